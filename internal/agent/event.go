@@ -1,0 +1,61 @@
+// Package agent translates between each coding agent's hook dialect and one
+// neutral [Event] and [Reply], so that no hook knows which agent it serves.
+package agent
+
+import "github.com/snaphook/snaphook/internal/tool"
+
+// Kind is a point in an agent's life at which hooks run.
+type Kind uint8
+
+// The points that snaphook acts on.
+const (
+	Ignored Kind = iota
+	SessionStart
+	Prompt
+	BeforeTool
+	AfterTool
+	Notification
+	Stop
+	SubagentStop
+	BeforeCompact
+	ConfigChange
+	SessionEnd
+)
+
+// Event is what an agent tells its hooks.
+type Event struct {
+	Kind       Kind
+	Session    string
+	Subagent   string // set inside a subagent
+	Dir        string // the agent's working directory, absolute
+	Transcript string // path of the session's transcript, if the agent gives it
+	Source     string // why it fired: "compact", "idle_prompt", "project_settings"
+
+	Prompt    string // Prompt
+	Automatic bool   // Prompt: sent by the client, not typed, as a background task's notice is
+
+	Call   tool.Call // BeforeTool and AfterTool
+	CallID string    // empty where the agent gives none
+
+	Message string // Notification
+	File    string // ConfigChange
+}
+
+// Decision is what a hook wants done. A greater one overrules a lesser.
+type Decision uint8
+
+// The decisions. There is no "allow", which would skip the user's own prompt.
+const (
+	Abstain Decision = iota
+	Ask              // BeforeTool: put the call to the user
+	Block            // deny a call, drop a prompt, object to a result or refuse to stop
+)
+
+// Reply is what a hook answers.
+type Reply struct {
+	Decision Decision
+	Reason   string // explains the Decision
+	Context  string // for the model
+	Notice   string // for the user
+	Terminal string // an escape sequence for the user's terminal
+}

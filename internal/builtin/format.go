@@ -1,0 +1,8 @@
+package builtin
+
+import "github.com/snaphook/snaphook/internal/agent"
+
+var formatHook = Hook{
+	Name:   "format",
+	Events: []agent.Kind{agent.AfterTool},
+}

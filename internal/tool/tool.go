@@ -1,0 +1,44 @@
+// Package tool describes one tool call in terms that hold for every agent.
+package tool
+
+// Kind says what a tool does, whatever its agent calls it.
+type Kind uint8
+
+// The kinds of tool.
+const (
+	Other      Kind = iota // nothing that snaphook knows
+	Shell                  // runs Command in bash or zsh
+	PowerShell             // runs Command in PowerShell
+	Read                   // shows Paths
+	Search                 // shows the lines under Paths that match Pattern
+	Write                  // creates or replaces Paths with Content
+	Edit                   // changes a part of Paths
+	Delete                 // removes Paths
+	Patch                  // applies the apply_patch text in Command
+	MCP                    // passes Args to an MCP server
+)
+
+// Call is one use of a tool.
+type Call struct {
+	Kind    Kind
+	Name    string   // as the agent spells it: "Bash", "mcp__db__query"
+	Dir     string   // where it runs, absolute
+	Command string   // Shell, PowerShell and Patch
+	Paths   []string // as given, so possibly relative to Dir
+	Content string   // Write and Edit: the text that goes into the file
+	Query   Query    // Search
+	Args    []Arg    // MCP
+}
+
+// Query is what a Search call looks for.
+type Query struct {
+	Pattern    string
+	Glob       string // limits the files searched
+	IgnoreCase bool
+	ShowsLines bool // false when only names or counts come back
+}
+
+// Arg is one string in an MCP call's input, at any depth, under its nearest key.
+type Arg struct {
+	Key, Value string
+}
