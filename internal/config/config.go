@@ -1,15 +1,122 @@
-// Package config reads snaphook's three layers of configuration.
+// Package config reads snaphook's three layers of configuration: the managed
+// file, the user's and the project's.
 package config
 
-import "github.com/snaphook/snaphook/internal/guard"
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/trust"
+)
+
+// FileName is the name of a project's configuration file.
+const FileName = ".snaphook.toml"
 
 // Config is the configuration in force in one folder.
 type Config struct {
-	Root        string // the project's root; the folder itself if it is in no project
-	Off         []string
+	Root  string   // the project's root; the folder itself if it is in no project
+	Files []string // the files that configure it, present or not, the managed one first
+
+	Off         []string // built-in hooks; see [Config.On]
 	AskInBypass bool
 	Policy      guard.Policy
+	Formatters  []Formatter // the last that matches a file is its formatter
+	Gates       []Gate
+	Notes       []string
+	Checkpoint  Limits
+
+	Settings []Setting   // all that is in force and no default, in the order applied
+	Grant    trust.Grant // the part of the project's file that needs approval, given or not
+	Problems []Problem
 }
 
-// Load merges the layers that apply in dir.
-func Load(dir string) *Config { return &Config{Root: dir} }
+// On reports whether the built-in hook of that name is switched on.
+func (c *Config) On(hook string) bool { return !slices.Contains(c.Off, hook) }
+
+// Blind returns the problem, if there is one, that leaves the rules unknown.
+// The guard then asks about every call that it does not deny.
+func (c *Config) Blind() *Problem {
+	for i := range c.Problems {
+		if c.Problems[i].Kind == Unreadable {
+			return &c.Problems[i]
+		}
+	}
+	return nil
+}
+
+// Formatter is a command that lays out the files that match a glob.
+type Formatter struct {
+	Glob   string
+	Run    string // the file becomes its last argument; empty leaves the file alone
+	Origin string // file and line
+}
+
+// Gate is a check that a turn must pass. It has Run, Also or both.
+// Its globs and Dir are relative to the project's root.
+type Gate struct {
+	Changed []string      // due when one of these changed; empty for any file
+	Run     string        // a shell command
+	Each    string        // run once in each changed folder that holds a file of this name
+	Dir     string        // or in this folder
+	Timeout time.Duration // never zero
+	Also    []string      // each of these must have changed too
+	Origin  string        // file and line
+}
+
+// Limits bound the checkpoint store.
+type Limits struct {
+	File  int64 // bytes in one file
+	Total int64 // bytes in all
+	Age   time.Duration
+}
+
+const defaultGateTimeout = 5 * time.Minute
+
+var defaultLimits = Limits{File: 20 << 20, Total: 1 << 30, Age: 14 * 24 * time.Hour}
+
+// Setting is one value, and where it was set.
+type Setting struct {
+	Key   string `json:"key"` // "off", "paths.secret", "verdicts.git.force-push", "rule"
+	Value string `json:"value"`
+	Place
+}
+
+// Place is a line in a configuration file.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitzero"` // 0 for the whole file
+}
+
+// Origin returns "file:line".
+func (p Place) Origin() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+// ProblemKind says what became of the faulty part of a file.
+type ProblemKind string
+
+// The kinds of problem.
+const (
+	UnknownKey ProblemKind = "unknown-key" // the rest of the file applies
+	BadValue   ProblemKind = "bad-value"   // the rest of the file applies
+	Stale      ProblemKind = "stale"       // the file does not parse, so its last good copy applies
+	Unreadable ProblemKind = "unreadable"  // the file does not parse and has no good copy
+	Untrusted  ProblemKind = "untrusted"   // what the project runs or loosens awaits approval
+	Refused    ProblemKind = "refused"     // the managed layer forbids this loosening
+)
+
+// Problem is a part of the configuration that is not in force as written.
+// Its texts are one line each, with whatever came from the file quoted.
+type Problem struct {
+	Kind ProblemKind `json:"kind"`
+	Place
+	Text string `json:"problem"` // a clause: `unknown key "comand"`
+	Fix  string `json:"fix"`     // a sentence: `Did you mean "command"?`
+}
+
+func (p Problem) String() string { return p.Origin() + ": " + p.Text + ". " + p.Fix }

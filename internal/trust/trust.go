@@ -1,0 +1,82 @@
+// Package trust records what the user has allowed a project to run or loosen.
+//
+// An approval is an empty file in the state folder, named by a hash of the
+// repository and of what was approved. No repository can bring its own.
+package trust
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/snaphook/snaphook/internal/state"
+)
+
+// Subject is one of the two things in a project that are approved apart.
+type Subject string
+
+// The subjects.
+const (
+	Config Subject = "config" // what .snaphook.toml runs, loosens or tells the model
+	Hooks  Subject = "hooks"  // the project's own Claude Code hooks
+)
+
+// Grant is what one project asks to be allowed.
+type Grant struct {
+	Subject Subject
+	Repo    string // the git folder that its worktrees share; outside git, its root
+	Items   []Item
+}
+
+// Item is one thing that would run or be loosened.
+type Item struct {
+	Effect string `json:"effect"` // "run", "loosen" or "note"
+	Text   string `json:"text"`   // all of it; only this is hashed
+	Origin string `json:"origin"` // file and line
+}
+
+// Approved reports whether the user has approved exactly these items in this
+// repository. Asking for nothing needs no approval.
+func (g Grant) Approved() bool {
+	if len(g.Items) == 0 {
+		return true
+	}
+	path, err := g.path()
+	if err != nil {
+		return false
+	}
+	_, err = os.Lstat(path)
+	return err == nil
+}
+
+// Approve records the approval. Earlier ones stay valid.
+func (g Grant) Approve() error {
+	if len(g.Items) == 0 {
+		return nil
+	}
+	path, err := g.path()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, nil, 0o600)
+}
+
+func (g Grant) path() (string, error) {
+	var text []byte
+	add := func(s string) {
+		text = strconv.AppendInt(text, int64(len(s)), 10)
+		text = append(append(text, ':'), s...)
+	}
+	add(string(g.Subject))
+	add(g.Repo)
+	for _, item := range g.Items {
+		add(item.Text)
+	}
+	sum := sha256.Sum256(text)
+	return state.Path("trust", "v1", hex.EncodeToString(sum[:]))
+}
