@@ -1,0 +1,116 @@
+// Package git is the only package that starts git, and does so in a way that
+// runs no program which a repository names and changes nothing in it.
+package git
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Repo is one working tree of a repository. Its paths are absolute.
+type Repo struct {
+	Root      string // the top of the working tree
+	GitDir    string // holds this working tree's HEAD and index
+	CommonDir string // holds what linked worktrees share; otherwise GitDir
+
+	dir string // where git runs, if not in Root
+}
+
+// Find returns the working tree that holds dir, which must be absolute and
+// need not exist. It starts no git. A bare repository is not found.
+func Find(dir string) (Repo, bool) {
+	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
+		if r, ok := At(dir); ok {
+			return r, true
+		}
+		if dir == filepath.Dir(dir) {
+			return Repo{}, false
+		}
+	}
+}
+
+// At returns the working tree whose top is root.
+func At(root string) (Repo, bool) {
+	r := Repo{Root: root, GitDir: filepath.Join(root, ".git")}
+	info, err := os.Stat(r.GitDir)
+	if err != nil {
+		return Repo{}, false
+	}
+	if !info.IsDir() {
+		target, ok := strings.CutPrefix(readLine(r.GitDir), "gitdir: ")
+		if !ok {
+			return Repo{}, false
+		}
+		r.GitDir = resolve(root, target)
+	}
+	if _, err := os.Lstat(filepath.Join(r.GitDir, "HEAD")); err != nil {
+		return Repo{}, false
+	}
+	r.CommonDir = r.GitDir
+	if common := readLine(filepath.Join(r.GitDir, "commondir")); common != "" {
+		r.CommonDir = resolve(r.GitDir, common)
+	}
+	return r, true
+}
+
+// In returns the repository with dir as git's working directory, from which
+// relative pathspecs count. A repository nested there is never entered.
+func (r Repo) In(dir string) Repo {
+	r.dir = dir
+	return r
+}
+
+// Branch returns the name of the branch that is checked out, or "" if none is.
+// It starts git only where refs are kept in a reftable.
+func (r Repo) Branch() string {
+	name, ok := strings.CutPrefix(readLine(filepath.Join(r.GitDir, "HEAD")), "ref: refs/heads/")
+	if !ok {
+		return ""
+	}
+	if name == ".invalid" {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		out, _ := r.Output(ctx, "branch", "--show-current") // no output, no branch
+		return strings.TrimSpace(string(out))
+	}
+	return name
+}
+
+// resolve follows a pointer that git wrote in dir. Its ".." steps count from
+// where dir really is.
+func resolve(dir, target string) string {
+	if filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	if physical, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = physical
+	}
+	return filepath.Join(dir, target)
+}
+
+// readLine returns one of git's one-line files, or "" if it cannot be read.
+func readLine(path string) string {
+	text, _ := readSmall(path)
+	return strings.TrimRight(text, "\r\n")
+}
+
+// readSmall reads a file that a stranger may have made huge or a named pipe.
+func readSmall(path string) (string, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+		return "", errors.Join(err, fs.ErrInvalid)
+	}
+	data, err := io.ReadAll(f)
+	return string(data), err
+}
