@@ -1,0 +1,193 @@
+// Package settings reads Claude Code's settings as the client does.
+//
+// [Parse] validates one file and says what the client would drop from it.
+// [Load] finds every layer and plugin, and [Layers.Hooks] merges their
+// handlers, each with its file and line and the reason why it would not run.
+// Skills and subagents declare hooks in YAML, which the frontmatter
+// subpackage reads.
+package settings
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/hook"
+)
+
+// Source is a kind of file that can declare hooks.
+type Source string
+
+// The sources. From User to Managed, each overrules the ones before it.
+const (
+	User     Source = "user"
+	Project  Source = "project"
+	Local    Source = "local"
+	Flag     Source = "flag" // claude --settings
+	Managed  Source = "managed"
+	Plugin   Source = "plugin"
+	Skill    Source = "skill"
+	Subagent Source = "subagent"
+)
+
+// Origin is a place in a settings file.
+type Origin struct {
+	Source Source `json:"source,omitempty"`
+	Path   string `json:"file"`
+	Line   int    `json:"line,omitzero"`
+}
+
+// String returns "path:line".
+func (o Origin) String() string {
+	if o.Line == 0 {
+		return o.Path
+	}
+	return o.Path + ":" + strconv.Itoa(o.Line)
+}
+
+// File is what one settings file declares. If it is [File.Ignored], the fields
+// hold what could be read, and the client uses none of it.
+type File struct {
+	Source   Source
+	Path     string
+	Problems []Problem
+
+	Handlers    []Handler
+	Permissions Permissions
+	Env         map[string]string
+	Model       string
+
+	DisableAllHooks       Switch
+	AllowManagedHooksOnly Switch
+	// The allowlists for http handlers are nil if unset; an empty one allows nothing.
+	AllowedHTTPHookURLs    []string
+	HTTPHookAllowedEnvVars []string
+	// EnabledPlugins is keyed by "name@marketplace".
+	EnabledPlugins map[string]bool
+}
+
+// Ignored returns the problem for which the client ignores the whole file, or nil.
+func (f *File) Ignored() *Problem {
+	for i := range f.Problems {
+		if f.Problems[i].Loses == WholeFile {
+			return &f.Problems[i]
+		}
+	}
+	return nil
+}
+
+// Switch is a boolean setting.
+type Switch struct {
+	Set, On bool
+	Line    int
+}
+
+// Permissions holds a file's permission rules, such as "Bash(git push *)".
+type Permissions struct {
+	Allow, Ask, Deny      []string
+	DefaultMode           string
+	AdditionalDirectories []string
+}
+
+// Loss says how much a problem costs.
+type Loss string
+
+// The losses.
+const (
+	Entry     Loss = "entry" // the client drops one entry and keeps the rest
+	WholeFile Loss = "file"  // the client ignores the file, its deny rules too
+)
+
+// Problem is something in a file that the client drops.
+type Problem struct {
+	Origin
+	Loses   Loss   `json:"loses"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+// Error returns the place, the problem and its fix.
+func (p Problem) Error() string { return p.Origin.String() + ": " + p.Message + "; " + p.Fix }
+
+// Type is a kind of handler.
+type Type string
+
+// The handler types.
+const (
+	Command Type = "command"
+	HTTP    Type = "http"
+	MCPTool Type = "mcp_tool"
+	Prompt  Type = "prompt"
+	Agent   Type = "agent"
+)
+
+// Handler is one hook as configured.
+type Handler struct {
+	Origin
+	Event   hook.Name `json:"event"`
+	Matcher string    `json:"matcher,omitempty"`
+	// Owner names the plugin, skill or subagent that brings the handler, and Root is its folder.
+	Owner string `json:"owner,omitempty"`
+	Root  string `json:"-"`
+
+	Type          Type    `json:"type"`
+	If            string  `json:"if,omitempty"`
+	Timeout       float64 `json:"timeout,omitzero"` // seconds; see [Handler.Limit]
+	StatusMessage string  `json:"statusMessage,omitempty"`
+	Once          bool    `json:"once,omitzero"`
+	FailClosed    bool    `json:"failClosed,omitzero"` // "onFailure": "block"
+
+	Command     string   `json:"command,omitempty"`
+	Args        []string `json:"args,omitzero"` // not nil, even if empty, means no shell
+	Shell       string   `json:"shell,omitempty"`
+	Async       bool     `json:"async,omitzero"`
+	AsyncRewake bool     `json:"asyncRewake,omitzero"`
+
+	URL            string            `json:"url,omitempty"`
+	Headers        map[string]string `json:"-"` // often credentials
+	AllowedEnvVars []string          `json:"allowedEnvVars,omitempty"`
+
+	Server string         `json:"server,omitempty"`
+	Tool   string         `json:"tool,omitempty"`
+	Input  jsontext.Value `json:"input,omitempty"`
+
+	Prompt          string `json:"prompt,omitempty"`
+	Model           string `json:"model,omitempty"`
+	ContinueOnBlock bool   `json:"continueOnBlock,omitzero"`
+}
+
+// String returns what the handler runs: its command line, URL, tool or prompt.
+func (h Handler) String() string {
+	switch h.Type {
+	case HTTP:
+		return h.URL
+	case MCPTool:
+		return h.Server + "/" + h.Tool
+	case Prompt, Agent:
+		return h.Prompt
+	}
+	return strings.Join(append([]string{h.Command}, h.Args...), " ")
+}
+
+// Background reports whether the client goes on without waiting for the handler.
+func (h Handler) Background() bool { return h.Async || h.AsyncRewake }
+
+// Limit returns how long the handler may run.
+func (h Handler) Limit() time.Duration {
+	const longest = 1 << 31 * time.Millisecond
+	set := time.Duration(min(h.Timeout, longest.Seconds()) * float64(time.Second))
+	switch {
+	case h.Timeout > 0 && h.Event == hook.SessionEnd:
+		return min(set, time.Minute)
+	case h.Timeout > 0:
+		return set
+	case h.Type == Prompt:
+		return 30 * time.Second
+	case h.Type == Agent:
+		return time.Minute
+	}
+	rules, _ := h.Event.Rules()
+	return rules.Timeout
+}
