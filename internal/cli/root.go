@@ -2,25 +2,94 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/version"
 )
+
+// errFailed ends a command that ran as it should and has reported that the
+// answer is no: a call would be stopped, a check fails. The exit code is 1, and
+// nothing more is printed. Any other error is printed and gives 2.
+var errFailed = errors.New("failed")
 
 // Root returns the command tree.
 func Root() *cobra.Command {
-	root := &cobra.Command{Use: "snaphook", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(slices.Concat(installCommands(), configCommands(), guardCommands(), undoCommands(), engineCommands())...)
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "snaphook",
+		Short: "Everyday hooks, undo and a hook engine for coding agents",
+		Long: `Snaphook stops a coding agent's destructive mistakes, brings back work that was
+lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetVersionTemplate("snaphook {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Install:", installCommands()},
+		{"Projects and transcripts:", configCommands()},
+		{"The guard and its log:", guardCommands()},
+		{"Unsaved work and checks:", undoCommands()},
+		{"Anyone's hooks:", engineCommands()},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			if check := cmd.Args; check != nil {
+				cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+			}
+			root.AddCommand(cmd)
+		}
+	}
 	return root
 }
 
 // Main runs the command line and returns its exit code.
 func Main() int {
-	if err := Root().Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "snaphook:", err)
-		return 2
+	err := Root().Execute()
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailed):
+		return 1
+	case errors.Is(err, context.Canceled):
+		return 130
 	}
-	return 0
+	p := term.New(os.Stderr)
+	p.Println(p.Paint(term.Red, "snaphook:"), term.EscapeLines(err.Error()))
+	return 2
 }
+
+func usageError(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+}
+
+// interruptible returns a context that Ctrl-C ends, for a command that has child
+// processes to stop. Other commands simply die of the signal.
+func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+}
+
+// stdout returns the printer for a command's results.
+func stdout(cmd *cobra.Command) *term.Printer { return term.New(cmd.OutOrStdout()) }
+
+// stderr returns the printer for a command's progress and warnings.
+func stderr(cmd *cobra.Command) *term.Printer { return term.New(cmd.ErrOrStderr()) }
+
+// jsonFlag gives a command that reports its --json.
+func jsonFlag(cmd *cobra.Command, on *bool) { cmd.Flags().BoolVar(on, "json", false, "print JSON") }

@@ -2,8 +2,12 @@
 package state
 
 import (
+	"bytes"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Path joins elem to the state folder, which may not exist yet.
@@ -11,10 +15,43 @@ func Path(elem ...string) (string, error) {
 	base := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(base) {
 		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
+		if err != nil || !filepath.IsAbs(home) {
+			return "", errors.New("there is no home folder to keep state in; set HOME or XDG_STATE_HOME")
 		}
 		base = filepath.Join(home, ".local", "state")
 	}
 	return filepath.Join(base, "snaphook", filepath.Join(elem...)), nil
+}
+
+// Open is [os.OpenFile] for private files. With O_CREATE it also makes missing
+// folders. It does not wait on a named pipe that stands where a file should.
+func Open(path string, flag int) (*os.File, error) {
+	// O_NONBLOCK also saves the four fcntl calls that os would spend on it.
+	f, err := os.OpenFile(path, flag|syscall.O_NONBLOCK, 0o600)
+	if flag&os.O_CREATE == 0 || !errors.Is(err, fs.ErrNotExist) {
+		return f, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, flag|syscall.O_NONBLOCK, 0o600)
+}
+
+// ReadFile is [os.ReadFile] that refuses pipes and devices, which may never end.
+func ReadFile(path string) ([]byte, error) {
+	f, err := Open(path, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = buf.ReadFrom(f)
+	return buf.Bytes(), err
 }

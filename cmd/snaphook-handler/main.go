@@ -1,0 +1,11 @@
+// Snaphook-handler is what a coding agent runs for every hook event. It reads
+// the event on stdin and answers on stdout. People use the snaphook command.
+package main
+
+import (
+	"os"
+
+	"github.com/snaphook/snaphook/internal/handler"
+)
+
+func main() { os.Exit(handler.Main()) }

@@ -1,0 +1,112 @@
+package session
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/state"
+)
+
+// Delivery is one event as it reaches one registered copy of the handler.
+type Delivery struct {
+	Event  string // equal in all copies
+	Unique bool   // no later event can look the same, as when it holds a call's id
+	Copy   string // tells this registration from the others
+}
+
+// Claim says which copy of the handler acts on an event.
+type Claim struct {
+	ID    string // names the event, the same in every copy
+	First bool   // this copy is the one
+}
+
+const (
+	maxClaims = 128              // far more events than are ever in flight in a session
+	claimLife = 15 * time.Minute // some agents run the copies in turn, and a gate is slow
+)
+
+// Claim picks one among the copies to which an event is delivered. A look-alike
+// that comes to the copy that won before is a new event, unless that process
+// still runs. After an error the claim is won: better twice than never.
+//
+// It costs one small file and no new inode, since every tool call pays for it.
+func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
+	now := time.Now().UnixNano()
+	mine := record{event: hash(d.Event), copy: hash(d.Copy), time: now, id: rand.Uint32(), pid: uint32(os.Getpid())}
+	won := Claim{ID: mine.name(), First: true}
+
+	path, err := s.Path("claims")
+	if err != nil {
+		return won, err
+	}
+	f, err := state.Lock(ctx, path)
+	if err != nil {
+		return won, err
+	}
+	defer f.Close()
+	var table [maxClaims * recordSize]byte
+	if _, err := f.ReadAt(table[:], 0); err != nil && !errors.Is(err, io.EOF) {
+		return won, err
+	}
+
+	slot, oldest := 0, now
+	for i := range maxClaims {
+		r := readRecord(table[i*recordSize:])
+		if r.time > now+int64(claimLife) {
+			r.time = 0 // damage, or a clock set back
+		}
+		if r.event == mine.event {
+			if now-r.time < int64(claimLife) && (d.Unique || r.copy != mine.copy || running(r.pid)) {
+				return Claim{ID: r.name()}, nil
+			}
+			slot = i
+			break
+		}
+		if r.time < oldest {
+			slot, oldest = i, r.time
+		}
+	}
+	_, err = f.WriteAt(mine.bytes(), int64(slot*recordSize))
+	return won, err
+}
+
+type record struct {
+	event, copy uint64
+	time        int64
+	id, pid     uint32
+}
+
+const recordSize = 32
+
+func readRecord(b []byte) record {
+	le := binary.LittleEndian
+	return record{le.Uint64(b), le.Uint64(b[8:]), int64(le.Uint64(b[16:])), le.Uint32(b[24:]), le.Uint32(b[28:])}
+}
+
+func (r record) bytes() []byte {
+	le := binary.LittleEndian
+	b := le.AppendUint64(le.AppendUint64(le.AppendUint64(nil, r.event), r.copy), uint64(r.time))
+	return le.AppendUint32(le.AppendUint32(b, r.id), r.pid)
+}
+
+// name is the id as eight hexadecimal digits.
+func (r record) name() string { return strconv.FormatUint(1<<32|uint64(r.id), 16)[1:] }
+
+// running reports whether pid is another process that has not ended.
+func running(pid uint32) bool {
+	p, err := os.FindProcess(int(pid))
+	if err != nil {
+		return false
+	}
+	defer p.Release() //nolint:errcheck // nothing to be done about it
+	// On Windows finding a process is the test, and there is no signal 0.
+	return p.Pid != os.Getpid() && (runtime.GOOS == "windows" || p.Signal(syscall.Signal(0)) == nil)
+}

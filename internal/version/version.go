@@ -1,0 +1,23 @@
+// Package version says which version of snaphook is running.
+package version
+
+import (
+	"runtime/debug"
+	"strings"
+)
+
+// stamp is set by a release: -ldflags "-X <this package>.stamp=1.2.3".
+var stamp string
+
+// String returns the version that a release stamped, else the one that the Go
+// toolchain derived from the module or its repository, else "devel".
+func String() string {
+	v := stamp
+	if info, ok := debug.ReadBuildInfo(); ok && v == "" {
+		v = info.Main.Version
+	}
+	if v == "" || v == "(devel)" {
+		return "devel"
+	}
+	return strings.TrimPrefix(v, "v")
+}
