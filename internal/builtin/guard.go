@@ -19,5 +19,5 @@ func NewGuard(c *config.Config) *guard.Guard {
 	// Without a home the guard has less to protect, and still guards.
 	home, _ := os.UserHomeDir()
 	own, _ := state.Path()
-	return &guard.Guard{Policy: c.Policy, Home: home, Project: c.Root, State: own}
+	return &guard.Guard{Policy: c.Policy, Home: home, Project: c.Root, State: own, Config: c.Files}
 }
