@@ -6,6 +6,7 @@ require github.com/spf13/cobra v1.10.2
 
 require (
 	charm.land/lipgloss/v2 v2.1.1 // indirect
+	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/bahlo/generic-list-go v0.2.0 // indirect

@@ -48,12 +48,13 @@ func (c *Config) Blind() *Problem {
 
 // Formatter is a command that lays out the files that match a glob.
 type Formatter struct {
-	Glob   string
-	Run    string // the file becomes its last argument; empty leaves the file alone
-	Origin string // file and line
+	Glob    string
+	Args    []string // the file becomes the last; with none it is left alone
+	Trusted bool     // approved for this project, so the project's own copy of the program may run
+	Origin  string   // file and line
 }
 
-// Gate is a check that a turn must pass. It has Run, Also or both.
+// Gate is a check that a turn must pass. It has either Run or Also.
 // Its globs and Dir are relative to the project's root.
 type Gate struct {
 	Changed []string      // due when one of these changed; empty for any file

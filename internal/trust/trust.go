@@ -10,7 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
+	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/state"
 )
 
@@ -26,15 +28,54 @@ const (
 // Grant is what one project asks to be allowed.
 type Grant struct {
 	Subject Subject
-	Repo    string // the git folder that its worktrees share; outside git, its root
+	Repo    string // see [Repo]
 	Items   []Item
 }
 
+// What an item does.
+const (
+	Runs    = "runs"
+	Loosens = "loosens"
+	Notes   = "notes"
+)
+
 // Item is one thing that would run or be loosened.
 type Item struct {
-	Effect string `json:"effect"` // "run", "loosen" or "note"
+	Effect string `json:"effect"`
 	Text   string `json:"text"`   // all of it; only this is hashed
 	Origin string `json:"origin"` // file and line
+}
+
+// Repo names the repository whose working tree is at root: the git folder that
+// its worktrees share. Any folder can claim to be a worktree of a trusted
+// repository, so the claim counts only if that repository points back.
+func Repo(root string) string {
+	own := filepath.Join(physical(root), ".git")
+	repo, ok := git.At(root)
+	if !ok || filepath.Dir(repo.GitDir) != filepath.Join(repo.CommonDir, "worktrees") {
+		return own
+	}
+	common, pointer := physical(repo.CommonDir), filepath.Join(repo.GitDir, "gitdir")
+	if info, err := os.Lstat(pointer); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 ||
+		filepath.Dir(physical(repo.GitDir)) != filepath.Join(common, "worktrees") {
+		return own
+	}
+	text, _ := os.ReadFile(pointer) // unread, it points nowhere
+	back := strings.TrimSpace(string(text))
+	if !filepath.IsAbs(back) {
+		back = filepath.Join(repo.GitDir, back)
+	}
+	if physical(filepath.Dir(back)) != filepath.Dir(own) {
+		return own
+	}
+	return common
+}
+
+func physical(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
 }
 
 // Approved reports whether the user has approved exactly these items in this

@@ -1,0 +1,166 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/trust"
+)
+
+// maxProblems keeps a file of junk from flooding the user.
+const maxProblems = 20
+
+// A source is whose a file is.
+type source uint8
+
+const (
+	managed source = iota
+	user
+	enclosing // a project around the current one: only what it tightens applies
+	project
+)
+
+// A merge is a Config in the making.
+type merge struct {
+	*Config
+	keep   bool         // good copies may be written
+	locked string       // the managed file, if there is one
+	rules  []guard.Rule // the built-in ones, once needed
+	held   []change     // until the project is known to be trusted
+}
+
+// A layer is one file being merged.
+type layer struct {
+	*merge
+	source source
+	file   string
+}
+
+// A change is one setting, not yet in force.
+type change struct {
+	Setting
+	effect string // on trust: one of its effects, or empty if it only tightens
+	safe   bool   // it loosens nothing that a managed file protects, and runs none of a project's code
+	apply  func()
+}
+
+func (m *merge) add(source source, file string) {
+	m.Files = append(m.Files, file)
+	doc, present := m.open(file)
+	if doc != nil {
+		(&layer{m, source, file}).document(doc)
+	}
+	if present && source == managed {
+		m.locked = file
+	}
+}
+
+// set decides whether a change applies now, after approval or never.
+func (l *layer) set(n *node, c change) {
+	c.Place = Place{l.file, n.line}
+	switch {
+	case c.effect == "":
+		l.commit(c)
+	case l.source == enclosing:
+	case c.effect == trust.Loosens && !c.safe && l.locked != "":
+		l.report(Refused, n, fmt.Sprintf("%s = %s is ignored, as %s lets no other file loosen the rules", c.Key, oneLine(c.Value), l.locked),
+			"Remove it, or ask your administrator to set it there.")
+	case l.source == project, l.source == user && c.effect == trust.Runs && !c.safe:
+		l.held = append(l.held, c)
+		l.Grant.Items = append(l.Grant.Items, trust.Item{Effect: c.effect, Text: c.Key + " = " + c.Value, Origin: c.Origin()})
+	default:
+		l.commit(c)
+	}
+}
+
+func (m *merge) commit(c change) {
+	c.apply()
+	m.Settings = append(m.Settings, c.Setting)
+}
+
+func loosensIf(loosens bool) string {
+	if loosens {
+		return trust.Loosens
+	}
+	return ""
+}
+
+func (l *layer) origin(n *node) string { return Place{l.file, n.line}.Origin() }
+
+func (l *layer) report(kind ProblemKind, n *node, text, fix string) {
+	if len(l.Problems) < maxProblems {
+		l.Problems = append(l.Problems, Problem{kind, Place{l.file, n.line}, text, fix})
+	}
+}
+
+func (l *layer) bad(n *node, text, fix string) { l.report(BadValue, n, text, fix) }
+
+// table reports whether n is a table with none but its known keys.
+func (l *layer) table(n *node, name string) bool {
+	if n.kind != unstable.Table {
+		l.bad(n, quote(name)+" must be a table", "Put its keys on the lines under "+header(name)+".")
+		return false
+	}
+	known, clean := keys(name), true
+	for _, kid := range n.kids {
+		if known == nil || slices.Contains(known, kid.key) {
+			continue
+		}
+		clean = false
+		text := "unknown key " + quote(kid.key)
+		if name != "" {
+			text += " in " + header(name)
+		}
+		l.report(UnknownKey, kid, text, l.likelyKey(kid.key, known))
+	}
+	return clean
+}
+
+// likelyKey finds the key meant, or the table that it belongs in.
+func (l *layer) likelyKey(key string, known []string) string {
+	if slices.Contains(keys(""), key) {
+		return "Move it to the top of the file, above the first [table]."
+	}
+	for _, table := range keys("") {
+		if slices.Contains(keys(table), key) && nearest(key, known) == "" {
+			return "Move it under " + header(table) + "."
+		}
+	}
+	return l.likely(key, known)
+}
+
+// likely says what to write in place of a word that is none of the choices.
+func (l *layer) likely(word string, choices []string) string {
+	if len(l.Problems) >= maxProblems {
+		return ""
+	}
+	if best := nearest(word, choices); best != "" {
+		return "Did you mean " + quote(best) + "?"
+	}
+	if len(choices) > 12 {
+		return "Run `snaphook rules` for the list."
+	}
+	return "Use one of " + strings.Join(choices, ", ") + "."
+}
+
+func nearest(word string, choices []string) (best string) {
+	if len(word) > 40 {
+		return ""
+	}
+	word = strings.ToLower(word)
+	limit := 2 + len(word)/4
+	for _, choice := range choices {
+		if strings.HasSuffix(choice, "."+word) {
+			return choice
+		}
+		if d := levenshtein.ComputeDistance(word, choice); d < limit {
+			best, limit = choice, d
+		}
+	}
+	return best
+}
