@@ -36,15 +36,16 @@ type Event struct {
 	Other map[string]jsontext.Value `json:",embed"`
 }
 
-// lenient makes JSON read as it does in JavaScript.
-func lenient() json.Options {
+// Lenient returns the options under which JSON reads as it does in the client:
+// the last of two equal names counts, and invalid UTF-8 is replaced.
+func Lenient() json.Options {
 	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // ParseEvent decodes an event. Its name may be one that this package does not know.
 func ParseEvent(data []byte) (*Event, error) {
 	var e Event
-	if err := json.Unmarshal(data, &e, lenient()); err != nil {
+	if err := json.Unmarshal(data, &e, Lenient()); err != nil {
 		return nil, fmt.Errorf("decoding the event: %w", err)
 	}
 	return &e, nil
@@ -52,14 +53,14 @@ func ParseEvent(data []byte) (*Event, error) {
 
 // JSON encodes the event on one line.
 func (e *Event) JSON() ([]byte, error) {
-	return json.Marshal(e, lenient(), json.Deterministic(true))
+	return json.Marshal(e, Lenient(), json.Deterministic(true))
 }
 
 // Input returns the string under key in the tool's input, such as "command"
 // or "file_path", or "" if there is none.
 func (e *Event) Input(key string) string {
 	var input map[string]jsontext.Value
-	if json.Unmarshal(e.ToolInput, &input, lenient()) != nil {
+	if json.Unmarshal(e.ToolInput, &input, Lenient()) != nil {
 		return ""
 	}
 	return text(input[key])
@@ -113,5 +114,5 @@ func Serve(r io.Reader, w io.Writer, handle func(*Event) Answer) (err error) {
 	if a.Specific != nil {
 		a.Specific.Event = cmp.Or(a.Specific.Event, e.Name)
 	}
-	return json.MarshalWrite(w, a, lenient())
+	return json.MarshalWrite(w, a, Lenient())
 }

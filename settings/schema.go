@@ -5,65 +5,81 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/internal/spell"
 )
 
-// field is a key that the client knows, and so checks.
+// field describes keys that the client knows, and so checks.
 type field struct {
-	key      string
+	keys     string // between spaces
 	kind     jsontext.Kind
 	of       jsontext.Kind // of the items of an array or object, if checked
 	oneOf    string        // the values allowed, between spaces
 	required bool
+	positive bool
 	types    string // the handler types that have the key; empty for all
 }
 
-// topFields are the keys outside "hooks" whose wrong type costs the file.
+// topFields are the keys outside "hooks" whose wrong type costs the file. The
+// client knows more keys than these, and forgives some others, such as "theme".
 var topFields = [...]field{
-	{key: "hooks", kind: '{'},
-	{key: "permissions", kind: '{'},
-	{key: "env", kind: '{'},
-	{key: "model", kind: '"'},
-	{key: "disableAllHooks", kind: 't'},
-	{key: "allowManagedHooksOnly", kind: 't'},
-	{key: "allowedHttpHookUrls", kind: '[', of: '"'},
-	{key: "httpHookAllowedEnvVars", kind: '[', of: '"'},
-	{key: "enabledPlugins", kind: '{'},
+	{keys: `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport
+		gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage`, kind: '"'},
+	{keys: `allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly alwaysThinkingEnabled
+		autoCompactEnabled autoMemoryEnabled bashEditDiffEnabled channelsEnabled disableAllHooks disableSkillShellExecution
+		enableAllProjectMcpServers fastMode fastModePerSessionOptIn fileCheckpointingEnabled includeCoAuthoredBy
+		includeGitInstructions prefersReducedMotion promptSuggestionEnabled respectGitignore showThinkingSummaries
+		showTurnDuration skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled
+		syntaxHighlightingDisabled terminalProgressBarEnabled todoFeatureEnabled verbose voiceEnabled`, kind: 't'},
+	{keys: "autoMode env fileSuggestion modelOverrides permissions pluginConfigs remote sandbox skillOverrides spinnerVerbs statusLine worktree enabledPlugins", kind: '{'},
+	{keys: "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel httpHookAllowedEnvVars", kind: '[', of: '"'},
+	{keys: "blockedMarketplaces sshConfigs strictKnownMarketplaces", kind: '['},
+	{keys: "cleanupPeriodDays", kind: '0', positive: true},
+	{keys: "feedbackSurveyRate", kind: '0'},
+	{keys: "autoUpdatesChannel", kind: '"', oneOf: "latest stable rc"},
+	{keys: "defaultShell", kind: '"', oneOf: "bash powershell"},
+	{keys: "disableAutoMode", kind: '"', oneOf: "disable"},
+	{keys: "tui", kind: '"', oneOf: "default fullscreen"},
 }
 
 var permissionFields = [...]field{
-	{key: "allow", kind: '['},
-	{key: "ask", kind: '['},
-	{key: "deny", kind: '['},
-	{key: "additionalDirectories", kind: '[', of: '"'},
-	{key: "defaultMode", kind: '"'},
+	{keys: "allow ask deny", kind: '['},
+	{keys: "additionalDirectories", kind: '[', of: '"'},
+	{keys: "defaultMode", kind: '"', oneOf: "default manual acceptEdits plan auto dontAsk bypassPermissions"},
+	{keys: "disableBypassPermissionsMode", kind: '"', oneOf: "disable"},
+}
+
+var statusLineFields = [...]field{
+	{keys: "type", kind: '"', required: true, oneOf: "command"},
+	{keys: "command", kind: '"', required: true},
 }
 
 var groupFields = [...]field{
-	{key: "matcher", kind: '"'},
-	{key: "hooks", kind: '[', required: true},
+	{keys: "matcher", kind: '"'},
+	{keys: "hooks", kind: '[', required: true},
 }
 
 var handlerFields = [...]field{
-	{key: "type", kind: '"', required: true, oneOf: "command http mcp_tool prompt agent"},
-	{key: "if", kind: '"'},
-	{key: "timeout", kind: '0'},
-	{key: "statusMessage", kind: '"'},
-	{key: "once", kind: 't'},
-	{key: "onFailure", kind: '"', oneOf: "continue block", types: "command http mcp_tool"},
-	{key: "command", kind: '"', required: true, types: "command"},
-	{key: "args", kind: '[', of: '"', types: "command"},
-	{key: "shell", kind: '"', oneOf: "bash powershell", types: "command"},
-	{key: "async", kind: 't', types: "command"},
-	{key: "asyncRewake", kind: 't', types: "command"},
-	{key: "url", kind: '"', required: true, types: "http"},
-	{key: "headers", kind: '{', of: '"', types: "http"},
-	{key: "allowedEnvVars", kind: '[', of: '"', types: "http"},
-	{key: "server", kind: '"', required: true, types: "mcp_tool"},
-	{key: "tool", kind: '"', required: true, types: "mcp_tool"},
-	{key: "input", kind: '{', types: "mcp_tool"},
-	{key: "prompt", kind: '"', required: true, types: "prompt agent"},
-	{key: "model", kind: '"', types: "prompt agent"},
-	{key: "continueOnBlock", kind: 't', types: "prompt"},
+	{keys: "type", kind: '"', required: true, oneOf: "command http mcp_tool prompt agent"},
+	{keys: "if", kind: '"'},
+	{keys: "timeout", kind: '0', positive: true},
+	{keys: "statusMessage", kind: '"'},
+	{keys: "once", kind: 't'},
+	{keys: "onFailure", kind: '"', oneOf: "continue block", types: "command http mcp_tool"},
+	{keys: "command", kind: '"', required: true, types: "command"},
+	{keys: "args", kind: '[', of: '"', types: "command"},
+	{keys: "shell", kind: '"', oneOf: "bash powershell", types: "command"},
+	{keys: "async asyncRewake", kind: 't', types: "command"},
+	{keys: "rewakeMessage", kind: '"', types: "command"},
+	{keys: "url", kind: '"', required: true, types: "http"},
+	{keys: "headers", kind: '{', of: '"', types: "http"},
+	{keys: "allowedEnvVars", kind: '[', of: '"', types: "http"},
+	{keys: "server", kind: '"', required: true, types: "mcp_tool"},
+	{keys: "tool", kind: '"', required: true, types: "mcp_tool"},
+	{keys: "input", kind: '{', types: "mcp_tool"},
+	{keys: "prompt", kind: '"', required: true, types: "prompt agent"},
+	{keys: "model", kind: '"', types: "prompt agent"},
+	{keys: "continueOnBlock", kind: 't', types: "prompt"},
 }
 
 // fault is a problem that has yet to learn its file and its cost.
@@ -78,30 +94,65 @@ func (f field) appliesTo(handlerType string) bool {
 	return f.types == "" || among(f.types, handlerType)
 }
 
-// check returns the first way in which the object n departs from fields.
-func check(n *node, fields []field) *fault {
+// check returns the ways in which the object n departs from fields.
+func check(n *node, fields []field) (faults []fault) {
+	if !n.is('{') {
+		return nil
+	}
 	for _, f := range fields {
 		if !f.appliesTo(n.get("type").str()) {
 			continue
 		}
-		m, name := n.get(f.key), `"`+f.key+`"`
-		switch {
-		case m == nil && f.required:
-			return &fault{n.line, name + " is missing", "add it, as " + f.wants()}
-		case m == nil:
-		case m.kind != f.kind:
-			return &fault{m.line, name + " is " + kindName(m.kind), "make it " + f.wants()}
-		case f.oneOf != "" && !among(f.oneOf, m.text):
-			return &fault{m.line, name + ` cannot be "` + m.text + `"`, "make it " + f.wants()}
-		case f.of != 0:
-			for _, item := range m.items {
-				if item.kind != f.of {
-					return &fault{item.line, name + " holds " + kindName(item.kind), "make that " + kindName(f.of)}
-				}
+		for key := range strings.FieldsSeq(f.keys) {
+			if m := n.get(key); m != nil {
+				faults = append(faults, f.check(m)...)
+			} else if f.required {
+				faults = append(faults, fault{n.line, `"` + key + `" is missing`, "add it, as " + f.wants()})
 			}
 		}
 	}
+	return faults
+}
+
+func (f field) check(m *node) []fault {
+	name := `"` + m.key + `"`
+	switch {
+	case m.kind != f.kind:
+		return []fault{{m.line, name + " is " + kindName(m.kind), "make it " + f.wants()}}
+	case f.oneOf != "" && !among(f.oneOf, m.text):
+		return []fault{{m.line, name + ` cannot be "` + m.text + `"`, "make it " + f.wants()}}
+	case f.positive && m.number() <= 0:
+		return []fault{{m.line, name + " is " + m.text, "make it more than 0, or leave it out"}}
+	}
+	for _, item := range m.items {
+		if f.of != 0 && item.kind != f.of {
+			return []fault{{item.line, name + " holds " + kindName(item.kind), "make that " + kindName(f.of)}}
+		}
+	}
 	return nil
+}
+
+// strays returns the keys of n that the client ignores although they look like
+// one of fields, or are among others, which belong in the place named.
+func strays(n *node, fields, others []field, place string) (faults []fault) {
+	known := func(fields []field) (keys []string) {
+		for _, f := range fields {
+			keys = slices.AppendSeq(keys, strings.FieldsSeq(f.keys))
+		}
+		return keys
+	}
+	keys := known(fields)
+	for _, m := range n.all() {
+		if slices.Contains(keys, m.key) {
+			continue
+		}
+		if slices.Contains(known(others), m.key) {
+			faults = append(faults, fault{m.line, `"` + m.key + `" means nothing here`, "move it " + place})
+		} else if meant := spell.Nearest(m.key, keys); meant != "" && n.get(meant) == nil {
+			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `write "` + meant + `"`})
+		}
+	}
+	return faults
 }
 
 func (f field) wants() string {

@@ -32,6 +32,9 @@ const (
 	Subagent Source = "subagent"
 )
 
+// isLayer reports whether the source is a settings file, which can set more than hooks.
+func (s Source) isLayer() bool { return s != Plugin && s != Skill && s != Subagent }
+
 // Origin is a place in a settings file.
 type Origin struct {
 	Source Source `json:"source,omitempty"`
@@ -53,19 +56,26 @@ type File struct {
 	Source   Source
 	Path     string
 	Problems []Problem
+	// FromProject is true if a repository brought or switched on the file.
+	FromProject bool
 
 	Handlers    []Handler
 	Permissions Permissions
 	Env         map[string]string
 	Model       string
 
-	DisableAllHooks       Switch
-	AllowManagedHooksOnly Switch
+	DisableAllHooks                 Switch
+	AllowManagedHooksOnly           Switch
+	AllowManagedPermissionRulesOnly Switch
 	// The allowlists for http handlers are nil if unset; an empty one allows nothing.
 	AllowedHTTPHookURLs    []string
 	HTTPHookAllowedEnvVars []string
 	// EnabledPlugins is keyed by "name@marketplace".
 	EnabledPlugins map[string]bool
+
+	disabledServers []string
+	marketplaces    *node
+	policy          bool // a plugin that managed settings switch on
 }
 
 // Ignored returns the problem for which the client ignores the whole file, or nil.
@@ -76,6 +86,14 @@ func (f *File) Ignored() *Problem {
 		}
 	}
 	return nil
+}
+
+// Own marks the file's handlers as those of a plugin, skill or subagent.
+func (f *File) Own(owner, root, data string) {
+	for i := range f.Handlers {
+		h := &f.Handlers[i]
+		h.Owner, h.Root, h.Data = owner, root, data
+	}
 }
 
 // Switch is a boolean setting.
@@ -96,6 +114,7 @@ type Loss string
 
 // The losses.
 const (
+	Key       Loss = "key"   // the client ignores a key that looks meant for it
 	Entry     Loss = "entry" // the client drops one entry and keeps the rest
 	WholeFile Loss = "file"  // the client ignores the file, its deny rules too
 )
@@ -131,6 +150,8 @@ type Handler struct {
 	// Owner names the plugin, skill or subagent that brings the handler, and Root is its folder.
 	Owner string `json:"owner,omitempty"`
 	Root  string `json:"-"`
+	// Data is the folder in which a plugin keeps its state.
+	Data string `json:"-"`
 
 	Type          Type    `json:"type"`
 	If            string  `json:"if,omitempty"`

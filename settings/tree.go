@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/hook"
 )
 
 // node is a JSON value that knows its line.
@@ -93,7 +95,7 @@ var errTrailingText = errors.New("text after the closing brace")
 // read parses data as JavaScript's JSON.parse does. After an error, r.line is its line.
 func (r *treeReader) read(data []byte) (*node, error) {
 	r.data, r.line = data, 1
-	r.dec = jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	r.dec = jsontext.NewDecoder(bytes.NewBuffer(data), hook.Lenient())
 	root, err := r.value()
 	if err == nil {
 		if _, err = r.token(); errors.Is(err, io.EOF) {

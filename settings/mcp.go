@@ -1,0 +1,82 @@
+package settings
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// Server is an MCP server as configured. Its texts may hold ${VAR} and
+// ${VAR:-default}, unexpanded.
+type Server struct {
+	Origin      `json:"-"`
+	FromProject bool   `json:"-"`
+	Root        string `json:"-"` // of the plugin that brings it
+
+	Type    string            `json:"type,omitempty"` // "stdio" if empty, "http" or "sse"
+	Command string            `json:"command,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
+// Server finds the MCP server that an mcp_tool handler names. It looks where
+// the client does: in managed-mcp.json, which rules out all others, then among
+// the user's servers for this project, in .mcp.json here and above, among the
+// user's other servers, and in plugins, as "plugin:NAME:SERVER".
+func (l *Layers) Server(name string) (Server, bool) {
+	if managed := filepath.Join(l.ManagedDir, "managed-mcp.json"); readJSON(managed) != nil {
+		return serverIn(readJSON(managed).get("mcpServers"), name, Origin{Managed, managed, 0})
+	}
+	path, profile := l.readProfile()
+	here := profile.get("projects").get(filepath.ToSlash(l.Root))
+	if s, ok := serverIn(here.get("mcpServers"), name, Origin{Local, path, 0}); ok {
+		return s, true
+	}
+	disabled := slices.Contains(here.get("disabledMcpjsonServers").strings(), name)
+	for f := range l.inForce() {
+		disabled = disabled || slices.Contains(f.disabledServers, name)
+	}
+	for dir := l.Dir; !disabled && l.Loads(Project) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		file := filepath.Join(dir, ".mcp.json")
+		if s, ok := serverIn(readJSON(file).get("mcpServers"), name, Origin{Project, file, 0}); ok {
+			s.FromProject = true
+			return s, true
+		}
+	}
+	if s, ok := serverIn(profile.get("mcpServers"), name, Origin{User, path, 0}); ok {
+		return s, true
+	}
+	for _, p := range l.Plugins {
+		file := filepath.Join(p.Root, ".mcp.json")
+		listed := readJSON(file)
+		for _, n := range slices.Concat(listed.get("mcpServers").all(), listed.all(), p.manifest.get("mcpServers").all()) {
+			if name == "plugin:"+p.Name+":"+n.key {
+				s := serverOf(n, Origin{Plugin, file, 0})
+				s.FromProject, s.Root = p.FromProject, p.Root
+				return s, true
+			}
+		}
+	}
+	return Server{}, false
+}
+
+func serverIn(servers *node, name string, at Origin) (Server, bool) {
+	if n := servers.get(name); n != nil {
+		return serverOf(n, at), true
+	}
+	return Server{}, false
+}
+
+func serverOf(n *node, at Origin) Server {
+	at.Line = n.line
+	return Server{
+		Origin:  at,
+		Type:    n.get("type").str(),
+		Command: n.get("command").str(),
+		Args:    n.get("args").strings(),
+		Env:     n.get("env").stringMap(),
+		URL:     n.get("url").str(),
+		Headers: n.get("headers").stringMap(),
+	}
+}

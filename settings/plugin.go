@@ -1,0 +1,137 @@
+package settings
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/state"
+)
+
+// Bundle is a plugin that is switched on.
+type Bundle struct {
+	Name, Root  string
+	FromProject bool // a repository brought it or switched it on
+	manifest    *node
+}
+
+// loadPlugins adds the plugins that a flag, the user's skills folder or
+// enabledPlugins brings.
+func (l *Layers) loadPlugins() {
+	// The layer that has the last word on each plugin.
+	decider := map[string]*File{}
+	for f := range l.inForce() {
+		for id, on := range f.EnabledPlugins {
+			// A project that repeats the user's choice adds no code of its own.
+			if last := decider[id]; last == nil || !f.FromProject || last.EnabledPlugins[id] != on {
+				decider[id] = f
+			}
+		}
+	}
+	for _, dir := range l.PluginDirs {
+		l.addPlugin(filepath.Base(dir), "inline", dir, &File{})
+	}
+	if l.UserDir == "" {
+		return
+	}
+	skills, _ := os.ReadDir(filepath.Join(l.UserDir, "skills")) // most people have none
+	for _, e := range skills {
+		root, id := filepath.Join(l.UserDir, "skills", e.Name()), e.Name()+"@skills-dir"
+		if _, err := os.Stat(manifestPath(root)); err == nil && l.Loads(User) && (decider[id] == nil || decider[id].EnabledPlugins[id]) {
+			l.addPlugin(e.Name(), "skills-dir", root, &File{})
+		}
+	}
+	if len(decider) == 0 {
+		return
+	}
+	known, installed := readJSON(l.UserDir, "plugins", "known_marketplaces.json"), readJSON(l.UserDir, "plugins", "installed_plugins.json")
+	for _, id := range slices.Sorted(maps.Keys(decider)) {
+		if !decider[id].EnabledPlugins[id] {
+			continue
+		}
+		name, market, _ := strings.Cut(id, "@")
+		by := &File{Source: decider[id].Source, FromProject: decider[id].FromProject}
+		declared := known.get(market)
+		for f := range l.inForce() {
+			if n := f.marketplaces.get(market); n != nil && declared == nil {
+				declared, by.FromProject = n, by.FromProject || f.FromProject
+			}
+		}
+		if declared == nil {
+			continue
+		}
+		if root := cmp.Or(l.inPlace(declared.get("source"), name), l.installPath(installed.get("plugins").get(id))); root != "" {
+			l.addPlugin(name, market, root, by)
+		}
+	}
+}
+
+// inPlace returns a plugin's folder in a marketplace on this machine, which the
+// client runs without copying.
+func (l *Layers) inPlace(source *node, name string) string {
+	if source.get("source").str() != "directory" {
+		return ""
+	}
+	dir := source.get("path").str()
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(l.Dir, dir)
+	}
+	for _, entry := range readJSON(dir, ".claude-plugin", "marketplace.json").get("plugins").all() {
+		if entry.get("name").str() == name && entry.get("source").is('"') {
+			return filepath.Join(dir, entry.get("source").text)
+		}
+	}
+	return ""
+}
+
+// installPath picks among a plugin's installations, of which each project can have its own.
+func (l *Layers) installPath(installations *node) (path string) {
+	for _, n := range installations.all() {
+		if project := n.get("projectPath").str(); project == l.Dir || project == l.Root {
+			return n.get("installPath").str()
+		}
+		path = cmp.Or(path, n.get("installPath").str())
+	}
+	return path
+}
+
+func manifestPath(root string) string { return filepath.Join(root, ".claude-plugin", "plugin.json") }
+
+// addPlugin reads hooks/hooks.json and whatever hooks the manifest names or holds.
+func (l *Layers) addPlugin(name, market, root string, enabledBy *File) {
+	inline := &File{Source: Plugin, Path: manifestPath(root)}
+	data, _ := state.ReadFile(inline.Path) // a manifest is optional
+	manifest := inline.readTree(data)
+	name = cmp.Or(manifest.get("name").str(), name)
+
+	declared := []*node{manifest.get("hooks")}
+	if declared[0].is('[') {
+		declared = declared[0].items
+	}
+	paths := []string{filepath.Join(root, "hooks", "hooks.json")}
+	for _, n := range declared {
+		if !n.is('"') {
+			inline.readHooks(n)
+		} else if path := filepath.Join(root, n.text); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	files := []*File{inline}
+	for _, path := range paths {
+		if f := Read(Plugin, path); f != nil {
+			if p := inline.Ignored(); p != nil { // a bad manifest costs the whole plugin
+				f.Problems = append(f.Problems, *p)
+			}
+			files = append(files, f)
+		}
+	}
+	for _, f := range files {
+		f.FromProject, f.policy = enabledBy.FromProject, enabledBy.Source == Managed
+		f.Own(name, root, filepath.Join(l.UserDir, "plugins", "data", name+"-"+market))
+	}
+	l.Files = append(l.Files, files...)
+	l.Plugins = append(l.Plugins, Bundle{name, root, enabledBy.FromProject, manifest})
+}
