@@ -204,8 +204,8 @@ func (m *merge) open(file string) (doc *node, present bool) {
 
 // keepCopy may fail unnoticed: without a copy, a broken file makes the guard ask.
 func keepCopy(path string, data []byte) {
-	_ = os.MkdirAll(filepath.Dir(path), 0o700)
-	_ = os.WriteFile(path, data, 0o600)
+	_ = state.WriteFile(path, data)
+	_ = state.Prune(filepath.Dir(path), state.Limits{Count: 500})
 }
 
 // read opens nothing but a small regular file, and reads no more than its

@@ -101,10 +101,7 @@ func (g Grant) Approve() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(path, nil, 0o600)
+	return state.WriteFile(path, nil)
 }
 
 func (g Grant) path() (string, error) {
