@@ -69,7 +69,9 @@ func (l *layer) document(doc *node) {
 			}
 		}
 	}
-	for _, n := range items(doc.get("rule")) {
+	rules := items(doc.get("rule"))
+	l.Policy.Rules, l.Settings = slices.Grow(l.Policy.Rules, len(rules)), slices.Grow(l.Settings, len(rules))
+	for _, n := range rules {
 		if l.table(n, "rule") || n.kind == unstable.Table {
 			l.rule(n)
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/internal/trust"
 )
 
@@ -127,7 +127,7 @@ func (l *layer) likelyKey(key string, known []string) string {
 		return "Move it to the top of the file, above the first [table]."
 	}
 	for _, table := range keys("") {
-		if slices.Contains(keys(table), key) && nearest(key, known) == "" {
+		if slices.Contains(keys(table), key) && spell.Nearest(key, known) == "" {
 			return "Move it under " + header(table) + "."
 		}
 	}
@@ -139,28 +139,15 @@ func (l *layer) likely(word string, choices []string) string {
 	if len(l.Problems) >= maxProblems {
 		return ""
 	}
-	if best := nearest(word, choices); best != "" {
+	best := spell.Nearest(word, choices)
+	if i := slices.IndexFunc(choices, func(id string) bool { return strings.HasSuffix(id, "."+word) }); i >= 0 {
+		best = choices[i]
+	}
+	if best != "" {
 		return "Did you mean " + quote(best) + "?"
 	}
 	if len(choices) > 12 {
 		return "Run `snaphook rules` for the list."
 	}
 	return "Use one of " + strings.Join(choices, ", ") + "."
-}
-
-func nearest(word string, choices []string) (best string) {
-	if len(word) > 40 {
-		return ""
-	}
-	word = strings.ToLower(word)
-	limit := 2 + len(word)/4
-	for _, choice := range choices {
-		if strings.HasSuffix(choice, "."+word) {
-			return choice
-		}
-		if d := levenshtein.ComputeDistance(word, choice); d < limit {
-			best, limit = choice, d
-		}
-	}
-	return best
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -51,7 +50,7 @@ func userFile() string {
 
 func load(managedFile, dir string, keep bool) *Config {
 	root, own, others := locate(dir)
-	m := &merge{Config: &Config{Root: root, Checkpoint: defaultLimits}, keep: keep}
+	m := &merge{Config: &Config{Root: root, Checkpoint: defaultLimits, Grant: trust.Grant{Subject: trust.Config}}, keep: keep}
 	m.add(managed, managedFile)
 	if file := userFile(); file != "" {
 		m.add(user, file)
@@ -67,7 +66,7 @@ func load(managedFile, dir string, keep bool) *Config {
 	if len(m.held) == 0 {
 		return m.Config
 	}
-	m.Grant.Subject, m.Grant.Repo = trust.Config, trust.Repo(root)
+	m.Grant.Repo = trust.Repo(root)
 	if !m.Grant.Approved() {
 		m.Problems = append(m.Problems, Problem{
 			Untrusted, m.held[0].Place,
@@ -165,7 +164,7 @@ func within(path, dir string) bool {
 // whether the file is there at all.
 func (m *merge) open(file string) (doc *node, present bool) {
 	var f *fault
-	data, err := read(file)
+	data, err := state.ReadSmall(file, maxFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return nil, false
@@ -185,7 +184,7 @@ func (m *merge) open(file string) (doc *node, present bool) {
 
 	sum := sha256.Sum256([]byte(file))
 	path, pathErr := state.Path("config", hex.EncodeToString(sum[:16])+".toml")
-	good, err := read(path)
+	good, err := state.ReadSmall(path, maxFile)
 	if f == nil {
 		if pathErr == nil && (err != nil || !bytes.Equal(good, data)) {
 			keepCopy(path, data)
@@ -206,26 +205,4 @@ func (m *merge) open(file string) (doc *node, present bool) {
 func keepCopy(path string, data []byte) {
 	_ = state.WriteFile(path, data)
 	_ = state.Prune(filepath.Dir(path), state.Limits{Count: 500})
-}
-
-// read opens nothing but a small regular file, and reads no more than its
-// stated size: a link may lead to a device, or to a file that never ends.
-func read(file string) ([]byte, error) {
-	info, err := os.Stat(file)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFile:
-		return nil, fmt.Errorf("it is over %d KB", maxFile>>10)
-	}
-	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(f, data)
-	return data, err
 }

@@ -43,12 +43,12 @@ type fault struct {
 
 // parse reads a TOML document as any editor may have saved it.
 func parse(data []byte) (*node, *fault) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, &fault{0, err.Error(), "Save it as UTF-8."}
+	if len(data) > 0 && (data[0] >= 0xef || bytes.IndexByte(data, '\r') >= 0) { // else it is clean, and need not be copied
+		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
 	t := &tree{line: 1}
-	t.Reset(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+	t.Reset(data)
 	root := &node{kind: unstable.Table}
 	for table := root; t.fault == nil && t.NextExpression(); {
 		switch expr := t.Expression(); expr.Kind {

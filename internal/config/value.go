@@ -187,7 +187,9 @@ func quote(s string) string { return fmt.Sprintf("%.60q", s) }
 
 // oneLine makes one short line of printable characters.
 func oneLine(s string) string {
-	s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	if strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	}
 	if len(s) > maxMessage {
 		s = fmt.Sprintf("%.*s", maxMessage, s)
 	}

@@ -1,7 +1,7 @@
 // Package trust records what the user has allowed a project to run or loosen.
 //
-// An approval is an empty file in the state folder, named by a hash of the
-// repository and of what was approved. No repository can bring its own.
+// An approval is an empty file in the state folder, named by a hash of what was
+// approved, in a folder for its repository. No repository can bring its own.
 package trust
 
 import (
@@ -27,9 +27,9 @@ const (
 
 // Grant is what one project asks to be allowed.
 type Grant struct {
-	Subject Subject
-	Repo    string // see [Repo]
-	Items   []Item
+	Subject Subject `json:"subject"`
+	Repo    string  `json:"-"` // see [Repo]
+	Items   []Item  `json:"items"`
 }
 
 // What an item does.
@@ -52,15 +52,14 @@ type Item struct {
 func Repo(root string) string {
 	own := filepath.Join(physical(root), ".git")
 	repo, ok := git.At(root)
-	if !ok || filepath.Dir(repo.GitDir) != filepath.Join(repo.CommonDir, "worktrees") {
+	if !ok || repo.GitDir == repo.CommonDir {
 		return own
 	}
-	common, pointer := physical(repo.CommonDir), filepath.Join(repo.GitDir, "gitdir")
-	if info, err := os.Lstat(pointer); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 ||
-		filepath.Dir(physical(repo.GitDir)) != filepath.Join(common, "worktrees") {
+	common := physical(repo.CommonDir)
+	text, err := state.ReadSmall(filepath.Join(repo.GitDir, "gitdir"), 4096)
+	if err != nil || filepath.Dir(physical(repo.GitDir)) != filepath.Join(common, "worktrees") {
 		return own
 	}
-	text, _ := os.ReadFile(pointer) // unread, it points nowhere
 	back := strings.TrimSpace(string(text))
 	if !filepath.IsAbs(back) {
 		back = filepath.Join(repo.GitDir, back)
@@ -104,17 +103,30 @@ func (g Grant) Approve() error {
 	return state.WriteFile(path, nil)
 }
 
+// Revoke withdraws every approval that a repository has had.
+func Revoke(repo string) error {
+	path, err := state.Path("trust", "v1", hash(repo))
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(path)
+}
+
 func (g Grant) path() (string, error) {
-	var text []byte
-	add := func(s string) {
-		text = strconv.AppendInt(text, int64(len(s)), 10)
-		text = append(append(text, ':'), s...)
-	}
-	add(string(g.Subject))
-	add(g.Repo)
+	texts := []string{string(g.Subject)}
 	for _, item := range g.Items {
-		add(item.Text)
+		texts = append(texts, item.Text)
 	}
-	sum := sha256.Sum256(text)
-	return state.Path("trust", "v1", hex.EncodeToString(sum[:]))
+	return state.Path("trust", "v1", hash(g.Repo), hash(texts...))
+}
+
+// hash puts each text's length before it, so that no two lists read the same.
+func hash(texts ...string) string {
+	var data []byte
+	for _, text := range texts {
+		data = strconv.AppendInt(data, int64(len(text)), 10)
+		data = append(append(data, ':'), text...)
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }
