@@ -1,8 +1,25 @@
 package builtin
 
-import "github.com/snaphook/snaphook/internal/agent"
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/transcript"
+)
 
 var backupHook = Hook{
-	Name:   "backup",
-	Events: []agent.Kind{agent.BeforeCompact, agent.SessionEnd},
+	Name:    "backup",
+	Summary: "Keeps the transcript before compaction and at the end of a session",
+	Events:  []agent.Kind{agent.BeforeCompact, agent.SessionEnd},
+	Limit:   20 * time.Second,
+	Run:     runBackup,
+}
+
+func runBackup(ctx context.Context, job *Job) (agent.Reply, error) {
+	if !filepath.IsAbs(job.Transcript) {
+		return agent.Reply{}, nil
+	}
+	return agent.Reply{}, transcript.Save(ctx, job.Session, job.Config.Root, job.Transcript)
 }

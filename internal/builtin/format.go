@@ -1,8 +1,190 @@
 package builtin
 
-import "github.com/snaphook/snaphook/internal/agent"
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/proc"
+	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/tool"
+)
 
 var formatHook = Hook{
-	Name:   "format",
-	Events: []agent.Kind{agent.AfterTool},
+	Name:    "format",
+	Summary: "Runs the project's formatter on the file just edited",
+	Events:  []agent.Kind{agent.AfterTool},
+	After:   []tool.Kind{tool.Write, tool.Edit, tool.Patch},
+	Limit:   formatLimit + 5*time.Second,
+	Run:     runFormat,
+}
+
+const (
+	formatLimit   = 20 * time.Second
+	formatMaxFile = 4 << 20 // nobody writes more by hand
+)
+
+// offline keeps the launchers that would fetch a missing formatter from doing so.
+var offline = []string{
+	"npm_config_offline=true", "npm_config_yes=false", "COREPACK_ENABLE_NETWORK=0", "YARN_ENABLE_NETWORK=0",
+	"UV_OFFLINE=1", "PIP_NO_INDEX=1", "GOPROXY=off", "RUSTUP_AUTO_INSTALL=0", "NO_COLOR=1",
+}
+
+func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
+	if len(job.Config.Formatters) == 0 {
+		return reply, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, formatLimit)
+	defer cancel()
+	files := job.Call.Paths
+	if job.Call.Kind == tool.Patch {
+		files = job.Judge(ctx).Changed
+	}
+	var complaints []string
+	for _, file := range files {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(job.Call.Dir, file)
+		}
+		complaint, e := formatFile(ctx, job.Config, file)
+		if err = errors.Join(err, e); complaint != "" {
+			complaints = append(complaints, complaint)
+		}
+	}
+	if len(complaints) > 0 {
+		reply = agent.Reply{Decision: agent.Block, Reason: strings.Join(complaints, "\n\n")}
+	}
+	return reply, err
+}
+
+// formatFile returns what the formatter has against the file, for the model.
+// An error is for the user.
+func formatFile(ctx context.Context, c *config.Config, file string) (string, error) {
+	root, _ := filepath.EvalSymlinks(c.Root) // if either is gone, the file is not in the project
+	file, _ = filepath.EvalSymlinks(file)
+	name, err := filepath.Rel(root, file)
+	if file == "" || err != nil || !filepath.IsLocal(name) {
+		return "", nil //nolint:nilerr // such a file is left alone
+	}
+	name = filepath.ToSlash(name)
+	f := formatterFor(c, name)
+	// On Windows npm's programs are batch files, which read arguments as script.
+	if len(f.Args) == 0 || runtime.GOOS == "windows" && strings.ContainsAny(file, "&^%!") {
+		return "", nil
+	}
+	before, err := state.ReadSmall(file, formatMaxFile)
+	if err != nil || generated(name, before) || disowned(ctx, file) {
+		return "", nil //nolint:nilerr // such a file is left alone
+	}
+
+	var folders []string
+	if f.Trusted {
+		for dir := file; dir != root; dir = filepath.Dir(dir) {
+			folders = append(folders, filepath.Dir(dir))
+		}
+		// A new worktree has nothing installed, but the main one has.
+		folders = append(folders, filepath.Dir(c.Grant.Repo))
+	}
+	cmd := proc.Cmd{
+		Args: slices.Concat([]string{nearestProgram(f.Args[0], folders)}, f.Args[1:], []string{file}),
+		Dir:  root, Env: append(os.Environ(), offline...), Limit: 16 << 10, Combined: true,
+	}
+	result, err := cmd.Run(ctx)
+	if result.Code < 0 { // killed, perhaps halfway through writing
+		if after, e := os.ReadFile(file); e == nil && !bytes.Equal(after, before) {
+			err = errors.Join(err, os.WriteFile(file, before, 0o600))
+		}
+	}
+	switch {
+	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist), result.Code == 126, result.Code == 127:
+		return "", fmt.Errorf("%s is not installed, so %s is not formatted; install it, or change %s", f.Args[0], f.Glob, f.Origin)
+	case errors.Is(err, context.DeadlineExceeded):
+		return "", fmt.Errorf("%s took over %v, so the file was left as it was; check %s", f.Args[0], formatLimit, f.Origin)
+	case err != nil:
+		return "", fmt.Errorf("%w; check %s", err, f.Origin)
+	case result.Code == 0:
+		return "", nil
+	}
+	output := strings.ReplaceAll(string(result.Stdout), root+string(filepath.Separator), "")
+	return fmt.Sprintf("The edit was saved, but %s cannot format %s:\n%.2000s", f.Args[0], name, secret.Redact(strings.TrimSpace(output))), nil
+}
+
+func formatterFor(c *config.Config, name string) config.Formatter {
+	for _, f := range slices.Backward(c.Formatters) {
+		glob := f.Glob
+		if !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		if doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "/"), name) {
+			return f
+		}
+	}
+	return config.Formatter{}
+}
+
+// nearestProgram looks for a program among what is installed in each folder,
+// and otherwise leaves it to PATH.
+func nearestProgram(program string, folders []string) string {
+	if strings.ContainsAny(program, `/\`) {
+		return program
+	}
+	for _, folder := range folders {
+		for _, bin := range []string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"} {
+			if found, err := exec.LookPath(filepath.Join(folder, bin, program)); err == nil {
+				return found
+			}
+		}
+	}
+	return program
+}
+
+// generated reports whether a program wrote the file, by its name or its header.
+func generated(name string, content []byte) bool {
+	for _, pattern := range []string{"*.lock", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "*.min.*"} {
+		if ok, _ := path.Match(pattern, path.Base(name)); ok {
+			return true
+		}
+	}
+	for folder := range strings.SplitSeq(name, "/") {
+		if slices.Contains([]string{".git", "node_modules", ".venv", "vendor"}, folder) {
+			return true
+		}
+	}
+	var header string
+	for line := range strings.Lines(string(content[:min(len(content), 4096)])) {
+		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], `/#*<-;"`) {
+			break // the comments at the top are over
+		}
+		header += strings.ToLower(line) + " "
+	}
+	return strings.Contains(header, "@generated") ||
+		strings.Contains(header, "generated") && (strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify"))
+}
+
+// disowned reports whether git ignores the file or marks it as generated.
+func disowned(ctx context.Context, file string) bool {
+	repo, ok := git.Find(filepath.Dir(file))
+	if !ok {
+		return false
+	}
+	if _, err := repo.Output(ctx, "check-ignore", "--quiet", "--", file); err == nil {
+		return true
+	}
+	out, _ := repo.Output(ctx, "check-attr", "linguist-generated", "--", file) // without git nothing is marked
+	return bytes.HasSuffix(out, []byte(": set\n")) || bytes.HasSuffix(out, []byte(": true\n"))
 }

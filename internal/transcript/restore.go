@@ -29,13 +29,11 @@ func (b Backup) Restore(ctx context.Context) (bool, error) {
 	}
 	defer draft.Discard()
 	err = b.read(func(zip *gzip.Reader) error {
-		if _, err := io.CopyN(draft, zip, b.Size); err != nil {
-			return err
-		}
-		if !b.begins(draft) {
+		id, err := b.sum(io.TeeReader(zip, draft))
+		if err == nil && id != b.ID {
 			return errors.New("it is damaged")
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return false, err

@@ -105,16 +105,16 @@ func openRegular(path string) (*os.File, int64, error) {
 }
 
 // sum returns the ID that the first b.Size bytes of r would have.
-func (b Backup) sum(r io.ReaderAt) (string, error) {
+func (b Backup) sum(r io.Reader) (string, error) {
 	h := crc32.NewIEEE()
 	h.Write([]byte(b.Path))
-	_, err := io.CopyN(h, io.NewSectionReader(r, 0, b.Size), b.Size)
+	_, err := io.CopyN(h, r, b.Size)
 	return fmt.Sprintf("%08x", h.Sum32()), err
 }
 
 // begins reports whether r starts with the backup's content.
 func (b Backup) begins(r io.ReaderAt) bool {
-	id, err := b.sum(r)
+	id, err := b.sum(io.NewSectionReader(r, 0, b.Size))
 	return err == nil && id == b.ID
 }
 
