@@ -165,13 +165,14 @@ func generated(name string, content []byte) bool {
 			return true
 		}
 	}
-	var header string
+	var comments []string
 	for line := range strings.Lines(string(content[:min(len(content), 4096)])) {
 		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], `/#*<-;"`) {
 			break // the comments at the top are over
 		}
-		header += strings.ToLower(line) + " "
+		comments = append(comments, line)
 	}
+	header := strings.ToLower(strings.Join(comments, " "))
 	return strings.Contains(header, "@generated") ||
 		strings.Contains(header, "generated") && (strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify"))
 }

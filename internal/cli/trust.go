@@ -142,7 +142,7 @@ func showGrant(p *term.Printer, root string, g trust.Grant) {
 func hooksGrant(l *settings.Layers) trust.Grant {
 	g := trust.Grant{Subject: trust.Hooks, Repo: trust.Repo(l.Root)}
 	for _, code := range l.ProjectCode() {
-		g.Items = append(g.Items, trust.Item{Effect: trust.Runs, Text: code.Text, Origin: code.Origin.String()})
+		g.Items = append(g.Items, trust.Item{Effect: trust.Runs, Text: code.Text, Origin: code.String()})
 	}
 	return g
 }

@@ -361,3 +361,24 @@ func BenchmarkLoad(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkHostileFile(b *testing.B) {
+	fill := func(start, repeated, end string) string {
+		return start + strings.Repeat(repeated, (maxFile-len(start)-len(end))/len(repeated)) + end
+	}
+	for name, text := range map[string]string{
+		"long word":    fill("format.x = '", "a", "'"),
+		"dotted key":   fill("", "a.", "a = 1"),
+		"nesting":      fill("off = ", "[", ""),
+		"patterns":     fill("", "[[rule]]\ntool = '"+strings.Repeat("(a|b)*", 40)+"'\n", ""),
+		"unknown keys": fill("", "[[gate]]\nchnged = 1\n", ""),
+		"unknown ids":  fill("", "[[exception]]\nrule = 'x'\n", ""),
+	} {
+		b.Run(name, func(b *testing.B) {
+			m := newMachine(b, "", "", text)
+			for b.Loop() {
+				m.load()
+			}
+		})
+	}
+}

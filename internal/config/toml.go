@@ -11,8 +11,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxKeys bounds the search for a key that is set twice.
-const maxKeys = 200
+// maxEntries bounds a table or a list, and so the search for a key that is set
+// twice and the globs that a stranger can make the guard try.
+const maxEntries = 500
 
 // A node is a TOML value with its key and line. The library's decoder would
 // drop the lines, stop at the first value of a wrong type, and spend most of
@@ -95,8 +96,11 @@ func (t *tree) fail(text, fix string) {
 
 // find follows the dotted key of expr down from n, making tables on the way.
 func (t *tree) find(n *node, expr *unstable.Node) *node {
-	for keys := expr.Key(); keys.Next() && t.fault == nil; {
+	for keys, depth := expr.Key(), 0; keys.Next() && t.fault == nil; depth++ {
 		t.advance(keys.Node().Raw.Offset)
+		if depth == maxEntries {
+			t.fail(fmt.Sprintf("a key has over %d entries", maxEntries), "Remove it.")
+		}
 		if n.kind == unstable.Array && len(n.kids) > 0 {
 			n = n.kids[len(n.kids)-1]
 		}
@@ -107,13 +111,17 @@ func (t *tree) find(n *node, expr *unstable.Node) *node {
 		kid := n.get(key)
 		if kid == nil {
 			kid = &node{key: key, line: t.line, kind: unstable.Table}
-			if n.kids = append(n.kids, kid); len(n.kids) > maxKeys {
-				t.fail(fmt.Sprintf("a table has over %d keys", maxKeys), "Remove some.")
-			}
+			t.adopt(n, kid)
 		}
 		n = kid
 	}
 	return n
+}
+
+func (t *tree) adopt(n, kid *node) {
+	if n.kids = append(n.kids, kid); len(n.kids) > maxEntries {
+		t.fail(fmt.Sprintf("a table or list has over %d entries", maxEntries), "Remove some.")
+	}
 }
 
 func (t *tree) claim(n *node) {
@@ -149,7 +157,7 @@ func (t *tree) fill(n *node, value *unstable.Node) {
 		}
 		t.advance(kids.Node().Raw.Offset)
 		kid := &node{key: n.key, line: t.line}
-		n.kids = append(n.kids, kid)
+		t.adopt(n, kid)
 		t.fill(kid, kids.Node())
 	}
 }

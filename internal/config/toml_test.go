@@ -19,7 +19,7 @@ func FuzzUntrustedFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, fault := parse([]byte(text))
 		if fault != nil {
-			if toml.Unmarshal([]byte(text), new(map[string]any)) == nil && !strings.Contains(fault.text, "keys") {
+			if toml.Unmarshal([]byte(text), new(map[string]any)) == nil && !strings.Contains(fault.text, "entries") {
 				t.Fatalf("valid TOML is refused: %+v", fault)
 			}
 			return

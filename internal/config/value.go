@@ -86,7 +86,7 @@ func checkGlob(glob string) error {
 		}
 	}
 	for _, escaped := range strings.Split(glob, `\`)[1:] {
-		if escaped == "" || !strings.Contains("[]{}?!# ", escaped[:1]) {
+		if escaped == "" || !strings.ContainsAny(escaped[:1], "[]{}?!# ") {
 			return errors.New("has a backslash, but globs separate folders with / on every system")
 		}
 	}
@@ -117,20 +117,20 @@ func checkTool(pattern string) error {
 func split(command string) ([]string, error) {
 	var words []string
 	for rest := strings.TrimSpace(command); rest != ""; rest = strings.TrimLeft(rest, " ") {
-		word := ""
+		var word strings.Builder
 		for rest != "" && rest[0] != ' ' {
 			part, closed := rest[:1], true
 			if rest = rest[1:]; part == `"` || part == "'" {
 				part, rest, closed = strings.Cut(rest, part)
-			} else if strings.Contains("|&;<>$`", part) {
+			} else if strings.ContainsAny(part, "|&;<>$`") {
 				return nil, fmt.Errorf("holds %s, but no shell runs a formatter; call a script", part)
 			}
 			if !closed {
 				return nil, errors.New("has a quote that is not closed")
 			}
-			word += part
+			word.WriteString(part)
 		}
-		words = append(words, word)
+		words = append(words, word.String())
 	}
 	return words, nil
 }

@@ -112,10 +112,11 @@ func node(p project, dir string) (Part, bool) {
 }
 
 func python(p project, dir string) (Part, bool) {
-	var text string
+	var manifests []string
 	for _, name := range []string{"pyproject.toml", "setup.cfg", "setup.py", "requirements.txt", "requirements-dev.txt", "Pipfile"} {
-		text += p.read(dir, name) + "\n"
+		manifests = append(manifests, p.read(dir, name))
 	}
+	text := strings.Join(manifests, "\n")
 	words := regexp.MustCompile(`\w+`).FindAllString(regexp.MustCompile(`#.*`).ReplaceAllString(text, ""), -1)
 	uses := func(tool string, files ...string) bool { return slices.Contains(words, tool) || p.has(dir, files...) }
 	part := Part{Language: "Python", Formats: "*.{py,pyi}", Sources: []string{"*.py", "pyproject.toml"}}
