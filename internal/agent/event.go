@@ -2,7 +2,11 @@
 // neutral [Event] and [Reply], so that no hook knows which agent it serves.
 package agent
 
-import "github.com/snaphook/snaphook/internal/tool"
+import (
+	"cmp"
+
+	"github.com/snaphook/snaphook/internal/tool"
+)
 
 // Kind is a point in an agent's life at which hooks run.
 type Kind uint8
@@ -24,6 +28,7 @@ const (
 
 // Event is what an agent tells its hooks.
 type Event struct {
+	Agent      *Dialect
 	Kind       Kind
 	Session    string
 	Subagent   string // set inside a subagent
@@ -36,10 +41,24 @@ type Event struct {
 
 	Call   tool.Call // BeforeTool and AfterTool
 	CallID string    // empty where the agent gives none
+	Bypass bool      // BeforeTool: the user has switched permission prompts off
+	Failed bool      // AfterTool: the call failed; only a shell's failure is an event
+	Output Output    // AfterTool
 
 	Message string // Notification
 	File    string // ConfigChange
+
+	spec *eventSpec
 }
+
+// CanAsk reports whether the agent can put this call to the user.
+func (e *Event) CanAsk() bool { return e.spec.can&asks != 0 }
+
+// CanTell reports whether a [Reply]'s Notice reaches the user from this event.
+func (e *Event) CanTell() bool { return e.spec.can&tells != 0 }
+
+// CanRewrite reports whether the model gets a [Reply]'s Output in place of the tool's.
+func (e *Event) CanRewrite() bool { return e.spec.can&rewrites != 0 }
 
 // Decision is what a hook wants done. A greater one overrules a lesser.
 type Decision uint8
@@ -58,4 +77,26 @@ type Reply struct {
 	Context  string // for the model
 	Notice   string // for the user
 	Terminal string // an escape sequence for the user's terminal
+	Output   Output // AfterTool: replaces the event's
+}
+
+// Merge adds a later hook's reply. The reasons for the winning decision are kept.
+func (r *Reply) Merge(next Reply) {
+	switch {
+	case next.Decision > r.Decision:
+		r.Decision, r.Reason = next.Decision, next.Reason
+	case next.Decision == r.Decision:
+		r.Reason = paragraphs(r.Reason, next.Reason)
+	}
+	r.Context = paragraphs(r.Context, next.Context)
+	r.Notice = paragraphs(r.Notice, next.Notice)
+	r.Terminal += next.Terminal
+	r.Output = cmp.Or(next.Output, r.Output)
+}
+
+func paragraphs(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "\n\n" + b
 }

@@ -34,13 +34,14 @@ const (
 )
 
 // Claim picks one among the copies to which an event is delivered. A look-alike
-// that comes to the copy that won before is a new event, unless that process
+// that comes to the same copy again is a new event, unless the earlier winner
 // still runs. After an error the claim is won: better twice than never.
 //
 // It costs one small file and no new inode, since every tool call pays for it.
 func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 	now := time.Now().UnixNano()
-	mine := record{event: hash(d.Event), copy: hash(d.Copy), time: now, id: rand.Uint32(), pid: uint32(os.Getpid())}
+	me := uint16(hash(d.Copy)) | 1
+	mine := record{event: hash(d.Event), copies: uint64(me), time: now, id: rand.Uint32(), pid: uint32(os.Getpid())}
 	won := Claim{ID: mine.name(), First: true}
 
 	path, err := s.Path("claims")
@@ -64,8 +65,12 @@ func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 			r.time = 0 // damage, or a clock set back
 		}
 		if r.event == mine.event {
-			if now-r.time < int64(claimLife) && (d.Unique || r.copy != mine.copy || running(r.pid)) {
-				return Claim{ID: r.name()}, nil
+			if now-r.time < int64(claimLife) && (d.Unique || !r.reached(me) || running(r.pid)) {
+				if !r.reached(me) {
+					r.copies = r.copies<<16 | uint64(me)
+					_, err = f.WriteAt(r.bytes(), int64(i*recordSize))
+				}
+				return Claim{ID: r.name()}, err
 			}
 			slot = i
 			break
@@ -79,9 +84,19 @@ func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 }
 
 type record struct {
-	event, copy uint64
-	time        int64
-	id, pid     uint32
+	event   uint64
+	copies  uint64 // the last four that it reached, 16 bits each
+	time    int64
+	id, pid uint32
+}
+
+func (r record) reached(who uint16) bool {
+	for c := r.copies; c != 0; c >>= 16 {
+		if uint16(c) == who {
+			return true
+		}
+	}
+	return false
 }
 
 const recordSize = 32
@@ -93,7 +108,7 @@ func readRecord(b []byte) record {
 
 func (r record) bytes() []byte {
 	le := binary.LittleEndian
-	b := le.AppendUint64(le.AppendUint64(le.AppendUint64(nil, r.event), r.copy), uint64(r.time))
+	b := le.AppendUint64(le.AppendUint64(le.AppendUint64(nil, r.event), r.copies), uint64(r.time))
 	return le.AppendUint32(le.AppendUint32(b, r.id), r.pid)
 }
 

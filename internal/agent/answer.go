@@ -1,0 +1,98 @@
+package agent
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Answer is all that an agent sees of a hook.
+type Answer struct {
+	Stdout []byte
+	Stderr string
+	Code   int
+}
+
+// Answer puts a reply to the event in the form that its agent honours. An Ask
+// that the agent would ignore becomes a Block, since ignoring means running.
+func (e *Event) Answer(r Reply) Answer {
+	if r.Decision == Ask && !e.CanAsk() {
+		r.Decision = Block
+	}
+	if e.spec.can&informs == 0 {
+		r.Context = ""
+	}
+	if !e.CanRewrite() {
+		r.Output = Output{}
+	}
+	if r == (Reply{}) {
+		return Answer{}
+	}
+	return e.Agent.answer(e, r)
+}
+
+// answer holds every key that any agent reads. Each dialect sets only its own,
+// since some void an answer that has a key they do not know.
+type answer struct {
+	Decision string   `json:"decision,omitzero"`
+	Reason   string   `json:"reason,omitzero"`
+	Specific specific `json:"hookSpecificOutput,omitzero"`
+	System   string   `json:"systemMessage,omitzero"`
+	Terminal string   `json:"terminalSequence,omitzero"`
+
+	// Copilot's.
+	Permission       string `json:"permissionDecision,omitzero"`
+	PermissionReason string `json:"permissionDecisionReason,omitzero"`
+	Context          string `json:"additionalContext,omitzero"`
+}
+
+type specific struct {
+	Event            string         `json:"hookEventName"`
+	Permission       string         `json:"permissionDecision,omitzero"`
+	PermissionReason string         `json:"permissionDecisionReason,omitzero"`
+	Context          string         `json:"additionalContext,omitzero"`
+	Output           jsontext.Value `json:"updatedToolOutput,omitzero"`
+	HidePrompt       bool           `json:"suppressOriginalPrompt,omitzero"`
+}
+
+// nested returns the form that Claude Code defined and others borrowed.
+func nested(e *Event, r Reply) answer {
+	a := answer{System: r.Notice}
+	switch {
+	case r.Decision == Abstain:
+	case e.Kind == BeforeTool:
+		a.Specific = specific{Event: e.spec.name, Permission: r.Decision.permission(), PermissionReason: r.Reason}
+	default:
+		a.Decision, a.Reason = "block", r.Reason
+	}
+	if r.Context != "" {
+		a.Specific.Event, a.Specific.Context = e.spec.name, r.Context
+	}
+	return a
+}
+
+func (d Decision) permission() string { return [...]string{Ask: "ask", Block: "deny"}[d] }
+
+// replacing adapts a reply for an agent in which the reason for a block after a
+// tool replaces the result. That is the way to rewrite it, and no way to object.
+func replacing(e *Event, r Reply) Reply {
+	if e.Kind != AfterTool {
+		return r
+	}
+	r.Decision, r.Reason, r.Context = Abstain, "", paragraphs(r.Reason, r.Context)
+	if r.Output != (Output{}) {
+		r.Decision, r.Reason, r.Context = Block, paragraphs(r.Output.text(), r.Context), ""
+	}
+	return r
+}
+
+// encode returns the answer that prints v, or nothing if v says nothing.
+func encode(v any) Answer {
+	data, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	if err != nil {
+		return Answer{Stderr: "snaphook: cannot encode its answer: " + err.Error(), Code: 2}
+	}
+	if string(data) == "{}" {
+		return Answer{}
+	}
+	return Answer{Stdout: append(data, '\n')}
+}
