@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,17 +93,17 @@ func formatFile(ctx context.Context, c *config.Config, file string) (string, err
 		return "", nil //nolint:nilerr // such a file is left alone
 	}
 
-	var folders []string
-	if f.Trusted {
-		for dir := file; dir != root; dir = filepath.Dir(dir) {
-			folders = append(folders, filepath.Dir(dir))
-		}
-		// A new worktree has nothing installed, but the main one has.
-		folders = append(folders, filepath.Dir(c.Grant.Repo))
+	var folders []string // from the file's own up to the root
+	for dir := file; dir != root; dir = filepath.Dir(dir) {
+		folders = append(folders, filepath.Dir(dir))
 	}
 	cmd := proc.Cmd{
-		Args: slices.Concat([]string{nearestProgram(f.Args[0], folders)}, f.Args[1:], []string{file}),
-		Dir:  root, Env: append(os.Environ(), offline...), Limit: 16 << 10, Combined: true,
+		Args: append(slices.Clone(f.Args), file), Dir: cmp.Or(formatterHome(f.Args, folders), root),
+		Env: append(os.Environ(), offline...), Limit: 16 << 10, Combined: true,
+	}
+	if f.Trusted {
+		// A new worktree has nothing installed, but the main one has.
+		cmd.Args[0] = nearestProgram(f.Args[0], append(folders, filepath.Dir(c.Grant.Repo)))
 	}
 	result, err := cmd.Run(ctx)
 	if result.Code < 0 { // killed, perhaps halfway through writing
@@ -135,6 +136,22 @@ func formatterFor(c *config.Config, name string) config.Formatter {
 		}
 	}
 	return config.Formatter{}
+}
+
+// formatterHome returns the nearest folder with a file that the formatter looks
+// for only where it starts, or "" if there is none.
+func formatterHome(args, folders []string) string {
+	for _, folder := range folders {
+		for _, tie := range [][2]string{{"prettier", ".prettierignore"}, {"biome", "biome.json"}, {"biome", "biome.jsonc"}} {
+			if !slices.Contains(args, tie[0]) {
+				continue
+			}
+			if _, err := os.Stat(filepath.Join(folder, tie[1])); err == nil {
+				return folder
+			}
+		}
+	}
+	return ""
 }
 
 // nearestProgram looks for a program among what is installed in each folder,

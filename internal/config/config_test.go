@@ -175,6 +175,8 @@ func TestProblems(t *testing.T) {
 		{"[paths]\nsecret = ['" + strings.Repeat("{a,b}", 7) + "']", "bad-value:2", "alternatives"},
 		{"[verdicts]\nforce-push = 'ask'", "bad-value:2", `Did you mean "git.force-push"?`},
 		{"[verdicts]\n'git.force-push' = 'allow'", "bad-value:2", "deny, ask, off"},
+		{"[[rule]]\ncommand = 'npm\u00a0install'", "bad-value:2", `"npm\u00a0install" holds an invisible`},
+		{"```toml\noff = []\n```", "unreadable:1", "Markdown"},
 		{"[[rule]]\nmessage = 'x'", "bad-value:1", `either "command" or "tool"`},
 		{"[[rule]]\ntool = '*db'", "bad-value:2", "no regular expression"},
 		{"[[rule]]\ntool = '(a{9}){99}'", "bad-value:2", "repeats"},

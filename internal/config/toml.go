@@ -174,6 +174,10 @@ func (t *tree) explain(err *unstable.ParserError) *fault {
 	switch {
 	case strings.HasPrefix(line, "<<<<<<<"):
 		f.text, f.fix = "a merge conflict", "Resolve it."
+	case strings.HasPrefix(line, "```"):
+		f.fix = "Remove the Markdown fence around the text."
+	case strings.Contains(line, "\r"):
+		f.fix = "Save the file with LF or CRLF line ends."
 	case strings.ToValidUTF8(line, "") != line, strings.Contains(line, "\x00"):
 		f.fix = "Save the file as UTF-8."
 	case strings.ContainsAny(line, "“”‘’\u00a0"):

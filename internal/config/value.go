@@ -52,11 +52,11 @@ func (l *layer) checked(n *node, check func(string) error) string {
 	var err error
 	switch {
 	case strings.TrimSpace(s) == "":
-		err = errors.New("is empty")
+		s, err = n.key, errors.New("is empty")
 	case len(s) > maxPattern:
 		err = fmt.Errorf("is over %d bytes long", maxPattern)
-	case strings.ContainsFunc(s, unicode.IsControl):
-		err = errors.New("holds a control character")
+	case strings.ContainsFunc(s, invisible):
+		err = errors.New("holds an invisible character, as pasted text may")
 	case check != nil:
 		err = check(s)
 	}
@@ -185,10 +185,12 @@ func (l *layer) duration(n *node) time.Duration {
 // quote makes a short, inert string of text from a file.
 func quote(s string) string { return fmt.Sprintf("%.60q", s) }
 
+func invisible(r rune) bool { return !unicode.IsPrint(r) }
+
 // oneLine makes one short line of printable characters.
 func oneLine(s string) string {
-	if strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	if strings.ContainsFunc(s, invisible) {
+		s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || invisible(r) }), " ")
 	}
 	if len(s) > maxMessage {
 		s = fmt.Sprintf("%.*s", maxMessage, s)

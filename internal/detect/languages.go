@@ -99,14 +99,8 @@ func node(p project, dir string) (Part, bool) {
 	case m.uses("prettier-plugin-organize-imports"): // it would strip an import added before its use
 	case m.uses("prettier") || p.has(dir, ".prettierrc*", "prettier.config.*"):
 		part.Formats, part.Formatter = "*.{js,jsx,mjs,cjs,ts,tsx,mts,vue,css,scss,json}", "prettier --write"
-		if dir != "." && p.has(dir, ".prettierignore") { // formatters start in the root
-			part.Formatter += " --ignore-path '" + dir + "/.prettierignore'"
-		}
 	case m.uses("@biomejs/biome"):
 		part.Formats, part.Formatter = "*.{js,jsx,mjs,cjs,ts,tsx,mts,css,json}", "biome format --write --no-errors-on-unmatched"
-		if dir != "." && p.has(dir, "biome.json*") {
-			part.Formatter += " --config-path '" + dir + "'"
-		}
 	}
 	return part, true
 }
