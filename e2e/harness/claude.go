@@ -91,10 +91,7 @@ func (m *Machine) Claude(s Scenario) *Report {
 // handler in reach, and ANTHROPIC_BASE_URL and a made-up key set.
 func (m *Machine) WithModel(s Scenario, stdin string, argv ...string) *Report {
 	m.t.Helper()
-	return m.play(s, anthropic, modelEnv, argv, func(cmd *exec.Cmd) error {
-		cmd.Stdin = strings.NewReader(stdin)
-		return cmd.Run()
-	})
+	return m.play(s, anthropic, modelEnv, argv, feed(stdin))
 }
 
 // converse sends each prompt once the previous one has its result.

@@ -40,6 +40,7 @@ type Machine struct {
 	Dir     string        // where commands start; Project at first
 	Env     []string      // more NAME=value pairs for every command
 	Path    []string      // folders searched before the system's
+	Root    bool          // commands run as root, who then owns the machine's files
 	Timeout time.Duration // for each command; passing it fails the test
 
 	t      testing.TB
@@ -85,6 +86,9 @@ func (m *Machine) Mount(host, inside string) {
 // Use mounts a folder from [NPM], [Conda] or [GoTool] at its own path, and puts
 // its programs first on the PATH.
 func (m *Machine) Use(dir string) {
+	if slices.Contains(m.Path, dir+"/bin") {
+		return
+	}
 	m.Mount(dir, dir)
 	m.Path = slices.Insert(m.Path, 0, dir+"/bin", dir+"/node_modules/.bin")
 }
@@ -202,17 +206,25 @@ func (m *Machine) Run(argv ...string) Result {
 // Pipe runs a program with stdin as its input.
 func (m *Machine) Pipe(stdin string, argv ...string) Result {
 	m.t.Helper()
-	return m.exec(nil, argv, func(cmd *exec.Cmd) error {
+	return m.exec(nil, argv, feed(stdin))
+}
+
+func feed(stdin string) func(*exec.Cmd) error {
+	return func(cmd *exec.Cmd) error {
 		cmd.Stdin = strings.NewReader(stdin)
 		return cmd.Run()
-	})
+	}
 }
 
 // exec has drive run argv in the sandbox, given more options for bubblewrap.
 func (m *Machine) exec(options, argv []string, drive func(*exec.Cmd) error) Result {
 	m.t.Helper()
+	id := "1000"
+	if m.Root {
+		id = "0"
+	}
 	args := slices.Concat([]string{
-		"--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--die-with-parent", "--new-session",
+		"--unshare-all", "--unshare-user", "--uid", id, "--gid", id, "--die-with-parent", "--new-session",
 		"--bind", m.root, "/", "--proc", "/proc", "--dev", "/dev", "--chdir", abs(m.Dir), "--clearenv",
 	}, m.mounts, setenv(
 		"HOME="+Home, "USER=dev", "SHELL=/bin/bash", "LANG=C.UTF-8",

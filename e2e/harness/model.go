@@ -23,7 +23,7 @@ const Address = "127.0.0.1:8099"
 
 // Scenario scripts one run of an agent. Every field is optional.
 type Scenario struct {
-	Prompts []string     // one for each turn of the user; "go" by default
+	Prompts []string     // one for each turn of the user, "go" by default; only Claude Code takes several
 	Mode    string       // Claude Code's permission mode; "bypassPermissions" by default
 	Turns   []Turn       // the model's replies, in order; then it says "done"
 	Side    []Side       // replies for subagents, and for prompt and agent hooks
@@ -54,6 +54,7 @@ type Input = map[string]any
 type Call struct {
 	Tool  string
 	Input Input
+	Raw   string // in place of Input, for Codex's apply_patch
 
 	ID       string
 	Answered bool   // the model heard back
