@@ -1,0 +1,68 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/settings"
+)
+
+var copilot = Agent{
+	Name:     "copilot",
+	Title:    "Copilot CLI",
+	dialect:  agent.Copilot,
+	programs: []string{"copilot"},
+	home:     homeIn("COPILOT_HOME", ".copilot"),
+	managed:  systemDirs("/etc/github-copilot", "/etc/github-copilot", `GitHub\Copilot`),
+	files: map[settings.Source]string{
+		settings.User:    "hooks/snaphook.json",
+		settings.Project: ".github/hooks/snaphook.json",
+		settings.Managed: "policy.d/snaphook.json",
+	},
+	versioned: true,
+	shape:     copilotEntry,
+	validate:  (*file).noComments,
+	inspect:   inspectCopilot,
+}
+
+func copilotEntry(e *entry, r registration) {
+	l := r.launch("additionalContext") // a hook cannot address the user
+	if l.missing.code != 0 {
+		// An exit code would block the call without telling anyone why.
+		l.missing = answer{stdout: object("permissionDecision", "deny", "permissionDecisionReason", l.missing.stderr)}
+	}
+	e.Type, e.TimeoutSec = "command", r.seconds()
+	if r.shared() {
+		// Any failure blocks a call, so each system needs a command that it can parse.
+		e.Bash, e.PowerShell = l.sh(), l.powershell()
+	} else {
+		e.Command = r.command(l)
+	}
+}
+
+func inspectCopilot(f *file, dir string) []Problem {
+	if f.scope == settings.Managed {
+		return nil // policy hooks cannot be switched off
+	}
+	home, project := f.agent.userDir(), filepath.Join(projectRoot(dir), ".github", "copilot")
+	folders, _ := contents(lookup(readJSON(filepath.Join(home, "config.json")), "trustedFolders"))
+	trusted := os.Getenv("COPILOT_ALLOW_ALL") == "true" ||
+		slices.ContainsFunc(folders, func(it item) bool { return within(text(it.value), dir) })
+
+	var problems []Problem
+	if f.scope == settings.Project && !trusted {
+		problems = append(problems, Problem{File: f.path, Message: "Copilot CLI skips the hooks of a folder that it does not trust", Fix: "start copilot here and trust the folder for future sessions"})
+	}
+	switches := []string{f.path, filepath.Join(home, "config.json"), filepath.Join(home, "settings.json")}
+	if trusted {
+		switches = append(switches, filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"))
+	}
+	for _, path := range switches {
+		if text(lookup(readJSON(path), "disableAllHooks")) == "true" {
+			problems = append(problems, Problem{File: path, Message: "hooks are switched off in Copilot CLI", Fix: `remove "disableAllHooks"`})
+		}
+	}
+	return problems
+}

@@ -1,0 +1,68 @@
+package install
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/snaphook/snaphook/internal/state"
+)
+
+// replaceFile atomically gives path new content. Its mode, its owner and any
+// links that lead to it stay. A new file and its folders get the modes given,
+// whatever the umask.
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
+	path = target(path)
+	if err := makeDirs(filepath.Dir(path), mode|mode&0o444>>2); err != nil {
+		return err
+	}
+	draft, err := state.Create(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+		keepOwner(draft.File, info)
+	}
+	if _, err := draft.Write(data); err != nil {
+		return err
+	}
+	if err := errors.Join(draft.Chmod(mode), draft.Sync()); err != nil {
+		return err
+	}
+	return draft.Commit(path)
+}
+
+func makeDirs(dir string, mode fs.FileMode) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+		return err
+	}
+	if err := makeDirs(filepath.Dir(dir), mode); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, mode); err != nil {
+		return err
+	}
+	return os.Chmod(dir, mode)
+}
+
+// target follows links to the file that path stands for, which need not exist.
+func target(path string) string {
+	for range 40 { // as the kernel allows
+		dir, name := filepath.Split(path)
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
+		}
+		path = filepath.Join(dir, name)
+		link, err := os.Readlink(path)
+		if err != nil {
+			return path
+		}
+		if path = link; !filepath.IsAbs(link) {
+			path = dir + string(filepath.Separator) + link // Join would resolve ".." before links
+		}
+	}
+	return path
+}
