@@ -1,0 +1,324 @@
+package effect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/shell"
+)
+
+var gitPrograms = []program{
+	{names: "git", rest: 1, values: "-C -c --git-dir --work-tree --namespace --config-env", does: git},
+}
+
+// gitCommands are git's subcommands, each read as a program of its own.
+var gitCommands = []program{
+	{names: "status log show blame shortlog describe fetch remote config check-ignore ls-tree ls-remote cat-file merge-base " +
+		"rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help range-diff cherry"},
+	{names: "rev-parse", needs: "--show-toplevel", is: GitRoot},
+	{names: "rev-parse"},
+	{names: "ls-files", does: gitList},
+	{names: "diff", needs: "--no-index", unless: "--quiet --stat --name-only", does: showChanged},
+	{names: "diff", does: gitDiff},
+	{names: "credential credential-store credential-osxkeychain", verb: "fill|get", is: Reveal, what: "a stored git password"},
+	{names: "init", values: "-b --initial-branch --template", does: gitInit},
+	{names: "clone", values: "-b -o -c -j --branch --depth --origin --filter --reference", does: gitClone},
+	{names: "add stage", unless: "-n --dry-run -p --patch -N --intent-to-add", does: gitAdd},
+	{names: "commit", values: "-m -F -C -c -t --message --file --author --date --fixup", unless: "--dry-run", does: gitCommit},
+	{names: "mv", unless: "-n --dry-run", does: gitMove},
+	{names: "rm", unless: "-n --dry-run --cached", does: gitRemove},
+
+	{names: "reset", does: gitReset},
+	{names: "checkout", values: "-b -B --orphan", unless: "-p --patch", does: gitCheckout},
+	{names: "switch", values: "-c -C --create --force-create --orphan", does: gitSwitch},
+	{names: "restore", values: "-s --source", unless: "-p --patch", does: gitRestore},
+	{names: "checkout-index", needs: "-f --force", unless: "--prefix", does: discardOperands},
+	{names: "read-tree", needs: "--reset", does: gitReadTree},
+	{names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch},
+	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean},
+	{names: "stash", verb: "list|show|create"},
+	{names: "stash", verb: "drop|clear", does: gitStashDrop},
+	{names: "stash", verb: "pop|apply|branch", does: gitUnstash},
+	{names: "stash", values: "-m --message", unless: "-p --patch", does: gitStash},
+	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch},
+	{names: "tag", needs: "-d --delete", does: gitTagDelete},
+	{names: "tag"},
+	{names: "update-ref", values: "-m", does: gitUpdateRef},
+	{names: "reflog", verb: "expire|delete|drop", unless: "-n --dry-run", does: gitExpire},
+	{names: "reflog"},
+	{names: "filter-repo", needs: "-f --force", unless: "--dry-run --analyze", is: DropReflog},
+	{names: "worktree", verb: "remove", needs: "-f --force", each: DropWorktree},
+	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit},
+	{names: "worktree", verb: "list|prune"},
+	{names: "submodule", verb: "deinit", needs: "-f --force", each: DropWorktree},
+	{names: "push", values: "-o --push-option --repo --receive-pack", unless: "-n --dry-run", does: gitPush},
+}
+
+func git(u *use) {
+	if len(u.operands) == 0 {
+		return
+	}
+	dir := "."
+	for _, w := range append(u.all("-C"), u.all("--work-tree")...) {
+		dir = shell.Abs(dir, w.Text)
+	}
+	sub := use{Call: u.Call}
+	sub.Args = u.operands
+	for _, setting := range u.all("-c") {
+		switch key, value, _ := strings.Cut(setting.Text, "="); {
+		case key == "alias."+sub.Args[0].Text:
+			line, isShell := strings.CutPrefix(value, "!")
+			if !isShell {
+				line = "git " + line
+			}
+			u.add(Effect{Kind: Script, Lang: Shell, Dir: dir, Code: setting.With(line + ` "$@"`), Words: sub.Args})
+			return
+		case strings.EqualFold(key, "clean.requireForce") && sub.Args[0].Text == "clean":
+			sub.Args = slices.Insert(slices.Clone(sub.Args), 1, shell.Word{Text: "-f"})
+		}
+	}
+	if !sub.read(gitCommands, sub.Args[0].Text) {
+		sub.add(Effect{Kind: Opaque})
+	}
+	for _, e := range sub.effects {
+		e.Dir = dir
+		u.add(e)
+	}
+}
+
+// everything is the pathspec of the whole worktree.
+var everything = []shell.Word{{Text: ":/"}}
+
+func orEverything(paths []shell.Word) []shell.Word {
+	if len(paths) == 0 {
+		return everything
+	}
+	return paths
+}
+
+func gitList(u *use) {
+	args := shell.Words("ls-files")
+	for _, o := range u.options {
+		if o.is("-o -i -m -d -c --others --ignored --modified --deleted --cached --exclude-standard --directory") {
+			args = append(args, shell.Word{Text: o.name})
+		}
+	}
+	u.add(Effect{Kind: GitList, Words: slices.Concat(args, shell.Words("--"), u.operands)})
+}
+
+// gitDiff marks its output, for `git apply -R` to recognise.
+func gitDiff(u *use) {
+	if !u.has("--name-only --name-status --stat --quiet") {
+		paths := u.from(max(u.dashes, 0))
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: diffOf + shell.Concat(paths, "\n"+diffOf).Text + "\n" + shell.Hole}})
+	}
+}
+
+const diffOf = shell.Hole + " diff of "
+
+// unpatch reverses a patch. That loses work when the patch is the unsaved
+// changes themselves, on their way through a pipe; a patch file keeps them.
+func unpatch(u *use) {
+	input := u.Stdin
+	if pipe := u.operand(0).Pipe; pipe != nil {
+		input = *pipe
+	}
+	var paths []shell.Word
+	for line := range strings.Lines(input.Read(shell.Quick).Text) {
+		if name, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), diffOf); ok && !input.Saved {
+			if name == "" || name == "HEAD" {
+				name = everything[0].Text
+			}
+			paths = append(paths, shell.Word{Text: name})
+		}
+	}
+	if u.add(Effect{Kind: Opaque}); len(paths) > 0 {
+		u.add(Effect{Kind: Discard, Words: paths})
+	}
+}
+
+func gitInit(u *use) {
+	u.add(Effect{Kind: GitInit, Path: shell.Word{Text: cmp.Or(u.operand(0).Text, ".")}})
+}
+
+func gitClone(u *use) {
+	name := strings.TrimSuffix(path.Base(u.operand(0).Text), ".git")
+	u.add(Effect{Kind: GitInit, Path: shell.Word{Text: cmp.Or(u.operand(1).Text, name)}})
+}
+
+func gitAdd(u *use) {
+	flags := when(!u.has("-u --update"), Untracked) | when(u.has("-f --force"), Ignored)
+	u.add(Effect{Kind: Stage, Flags: flags, Words: orEverything(u.operands)})
+}
+
+func gitCommit(u *use) {
+	paths := u.operands
+	if u.has("-a --all") {
+		paths = everything
+	}
+	u.add(Effect{Kind: Commit, Words: paths})
+}
+
+func gitMove(u *use) { u.transfer(Move, Recursive|when(!u.has("-f --force"), NoClobber)) }
+
+// gitRemove refuses to remove a changed file, unless it is forced.
+func gitRemove(u *use) {
+	u.each(Delete, Keep|when(u.has("-r"), Recursive), u.operands)
+	if u.has("-f --force") && len(u.operands) > 0 {
+		u.add(Effect{Kind: Discard, Flags: Index, Words: u.operands})
+	}
+}
+
+func gitReset(u *use) {
+	if !u.has("--hard") {
+		u.add(Effect{Kind: Unstage})
+		return
+	}
+	u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	if to := u.operand(0); to.Text != "" && to.Text != "HEAD" {
+		u.add(Effect{Kind: DropRef, Words: shell.Words("HEAD"), To: to})
+	}
+}
+
+// resetBranch reads the option that makes a branch or moves an existing one.
+func (u *use) resetBranch(options string) {
+	if name, ok := u.value(options); ok {
+		to := shell.Word{Text: cmp.Or(u.operand(0).Text, "HEAD")}
+		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", []shell.Word{name}), To: to})
+	}
+}
+
+func gitCheckout(u *use) {
+	u.resetBranch("-B")
+	switch paths := u.from(max(u.dashes, 0)); {
+	case u.dashes >= 0 && len(paths) > 0:
+		u.add(Effect{Kind: Discard, Flags: when(u.dashes > 0, Index), Words: paths})
+	case u.has("-f --force") && (len(paths) < 2 || u.has("-b -B")):
+		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	case u.has("-b -B --orphan --ours --theirs -m --merge") || len(paths) == 0:
+	default:
+		u.add(Effect{Kind: Discard, Flags: OrRef, Words: paths})
+	}
+	u.add(Effect{Kind: Unstage})
+}
+
+func gitSwitch(u *use) {
+	if !u.has("--force") { // which would pass for an abbreviation
+		u.resetBranch("-C --force-create")
+	}
+	if u.has("-f --force --discard-changes") {
+		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	}
+	u.add(Effect{Kind: Unstage})
+}
+
+func gitRestore(u *use) {
+	staged := u.has("-S --staged")
+	if staged && !u.has("-W --worktree") || u.has("--ours --theirs") {
+		u.add(Effect{Kind: Unstage})
+		return
+	}
+	u.add(Effect{Kind: Discard, Flags: when(staged, Index), Words: orEverything(u.operands)})
+}
+
+func discardOperands(u *use) { u.add(Effect{Kind: Discard, Words: orEverything(u.operands)}) }
+
+func gitReadTree(u *use) {
+	if u.has("-u") {
+		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	}
+}
+
+func gitClean(u *use) {
+	if !u.has("-f --force") {
+		return
+	}
+	flags := when(!u.has("-X"), Untracked) | when(u.has("-x -X"), Ignored) | when(u.has("-d") || len(u.operands) > 0, Recursive)
+	u.add(Effect{Kind: Clean, Flags: flags, Words: u.operands, Select: u.excluding("-e --exclude")})
+}
+
+func gitStash(u *use) {
+	paths := u.operands
+	if listed("push save", u.operand(0).Text) {
+		if paths = u.from(1); u.operand(0).Text == "save" {
+			paths = nil
+		}
+	}
+	flags := when(u.has("-u -a --include-untracked --all"), Untracked) | when(u.has("-a --all"), Ignored)
+	u.add(Effect{Kind: Stash, Flags: flags, Words: orEverything(paths)})
+}
+
+func gitUnstash(u *use) { u.add(Effect{Kind: Unstash, Flags: when(u.verb[0].Text == "apply", Keep)}) }
+
+func gitStashDrop(u *use) {
+	var which shell.Word
+	if u.verb[0].Text == "drop" {
+		which.Text = cmp.Or(u.operand(0).Text, "0")
+	}
+	u.add(Effect{Kind: DropStash, Path: which})
+}
+
+func refs(prefix string, names []shell.Word) []shell.Word {
+	full := make([]shell.Word, len(names))
+	for i, name := range names {
+		full[i] = name.With(prefix + name.Text)
+	}
+	return full
+}
+
+func gitBranch(u *use) {
+	force := u.has("-f --force")
+	switch {
+	case u.has("-r --remotes"):
+	case u.has("-D") || force && u.has("-d --delete"):
+		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands)})
+	case u.has("-M -C") || force && u.has("-m -c --move --copy"):
+		last := len(u.operands) - 1
+		from := shell.Word{Text: cmp.Or(u.operand(last-1).Text, "HEAD")}
+		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.from(max(last, 0))), To: from})
+	case force && len(u.operands) > 0:
+		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands[:1]), To: shell.Word{Text: cmp.Or(u.operand(1).Text, "HEAD")}})
+	case u.has("--merged"): // whichever these are, they hold no commit of their own
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: "(merged)\n"}})
+	}
+}
+
+func gitTagDelete(u *use) { u.add(Effect{Kind: DropRef, Words: refs("refs/tags/", u.operands)}) }
+
+func gitUpdateRef(u *use) {
+	switch ref := u.operand(0); {
+	case ref.Text == "refs/stash":
+		u.add(Effect{Kind: DropStash})
+	case u.has("-d"):
+		u.add(Effect{Kind: DropRef, Words: []shell.Word{ref}})
+	case len(u.operands) > 1:
+		u.add(Effect{Kind: DropRef, Words: []shell.Word{ref}, To: u.operand(1)})
+	}
+}
+
+func gitExpire(u *use) {
+	soon := func(w shell.Word) bool { return listed("now all 0", w.Text) }
+	if u.verb[0].Text != "expire" || slices.ContainsFunc(u.all("--expire --expire-unreachable"), soon) {
+		u.add(Effect{Kind: DropReflog})
+	}
+}
+
+func gitPush(u *use) {
+	var deleted []shell.Word
+	force := u.has("-f --force --mirror")
+	for _, spec := range u.from(1) {
+		if name, ok := strings.CutPrefix(strings.TrimPrefix(spec.Text, "+"), ":"); ok || u.has("-d --delete") {
+			deleted = append(deleted, spec.With(strings.TrimPrefix(name, "refs/heads/")))
+		} else if strings.HasPrefix(spec.Text, "+") {
+			force = true
+		}
+	}
+	if len(deleted) > 0 {
+		u.add(Effect{Kind: DropRemote, Path: u.operand(0), Words: deleted})
+	}
+	if force && (len(deleted) == 0 || len(deleted) < len(u.from(1))) {
+		u.add(Effect{Kind: ForcePush})
+	}
+}

@@ -1,0 +1,152 @@
+package effect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/snaphook/snaphook/internal/shell"
+)
+
+// Selection narrows an effect on a folder to some of the files in it.
+type Selection struct {
+	Include, Exclude []string // globs for a name or a path
+	SkipHidden       bool
+	SkipIgnored      bool // those that git ignores
+}
+
+// Takes reports whether a file, relative to the folder, is selected. Whether
+// git ignores it is left to the caller.
+func (s *Selection) Takes(rel string) bool {
+	if s == nil {
+		return true
+	}
+	matches := func(glob string) bool {
+		glob = "**/" + strings.Trim(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(glob, rel) || doublestar.MatchUnvalidated(glob+"/**", rel)
+	}
+	if slices.ContainsFunc(s.Exclude, matches) {
+		return false
+	}
+	if len(s.Include) > 0 {
+		return slices.ContainsFunc(s.Include, matches)
+	}
+	return !s.SkipHidden || !strings.Contains("/"+path.Clean(rel), "/.")
+}
+
+func (u *use) excluding(options string) *Selection {
+	return &Selection{Exclude: texts(u.all(options))}
+}
+
+const (
+	searchValues = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context "
+	grepValues   = searchValues + "-d -D --include --exclude --exclude-dir"
+	rgValues     = searchValues + "-g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --sort"
+)
+
+func grep(u *use) {
+	if u.has("-q -c -l -L --quiet --silent --count --files-with-matches --files-without-match") {
+		return
+	}
+	sel := u.excluding("--exclude --exclude-dir")
+	sel.Include = texts(u.all("--include"))
+	name := Name(u.Args[0].Text)
+	u.search(sel, u.has("-r -R --recursive --dereference-recursive"), name == "egrep" || u.has("-E -P --extended-regexp --perl-regexp"))
+}
+
+func ripgrep(u *use) {
+	if u.has("-q -c -l --quiet --count --count-matches --files --files-with-matches --files-without-match") {
+		return
+	}
+	unrestricted := len(u.all("-u --unrestricted"))
+	sel := &Selection{
+		SkipHidden:  unrestricted < 2 && !u.has("-. --hidden"),
+		SkipIgnored: unrestricted < 1 && !u.has("--no-ignore-vcs"),
+	}
+	for _, kind := range u.all("-t --type") {
+		sel.Include = append(sel.Include, "*."+kind.Text)
+	}
+	sel.addGlobs(texts(u.all("-g --glob --iglob")))
+	u.search(sel, u.Stdin.Source == nil || len(u.operands) > 1, true)
+}
+
+// addGlobs takes ripgrep's globs, which overrule what git ignores.
+func (s *Selection) addGlobs(globs []string) {
+	for _, glob := range globs {
+		if rest, ok := strings.CutPrefix(glob, "!"); ok {
+			s.Exclude = append(s.Exclude, rest)
+		} else if glob != "" {
+			s.Include, s.SkipIgnored = append(s.Include, glob), false
+		}
+	}
+}
+
+func (u *use) search(sel *Selection, recursive, extended bool) {
+	patterns, files := u.all("-e --regexp"), u.operands
+	if len(patterns) == 0 && len(files) > 0 && !u.has("-f --file") {
+		patterns, files = files[:1], files[1:]
+	}
+	if recursive && len(files) == 0 {
+		files = shell.Words(".")
+	}
+	q := query{
+		patterns: texts(patterns), extended: extended,
+		fixed:      u.has("-F --fixed-strings") || Name(u.Args[0].Text) == "fgrep",
+		ignoreCase: u.has("-i -S --ignore-case --smart-case"),
+		invert:     u.has("-v --invert-match"),
+		only:       u.has("-o --only-matching"),
+		line:       u.has("-x --line-regexp"),
+		word:       u.has("-w --word-regexp"),
+	}
+	u.show(files, Effect{Flags: when(recursive, Recursive) | when(q.only, MayRedact), Filter: q.filter(), Select: sel})
+}
+
+// query is a search for lines.
+type query struct {
+	patterns                                              []string
+	extended, fixed, ignoreCase, invert, only, line, word bool
+}
+
+// filter returns what the search makes of a text. If the pattern is not
+// understood, every line may come through.
+func (q query) filter() func(string) string {
+	compiled := sync.OnceValue(q.compile)
+	return perLine(func(line string) (string, bool) {
+		re := compiled()
+		switch {
+		case re == nil:
+			return line, true
+		case q.only:
+			return strings.Join(re.FindAllString(line, -1), "\n"), re.MatchString(line)
+		}
+		return line, re.MatchString(line) != q.invert
+	})
+}
+
+func (q query) compile() *regexp.Regexp {
+	var exprs []string
+	for _, expr := range q.patterns {
+		if q.fixed {
+			expr = regexp.QuoteMeta(expr)
+		}
+		re := compileRegexp(expr, q.extended || q.fixed, q.ignoreCase)
+		if re == nil || strings.Contains(expr, shell.Hole) {
+			return nil
+		}
+		exprs = append(exprs, re.String())
+	}
+	expr := "(?:" + strings.Join(exprs, "|") + ")"
+	switch {
+	case len(exprs) == 0:
+		return nil
+	case q.line:
+		expr = "^" + expr + "$"
+	case q.word:
+		expr = `\b` + expr + `\b`
+	}
+	return compileRegexp(expr, true, false)
+}

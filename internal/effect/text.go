@@ -1,0 +1,216 @@
+package effect
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/shell"
+)
+
+var textPrograms = []program{
+	{names: "cat bat batcat less more tac strings", values: "-l --language", does: showLines},
+	{names: "head tail", values: "-n -c -s --lines --bytes", does: showLines},
+	{names: "sort uniq shuf", values: "-k -t -o -n -S -T --key --output", does: sortLines},
+	{names: "grep egrep fgrep ggrep zgrep", values: grepValues, does: grep},
+	{names: "rg ag ack", values: rgValues, does: ripgrep},
+	{names: "sed gsed", values: "-e -f -l --expression --file", does: sed},
+	{names: "awk gawk mawk nawk", values: "-F -v -f -i --field-separator --file", does: awk},
+	{names: "cut", values: "-d -f -c -b --delimiter --fields --characters", does: cut},
+	{names: "tr", does: tr},
+	{names: "jq yq gojq", values: "-f --indent --from-file", does: jq},
+	{names: "base64 base32 basenc xxd", values: "-w -c -l -s -o --wrap", does: encode},
+	{names: "rev", does: reverse},
+	{names: "diff cmp comm sdiff colordiff", values: "-U -x -I --exclude", unless: "-q -s --brief --quiet --silent", does: diff},
+	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress},
+	{names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat pv json.tool", does: showChanged},
+	{names: "printenv", does: printenv},
+}
+
+// inertPrograms change nothing and show no file's content.
+var inertPrograms = []program{
+	{names: "wc stat file du df tree which whereis type whoami id hostname uname date uptime sleep seq yes expr bc ps pgrep kill " +
+		"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum shellcheck man " +
+		"echo printf test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig nslookup ping"},
+	{names: "go", verb: "version|env|list|doc|vet"},
+	{names: "gh", verb: "pr|issue|run|repo|release|workflow view|list|diff|checks|status"},
+	{names: "docker podman", verb: "ps|logs|images|inspect"},
+	{names: "kubectl", verb: "get|describe|logs"},
+}
+
+// garble is the filter of a program whose output is not worked out.
+func garble(string) string { return shell.Hole }
+
+// show outputs each file, or standard input if there is none.
+func (u *use) show(files []shell.Word, e Effect) {
+	if len(files) == 0 {
+		files = []shell.Word{stdin}
+	}
+	e.Kind = Show
+	for _, e.Path = range files {
+		u.add(e)
+	}
+}
+
+// showLines serves programs that pass on some lines: all of them, at worst.
+func showLines(u *use) { u.show(u.operands, Effect{}) }
+
+func showChanged(u *use) { u.show(u.operands, Effect{Filter: garble}) }
+
+func sortLines(u *use) {
+	u.show(u.operands, Effect{Flags: when(u.has("-o --output"), Keep)}) // sort reads all before it writes
+	u.outputTo("-o --output")
+}
+
+func diff(u *use) {
+	u.show(u.operands, Effect{Flags: when(u.has("-r --recursive"), Recursive), Filter: garble, Select: u.excluding("-x --exclude")})
+}
+
+func compress(u *use) {
+	if len(u.operands) == 0 || u.has("-c --stdout") {
+		u.show(u.operands, Effect{Flags: when(u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un"), Decodes), Filter: garble})
+	} else {
+		u.each(Edit, 0, u.operands)
+	}
+}
+
+func printenv(u *use) {
+	if len(u.operands) == 0 {
+		u.add(Effect{Kind: DumpEnv})
+	}
+	for _, name := range u.operands {
+		w := u.Env.Get(name.Text)
+		u.print(w, w.Text)
+	}
+}
+
+// perLine makes a filter of a function that changes a line or drops it.
+func perLine(change func(string) (string, bool)) func(string) string {
+	return func(text string) string {
+		var out strings.Builder
+		for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == 0 }) {
+			if changed, keep := change(line); strings.Contains(line, shell.Hole) && (!keep || changed != line) {
+				out.WriteString(shell.Hole + "\n")
+			} else if keep {
+				out.WriteString(changed + "\n")
+			}
+		}
+		return out.String()
+	}
+}
+
+// Redacts reports whether a filter lets no value of NAME=value lines through.
+func Redacts(filter func(string) string) bool {
+	const sample = "API_KEY=q7Zx9kVw\nDATABASE_URL=\"pg://u:q7Zx9kVw@h/d\"\nexport password = q7Zx9kVw\n"
+	out := filter(sample)
+	return out != "" && !strings.Contains(out, shell.Hole) && !strings.Contains(out, "9kV")
+}
+
+func cut(u *use) {
+	separator, field := u.text("-d --delimiter"), u.text("-f --fields")
+	filter := garble
+	if len(separator) == 1 && len(field) == 1 && '1' <= field[0] && field[0] <= '9' && !u.has("--complement") {
+		filter = perLine(func(line string) (string, bool) {
+			fields := strings.Split(line, separator)
+			return fields[min(int(field[0]-'1'), len(fields)-1)], true
+		})
+	}
+	u.show(u.operands, Effect{Flags: MayRedact, Filter: filter})
+}
+
+func tr(u *use) {
+	from, to := shell.Unescape(u.operand(0).Text), shell.Unescape(u.operand(1).Text)
+	filter := garble
+	if len(from) == 1 && len(to) <= 1 && !u.has("-c -C") {
+		filter = func(text string) string { return strings.ReplaceAll(text, from, to) }
+	}
+	u.show(nil, Effect{Filter: filter})
+}
+
+func jq(u *use) {
+	files := u.from(1)
+	for _, o := range u.options {
+		if o.name == "--arg" || o.name == "--argjson" { // each takes two words
+			files = files[min(2, len(files)):]
+		}
+	}
+	if Name(u.Args[0].Text) == "yq" && u.has("-i --inplace") {
+		u.each(Edit, 0, files)
+		return
+	}
+	query := strings.TrimSpace(u.operand(0).Text)
+	names := strings.HasSuffix(query, "keys") || strings.HasSuffix(query, "keys[]") || strings.HasSuffix(query, "length") || query == "empty"
+	u.show(files, Effect{Flags: when(names, Names), Filter: garble})
+}
+
+func encode(u *use) {
+	e, files := Effect{Filter: garble}, u.operands
+	if u.has("-d -D -r --decode") {
+		decode := base64.StdEncoding.DecodeString
+		if u.has("-r") {
+			decode = hex.DecodeString
+		}
+		e.Flags, e.Filter = Decodes, func(text string) string {
+			plain, err := decode(strings.Join(strings.Fields(text), ""))
+			if err != nil {
+				return shell.Hole
+			}
+			return string(plain)
+		}
+	}
+	u.show(files, e)
+}
+
+func reverse(u *use) {
+	u.show(u.operands, Effect{Flags: Decodes, Filter: perLine(func(line string) (string, bool) {
+		runes := []rune(line)
+		slices.Reverse(runes)
+		return string(runes), true
+	})})
+}
+
+func awk(u *use) {
+	program, files := u.operand(0).Text, u.from(1)
+	if u.has("-f --file") {
+		program, files = "", u.operands
+	}
+	if u.text("-i") == "inplace" {
+		u.each(Edit, 0, files)
+		return
+	}
+	// With = between the fields, the first is a name.
+	fields := strings.ReplaceAll(program, "length($", "length(")
+	if strings.Contains(u.text("-F --field-separator"), "=") {
+		fields = strings.ReplaceAll(fields, "$1", "")
+	}
+	_, printed, _ := strings.Cut(strings.ReplaceAll(program, " ", ""), "print")
+	names := !strings.Contains(fields, "$") && printed != "" && !strings.ContainsAny(printed[:1], "};")
+	u.show(files, Effect{Flags: when(names, Names), Filter: garble})
+}
+
+// compileRegexp compiles a POSIX regular expression, basic unless extended.
+// It returns nil for one that Go cannot express.
+func compileRegexp(expr string, extended, ignoreCase bool) *regexp.Regexp {
+	var out strings.Builder
+	if ignoreCase {
+		out.WriteString("(?i)")
+	}
+	for i := 0; i < len(expr); i++ {
+		escaped := expr[i] == '\\' && i+1 < len(expr)
+		if escaped {
+			i++
+		}
+		switch c := expr[i]; {
+		case escaped && (c == '<' || c == '>'):
+			out.WriteString(`\b`)
+		case escaped != (!extended && strings.IndexByte("(){}|+?", c) >= 0): // basic ones swap the two meanings
+			out.WriteString(`\` + expr[i:i+1])
+		default:
+			out.WriteByte(c)
+		}
+	}
+	re, _ := regexp.Compile(out.String()) // nil on error
+	return re
+}

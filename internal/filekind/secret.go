@@ -1,0 +1,86 @@
+package filekind
+
+import (
+	"path"
+	"strings"
+)
+
+// Class is the kind of secret that a file's name suggests.
+type Class uint8
+
+// The classes of secret.
+const (
+	Public      Class = iota // none
+	Env                      // .env and its kin, templates aside
+	Key                      // a private key
+	KeyOrCert                // only the content tells a private key from a certificate
+	Credentials              // a tool's stored login
+)
+
+// Secret reports whether a path's name says that it may hold a secret.
+func Secret(name string) bool { return Secrecy(name) != Public }
+
+// Secrecy classifies a path by its name.
+func Secrecy(name string) Class {
+	dir, name := path.Split(strings.ToLower(name))
+	switch {
+	case template(name) || sourceFile(name):
+		return Public
+	case name == ".envrc" || name == ".dev.vars" || strings.HasSuffix(name, ".env") && name != "go.env",
+		strings.HasPrefix(name, ".env") && strings.ContainsAny(name[4:5], ".-_~"):
+		return Env
+	case sshKey(path.Base(dir), name):
+		return Key
+	}
+	switch path.Ext(name) {
+	case ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".p8":
+		return Key
+	case ".pem", ".key":
+		return KeyOrCert
+	}
+	if login(path.Base(dir), name) || strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/") {
+		return Credentials
+	}
+	return Public
+}
+
+func template(name string) bool {
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		switch part {
+		case "example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "pub", "enc":
+			return !strings.HasPrefix(name, "application_default")
+		}
+	}
+	return false
+}
+
+func sshKey(folder, name string) bool {
+	for _, prefix := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	for _, prefix := range [...]string{"config", "known_hosts", "authorized_keys", "allowed_signers", "rc"} {
+		if strings.HasPrefix(name, prefix) {
+			return false
+		}
+	}
+	return folder == ".ssh" && name != ""
+}
+
+func login(folder, name string) bool {
+	switch name {
+	case ".netrc", "_netrc", ".pgpass", ".my.cnf", ".git-credentials", ".pypirc", ".vault-token", ".s3cfg", ".credentials.json",
+		"credentials.json", "credentials.tfrc.json", "application_default_credentials.json", "oauth_creds.json",
+		"service-account.json", "service_account.json", "serviceaccountkey.json", "master.key":
+		return true
+	}
+	switch folder + "/" + name {
+	case ".aws/credentials", ".gem/credentials", ".cargo/credentials", ".cargo/credentials.toml", ".docker/config.json",
+		".kube/config", "gh/hosts.yml", "gcloud/credentials.db", "gcloud/access_tokens.db", ".azure/accesstokens.json",
+		".azure/msal_token_cache.json", ".codex/auth.json", "huggingface/token", "rclone/rclone.conf", ".gnupg/secring.gpg",
+		"etc/shadow":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,120 @@
+// Package shell works out which programs a command line would run, and with
+// which arguments, without running any. It follows every branch that it cannot
+// rule out, and an unknown part of a word stays unknown to the end.
+//
+// It does no I/O: a [Host] stands for the programs and the disk.
+package shell
+
+import (
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The limits past which a command cannot be judged.
+const (
+	MaxCommand = 4 << 20 // bytes
+	MaxDepth   = 200     // levels of nesting, of any kind
+
+	maxText = 2 * MaxCommand // bytes in one expanded word
+)
+
+// Call is one start of a program.
+type Call struct {
+	Args     []Word // the program and its arguments
+	Dir      string // absolute, with forward slashes
+	Stdin    Stream
+	Env      Env
+	Fallback bool // it runs only if an earlier command failed
+}
+
+// Result is what a call or a script leaves behind.
+type Result struct {
+	Out    Stream
+	Status Status
+}
+
+// FileType is what a path names.
+type FileType uint8
+
+// The file types.
+const (
+	Unsure FileType = iota // cannot be known now
+	Missing
+	File
+	Folder
+)
+
+// Host is the world outside the shell. Relative names are relative to dir.
+type Host interface {
+	// Run accounts for a call.
+	Run(Call) Result
+	// Read returns a file's content.
+	Read(dir string, name Word) Stream
+	// Write accounts for a redirection, which appends if add is set.
+	Write(dir string, name Word, data Stream, add bool)
+	// Source passes a script file's text to eval, if it is worth following.
+	Source(dir string, name Word, eval func(Word))
+	// Stat says what a name leads to.
+	Stat(dir, name string) FileType
+	// Glob returns the names that match a pattern, in which \ escapes.
+	Glob(dir, pattern string) []string
+	// Unclear records why a part of the command cannot be judged.
+	Unclear(cause string)
+	// Enter goes one level deeper and reports whether evaluation may go on.
+	// If so, Leave must follow. It is where limits and deadlines apply.
+	Enter() bool
+	Leave()
+}
+
+// Eval evaluates a script as the given call of a shell, whose Args become $0,
+// $1 and so on. Each [Hole] in the script has the script's taint.
+func Eval(host Host, script Word, call Call) Result {
+	var out Buffer
+	e := evaluator{host: host, in: &input{Stream: call.Stdin}, out: &out, fallback: call.Fallback}
+	start := state{dir: call.Dir, env: call.Env.exported()}
+	if len(call.Args) > 0 {
+		start.env = start.env.set("0", value{words: call.Args[:1]}).set("@", value{words: call.Args[1:]})
+	}
+	status := e.process(start, func(s state) flow { return e.script(script, s) })
+	return Result{out.Stream(), status}
+}
+
+// script evaluates source text in the current shell.
+func (e *evaluator) script(src Word, s state) flow {
+	if len(src.Text) > MaxCommand {
+		e.host.Unclear(fmt.Sprintf("it is longer than %d MiB", MaxCommand>>20))
+		return either(s)
+	}
+	stmts, err := parse(src.Text, syntax.LangBash)
+	if err != nil {
+		if zsh, zshErr := parse(src.Text, syntax.LangZsh); zshErr == nil {
+			stmts = zsh
+		} else if src.Known() { // otherwise the missing text may be what completes it
+			e.host.Unclear("it parses as neither bash nor zsh: " + err.Error())
+		}
+	}
+	defer restore(&e.holes, src.Taint)()
+	return e.list(stmts, succeed(s))
+}
+
+// parse returns the statements before the first error.
+func parse(src string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
+	// The parser refuses invalid UTF-8, which a shell does not.
+	src = strings.ToValidUTF8(src, "\ufffd")
+	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(strings.NewReader(src)) {
+		if err != nil {
+			return stmts, err
+		}
+		stmts = append(stmts, stmt)
+	}
+	return stmts, nil
+}
+
+// restore sets *p to v and returns a function that puts the old value back.
+func restore[T any](p *T, v T) func() {
+	old := *p
+	*p = v
+	return func() { *p = old }
+}
