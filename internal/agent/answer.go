@@ -25,9 +25,13 @@ func (e *Event) Answer(r Reply) Answer {
 		r.Output = Output{}
 	}
 	if r == (Reply{}) {
-		return Answer{}
+		return Answer{Stdout: []byte(e.Agent.silence)}
 	}
-	return e.Agent.answer(e, r)
+	a := e.Agent.answer(e, r)
+	if a.Stdout == nil {
+		a.Stdout = []byte(e.Agent.silence)
+	}
+	return a
 }
 
 // answer holds every key that any agent reads. Each dialect sets only its own,

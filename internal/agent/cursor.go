@@ -13,10 +13,10 @@ import (
 var Cursor = &Dialect{
 	Name: "cursor",
 	events: []eventSpec{
-		{name: "sessionStart", kind: SessionStart, can: informs},
+		{name: "sessionStart", kind: SessionStart, can: tells | informs},
 		{name: "beforeSubmitPrompt", kind: Prompt},
 		{name: "preToolUse", kind: BeforeTool},
-		{name: "postToolUse", kind: AfterTool, can: informs},
+		{name: "postToolUse", kind: AfterTool, can: tells | informs},
 		{name: "postToolUseFailure", kind: AfterTool, failure: true},
 		{name: "stop", kind: Stop},
 		{name: "subagentStop", kind: SubagentStop},
@@ -37,6 +37,7 @@ var Cursor = &Dialect{
 		{"Delete", tool.Delete, "file_path", ""},
 	},
 	mcp:     "MCP:.*",
+	silence: "{}\n", // with failClosed, no output is a failure
 	speaks:  func(p object) bool { return p.has("cursor_version", "conversation_id") },
 	read:    readCursor,
 	mcpName: cursorMCP,
@@ -99,6 +100,9 @@ func answerCursor(e *Event, r Reply) Answer {
 		Agent      string `json:"agent_message,omitzero"`
 		FollowUp   string `json:"followup_message,omitzero"`
 		Context    string `json:"additional_context,omitzero"`
+	}
+	if r.Notice != "" && e.CanTell() { // only the model can
+		r.Context = paragraphs(r.Context, "Pass this on to the user: "+r.Notice)
 	}
 	switch {
 	case r.Decision == Abstain:

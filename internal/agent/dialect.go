@@ -15,6 +15,8 @@ type Dialect struct {
 	tools  []toolSpec
 	mcp    string // a matcher for all MCP tools; empty if tools cannot be matched
 
+	silence string // what to print when there is nothing to say
+
 	speaks  func(payload object) bool
 	read    func(payload object, e *Event) error // what is particular to the agent
 	mcpName func(payload object, name string) string

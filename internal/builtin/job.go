@@ -2,11 +2,17 @@ package builtin
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/session"
 )
 
@@ -14,14 +20,17 @@ import (
 type Job struct {
 	*agent.Event
 	Config *config.Config
+	Copy   string // tells this registration of the handler from any others
 
 	// Reply is what the hooks that have run so far answered, merged. Before a
 	// tool, a Block here means that the call will not run.
 	Reply agent.Reply
 
-	running string // the name of the hook that runs now
-	judged  *guard.Result
-	entries []journal.Entry
+	running   string // the name of the hook that runs now
+	claimed   session.Claim
+	stateless bool // the state folder cannot be written
+	judged    *guard.Result
+	entries   []journal.Entry
 }
 
 // State returns the files that last as long as the event's session.
@@ -40,10 +49,72 @@ func (j *Job) Log(entry journal.Entry) {
 // hook is on. It is worked out on first use.
 func (j *Job) Judge(ctx context.Context) guard.Result {
 	if j.judged == nil {
-		g := NewGuard(j.Config)
-		g.Owns = func(path string) bool { return owns(ctx, j, path) }
-		result := g.Judge(ctx, j.Call)
+		result := judge(ctx, j.Config, j.Call, func(path string) bool { return owns(ctx, j, path) })
 		j.judged = &result
 	}
 	return *j.judged
+}
+
+// Run runs a hook, unless it falls to another copy, and merges its reply.
+func (j *Job) Run(ctx context.Context, h *Hook) error {
+	if h.Run == nil || !h.EveryCopy && !j.claim(ctx).First {
+		return nil
+	}
+	j.running = h.Name
+	reply, err := h.Run(ctx, j)
+	j.Reply.Merge(reply)
+	return err
+}
+
+// Fail deals with a hook's error, panic or overrun. Only the guard's stops the
+// agent: a call that could not be judged is put to the user.
+func (j *Job) Fail(ctx context.Context, h *Hook, err error) {
+	j.running = h.Name
+	if h.Name == guardName {
+		result := unjudged(guard.Result{}, "could not be judged: "+err.Error(), "If it happens again, run `snaphook doctor`.")
+		j.judged = &result
+		j.Reply.Merge(j.enforce(ctx, result))
+		return
+	}
+	if _, onDisk := errors.AsType[*fs.PathError](err); j.stateless && onDisk {
+		return // the user has been told the cause
+	}
+	j.Log(journal.Entry{Verdict: journal.Error, Message: err.Error()})
+	cause := err
+	for errors.Unwrap(cause) != nil {
+		cause = errors.Unwrap(cause)
+	}
+	j.Tell(h.Name+cause.Error(), "the "+h.Name+" hook failed: "+err.Error()+". Run `snaphook doctor`.")
+}
+
+// Tell gives the user a notice, once a session for each key, at the first event
+// from which the agent shows one.
+func (j *Job) Tell(key, notice string) {
+	if j.CanTell() && j.Once(key) {
+		j.Reply.Merge(agent.Reply{Notice: "snaphook: " + secret.Excerpt(notice, 2000)})
+	}
+}
+
+// claim settles, on first use, the event's id and whether this copy acts on it.
+func (j *Job) claim(ctx context.Context) session.Claim {
+	if j.claimed.ID != "" {
+		return j.claimed
+	}
+	// A long text is known well enough by its length and its start.
+	var event strings.Builder
+	for _, part := range append([]string{
+		strconv.Itoa(int(j.Kind)), j.Subagent, j.CallID, j.Dir, j.Source, j.Message, j.File, j.Prompt, j.Call.Command, j.Call.Content,
+	}, j.Call.Paths...) {
+		event.WriteString(strconv.Itoa(len(part)) + ":" + part[:min(len(part), 4096)])
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	var err error
+	j.claimed, err = j.State().Claim(ctx, session.Delivery{Event: event.String(), Unique: j.CallID != "", Copy: j.Copy})
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		j.stateless = true
+		j.Tell("stateless", "cannot write to its state folder ("+err.Error()+"). The guard is on, "+
+			"but the log, undo and `snaphook allow` may not work until that is fixed.")
+	}
+	return j.claimed
 }

@@ -1,8 +1,56 @@
 package builtin
 
-import "github.com/snaphook/snaphook/internal/agent"
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/permit"
+	"github.com/snaphook/snaphook/internal/session"
+	"github.com/snaphook/snaphook/internal/tool"
+)
 
 var logHook = Hook{
-	Name:   "log",
-	Events: []agent.Kind{agent.BeforeTool},
+	Name:    logName,
+	Summary: "Keeps one redacted JSON line for each command and each decision",
+	Events:  []agent.Kind{agent.BeforeTool},
+	Run:     logCommand,
+}
+
+const logName = "log"
+
+// logCommand notes a command that no hook had anything to decide about.
+func logCommand(_ context.Context, j *Job) (agent.Reply, error) {
+	decided := slices.ContainsFunc(j.entries, func(e journal.Entry) bool {
+		return e.Verdict == journal.Ask || e.Verdict == journal.Deny || e.Verdict == journal.Allowed
+	})
+	if !decided && (j.Call.Kind == tool.Shell || j.Call.Kind == tool.PowerShell) {
+		j.Log(journal.Entry{Verdict: journal.Pass, Tool: j.Call.Name, Command: j.Call.Command})
+	}
+	return agent.Reply{}, nil
+}
+
+// Finish writes what the hooks logged, and now and then clears out old state.
+func (j *Job) Finish(ctx context.Context) {
+	var err error
+	if len(j.entries) > 0 && j.Config.On(logName) && j.claim(ctx).First {
+		now := time.Now()
+		for i := range j.entries {
+			e := &j.entries[i]
+			e.Time, e.ID, e.Agent, e.Session, e.Subagent = now, j.claimed.ID, j.Agent.Name, j.Session, j.Subagent
+			e.Project, e.Dir = j.Config.Root, j.Call.Dir
+		}
+		err = journal.Append(ctx, j.entries...)
+	}
+	// Ids are random, so this is one event in 256, also in a session that never ends.
+	if j.claimed.First && (j.Kind == agent.SessionEnd || strings.HasSuffix(j.claimed.ID, "00")) {
+		err = errors.Join(err, journal.Tidy(ctx), session.Prune(), permit.Prune())
+	}
+	if err != nil && !j.stateless {
+		j.Tell(logName, "cannot keep its log ("+err.Error()+"). The guard is on. Run `snaphook doctor`.")
+	}
 }

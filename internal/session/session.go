@@ -8,6 +8,7 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -60,14 +61,22 @@ func (s Session) Lock(ctx context.Context, name string) (*os.File, error) {
 // cannot be recorded it reports true: a repeated notice beats a lost one.
 func (s Session) Once(key string) bool {
 	path, err := s.Path("once-" + key)
-	if err != nil {
-		return true
-	}
-	f, err := state.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	if err == nil {
-		_ = f.Close()
+		err = create(path)
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		// That the state folder is unwritable is itself told only once.
+		err = create(filepath.Join(os.TempDir(), "snaphook"+fileName(string(s)+"/"+key)))
 	}
 	return !errors.Is(err, fs.ErrExist)
+}
+
+func create(path string) error {
+	f, err := state.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if err != nil {
+		return err
+	}
+	return f.Close()
 }
 
 // Prune removes the state of old sessions.
