@@ -1,0 +1,182 @@
+package checkpoint
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/snaphook/snaphook/internal/git"
+)
+
+// History is the checkpoints that belong to one root.
+type History struct {
+	Root string
+	Refs []Ref // oldest first; of another root, if this is a fresh clone of that
+
+	store *Store
+	now   *Checkpoint
+}
+
+// History returns the checkpoints for a person who stands in dir: those of its
+// working tree, or outside git those of the nearest folder that has any.
+func (s *Store) History(ctx context.Context, dir string) (*History, error) {
+	dir = Physical(dir)
+	if repo, ok := git.Find(dir); ok {
+		refs, err := s.List(repo.Root)
+		if len(refs) == 0 && err == nil {
+			refs, err = s.orphaned(ctx, repo)
+		}
+		return &History{Root: repo.Root, Refs: refs, store: s}, err
+	}
+	for root := dir; ; root = filepath.Dir(root) {
+		if refs, err := s.List(root); len(refs) > 0 || err != nil {
+			return &History{Root: root, Refs: refs, store: s}, err
+		}
+		if root == filepath.Dir(root) {
+			return &History{Root: dir, store: s}, nil
+		}
+	}
+}
+
+// orphaned returns the checkpoints of the deleted clone of repo last worked in.
+func (s *Store) orphaned(ctx context.Context, repo git.Repo) ([]Ref, error) {
+	all, err := s.All()
+	tried := map[string]bool{}
+	for _, ref := range slices.Backward(all) {
+		if tried[ref.tree] || !ref.whole() {
+			continue
+		}
+		// Those taken after the deletion know nothing of the repository.
+		if c, err := s.Load(ref); err == nil && (c.Scope == Worktree || len(c.Files) > 0) {
+			if tried[ref.tree] = true; replaces(ctx, repo, c) {
+				return s.list(ref.tree)
+			}
+		}
+	}
+	return nil, err
+}
+
+// replaces reports whether c's root is gone, and repo is a clone of the same project.
+func replaces(ctx context.Context, repo git.Repo, c *Checkpoint) bool {
+	_, err := os.Lstat(c.Root)
+	return absent(err) && (c.Origin != "" && c.Origin == origin(repo) || c.Head != "" && repo.Has(ctx, c.Head))
+}
+
+// ByID returns a checkpoint of any root, or nil, and moves the history to where
+// it would be restored: its own root, unless this is a fresh clone of that.
+func (h *History) ByID(ctx context.Context, id string) (*Checkpoint, error) {
+	hasID := func(r Ref) bool { return r.ID() == id }
+	if i := slices.IndexFunc(h.Refs, hasID); i >= 0 {
+		return h.store.Load(h.Refs[i])
+	}
+	all, err := h.store.All()
+	i := slices.IndexFunc(all, hasID)
+	if i < 0 {
+		return nil, err
+	}
+	c, err := h.store.Load(all[i])
+	if err != nil {
+		return nil, err
+	}
+	if repo, ok := git.At(h.Root); !ok || !replaces(ctx, repo, c) {
+		h.Root, h.now = c.Root, nil
+	}
+	return c, nil
+}
+
+func (h *History) look(ctx context.Context) *Checkpoint {
+	if h.now == nil {
+		h.now = h.store.Look(ctx, h.Root)
+	}
+	return h.now
+}
+
+// LatestLoss returns what the latest turn that lost anything lost, or nil. If
+// all of that is back, it returns what has gone since the last checkpoint.
+func (h *History) LatestLoss(ctx context.Context) *Checkpoint {
+	if len(h.Refs) == 0 {
+		return nil
+	}
+	s, now := h.store, h.look(ctx)
+	if !h.recloned() {
+		if c := h.lastTurnLoss(ctx); c != nil && slices.ContainsFunc(c.Files, func(f File) bool { return f.Work() && s.missing(now, f) }) {
+			return c
+		}
+	}
+	for i, ref := range slices.Backward(h.Refs) {
+		if !ref.whole() {
+			continue
+		}
+		since := slices.DeleteFunc(slices.Clone(h.Refs[i:]), func(r Ref) bool { return r.session != ref.session || r.Kind == Lost })
+		if c, _ := s.lost(ctx, h.Refs, since, now, !h.recloned()); len(c.Files) > 0 {
+			return c
+		}
+		break
+	}
+	if h.recloned() { // the deletion itself was seen
+		return h.lastTurnLoss(ctx)
+	}
+	return nil
+}
+
+// lastTurnLoss returns the latest loss on record, or that of a later turn which
+// was interrupted or still runs.
+func (h *History) lastTurnLoss(ctx context.Context) *Checkpoint {
+	seen := map[string]bool{}
+	for _, ref := range slices.Backward(h.Refs) {
+		if ref.Kind == Lost {
+			if c, err := h.store.Load(ref); err == nil {
+				return c
+			}
+		} else if !seen[ref.session] && ref.Kind != Undo && ref.Kind != Stop {
+			if c, _ := h.store.lost(ctx, h.Refs, turnOf(h.Refs, ref.session), h.look(ctx), !h.recloned()); len(c.Files) > 0 {
+				return c
+			}
+		}
+		seen[ref.session] = true
+	}
+	return nil
+}
+
+// recloned reports whether the repository was made after the last checkpoint.
+func (h *History) recloned() bool { return clonedSince(h.Root, h.Refs[len(h.Refs)-1]) }
+
+func clonedSince(root string, ref Ref) bool {
+	// Git writes this file when it makes a repository, and never again.
+	info, err := os.Stat(filepath.Join(root, ".git", "description"))
+	return ref.tree != Key(root) || err == nil && info.ModTime().After(ref.Time)
+}
+
+// LastSaved returns the checkpoint from which to restore a file or folder: the
+// latest loss if it is among that, else the last checkpoint at which it was not
+// as it is now. Failing that it is one that says why it is not held, or nil.
+func (h *History) LastSaved(ctx context.Context, rel string, staged bool) *Checkpoint {
+	now := h.look(ctx)
+	differs := func(f File) bool {
+		if staged {
+			f = f.asStaged()
+		}
+		return under(f.Path, rel) && f.Hash != "" && f.State != Companion && !h.store.probe(now, f).same(f)
+	}
+	if c := h.LatestLoss(ctx); c != nil && slices.ContainsFunc(c.Files, differs) {
+		return c
+	}
+	is, _ := now.File(rel)
+	var excuse *Checkpoint
+	for _, ref := range slices.Backward(h.Refs) {
+		c, err := h.store.Load(ref)
+		if err != nil {
+			continue
+		}
+		_, listed := c.File(rel)
+		wasClean := c.Scope == Worktree && !listed && (is.State == Tracked || is.State == Deleted)
+		if slices.ContainsFunc(c.Files, differs) || wasClean && !staged && excuse == nil {
+			return c
+		}
+		if excuse == nil && slices.ContainsFunc(c.Files, func(f File) bool { return f.Gap != "" && f.touches([]string{rel}) }) {
+			excuse = c
+		}
+	}
+	return excuse
+}

@@ -1,0 +1,67 @@
+package checkpoint
+
+import (
+	"io"
+	"strings"
+)
+
+// An SQLite database in use has files beside it: a log, which holds its latest
+// transactions, and an index of that log, which SQLite rebuilds. A database is
+// whole only with its own log, and another's log would corrupt it.
+const (
+	sqliteMagic = "SQLite format 3\x00"
+	logIndex    = "-shm"
+)
+
+var logSuffixes = [...]string{"-wal", "-journal"}
+
+// databaseOf returns the database to which a file of this name would belong.
+func databaseOf(rel string) (string, bool) {
+	for _, suffix := range [...]string{logSuffixes[0], logSuffixes[1], logIndex} {
+		if db, ok := strings.CutSuffix(rel, suffix); ok {
+			return db, true
+		}
+	}
+	return "", false
+}
+
+func isDatabase(abs string) bool {
+	f, err := openContent(abs, 0)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, len(sqliteMagic))
+	_, err = io.ReadFull(f, start)
+	return err == nil && string(start) == sqliteMagic
+}
+
+// pairDatabases lists each database that has a log, and marks it as in use.
+func (l *listing) pairDatabases() {
+	for rel, f := range l.files {
+		name, ok := databaseOf(rel)
+		if !ok || f.State == Deleted || !isDatabase(l.abs(name)) {
+			continue
+		}
+		db, listed := l.files[name]
+		if !listed {
+			db = File{Path: name, State: Ignored}
+		}
+		db.Live, f.State = true, Companion
+		l.files[name], l.files[rel] = db, f
+		if strings.HasSuffix(rel, logIndex) {
+			delete(l.files, rel)
+		}
+	}
+}
+
+// logsOf returns the logs that the checkpoint lists beside a database.
+func (c *Checkpoint) logsOf(db string) []File {
+	var logs []File
+	for _, suffix := range logSuffixes {
+		if f, _ := c.File(db + suffix); f.State == Companion {
+			logs = append(logs, f)
+		}
+	}
+	return logs
+}

@@ -1,0 +1,5 @@
+package checkpoint
+
+import "syscall"
+
+func ctime(st *syscall.Stat_t) *syscall.Timespec { return &st.Ctimespec }

@@ -1,0 +1,268 @@
+package checkpoint
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/state"
+)
+
+// Store holds checkpoints and, once each, the contents of their files.
+// Whoever adds to it holds a shared lock, and whoever prunes an exclusive one.
+// It is not safe for concurrent use, but any number may be open on one folder.
+type Store struct {
+	dir    string
+	limits Limits
+	added  int64             // bytes written and not yet entered in the ledger
+	parts  map[string][]File // by hash
+	buf    []byte
+}
+
+// Open returns the user's store, which is made when first written to.
+func Open(limits Limits) (*Store, error) {
+	dir, err := state.Path("checkpoints", "v1")
+	return &Store{dir: dir, limits: limits, parts: map[string][]File{}}, err
+}
+
+func (s *Store) path(elem ...string) string { return filepath.Join(s.dir, filepath.Join(elem...)) }
+
+func (s *Store) share(ctx context.Context) (*os.File, error) {
+	return state.LockShared(ctx, s.path("lock"))
+}
+
+// Ref is what a checkpoint's file name says of it.
+type Ref struct {
+	Time          time.Time
+	Kind          Kind
+	tree, session string // short hashes of the root and of the session's id
+}
+
+const idLength = 8
+
+// ID returns the name by which people know the checkpoint.
+func (r Ref) ID() string { return sum([]byte(r.tree + "/" + r.name()))[:idLength] }
+
+// IsID reports whether text has the form of a checkpoint's ID.
+func IsID(text string) bool {
+	return len(text) == idLength && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+func (r Ref) name() string {
+	return strconv.FormatInt(r.Time.UnixNano(), 10) + "-" + r.session + "-" + string(r.Kind)
+}
+
+// whole reports whether checkpoints of this kind look at all unsaved work.
+func (r Ref) whole() bool { return r.Kind != Edit && r.Kind != Lost && r.Kind != Undo }
+
+// Key returns a short name for a root or a session, fit for a file.
+func Key(text string) string { return sum([]byte(text))[:16] }
+
+// List returns the checkpoints of one root, oldest first.
+func (s *Store) List(root string) ([]Ref, error) { return s.list(Key(root)) }
+
+// All returns the checkpoints of every root, oldest first.
+func (s *Store) All() ([]Ref, error) {
+	trees, err := readNames(s.path("trees"))
+	var all []Ref
+	for _, tree := range trees {
+		refs, listErr := s.list(tree)
+		all, err = append(all, refs...), errors.Join(err, listErr)
+	}
+	slices.SortFunc(all, byTime)
+	return all, err
+}
+
+func (s *Store) list(tree string) ([]Ref, error) {
+	names, err := readNames(s.path("trees", tree))
+	refs := make([]Ref, 0, len(names))
+	for _, name := range names {
+		when, rest, _ := strings.Cut(name, "-")
+		session, kind, ok := strings.Cut(rest, "-")
+		if ns, err := strconv.ParseInt(when, 10, 64); ok && err == nil {
+			refs = append(refs, Ref{time.Unix(0, ns), Kind(kind), tree, session})
+		}
+	}
+	slices.SortFunc(refs, byTime)
+	return refs, err
+}
+
+func byTime(a, b Ref) int { return a.Time.Compare(b.Time) }
+
+// readNames lists a folder, in no order. Where none is, there are no names.
+func readNames(dir string) ([]string, error) {
+	f, err := state.Open(dir, os.O_RDONLY)
+	if err == nil {
+		defer f.Close()
+		var names []string
+		if names, err = f.Readdirnames(0); err == nil {
+			return names, nil
+		}
+	}
+	if absent(err) {
+		return nil, nil
+	}
+	return nil, err
+}
+
+// Load reads a checkpoint.
+func (s *Store) Load(ref Ref) (*Checkpoint, error) { return s.load(ref, s.part) }
+
+func (s *Store) load(ref Ref, part func(string) ([]File, error)) (*Checkpoint, error) {
+	data, err := state.ReadFile(s.path("trees", ref.tree, ref.name()))
+	var c *Checkpoint
+	if err == nil {
+		c, err = decode(data, part)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("checkpoint %s: %w", ref.ID(), err)
+	}
+	c.Ref = ref
+	return c, nil
+}
+
+// loadAll reads those of refs that have been neither pruned nor damaged.
+func (s *Store) loadAll(refs []Ref) []*Checkpoint {
+	var all []*Checkpoint
+	for _, ref := range refs {
+		if c, err := s.Load(ref); err == nil {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// latest returns the last readable checkpoint of all unsaved work, or nil.
+func (s *Store) latest(refs []Ref) *Checkpoint {
+	for _, ref := range slices.Backward(refs) {
+		if ref.whole() {
+			if c, err := s.Load(ref); err == nil {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Store) part(hash string) ([]File, error) {
+	if files, ok := s.parts[hash]; ok {
+		return files, nil
+	}
+	text, err := s.read(hash)
+	if err != nil {
+		return nil, err
+	}
+	c, err := decodeLines(string(text), func(string) ([]File, error) { return nil, ErrDamaged })
+	if err != nil {
+		return nil, err
+	}
+	s.parts[hash] = c.Files
+	return c.Files, nil
+}
+
+// write adds a checkpoint whose contents are stored already.
+func (s *Store) write(c *Checkpoint) error {
+	c.tree, c.session = Key(c.Root), Key(c.Session)
+	data, err := c.encode(s.putBytes)
+	if err == nil {
+		err = state.WriteFile(s.path("trees", c.tree, c.name()), data)
+	}
+	s.added += onDisk(int64(len(data)))
+	return errors.Join(err, s.account())
+}
+
+// put stores what r yields and returns its hash and size. A failure of the
+// store, as opposed to one of r, is an [unstoredError].
+func (s *Store) put(r io.Reader) (string, int64, error) {
+	draft, err := state.Create(s.path("objects"))
+	if err != nil {
+		return "", 0, unstoredError{err}
+	}
+	defer draft.Discard()
+	hash, size, err := s.copy(storeWriter{draft}, r)
+	if err != nil || s.has(hash, size) {
+		return hash, size, err
+	}
+	if err := draft.Commit(s.path("objects", hash)); err != nil {
+		return "", 0, unstoredError{err}
+	}
+	s.added += onDisk(size)
+	return hash, size, nil
+}
+
+func (s *Store) putBytes(data []byte) (string, error) {
+	if hash := sum(data); s.has(hash, int64(len(data))) {
+		return hash, nil
+	}
+	hash, _, err := s.put(bytes.NewReader(data))
+	return hash, err
+}
+
+// has goes by size, which finds the files that a power cut leaves empty.
+func (s *Store) has(hash string, size int64) bool {
+	info, err := os.Lstat(s.dir + "/objects/" + hash)
+	return err == nil && info.Size() == size
+}
+
+// copy copies r to w and returns the hash and size of what passed.
+func (s *Store) copy(w io.Writer, r io.Reader) (string, int64, error) {
+	if s.buf == nil {
+		s.buf = make([]byte, 64<<10)
+	}
+	h := sha256.New()
+	// The wrapper hides a file's WriteTo, which would allocate its own buffer.
+	size, err := io.CopyBuffer(io.MultiWriter(w, h), struct{ io.Reader }{r}, s.buf)
+	if err != nil {
+		return "", 0, err
+	}
+	return hex.EncodeToString(h.Sum(nil)), size, nil
+}
+
+// get writes a stored content to w. After [ErrDamaged], what w got is worthless.
+func (s *Store) get(w io.Writer, hash string) error {
+	f, err := state.Open(s.path("objects", hash), os.O_RDONLY)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrDamaged
+	} else if err != nil {
+		return err
+	}
+	got, _, err := s.copy(w, f)
+	_ = f.Close()
+	if err == nil && got != hash {
+		// Set aside, so that the next checkpoint of this content stores it afresh.
+		_ = os.Rename(f.Name(), f.Name()+".damaged")
+		return ErrDamaged
+	}
+	return err
+}
+
+func (s *Store) read(hash string) ([]byte, error) {
+	var buf bytes.Buffer
+	err := s.get(&buf, hash)
+	return buf.Bytes(), err
+}
+
+type unstoredError struct{ error }
+
+func (e unstoredError) Unwrap() error { return e.error }
+
+type storeWriter struct{ io.Writer }
+
+func (w storeWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		return n, unstoredError{err}
+	}
+	return n, nil
+}
