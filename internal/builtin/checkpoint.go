@@ -1,8 +1,240 @@
 package builtin
 
-import "github.com/snaphook/snaphook/internal/agent"
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/tool"
+)
 
 var checkpointHook = Hook{
-	Name:   "checkpoint",
-	Events: []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
+	Name:    "checkpoint",
+	Summary: "Saves unsaved work for undo, and says when some was lost",
+	Events:  []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
+	After:   []tool.Kind{tool.Shell, tool.PowerShell, tool.Write, tool.Edit, tool.Delete, tool.Patch},
+	Limit:   10 * time.Second,
+	Run:     runCheckpoint,
+}
+
+// maxTrees bounds the trees and outside folders that one call has saved.
+const maxTrees = 8
+
+func runCheckpoint(ctx context.Context, j *Job) (agent.Reply, error) {
+	switch {
+	case j.Reply.Decision == agent.Block && j.Kind != agent.AfterTool && j.Kind != agent.Stop:
+		return agent.Reply{}, nil // the prompt or the call goes no further
+	case j.Kind == agent.BeforeTool:
+		return agent.Reply{}, beforeCall(ctx, j)
+	case j.Kind == agent.AfterTool:
+		return agent.Reply{}, afterCall(ctx, j)
+	case j.Kind == agent.Stop:
+		return betweenTurns(ctx, j, checkpoint.Stop, "")
+	case j.startsTurn():
+		return betweenTurns(ctx, j, checkpoint.Prompt, j.Prompt)
+	}
+	return betweenTurns(ctx, j, checkpoint.Resume, j.Prompt)
+}
+
+// freshMark is kept while no shell call has run in a tree since its last checkpoint.
+func freshMark(root string) string { return "fresh-" + checkpoint.Key(root) }
+
+// betweenTurns takes a checkpoint, and reports what the turn that ends has lost
+// in each tree that it worked in. A prompt ends a turn that was interrupted.
+func betweenTurns(ctx context.Context, j *Job, kind checkpoint.Kind, label string) (agent.Reply, error) {
+	store, err := j.store()
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	err = checkpoint.Activity(j.Session).Pause(kind)
+	here := j.rootAt(j.Dir)
+	requests := []checkpoint.Request{{Root: here, Kind: kind, Label: label}}
+	for _, root := range j.roots() {
+		if root != here {
+			_, markErr := j.State().Remove(freshMark(root))
+			if err = cmp.Or(err, markErr); store.Unsettled(root, j.Session) {
+				requests = append(requests, checkpoint.Request{Root: root, Kind: checkpoint.Stop})
+			}
+		}
+	}
+	var notices []string
+	for _, req := range requests {
+		now, saveErr := save(ctx, j, req)
+		if err = cmp.Or(err, saveErr); now == nil {
+			continue
+		}
+		loss, lossErr := store.Settle(ctx, now)
+		if err = cmp.Or(err, lossErr); loss != nil && len(loss.News) > 0 {
+			notices = append(notices, tellLoss(j, loss, req.Root == here, lossErr == nil))
+		}
+	}
+	if err == nil {
+		err = j.State().Append(freshMark(here), nil)
+	}
+	return agent.Reply{Notice: strings.Join(notices, "\n")}, cmp.Or(err, store.Tidy(ctx))
+}
+
+// tellLoss logs a loss and words it for the user.
+func tellLoss(j *Job, loss *checkpoint.Loss, here, recorded bool) string {
+	var held, gone, all []string
+	for _, f := range loss.News {
+		all = append(all, filepath.Join(loss.Root, f.Path))
+		if f.Hash == "" {
+			gone = append(gone, f.Path)
+		} else {
+			held = append(held, f.Path)
+		}
+	}
+	j.Log(journal.Entry{Verdict: journal.Note, Message: "unsaved work was lost; checkpoint " + loss.ID() + " has the list", Paths: all})
+
+	text := "snaphook: unsaved work vanished or went back to its committed state in this turn"
+	if !here {
+		text += ", in " + shown(loss.Root)
+	}
+	text += "."
+	if len(held) > 0 {
+		text += "\nLost: " + someOf(held) + "\nTo bring it back, run: snaphook undo"
+		if recorded {
+			text += " " + loss.ID()
+		}
+	}
+	if len(gone) > 0 {
+		text += "\nLost and in no checkpoint: " + someOf(gone)
+	}
+	return secret.Mask(text)
+}
+
+func someOf(paths []string) string {
+	const most = 10
+	var names []string
+	for _, path := range paths[:min(len(paths), most)] {
+		names = append(names, shown(path))
+	}
+	if len(paths) > most {
+		return strings.Join(names, ", ") + " and " + strconv.Itoa(len(paths)-most) + " more"
+	}
+	return strings.Join(names, ", ")
+}
+
+// shown quotes a name that would not show as it is.
+func shown(name string) string {
+	if quoted := strconv.Quote(name); len(quoted) != len(name)+2+strings.Count(name, `\`) {
+		return quoted
+	}
+	return name
+}
+
+// beforeCall saves what a call may destroy. Reading costs nothing here, and an
+// edit one appended line.
+func beforeCall(ctx context.Context, j *Job) error {
+	activity := checkpoint.Activity(j.Session)
+	if j.Call.Kind == tool.Read || j.Call.Kind == tool.Search {
+		return nil
+	} else if j.Call.Kind == tool.Write || j.Call.Kind == tool.Edit {
+		return activity.Begin(j.CallID, false, j.edited(ctx))
+	}
+	r := j.Judge(ctx)
+	// A call that is put to the user may be one that the guard could not judge.
+	destroys := r.Destroys || len(r.Dropped) > 0 || j.Reply.Decision == agent.Ask
+	if !destroys && !r.Writes {
+		return nil
+	}
+	var err error
+	if destroys || !j.isEdit() {
+		for i, req := range endangered(j, r.Changed) {
+			fresh, markErr := j.State().Remove(freshMark(req.Root))
+			if err = cmp.Or(err, markErr); destroys || r.Opaque && !fresh && i == 0 {
+				req.Kind, req.Dropped = checkpoint.Call, r.Dropped
+				req.Label = cmp.Or(j.Call.Command, j.Call.Name+" "+strings.Join(j.Call.Paths, " "))
+				_, saveErr := save(ctx, j, req)
+				err = cmp.Or(err, saveErr)
+			}
+		}
+	}
+	return cmp.Or(err, activity.Begin(j.CallID, r.Opaque, r.Changed))
+}
+
+// endangered sorts the paths that a call changes by tree, the call's own first.
+// Of a folder that is in no tree, only those paths are saved.
+func endangered(j *Job, paths []string) []checkpoint.Request {
+	requests := []checkpoint.Request{{Root: j.rootAt(j.Call.Dir)}}
+	var dir, physical, parentRoot string // paths come in runs from one folder
+	for _, path := range paths {
+		if filepath.Dir(path) != dir {
+			dir = filepath.Dir(path)
+			physical = checkpoint.Physical(dir)
+			parentRoot, _ = j.rootOf(physical)
+		}
+		path = filepath.Join(physical, filepath.Base(path))
+		root := parentRoot
+		info, err := os.Lstat(path)
+		if err == nil && info.IsDir() {
+			root, _ = j.rootOf(path)
+		}
+		only := root == ""
+		if only && (err != nil || info.Mode()&os.ModeDevice != 0 || isTemporary(path)) {
+			continue
+		}
+		root = cmp.Or(root, physical)
+		i := slices.IndexFunc(requests, func(r checkpoint.Request) bool { return r.Root == root })
+		if i < 0 && len(requests) < maxTrees {
+			i, requests = len(requests), append(requests, checkpoint.Request{Root: root, Only: only})
+		}
+		if rel, ok := checkpoint.Rel(root, path); ok && i >= 0 {
+			requests[i].Paths = append(requests[i].Paths, rel)
+		}
+	}
+	return requests
+}
+
+func isTemporary(abs string) bool {
+	return slices.ContainsFunc([]string{os.TempDir(), "/tmp"}, func(temp string) bool {
+		_, ok := checkpoint.Rel(checkpoint.Physical(temp), abs)
+		return ok
+	})
+}
+
+// afterCall saves what an edit tool wrote, without git.
+func afterCall(ctx context.Context, j *Job) error {
+	err := checkpoint.Activity(j.Session).End(j.CallID)
+	if !j.isEdit() {
+		return err
+	}
+	for _, path := range j.edited(ctx) {
+		path = checkpoint.Physical(path)
+		if root, ok := j.rootOf(filepath.Dir(path)); ok {
+			rel, _ := checkpoint.Rel(root, path)
+			_, saveErr := save(ctx, j, checkpoint.Request{Root: root, Kind: checkpoint.Edit, Label: rel, Paths: []string{rel}, Only: true})
+			err = cmp.Or(err, saveErr)
+		}
+	}
+	return err
+}
+
+func save(ctx context.Context, j *Job, req checkpoint.Request) (*checkpoint.Checkpoint, error) {
+	store, err := j.store()
+	if err != nil {
+		return nil, err
+	}
+	req.Session = j.Session
+	c, err := store.Save(ctx, req)
+	if c != nil && !req.Only {
+		j.work.saw(c)
+		if !slices.Contains(j.roots(), req.Root) {
+			err = cmp.Or(err, j.State().Append(rootsFile, []byte(req.Root+"\x00")))
+		}
+		if req.Kind == checkpoint.Call { // a long turn must not outgrow the store
+			err = cmp.Or(err, store.Tidy(ctx))
+		}
+	}
+	return c, err
 }

@@ -31,6 +31,7 @@ type Job struct {
 	stateless bool // the state folder cannot be written
 	judged    *guard.Result
 	entries   []journal.Entry
+	work      work
 }
 
 // State returns the files that last as long as the event's session.

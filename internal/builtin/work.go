@@ -1,0 +1,103 @@
+package builtin
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/gate"
+	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/tool"
+)
+
+// work is what the guard, the checkpoint and the gate learn of the files during
+// one event, so that each tree costs them one git status between them.
+// Its lists are only ever replaced: a hook that overran may still hold a copy.
+type work struct {
+	trees  []*checkpoint.Checkpoint
+	owners []*checkpoint.Owner
+}
+
+// tree returns how root stood at this event, or nil if nobody has looked.
+func (w *work) tree(root string) *checkpoint.Checkpoint {
+	if i := slices.IndexFunc(w.trees, func(c *checkpoint.Checkpoint) bool { return c.Root == root }); i >= 0 {
+		return w.trees[i]
+	}
+	return nil
+}
+
+func (w *work) saw(c *checkpoint.Checkpoint) { w.trees = append(slices.Clip(w.trees), c) }
+
+// rootsFile lists the trees in which a session has taken checkpoints.
+const rootsFile = "roots"
+
+func (j *Job) store() (*checkpoint.Store, error) {
+	return checkpoint.Open(checkpoint.Limits(j.Config.Checkpoint))
+}
+
+func (j *Job) roots() []string {
+	list, _ := j.State().Read(rootsFile) // then the event's own tree is the only one
+	return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 })
+}
+
+// rootOf returns the tree that holds a path with no links in it. Outside git
+// that is the folder in which the session began, wherever it has gone since.
+func (j *Job) rootOf(abs string) (string, bool) {
+	if repo, ok := git.Find(abs); ok {
+		return repo.Root, true
+	}
+	for _, root := range append(j.roots(), checkpoint.Physical(j.Config.Root)) {
+		if _, ok := checkpoint.Rel(root, abs); ok {
+			return root, true
+		}
+	}
+	return "", false
+}
+
+// rootAt returns the tree of a working directory.
+func (j *Job) rootAt(dir string) string {
+	if root, ok := j.rootOf(checkpoint.Physical(dir)); ok {
+		return root
+	}
+	return checkpoint.Physical(j.Config.Root)
+}
+
+// startsTurn reports whether a person typed the prompt.
+func (j *Job) startsTurn() bool { return !j.Automatic && !gate.IsReason(j.Prompt) }
+
+// editTools write the files that they name, and nothing else.
+var editTools = []tool.Kind{tool.Write, tool.Edit, tool.Patch, tool.Delete}
+
+func (j *Job) isEdit() bool { return slices.Contains(editTools, j.Call.Kind) }
+
+// edited returns the absolute paths that an edit tool writes.
+func (j *Job) edited(ctx context.Context) []string {
+	if j.Call.Kind == tool.Patch {
+		return j.Judge(ctx).Changed
+	}
+	paths := slices.Clone(j.Call.Paths)
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			paths[i] = filepath.Join(j.Call.Dir, path)
+		}
+	}
+	return paths
+}
+
+// owns reports whether the job's session alone made or changed the file at path.
+func owns(_ context.Context, j *Job, path string) bool {
+	path = checkpoint.Place(path)
+	root, ok := j.rootOf(filepath.Dir(path))
+	store, err := j.store()
+	if !ok || err != nil || j.Session == "" || !j.Config.On("checkpoint") {
+		return false
+	}
+	i := slices.IndexFunc(j.work.owners, func(o *checkpoint.Owner) bool { return o.Root == root })
+	if i < 0 {
+		i, j.work.owners = len(j.work.owners), append(slices.Clip(j.work.owners), store.Owner(root, j.Session))
+	}
+	rel, _ := checkpoint.Rel(root, path)
+	return j.work.owners[i].Owns(rel)
+}

@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/term"
+)
+
+func checkpointsCommand() *cobra.Command {
+	var asJSON, all bool
+	var limit uint
+	cmd := &cobra.Command{
+		Use:   "checkpoints [ID] [PATH...]",
+		Short: "List saved states of unsaved work, or compare one with now",
+		Long: `Checkpoints lists what was saved in this working tree, newest first, each with
+the prompt (>) or command ($) that followed. With an ID it shows how the files
+have changed since. A file that may hold secrets is only named.`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			h, err := openHistory(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if len(args) > 0 {
+				return showCheckpoint(cmd, h, args, asJSON)
+			}
+			if all {
+				if h.Refs, err = h.store.All(); err != nil {
+					return err
+				}
+			}
+			return listCheckpoints(stdout(cmd), h, int(min(limit, 1<<30)), all, asJSON)
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	cmd.Flags().BoolVar(&all, "all", false, "list those of every folder, deleted ones too")
+	cmd.Flags().UintVarP(&limit, "limit", "n", 20, "list this many; 0 for all")
+	return cmd
+}
+
+// checkpointReport is a checkpoint in --json.
+type checkpointReport struct {
+	ID      string           `json:"id"`
+	Time    time.Time        `json:"time"`
+	Kind    checkpoint.Kind  `json:"kind"`
+	Label   string           `json:"label"`
+	Root    string           `json:"root"`
+	Session string           `json:"session,omitempty"`
+	Head    string           `json:"head,omitempty"`
+	Branch  string           `json:"branch,omitempty"`
+	Tips    []checkpoint.Tip `json:"tips,omitempty"`
+	Files   int              `json:"files"`
+	LeftOut []fileReport     `json:"left_out,omitempty"`
+	Problem string           `json:"problem,omitempty"`
+	Changes []fileReport     `json:"changes,omitzero"`
+}
+
+type fileReport struct {
+	Path   string `json:"path"`
+	Action string `json:"action,omitempty"` // what undo would do
+	Reason string `json:"reason,omitempty"` // why it is left out, or has no diff
+	Live   bool   `json:"live,omitzero"`
+	Diff   string `json:"diff,omitempty"`
+}
+
+func reportCheckpoint(c *checkpoint.Checkpoint) checkpointReport {
+	r := checkpointReport{
+		ID: c.ID(), Time: c.Time, Kind: c.Kind, Label: c.Label, Root: c.Root,
+		Session: c.Session, Head: c.Head, Branch: c.Branch, Tips: c.Tips,
+	}
+	for _, f := range c.Files {
+		if f.Hash != "" {
+			r.Files++
+		} else if f.Gap != "" && f.Gap != checkpoint.BuildOutput {
+			r.LeftOut = append(r.LeftOut, fileReport{Path: f.Path, Reason: string(f.Gap)})
+		}
+	}
+	return r
+}
+
+func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) error {
+	refs := h.Refs
+	if limit > 0 {
+		refs = refs[max(0, len(refs)-limit):]
+	}
+	var reports []checkpointReport
+	var rows [][]string
+	var roots []string // of each row
+	leftOut := false
+	for _, ref := range slices.Backward(refs) {
+		c, err := h.store.Load(ref)
+		if err != nil {
+			reports = append(reports, checkpointReport{ID: ref.ID(), Time: ref.Time, Kind: ref.Kind, Problem: err.Error()})
+			rows, roots = append(rows, []string{ref.ID(), term.When(ref.Time), "?", p.Paint(term.Red, "(damaged)")}), append(roots, "")
+			continue
+		}
+		r := reportCheckpoint(c)
+		files, what := strconv.Itoa(r.Files), term.Clip(term.Escape(occasion(c)), max(20, p.Width-33))
+		if len(r.LeftOut) > 0 {
+			files, leftOut = files+"*", true
+		}
+		if c.Kind == checkpoint.Lost {
+			what = p.Paint(term.Yellow, what)
+		}
+		reports, roots = append(reports, r), append(roots, c.Root)
+		rows = append(rows, []string{p.Paint(term.Cyan, r.ID), term.When(c.Time), files, what})
+	}
+	switch {
+	case asJSON:
+		return p.JSON(reports)
+	case len(rows) == 0 && all:
+		p.Println("There are no checkpoints. They are taken while an agent works.")
+		return nil
+	case len(rows) == 0:
+		p.Wrap("", h.noCheckpoints())
+		return nil
+	}
+
+	header := []string{"ID", "WHEN", "FILES", "FOLLOWED BY"}
+	if !all {
+		p.Table(header, rows)
+	}
+	for i, root := range roots {
+		if all && slices.Index(roots, root) == i {
+			var own [][]string
+			for k := i; k < len(rows); k++ {
+				if roots[k] == root {
+					own = append(own, rows[k])
+				}
+			}
+			p.Println(p.Paint(term.Bold, term.Escape(root)))
+			p.Table(header, own)
+		}
+	}
+	p.Println()
+	if leftOut {
+		p.Println("* Some files were left out.")
+	}
+	if more := len(h.Refs) - len(refs); more > 0 {
+		p.Printf("%d more; --limit 0 lists all.\n", more)
+	}
+	p.Println(`Compare one with "snaphook checkpoints ID"; restore it with "snaphook undo ID".`)
+	return nil
+}
+
+func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) error {
+	ctx, p := cmd.Context(), stdout(cmd)
+	from, err := h.byID(ctx, args[0])
+	if err != nil {
+		return err
+	} else if from == nil {
+		return noSuchCheckpoint(args[0])
+	}
+	paths, err := h.paths(args[1:])
+	if err != nil {
+		return err
+	}
+	h.config = config.Peek(h.Root) // the checkpoint may be of another project
+	plan := h.Plan(ctx, from, paths, false)
+	report := reportCheckpoint(from)
+	report.Changes = []fileReport{}
+	for _, step := range plan.Steps {
+		diff, excuse := stepDiff(ctx, h, plan, step)
+		report.Changes = append(report.Changes, fileReport{step.Path, action(step), excuse, step.Live, diff})
+	}
+	if asJSON {
+		return p.JSON(report)
+	}
+
+	plan.LeftOut = slices.DeleteFunc(slices.Clone(from.Files), func(f checkpoint.File) bool { return f.Gap == "" })
+	preview(p, h, plan)
+	if len(plan.Steps) == 0 {
+		p.Printf("\nIt holds %s, and has nothing to restore.\n", term.Count(report.Files, "file"))
+	}
+	for _, change := range report.Changes {
+		if change.Diff != "" {
+			p.Println()
+			p.Diff(change.Diff)
+		} else if change.Reason != "" {
+			p.Println()
+			p.Wrap("", term.Escape("No diff of "+change.Path+": "+change.Reason+"."))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/gate"
+	"github.com/snaphook/snaphook/internal/term"
+)
+
+func gateCommand() *cobra.Command {
+	var since string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "gate",
+		Short: "Run the checks that an agent's turn must pass",
+		Long: `Gate runs the [[gate]] checks of this project, and exits 1 if any fails.
+
+By itself it runs every command, and holds uncommitted changes to the checklists.
+With --since it runs only what is due for the files that have changed since this
+branch left REF, uncommitted ones included.`,
+		Example: "  snaphook gate\n  snaphook trust --yes && snaphook gate --since origin/main",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := interruptible(cmd)
+			defer stop()
+			dir, err := os.Getwd()
+			if err != nil {
+				return fmt.Errorf("%w; cd to the project", err)
+			}
+			c := config.Peek(dir)
+			for _, problem := range c.Problems {
+				// A check that was skipped must not pass for one that passed.
+				if problem.Kind != config.Refused {
+					return errors.New(problem.String())
+				}
+			}
+			checks, err := gate.Requested(ctx, checkpoint.Physical(c.Root), c, since)
+			if err != nil {
+				return err
+			}
+			return runChecks(ctx, stdout(cmd), checks, len(c.Gates) > 0, asJSON)
+		},
+	}
+	cmd.Flags().StringVar(&since, "since", "", "check only what has changed since `REF`")
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// checkReport is a check in --json.
+type gateCheckReport struct {
+	Name    string  `json:"name"`
+	Origin  string  `json:"origin"`
+	Passed  bool    `json:"passed"`
+	Problem string  `json:"problem,omitempty"`
+	Output  string  `json:"output,omitempty"`
+	Seconds float64 `json:"seconds"`
+}
+
+func runChecks(ctx context.Context, p *term.Printer, checks []gate.Check, configured, asJSON bool) error {
+	var reports []gateCheckReport
+	for _, check := range checks {
+		var echo io.Writer
+		if !asJSON && check.Run != "" {
+			p.Println(p.Paint(term.Bold, "$ "+term.Escape(check.Name())))
+			echo = p
+		}
+		r := check.Do(ctx, echo)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		reports = append(reports, gateCheckReport{r.Name(), r.Origin, r.Problem == "", r.Problem, r.Output, r.Took.Seconds()})
+	}
+	passed := !slices.ContainsFunc(reports, func(r gateCheckReport) bool { return !r.Passed })
+
+	switch {
+	case asJSON:
+		if err := p.JSON(struct {
+			Passed bool              `json:"passed"`
+			Checks []gateCheckReport `json:"checks"`
+		}{passed, reports}); err != nil {
+			return err
+		}
+	case !configured:
+		p.Println(`No checks are configured. Run "snaphook init", or add a [[gate]].`)
+	case len(reports) == 0:
+		p.Println("No check is due.")
+	default:
+		p.Println()
+		for _, r := range reports {
+			if r.Passed {
+				p.Wrap(p.Paint(term.Green, "pass")+"  ", term.Escape(r.Name))
+			} else {
+				p.Wrap(p.Paint(term.Red, "FAIL")+"  ", term.Escape(strings.Join([]string{r.Name, r.Problem}, ": ")))
+			}
+		}
+	}
+	if !passed {
+		return errFailed
+	}
+	return nil
+}
