@@ -6,18 +6,13 @@ GOLANGCI_LINT ?= golangci-lint
 
 export CGO_ENABLED := 0
 
-.PHONY: build install test e2e bench lint
+.PHONY: build install test e2e bench lint plugin release
 
 build:
 	go build -o bin/ ./cmd/...
 
-# Each program is renamed into place, so a running agent never finds it missing.
 install: build
-	@mkdir -p "$(BINDIR)"
-	@for p in snaphook-handler snaphook; do \
-		cp "bin/$$p" "$(BINDIR)/.$$p.new" && mv -f "$(BINDIR)/.$$p.new" "$(BINDIR)/$$p" || exit 1; \
-	done
-	@"$(BINDIR)/snaphook" install $(ARGS)
+	@FROM=bin BINDIR="$(BINDIR)" sh packaging/install.sh $(ARGS)
 
 test:
 	go test $(ARGS) ./...
@@ -31,3 +26,11 @@ bench: build
 lint:
 	go vet -tags e2e ./...
 	$(GOLANGCI_LINT) run
+
+# The plugin's hooks derive from the registry; `make test` fails if they lag.
+plugin:
+	go test ./internal/install -run TestPlugin -update
+
+# Builds the archives and packages into dist/, and publishes nothing.
+release:
+	goreleaser release --snapshot --clean
