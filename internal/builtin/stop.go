@@ -28,7 +28,7 @@ func (j *Job) stop(ctx context.Context, decision agent.Decision, reason string, 
 		entry.Verdict = journal.Ask
 	}
 	j.Log(entry)
-	stop := permit.Stop{Fingerprint: fingerprint, Time: time.Now(), Session: j.Session, Dir: j.Call.Dir, What: j.describe(), Why: reason}
+	stop := permit.Stop{Fingerprint: fingerprint, Time: time.Now(), Session: j.Session, Dir: j.Call.Dir, What: j.describe()}
 	recorded := permit.Record(id, stop) == nil
 
 	reason = strings.TrimRight(reason, "\n")

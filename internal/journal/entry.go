@@ -26,6 +26,9 @@ const (
 	Error      Verdict = "error"      // a hook could not do its job
 )
 
+// Verdicts lists them all.
+var Verdicts = []Verdict{Pass, Ask, Deny, Allowed, Fail, Unfinished, Note, Error}
+
 // Entry is one line of the log. A hook sets Verdict and whatever follows it;
 // the fields before it are filled in for the hook.
 type Entry struct {

@@ -35,7 +35,6 @@ type Stop struct {
 	Session     string    `json:"session"`
 	Dir         string    `json:"dir"`
 	What        string    `json:"what"` // for the user, without credentials
-	Why         string    `json:"why"`
 }
 
 // Fingerprint identifies exactly the given parts.

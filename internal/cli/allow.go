@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/internal/permit"
+	"github.com/snaphook/snaphook/internal/term"
+)
+
+func allowCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "allow ID",
+		Short: "Let one stopped call or prompt through, once",
+		Long: `Allow lets the agent repeat the call that was stopped with this ID: exactly that
+call, in the same folder, once, within 10 minutes. Run it in your own terminal;
+an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			stop, err := permit.Find(args[0])
+			if errors.Is(err, permit.ErrUnknown) {
+				return fmt.Errorf("nothing was stopped with the ID %q in the last day; see `snaphook log --verdict deny,ask`", args[0])
+			} else if err != nil {
+				return err
+			}
+			if insideSession(stop.Session) {
+				return errors.New("this shell belongs to the agent that was stopped; run the command in a terminal of your own")
+			}
+			lapses, err := stop.Grant()
+			if err != nil {
+				return err
+			}
+			p := stdout(cmd)
+			if asJSON {
+				return p.JSON(struct {
+					ID      string    `json:"id"`
+					Call    string    `json:"call"`
+					Dir     string    `json:"dir"`
+					Expires time.Time `json:"expires"`
+				}{args[0], stop.What, stop.Dir, lapses.Truncate(time.Second)})
+			}
+			p.Println(p.Paint(term.Green, "Allowed"), "once, until", term.When(lapses)+", in", term.Escape(stop.Dir)+":")
+			p.Wrap("  ", term.EscapeLines(stop.What))
+			p.Println("It passes when it is repeated unchanged.")
+			return nil
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// insideSession reports whether an agent started this process from the given
+// session. That catches what the guard cannot see, such as a compiled program.
+func insideSession(id string) bool {
+	agents := []string{"CLAUDE", "CODEX", "GEMINI", "COPILOT", "CURSOR"}
+	return id != "" && slices.ContainsFunc(os.Environ(), func(variable string) bool {
+		owner, _, _ := strings.Cut(variable, "_")
+		return strings.HasSuffix(variable, "_ID="+id) && slices.Contains(agents, owner)
+	})
+}

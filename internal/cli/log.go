@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/term"
+)
+
+type logOptions struct {
+	filter                  journal.Filter
+	verdicts                []string
+	limit                   int
+	follow, summary, asJSON bool
+}
+
+func logCommand() *cobra.Command {
+	var o logOptions
+	cmd := &cobra.Command{
+		Use:   "log [ID]",
+		Short: "Show what agents ran, and what was stopped and why",
+		Long: `Log lists the latest commands and decisions. Given an ID, or its start, it shows
+that event in full, with the exception that would let it through for good.
+
+A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
+"2027-01-31 14:00".`,
+		Example: `  snaphook log --verdict deny,ask --since 1d
+  snaphook log --project . --follow
+  snaphook log --summary`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := o.resolve(); err != nil {
+				return err
+			}
+			p := stdout(cmd)
+			switch {
+			case len(args) > 0:
+				return showEvent(p, args[0], o.asJSON)
+			case o.summary:
+				return summarise(p, o.filter, o.asJSON)
+			}
+			return o.list(cmd, p)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.verdicts, "verdict", nil, "only these `VERDICTS`, such as deny,ask")
+	flags.StringVar(&o.filter.Session, "session", "", "only the session with this `ID`, or \"last\"")
+	flags.StringVar(&o.filter.Project, "project", "", "only the project that holds `PATH`")
+	flags.StringVar(&o.filter.Hook, "hook", "", "only the hook called `NAME`")
+	flags.Var((*timeFlag)(&o.filter.Since), "since", "only from `TIME` on")
+	flags.Var((*timeFlag)(&o.filter.Until), "until", "only before `TIME`")
+	flags.IntVarP(&o.limit, "limit", "n", 30, "list at most this many; 0 for all")
+	flags.BoolVarP(&o.follow, "follow", "f", false, "keep printing entries as they come")
+	flags.BoolVar(&o.summary, "summary", false, "sum up the last session, or those selected")
+	jsonFlag(cmd, &o.asJSON)
+	cmd.MarkFlagsMutuallyExclusive("follow", "summary")
+	return cmd
+}
+
+// resolve completes the filter from the flags.
+func (o *logOptions) resolve() error {
+	for _, name := range o.verdicts {
+		if !slices.Contains(journal.Verdicts, journal.Verdict(name)) {
+			return fmt.Errorf("%q is no verdict; use one of %v", name, journal.Verdicts)
+		}
+		o.filter.Verdicts = append(o.filter.Verdicts, journal.Verdict(name))
+	}
+	if o.filter.Project != "" {
+		o.filter.Project = projectOf(o.filter.Project)
+	}
+	if o.filter.Session == "last" || o.summary && o.filter.Session == "" && o.filter.Since.IsZero() {
+		last, err := latest(journal.Filter{Project: o.filter.Project, Until: o.filter.Until}, 1)
+		if err != nil || len(last) == 0 {
+			return err
+		}
+		o.filter.Session = last[0].Session
+	}
+	return nil
+}
+
+// projectOf returns the root of the project that holds path, as agents name it.
+func projectOf(path string) string {
+	path = absolute(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return config.Peek(path).Root
+}
+
+// latest returns the last entries that a filter selects, oldest first.
+func latest(filter journal.Filter, limit int) ([]journal.Entry, error) {
+	var entries []journal.Entry
+	for e, err := range journal.Backward(filter) {
+		if err != nil {
+			return nil, err
+		}
+		if entries = append(entries, e); len(entries) == limit {
+			break
+		}
+	}
+	slices.Reverse(entries)
+	return entries, nil
+}
+
+func (o *logOptions) list(cmd *cobra.Command, p *term.Printer) error {
+	entries, err := latest(o.filter, o.limit)
+	if err != nil {
+		return err
+	}
+	if !o.follow && o.asJSON {
+		return p.JSON(entries)
+	}
+	show := func(e journal.Entry) { printEntry(p, e) }
+	if o.asJSON {
+		show = func(e journal.Entry) { _ = p.JSONLine(e) }
+	}
+	var tail *journal.Tail
+	if o.follow {
+		if tail, err = journal.End(); err != nil {
+			return err
+		}
+	}
+	for _, e := range entries {
+		show(e)
+	}
+	switch {
+	case o.follow:
+		return tail.Follow(cmd.Context(), o.filter, show)
+	case len(entries) > 0:
+	case cmd.Flags().NFlag() > 0:
+		stderr(cmd).Println("Nothing in the log matches.")
+	default:
+		stderr(cmd).Println("The log is empty. If an agent has run commands, see `snaphook doctor`.")
+	}
+	return nil
+}
+
+// printEntry prints one line. Its columns are fixed, so that more can follow.
+func printEntry(p *term.Printer, e journal.Entry) {
+	project := term.Clip(term.Escape(filepath.Base(e.Project)), 12)
+	lead := fmt.Sprintf("%s  %s  %s  %s%*s  ", p.Paint(term.Dim, term.When(e.Time)), term.Escape(e.ID),
+		paintVerdict(p, fmt.Sprintf("%-7s", e.Verdict)), project, max(0, 12-term.Width(project)), "")
+	text := term.Escape(gist(e))
+	if p.Terminal {
+		text = term.Clip(text, max(20, p.Width-term.Width(lead)))
+	}
+	p.Println(lead + text)
+}
+
+// gist says in a line what an entry is about.
+func gist(e journal.Entry) string {
+	if e.Message != "" {
+		return e.Hook + ": " + e.Message
+	}
+	return cmp.Or(e.Command, strings.Join(append([]string{e.Tool}, e.Paths...), " "))
+}
+
+// timeFlag is a flag that takes an age or a date.
+type timeFlag time.Time
+
+func (*timeFlag) String() string { return "" }
+func (*timeFlag) Type() string   { return "time" }
+
+func (t *timeFlag) Set(text string) error {
+	age, err := time.ParseDuration(text)
+	if days, badDays := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); badDays == nil && strings.HasSuffix(text, "d") {
+		age, err = time.Duration(days)*24*time.Hour, nil
+	}
+	if err == nil {
+		*t = timeFlag(time.Now().Add(-age))
+		return nil
+	}
+	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", "2006-01-02T15:04", time.DateTime, time.RFC3339} {
+		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			*t = timeFlag(at)
+			return nil
+		}
+	}
+	return errors.New("give an age such as 2h or 7d, or a date such as 2027-01-31")
+}
