@@ -36,7 +36,7 @@ func runCheckpoint(ctx context.Context, j *Job) (agent.Reply, error) {
 	case j.Kind == agent.BeforeTool:
 		return agent.Reply{}, beforeCall(ctx, j)
 	case j.Kind == agent.AfterTool:
-		return agent.Reply{}, afterCall(ctx, j)
+		return j.tellOrKeep(""), afterCall(ctx, j)
 	case j.Kind == agent.Stop:
 		return betweenTurns(ctx, j, checkpoint.Stop, "")
 	case j.startsTurn():
@@ -80,7 +80,7 @@ func betweenTurns(ctx context.Context, j *Job, kind checkpoint.Kind, label strin
 	if err == nil {
 		err = j.State().Append(freshMark(here), nil)
 	}
-	return agent.Reply{Notice: strings.Join(notices, "\n")}, cmp.Or(err, store.Tidy(ctx))
+	return j.tellOrKeep(strings.Join(notices, "\n")), cmp.Or(err, store.Tidy(ctx))
 }
 
 // tellLoss logs a loss and words it for the user.

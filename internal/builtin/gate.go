@@ -135,8 +135,8 @@ func answerStop(j *Job, project string, out gate.Outcome) agent.Reply {
 		for i, name := range out.Failing {
 			names[i] = shown(name)
 		}
-		return agent.Reply{Notice: secret.Redact("snaphook: the agent has stopped, but checks still fail: " +
-			strings.Join(names, "; ") + "\nTo see why, run: snaphook gate")}
+		return j.tellOrKeep(secret.Redact("snaphook: the agent has stopped, but checks still fail: " +
+			strings.Join(names, "; ") + "\nTo see why, run: snaphook gate"))
 	case len(ran) > 0:
 		j.Log(journal.Entry{Verdict: journal.Pass, Details: ran, Message: "checks pass"})
 	}

@@ -147,6 +147,8 @@ func (f File) Disposable() bool {
 	return compiled || f.State != Tracked && f.State != Deleted && filekind.Disposable(f.Path)
 }
 
+func (f File) leftOut() bool { return f.Gap != "" }
+
 func (f File) isFolder() bool { return strings.HasSuffix(f.Path, "/") }
 
 // same compares two versions of a file, by content where both were read.
@@ -165,11 +167,28 @@ func (c *Checkpoint) File(rel string) (File, bool) {
 	if c == nil {
 		return File{}, false
 	}
-	i, ok := slices.BinarySearchFunc(c.Files, rel, func(f File, p string) int { return strings.Compare(f.Path, p) })
+	i, ok := c.search(rel)
 	if !ok {
 		return File{}, false
 	}
 	return c.Files[i], true
+}
+
+func (c *Checkpoint) search(rel string) (int, bool) {
+	return slices.BinarySearchFunc(c.Files, rel, func(f File, p string) int { return strings.Compare(f.Path, p) })
+}
+
+// at returns the entries at or under a path.
+func (c *Checkpoint) at(rel string) []File {
+	if rel == "." {
+		return c.Files
+	}
+	from, _ := c.search(rel + "/")
+	to, _ := c.search(rel + "0") // the next character after the slash
+	if f, ok := c.File(rel); ok {
+		return append([]File{f}, c.Files[from:to]...)
+	}
+	return c.Files[from:to]
 }
 
 // covers reports whether the checkpoint would list rel if it were unsaved work.

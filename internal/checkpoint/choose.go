@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -148,35 +149,40 @@ func clonedSince(root string, ref Ref) bool {
 	return ref.tree != Key(root) || err == nil && info.ModTime().After(ref.Time)
 }
 
-// LastSaved returns the checkpoint from which to restore a file or folder: the
-// latest loss if it is among that, else the last checkpoint at which it was not
-// as it is now. Failing that it is one that says why it is not held, or nil.
-func (h *History) LastSaved(ctx context.Context, rel string, staged bool) *Checkpoint {
+// LastSaved returns for each file or folder the checkpoint from which to restore
+// it: the latest loss if it is among that, else the last checkpoint at which it
+// was not as it is now. Failing that it is one that says why it is not held.
+func (h *History) LastSaved(ctx context.Context, paths []string, staged bool) map[string]*Checkpoint {
 	now := h.look(ctx)
+	found, excuses := map[string]*Checkpoint{}, map[string]*Checkpoint{}
 	differs := func(f File) bool {
 		if staged {
 			f = f.asStaged()
 		}
-		return under(f.Path, rel) && f.Hash != "" && f.State != Companion && !h.store.probe(now, f).same(f)
+		return f.Hash != "" && f.State != Companion && !h.store.probe(now, f).same(f)
 	}
-	if c := h.LatestLoss(ctx); c != nil && slices.ContainsFunc(c.Files, differs) {
-		return c
+	open := slices.Clone(paths)
+	try := func(c *Checkpoint) {
+		open = slices.DeleteFunc(open, func(rel string) bool {
+			files := c.at(rel)
+			is, _ := now.File(rel)
+			wasClean := c.Scope == Worktree && len(files) == 0 && (is.State == Tracked || is.State == Deleted)
+			if slices.ContainsFunc(files, differs) || wasClean && !staged && excuses[rel] == nil {
+				found[rel] = c
+			} else if excuses[rel] == nil && (c.Scope != Named && !c.covers(rel) || slices.ContainsFunc(files, File.leftOut)) {
+				excuses[rel] = c
+			}
+			return found[rel] != nil
+		})
 	}
-	is, _ := now.File(rel)
-	var excuse *Checkpoint
-	for _, ref := range slices.Backward(h.Refs) {
-		c, err := h.store.Load(ref)
-		if err != nil {
-			continue
-		}
-		_, listed := c.File(rel)
-		wasClean := c.Scope == Worktree && !listed && (is.State == Tracked || is.State == Deleted)
-		if slices.ContainsFunc(c.Files, differs) || wasClean && !staged && excuse == nil {
-			return c
-		}
-		if excuse == nil && slices.ContainsFunc(c.Files, func(f File) bool { return f.Gap != "" && f.touches([]string{rel}) }) {
-			excuse = c
+	if c := h.LatestLoss(ctx); c != nil {
+		try(c)
+	}
+	for i := len(h.Refs) - 1; i >= 0 && len(open) > 0; i-- {
+		if c, err := h.store.Load(h.Refs[i]); err == nil {
+			try(c)
 		}
 	}
-	return excuse
+	maps.Copy(excuses, found)
+	return excuses
 }

@@ -51,7 +51,7 @@ func (s *Store) Settle(ctx context.Context, now *Checkpoint) (*Loss, error) {
 	}
 	news := slices.DeleteFunc(fresh, func(f File) bool {
 		return f.State == Ignored && !filekind.Precious(f.Path) ||
-			slices.ContainsFunc(owners, func(o *Owner) bool { return o.made(f.Path) })
+			slices.ContainsFunc(owners, func(o *Owner) bool { return o.mayLose(f, turn[0].Time) })
 	})
 	return &Loss{lost, news}, s.write(lost)
 }

@@ -171,3 +171,20 @@ func TestOwner(t *testing.T) {
 	_, err := os.Stat(p.path("gen/a"))
 	p.must(err)
 }
+
+func TestEarlierWorkOfTheAgentIsMissed(t *testing.T) {
+	p := newProject(t)
+	edit := func(rel string) {
+		p.write(rel, rel)
+		p.save(checkpoint.Edit, rel)
+	}
+	p.save(checkpoint.Prompt)
+	edit("delivered")
+	edit("removed-by-name")
+	p.stop()
+	p.save(checkpoint.Prompt)
+	edit("scratch")
+	p.must(checkpoint.Activity("s").Begin("1", true, []string{p.path("removed-by-name")}))
+	p.sh("git clean -qf")
+	equal(t, "lost", p.stop(), "delivered")
+}

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,11 +19,12 @@ const clockLag = int64(10 * time.Millisecond)
 type Owner struct {
 	Root string
 
-	baseline *Checkpoint // nil if there is none
-	calls    spans
-	edits    map[version]bool // what its edit tools wrote
-	seen     map[string][]sight
-	claimed  map[string]bool // paths that another session's edit tools wrote
+	baseline  *Checkpoint // nil if there is none
+	calls     spans
+	edits     map[version]bool // what its edit tools wrote
+	firstEdit map[string]time.Time
+	seen      map[string][]sight
+	claimed   map[string]bool // paths that another session's edit tools wrote
 }
 
 type version struct {
@@ -42,7 +44,10 @@ func (s *Store) Owner(root, session string) *Owner {
 }
 
 func (s *Store) owner(refs []Ref, session string) *Owner {
-	o := &Owner{edits: map[version]bool{}, seen: map[string][]sight{}, claimed: map[string]bool{}}
+	o := &Owner{
+		edits: map[version]bool{}, firstEdit: map[string]time.Time{},
+		seen: map[string][]sight{}, claimed: map[string]bool{},
+	}
 	key := Key(session)
 	first := slices.IndexFunc(refs, func(r Ref) bool { return r.session == key && r.whole() })
 	if first < 0 {
@@ -61,6 +66,7 @@ func (s *Store) owner(refs []Ref, session string) *Owner {
 			case f.State == Deleted || c.Kind == Lost:
 			case c.Kind == Edit && c.session == key:
 				o.edits[version{f.Path, f.ModTime}] = true
+				o.firstEdit[f.Path] = cmp.Or(o.firstEdit[f.Path], c.Time)
 			case c.Kind == Edit:
 				o.claimed[f.Path] = true
 			default:
@@ -69,7 +75,14 @@ func (s *Store) owner(refs []Ref, session string) *Owner {
 		}
 	}
 
-	// An edit overwrites the trace of a change that came just before it.
+	o.readCalls(session)
+	return o
+}
+
+// readCalls reads the session's calls, with their targets relative to the root.
+// It also notes how each target stood before, since a call overwrites the trace
+// of a change that came just ahead of it.
+func (o *Owner) readCalls(session string) {
 	moved := map[[2]int64]bool{} // the user's files are known under any name
 	for _, f := range o.baseline.Files {
 		moved[[2]int64{f.Size, f.ModTime}] = true
@@ -89,7 +102,6 @@ func (s *Store) owner(refs []Ref, session string) *Owner {
 			}
 		}
 	}
-	return o
 }
 
 func (o *Owner) see(rel string, modTime, at int64) {
@@ -127,6 +139,24 @@ func (o *Owner) made(rel string) bool {
 		return false
 	}
 	return !slices.ContainsFunc(o.seen[rel], func(v sight) bool { return !o.wrote(rel, v) })
+}
+
+// mayLose reports whether the loss of a file is the session's own affair. It is
+// not, if an edit tool wrote the file before the turn began, so that the user
+// may count on it, and no call meant to remove it.
+func (o *Owner) mayLose(f File, turn time.Time) bool {
+	if !o.made(f.Path) {
+		return false
+	}
+	first, edited := o.firstEdit[f.Path]
+	return !edited || first.After(turn) || slices.ContainsFunc(o.calls, func(call span) bool {
+		return call.from > turn.UnixNano() && slices.ContainsFunc(call.targets, func(target File) bool {
+			if target.Path == f.Path {
+				return target.ModTime == f.ModTime
+			}
+			return target.Path != "." && under(f.Path, target.Path)
+		})
+	})
 }
 
 func (o *Owner) wrote(rel string, v sight) bool {

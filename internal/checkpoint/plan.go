@@ -24,6 +24,9 @@ type Plan struct {
 	NewClone bool     // the repository was made after the checkpoint
 	HeadGone bool     // the repository lacks the commit that was checked out
 
+	// FallsShort is set if a file is known to differ, or was asked for, and is not held.
+	FallsShort bool
+
 	store *Store
 }
 
@@ -57,11 +60,14 @@ func (h *History) Plan(ctx context.Context, from *Checkpoint, paths []string, st
 		case !f.touches(paths) || f.State == Deleted || f.State == Companion:
 		case f.isFolder():
 			p.LeftOut = append(p.LeftOut, f)
+			p.FallsShort = p.FallsShort || slices.ContainsFunc(paths, func(rel string) bool {
+				return strings.HasPrefix(rel+"/", f.Path) && !slices.ContainsFunc(from.at(rel), func(g File) bool { return g.Hash != "" })
+			})
 		case s.probe(now, f).same(f) && !p.logDiffers(now, f.Path):
 		case from.Kind == Lost && len(paths) == 0 && !s.missing(now, f):
 			p.Kept = append(p.Kept, f.Path)
 		case f.Hash == "":
-			p.LeftOut = append(p.LeftOut, f)
+			p.LeftOut, p.FallsShort = append(p.LeftOut, f), true
 		default:
 			p.add(Step{File: f})
 			p.addLogs(f.Path)
@@ -86,9 +92,10 @@ func (p *Plan) Empty() bool {
 	return len(p.Steps)+len(p.Kept)+len(p.Tips) == 0 && !slices.ContainsFunc(p.LeftOut, func(f File) bool { return f.Gap != BuildOutput })
 }
 
-// Lists reports whether the checkpoint has an entry for a path, or one under it.
-func (c *Checkpoint) Lists(rel string) bool {
-	return slices.ContainsFunc(c.Files, func(f File) bool { return under(f.Path, rel) })
+// Knows reports whether the plan or its checkpoint has anything to say of a path.
+func (p *Plan) Knows(rel string) bool {
+	return len(p.From.at(rel)) > 0 || p.From.Scope != Named && !p.From.covers(rel) ||
+		slices.ContainsFunc(p.Steps, func(s Step) bool { return under(s.Path, rel) })
 }
 
 // touches reports whether the entry lies in one of paths or holds one. With no
@@ -153,7 +160,7 @@ func (p *Plan) addLogs(db string) {
 			continue
 		}
 		if log.State == Companion {
-			p.LeftOut = append(p.LeftOut, log)
+			p.LeftOut, p.FallsShort = append(p.LeftOut, log), true
 		}
 		if info, err := os.Lstat(p.abs(db + suffix)); err == nil && info.Size() > 0 && p.holdsDatabase(db) {
 			p.add(Step{File: File{Path: db + suffix, State: Companion, Mode: info.Mode().Perm()}, database: db})

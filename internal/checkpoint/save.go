@@ -45,7 +45,7 @@ func (s *Store) Save(ctx context.Context, req Request) (*Checkpoint, error) {
 	}
 	defer lock.Close()
 	t := s.take(ctx, req, true)
-	return t.Checkpoint, errors.Join(t.err, s.write(t.Checkpoint))
+	return t.Checkpoint, cmp.Or(s.write(t.Checkpoint), t.err)
 }
 
 // Look is the checkpoint that [Store.Save] would take, good for comparing

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -179,7 +180,7 @@ func (s *Store) write(c *Checkpoint) error {
 		err = state.WriteFile(s.path("trees", c.tree, c.name()), data)
 	}
 	s.added += onDisk(int64(len(data)))
-	return errors.Join(err, s.account())
+	return cmp.Or(err, s.account())
 }
 
 // put stores what r yields and returns its hash and size. A failure of the

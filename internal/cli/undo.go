@@ -129,12 +129,13 @@ func (h *history) plans(ctx context.Context, args []string, staged bool) ([]*che
 		if err != nil {
 			return nil, err
 		}
+		plan := h.Plan(ctx, from, paths, staged)
 		for i, rel := range paths {
-			if plan := h.Plan(ctx, from, paths[i:i+1], staged); plan.Empty() && !from.Lists(rel) {
+			if !plan.Knows(rel) {
 				return nil, fmt.Errorf(`checkpoint %s holds nothing of %s; see what it holds with "snaphook checkpoints %[1]s"`, args[0], args[i+1])
 			}
 		}
-		return []*checkpoint.Plan{h.Plan(ctx, from, paths, staged)}, nil
+		return []*checkpoint.Plan{plan}, nil
 	}
 
 	paths, err := h.paths(args)
@@ -143,8 +144,9 @@ func (h *history) plans(ctx context.Context, args []string, staged bool) ([]*che
 	}
 	var sources []*checkpoint.Checkpoint
 	wanted := map[string][]string{}
+	saved := h.LastSaved(ctx, paths, staged)
 	for i, rel := range paths {
-		from := h.LastSaved(ctx, rel, staged)
+		from := saved[rel]
 		if from == nil && checkpoint.IsID(args[i]) {
 			return nil, noSuchCheckpoint(args[i])
 		} else if from == nil {
@@ -172,7 +174,7 @@ func undo(cmd *cobra.Command, h *history, plans []*checkpoint.Plan, yes bool, la
 	p := stdout(cmd)
 	count, incomplete := 0, false
 	for _, plan := range plans {
-		if plan.Empty() {
+		if plan.Empty() && !plan.FallsShort {
 			continue
 		}
 		preview(p, h, plan)
@@ -183,8 +185,7 @@ func undo(cmd *cobra.Command, h *history, plans []*checkpoint.Plan, yes bool, la
 			}
 			incomplete = incomplete || !doable(step)
 		}
-		incomplete = incomplete || plan.From.Kind == checkpoint.Lost && len(plan.LeftOut) > 0 ||
-			len(plan.Steps) == 0 && slices.ContainsFunc(plan.LeftOut, checkpoint.File.Work)
+		incomplete = incomplete || plan.FallsShort
 	}
 	switch {
 	case count == 0 && incomplete:

@@ -3,7 +3,6 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,8 +137,10 @@ func (c Check) Do(ctx context.Context, echo io.Writer) Result {
 		r.Problem = "timed out after " + min(c.Timeout, r.Took.Round(time.Millisecond)).String()
 	case err != nil:
 		r.Problem = err.Error()
-	case res.Code != 0:
-		r.Problem = cmp.Or(map[int]string{-1: "killed by a signal"}[res.Code], fmt.Sprint("exit status ", res.Code))
+	case res.Code < 0:
+		r.Problem = "killed by a signal"
+	case res.Code > 0:
+		r.Problem = fmt.Sprint("exit status ", res.Code)
 	}
 	return r
 }

@@ -132,51 +132,26 @@ func (t *Turn) Stop(ctx context.Context) (Outcome, error) {
 	if _, ok := edited[t.Root]; !ok {
 		edited[t.Root] = nil
 	}
-	roots := slices.Sorted(maps.Keys(edited))
+	checks, moved, dueErr := t.due(ctx, edited, p.rounds > 0)
+	err = errors.Join(err, dueErr)
 
-	var checks []Check
-	moved := p.rounds == 0 // whether anything changed since the model was sent back
-	for _, root := range roots {
-		if _, statErr := os.Stat(root); statErr != nil {
-			continue // a worktree that has been removed
-		}
-		changed, diffErr := t.changes(ctx, basePrefix, root)
-		changed = slices.Compact(slices.Sorted(slices.Values(append(changed, edited[root]...))))
-		if len(changed) > 0 {
-			checks = append(checks, Due(root, t.Gates(root), changed)...)
-		}
-		if !moved {
-			since, roundErr := t.changes(ctx, roundPrefix, root)
-			moved, err = len(since) > 0 || len(changed) > 0 && !t.has(roundPrefix, root), errors.Join(err, roundErr)
-		}
-		err = errors.Join(err, diffErr)
-	}
-
-	var out Outcome
-	if len(checks) > 0 && !moved && len(calls) == p.failed {
-		out.Failing = p.failing // no file has changed and no program has run
-	} else {
-		for _, c := range checks {
-			r := c.Do(ctx, nil)
-			if out.Results = append(out.Results, r); r.Problem != "" {
-				out.Failing = append(out.Failing, r.Name())
-			}
-		}
+	out := Outcome{Failing: p.failing}
+	if len(checks) == 0 || moved || len(calls) > p.failed { // else nothing has happened since they failed
+		out = run(ctx, checks)
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Outcome{}, err // interrupted, so it all stays due
 	}
-	ctx = context.WithoutCancel(ctx)
-	after := func(root string) *checkpoint.Checkpoint {
-		if slices.ContainsFunc(out.Results, func(r Result) bool { return r.Run != "" }) {
-			return t.Store.Look(ctx, root) // what the checks wrote is not the model's change
-		}
-		return t.Look(root)
-	}
 
+	// What the checks wrote is not the model's change. What a background task
+	// wrote meanwhile is, and the two cannot be told apart.
+	look := t.Look
+	if later, _ := t.Session.Read(callsFile); len(later) == len(calls) && len(out.Results) > 0 {
+		look = func(root string) *checkpoint.Checkpoint { return t.Store.Look(context.WithoutCancel(ctx), root) }
+	}
 	if len(out.Failing) > 0 && moved && p.rounds < MaxRounds {
-		for _, root := range roots {
-			err = errors.Join(err, t.keep(roundPrefix, after(root)))
+		for root := range edited {
+			err = errors.Join(err, t.keep(roundPrefix, look(root)))
 		}
 		// A round that cannot be counted could repeat for ever.
 		countErr := t.setProgress(progress{p.checked, len(calls), p.rounds + 1, out.Failing})
@@ -185,13 +160,43 @@ func (t *Turn) Stop(ctx context.Context) (Outcome, error) {
 		}
 		return out, errors.Join(err, countErr)
 	}
-	for _, root := range roots {
-		err = errors.Join(err, t.forget(roundPrefix, root))
-		if root != t.Root {
-			err = errors.Join(err, t.forget(basePrefix, root))
+	for root := range edited {
+		err = errors.Join(err, t.forget(roundPrefix, root), t.forget(basePrefix, root))
+	}
+	return out, errors.Join(err, t.keep(basePrefix, look(t.Root)), t.setProgress(progress{checked: len(calls)}))
+}
+
+// due returns the checks that the changes under each root call for, and whether
+// any of those changes came after the model was last sent back.
+func (t *Turn) due(ctx context.Context, edited map[string][]string, sentBack bool) (checks []Check, moved bool, err error) {
+	for _, root := range slices.Sorted(maps.Keys(edited)) {
+		if _, err := os.Stat(root); err != nil {
+			continue // a worktree that has been removed
+		}
+		changed, diffErr := t.changes(ctx, basePrefix, root)
+		changed = slices.Compact(slices.Sorted(slices.Values(append(changed, edited[root]...))))
+		recent := changed
+		if sentBack && t.has(roundPrefix, root) {
+			var roundErr error
+			recent, roundErr = t.changes(ctx, roundPrefix, root)
+			err = errors.Join(err, roundErr)
+		}
+		if len(changed) > 0 {
+			checks = append(checks, Due(root, t.Gates(root), changed)...)
+		}
+		moved, err = moved || len(recent) > 0, errors.Join(err, diffErr)
+	}
+	return checks, moved, err
+}
+
+func run(ctx context.Context, checks []Check) (out Outcome) {
+	for _, c := range checks {
+		r := c.Do(ctx, nil)
+		if out.Results = append(out.Results, r); r.Problem != "" {
+			out.Failing = append(out.Failing, r.Name())
 		}
 	}
-	return out, errors.Join(err, t.keep(basePrefix, after(t.Root)), t.setProgress(progress{checked: len(calls)}))
+	return out
 }
 
 // changes returns the files under root that a check could care about, and that
