@@ -137,9 +137,10 @@ func shown(name string) string {
 // edit one appended line.
 func beforeCall(ctx context.Context, j *Job) error {
 	activity := checkpoint.Activity(j.Session)
-	if j.Call.Kind == tool.Read || j.Call.Kind == tool.Search {
+	switch j.Call.Kind {
+	case tool.Read, tool.Search:
 		return nil
-	} else if j.Call.Kind == tool.Write || j.Call.Kind == tool.Edit {
+	case tool.Write, tool.Edit:
 		return activity.Begin(j.CallID, false, j.edited(ctx))
 	}
 	r := j.Judge(ctx)

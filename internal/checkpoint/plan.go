@@ -75,7 +75,7 @@ func (h *History) Plan(ctx context.Context, from *Checkpoint, paths []string, st
 	}
 	repo, inGit := git.At(h.Root)
 	p.NewClone = from.Head != "" && clonedSince(h.Root, from.Ref)
-	p.HeadGone = from.Head != "" && !(inGit && repo.Has(ctx, from.Head))
+	p.HeadGone = from.Head != "" && (!inGit || !repo.Has(ctx, from.Head))
 	if inGit && !p.HeadGone && !staged {
 		p.addCommitted(ctx, repo, now, paths)
 	}
