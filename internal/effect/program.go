@@ -29,7 +29,7 @@ type program struct {
 // tables are searched in order, and the first row that fits a call applies.
 var tables = [...][]program{
 	filePrograms, textPrograms, gitPrograms, interpreters, networkPrograms, credentialPrograms,
-	databasePrograms, infrastructurePrograms, wrappers, inertPrograms,
+	databasePrograms, infrastructurePrograms, windowsPrograms, wrappers, inertPrograms,
 }
 
 // Of returns the effects of a call.
