@@ -93,30 +93,39 @@ func (h *History) look(ctx context.Context) *Checkpoint {
 	return h.now
 }
 
-// LatestLoss returns what the latest turn that lost anything lost, or nil. If
-// all of that is back, it returns what has gone since the last checkpoint.
+// LatestLoss returns what the latest turn that lost anything lost, or nil. Once
+// that is back, and in a fresh clone, it is what has gone since the last checkpoint.
 func (h *History) LatestLoss(ctx context.Context) *Checkpoint {
 	if len(h.Refs) == 0 {
 		return nil
 	}
-	s, now := h.store, h.look(ctx)
-	if !h.recloned() {
-		if c := h.lastTurnLoss(ctx); c != nil && slices.ContainsFunc(c.Files, func(f File) bool { return f.Work() && s.missing(now, f) }) {
-			return c
-		}
+	var missing []File
+	turn := h.lastTurnLoss(ctx)
+	if turn != nil {
+		missing = slices.DeleteFunc(slices.Clone(turn.Files), func(f File) bool { return !f.Work() || !h.store.missing(h.look(ctx), f) })
 	}
+	if !h.recloned() && slices.ContainsFunc(missing, func(f File) bool { return f.Hash != "" }) {
+		return turn
+	}
+	if c := h.lossSinceLast(ctx); c != nil || len(missing) == 0 {
+		return c
+	}
+	return turn
+}
+
+func (h *History) lossSinceLast(ctx context.Context) *Checkpoint {
 	for i, ref := range slices.Backward(h.Refs) {
-		if !ref.whole() {
-			continue
+		if ref.whole() {
+			return h.lostNow(ctx, slices.DeleteFunc(slices.Clone(h.Refs[i:]), func(r Ref) bool { return r.session != ref.session || r.Kind == Lost }))
 		}
-		since := slices.DeleteFunc(slices.Clone(h.Refs[i:]), func(r Ref) bool { return r.session != ref.session || r.Kind == Lost })
-		if c, _ := s.lost(ctx, h.Refs, since, now, !h.recloned()); len(c.Files) > 0 {
-			return c
-		}
-		break
 	}
-	if h.recloned() { // the deletion itself was seen
-		return h.lastTurnLoss(ctx)
+	return nil
+}
+
+// lostNow returns the files of some checkpoints that are lost now, or nil.
+func (h *History) lostNow(ctx context.Context, turn []Ref) *Checkpoint {
+	if c, _ := h.store.lost(ctx, h.Refs, turn, h.look(ctx), !h.recloned()); len(c.Files) > 0 {
+		return c
 	}
 	return nil
 }
@@ -131,7 +140,7 @@ func (h *History) lastTurnLoss(ctx context.Context) *Checkpoint {
 				return c
 			}
 		} else if !seen[ref.session] && ref.Kind != Undo && ref.Kind != Stop {
-			if c, _ := h.store.lost(ctx, h.Refs, turnOf(h.Refs, ref.session), h.look(ctx), !h.recloned()); len(c.Files) > 0 {
+			if c := h.lostNow(ctx, turnOf(h.Refs, ref.session)); c != nil {
 				return c
 			}
 		}
