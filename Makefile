@@ -20,7 +20,7 @@ test:
 e2e:
 	go test -tags e2e -count=1 -timeout 60m $(ARGS) ./e2e/...
 
-bench: build
+bench:
 	go run ./bench $(ARGS)
 
 lint:

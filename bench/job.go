@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// job is a process to time.
+type job struct {
+	world  *world
+	argv   []string
+	stdin  func() []byte // called for each run, outside the time taken
+	before func()        // likewise
+
+	// A run that ends otherwise would time the wrong thing, and is an error.
+	code   int
+	prints string // a part of its output
+	silent bool
+
+	against  *job // in place of the empty program
+	scales   bool // the limit holds for memory too
+	tutorial bool // the tutorials' script can take the same input
+}
+
+// wants returns the job with the exit code and output that it should give.
+func (j job) wants(code int, prints string) job {
+	j.code, j.prints, j.silent = code, prints, false
+	return j
+}
+
+// run returns how long the process took, in milliseconds. Its input comes
+// through a pipe, as from an agent.
+func (j job) run(extra ...*os.File) float64 {
+	if j.before != nil {
+		j.before()
+	}
+	var input []byte
+	if j.stdin != nil {
+		input = j.stdin()
+	}
+	output := must(os.Create(filepath.Join(j.world.dir, "output")))
+	defer output.Close()
+	read, write, err := os.Pipe()
+	check(err)
+	attr := &os.ProcAttr{Dir: j.world.project, Env: j.world.env, Files: append([]*os.File{read, output, output}, extra...)}
+
+	start := time.Now()
+	process := must(os.StartProcess(j.argv[0], j.argv, attr))
+	check(read.Close())
+	_, _ = write.Write(input) // the empty program does not read it
+	check(write.Close())
+	state := must(process.Wait())
+	elapsed := time.Since(start)
+
+	if out := j.world.output(); state.ExitCode() != j.code || !bytes.Contains(out, []byte(j.prints)) || j.silent && len(out) > 0 {
+		panic(fmt.Errorf("%s exits %d and prints %.300q; want %d and %q", filepath.Base(j.argv[0]), state.ExitCode(), out, j.code, j.prints))
+	}
+	return float64(elapsed) / float64(time.Millisecond)
+}
+
+// medians times the jobs in turn, so that the machine's moods hit all alike.
+func medians(jobs []job, budget time.Duration) []float64 {
+	const warmUp, atLeast = 2, 9
+	samples := make([][]float64, len(jobs))
+	for round, start := 0, time.Now(); round < warmUp+atLeast || time.Since(start) < budget; round++ {
+		for i := range jobs {
+			i = (i + round) % len(jobs)
+			if ms := jobs[i].run(); round >= warmUp {
+				samples[i] = append(samples[i], ms)
+			}
+		}
+	}
+	var result []float64
+	for _, s := range samples {
+		result = append(result, median(s))
+	}
+	return result
+}
+
+func median(samples []float64) float64 {
+	slices.Sort(samples)
+	return samples[len(samples)/2]
+}
+
+// peak returns the median peak memory, in MB, of the process or its largest child.
+func (j job) peak() float64 {
+	j.argv = slices.Concat(j.world.program("peak").argv, j.argv)
+	var samples []float64
+	for range 3 {
+		report := must(os.Create(filepath.Join(j.world.dir, "peak")))
+		j.run(report)
+		check(report.Close())
+		samples = append(samples, must(strconv.ParseFloat(string(must(os.ReadFile(report.Name()))), 64))/1e6)
+	}
+	return median(samples)
+}
