@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,6 +28,7 @@ var auditHook = Hook{
 const (
 	auditFiles   = 200 // of each kind in one folder
 	auditDetails = 100
+	auditBudget  = 200 * time.Millisecond // against a project with huge skills
 )
 
 func runAudit(ctx context.Context, job *Job) (reply agent.Reply, err error) {
@@ -36,7 +38,14 @@ func runAudit(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 		return errors.Join(err, job.State().Write("audit", data))
 	}
 	if job.Kind == agent.SessionStart {
+		if job.Agent != agent.Claude { // no other reports changes
+			return reply, nil
+		}
+		deadline := time.Now().Add(auditBudget)
 		for _, file := range auditedFiles(job) {
+			if time.Now().After(deadline) {
+				break
+			}
 			if facts := audit.Read(file); len(facts.Values) > 0 || facts.Ignored != "" {
 				known[file] = facts
 			}
@@ -78,6 +87,7 @@ func runAudit(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 	return reply, errors.Join(err, save())
 }
 
+// auditedFiles lists the files that the client watches, the settings first.
 func auditedFiles(job *Job) []string {
 	files := []string{filepath.Join(settings.ManagedDir(), "managed-settings.json")}
 	add := func(dir, inside string) {
@@ -89,7 +99,7 @@ func auditedFiles(job *Job) []string {
 	add(filepath.Join(settings.ManagedDir(), "managed-settings.d"), "")
 	dirs := []string{settings.UserDir(), filepath.Join(job.Config.Root, ".claude"), filepath.Join(job.Dir, ".claude")}
 	for _, dir := range slices.Compact(dirs) {
-		files = append(files, filepath.Join(dir, "settings.json"), filepath.Join(dir, "settings.local.json"))
+		files = slices.Insert(files, 0, filepath.Join(dir, "settings.json"), filepath.Join(dir, "settings.local.json"))
 		add(filepath.Join(dir, "skills"), "SKILL.md")
 		add(filepath.Join(dir, "commands"), "")
 	}
