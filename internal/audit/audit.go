@@ -29,11 +29,13 @@ type Facts struct {
 	// Values maps a fact, such as `env PATH`, to a hash of what is left unsaid.
 	Values  map[string]string `json:"values,omitempty"`
 	Ignored string            `json:"ignored,omitempty"` // why the client ignores the file
+
+	managed bool
 }
 
 // Read returns the facts of a settings file, a skill or a command.
 func Read(path string) Facts {
-	f := Facts{Values: map[string]string{}}
+	f := Facts{Values: map[string]string{}, managed: strings.HasPrefix(path, settings.ManagedDir())}
 	data, err := state.ReadSmall(path, maxFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -48,7 +50,7 @@ func Read(path string) Facts {
 }
 
 func (f *Facts) add(fact, hidden string) {
-	fact = fmt.Sprintf("%.300s", secret.Redact(fact))
+	fact = secret.Excerpt(fact, 300)
 	f.Values[fact] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.Values[fact]+hidden)))
 }
 
@@ -181,10 +183,12 @@ func (f Facts) TurnsHooksOff(before Facts) string {
 		}
 		return ""
 	}
-	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
-		if f.Values[key+": true"] != "" && (before.Values[key+": true"] == "" || before.Ignored != "") {
-			return "now sets " + key
-		}
+	// Whatever is known of before: no event reports the change that turns hooks back on.
+	if f.Values["disableAllHooks: true"] != "" {
+		return "now sets disableAllHooks"
+	}
+	if only := "allowManagedHooksOnly: true"; f.managed && f.Values[only] != "" && before.Values[only] == "" {
+		return "now sets allowManagedHooksOnly"
 	}
 	var how string
 	if lost := before.count("hook ", "") - f.count("hook ", ""); lost > 0 {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -20,46 +21,65 @@ import (
 var auditHook = Hook{
 	Name:    "audit",
 	Summary: "Logs what changed in settings and skills, and tells you if hooks went off",
-	// The client names only the file, so how it was is noted at the start.
-	Events: []agent.Kind{agent.SessionStart, agent.ConfigChange},
-	Run:    runAudit,
+	Events:  []agent.Kind{agent.SessionStart, agent.ConfigChange, agent.Prompt, agent.Stop},
+	Run:     runAudit,
 }
 
 const (
 	auditFiles   = 200 // of each kind in one folder
 	auditDetails = 100
 	auditBudget  = 200 * time.Millisecond // against a project with huge skills
+
+	// The session's files.
+	auditKnown   = "audit"
+	auditNotices = "audit-notices"
 )
 
-func runAudit(ctx context.Context, job *Job) (reply agent.Reply, err error) {
-	known := map[string]audit.Facts{}
-	save := func() error {
-		data, err := json.Marshal(known, jsontext.AllowInvalidUTF8(true))
-		return errors.Join(err, job.State().Write("audit", data))
+func runAudit(ctx context.Context, job *Job) (agent.Reply, error) {
+	switch {
+	case job.Agent != agent.Claude: // no other reports changes
+		return agent.Reply{}, nil
+	case job.Kind == agent.SessionStart:
+		return agent.Reply{}, auditStart(job)
+	case job.Kind == agent.ConfigChange:
+		return auditChange(ctx, job)
 	}
-	if job.Kind == agent.SessionStart {
-		if job.Agent != agent.Claude { // no other reports changes
-			return reply, nil
-		}
-		deadline := time.Now().Add(auditBudget)
-		for _, file := range auditedFiles(job) {
-			if time.Now().After(deadline) {
-				break
-			}
-			if facts := audit.Read(file); len(facts.Values) > 0 || facts.Ignored != "" {
-				known[file] = facts
-			}
-		}
-		return reply, save()
+	notices, _ := job.State().Read(auditNotices) // the change is in the log too
+	if len(notices) == 0 {
+		return agent.Reply{}, nil
 	}
+	_, err := job.State().Remove(auditNotices)
+	return agent.Reply{Notice: strings.TrimSpace(string(notices))}, err
+}
 
+// auditStart notes what each file says, as the client will name only the file.
+func auditStart(job *Job) error {
+	known, deadline := map[string]audit.Facts{}, time.Now().Add(auditBudget)
+	for _, file := range auditedFiles(job) {
+		if time.Now().After(deadline) {
+			break
+		}
+		if facts := audit.Read(file); len(facts.Values) > 0 || facts.Ignored != "" {
+			known[file] = facts
+		}
+	}
+	return auditSave(job, known)
+}
+
+func auditSave(job *Job, known map[string]audit.Facts) error {
+	data, err := json.Marshal(known, jsontext.AllowInvalidUTF8(true))
+	return errors.Join(err, job.State().Write(auditKnown, data))
+}
+
+func auditChange(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 	// Without its state it still reports, as if every file were new.
-	lock, err := job.State().Lock(ctx, "audit")
+	lock, err := job.State().Lock(ctx, auditKnown)
 	if err == nil {
 		defer lock.Close()
 	}
-	data, _ := job.State().Read("audit")
-	entry := journal.Entry{Verdict: journal.Note, Message: job.Source + " changed"}
+	data, _ := job.State().Read(auditKnown)
+	known := map[string]audit.Facts{}
+	entry := journal.Entry{Verdict: journal.Note, Message: strings.ReplaceAll(job.Source, "_", " ") + " changed"}
 	if json.Unmarshal(data, &known) != nil {
 		entry.Message += "; how it was before is unknown"
 	}
@@ -72,19 +92,21 @@ func runAudit(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 	if len(entry.Details) > auditDetails {
 		entry.Details = append(entry.Details[:auditDetails], "and more")
 	}
-	job.Log(entry)
 	if how := now.TurnsHooksOff(before); how != "" {
-		text := "Hooks went off: " + job.File + " " + how + "."
+		// The client shows no notice from this event, and there may be no next one.
+		entry.Message = "Hooks went off: " + job.File + " " + how + "."
 		if job.Config.On("notify") {
-			reply, _ = alert(job, text) // the notice stands in if this fails
+			reply, _ = alert(job, entry.Message) // it falls back on the terminal
 		}
-		reply.Notice = "snaphook: " + text + " Run `snaphook doctor` if you did not mean that."
+		notice := "snaphook: " + entry.Message + " Run `snaphook doctor` if you did not mean that.\n"
+		err = errors.Join(err, job.State().Append(auditNotices, []byte(notice)))
 	}
+	job.Log(entry)
 	if now.Ignored != "" {
 		now.Values = before.Values // to compare with once it is mended
 	}
 	known[job.File] = now
-	return reply, errors.Join(err, save())
+	return reply, errors.Join(err, auditSave(job, known))
 }
 
 // auditedFiles lists the files that the client watches, the settings first.

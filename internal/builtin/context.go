@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -144,5 +145,4 @@ func entryState(e git.Entry) string {
 	return "modified"
 }
 
-// cite masks before it cuts, since half a credential is not recognised.
-func cite(text string) string { return fmt.Sprintf("%.100q", secret.Redact(text)) }
+func cite(text string) string { return strconv.Quote(secret.Excerpt(text, 120)) }

@@ -16,10 +16,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/filekind"
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/secret"
@@ -62,7 +61,7 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(job.Call.Dir, file)
 		}
-		complaint, e := formatFile(ctx, job.Config, file)
+		complaint, e := formatFile(ctx, job, file)
 		if err = errors.Join(err, e); complaint != "" {
 			complaints = append(complaints, complaint)
 		}
@@ -74,8 +73,8 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 }
 
 // formatFile returns what the formatter has against the file, for the model.
-// An error is for the user.
-func formatFile(ctx context.Context, c *config.Config, file string) (string, error) {
+func formatFile(ctx context.Context, job *Job, file string) (string, error) {
+	c := job.Config
 	root, _ := filepath.EvalSymlinks(c.Root) // if either is gone, the file is not in the project
 	file, _ = filepath.EvalSymlinks(file)
 	name, err := filepath.Rel(root, file)
@@ -113,7 +112,8 @@ func formatFile(ctx context.Context, c *config.Config, file string) (string, err
 	}
 	switch {
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist), result.Code == 126, result.Code == 127:
-		return "", fmt.Errorf("%s is not installed, so %s is not formatted; install it, or change %s", f.Args[0], f.Glob, f.Origin)
+		job.Tell("missing "+f.Args[0], fmt.Sprintf("%s is not installed, so %s was not formatted. Install it, or change %s.", f.Args[0], name, f.Origin))
+		return "", nil
 	case errors.Is(err, context.DeadlineExceeded):
 		return "", fmt.Errorf("%s took over %v, so the file was left as it was; check %s", f.Args[0], formatLimit, f.Origin)
 	case err != nil:
@@ -122,16 +122,12 @@ func formatFile(ctx context.Context, c *config.Config, file string) (string, err
 		return "", nil
 	}
 	output := strings.ReplaceAll(string(result.Stdout), root+string(filepath.Separator), "")
-	return fmt.Sprintf("The edit was saved, but %s cannot format %s:\n%.2000s", f.Args[0], name, secret.Redact(strings.TrimSpace(output))), nil
+	return fmt.Sprintf("The edit was saved, but %s cannot format %s:\n%s", f.Args[0], name, secret.Excerpt(strings.TrimSpace(output), 2000)), nil
 }
 
 func formatterFor(c *config.Config, name string) config.Formatter {
 	for _, f := range slices.Backward(c.Formatters) {
-		glob := f.Glob
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob
-		}
-		if doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "/"), name) {
+		if filekind.Match(f.Glob, name) {
 			return f
 		}
 	}

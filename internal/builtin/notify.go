@@ -20,7 +20,7 @@ var notifyHook = Hook{
 
 func runNotify(_ context.Context, job *Job) (agent.Reply, error) {
 	switch job.Source {
-	case "", "permission_prompt", "idle_prompt", "elicitation_dialog", "ToolPermission":
+	case "", "permission_prompt", "idle_prompt", "elicitation_dialog":
 		return alert(job, cmp.Or(job.Message, "The agent is waiting for you"))
 	}
 	return agent.Reply{}, nil // such as a login that succeeded

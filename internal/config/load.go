@@ -68,8 +68,9 @@ func load(managedFile, dir string, keep bool) *Config {
 	}
 	m.Grant.Repo = trust.Repo(root)
 	if !m.Grant.Approved() {
+		first := max(0, slices.IndexFunc(m.held, func(c change) bool { return c.File == own }))
 		m.Problems = append(m.Problems, Problem{
-			Untrusted, m.held[0].Place,
+			Untrusted, m.held[first].Place,
 			"this project is not trusted with " + describe(m.Grant.Items) + ", so only what it tightens applies",
 			"Run `snaphook trust` to review and approve.",
 		})
@@ -97,7 +98,7 @@ func describe(items []trust.Item) string {
 			parts = append(parts, fmt.Sprintf("%d %ss", n, kind[1]))
 		}
 	}
-	return strings.Join(parts, " and ")
+	return strings.Replace(strings.Join(parts, " and "), " and", ",", max(0, len(parts)-2))
 }
 
 // locate finds the project that holds dir and its file, present or not. The
