@@ -208,3 +208,17 @@ func (l *Layers) folderAccepted() bool {
 		return profile.get("projects").get(filepath.ToSlash(dir)).get("hasTrustDialogAccepted").on()
 	})
 }
+
+// Problems returns what the client drops from all the files.
+func (l *Layers) Problems() []Problem {
+	var problems []Problem
+	seen := map[Problem]bool{} // a plugin's files share its manifest's
+	for _, f := range l.Files {
+		for _, p := range f.Problems {
+			if !seen[p] {
+				problems, seen[p] = append(problems, p), true
+			}
+		}
+	}
+	return problems
+}

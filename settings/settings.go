@@ -212,3 +212,14 @@ func (h Handler) Limit() time.Duration {
 	rules, _ := h.Event.Rules()
 	return rules.Timeout
 }
+
+// Variables returns what the handler's plugin or skill adds to its environment.
+func (h Handler) Variables() (env []string) {
+	if h.Root != "" {
+		env = append(env, "CLAUDE_PLUGIN_ROOT="+h.Root)
+	}
+	if h.Data != "" {
+		env = append(env, "CLAUDE_PLUGIN_DATA="+h.Data)
+	}
+	return env
+}

@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// precedence lists the decisions about a call, each overruling those before it.
+var precedence = []hook.Decision{hook.None, hook.Allow, hook.Ask, hook.Defer, hook.Block, hook.Deny}
+
+// decideCall serves PreToolUse and the events that are answered like it.
+func (m *merger) decideCall(results []Result) {
+	defer m.showContext()
+	if m.refusal != nil {
+		m.overrule(*m.refusal)
+		return
+	}
+	var winner Result
+	for _, r := range results { // of equals, the last to end wins
+		if slices.Index(precedence, r.Decision) >= slices.Index(precedence, m.Decision) {
+			m.Decision, m.Reason, winner = r.Decision, r.Reason, r
+		}
+		if s := r.Answer.Specific; s != nil && s.UpdatedInput != nil {
+			m.UpdatedInput = s.UpdatedInput
+		}
+	}
+	switch {
+	case m.Decision == hook.Block:
+		m.User = append(m.User, m.label+" operation blocked by hook:\n"+winner.quote())
+	case m.Decision == hook.Deny:
+		m.UpdatedInput = nil
+		m.Model = append(m.Model, m.label+" hook error: "+winner.quote())
+	case m.Decision == hook.Defer:
+		m.UpdatedInput = nil
+	case m.Halt && m.Event.Name == hook.PreSkillShellCommand:
+		m.Verdict = Verdict{Decision: hook.Deny}
+	default:
+		m.applyPermissions()
+	}
+	if m.Decision == hook.Ask {
+		m.User = append(m.User, strings.TrimSpace("A permission dialog. "+m.Reason))
+	}
+	if m.Halt && m.Decision != hook.Deny && m.Decision != hook.Defer {
+		m.note(`"continue": false ends the turn only after the call; add a deny to stop it`)
+	}
+}
+
+// applyPermissions lets the client's own checks overrule hooks that did not deny.
+func (m *merger) applyPermissions() {
+	input := m.Event.ToolInput
+	if m.UpdatedInput != nil {
+		input = m.UpdatedInput
+		if err := lacks(input, inputKeys[m.Event.Tool]); err != nil {
+			m.refuse("updatedInput replaces the whole input, and this one " + err.Error())
+			return
+		}
+	}
+	call, mode := m.callWith(input), m.Event.PermissionMode
+	i := slices.IndexFunc(m.permissions, call.breaks)
+	switch {
+	case i >= 0 && (m.permissions[i].Deny || m.Decision != hook.Ask):
+		m.overrule(m.permissions[i])
+	case m.Decision != hook.Allow:
+	case mode == "plan" && among(shellTools+" "+editTools, call.Tool):
+		m.Decision, m.Reason = hook.None, ""
+		m.note("a hook's allow does not lift plan mode")
+	case mode != "bypassPermissions" && call.sensitive():
+		m.ask("the client asks about this file whatever a hook allows")
+	}
+}
+
+func (m *merger) overrule(r settings.Rule) {
+	if r.Deny {
+		m.refuse(fmt.Sprintf("the deny rule %q in %s applies", r.Text, r.Origin))
+	} else {
+		m.ask(fmt.Sprintf("the ask rule %q in %s applies", r.Text, r.Origin))
+	}
+}
+
+func (m *merger) ask(why string) {
+	if m.Event.PermissionMode == "dontAsk" {
+		m.refuse(why + ", and dontAsk mode asks nobody")
+		return
+	}
+	m.Decision, m.Reason = hook.Ask, why
+}
+
+// refuse denies the call for a reason of the client's own.
+func (m *merger) refuse(why string) {
+	m.Verdict = Verdict{Decision: hook.Deny, Reason: why}
+	m.Model = append(m.Model, "The call fails.")
+}
+
+// decideRequest serves PermissionRequest, where the first answer settles it.
+func (m *merger) decideRequest(results []Result) {
+	i := slices.IndexFunc(results, func(r Result) bool { return r.Decision != hook.None })
+	if i < 0 {
+		return
+	}
+	first := results[i]
+	verdict := cmp.Or(cmp.Or(first.Answer.Specific, &hook.Specific{}).Request, &hook.Verdict{})
+	m.Decision, m.Reason = first.Decision, first.Reason
+	if first.blocks() {
+		m.Halt = verdict.Interrupt
+		m.Model = append(m.Model, first.quote())
+		return
+	}
+	if verdict.UpdatedPermissions != nil {
+		m.addExtra(object{"updatedPermissions": verdict.UpdatedPermissions})
+	}
+	if len(objectOf(verdict.UpdatedInput)) > 0 {
+		m.UpdatedInput = verdict.UpdatedInput
+		if i := slices.IndexFunc(m.permissions, m.callWith(m.UpdatedInput).breaks); i >= 0 && m.permissions[i].Deny {
+			m.overrule(m.permissions[i])
+		}
+	}
+}
+
+// The keys that built-in tools require of their input and output, each followed
+// by the first characters that its JSON may have.
+var (
+	inputKeys = map[string]string{
+		"Bash":         `command:"`,
+		"PowerShell":   `command:"`,
+		"Read":         `file_path:"`,
+		"Write":        `file_path:" content:"`,
+		"Edit":         `file_path:" old_string:" new_string:"`,
+		"NotebookEdit": `notebook_path:" new_source:"`,
+		"Grep":         `pattern:"`,
+		"Glob":         `pattern:"`,
+		"WebFetch":     `url:" prompt:"`,
+		"WebSearch":    `query:"`,
+		"Agent":        `description:" prompt:"`,
+		"Skill":        `skill:"`,
+	}
+	outputKeys = map[string]string{
+		"Bash":  `stdout:" stderr:" interrupted:tf`,
+		"Read":  `type:" file:{`,
+		"Write": `type:" filePath:" content:" structuredPatch:[`,
+		"Edit":  `filePath:" oldString:" newString:" structuredPatch:[`,
+	}
+)
+
+// lacks says how value falls short of an object with the required keys.
+func lacks(value jsontext.Value, required string) error {
+	o := objectOf(value)
+	if o == nil {
+		return errors.New("is not an object")
+	}
+	for spec := range strings.FieldsSeq(required) {
+		if key, kinds, _ := strings.Cut(spec, ":"); !strings.ContainsRune(kinds, rune(o[key].Kind())) {
+			return fmt.Errorf("lacks a valid %q", key)
+		}
+	}
+	return nil
+}

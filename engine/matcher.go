@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// matchLimit bounds a matcher that backtracks without end. It then matches nothing.
+const matchLimit = 200 * time.Millisecond
+
+// Matcher is a group's compiled "matcher". The zero Matcher matches everything.
+type Matcher struct {
+	// Names is the list of exact names, if the matcher is one.
+	Names []string
+	re    *regexp2.Regexp
+}
+
+var errRegexp = errors.New("not a valid JavaScript regular expression")
+
+// Compile reads a matcher. One made only of names, spaces, commas and bars is a
+// list of exact names. Any other is an unanchored JavaScript regular expression.
+func Compile(text string) (Matcher, error) {
+	if text == "" || text == "*" {
+		return Matcher{}, nil
+	}
+	if !strings.ContainsFunc(text, func(r rune) bool { return !isWordChar(r) && !strings.ContainsRune("- ,|", r) }) {
+		names := []string{}
+		for name := range strings.SplitSeq(strings.ReplaceAll(text, ",", "|"), "|") {
+			if name = strings.TrimSpace(name); name != "" {
+				names = append(names, name)
+			}
+		}
+		return Matcher{Names: names}, nil
+	}
+	if text, ok := fromJavaScript(text); ok {
+		if re, err := regexp2.Compile(text, regexp2.ECMAScript); err == nil {
+			re.MatchTimeout = matchLimit
+			return Matcher{re: re}, nil
+		}
+	}
+	return Matcher{Names: []string{}}, errRegexp
+}
+
+// Matches reports whether the matcher takes a tool's name or another matched value.
+func (m Matcher) Matches(value string) bool {
+	if m.re == nil {
+		return m.Names == nil || slices.Contains(m.Names, value)
+	}
+	ok, err := m.re.MatchString(value)
+	return ok && err == nil
+}
+
+// fromJavaScript removes what regexp2 would read as .NET syntax even in its
+// ECMAScript mode, and reports whether JavaScript accepts the groups.
+func fromJavaScript(text string) (string, bool) {
+	var b strings.Builder
+	inClass := false
+	for i := 0; i < len(text); i++ {
+		c, rest := text[i], text[i+1:]
+		switch {
+		case c == '\\' && rest != "":
+			// An escaped letter that means nothing in JavaScript is that letter.
+			if strings.ContainsRune("AGZzpPaehRXQEKNgo<'", rune(rest[0])) {
+				continue
+			}
+			b.WriteByte(c)
+			c, i = rest[0], i+1
+		case c == '[' && inClass:
+			b.WriteByte('\\')
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case inClass:
+		case c == '(' && strings.HasPrefix(rest, "?"):
+			if kind := strings.TrimLeft(rest[1:], "ims-"); !strings.HasPrefix(kind, ":") && !hasPrefix(rest[1:], "=", "!", "<") {
+				return "", false
+			}
+		case (c == '+' || c == '*' || c == '?') && strings.HasPrefix(rest, "+"): // possessive
+			return "", false
+		}
+		b.WriteByte(c)
+	}
+	return b.String(), true
+}
+
+// formerNames returns the names by which matchers and rules can still mean a tool.
+func formerNames(tool string) []string {
+	switch tool {
+	case "Agent":
+		return []string{"Task"}
+	case "TaskStop":
+		return []string{"KillShell", "KillBash"}
+	}
+	return nil
+}
+
+func isWordChar(r rune) bool {
+	return r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}
+
+func among(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
+
+// Wildcard reports whether text matches a pattern in which "*" stands for any
+// run of characters and all else for itself, as in rules and URL allowlists.
+func Wildcard(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	text, ok := strings.CutPrefix(text, parts[0])
+	if !ok || len(parts) == 1 {
+		return ok && text == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if _, text, ok = strings.Cut(text, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(text, parts[len(parts)-1])
+}

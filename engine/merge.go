@@ -1,0 +1,242 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/hook"
+)
+
+// Verdict is the part of an outcome that can depend on which hook ends first.
+type Verdict struct {
+	Decision hook.Decision `json:"decision"`
+	Reason   string        `json:"reason,omitempty"`
+	// UpdatedInput replaces the tool's whole input, and UpdatedOutput its result.
+	UpdatedInput  jsontext.Value `json:"updated_input,omitzero"`
+	UpdatedOutput jsontext.Value `json:"updated_output,omitzero"`
+}
+
+// Outcome is what the client does about an event.
+type Outcome struct {
+	Verdict
+	// Races lists the other verdicts that the hooks give if they end in another order.
+	Races []Verdict `json:"races,omitempty"`
+	// Incomplete is true if a hook that could have changed the verdict was [NotRun].
+	Incomplete bool `json:"incomplete,omitzero"`
+	// Halt is true if the turn ends.
+	Halt bool `json:"halt,omitzero"`
+
+	// Context is what hooks add for the model.
+	Context []string `json:"context,omitempty"`
+	// Model and User are all that each is shown, and Later is what background
+	// hooks tell the model afterwards.
+	Model []string `json:"model_sees,omitempty"`
+	User  []string `json:"user_sees,omitempty"`
+	Later []string `json:"model_sees_later,omitempty"`
+	// Extra holds the other fields that count, such as sessionTitle.
+	Extra map[string]jsontext.Value `json:"extra,omitempty"`
+	// Notes explain where the outcome is not simply what the hooks said.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// merger folds results that are in the order in which they ended.
+type merger struct {
+	*Plan
+	Outcome
+	label string // as the client names the event to the model: "PreToolUse:Bash"
+}
+
+// Merge folds the results of a plan into its outcome. It touches nothing else.
+func Merge(p *Plan, results []Result) Outcome {
+	results = slices.SortedStableFunc(slices.Values(results), func(a, b Result) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
+	o := fold(p, results)
+	for i, r := range results {
+		if r.Decision == hook.None && r.Answer.Specific == nil {
+			continue
+		}
+		rest := slices.Delete(slices.Clone(results), i, i+1)
+		for _, order := range [][]Result{slices.Insert(slices.Clone(rest), 0, r), append(rest, r)} {
+			v := fold(p, order).Verdict
+			if same := func(w Verdict) bool { return reflect.DeepEqual(v, w) }; !same(o.Verdict) && !slices.ContainsFunc(o.Races, same) {
+				o.Races = append(o.Races, v)
+			}
+		}
+	}
+	return o
+}
+
+func fold(p *Plan, results []Result) Outcome {
+	m := merger{Plan: p, label: strings.TrimSuffix(string(p.Event.Name)+":"+p.Event.Tool, ":")}
+	m.Decision = hook.None
+	var counted []Result
+	for _, r := range results {
+		switch {
+		case r.Status == NotRun:
+			m.Incomplete = m.Incomplete || !r.Detached && !r.Background()
+		case r.Detached:
+			m.addBackground(r)
+		case r.Status != Skipped:
+			m.addMessages(r)
+			counted = append(counted, r)
+		}
+	}
+	switch name := p.Event.Name; {
+	case name == hook.PermissionRequest:
+		m.decideRequest(counted)
+	case p.rules.Has(hook.Gate) || name == hook.PreModelSwitch:
+		m.decideCall(counted)
+	default:
+		m.decideOther(counted)
+	}
+	return m.Outcome
+}
+
+func (m *merger) note(format string, args ...any) {
+	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
+}
+
+const (
+	contextLimit   = 10_000 // characters
+	contextPreview = 2_000
+)
+
+// allowedSequence is the terminal sequences that the client passes on: a bell,
+// a title or a notification.
+var allowedSequence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\a|\x1b\](?:0|1|2|9|99|777);[^\x00-\x1f]*(?:\a|\x1b\\))+$`)
+})
+
+// addMessages takes from a result all that does not depend on the decision.
+func (m *merger) addMessages(r Result) {
+	a := r.Answer
+	if text := r.Context; text != "" {
+		if n := utf8.RuneCountInString(text); n > contextLimit {
+			m.note("%s adds %d characters; past %d the model gets only a file's path and the first %d", r.Origin, n, contextLimit, contextPreview)
+			text = fmt.Sprintf("%.*s", contextPreview, text)
+		}
+		m.Context = append(m.Context, text)
+	}
+	if a.SystemMessage != "" {
+		m.User = append(m.User, m.label+" says: "+a.SystemMessage)
+	}
+	if a.Continue != nil && !*a.Continue && m.rules.Has(hook.Halts) {
+		m.Halt = true
+		m.User = append(m.User, cmp.Or(a.StopReason, "A hook ended the turn."))
+	}
+	if !r.blocks() && (r.Status != Ran || r.Code == 2) {
+		m.User = append(m.User, m.label+" hook error: "+cmp.Or(strings.TrimSpace(r.Stderr), r.Error))
+	}
+
+	extra := objectOf(encode(a.Specific))
+	if sequence := a.TerminalSequence; sequence != "" && !allowedSequence().MatchString(sequence) {
+		m.note("the terminalSequence of %s is dropped: it may hold only a bell, a title or a notification", r.Origin)
+	} else if sequence != "" {
+		m.addExtra(object{"terminalSequence": encode(sequence)})
+	}
+	maps.DeleteFunc(extra, func(key string, _ jsontext.Value) bool {
+		return hasPrefix(key, "hookEventName", "additionalContext", "permission", "updated", "decision")
+	})
+	m.addExtra(extra)
+}
+
+func (m *merger) addExtra(fields object) {
+	if m.Extra == nil && len(fields) > 0 {
+		m.Extra = object{}
+	}
+	maps.Copy(m.Extra, fields)
+}
+
+func (m *merger) addBackground(r Result) {
+	texts := []string{r.Context, r.Answer.SystemMessage}
+	if r.Code == 2 && !r.Async {
+		texts = append(texts, strings.TrimSpace(cmp.Or(r.Stderr, r.Stdout)))
+	}
+	m.Later = append(m.Later, slices.DeleteFunc(texts, func(s string) bool { return s == "" })...)
+}
+
+func (m *merger) showContext() {
+	for _, text := range m.Context {
+		m.Model = append(m.Model, m.label+" hook additional context: "+text)
+	}
+}
+
+// quote returns a reason as the client passes it on.
+func (r Result) quote() string {
+	if r.named {
+		return "[" + r.Handler.String() + "]: " + r.Reason
+	}
+	return r.Reason
+}
+
+// decideOther serves the events that can only be blocked or not.
+func (m *merger) decideOther(results []Result) {
+	name := m.Event.Name
+	prompt := name == hook.UserPromptSubmit || name == hook.UserPromptExpansion
+	var reasons, quoted []string
+	for _, r := range results {
+		// The first refusal drops a prompt. Elsewhere every reason is passed on.
+		if r.blocks() && (!prompt || reasons == nil) {
+			reasons, quoted = append(reasons, r.Reason), append(quoted, r.quote())
+		}
+		m.takeOutput(r)
+	}
+	slices.Sort(reasons) // so that their order is no race
+	m.Reason = strings.Join(reasons, "\n")
+	if reasons != nil || isStop(name) && m.Context != nil || m.Halt && (prompt || name == hook.PostToolBatch) {
+		m.Decision = hook.Block
+	}
+	switch {
+	case m.Decision != hook.Block:
+	case m.rules.Has(hook.Again) && m.Halt:
+		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
+		m.note(`"continue": false ends the turn, whatever else was said`)
+	case isStop(name) && m.capped:
+		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
+		m.note("hooks have kept the model working too many times in a row, so the client lets it stop")
+	case prompt:
+		m.Context = nil
+	case name == hook.PostToolBatch:
+		m.Halt = true
+	}
+	for _, text := range quoted {
+		switch {
+		case m.rules.Has(hook.Again) || name == hook.TaskCreated:
+			m.Model = append(m.Model, m.label+" hook feedback:\n"+text)
+		case m.rules.Has(hook.Tool) || name == hook.WorktreeCreate:
+			m.Model = append(m.Model, m.label+" hook blocking error: "+text)
+		default:
+			m.User = append(m.User, m.label+" operation blocked by hook:\n"+text)
+		}
+	}
+	if name == hook.Setup && m.Context != nil {
+		m.Context = nil
+		m.note("the context of a Setup hook does not reach the model")
+	}
+	m.showContext()
+}
+
+// takeOutput lets a result replace the tool's output.
+func (m *merger) takeOutput(r Result) {
+	s := cmp.Or(r.Answer.Specific, &hook.Specific{})
+	output, mcp := s.UpdatedOutput, strings.HasPrefix(m.Event.Tool, "mcp__")
+	if output == nil && mcp {
+		output = s.UpdatedMCPOutput
+	}
+	if output == nil {
+		return
+	}
+	m.UpdatedOutput = output
+	if err := lacks(output, outputKeys[m.Event.Tool]); err != nil && !mcp {
+		m.UpdatedOutput = nil
+		m.note("the model gets the original output, since the updatedToolOutput of %s %v", r.Origin, err)
+	}
+}

@@ -1,0 +1,329 @@
+package engine
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// script is a shell command as the client reads it to match rules. The client
+// follows only simple shell, and this follows the client, not the shell.
+type script struct {
+	commands      [][]string // each simple command, and what its wrappers would run
+	reads, writes []string   // the files that it plainly names
+	// opaque means that the client gives up, and so runs every hook with an "if".
+	opaque bool
+	// vagueArguments means that it is one known program with unknown arguments.
+	vagueArguments bool
+
+	vars map[string]string // assigned so far; unknown where the value is not known
+}
+
+// unknown stands in a word for text that only running the command would give.
+const unknown = "\x00"
+
+const maxScript = 10_000 // characters that the client will analyse
+
+// oddText is what makes the client give up before it parses: escaped or unusual
+// white space, and zsh's own expansions.
+var oddText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\[ \t]|[\x{a0}\x{1680}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}]|~\[|(?:^|[\s;&|])=[A-Za-z_]`)
+})
+
+func analyse(command, home string) *script {
+	s := &script{vars: map[string]string{"HOME": home}}
+	parser := syntax.NewParser()
+	file, err := parser.Parse(strings.NewReader(command), "")
+	if syntax.IsIncomplete(err) { // the client closes a single quote
+		file, err = parser.Parse(strings.NewReader(command+"'"), "")
+	}
+	if err != nil {
+		s.opaque, s.commands = true, [][]string{strings.Fields(command)}
+		return s
+	}
+	s.opaque = len(command) > maxScript || oddText().MatchString(command)
+	syntax.Walk(file, s.visit)
+	if s.vagueArguments && !lone(file.Stmts) {
+		s.opaque = true
+	}
+	return s
+}
+
+// runs reports whether a command matches the pattern, or with anyPath, would
+// if its program were named without a folder.
+func (s *script) runs(pattern string, anyPath bool) bool {
+	return slices.ContainsFunc(s.commands, func(words []string) bool {
+		line := strings.Join(words, " ")
+		if commandMatches(pattern, line) {
+			return true
+		}
+		return anyPath && len(words) > 0 && commandMatches(pattern, path.Base(words[0])+line[len(words[0]):])
+	})
+}
+
+// lone reports whether stmts is one plain call of a program that runs nothing else.
+func lone(stmts []*syntax.Stmt) bool {
+	if len(stmts) != 1 || len(stmts[0].Redirs) > 0 {
+		return false
+	}
+	call, ok := stmts[0].Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Assigns) > 0 {
+		return false
+	}
+	name := call.Args[0].Lit()
+	if name == "" || wrapperOf(name) != nil || among("eval source . sh bash zsh dash ksh find printf", name) {
+		return false
+	}
+	for _, word := range call.Args {
+		for _, part := range word.Parts {
+			if inner, ok := part.(*syntax.CmdSubst); ok && !lone(inner.Stmts) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *script) visit(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.Stmt:
+		s.redirects(n)
+	case *syntax.CallExpr:
+		s.call(n)
+	case *syntax.DeclClause:
+		words := []string{n.Variant.Value}
+		for _, a := range n.Args {
+			s.opaque = s.opaque || a.Name == nil && n.Variant.Value != "export"
+			if a.Name != nil {
+				s.assign(a, true)
+				words = append(words, a.Name.Value+"="+s.vars[a.Name.Value])
+			}
+		}
+		s.commands = append(s.commands, words)
+	case *syntax.BinaryCmd:
+		if n.Op != syntax.AndStmt { // either side may not have assigned
+			before := s.vars
+			for _, side := range []*syntax.Stmt{n.X, n.Y} {
+				s.vars = maps.Clone(before)
+				syntax.Walk(side, s.visit)
+			}
+			s.vars = before
+			return false
+		}
+	case *syntax.WordIter:
+		delete(s.vars, n.Name.Value)
+	case *syntax.UnaryTest:
+		if operand, ok := n.X.(*syntax.Word); ok {
+			s.commands = append(s.commands, []string{"[[", n.Op.String(), s.word(operand)})
+		}
+	case *syntax.ArithmExp:
+		syntax.Walk(n, func(n syntax.Node) bool {
+			if lit, ok := n.(*syntax.Lit); ok && strings.Trim(lit.Value, "0123456789") != "" {
+				s.opaque = true
+			}
+			return true
+		})
+	case *syntax.Block, *syntax.CaseClause, *syntax.FuncDecl, *syntax.ArithmCmd, *syntax.CStyleLoop, *syntax.ProcSubst, *syntax.ArrayExpr, *syntax.ExtGlob:
+		s.opaque = true
+	}
+	return true
+}
+
+func (s *script) redirects(stmt *syntax.Stmt) {
+	for i, r := range stmt.Redirs {
+		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+			// Only a quoted here-document that ends its line is understood.
+			plain := r.Word.Lit() != "" && !strings.HasPrefix(r.Word.Lit(), `\`)
+			s.opaque = s.opaque || plain || i < len(stmt.Redirs)-1
+			continue
+		}
+		file := s.word(r.Word)
+		s.opaque = s.opaque || strings.Contains(file, unknown)
+		switch r.Op {
+		case syntax.RdrIn:
+			s.reads = append(s.reads, file)
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
+			s.writes = append(s.writes, file)
+		}
+	}
+	if pair, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && slices.ContainsFunc(pair.X.Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil }) {
+		s.opaque = true
+	}
+}
+
+func (s *script) assign(a *syntax.Assign, lasts bool) {
+	value, vague := "", s.vagueArguments
+	if a.Value != nil {
+		value = s.word(a.Value)
+		// A command's output may be assigned, but not an unknown variable.
+		_, isVariable := a.Value.Parts[0].(*syntax.ParamExp)
+		s.opaque = s.opaque || isVariable && value == unknown
+	}
+	s.vagueArguments = vague
+	s.opaque = s.opaque || a.Name.Value == "IFS"
+	if lasts {
+		s.vars[a.Name.Value] = value
+	}
+}
+
+func (s *script) call(call *syntax.CallExpr) {
+	for _, a := range call.Assigns {
+		s.assign(a, len(call.Args) == 0)
+	}
+	var words []string
+	for _, w := range call.Args {
+		words = append(words, s.word(w))
+	}
+	for ; len(words) > 0; words = unwrap(words) {
+		s.commands = append(s.commands, words)
+		files := slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
+		switch {
+		case among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", words[0]):
+			s.reads = append(s.reads, files...)
+		case among("touch rm rmdir mkdir mv cp tee", words[0]):
+			s.writes = append(s.writes, files...)
+		}
+	}
+}
+
+// word returns a word's text, noting whatever in it the client cannot follow.
+func (s *script) word(w *syntax.Word) string {
+	var b strings.Builder
+	braces := false
+	for _, part := range w.Parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			b.WriteString(unescape(p.Value, ""))
+			braces = braces || strings.Contains(p.Value, "{") && (len(w.Parts) > 1 || strings.Contains(p.Value, ",") || strings.Contains(p.Value, ".."))
+			s.opaque = s.opaque || p.Value == "$"
+		case *syntax.SglQuoted:
+			b.WriteString(p.Value)
+			s.opaque = s.opaque || p.Dollar
+		case *syntax.DblQuoted:
+			b.WriteString(s.quoted(p))
+		case *syntax.ParamExp:
+			value, assigned := s.lookup(p)
+			switch {
+			case assigned && value != "" && !strings.ContainsAny(value, " \t\n*?["+unknown):
+				b.WriteString(value)
+				continue
+			case p.Short && !assigned && len(w.Parts) == 1:
+				s.vagueArguments = true
+			default:
+				s.opaque = true
+			}
+			b.WriteString(unknown)
+		case *syntax.CmdSubst:
+			s.vagueArguments = true
+			b.WriteString(unknown)
+		}
+	}
+	s.opaque = s.opaque || braces
+	return b.String()
+}
+
+func (s *script) quoted(q *syntax.DblQuoted) string {
+	var b strings.Builder
+	s.opaque = s.opaque || q.Dollar
+	for _, part := range q.Parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			b.WriteString(unescape(p.Value, "$`\"\\"))
+		case *syntax.ParamExp:
+			value, assigned := s.lookup(p)
+			harmless := assigned || p.Short && among("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
+			s.opaque = s.opaque || !harmless || value == unknown && len(q.Parts) == 1
+			b.WriteString(value)
+		case *syntax.CmdSubst:
+			// "$(cat <<'EOF' ... EOF)" is how agents write a long literal.
+			literal := len(p.Stmts) == 1 && len(p.Stmts[0].Redirs) == 1 && p.Stmts[0].Redirs[0].Hdoc != nil
+			if literal {
+				b.WriteString(strings.TrimRight(p.Stmts[0].Redirs[0].Hdoc.Lit(), "\n"))
+				continue
+			}
+			s.vagueArguments = s.vagueArguments || len(q.Parts) == 1
+			b.WriteString(unknown)
+		}
+	}
+	return b.String()
+}
+
+// lookup knows only the plain $NAME of a variable that the command assigned.
+func (s *script) lookup(p *syntax.ParamExp) (value string, assigned bool) {
+	if p.Short {
+		if value, ok := s.vars[p.Param.Value]; ok {
+			return value, true
+		}
+	}
+	return unknown, false
+}
+
+// unescape drops the backslashes before the characters in special, or before any if it is empty.
+func unescape(text, special string) string {
+	var b strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (special == "" || strings.IndexByte(special, text[i+1]) >= 0) {
+			i++
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String()
+}
+
+// wrapper is a program through which the client looks at the command behind it.
+type wrapper struct {
+	names    string
+	valued   string // the options that take a value
+	operands int    // before the command
+}
+
+var wrappers = [...]wrapper{
+	{"builtin command noglob nohup setsid time", "", 0},
+	{"sudo doas pkexec", "-u -g -h -p -r -t -C -D -T -U --user --group", 0},
+	{"env", "-u -C --unset --chdir", 0},
+	{"exec", "-a", 0},
+	{"nice ionice", "-n -c --adjustment", 0},
+	{"stdbuf strace", "-i -o -e -p -s", 0},
+	{"watch", "-n --interval", 0},
+	{"xargs", "-I -n -P -L -d -a -s -E", 0},
+	{"unshare nsenter", "-t -S -G --target", 0},
+	{"timeout", "-s -k --signal --kill-after", 1},
+	{"flock taskset chrt", "-w -E", 1},
+}
+
+func wrapperOf(program string) *wrapper {
+	for i := range wrappers {
+		if among(wrappers[i].names, path.Base(program)) {
+			return &wrappers[i]
+		}
+	}
+	return nil
+}
+
+// unwrap returns the command that words would run, if they start with a wrapper.
+func unwrap(words []string) []string {
+	w := wrapperOf(words[0])
+	if w == nil || words[0] == "command" && len(words) > 1 && among("-v -V", words[1]) {
+		return nil
+	}
+	operands := w.operands
+	for i := 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case among(w.valued, word):
+			i++
+		case strings.HasPrefix(word, "-"), strings.Contains(word, "=") && !strings.Contains(word, " "):
+		case strings.Contains(word, " "): // a whole command in one word, as watch takes
+			return strings.Fields(word)
+		case operands > 0:
+			operands--
+		default:
+			return words[i:]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/internal/doctor"
+	"github.com/snaphook/snaphook/internal/notify"
+	"github.com/snaphook/snaphook/internal/term"
+)
+
+func doctorCommand() *cobra.Command {
+	var client clientFlags
+	var sample, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Find hooks that are silently off",
+		Long: `Doctor reads every hook that Claude Code would load in this folder, and the
+scripts that they name, and reports those that do not do what they seem to. It
+also checks that snaphook itself is on in each agent, and answers. It runs none
+of the project's code, and exits 1 if it finds a fault.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := interruptible(cmd)
+			defer stop()
+			if sample {
+				return sendSample(ctx, stdout(cmd))
+			}
+			l, err := client.load()
+			if err != nil {
+				return err
+			}
+			report := doctor.Examine(ctx, l)
+			switch {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case asJSON:
+				err = stdout(cmd).JSON(report)
+			default:
+				newView(stdout(cmd), l).diagnosis(report)
+			}
+			if err == nil && len(report.Findings) > 0 {
+				return errFailed
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&sample, "notify", false, "send a sample notification instead")
+	client.register(cmd)
+	jsonFlag(cmd, &asJSON)
+	cmd.MarkFlagsMutuallyExclusive("notify", "json")
+	return cmd
+}
+
+func (v view) diagnosis(r *doctor.Report) {
+	show := func(findings []doctor.Finding, style term.Style, label string) {
+		for _, f := range findings {
+			v.Println(v.Paint(style, label), v.Paint(term.Bold, v.place(f.Origin)))
+			v.Wrap("  ", v.say(strings.TrimSpace(f.Problem+" "+f.Consequence)))
+			v.Wrap("  Fix: ", v.say(f.Fix))
+			v.Println()
+		}
+	}
+	show(r.Findings, term.Red, "Fault")
+	show(r.Tips, term.Cyan, "Tip")
+	for _, a := range r.Agents {
+		switch {
+		case a.On:
+			v.Println("snaphook is", v.Paint(term.Green, "on"), "in", a.Title+".")
+		case a.Registered:
+			v.Println("snaphook is", v.Paint(term.Red, "off"), "in", a.Title+".")
+		default:
+			v.Wrap("", fmt.Sprintf(`snaphook is not installed in %s; "snaphook install --agent %s" adds it.`, a.Title, a.Name))
+		}
+	}
+	v.Printf("Checked %s: %s.\n", term.Count(r.Hooks, "hook"), strings.Replace(" "+term.Count(len(r.Findings), "fault"), " 0 ", " no ", 1)[1:])
+}
+
+func sendSample(ctx context.Context, p *term.Printer) error {
+	const title, body = "snaphook", "This is how an agent tells you that it is waiting."
+	switch err := notify.Send(ctx, title, body); {
+	case errors.Is(err, notify.ErrNoDesktop) && p.Terminal:
+		p.Printf("%s", notify.Sequence(title, body))
+		p.Wrap("", "There is no desktop here, so a sample went to this terminal. If nothing showed, switch on notifications or the bell in the terminal's settings.")
+	case errors.Is(err, notify.ErrNoDesktop):
+		return fmt.Errorf("%w; run this in the terminal in which you use the agent", err)
+	case err != nil:
+		return fmt.Errorf("the sample was not sent: %w; check that a notification service is running", err)
+	case runtime.GOOS == "darwin":
+		p.Wrap("", "Sent a sample. If nothing showed: "+notify.MacPermission)
+	default:
+		p.Wrap("", "Sent a sample. If nothing showed, check the desktop's do-not-disturb setting.")
+	}
+	return nil
+}

@@ -1,0 +1,321 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/engine/httphook"
+	"github.com/snaphook/snaphook/engine/mcphook"
+	"github.com/snaphook/snaphook/engine/modelhook"
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/hooktest"
+	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// rig runs hooks for "fire" and "test".
+type rig struct {
+	clientFlags
+	trust         bool
+	wait          time.Duration
+	continuations int32
+
+	layers *settings.Layers
+	mcp    mcphook.Runner
+}
+
+func (r *rig) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&r.trust, "trust", false, "run the project's hooks, approved or not")
+	cmd.Flags().DurationVar(&r.wait, "wait", 5*time.Second, "how long async hooks may go on")
+	r.clientFlags.register(cmd)
+}
+
+func (r *rig) open() (err error) {
+	if r.layers, err = r.load(); err == nil {
+		r.layers.Untrusted = !r.trust && !hooksGrant(r.layers).Approved()
+	}
+	return err
+}
+
+// close stops MCP servers, which may well report being stopped as an error.
+func (r *rig) close() { _ = r.mcp.Close() }
+
+// fire sends one event to a fresh session, and ends whatever outlasts --wait.
+func (r *rig) fire(ctx context.Context, event *hook.Event, skills []string) *engine.Report {
+	e := &engine.Engine{Settings: r.layers, Skills: skills, Runners: map[settings.Type]engine.Runner{
+		settings.HTTP: httphook.Runner{}, settings.MCPTool: &r.mcp, settings.Prompt: modelhook.Runner{}, settings.Agent: modelhook.Runner{},
+	}}
+	e.Continuations.Store(r.continuations)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	report := e.Fire(ctx, event)
+	defer time.AfterFunc(r.wait, cancel).Stop()
+	report.Wait()
+	return report
+}
+
+const untrustedHint = `What this project sets for hooks was left out. Look it over with "snaphook trust", or pass --trust.`
+
+func fireCommand() *cobra.Command {
+	var (
+		r                   rig
+		s                   hooktest.Sample
+		bash, prompt, input string
+		set                 []string
+		asJSON              bool
+	)
+	cmd := &cobra.Command{
+		Use:   "fire [EVENT]",
+		Short: "Run the hooks for one event, and show the outcome",
+		Long: `Fire sends an event to the hooks that Claude Code would run in this folder, and
+shows each one's answer and what the client would do. The hooks really run; the
+tool call never does. Describe the event with flags, or pipe in its JSON.`,
+		Example: `  snaphook fire PreToolUse --bash 'git push -f'
+  snaphook fire PostToolUse --write main.go
+  snaphook fire --prompt 'deploy it'
+  snaphook fire Stop --set stop_hook_active=true
+  snaphook fire --json < event.json`,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: eventNames(),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			s.Event = strings.Join(args, "")
+			if cmd.Flags().Changed("bash") {
+				s.Bash = &bash
+			}
+			if cmd.Flags().Changed("prompt") {
+				s.Prompt = &prompt
+			}
+			if err := json.Unmarshal([]byte(cmp.Or(input, "{}")), &s.Input); err != nil {
+				return fmt.Errorf(`--input is not a JSON object (%w); write it as '{"key": "value"}'`, err)
+			}
+			if s.Set, err = parseFields(set); err != nil {
+				return err
+			}
+			var base []byte
+			if !s.HasSubject() {
+				if base, err = readEvent(cmd, s.Event); err != nil {
+					return err
+				}
+			}
+			if err := r.open(); err != nil {
+				return err
+			}
+			defer r.close()
+			event, err := s.Build(r.layers.Dir, base)
+			if err != nil {
+				return usageError(cmd, err)
+			}
+
+			ctx, stop := interruptible(cmd)
+			defer stop()
+			progress := stderr(cmd).Progress("Running the hooks")
+			report := r.fire(ctx, event, s.Skills)
+			progress.Done()
+			switch {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case asJSON:
+				return stdout(cmd).JSON(reportJSON(r.layers, report))
+			}
+			newView(stdout(cmd), r.layers).report(r.layers, report)
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&bash, "bash", "", "a Bash call of this `command`")
+	flags.StringVar(&s.Read, "read", "", "a Read of this `path`")
+	flags.StringVar(&s.Write, "write", "", "a Write to this `path`")
+	flags.StringVar(&s.Edit, "edit", "", "an Edit of this `path`")
+	flags.StringVar(&s.Content, "content", "", "the `text` that is written")
+	flags.StringVar(&s.Tool, "tool", "", "a call of the tool of this `name`")
+	flags.StringVar(&input, "input", "", "the tool's input, as `JSON`")
+	flags.StringVar(&s.Output, "output", "", "the `text` that the tool gave back")
+	flags.StringVar(&prompt, "prompt", "", "a prompt of this `text`")
+	flags.StringVar(&s.Mode, "mode", "", "the permission `mode`")
+	flags.StringArrayVar(&set, "set", nil, "any other field, as `key=value`")
+	flags.StringArrayVar(&s.Skills, "skill", nil, "the `name` of a skill that has been invoked")
+	flags.Int32Var(&r.continuations, "continuations", 0, "the `number` of stops just blocked in a row")
+	r.register(cmd)
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// parseFields reads key=value pairs. A value is JSON if it can be, else text.
+func parseFields(pairs []string) (map[string]any, error) {
+	fields := map[string]any{}
+	for _, pair := range pairs {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("--set %q has no value; write it as key=value", pair)
+		}
+		if fields[key] = value; jsontext.Value(value).IsValid() {
+			fields[key] = jsontext.Value(value)
+		}
+	}
+	return fields, nil
+}
+
+// readEvent returns the JSON on standard input, if there is any. It does not
+// wait for the end of the input, nor long for its start if the name alone will do.
+func readEvent(cmd *cobra.Command, name string) ([]byte, error) {
+	const limit = 64 << 20
+	if term.IsTerminal(cmd.InOrStdin()) {
+		return nil, nil
+	}
+	in := bufio.NewReader(io.LimitReader(cmd.InOrStdin(), limit))
+	var patience <-chan time.Time
+	if rules, _ := hook.Name(name).Rules(); name != "" && !rules.Has(hook.Tool) {
+		patience = time.After(500 * time.Millisecond)
+	}
+	begun := make(chan struct{})
+	go func() {
+		if r, _, err := in.ReadRune(); err == nil && r != '\ufeff' {
+			_ = in.UnreadRune() // it has just been read
+		}
+		close(begun)
+	}()
+	select {
+	case <-begun:
+	case <-patience:
+		stderr(cmd).Printf("Nothing came on standard input, so this is an ordinary %s.\n", term.Escape(name))
+		return nil, nil
+	}
+	value, err := jsontext.NewDecoder(in, hook.Lenient()).ReadValue()
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("reading the event: %w; give one JSON object of at most %s, in UTF-8", err, term.Bytes(limit))
+	}
+	return value, nil
+}
+
+func reportJSON(l *settings.Layers, r *engine.Report) any {
+	type timed struct {
+		engine.Result
+		Milliseconds float64 `json:"ms"`
+	}
+	hooks := make([]timed, len(r.Results))
+	for i, result := range r.Results {
+		hooks[i] = timed{result, float64(result.Elapsed.Microseconds()) / 1000}
+	}
+	return struct {
+		Event hook.Name `json:"event"`
+		engine.Outcome
+		Hooks     []timed            `json:"hooks"`
+		Problems  []settings.Problem `json:"problems,omitempty"`
+		Untrusted bool               `json:"untrusted,omitzero"`
+	}{r.Plan.Event.Name, r.Outcome, hooks, l.Problems(), l.Untrusted}
+}
+
+func (v view) report(l *settings.Layers, r *engine.Report) {
+	v.Println(v.Paint(term.Bold, term.Clip(term.Escape(v.say(hooktest.Title(r.Plan.Event))), v.Width)))
+	for _, result := range r.Results {
+		v.Println()
+		v.result(result)
+	}
+	if len(r.Results) == 0 {
+		v.Println("\n  No hook is set for this event.")
+	}
+	v.Println()
+	v.problems(l)
+
+	rules, _ := r.Plan.Event.Name.Rules()
+	meaning, style := "the hooks leave it to the client", term.Plain
+	switch r.Decision {
+	case hook.Allow:
+		meaning, style = "it goes ahead with no permission prompt", term.Green
+	case hook.Ask:
+		meaning, style = "the user is asked; claude -p refuses", term.Yellow
+	case hook.Defer:
+		meaning, style = "claude -p ends, to be resumed at this call", term.Yellow
+	case hook.Deny, hook.Block:
+		meaning, style = rules.Blocking, term.Red
+	}
+	if r.Incomplete {
+		meaning = "so far, but a hook that could change it was not run"
+	}
+	v.Wrap("Outcome: ", v.Paint(style, string(r.Decision))+" ("+meaning+")")
+	if r.Halt {
+		v.field("Then", "the turn ends")
+	}
+	if !strings.Contains(strings.Join(slices.Concat(r.Model, r.User), "\n"), r.Reason) {
+		v.field("Reason", r.Reason)
+	}
+	v.field("New input", string(r.UpdatedInput))
+	v.field("New output", string(r.UpdatedOutput))
+	v.field("Model sees", r.Model...)
+	v.field("And later", r.Later...)
+	v.field("User sees", r.User...)
+	for _, key := range slices.Sorted(maps.Keys(r.Extra)) {
+		v.field("Sets", key+" to "+string(r.Extra[key]))
+	}
+	v.field("Note", r.Notes...)
+	for _, other := range r.Races {
+		v.field("Race", fmt.Sprintf("if the hooks end in another order: %s %s%s%s", other.Decision, other.Reason, []byte(other.UpdatedInput), []byte(other.UpdatedOutput)))
+	}
+	if l.Untrusted {
+		v.field("Untrusted", untrustedHint)
+	}
+}
+
+func (v view) result(r engine.Result) {
+	if r.Status == engine.Skipped {
+		v.heading("  ", r.Handler, term.Dim)
+		v.field("  skipped", r.Skip)
+		return
+	}
+	v.heading("  ", r.Handler, term.Cyan)
+	if r.Status == engine.NotRun {
+		v.field("  not run", r.Error)
+		return
+	}
+	ended := r.Elapsed.Round(100 * time.Microsecond).String()
+	if r.Type == settings.Command && r.Elapsed > 0 && r.Code >= 0 {
+		ended += fmt.Sprintf(", exit %d", r.Code)
+	}
+	if r.Detached {
+		ended += ", in the background"
+	}
+	v.field("  ran", ended)
+	v.field("  stdout", r.Stdout)
+	v.field("  stderr", r.Stderr)
+	v.field("  exports", r.Exports)
+	v.field("  failed", r.Error)
+	v.field("  note", append(r.Remarks, r.Note)...)
+	counts := "no opinion"
+	if r.Decision != hook.None {
+		counts = string(r.Decision)
+	}
+	if r.Context != "" {
+		counts += ", with context"
+	}
+	v.field("  counts as", counts)
+}
+
+// field prints each text under a label, cut to a few lines. --json has it whole.
+func (v view) field(label string, texts ...string) {
+	const maxLines, maxBytes = 12, 1500
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		lines := strings.SplitN(v.say(secret.Excerpt(text, maxBytes)), "\n", maxLines+1)
+		if len(lines) > maxLines {
+			lines[maxLines] = "…"
+		}
+		v.Wrap("  "+v.Paint(term.Dim, fmt.Sprintf("%-13s", label)), strings.Join(lines, "\n"))
+	}
+}

@@ -1,0 +1,129 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/install"
+	"github.com/snaphook/snaphook/internal/proc"
+	"github.com/snaphook/snaphook/internal/version"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// Agent says whether snaphook is really on in one coding agent.
+type Agent struct {
+	Name       string `json:"agent"`
+	Title      string `json:"title"`
+	Registered bool   `json:"registered"`
+	On         bool   `json:"on"`
+}
+
+// examineOwn checks snaphook itself: its configuration, its entries in each
+// agent, and the programs that those start.
+func examineOwn(ctx context.Context, l *settings.Layers, steps []engine.Step) *Report {
+	r, c := &Report{}, config.Peek(l.Dir)
+	for _, p := range c.Problems {
+		r.find(settings.Origin{Path: p.File, Line: p.Line}, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
+	}
+	working := map[string]bool{} // by handler
+	for _, a := range install.Agents {
+		s := a.Status(l.Dir)
+		if a.Name == "claude" {
+			addLayers(&s, steps)
+		}
+		for _, p := range s.Problems {
+			r.find(settings.Origin{Path: p.File, Line: p.Line}, "snaphook", p.Message, "snaphook does not fully guard "+a.Title, p.Fix)
+		}
+		for _, handler := range s.Handlers {
+			if _, tried := working[handler]; !tried {
+				working[handler] = r.checkHandler(ctx, a, handler, settings.Origin{Path: s.Files[0]}, c.On("guard"))
+			}
+			s.On = s.On && working[handler]
+		}
+		if s.Found || len(s.Files) > 0 {
+			r.Agents = append(r.Agents, Agent{a.Name, a.Title, len(s.Files) > 0, s.On})
+		}
+	}
+	return r
+}
+
+var configConsequences = map[config.ProblemKind]string{
+	config.UnknownKey: "it is ignored",
+	config.BadValue:   "it is ignored",
+	config.Stale:      "edits since the file last parsed do not apply",
+	config.Unreadable: "the guard asks about every call",
+	config.Untrusted:  "until then that part of the file does not apply",
+	config.Refused:    "it is ignored",
+}
+
+// addLayers corrects Claude Code's status by what only all its settings
+// together show: snaphook's plugin, and layers that switch hooks off.
+func addLayers(s *install.Status, steps []engine.Step) {
+	live := false
+	for _, step := range steps {
+		isPlugin := step.Source == settings.Plugin && step.Owner == "snaphook"
+		if _, ours := install.Program(step.Command, step.Args != nil); step.Event != hook.PreToolUse || !ours && !isPlugin {
+			continue
+		}
+		live = live || step.Off == ""
+		if isPlugin {
+			s.Files = append(s.Files, step.Path)
+			if handler, err := install.FindHandler(); err == nil {
+				s.On, s.Handlers = true, append(s.Handlers, handler)
+			}
+		}
+	}
+	s.On = s.On && live
+}
+
+// checkHandler proves that a registered handler answers, and is of this version.
+func (r *Report) checkHandler(ctx context.Context, a *install.Agent, handler string, at settings.Origin, guarding bool) bool {
+	const reinstall = `reinstall both programs, and run "snaphook install"`
+	if !usersOwn(a, handler) {
+		r.find(at, "snaphook", "the project's settings start their own "+handler, "it was not tried, since it may be the project's code", `remove that entry, or run "snaphook install --project"`)
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	versions := make(chan string, 1)
+	go func() {
+		out, _ := proc.Cmd{Args: []string{handler, "--version"}}.Run(ctx) // the trial reports a failure
+		versions <- strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), "snaphook-handler"))
+	}()
+	reason, err := install.Try(ctx, handler)
+	switch theirs := <-versions; {
+	case err != nil:
+		cause, _, _ := strings.Cut(err.Error(), ", so nothing was registered")
+		r.find(at, "handler", cause, "snaphook's hooks do not work", reinstall)
+		return false
+	case reason == "" && guarding:
+		r.find(at, "handler", fmt.Sprintf("%s lets %q pass", handler, install.Sample), "the guard is off", `look at "snaphook rules", or `+reinstall)
+		return false
+	case theirs != version.String():
+		r.find(at, "version", fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, theirs, version.String()),
+			"what snaphook shows may not be what the handler does", reinstall)
+	}
+	return true
+}
+
+// usersOwn reports whether a handler came with this program, or is registered
+// outside any project.
+func usersOwn(a *install.Agent, handler string) bool {
+	info, err := os.Stat(handler)
+	same := func(path string) bool {
+		other, otherErr := os.Stat(path)
+		return err == nil && otherErr == nil && os.SameFile(info, other)
+	}
+	own, _ := install.FindHandler() // if there is none, nothing is the same
+	onPath, _ := exec.LookPath("snaphook-handler")
+	return same(own) || same(onPath) || slices.ContainsFunc(a.Status(string(filepath.Separator)).Handlers, same)
+}
