@@ -17,7 +17,7 @@ const logDir = "../.local/state/snaphook/log/"
 // fillLog logs a denial, buries it under megabytes of later entries, and
 // returns its id.
 func fillLog(w *world, megabytes int) string {
-	claude.before(w, "git push origin +main").wants(0, `"deny"`).run()
+	claude.before(w, "git push origin +main").wants(`"deny"`).run()
 	first := string(must(os.ReadFile(filepath.Join(w.project, logDir, "current.jsonl"))))
 	var denial journal.Entry
 	check(json.NewDecoder(strings.NewReader(first)).Decode(&denial))
@@ -69,7 +69,7 @@ func withLog(args ...string) func(*world, int) job {
 }
 
 func logEntry(w *world, megabytes int) job {
-	return w.snaphook("log", fillLog(w, megabytes)).wants(0, "git push")
+	return w.snaphook("log", fillLog(w, megabytes)).wants("git push")
 }
 
 func replay(w *world, n int) job {
@@ -93,7 +93,7 @@ var commandCases = []struct {
 	{"fire, %d hooks", 0, [2]int{1, 100}, withHooks("fire", "PreToolUse", "--bash", "git status")},
 	{"install, %d hooks", 0, [2]int{1, 1000}, withHooks("install")},
 	{"uninstall, %d hooks", 0, [2]int{1, 1000}, func(w *world, n int) job {
-		j := withHooks("uninstall")(w, n).wants(0, "removed")
+		j := withHooks("uninstall")(w, n).wants("removed")
 		j.before = func() { w.snaphook("install").run() }
 		return j
 	}},

@@ -60,10 +60,10 @@ var _ = add(
 		w.write(".snaphook.toml", rules(50))
 		return claude.before(w, pipeline)
 	}),
-	claude.inTurn("before denied command", 0, func(w *world) job { return claude.before(w, "git push origin +main").wants(0, `"deny"`) }),
+	claude.inTurn("before denied command", 0, func(w *world) job { return claude.before(w, "git push origin +main").wants(`"deny"`) }),
 	claude.inTurn("before reset of unsaved work", 0, func(w *world) job {
 		w.write("main.go", source(3*kb))
-		return claude.before(w, "git checkout -- .").wants(0, `"ask"`)
+		return claude.before(w, "git checkout -- .").wants(`"ask"`)
 	}),
 	claude.inTurn("before 100 KB heredoc", 4, func(w *world) job { return claude.before(w, heredoc(100*kb)) }),
 	benchmark{name: "claude/checkpoint, against git status", limit: 1.5, setup: func(w *world) job {

@@ -17,8 +17,7 @@ type job struct {
 	stdin  func() []byte // called for each run, outside the time taken
 	before func()        // likewise
 
-	// A run that ends otherwise would time the wrong thing, and is an error.
-	code   int
+	// A run that fails or prints otherwise would time the wrong thing, and is an error.
 	prints string // a part of its output
 	silent bool
 
@@ -27,9 +26,9 @@ type job struct {
 	tutorial bool // the tutorials' script can take the same input
 }
 
-// wants returns the job with the exit code and output that it should give.
-func (j job) wants(code int, prints string) job {
-	j.code, j.prints, j.silent = code, prints, false
+// wants returns the job with a part of the output that it should give.
+func (j job) wants(prints string) job {
+	j.prints, j.silent = prints, false
 	return j
 }
 
@@ -57,8 +56,8 @@ func (j job) run(extra ...*os.File) float64 {
 	state := must(process.Wait())
 	elapsed := time.Since(start)
 
-	if out := j.world.output(); state.ExitCode() != j.code || !bytes.Contains(out, []byte(j.prints)) || j.silent && len(out) > 0 {
-		panic(fmt.Errorf("%s exits %d and prints %.300q; want %d and %q", filepath.Base(j.argv[0]), state.ExitCode(), out, j.code, j.prints))
+	if out := j.world.output(); !state.Success() || !bytes.Contains(out, []byte(j.prints)) || j.silent && len(out) > 0 {
+		panic(fmt.Errorf("%s exits %d and prints %.300q; want 0 and %q", filepath.Base(j.argv[0]), state.ExitCode(), out, j.prints))
 	}
 	return float64(elapsed) / float64(time.Millisecond)
 }

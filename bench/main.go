@@ -29,9 +29,10 @@ type benchmark struct {
 
 var benchmarks []benchmark
 
-func add(more ...benchmark) bool {
+// add has a result so that it can be called in a declaration.
+func add(more ...benchmark) struct{} { //nolint:unparam // as said
 	benchmarks = append(benchmarks, more...)
-	return true
+	return struct{}{}
 }
 
 // scaling holds a job of size 10n against the same of size n.

@@ -31,7 +31,7 @@ func slowest(w *world, path string) {
 		var line struct{ Command string }
 		check(lines.Decode(&line))
 		_ = os.Remove(mark) // if there is one
-		j := claude.before(w, line.Command).wants(0, "")
+		j := claude.before(w, line.Command).wants("")
 		var own, base []float64
 		for range 5 {
 			own, base = append(own, j.run()), append(base, empty.run())
@@ -49,7 +49,7 @@ func slowest(w *world, path string) {
 	middle, worst := timings[len(timings)/2].ratio, timings[:len(timings)/100+1]
 	// Picking the worst picks bad luck too, so they are timed afresh.
 	for i := range worst {
-		times := medians([]job{claude.before(w, worst[i].command).wants(0, ""), empty}, *budget/5)
+		times := medians([]job{claude.before(w, worst[i].command).wants(""), empty}, *budget/5)
 		worst[i].ratio = times[0] / times[1]
 	}
 	slices.SortFunc(worst, slowestFirst)

@@ -219,7 +219,7 @@ func (m *model) handler(api wire) http.HandlerFunc {
 // play has drive run argv while the scripted model answers at [Address].
 func (m *Machine) play(s Scenario, api wire, env, argv []string, drive func(*exec.Cmd) error) *Report {
 	m.t.Helper()
-	dir, err := os.MkdirTemp("", "model") //nolint:usetesting // a test's own folder is too long for a socket's name
+	dir, err := os.MkdirTemp("", "model") // a test's own folder is too long for a socket's name
 	check(m.t, err)
 	defer func() { check(m.t, os.RemoveAll(dir)) }()
 	listener, err := net.Listen("unix", filepath.Join(dir, "socket"))

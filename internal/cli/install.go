@@ -120,7 +120,7 @@ of the file. Run it again after an upgrade; if nothing is new it changes nothing
 		// A handler that does not run would block every tool call, so it is tried first.
 		reason, err := install.Try(cmd.Context(), r.Handler)
 		if err != nil {
-			return err
+			return fmt.Errorf("%w\nNothing was registered. Mend that, or reinstall both programs", err)
 		}
 		p := stdout(cmd)
 		if err := r.run(p, agents, (*install.Agent).Install, "registered in", "already registered in"); err != nil || r.dryRun {

@@ -102,8 +102,7 @@ func (r *Report) checkHandler(ctx context.Context, a *install.Agent, handler str
 	reason, err := install.Try(ctx, handler)
 	switch theirs := <-versions; {
 	case err != nil:
-		cause, _, _ := strings.Cut(err.Error(), ", so nothing was registered")
-		r.find(at, "handler", cause, "snaphook's hooks do not work", reinstall)
+		r.find(at, "handler", err.Error(), "snaphook's hooks do not work", reinstall)
 		return false
 	case reason == "" && guarding:
 		r.find(at, "handler", fmt.Sprintf("%s lets %q pass", handler, install.Sample), "the guard is off", `look at "snaphook rules", or `+reinstall)

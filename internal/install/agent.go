@@ -102,6 +102,9 @@ func (a *Agent) path(scope settings.Source, dir string) (string, error) {
 		dir = a.managed(runtime.GOOS)
 	default:
 		dir = projectRoot(dir)
+		if target(filepath.Join(dir, a.files[scope])) == target(filepath.Join(a.userDir(), a.files[settings.User])) {
+			return "", fmt.Errorf("in %s the project's settings are your own; use --user, or change to a project", dir)
+		}
 	}
 	return filepath.Abs(filepath.Join(dir, a.files[scope]))
 }

@@ -63,7 +63,7 @@ func (a *Agent) Install(o Options) (*Change, error) {
 		o.claude = installedClaude()
 	}
 	if err := f.install(o, &c.receipt); err != nil {
-		return nil, a.leftAlone(err)
+		return nil, leftAlone(err)
 	}
 	c.after = f.bytes()
 	c.Notes = f.notes(o)
@@ -88,7 +88,7 @@ func (a *Agent) begin(o Options) (*file, *Change, error) {
 	if f == nil {
 		return nil, nil, err
 	} else if err != nil {
-		return nil, nil, a.leftAlone(err)
+		return nil, nil, leftAlone(err)
 	}
 	c := &Change{Agent: a, Path: f.path, scope: o.Scope, before: f.data}
 	if path, err := receiptPath(f.path); err == nil {
@@ -99,8 +99,8 @@ func (a *Agent) begin(o Options) (*file, *Change, error) {
 	return f, c, nil
 }
 
-func (a *Agent) leftAlone(err error) error {
-	return fmt.Errorf("%w\n%s cannot use this file as it is, so it was left alone. Mend it and try again", err, a.Title)
+func leftAlone(err error) error {
+	return fmt.Errorf("%w\nThe file was left as it is. Mend it, then try again", err)
 }
 
 func (f *file) install(o Options, r *receipt) error {

@@ -169,7 +169,7 @@ func (d *document) put(path []string, key string, value any) {
 		}
 	}
 	before := hujson.Extra(comments)
-	if broken || strings.Contains(comments, "//") && bytes.Contains(*tail, []byte("\n")) {
+	if broken || endsInLineComment(comments) {
 		before = append(before, d.newline+indent...)
 	}
 	v := hujson.Value{Value: d.format(value, indent, broken)}
@@ -227,8 +227,7 @@ func remove(container *hujson.Value, i int) {
 	if i+1 < len(items) {
 		next = items[i+1].before
 	}
-	// A line comment must still end in a line break.
-	if strings.Contains(comments[len(trimmed):], "\n") && strings.Contains(trimmed, "//") && !startsLine(*next) {
+	if endsInLineComment(trimmed) && !startsLine(*next) {
 		trimmed = comments
 	}
 	*next = append(hujson.Extra(trimmed), *next...)
@@ -242,6 +241,23 @@ func remove(container *hujson.Value, i int) {
 		c.Elements = slices.Delete(c.Elements, i, i+1)
 	case *hujson.Object:
 		c.Members = slices.Delete(c.Members, i, i+1)
+	}
+}
+
+// endsInLineComment reports whether a line break must follow the comments.
+func endsInLineComment(comments string) bool {
+	for {
+		_, rest, found := strings.Cut(comments, "/")
+		if !found {
+			return false
+		}
+		end := "*/"
+		if rest[0] == '/' {
+			end = "\n"
+		}
+		if _, comments, found = strings.Cut(rest[1:], end); !found {
+			return true
+		}
 	}
 }
 

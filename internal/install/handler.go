@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ const Sample = "rm -rf ~/"
 func Try(ctx context.Context, handler string) (reason string, err error) {
 	dir, err := os.MkdirTemp("", "snaphook")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	event, err := json.Marshal(map[string]any{
@@ -65,10 +66,10 @@ func Try(ctx context.Context, handler string) (reason string, err error) {
 	defer cancel()
 	out, err := proc.Cmd{Args: []string{handler}, Dir: dir, Stdin: event, Env: append(os.Environ(), "XDG_STATE_HOME="+dir)}.Run(ctx)
 	if err == nil && out.Code != 0 {
-		err = fmt.Errorf("exit status %d: %s", out.Code, out.Stderr)
+		err = fmt.Errorf("exit status %d: %s", out.Code, bytes.TrimSpace(out.Stderr))
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s does not run (%w), so nothing was registered; reinstall both programs", handler, err)
+		return "", fmt.Errorf("%s does not run: %w", handler, err)
 	}
 	var reply struct {
 		Output struct {

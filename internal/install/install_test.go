@@ -1,6 +1,7 @@
 package install
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -76,6 +77,7 @@ var samples = []string{
 	`{"permissions": {"deny": ["Read(**/.env)"]}, "n": 1.50, "s": "\u00e9<"}`,
 	"// top\n{\n  \"a\": 1 // one\n  /* two */\n}\n// end\n",
 	"{ // nothing yet  \r\n}",
+	"{\n\"a\": 1 // one\n/* two */}",
 	`{"a": "//" /* http://x */ , "hooks": { /* none */ }}`,
 }
 
@@ -99,6 +101,9 @@ func FuzzRoundTrip(f *testing.F) {
 }
 
 func TestRoundTripOfAnyLayout(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1") // a number parses
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		spaces := []string{"", " ", "\n", "\n  ", "\r\n\t", " \n\n    "}
 		a := rapid.SampledFrom(Agents).Draw(t, "agent")

@@ -42,7 +42,7 @@ func (a *Agent) Status(dir string) Status {
 	var dormant []Problem // these matter only if no other file is in force
 	for _, scope := range []settings.Source{settings.Managed, settings.User, settings.Project, settings.Local} {
 		f, err := a.open(scope, dir)
-		if f == nil || !f.mentionsHandler() || slices.Contains(s.Files, f.path) {
+		if f == nil || !f.mentionsHandler() {
 			continue
 		}
 		if err != nil {
@@ -112,10 +112,16 @@ func (f *file) notes(o Options) []string {
 	for _, p := range f.reasons(o.Dir) {
 		notes = append(notes, fmt.Sprintf("%s: %s.", p.Message, p.Fix))
 	}
+	if f.agent == &claude {
+		layers := settings.Load(settings.Options{Dir: o.Dir})
+		if why := layers.Off(&settings.File{Source: f.scope, Path: f.path}); why != "" {
+			notes = append(notes, "Claude Code will not run these hooks until you mend this: "+why+".")
+		}
+	}
 	switch _, lookErr := lookHandler(handlerName); {
 	case o.Scope == settings.Project && lookErr != nil:
 		notes = append(notes, fmt.Sprintf("A project's entries look for %s on the PATH: add %s to yours.", handlerName, filepath.Dir(o.Handler)))
-	case o.Scope == settings.Project && f.agent.Name == "cursor":
+	case o.Scope == settings.Project && f.agent == &cursor:
 		notes = append(notes, "Cursor runs a project's hooks once you trust the workspace.")
 	case o.Scope == settings.Local && wouldCommit(f.path):
 		notes = append(notes, "This file holds a path of your machine: add "+f.agent.files[o.Scope]+" to .gitignore.")
