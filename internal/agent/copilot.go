@@ -85,10 +85,10 @@ func readCopilot(p object, e *Event) error {
 
 // copilotMCP returns Claude Code's name for a tool that Copilot calls
 // server-tool. Both parts may hold dashes, but a tool in snake_case holds none.
-func copilotMCP(_ object, name string) string {
+func copilotMCP(p object, name string) string {
 	dash := strings.LastIndexByte(name, '-')
-	if dash < 0 {
-		return ""
+	if dash < 0 || claudeMCP(p, name) != "" {
+		return claudeMCP(p, name)
 	}
 	if !strings.Contains(name[dash:], "_") {
 		dash = strings.IndexByte(name, '-')

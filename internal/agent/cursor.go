@@ -23,7 +23,7 @@ var Cursor = &Dialect{
 		{name: "preCompact", kind: BeforeCompact},
 		{name: "sessionEnd", kind: SessionEnd},
 
-		{name: "PreToolUse", kind: BeforeTool, alias: true},
+		{name: "UserPromptSubmit", kind: Prompt, alias: true},
 		{name: "beforeShellExecution", kind: BeforeTool, alias: true},
 		{name: "beforeMCPExecution", kind: BeforeTool, alias: true},
 		{name: "beforeReadFile", kind: BeforeTool, alias: true},

@@ -101,9 +101,10 @@ func (d *Dialect) matcher(kinds []tool.Kind) string {
 // ignored stands for every event that snaphook has no use for.
 var ignored eventSpec
 
+// event ignores case, as agents that run Claude Code's settings take both spellings.
 func (d *Dialect) event(name string) *eventSpec {
 	for i := range d.events {
-		if d.events[i].name == name {
+		if strings.EqualFold(d.events[i].name, name) {
 			return &d.events[i]
 		}
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/snaphook/snaphook/internal/state"
 )
 
-// lineStart begins every line. It cannot occur inside one, where quotes are escaped.
+// lineStart begins every line, and cannot occur in a string, where quotes are escaped.
 const lineStart = `{"v":`
 
 // Filter selects entries. A zero field selects all.
@@ -75,12 +75,16 @@ func (f *Filter) decode(line []byte, clues [][][]byte) (e Entry, ok bool) {
 			return e, false
 		}
 	}
-	// A crash can leave half a line in front of a whole one.
-	for bytes.Contains(line[min(1, len(line)):], []byte(lineStart)) {
-		line = line[bytes.LastIndex(line, []byte(lineStart)):]
+	err := unmarshal(line, &e)
+	if cut := bytes.LastIndex(line, []byte(lineStart)); err != nil && cut > 0 {
+		e = Entry{} // a crash left half a line in front of a whole one
+		err = unmarshal(line[cut:], &e)
 	}
-	err := json.Unmarshal(line, &e, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	return e, err == nil && e.Version > 0 && f.selects(&e)
+}
+
+func unmarshal(line []byte, e *Entry) error {
+	return json.Unmarshal(line, e, jsontext.AllowInvalidUTF8(true))
 }
 
 // files returns the log's files, oldest first.

@@ -32,7 +32,7 @@ const longestToken = 8 << 10
 func tokens(text string) []Match {
 	var found []Match
 	done := 0
-	for start, end := range dotted.runs(text, shortestToken) {
+	for start, end := range inToken.runs(text, shortestToken) {
 		indexOnce.Do(buildIndex)
 		misses := 0
 		for i := max(afterEscape(text, start), done); i <= end-shortestToken && misses < 8; i = alnum.end(text, i) + 1 {

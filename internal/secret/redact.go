@@ -124,7 +124,7 @@ var idiomTable = [...]struct{ clues, pattern string }{
 	{"redis-cli|valkey-cli", `-cli (?:[^|;&\n]*? )?(?:-a|AUTH) +`},
 	{" -u|-user", `\b(?:curl|wget)(?: [^|;&\n]*?)? (?:-u *|--user[ =]|--proxy-user[ =])["']?[^\s:"']*:`},
 	{"Bearer ", `\bBearer +()[\w.~+/-]{16}`},
-	{" pass:", `-pass(?:in|out)? pass:`},
+	{" pass:", `-pass(?:in|out) pass:`},
 	{"PASSWORD '|password '|IDENTIFIED|identified", `(?i)\b(?:password|identified (?:with \w+ )?by) +()['"]`},
 	{"-stdin|sudo -S|--with-token|chpasswd", `\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? +()[^|\n]*\|[^|\n]*(?:password-stdin|sudo -S|--with-token|chpasswd)`},
 	{"secret set", `\bsecret set [^|;&\n]*?(?:-b|--body|--value)[ =]`},

@@ -25,6 +25,7 @@ var (
 	dotted  = alphabet{digitBits | 1<<'-' | 1<<'.', upperBits | lowerBits | underBit}
 	base64  = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=', upperBits | lowerBits}
 	padded  = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=' | 1<<'-', upperBits | lowerBits | underBit}
+	inToken = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'-' | 1<<'.', upperBits | lowerBits | underBit}
 
 	// pem also takes the backslashes of a key that is quoted in JSON or source code.
 	pem = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=', upperBits | lowerBits | 1<<('\\'-64)}

@@ -1,0 +1,78 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+func TestNamesStayInside(t *testing.T) {
+	base := t.TempDir()
+	t.Setenv("XDG_STATE_HOME", base)
+	for _, text := range []string{"", "..", "../../x", `a\b`, strings.Repeat("x", 999)} {
+		path, _ := Session(text).Path(text)
+		if filepath.Dir(filepath.Dir(path)) != filepath.Join(base, "snaphook", "sessions") {
+			t.Errorf("%q leads to %s", text, path)
+		}
+	}
+}
+
+func TestOnce(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	for _, base := range []string{t.TempDir(), filepath.Join(os.DevNull, "unwritable")} {
+		t.Setenv("XDG_STATE_HOME", base)
+		if a, b := Session("a"), Session("b"); !a.Once("k") || a.Once("k") || !a.Once("l") || !b.Once("k") {
+			t.Errorf("wrong with state in %s", base)
+		}
+	}
+}
+
+func TestClaim(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	var last Claim
+	for i, step := range []struct {
+		Delivery
+		first bool
+	}{
+		{Delivery{"call", true, "user"}, true},
+		{Delivery{"call", true, "user"}, false},
+		{Delivery{"stop", false, "user"}, true},
+		{Delivery{"stop", false, "plugin"}, false},
+		{Delivery{"stop", false, "plugin"}, true}, // a second stop, with the copies in another order
+		{Delivery{"stop", false, "user"}, false},
+		{Delivery{"stop", false, "user"}, true},
+	} {
+		got, err := Session("s").Claim(t.Context(), step.Delivery)
+		if err != nil || got.First != step.first || (got.ID != last.ID) != step.first || len(got.ID) != 8 {
+			t.Errorf("step %d: %+v after %+v, error %v", i, got, last, err)
+		}
+		last = got
+	}
+}
+
+func TestClaimsAreBoundedAndOutliveDamage(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	s := Session("s")
+	if err := s.Write("claims", []byte(strings.Repeat("damage", 600))); err != nil {
+		t.Fatal(err)
+	}
+	var won atomic.Int32
+	for event := range 2 * maxClaims {
+		var copies sync.WaitGroup
+		for range 3 {
+			copies.Go(func() {
+				if c, _ := s.Claim(t.Context(), Delivery{Event: strconv.Itoa(event), Unique: true}); c.First {
+					won.Add(1)
+				}
+			})
+		}
+		copies.Wait()
+	}
+	if data, _ := s.Read("claims"); won.Load() != 2*maxClaims || len(data) > maxClaims*recordSize {
+		t.Errorf("%d claims won, %d bytes kept", won.Load(), len(data))
+	}
+}
