@@ -1,6 +1,9 @@
 package agent
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/tool"
@@ -70,6 +73,11 @@ func copilotEvent(p object) string {
 func readCopilot(p object, e *Event) error {
 	if e.Source == "new" {
 		e.Source = "startup"
+	}
+	if home, err := os.UserHomeDir(); err == nil && e.Kind == SessionEnd && filepath.IsLocal(e.Session) {
+		// This event alone does not say where the transcript is.
+		dir := cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
+		e.Transcript = cmp.Or(e.Transcript, filepath.Join(dir, "session-state", e.Session, "events.jsonl"))
 	}
 	if e.Kind == AfterTool {
 		result := p.find("tool_result", "toolResult").value.object()
