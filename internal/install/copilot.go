@@ -34,12 +34,13 @@ func copilotEntry(e *entry, r registration) {
 		l.missing = answer{stdout: object("permissionDecision", "deny", "permissionDecisionReason", l.missing.stderr)}
 	}
 	e.Type, e.TimeoutSec = "command", r.seconds()
-	if r.shared() {
-		// Any failure blocks a call, so each system needs a command that it can parse.
-		e.Bash, e.PowerShell = l.sh(), l.powershell()
-	} else {
+	if r.Scope == settings.User {
 		e.Command = r.command(l)
+		return
 	}
+	// A project's file needs a command that each system can parse, as any failure
+	// blocks a call. A policy file has no "command".
+	e.Bash, e.PowerShell = l.sh(), l.powershell()
 }
 
 func inspectCopilot(f *file, dir string) []Problem {
