@@ -45,7 +45,9 @@ const (
 	GitList      // outputs the paths that git lists for the arguments Words
 	GitInit      // makes a new repository in Path
 	Stage        // adds Words to the index
-	Unstage      // changes the index or the worktree, and loses nothing
+	Unstage      // empties the index, and moves HEAD back if To is set
+	Switch       // checks out the branch Path, or a new one
+	Hold         // makes a further ref hold the revisions Words
 	Commit       // commits the index and Words
 	Stash        // stashes Words
 	Unstash      // applies a stash

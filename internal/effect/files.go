@@ -139,12 +139,12 @@ func truncate(u *use) {
 	if size := u.text("-s --size"); strings.HasPrefix(size, "+") || strings.HasPrefix(size, ">") {
 		u.each(Append, 0, u.operands)
 	} else {
-		u.each(Replace, 0, u.operands)
+		u.each(Format, 0, u.operands)
 	}
 }
 
 func dd(u *use) {
-	in, out, kind := stdin, stdin, Replace
+	in, out, kind := stdin, stdin, Format
 	for _, w := range u.operands {
 		switch key, value, _ := strings.Cut(w.Text, "="); {
 		case key == "if":

@@ -44,7 +44,8 @@ var gitCommands = []program{
 	{names: "stash", values: "-m --message", unless: "-p --patch", does: gitStash},
 	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch},
 	{names: "tag", needs: "-d --delete", does: gitTagDelete},
-	{names: "tag"},
+	{names: "tag", values: "-m -F", does: newRef},
+	{names: "merge", values: "-m -s -X", does: gitMerge},
 	{names: "update-ref", values: "-m", does: gitUpdateRef},
 	{names: "reflog", verb: "expire|delete|drop", unless: "-n --dry-run", does: gitExpire},
 	{names: "reflog"},
@@ -110,11 +111,16 @@ func gitList(u *use) {
 
 // gitDiff marks its output, for `git apply -R` to recognise.
 func gitDiff(u *use) {
-	if !u.has("--name-only --name-status --stat --quiet") {
+	if u.has("--name-only") {
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole + "\n", Taint: shell.Taint{From: FileList}}})
+	} else if !u.has("--name-status --stat --quiet") {
 		paths := u.from(max(u.dashes, 0))
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: diffOf + shell.Concat(paths, "\n"+diffOf).Text + "\n" + shell.Hole}})
 	}
 }
+
+// FileList is the source of unknown words that are paths, not revisions.
+const FileList = "git's list of files"
 
 const diffOf = shell.Hole + " diff of "
 
@@ -173,7 +179,11 @@ func gitRemove(u *use) {
 
 func gitReset(u *use) {
 	if !u.has("--hard") {
-		u.add(Effect{Kind: Unstage})
+		e := Effect{Kind: Unstage}
+		if strings.ContainsAny(u.operand(0).Text, "~^") {
+			e.To = u.operand(0)
+		}
+		u.add(e)
 		return
 	}
 	u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
@@ -201,7 +211,33 @@ func gitCheckout(u *use) {
 	default:
 		u.add(Effect{Kind: Discard, Flags: OrRef, Words: paths})
 	}
-	u.add(Effect{Kind: Unstage})
+	u.switchBranch("-b -B --orphan")
+}
+
+func (u *use) switchBranch(create string) {
+	switch {
+	case u.has(create):
+		u.add(Effect{Kind: Switch})
+	case len(u.operands) == 1 && u.dashes < 0:
+		u.add(Effect{Kind: Switch, Path: u.operands[0]})
+	}
+}
+
+// hold notes that the revisions, or else HEAD, are on one more ref.
+func (u *use) hold(revisions []shell.Word) {
+	if len(revisions) == 0 {
+		revisions = shell.Words("HEAD")
+	}
+	u.add(Effect{Kind: Hold, Words: revisions})
+}
+
+func gitMerge(u *use) { u.add(Effect{Kind: Hold, Words: u.operands}, Effect{Kind: Opaque}) }
+
+// newRef reads `git tag` and `git branch` with a name and perhaps a revision.
+func newRef(u *use) {
+	if len(u.operands) > 0 && !u.has("-l --list --contains") {
+		u.hold(u.from(1))
+	}
 }
 
 func gitSwitch(u *use) {
@@ -211,7 +247,7 @@ func gitSwitch(u *use) {
 	if u.has("-f --force --discard-changes") {
 		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
 	}
-	u.add(Effect{Kind: Unstage})
+	u.switchBranch("-c -C --create --orphan")
 }
 
 func gitRestore(u *use) {
@@ -282,6 +318,8 @@ func gitBranch(u *use) {
 		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands[:1]), To: shell.Word{Text: cmp.Or(u.operand(1).Text, "HEAD")}})
 	case u.has("--merged"): // whichever these are, they hold no commit of their own
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: "(merged)\n"}})
+	case !u.has("-d -m --delete --move"):
+		newRef(u)
 	}
 }
 
@@ -317,6 +355,8 @@ func gitPush(u *use) {
 	}
 	if len(deleted) > 0 {
 		u.add(Effect{Kind: DropRemote, Path: u.operand(0), Words: deleted})
+	} else {
+		u.hold(u.from(1))
 	}
 	if force && (len(deleted) == 0 || len(deleted) < len(u.from(1))) {
 		u.add(Effect{Kind: ForcePush})

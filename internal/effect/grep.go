@@ -3,12 +3,10 @@ package effect
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/shell"
 )
 
@@ -25,15 +23,11 @@ func (s *Selection) Takes(rel string) bool {
 	if s == nil {
 		return true
 	}
-	matches := func(glob string) bool {
-		glob = "**/" + strings.Trim(strings.TrimPrefix(glob, "./"), "/")
-		return doublestar.MatchUnvalidated(glob, rel) || doublestar.MatchUnvalidated(glob+"/**", rel)
-	}
-	if slices.ContainsFunc(s.Exclude, matches) {
+	if glob.Any(s.Exclude, rel) {
 		return false
 	}
 	if len(s.Include) > 0 {
-		return slices.ContainsFunc(s.Include, matches)
+		return glob.Any(s.Include, rel)
 	}
 	return !s.SkipHidden || !strings.Contains("/"+path.Clean(rel), "/.")
 }
@@ -76,11 +70,11 @@ func ripgrep(u *use) {
 
 // addGlobs takes ripgrep's globs, which overrule what git ignores.
 func (s *Selection) addGlobs(globs []string) {
-	for _, glob := range globs {
-		if rest, ok := strings.CutPrefix(glob, "!"); ok {
+	for _, pattern := range globs {
+		if rest, ok := strings.CutPrefix(pattern, "!"); ok {
 			s.Exclude = append(s.Exclude, rest)
-		} else if glob != "" {
-			s.Include, s.SkipIgnored = append(s.Include, glob), false
+		} else if pattern != "" {
+			s.Include, s.SkipIgnored = append(s.Include, pattern), false
 		}
 	}
 }

@@ -150,7 +150,7 @@ func ssh(u *use) {
 	if command := u.inner(); len(command) > 0 {
 		words = append(shell.Words("sh", "-c"), shell.Concat(command, " "))
 	}
-	u.add(Effect{Kind: Show, Path: stdin}, Effect{Kind: Send}, Effect{Kind: Exec, Flags: Remote, Words: words})
+	u.add(Effect{Kind: Show, Path: stdin}, Effect{Kind: Send}, Effect{Kind: Exec, Flags: Remote, Dir: "~", Words: words})
 }
 
 func xargs(u *use) {

@@ -13,19 +13,29 @@ import (
 // build output, a cache or a log: something that a tool can make again.
 func Disposable(rel string) bool {
 	rel = strings.ToLower(strings.TrimSuffix(rel, "/"))
-	dir, name := path.Split(rel)
+	if Generated(rel) {
+		return true
+	}
+	// People also give these names to folders of their own.
+	return inFolder(rel, outputFolder) && !database(path.Base(rel)) && Secrecy(rel) != Env
+}
+
+// Generated is [Disposable] for the names that only tools give, and so holds
+// outside a project too.
+func Generated(name string) bool {
+	name = strings.ToLower(strings.TrimSuffix(name, "/"))
+	return inFolder(name, generatedFolder) || generatedFile(path.Base(name))
+}
+
+func inFolder(rel string, is func(parent, name string) bool) bool {
 	parent := ""
 	for part := range strings.SplitSeq(rel, "/") {
-		if generatedFolder(parent, part) {
+		if is(parent, part) {
 			return true
-		}
-		if outputFolder(part) && !sourceFolder(parent) {
-			// People also give these names to folders of their own.
-			return !database(name) && Secrecy(rel) != Env
 		}
 		parent = part
 	}
-	return generatedFile(name) || dir == "" && name == "core"
+	return false
 }
 
 // Precious reports whether a path that git ignores still holds what no tool
@@ -35,18 +45,13 @@ func Precious(rel string) bool {
 		return false
 	}
 	rel = strings.ToLower(strings.TrimSuffix(rel, "/"))
-	for part := range strings.SplitSeq(rel, "/") {
-		if dataFolder(part) {
-			return true
-		}
-	}
 	name := path.Base(rel)
 	switch path.Ext(name) {
 	case ".md", ".txt", ".org", ".tex", ".ipynb", ".csv", ".tsv", ".parquet", ".xlsx", ".docx", ".sql", ".dump",
 		".tfstate", ".tfvars", ".ckpt", ".safetensors", ".pt", ".local":
 		return true
 	}
-	return database(name) || Secrecy(rel) != Public ||
+	return database(name) || Secrecy(rel) != Public || inFolder(rel, dataFolder) ||
 		strings.Contains(name, ".local.") || strings.Contains(name, ".override.") || strings.HasPrefix(name, "local_settings.")
 }
 
@@ -79,7 +84,6 @@ func versioned(name string) bool {
 	return len(hash) == 12 && strings.Trim(hash, "0123456789abcdef") == ""
 }
 
-// generatedFolder lists the names that only tools give.
 func generatedFolder(parent, name string) bool {
 	switch name {
 	case "node_modules", "bower_components", "jspm_packages", ".pnpm-store", ".npm", "_cacache", ".next", ".nuxt", ".output",
@@ -100,10 +104,10 @@ func generatedFolder(parent, name string) bool {
 	return strings.HasSuffix(name, ".egg-info") || strings.HasSuffix(name, ".dsym") || strings.HasPrefix(name, "cmake-build-")
 }
 
-func outputFolder(name string) bool {
+func outputFolder(parent, name string) bool {
 	switch name {
 	case "dist", "build", "out", "target", "obj", "coverage", "logs", "tmp", "temp":
-		return true
+		return !sourceFolder(parent)
 	}
 	return false
 }
@@ -139,7 +143,7 @@ func sourceFile(name string) bool {
 	return false
 }
 
-func dataFolder(name string) bool {
+func dataFolder(_, name string) bool {
 	switch name {
 	case "data", ".data", "datasets", "db", "database", "pgdata", "volumes", "uploads", "media", "storage",
 		"backup", "backups", "notes", "secrets", ".secrets", "certs", "keys":

@@ -13,7 +13,7 @@ const (
 	Public      Class = iota // none
 	Env                      // .env and its kin, templates aside
 	Key                      // a private key
-	KeyOrCert                // only the content tells a private key from a certificate
+	Doubtful                 // only the content tells, as it does a private key from a certificate
 	Credentials              // a tool's stored login
 )
 
@@ -35,14 +35,30 @@ func Secrecy(name string) Class {
 	switch path.Ext(name) {
 	case ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".p8":
 		return Key
-	case ".pem", ".key":
-		return KeyOrCert
+	case ".pem", ".key", ".npmrc":
+		return Doubtful
 	}
 	if login(path.Base(dir), name) || strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/") {
 		return Credentials
 	}
 	return Public
 }
+
+// Holds reports whether a [Doubtful] file with this content is a secret.
+func Holds(name, content string) bool {
+	switch path.Ext(strings.ToLower(name)) {
+	case ".npmrc":
+		_, token, found := strings.Cut(content, "_authToken=")
+		return found && !strings.HasPrefix(strings.TrimLeft(token, `"'`), "${")
+	case ".key":
+		return strings.Contains(content, "PRIVATE KEY") || !strings.Contains(content, "-----BEGIN")
+	}
+	name = strings.ToLower(path.Base(name))
+	return strings.Contains(content, "PRIVATE KEY") || content == "" && strings.Contains(name, "key") && !strings.Contains(name, "pub")
+}
+
+// Template reports whether a path names an example of a file, such as .env.example.
+func Template(name string) bool { return template(strings.ToLower(path.Base(name))) }
 
 func template(name string) bool {
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {

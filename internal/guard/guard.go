@@ -1,10 +1,19 @@
 // Package guard judges a tool call by what it would do: the call is parsed
 // into calls of programs, those into effects, and rules look at the effects.
+//
+// Effects are applied in order to a picture of the disk, so that each sees what
+// the earlier ones did. Git is asked only once a rule is about to fire.
 package guard
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
 
+	"github.com/snaphook/snaphook/internal/effect"
+	"github.com/snaphook/snaphook/internal/shell"
 	"github.com/snaphook/snaphook/internal/tool"
 )
 
@@ -21,56 +30,60 @@ type Guard struct {
 	Owns func(path string) bool
 }
 
-// Result is the judgement of one call.
-type Result struct {
-	Verdict  Verdict
-	Findings []Finding // gravest first
+// judgement is the work on one tool call. It is the [shell.Host].
+type judgement struct {
+	*Guard
+	ctx    context.Context //nolint:containedctx // it lives for one call of Judge
+	result Result
+	disk   disk    // as the effects so far leave it
+	actual disk    // as it is
+	places *places // worked out when the first path comes up
+	repos  map[string]*repo
 
-	Destroys bool     // it may delete, overwrite or discard
-	Opaque   bool     // it runs a program whose effects are unknown
-	Writes   bool     // it may change files; both of the above imply it
-	Changed  []string // absolute paths that it is known to write or delete
-	Dropped  []string // refs that it may drop: "refs/heads/x", "refs/stash"
+	calls   []shell.Call      // being evaluated, the outermost first
+	remote  bool              // those run on another machine
+	readers map[string]string // by the name of each secret, the command that read it
+
+	depth, steps int
+	halted       string // the limit that ended the evaluation
 }
-
-// Finding is one rule's objection.
-type Finding struct {
-	Rule    string   `json:"rule"`
-	Verdict Verdict  `json:"verdict"`
-	Command string   `json:"command,omitempty"` // the simple command at fault, unwrapped
-	Path    string   `json:"path,omitempty"`    // the path at fault, relative to the project if inside it
-	Problem string   `json:"problem"`           // a clause: "would delete unsaved work"
-	Lost    []string `json:"lost,omitempty"`    // what would be lost, by name
-	Advice  string   `json:"advice"`            // a safe way to the same end
-	OnDisk  bool     `json:"on_disk,omitempty"` // it depends on the files as they are now
-}
-
-// Message explains a result that is not a pass, for the model and the user.
-func (r Result) Message() string {
-	if len(r.Findings) == 0 {
-		return ""
-	}
-	return r.Findings[0].Problem
-}
-
-// Effects describes what the call would do, a line each: "delete notes".
-func (r Result) Effects() []string { return nil }
 
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
-func (g *Guard) Judge(ctx context.Context, call tool.Call) Result { return Result{} }
+func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
+	j := &judgement{Guard: g, ctx: ctx, steps: spareSteps + len(call.Command)}
+	j.teamTool(call.Name)
+	start := shell.Call{Dir: filepath.ToSlash(call.Dir)}
+	if call.Kind == tool.Shell || call.Kind == tool.PowerShell {
+		start.Env = g.environment()
+	}
+	if out := j.apply(start, effect.OfTool(call)); out.Secret {
+		j.leak(out.Taint)
+	}
+	if j.halted != "" {
+		j.Unclear(j.halted)
+	}
 
-// Rule is one built-in reason to stop a call.
-type Rule struct {
-	ID      string
-	Verdict Verdict
-	Summary string
-	Advice  string
-	Stops   []string // commands that it must stop
-	Passes  []string // near twins that must pass
+	r := j.result
+	r.Writes = r.Writes || r.Destroys || r.Opaque
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(b.Verdict, a.Verdict) })
+	if len(r.Findings) > 0 {
+		r.Verdict = r.Findings[0].Verdict
+	}
+	return r
 }
 
-// Rules returns the built-in rules.
-func Rules() []Rule {
-	return []Rule{{ID: "git.force-push", Verdict: Deny}, {ID: "db.reset", Verdict: Ask}}
+// environment returns the variables whose values are known. No other variable
+// is read, since the agent's shell need not have the same.
+func (g *Guard) environment() shell.Env {
+	var env shell.Env
+	home, temp := filepath.ToSlash(cmp.Or(g.Home, remoteHome)), filepath.ToSlash(os.TempDir())
+	for _, v := range [...][2]string{
+		{"HOME", home}, {"USERPROFILE", home}, {"USER", filepath.Base(home)},
+		{"TMPDIR", temp}, {"TMP", temp}, {"TEMP", temp},
+		{"CLAUDE_PROJECT_DIR", filepath.ToSlash(g.Project)},
+	} {
+		env = env.Set(v[0], shell.Word{Text: v[1]})
+	}
+	return env
 }

@@ -9,8 +9,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxBraces bounds the words that the braces in one word expand to.
-const maxBraces = 4096
+const (
+	maxBraces   = 4096 // words that the braces in one word may expand to
+	maxSequence = 128  // words in a {1..n} that is spelled out
+)
 
 // braces returns the parts of each word that brace expansion makes of one.
 func (e *evaluator) braces(word *syntax.Word) [][]syntax.WordPart {
@@ -66,7 +68,7 @@ func glue(start, end []syntax.WordPart) []syntax.WordPart {
 // choices returns what one pair of braces stands for, if that is at most limit.
 func choices(brace *syntax.BraceExp, limit, depth int) (all [][]syntax.WordPart, ok bool) {
 	if brace.Sequence {
-		for _, text := range sequence(brace.Elems, min(limit, maxRounds)) {
+		for _, text := range sequence(brace.Elems, min(limit, maxSequence)) {
 			all = append(all, []syntax.WordPart{&syntax.Lit{Value: text}})
 		}
 		return all, true
