@@ -2,10 +2,6 @@
 // the event on stdin and answers on stdout. People use the snaphook command.
 package main
 
-import (
-	"os"
+import "github.com/snaphook/snaphook/internal/handler"
 
-	"github.com/snaphook/snaphook/internal/handler"
-)
-
-func main() { os.Exit(handler.Main()) }
+func main() { handler.Main() }

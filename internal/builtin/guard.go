@@ -14,7 +14,7 @@ import (
 )
 
 var guardHook = Hook{
-	Name:      guardName,
+	Name:      GuardName,
 	Summary:   "Stops destructive commands, writes to protected paths and reads of secrets",
 	Events:    []agent.Kind{agent.BeforeTool},
 	EveryCopy: true,
@@ -23,7 +23,8 @@ var guardHook = Hook{
 	},
 }
 
-const guardName = "guard"
+// GuardName is the name of the one hook whose failure stops a call.
+const GuardName = "guard"
 
 // Judge decides on a call as the guard hook does, but outside any session.
 func Judge(ctx context.Context, c *config.Config, call tool.Call) guard.Result {

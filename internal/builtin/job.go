@@ -56,9 +56,9 @@ func (j *Job) Judge(ctx context.Context) guard.Result {
 	return *j.judged
 }
 
-// Run runs a hook, unless it falls to another copy, and merges its reply.
+// Run runs a hook, unless it is off or falls to another copy, and merges its reply.
 func (j *Job) Run(ctx context.Context, h *Hook) error {
-	if h.Run == nil || !h.EveryCopy && !j.claim(ctx).First {
+	if !j.Config.On(h.Name) || !h.EveryCopy && !j.claim(ctx).First {
 		return nil
 	}
 	j.running = h.Name
@@ -71,7 +71,7 @@ func (j *Job) Run(ctx context.Context, h *Hook) error {
 // agent: a call that could not be judged is put to the user.
 func (j *Job) Fail(ctx context.Context, h *Hook, err error) {
 	j.running = h.Name
-	if h.Name == guardName {
+	if h.Name == GuardName {
 		result := unjudged(guard.Result{}, "could not be judged: "+err.Error(), "If it happens again, run `snaphook doctor`.")
 		j.judged = &result
 		j.Reply.Merge(j.enforce(ctx, result))

@@ -113,7 +113,7 @@ func check(cmd *cobra.Command, call tool.Call, asJSON bool) error {
 		Findings []guard.Finding `json:"findings"`
 		Effects  []string        `json:"effects"`
 		GuardOff bool            `json:"guard_off,omitzero"`
-	}{GuardOff: !c.On("guard")}
+	}{GuardOff: !c.On(builtin.GuardName)}
 	if result.Verdict != guard.Pass && !report.GuardOff {
 		report.Verdict, report.Rule, report.Message, report.Findings = result.Verdict, result.Findings[0].Rule, result.Message(), result.Findings
 	}

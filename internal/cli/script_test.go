@@ -21,7 +21,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"snaphook":         func() { os.Exit(cli.Main()) },
-		"snaphook-handler": func() { os.Exit(handler.Main()) },
+		"snaphook-handler": handler.Main,
 	})
 }
 

@@ -6,28 +6,28 @@ package handler
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
-	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/version"
 )
 
-// Main handles the event on stdin and returns the exit code. Arguments other
-// than --version only tell one registration of the handler from another.
-func Main() int {
-	answer := agent.Answer{}
+// Main handles the event on stdin, and exits. Arguments other than --version
+// only tell one registration of the handler from another.
+func Main() {
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		answer.Stdout = []byte("snaphook-handler " + version.String() + "\n")
-	} else {
-		answer = handle(receive(os.Stdin))
+		exit(agent.Answer{Stdout: []byte("snaphook-handler " + version.String() + "\n")})
 	}
+	serve(os.Stdin, builtin.Hooks, exit)
+}
+
+func exit(answer agent.Answer) {
 	// If the agent has stopped listening, there is nobody to tell.
 	if len(answer.Stdout) > 0 {
 		_, _ = os.Stdout.Write(answer.Stdout)
@@ -35,13 +35,21 @@ func Main() int {
 	if answer.Stderr != "" {
 		_, _ = os.Stderr.WriteString(answer.Stderr + "\n")
 	}
-	return answer.Code
+	os.Exit(answer.Code)
 }
 
-func handle(event *agent.Event, err error) agent.Answer {
-	if err != nil {
-		return refuse(event, err)
-	}
+func serve(in io.Reader, hooks []*builtin.Hook, deliver func(agent.Answer)) {
+	supervise(func(s *supervisor) agent.Answer {
+		return s.receive(in, func(event *agent.Event, err error) agent.Answer {
+			if err != nil {
+				return refuse(event, err)
+			}
+			return s.handle(event, hooks)
+		})
+	}, deliver)
+}
+
+func (s *supervisor) handle(event *agent.Event, hooks []*builtin.Hook) agent.Answer {
 	ctx := context.Background()
 	if event.Kind != agent.BeforeTool {
 		// The runtime's own fatal errors exit with 2, which agents take for a block.
@@ -53,7 +61,8 @@ func handle(event *agent.Event, err error) agent.Answer {
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()
 	}
-	return event.Answer(dispatch(ctx, event, builtin.Hooks))
+	job := &builtin.Job{Event: event, Copy: strings.Join(os.Args, " ") + os.Getenv("CLAUDE_PLUGIN_ROOT")}
+	return s.dispatch(ctx, job, plan(event, hooks))
 }
 
 // refuse answers an event that could not be read.
@@ -74,64 +83,4 @@ func refuse(event *agent.Event, err error) agent.Answer {
 	}
 	return agent.Answer{Code: 2, Stderr: "snaphook-handler cannot read the event on stdin: " + err.Error() +
 		". It may be a tool call, so it is stopped. Run `snaphook doctor`."}
-}
-
-// dispatch runs the hooks that want the event, one after another.
-func dispatch(ctx context.Context, event *agent.Event, hooks []*builtin.Hook) agent.Reply {
-	wants := func(h *builtin.Hook) bool { return h.Wants(event.Kind, event.Call.Kind) }
-	if !slices.ContainsFunc(hooks, wants) {
-		return agent.Reply{}
-	}
-	job := &builtin.Job{Event: event, Copy: strings.Join(os.Args, " ") + os.Getenv("CLAUDE_PLUGIN_ROOT")}
-	job, err := attempt(ctx, job, builtin.DefaultLimit, func(_ context.Context, j *builtin.Job) error {
-		j.Config = config.Load(event.Dir)
-		return nil
-	})
-	if err != nil {
-		job.Config = unknownConfig(event.Dir, hooks, err)
-	}
-
-	for _, h := range hooks {
-		if !wants(h) || !job.Config.On(h.Name) {
-			continue
-		}
-		var failure error
-		job, failure = attempt(ctx, job, h.TimeLimit(event.Kind), func(ctx context.Context, j *builtin.Job) error { return j.Run(ctx, h) })
-		if failure == nil {
-			continue
-		}
-		job, err = attempt(ctx, job, lastWords, func(ctx context.Context, j *builtin.Job) error {
-			j.Fail(ctx, h, failure)
-			return nil
-		})
-		if err != nil && h.Name == "guard" { // the state folder hangs too
-			return agent.Reply{Decision: agent.Block, Reason: "snaphook could not judge this call: " + failure.Error() + ". Run `snaphook doctor`."}
-		}
-	}
-
-	job, _ = attempt(ctx, job, lastWords, func(ctx context.Context, j *builtin.Job) error {
-		for _, p := range j.Config.Problems {
-			j.Tell(p.String(), p.String())
-		}
-		j.Finish(ctx)
-		return nil
-	})
-	return job.Reply
-}
-
-// unknownConfig stands in for a configuration that could not be loaded at all.
-// It leaves on only the hooks that need no settings, and makes the guard ask.
-func unknownConfig(dir string, hooks []*builtin.Hook, err error) *config.Config {
-	c := &config.Config{Root: dir, Problems: []config.Problem{{
-		Kind:  config.Unreadable,
-		Place: config.Place{File: "snaphook's configuration"},
-		Text:  err.Error(),
-		Fix:   "Run `snaphook doctor`.",
-	}}}
-	for _, h := range hooks {
-		if !h.EveryCopy {
-			c.Off = append(c.Off, h.Name)
-		}
-	}
-	return c
 }
