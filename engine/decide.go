@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -23,14 +24,18 @@ func (m *merger) decideCall(results []Result) {
 		m.overrule(*m.refusal)
 		return
 	}
-	var winner Result
+	var winner, rewriter Result
 	for _, r := range results { // of equals, the last to end wins
 		if slices.Index(precedence, r.Decision) >= slices.Index(precedence, m.Decision) {
 			m.Decision, m.Reason, winner = r.Decision, r.Reason, r
 		}
 		if s := r.Answer.Specific; s != nil && s.UpdatedInput != nil {
-			m.UpdatedInput = s.UpdatedInput
+			m.UpdatedInput, rewriter = s.UpdatedInput, r
 		}
+	}
+	if m.Decision == hook.Allow && !winner.Second && rewriter.Second && !bytes.Equal(encode(objectOf(m.UpdatedInput)), encode(objectOf(m.Event.ToolInput))) {
+		m.Decision, m.Reason = hook.None, ""
+		m.note("a managed hook's allow does not hold for an input that a later hook has changed")
 	}
 	switch {
 	case m.Decision == hook.Block:
@@ -49,7 +54,7 @@ func (m *merger) decideCall(results []Result) {
 		m.User = append(m.User, strings.TrimSpace("A permission dialog. "+m.Reason))
 	}
 	if m.Halt && m.Decision != hook.Deny && m.Decision != hook.Defer {
-		m.note(`"continue": false ends the turn only after the call; add a deny to stop it`)
+		m.note(`"continue": false ends the turn only after the call has run; add a deny to stop it`)
 	}
 }
 
@@ -95,7 +100,7 @@ func (m *merger) ask(why string) {
 
 // refuse denies the call for a reason of the client's own.
 func (m *merger) refuse(why string) {
-	m.Verdict = Verdict{Decision: hook.Deny, Reason: why}
+	m.Verdict, m.Halt = Verdict{Decision: hook.Deny, Reason: why}, false
 	m.Model = append(m.Model, "The call fails.")
 }
 

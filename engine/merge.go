@@ -75,6 +75,10 @@ func Merge(p *Plan, results []Result) Outcome {
 }
 
 func fold(p *Plan, results []Result) Outcome {
+	stage := func(second bool) []Result {
+		return slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Second != second })
+	}
+	results = append(stage(false), stage(true)...)
 	m := merger{Plan: p, label: strings.TrimSuffix(string(p.Event.Name)+":"+p.Event.Tool, ":")}
 	m.Decision = hook.None
 	var counted []Result

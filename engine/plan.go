@@ -35,6 +35,10 @@ type Step struct {
 	// Skip says why the client would not run the handler. It is empty if it would.
 	Skip string `json:"skipped,omitempty"`
 
+	// Second is true if the step waits for those of the first stage. Managed
+	// hooks are the first stage, but on PostToolUse they have the last word.
+	Second bool `json:"-"`
+
 	asBash bool // a Monitor call that matched only as Bash, and is shown as one
 }
 
@@ -63,7 +67,7 @@ func (e *Engine) Plan(event *hook.Event) *Plan {
 		if h.Event != event.Name && (h.Source != settings.Subagent || h.Event != hook.Stop || event.Name != hook.SubagentStop) {
 			continue
 		}
-		step := Step{Hook: h}
+		step := Step{Hook: h, Second: (h.Source == settings.Managed) == (event.Name == hook.PostToolUse)}
 		if step.Skip = cmp.Or(h.Off, Unreachable(h.Handler), e.inactive(h.Handler, event)); step.Skip == "" {
 			step.Skip, step.asBash = p.mismatch(h.Handler, call)
 		}

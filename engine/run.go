@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,15 +99,65 @@ type Result struct {
 	Later <-chan Result `json:"-"`
 }
 
-// Run runs a plan's steps in parallel, each on the original event, and returns
-// a result for every step. When ctx ends, so does every process that it started.
+// Run runs a plan's steps and returns a result for each. When ctx ends, so does
+// every process that it started.
+//
+// The steps of one stage run in parallel, on the same event. Those of the second
+// stage see what the first made of the tool's input or output, and are skipped
+// if a managed hook has refused the event.
 func (e *Engine) Run(ctx context.Context, p *Plan) []Result {
 	results := make([]Result, len(p.Steps))
+	e.runStage(ctx, p, false, results)
+	first := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status == "" || r.Status == Skipped })
+	if len(first) > 0 && slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Second }) {
+		p = e.replan(p, first)
+	}
+	e.runStage(ctx, p, true, results)
+	return results
+}
+
+// replan returns the plan for the second stage, given the results of the first.
+func (e *Engine) replan(p *Plan, first []Result) *Plan {
+	event, so := *p.Event, Merge(p, first)
+	if so.UpdatedInput != nil {
+		event.ToolInput = so.UpdatedInput
+	}
+	if so.UpdatedOutput != nil {
+		event.ToolResponse = so.UpdatedOutput
+	}
+	next := e.Plan(&event)
+	if event.Name == hook.PostToolUse {
+		return next
+	}
+	invalid := slices.ContainsFunc(first, func(r Result) bool {
+		s := r.Answer.Specific
+		return s != nil && s.UpdatedInput != nil && lacks(s.UpdatedInput, inputKeys[event.Tool]) != nil
+	})
+	if invalid || slices.ContainsFunc(first, Result.objects) {
+		for i, s := range next.Steps {
+			next.Steps[i].Skip = cmp.Or(s.Skip, "a managed hook, which runs first, has refused the event")
+		}
+	}
+	return next
+}
+
+// objects reports whether a hook tried to stop its event, even one that cannot be stopped.
+func (r Result) objects() bool {
+	rules, _ := r.Event.Rules()
+	halts := r.Answer.Continue != nil && !*r.Answer.Continue && !among("PreToolUse PreCompact PostCompact SessionEnd", string(r.Event))
+	failed := r.FailClosed && (r.Status == Failed || r.Status == TimedOut) && !rules.Has(hook.Again)
+	return !r.Detached && (r.blocks() || r.Code == 2 && r.Status == Ran || r.Answer.Decision == hook.Block || halts || failed)
+}
+
+func (e *Engine) runStage(ctx context.Context, p *Plan, second bool, results []Result) {
 	payload := sync.OnceValues(p.Event.JSON)
 	var wg sync.WaitGroup
 	for i, step := range p.Steps {
+		if step.Second != second {
+			continue
+		}
+		results[i] = Result{Step: step, Status: Skipped, Reading: Reading{Decision: hook.None}}
 		if step.Skip != "" {
-			results[i] = Result{Step: step, Status: Skipped, Reading: Reading{Decision: hook.None}}
 			continue
 		}
 		wg.Go(func() {
@@ -115,12 +166,11 @@ func (e *Engine) Run(ctx context.Context, p *Plan) []Result {
 			select {
 			case results[i] = <-done:
 			case <-detached:
-				results[i] = Result{Step: step, Status: Running, Reading: Reading{Decision: hook.None}, Detached: true, Later: done}
+				results[i].Status, results[i].Detached, results[i].Later = Running, true, done
 			}
 		})
 	}
 	wg.Wait()
-	return results
 }
 
 var errTimeout = errors.New("timed out")

@@ -1,9 +1,11 @@
 package settings
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 )
@@ -50,10 +52,34 @@ func (l *Layers) Hooks() []Hook {
 		}
 		off := l.Off(f)
 		for _, h := range f.Handlers {
+			off := cmp.Or(off, l.inManaged(h))
 			hooks = append(hooks, Hook{h, off, off == "" && l.withholds(f)})
 		}
 	}
 	return hooks
+}
+
+// inManaged says where managed settings repeat the whole entry that holds h.
+// The client keeps only theirs. Copies in entries that differ at all both run.
+func (l *Layers) inManaged(h Handler) string {
+	if h.Source == Managed || !h.Source.isLayer() {
+		return ""
+	}
+	for _, f := range l.Files {
+		for i := 0; f.Source == Managed && i < len(f.Handlers); i++ {
+			if m := f.Handlers[i]; m.Event == h.Event && sameEntry(m.entry, h.entry) {
+				return "its copy at " + m.Origin.String() + " runs in its place"
+			}
+		}
+	}
+	return ""
+}
+
+func sameEntry(a, b *node) bool {
+	return a.get("matcher").str() == b.get("matcher").str() && a.get("matcher").is('"') == b.get("matcher").is('"') &&
+		slices.EqualFunc(a.get("hooks").all(), b.get("hooks").all(), func(x, y *node) bool {
+			return checkHandler(x) == nil && checkHandler(y) == nil && reflect.DeepEqual(handlerOf(x), handlerOf(y))
+		})
 }
 
 func (l *Layers) withholds(f *File) bool { return l.Untrusted && f.FromProject }

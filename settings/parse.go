@@ -200,6 +200,7 @@ func (f *File) readEvent(rules hook.Rules, event *node) {
 			f.lose(Key, strays(n, handlerFields[:], groupFields[:], `up, beside "hooks"`)...)
 			h := handlerOf(n)
 			h.Origin, h.Event, h.Matcher = Origin{f.Source, f.Path, n.line}, rules.Event, group.get("matcher").str()
+			h.entry = group
 			f.Handlers = append(f.Handlers, h)
 		}
 	}

@@ -177,6 +177,8 @@ type Handler struct {
 	Prompt          string `json:"prompt,omitempty"`
 	Model           string `json:"model,omitempty"`
 	ContinueOnBlock bool   `json:"continueOnBlock,omitzero"`
+
+	entry *node // the group that holds it
 }
 
 // String returns what the handler runs: its command line, URL, tool or prompt.
