@@ -47,8 +47,7 @@ func inspectCopilot(f *file, dir string) []Problem {
 	if f.scope == settings.Managed {
 		return nil // policy hooks cannot be switched off
 	}
-	home, project := f.agent.userDir(), filepath.Join(projectRoot(dir), ".github", "copilot")
-	folders, _ := contents(lookup(readJSON(filepath.Join(home, "config.json")), "trustedFolders"))
+	folders, _ := contents(lookup(readJSON(filepath.Join(f.agent.userDir(), "config.json")), "trustedFolders"))
 	trusted := os.Getenv("COPILOT_ALLOW_ALL") == "true" ||
 		slices.ContainsFunc(folders, func(it item) bool { return within(text(it.value), dir) })
 
@@ -56,9 +55,14 @@ func inspectCopilot(f *file, dir string) []Problem {
 	if f.scope == settings.Project && !trusted {
 		problems = append(problems, Problem{File: f.path, Message: "Copilot CLI skips the hooks of a folder that it does not trust", Fix: "start copilot here and trust the folder for future sessions"})
 	}
-	switches := []string{f.path, filepath.Join(home, "config.json"), filepath.Join(home, "settings.json")}
+	// The switch counts in the hooks' own file and in a project's settings, Claude
+	// Code's included. In the user's settings the client ignores it.
+	switches := []string{f.path}
 	if trusted {
-		switches = append(switches, filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json"))
+		for _, folder := range []string{".github/copilot", ".claude"} {
+			folder = filepath.Join(projectRoot(dir), folder)
+			switches = append(switches, filepath.Join(folder, "settings.json"), filepath.Join(folder, "settings.local.json"))
+		}
 	}
 	for _, path := range switches {
 		if text(lookup(readJSON(path), "disableAllHooks")) == "true" {
