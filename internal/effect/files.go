@@ -110,7 +110,7 @@ func mktemp(u *use) {
 		dir = u.Env.Get("TMPDIR").Text
 	}
 	// The guard gives the name its random part.
-	made := shell.Word{Text: path.Join(dir, template+".")}
+	made := shell.Word{Text: path.Join(dir, template+"tmp.")}
 	u.add(Effect{Kind: Temp, Flags: when(u.has("-d --directory"), Recursive), Path: made})
 }
 

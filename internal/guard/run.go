@@ -153,7 +153,7 @@ func (j *judgement) local(a *activity, e *effect.Effect) {
 			a.println(j.real(name))
 		}
 	case effect.Temp:
-		name := e.Path.Text + "tmp" + strconv.Itoa(j.steps)
+		name := e.Path.Text + strconv.Itoa(j.steps)
 		j.make(a.Dir, shell.Word{Text: name}, e.Is(effect.Recursive))
 		a.println(name)
 	case effect.Mkdir:
