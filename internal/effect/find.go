@@ -20,6 +20,8 @@ type Find struct {
 	// Rest stands for the matches in a part that was not searched, such as
 	// "\ufdd0.pyc". It is a bare [shell.Hole] if names do not narrow the search.
 	Rest string
+	// Narrow says that the search selects by more than type and depth.
+	Narrow bool
 
 	minDepth int
 	test     predicate
@@ -77,7 +79,7 @@ func newFind(roots []shell.Word) *Find {
 	if len(roots) == 0 {
 		roots = shell.Words(".")
 	}
-	return &Find{Roots: roots, MaxDepth: math.MaxInt, Rest: shell.Hole}
+	return &Find{Roots: roots, MaxDepth: math.MaxInt, Rest: shell.Hole, Narrow: true}
 }
 
 func find(u *use) {
@@ -90,6 +92,7 @@ func find(u *use) {
 		n = len(args)
 	}
 	p := findParser{Find: newFind(args[:n]), args: args[n:]}
+	p.Narrow = false
 	if p.test = p.or(); len(p.Actions) == 0 {
 		p.test = and(p.test, p.act(Action{Kind: Print}))
 	}
@@ -132,7 +135,9 @@ func (p *findParser) primary() predicate {
 		return p.unbounded()
 	}
 	defer func() { p.depth-- }()
-	switch op := p.next(); op {
+	op := p.next()
+	p.Narrow = p.Narrow || !listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
+	switch op {
 	case "(":
 		defer p.next()
 		return p.or()

@@ -113,15 +113,17 @@ func (j *judgement) search(dir string, f *effect.Find, effort shell.Effort, remo
 	}
 	for _, root := range f.Roots {
 		rest := root.With(join(root.Text, f.Rest))
-		if !remote && known(shell.Abs(dir, root.Text)) {
+		abs := shell.Abs(dir, root.Text)
+		switch where := j.place(path.Clean(abs)); {
+		case !known(abs):
+		case !f.Narrow && effort == shell.Thorough && where >= atRoot && where != atProject:
+			rest.Text, rest.Glob = join(root.Text, "*"), "*"
+		case !remote:
 			s := j.disk.find(dir, root.Text, nofollow)
 			// A folder far from home that is missing here may be there when the command runs.
 			if (s.exists() || !j.afar(s.path)) && j.walk(s, limit, finder(f, root.Text)) {
 				continue
 			}
-		}
-		if f.Rest == shell.Hole && root.Known() && (remote || j.place(shell.Abs(dir, root.Text)) >= atRoot) {
-			rest.Text, rest.Glob = join(root.Text, "*"), "*"
 		}
 		for i := range f.Actions {
 			f.Actions[i].Paths = append(f.Actions[i].Paths, rest)

@@ -149,7 +149,7 @@ func (j *judgement) command() string {
 		if w.Glob != "" && w.Glob == glob {
 			continue
 		}
-		if line.Len()+len(w.Text) > maxCommand {
+		if line.Len()+len(w.Text) > maxCommand { // half a credential could not be masked
 			return line.String() + "…"
 		}
 		text := readable(w.Text)
