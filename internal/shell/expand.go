@@ -61,8 +61,9 @@ const (
 // expansion builds words from their parts.
 type expansion struct {
 	*evaluator
-	state *state
-	split bool // split and glob what is not quoted
+	state  *state
+	split  bool // split and glob what is not quoted
+	nested bool // inside ${name:-…}, where even the source is split
 
 	pieces []piece // of the word being built
 	size   int
@@ -152,7 +153,9 @@ func (x *expansion) tilde(text string, alone bool) string {
 func (x *expansion) unescape(text string, q quoting) {
 	for text != "" {
 		before, after, found := strings.Cut(text, `\`)
-		if before != "" {
+		if x.nested {
+			x.value(x.literal(before), q)
+		} else if before != "" {
 			x.add(x.literal(before), q != unquoted)
 		}
 		switch {

@@ -138,6 +138,7 @@ func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []W
 	if p.Exp.Word == nil {
 		return nil, false
 	}
+	defer restore(&x.nested, true)()
 	x.parts(p.Exp.Word.Parts, q)
 	return nil, true
 }

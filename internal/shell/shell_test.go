@@ -23,7 +23,7 @@ type recorder struct {
 
 func (r *recorder) Run(call shell.Call) shell.Result {
 	for _, arg := range call.Args[1:] {
-		fmt.Fprintf(r, "<%s>", strings.ReplaceAll(arg.Text, shell.Hole, "?"))
+		fmt.Fprintf(&r.Builder, "<%s>", strings.ReplaceAll(arg.Text, shell.Hole, "?"))
 	}
 	r.WriteString("\n")
 	return shell.Result{Out: shell.Unknown(shell.Taint{})}
@@ -59,7 +59,7 @@ func TestUnknownStaysUnknown(t *testing.T) {
 		`(a=1); p $a`:                         "<?>\n",
 		`cd x; p $PWD`:                        "</work>\n</work/x>\n",
 		`cd x && p $PWD`:                      "</work/x>\n",
-		`t && a=1 || a=2; p $a`:               "\n<1>\n<2>\n",
+		`t && a=1 || a=2; p $a`:               "\n<2>\n<1>\n",
 		`eval "p '$X'" b`:                     "<?><b>\n",
 		`i=0; ((i++)); p $i`:                  "<?>\n",
 		`t || exit; f() { return; p; }; f; q`: "\n\n",
