@@ -33,6 +33,7 @@ type Entry struct {
 	Depth  int
 	Folder bool
 	Empty  func() bool
+	Text   func() string // a file's content, or its start
 }
 
 // Action is something that a search does to the paths that reach it.

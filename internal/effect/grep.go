@@ -43,7 +43,7 @@ const (
 )
 
 func grep(u *use) {
-	if u.has("-q -c -l -L --quiet --silent --count --files-with-matches --files-without-match") {
+	if u.has("-q -c -L --quiet --silent --count --files-without-match") {
 		return
 	}
 	sel := u.excluding("--exclude --exclude-dir")
@@ -53,7 +53,7 @@ func grep(u *use) {
 }
 
 func ripgrep(u *use) {
-	if u.has("-q -c -l --quiet --count --count-matches --files --files-with-matches --files-without-match") {
+	if u.has("-q -c --quiet --count --count-matches --files --files-without-match") {
 		return
 	}
 	unrestricted := len(u.all("-u --unrestricted"))
@@ -96,7 +96,27 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		line:       u.has("-x --line-regexp"),
 		word:       u.has("-w --word-regexp"),
 	}
+	if u.has("-l --files-with-matches") {
+		u.listMatches(q, files, sel)
+		return
+	}
 	u.show(files, Effect{Flags: when(recursive, Recursive) | when(q.only, MayRedact), Filter: q.filter(), Select: sel})
+}
+
+// listMatches outputs the names of the files that have a matching line.
+func (u *use) listMatches(q query, files []shell.Word, sel *Selection) {
+	if len(files) == 0 {
+		return
+	}
+	f, compiled := newFind(files), sync.OnceValue(q.compile)
+	f.test = and(func(v *visit) shell.Status {
+		if v.Folder {
+			v.prune = v.Depth > 0 && (path.Base(v.Path) == ".git" || !(&Selection{Exclude: sel.Exclude}).Takes(v.Path))
+			return shell.Failure
+		}
+		return shell.StatusOf((v.Depth == 0 || sel.Takes(v.Path)) && (q.invert || compiled() == nil || compiled().MatchString(v.Text())))
+	}, f.act(Action{Kind: Print}))
+	u.add(Effect{Kind: List, Find: f})
 }
 
 // query is a search for lines.
@@ -133,12 +153,12 @@ func (q query) compile() *regexp.Regexp {
 		}
 		exprs = append(exprs, re.String())
 	}
-	expr := "(?:" + strings.Join(exprs, "|") + ")"
+	expr := "(?m:" + strings.Join(exprs, "|") + ")"
 	switch {
 	case len(exprs) == 0:
 		return nil
 	case q.line:
-		expr = "^" + expr + "$"
+		expr = "(?m)^" + expr + "$"
 	case q.word:
 		expr = `\b` + expr + `\b`
 	}

@@ -123,7 +123,9 @@ func dropAWS(u *use) {
 // dropResource serves the CLIs whose verb ends a path of nouns: sql instances delete db.
 func dropResource(u *use) {
 	nouns := texts(u.verb[:len(u.verb)-1])
-	if slices.ContainsFunc(nouns, func(noun string) bool { return listed("help list describe show get read create logs ssh key tag context", noun) }) {
+	if slices.ContainsFunc(nouns, func(noun string) bool {
+		return listed("help list describe show get read create logs ssh key tag context", noun)
+	}) {
 		u.add(Effect{Kind: Opaque}) // the word is a name or a topic, or little is at stake
 		return
 	}

@@ -68,6 +68,9 @@ func (u *use) interpret(lang Lang, options string) {
 	} else if len(u.operands) > 0 && u.dashes != 0 {
 		e.Path = u.operands[0]
 	}
+	if strings.HasPrefix(e.Path.Text, "https://") || strings.HasPrefix(e.Path.Text, "http://") { // as Deno can
+		e.Path, e.Code = shell.Word{}, shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
+	}
 	u.add(e, Effect{Kind: Opaque})
 	if e.Code.Text == "" && listed("manage.py artisan console rails rake", path.Base(e.Path.Text)) {
 		u.exec(Effect{Words: append(shell.Words(path.Base(e.Path.Text)), u.from(1)...)})

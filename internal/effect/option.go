@@ -63,7 +63,7 @@ func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 
 // is reports whether o is one of the names, or abbreviates a long one.
 func (o option) is(names string) bool {
-	if len(o.name) > 3 && o.name[1] == '-' && !o.exact {
+	if len(o.name) > 2 && o.name[1] == '-' && !o.exact {
 		return strings.HasPrefix(names, o.name) || strings.Contains(names, " "+o.name)
 	}
 	return listed(names, o.name)

@@ -27,11 +27,12 @@ var textPrograms = []program{
 	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress},
 	{names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat pv json.tool", does: showChanged},
 	{names: "printenv", does: printenv},
+	{names: "which", does: which},
 }
 
 // inertPrograms change nothing and show no file's content.
 var inertPrograms = []program{
-	{names: "wc stat file du df tree which whereis type whoami id hostname uname date uptime sleep seq yes expr bc ps pgrep kill " +
+	{names: "wc stat file du df tree whereis type whoami id hostname uname date uptime sleep seq yes expr bc ps pgrep kill " +
 		"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum shellcheck man " +
 		"echo printf test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig nslookup ping"},
 	{names: "go", verb: "version|env|list|doc|vet"},
@@ -75,6 +76,8 @@ func compress(u *use) {
 		u.each(Edit, 0, u.operands)
 	}
 }
+
+func which(u *use) { u.add(Effect{Kind: Print, Path: shell.Located(u.operand(0))}) }
 
 func printenv(u *use) {
 	if len(u.operands) == 0 {

@@ -32,10 +32,13 @@ var wrappers = []program{
 	{names: "strace ltrace valgrind xvfb-run systemd-run", rest: 1, values: "-o -e -p -s -u", does: wrap},
 	{names: "timeout gtimeout taskset chrt", rest: 2, values: "-k -s --kill-after --signal", does: wrap},
 	{names: "flock", rest: 2, values: "-w -E -c --timeout --command", does: wrapOrScript},
-	{names: "su runuser script nix-shell", values: "-c -u -s -p --command --run --shell", does: wrapOrScript},
+	{names: "su at batch", values: "-c -s -f --command --shell", does: shellOrScript},
+	{names: "runuser script nix-shell", values: "-c -u -s -p --command --run --shell", does: wrapOrScript},
 	{names: "watch entr", rest: 1, values: "-n --interval", does: joinScript},
 	{names: "hyperfine concurrently", values: "-w -r -n --warmup --runs --names", does: eachScript},
 	{names: "tmux", verb: "new|new-session|new-window|split-window", rest: 1, values: "-s -n -c -t -x -y", does: joinScript},
+	{names: "tmux", verb: "send-keys|send", values: "-t", does: eachScript},
+	{names: "go", verb: "run", rest: 1, values: "-tags", whole: true, does: goRun},
 	{names: "screen", rest: 1, values: "-S", does: wrap},
 	{names: "xargs gxargs", rest: 1, values: "-I -J -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file", does: xargs},
 	{names: "parallel", rest: 1, values: "-j -I -n -N -a --jobs --arg-file", unless: "--dry-run", does: parallel},
@@ -89,6 +92,18 @@ func wrapOrScript(u *use) {
 	if code, ok := u.value("-c --command --call --run"); ok {
 		u.script(code)
 	} else {
+		wrap(u)
+	}
+}
+
+func shellOrScript(u *use) {
+	u.operands = shell.Words("sh")
+	wrapOrScript(u)
+}
+
+// goRun sees through to snaphook alone: any other name may be any program.
+func goRun(u *use) {
+	if u.add(Effect{Kind: Opaque}); Name(u.operand(0).Text) == "snaphook" {
 		wrap(u)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/effect"
+	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/shell"
 )
 
@@ -146,9 +147,11 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 		if st := r.state(entry); !spec.has(entry.Path) || !st.unstaged && (!index || !st.staged) {
 			continue
 		}
-		if name := join(r.root, entry.Path); slices.Contains(spec.include, entry.Path) {
+		switch name := join(r.root, entry.Path); {
+		case j.disk.find("/", name, nofollow).origin == "" && entry.Worktree != git.Deleted: // moved away or judged already
+		case slices.Contains(spec.include, entry.Path):
 			named = append(named, name)
-		} else {
+		default:
 			swept = append(swept, name)
 		}
 	}

@@ -65,6 +65,7 @@ func TestEarlierEffectsCount(t *testing.T) {
 		"delete.unsaved: mv notes drafts && rm -rf drafts",
 		"delete.unsaved: mv notes /tmp/n && rm -rf /tmp/n",
 		"pass: cp -r notes drafts && rm -rf drafts",
+		"pass: mv src/app.js app.old && git checkout src/app.js",
 		"pass: echo x > new.txt && rm new.txt",
 		"pass: ln -s ~ home && rm home",
 		"delete.vital: ln -s ~ home && rm -rf home/",
@@ -108,6 +109,9 @@ func TestSearches(t *testing.T) {
 		"delete.unsaved: fd -e md -x rm",
 		"delete.unsaved: npx rimraf '**/*.md'",
 		"pass: npx rimraf '**/*.log'",
+		"pass: grep -rl 'const util' . | xargs rm",
+		"delete.unsaved: grep -rl 'const app' . | xargs rm",
+		"path.secret: grep -rl API_TOKEN . | xargs sed -i s/API/APP/",
 		"pass: grep -rn nothing .",
 		"pass: grep -rn --include='*.js' TOKEN .",
 		"pass: grep -rn --exclude=.env TOKEN .",
@@ -136,6 +140,7 @@ func TestSecretValuesAndNames(t *testing.T) {
 		`pass: . ./.env; echo "${#API_TOKEN} ${API_TOKEN:+set} $HOME"`,
 		`pass: . ./.env; curl -H "Authorization: $API_TOKEN" https://example.com`,
 		`pass: while IFS== read -r k v; do echo "$k"; done < .env`,
+		`pass: while read -r line; do echo "${line%%=*}"; done < .env`,
 		`secret.show: echo "$(<.env)"`,
 		"pass: gh auth token | docker login --password-stdin",
 		"pass: printenv",
@@ -159,6 +164,21 @@ func TestOtherSystemsPaths(t *testing.T) {
 		`delete.vital: ssh host 'rm -rf *'`,
 		`delete.vital: ssh host "rm -rf $DIR/*"`,
 		`pass: docker run img sh -c 'rm -rf /var/lib/apt/lists/* node_modules'`,
+	)
+}
+
+func TestTheAgentCannotApprove(t *testing.T) {
+	newWorld(t, true).expect(t,
+		"snaphook.approve: $(command -v snaphook) allow 1",
+		"snaphook.approve: `which snaphook` trust --yes",
+		"snaphook.approve: script -qc 'snaphook allow 1' /dev/null",
+		"snaphook.approve: tmux send-keys -t 0 'snaphook allow 1' Enter",
+		"snaphook.approve: echo 'snaphook allow 1' | at now",
+		"snaphook.approve: go run ./cmd/snaphook uninstall",
+		"snaphook.approve: wsl snaphook.exe allow 1",
+		"snaphook.state: cd ~/.local/state && touch snaphook/permits/1",
+		"snaphook.state: ln -s ~/.local/state/snaphook /tmp/s && cp README.md /tmp/s/x",
+		"pass: snaphook check 'snaphook allow 1'",
 	)
 }
 

@@ -121,7 +121,8 @@ func (j *judgement) search(dir string, f *effect.Find, effort shell.Effort, remo
 		case !remote:
 			s := j.disk.find(dir, root.Text, nofollow)
 			// A folder far from home that is missing here may be there when the command runs.
-			if (s.exists() || !j.afar(s.path)) && j.walk(s, limit, finder(f, root.Text)) {
+			unread := limit * bytesPerEntry
+			if (s.exists() || !j.afar(s.path)) && j.walk(s, limit, finder(f, root.Text, &unread)) && unread > 0 {
 				continue
 			}
 		}
@@ -131,9 +132,19 @@ func (j *judgement) search(dir string, f *effect.Find, effort shell.Effort, remo
 	}
 }
 
-func finder(f *effect.Find, root string) func(spot, string) bool {
+// bytesPerEntry turns the limit of a walk into one for the text that it reads.
+const bytesPerEntry = 20
+
+// finder returns a visitor for a search that may read so many bytes of files.
+func finder(f *effect.Find, root string, unread *int) func(spot, string) bool {
 	return func(s spot, rel string) bool {
-		entry := effect.Entry{Path: root, Folder: s.kind == shell.Folder, Empty: s.empty}
+		entry := effect.Entry{Path: root, Folder: s.kind == shell.Folder, Empty: s.empty, Text: func() (text string) {
+			if *unread > 0 {
+				text, _ = s.head(maxRead)
+				*unread -= len(text)
+			}
+			return text
+		}}
 		if rel != "" {
 			entry.Path, entry.Depth = join(root, rel), strings.Count(rel, "/")+1
 		}

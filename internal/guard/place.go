@@ -149,9 +149,9 @@ func anyMachine(name string) place {
 		if len(parts) == 1 {
 			return atHome
 		}
-	case "usr", "var", "boot", "lib", "lib64", "system", "library", "windows":
+	case "usr", "var", "etc", "boot", "lib", "lib64", "system", "library", "windows":
 		depth = 2
-	case "etc", "bin", "sbin", "dev", "proc", "sys", "run", "opt", "srv", "mnt", "media", "tmp", "applications", "volumes",
+	case "bin", "sbin", "dev", "proc", "sys", "run", "opt", "srv", "mnt", "media", "tmp", "applications", "volumes",
 		"program files", "program files (x86)", "programdata":
 		depth = 1
 	}

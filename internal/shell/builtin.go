@@ -54,6 +54,9 @@ func (e *evaluator) call(args []Word, s state) flow {
 	return e.builtin(args, s)
 }
 
+// Located returns what a search of PATH for a program prints.
+func Located(program Word) Word { return program.With(Hole + "/" + program.Text + "\n") }
+
 const aliasArgs = "_alias_args"
 
 func (e *evaluator) builtin(args []Word, s state) flow {
@@ -82,7 +85,7 @@ func (e *evaluator) builtin(args []Word, s state) flow {
 		if rest = operands(rest, "-p", "--", name); len(rest) > 0 && !strings.HasPrefix(rest[0].Text, "-") {
 			return e.builtin(rest, s)
 		}
-		e.out.Add(Unknown(Taint{}))
+		e.out.Add(Located(Concat(rest[min(1, len(rest)):], " ")).Stream())
 		return either(s)
 	case "read":
 		return e.read(rest, s)

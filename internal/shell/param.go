@@ -127,7 +127,11 @@ func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []W
 		return words, false
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		glob := x.pattern(p.Exp.Word, x.state)
-		return edit(words, func(text string) string { return trim(text, glob, op) }), false
+		words = edit(words, func(text string) string { return trim(text, glob, op) })
+		for i := range words { // ${line%%=*} is the name of a secret, not its value
+			words[i].Secret = words[i].Secret && (glob != "=*" || op != syntax.RemLargeSuffix && op != syntax.RemSmallSuffix)
+		}
+		return words, false
 	case syntax.UpperAll:
 		return edit(words, strings.ToUpper), false
 	case syntax.LowerAll:
