@@ -62,5 +62,5 @@ func (j *Job) enforce(ctx context.Context, result guard.Result) agent.Reply {
 		decision = agent.Ask
 	}
 	result.Findings = journal.Redact(result.Findings)
-	return j.stop(ctx, decision, result.Message(), journal.Entry{Findings: result.Findings})
+	return j.stop(ctx, decision, "snaphook: "+result.Message(), journal.Entry{Findings: result.Findings})
 }

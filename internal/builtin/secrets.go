@@ -108,7 +108,7 @@ func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
 	switch j.Call.Kind {
 	case tool.Write, tool.Edit:
 		targets = j.Call.Paths
-	case tool.Patch:
+	case tool.Patch, tool.MCP:
 	default:
 		if !result.Writes {
 			return agent.Reply{}
@@ -140,7 +140,9 @@ func written(call *tool.Call) string {
 		}
 	}
 	for _, arg := range call.Args {
-		text.WriteString(arg.Value)
+		if sought := arg.Key == "query" || arg.Key == "pattern" || strings.HasPrefix(arg.Key, "old"); !sought {
+			text.WriteString(arg.Value)
+		}
 	}
 	return text.String()
 }

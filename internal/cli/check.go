@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -67,6 +68,9 @@ read from stdin. The exit code is 0 for a pass, 1 for a stop and 2 for an error.
 	cmd.Flags().StringVar(&write, "write", "", "judge a write to `PATH`")
 	cmd.Flags().BoolVar(&powerShell, "powershell", false, "read the command as PowerShell")
 	jsonFlag(cmd, &asJSON)
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; put the whole command in quotes: snaphook check 'COMMAND'", err)
+	})
 	return cmd
 }
 

@@ -24,7 +24,8 @@ const (
 	keptSize = 17 << 20            // and those set aside are kept up to this size
 	keptAge  = 90 * 24 * time.Hour // and this age
 	maxText  = 4 << 10             // bytes in one field
-	maxItems = 50                  // items in one list
+	maxItem  = 1 << 10             // bytes in one item of a list
+	maxItems = 100                 // items in one list
 )
 
 // Files that were set aside are named by the time, so all sort in order of writing.
@@ -165,7 +166,7 @@ func clean(text string) string {
 func cleanAll(texts []string) []string {
 	var cleaned []string
 	for _, text := range texts[:min(len(texts), maxItems)] {
-		cleaned = append(cleaned, clean(text))
+		cleaned = append(cleaned, secret.Excerpt(text, maxItem))
 	}
 	if more := len(texts) - maxItems; more > 0 {
 		cleaned = append(cleaned, "and "+strconv.Itoa(more)+" more")

@@ -16,7 +16,7 @@ func Path(elem ...string) (string, error) {
 	if !filepath.IsAbs(base) {
 		home, err := os.UserHomeDir()
 		if err != nil || !filepath.IsAbs(home) {
-			return "", errors.New("there is no home folder to keep state in; set HOME or XDG_STATE_HOME")
+			return "", &fs.PathError{Op: "find", Path: "~", Err: errors.New("there is no home folder; set HOME or XDG_STATE_HOME")}
 		}
 		base = filepath.Join(home, ".local", "state")
 	}
