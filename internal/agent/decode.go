@@ -3,10 +3,13 @@ package agent
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/internal/tool"
 )
@@ -15,6 +18,9 @@ import (
 // it could make out; the Kind is BeforeTool unless the payload shows otherwise.
 func Decode(payload string) (*Event, error) {
 	p, syntax := scan(strings.TrimPrefix(payload, "\ufeff")).object()
+	if bad, ok := errors.AsType[*jsontext.SyntacticError](syntax); ok {
+		syntax = fmt.Errorf("bad JSON at byte %d: %w", bad.ByteOffset, bad.Err) // its path may be huge
+	}
 	e := &Event{
 		Session:    p.text("session_id", "sessionId"),
 		Subagent:   p.text("agent_id"),
