@@ -24,6 +24,7 @@ import (
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/trust"
 )
 
 var formatHook = Hook{
@@ -88,7 +89,7 @@ func formatFile(ctx context.Context, job *Job, file string) (string, error) {
 		return "", nil
 	}
 	before, err := state.ReadSmall(file, formatMaxFile)
-	if err != nil || generated(name, before) || disowned(ctx, file) {
+	if err != nil || generated(name, before) || disowned(ctx, root, file) {
 		return "", nil //nolint:nilerr // such a file is left alone
 	}
 
@@ -190,11 +191,15 @@ func generated(name string, content []byte) bool {
 		strings.Contains(header, "generated") && (strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify"))
 }
 
-// disowned reports whether git ignores the file or marks it as generated.
-func disowned(ctx context.Context, file string) bool {
+// disowned reports whether git ignores the file, marks it as generated, or has
+// it in a repository inside the project, whose programs nobody has trusted.
+func disowned(ctx context.Context, root, file string) bool {
 	repo, ok := git.Find(filepath.Dir(file))
 	if !ok {
 		return false
+	}
+	if repo.Root != root && trust.Repo(repo.Root) != trust.Repo(root) {
+		return true
 	}
 	if _, err := repo.Output(ctx, "check-ignore", "--quiet", "--", file); err == nil {
 		return true

@@ -287,7 +287,7 @@ func TestWorktrees(t *testing.T) {
 }
 
 func TestCdShedsNoRule(t *testing.T) {
-	m := newMachine(t, "", "", "off = ['log']\n[paths]\nsecret = ['*.key', '/lib/x']\n[[rule]]\ncommand = 'x'")
+	m := newMachine(t, "", "", "off = ['log']\n[paths]\nsecret = ['*.key', '/lib/x']\n[[rule]]\ncommand = 'x'\n[[gate]]\nalso = 'y'")
 	m.trusted()
 	nested, elsewhere := filepath.Join(m.root, "lib"), t.TempDir()
 	gittest.Write(t, nested, FileName, "[[rule]]\ncommand = 'y'")
@@ -295,7 +295,7 @@ func TestCdShedsNoRule(t *testing.T) {
 	root := "//" + strings.TrimPrefix(filepath.ToSlash(m.root), "/")
 
 	c := load(m.etc, nested, true)
-	same(t, []any{c.Root, len(c.Policy.Rules), c.On("log")}, []any{nested, 2, true})
+	same(t, []any{c.Root, len(c.Policy.Rules), c.On("log"), len(c.Gates)}, []any{nested, 2, true, 0})
 	same(t, c.Policy.Secret, []string{root + "/**/*.key", root + "/lib/x"})
 	t.Setenv("CLAUDE_PROJECT_DIR", m.root)
 	same(t, len(load(m.etc, elsewhere, true).Policy.Rules), 1)

@@ -81,6 +81,9 @@ func (l *layer) document(doc *node) {
 			l.exception(n)
 		}
 	}
+	if l.source == enclosing {
+		return // its gates are about its own tree
+	}
 	for _, n := range items(doc.get("gate")) {
 		if l.table(n, "gate") || n.kind == unstable.Table {
 			l.gate(n)
