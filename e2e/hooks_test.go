@@ -139,7 +139,7 @@ func TestManagedFileCannotBeLoosened(t *testing.T) {
 		t.Fatalf("without a managed file the call should run\n%s", run)
 	}
 	m.Write("/etc/snaphook/config.toml", "")
-	if run := m.Claude(scenario); !run.Calls[0].Failed || !run.Told("lets no other file loosen") {
+	if run := m.Claude(scenario); !run.Calls[0].Failed || !strings.Contains(run.Hooks[0].Stdout, "lets no other file loosen") {
 		t.Errorf("the call should be stopped, and the user told why\n%s", run)
 	}
 }

@@ -18,8 +18,8 @@ import (
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/filekind"
 	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
@@ -128,7 +128,7 @@ func formatFile(ctx context.Context, job *Job, file string) (string, error) {
 
 func formatterFor(c *config.Config, name string) config.Formatter {
 	for _, f := range slices.Backward(c.Formatters) {
-		if filekind.Match(f.Glob, name) {
+		if glob.Match(f.Glob, name) {
 			return f
 		}
 	}

@@ -15,9 +15,9 @@ import (
 
 // Bounds on what a stranger's file can make the guard match or say.
 const (
-	maxPattern      = 256 // bytes in a glob, a command or a tool's pattern
-	maxAlternatives = 64  // that the braces of one glob stand for
-	maxMessage      = 300 // characters
+	maxPattern      = 1024 // bytes in a glob, a command or a tool's pattern
+	maxAlternatives = 64   // that the braces of one glob stand for
+	maxMessage      = 300  // characters
 )
 
 // text returns the string at n. It is empty if n is absent or no string.
