@@ -108,7 +108,8 @@ func (f *Facts) handler(h settings.Handler) {
 		fact += " async"
 	}
 	h.Origin = settings.Origin{}
-	f.add(fact+" "+runs, fmt.Sprintf("%#v", h))
+	whole, _ := json.Marshal([]any{h, h.Headers}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // it came from JSON
+	f.add(fact+" "+runs, string(whole))
 }
 
 // skill reads front matter by its lines, as the handler links no YAML parser.
