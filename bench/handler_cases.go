@@ -41,7 +41,6 @@ func edit(w *world) object {
 
 var _ = add(
 	claude.ordinary("before pipeline", func(w *world) job { return claude.before(w, pipeline) }),
-	claude.ordinary("before go test", func(w *world) job { return claude.before(w, "cd api && go test ./... 2>&1 | tail -20") }),
 	claude.ordinary("before Edit", func(w *world) job { return claude.event(w, agent.BeforeTool, edit(w)) }),
 	claude.ordinary("after Edit", func(w *world) job {
 		return claude.event(w, agent.AfterTool, edit(w), object{"tool_response": object{"originalFile": source(2 * kb)}})
@@ -60,6 +59,7 @@ var _ = add(
 		w.write(".snaphook.toml", rules(50))
 		return claude.before(w, pipeline)
 	}),
+	claude.inTurn("before go test, with a checkpoint", 0, func(w *world) job { return claude.before(w, "go test ./... 2>&1 | tail -20") }),
 	claude.inTurn("before denied command", 0, func(w *world) job { return claude.before(w, "git push origin +main").wants(`"deny"`) }),
 	claude.inTurn("before reset of unsaved work", 0, func(w *world) job {
 		w.write("main.go", source(3*kb))

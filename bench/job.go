@@ -19,7 +19,7 @@ type job struct {
 
 	// A run that fails or prints otherwise would time the wrong thing, and is an error.
 	prints string // a part of its output
-	silent bool
+	silent bool   // at most an empty object
 
 	against  *job // in place of the empty program
 	scales   bool // the limit holds for memory too
@@ -56,7 +56,7 @@ func (j job) run(extra ...*os.File) float64 {
 	state := must(process.Wait())
 	elapsed := time.Since(start)
 
-	if out := j.world.output(); !state.Success() || !bytes.Contains(out, []byte(j.prints)) || j.silent && len(out) > 0 {
+	if out := j.world.output(); !state.Success() || !bytes.Contains(out, []byte(j.prints)) || j.silent && len(bytes.Trim(out, "{}\n")) > 0 {
 		panic(fmt.Errorf("%s exits %d and prints %.300q; want 0 and %q", filepath.Base(j.argv[0]), state.ExitCode(), out, j.prints))
 	}
 	return float64(elapsed) / float64(time.Millisecond)

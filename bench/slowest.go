@@ -21,6 +21,7 @@ func slowest(w *world, path string) {
 
 	type timing struct {
 		command string
+		best    float64 // its quickest run, which noise cannot flatter
 		ratio   float64
 	}
 	var timings []timing
@@ -33,27 +34,30 @@ func slowest(w *world, path string) {
 		_ = os.Remove(mark) // if there is one
 		j := claude.before(w, line.Command).wants("")
 		var own, base []float64
-		for range 5 {
+		for range 3 {
 			own, base = append(own, j.run()), append(base, empty.run())
 		}
 		if _, err := os.Stat(mark); err != nil {
-			timings = append(timings, timing{line.Command, median(own) / median(base)})
+			timings = append(timings, timing{line.Command, slices.Min(own), median(own) / median(base)})
 		}
 	}
 	fmt.Printf("%d commands, of which %d need no git\n", total, len(timings))
 	if len(timings) == 0 {
 		return
 	}
-	slowestFirst := func(a, b timing) int { return cmp.Compare(b.ratio, a.ratio) }
-	slices.SortFunc(timings, slowestFirst)
-	middle, worst := timings[len(timings)/2].ratio, timings[:len(timings)/100+1]
-	// Picking the worst picks bad luck too, so they are timed afresh.
+	var ratios []float64
+	for _, t := range timings {
+		ratios = append(ratios, t.ratio)
+	}
+	// The slowest are picked by their best run, then timed properly.
+	slices.SortFunc(timings, func(a, b timing) int { return cmp.Compare(b.best, a.best) })
+	worst := timings[:len(timings)/100+1]
 	for i := range worst {
 		times := medians([]job{claude.before(w, worst[i].command).wants(""), empty}, *budget/5)
 		worst[i].ratio = times[0] / times[1]
 	}
-	slices.SortFunc(worst, slowestFirst)
-	fmt.Printf("median %.2f×; median of the slowest 1%% %.2f× (limit 3×)\n\n", middle, worst[len(worst)/2].ratio)
+	slices.SortFunc(worst, func(a, b timing) int { return cmp.Compare(b.ratio, a.ratio) })
+	fmt.Printf("median %.2f×; median of the slowest 1%% %.2f× (limit 3×)\n\n", median(ratios), worst[len(worst)/2].ratio)
 	for _, t := range worst[:min(10, len(worst))] {
 		fmt.Printf("%5.2f× %6d bytes  %.52q\n", t.ratio, len(t.command), t.command)
 	}
