@@ -35,7 +35,7 @@ func (j *judgement) owns(name string) bool { return j.Owns != nil && j.Owns(file
 
 // contents names the files in s that are not the agent's own.
 func (j *judgement) contents(s spot) (names []string) {
-	for _, name := range j.holdings(s, func(real spot) []string { return j.files(real, func(string) bool { return true }) }) {
+	for _, name := range j.holdings(s, func(actual spot) []string { return j.files(actual, func(string) bool { return true }) }) {
 		if !j.owns(name) {
 			names = append(names, j.short(name))
 		}
@@ -45,7 +45,7 @@ func (j *judgement) contents(s spot) (names []string) {
 
 // holdings returns the real files, as judge picks them, that are at or under s
 // after the effects so far: those moved in, and not those moved out.
-func (j *judgement) holdings(s spot, judge func(real spot) []string) []string {
+func (j *judgement) holdings(s spot, judge func(actual spot) []string) []string {
 	var held []string
 	var gather func(f *file, expected string)
 	gather = func(f *file, expected string) {

@@ -76,13 +76,13 @@ func TestQuotedTextIsNeverStopped(t *testing.T) {
 // would become a question to the user, so there must be none.
 func FuzzJudge(f *testing.F) {
 	w := newWorld(f, true)
-	f.Setenv("PATH", f.TempDir()) // without git, each run is quick
 	for i, c := range readCases(f) {
 		if c.Tool == "Bash" && i%4 == 0 {
 			f.Add(w.call(f, c).Command)
 		}
 	}
 	f.Fuzz(func(t *testing.T, command string) {
+		t.Setenv("PATH", "") // without git, each run is quick
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		r := w.Judge(ctx, tool.Call{Kind: tool.Shell, Dir: w.Project, Command: command})

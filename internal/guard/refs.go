@@ -117,7 +117,7 @@ func (j *judgement) dropStash(r *repo, e *effect.Effect) {
 	j.result.Destroys = true
 	j.result.Dropped = append(j.result.Dropped, "refs/stash")
 	j.note("drop", "refs/stash")
-	n, err := strconv.Atoi(strings.Trim(e.Path.Text, "stash@{}"))
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(e.Path.Text, "stash@{"), "}"))
 	one := err == nil
 	if one && n == 0 && r.trusting && slices.ContainsFunc(r.steps, is(effect.Unstash)) {
 		return // it has just been applied

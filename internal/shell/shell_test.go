@@ -90,14 +90,14 @@ func TestWordsEqualBashs(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	lines := []string{`p ~ ~/x "~" a~ \~ of=~/x`}
 	for range 2000 {
-		line := "p"
+		parts := []string{"p"}
 		for range 1 + random.IntN(3) {
-			line += " "
+			parts = append(parts, " ")
 			for range 1 + random.IntN(3) {
-				line += pieces[random.IntN(len(pieces))]
+				parts = append(parts, pieces[random.IntN(len(pieces))])
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(parts, ""))
 	}
 	script := filepath.Join(t.TempDir(), "words.sh")
 	printer := `p() { for word; do printf '<%s>' "$word"; done; echo; }` + "\n"
