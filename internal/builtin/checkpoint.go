@@ -12,6 +12,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/journal"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/tool"
@@ -151,9 +152,9 @@ func beforeCall(ctx context.Context, j *Job) error {
 	}
 	var err error
 	if destroys || !j.isEdit() {
-		for i, req := range endangered(j, r.Changed) {
+		for _, req := range endangered(j, r) {
 			fresh, markErr := j.State().Remove(freshMark(req.Root))
-			if err = cmp.Or(err, markErr); destroys || r.Opaque && !fresh && i == 0 {
+			if err = cmp.Or(err, markErr); destroys || r.Opaque && !fresh && !req.Only {
 				req.Kind, req.Dropped = checkpoint.Call, r.Dropped
 				req.Label = cmp.Or(j.Call.Command, j.Call.Name+" "+strings.Join(j.Call.Paths, " "))
 				_, saveErr := save(ctx, j, req)
@@ -161,15 +162,27 @@ func beforeCall(ctx context.Context, j *Job) error {
 			}
 		}
 	}
-	return cmp.Or(err, activity.Begin(j.CallID, r.Opaque, r.Changed))
+	return cmp.Or(err, activity.Begin(j.CallID, r.Opaque, slices.Concat(r.Changed, r.Temp)))
 }
 
-// endangered sorts the paths that a call changes by tree, the call's own first.
-// Of a folder that is in no tree, only those paths are saved.
-func endangered(j *Job, paths []string) []checkpoint.Request {
+// endangered returns the trees that a call works in, its own first, each with
+// the paths that it names there. Of a folder in no tree, only those are saved.
+func endangered(j *Job, call guard.Result) []checkpoint.Request {
 	requests := []checkpoint.Request{{Root: j.rootAt(j.Call.Dir)}}
+	find := func(root string, only bool) int {
+		i := slices.IndexFunc(requests, func(r checkpoint.Request) bool { return r.Root == root })
+		if i < 0 && len(requests) < maxTrees {
+			i, requests = len(requests), append(requests, checkpoint.Request{Root: root, Only: only})
+		}
+		return i
+	}
+	for _, dir := range call.Dirs {
+		if dir != j.Call.Dir {
+			find(j.rootAt(dir), false)
+		}
+	}
 	var dir, physical, parentRoot string // paths come in runs from one folder
-	for _, path := range paths {
+	for _, path := range call.Changed {
 		if filepath.Dir(path) != dir {
 			dir = filepath.Dir(path)
 			physical = checkpoint.Physical(dir)
@@ -182,26 +195,16 @@ func endangered(j *Job, paths []string) []checkpoint.Request {
 			root, _ = j.rootOf(path)
 		}
 		only := root == ""
-		if only && (err != nil || info.Mode()&os.ModeDevice != 0 || isTemporary(path)) {
+		if only && (err != nil || info.Mode()&os.ModeDevice != 0) {
 			continue
 		}
 		root = cmp.Or(root, physical)
-		i := slices.IndexFunc(requests, func(r checkpoint.Request) bool { return r.Root == root })
-		if i < 0 && len(requests) < maxTrees {
-			i, requests = len(requests), append(requests, checkpoint.Request{Root: root, Only: only})
-		}
+		i := find(root, only)
 		if rel, ok := checkpoint.Rel(root, path); ok && i >= 0 {
 			requests[i].Paths = append(requests[i].Paths, rel)
 		}
 	}
 	return requests
-}
-
-func isTemporary(abs string) bool {
-	return slices.ContainsFunc([]string{os.TempDir(), "/tmp"}, func(temp string) bool {
-		_, ok := checkpoint.Rel(checkpoint.Physical(temp), abs)
-		return ok
-	})
 }
 
 // afterCall saves what an edit tool wrote, without git.

@@ -88,8 +88,12 @@ func noteCall(ctx context.Context, j *Job, turn *gate.Turn) error {
 	if j.isEdit() {
 		paths = j.edited(ctx)
 	} else {
-		root, _ := gatedRoot(turn.Root, checkpoint.Physical(j.Call.Dir))
-		ran[root], err, paths = true, turn.Run(root), j.Judge(ctx).Changed
+		paths = j.Judge(ctx).Changed
+		for _, dir := range append([]string{j.Call.Dir}, j.Judge(ctx).Dirs...) {
+			if root, _ := gatedRoot(turn.Root, checkpoint.Physical(dir)); !ran[root] {
+				ran[root], err = true, errors.Join(err, turn.Run(root))
+			}
+		}
 	}
 	for _, path := range paths[:min(len(paths), 100)] {
 		path = checkpoint.Physical(path)

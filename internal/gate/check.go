@@ -14,9 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/proc"
 )
 
@@ -35,14 +34,14 @@ func Due(root string, gates []config.Gate, changed []string) []Check {
 	for _, g := range gates {
 		causes := changed
 		if len(g.Changed) > 0 {
-			causes = slices.DeleteFunc(slices.Clone(changed), func(rel string) bool { return !matches(g.Changed, rel) })
+			causes = slices.DeleteFunc(slices.Clone(changed), func(rel string) bool { return !glob.Any(g.Changed, rel) })
 		}
 		if len(causes) == 0 {
 			continue
 		}
 		if len(g.Also) > 0 {
-			missing := slices.DeleteFunc(slices.Clone(g.Also), func(glob string) bool {
-				return slices.ContainsFunc(changed, func(rel string) bool { return matches([]string{glob}, rel) })
+			missing := slices.DeleteFunc(slices.Clone(g.Also), func(pattern string) bool {
+				return slices.ContainsFunc(changed, func(rel string) bool { return glob.Match(pattern, rel) })
 			})
 			checks = append(checks, Check{Gate: config.Gate{Also: g.Also, Origin: g.Origin}, Root: root, Folder: ".", Cause: causes[0], Missing: missing})
 		}
@@ -60,18 +59,6 @@ func Due(root string, gates []config.Gate, changed []string) []Check {
 		}
 	}
 	return checks
-}
-
-// matches reads globs as .gitignore does.
-func matches(globs []string, rel string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob, folderOnly := strings.CutSuffix(glob, "/")
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob
-		}
-		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-		return !folderOnly && doublestar.MatchUnvalidated(glob, rel) || doublestar.MatchUnvalidated(glob+"/**/*", rel)
-	})
 }
 
 // packages returns for each file the nearest folder above it that holds marker.

@@ -13,27 +13,6 @@ import (
 	"github.com/snaphook/snaphook/internal/git/gittest"
 )
 
-func TestGlobsReadAsInGitignore(t *testing.T) {
-	for _, tt := range []struct {
-		glob, path string
-		due        bool
-	}{
-		{"*.go", "a/b.go", true},
-		{"**/*.go", "b.go", true},
-		{"*.{ts,tsx}", "a.tsx", true},
-		{"src", "a/src/b", true},
-		{"src/", "src", false},
-		{"src/**", "src/a/b", true},
-		{"src/**", "a/src/b", false},
-		{"/go.mod", "go.mod", true},
-		{"/go.mod", "a/go.mod", false},
-	} {
-		if got := gate.Due("", []config.Gate{{Changed: []string{tt.glob}, Run: "x"}}, []string{tt.path}); len(got) > 0 != tt.due {
-			t.Errorf("%q on %q: %v", tt.glob, tt.path, got)
-		}
-	}
-}
-
 func TestReasonHasTheUsefulEnd(t *testing.T) {
 	token := "ghp_" + "R7kQ2mZx9LbV4nTc8WyH1dFs6JpA3uEg5Ko0"
 	dir := t.TempDir()

@@ -19,6 +19,8 @@ type Result struct {
 	Opaque   bool     // it runs a program whose effects are unknown
 	Writes   bool     // it may change files; both of the above imply it
 	Changed  []string // absolute paths that it is known to write or delete
+	Dirs     []string // folders in which it runs opaque programs or has git discard
+	Temp     []string // like Changed, but in temp folders; a file moved there is not lost
 	Dropped  []string // refs that it may drop: "refs/heads/x", "refs/stash"
 
 	effects []string

@@ -101,6 +101,7 @@ var hazards = [...]*Rule{
 }
 
 func (j *judgement) one(a *activity, e *effect.Effect) {
+	j.workIn(a.Dir, e.Kind)
 	switch e.Kind {
 	case effect.Exec:
 		a.print(j.exec(a.Call, e))

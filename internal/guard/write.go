@@ -86,6 +86,8 @@ func (j *judgement) touch(verb, name string) {
 	if j.place(name) != inTemp {
 		j.result.Writes = true
 		j.result.Changed = append(j.result.Changed, filepath.FromSlash(name))
+	} else {
+		j.result.Temp = append(j.result.Temp, filepath.FromSlash(name))
 	}
 }
 
