@@ -128,7 +128,7 @@ func (j *judgement) deleteUnknown(dir string, name shell.Word, flags effect.Flag
 	if folder != "" && !strings.Contains(after, "..") {
 		s := j.disk.find(dir, folder, follow)
 		switch where := j.place(s.path); {
-		case where == inTemp, j.place(join(s.path, "x")) == inTemp && start != "" && !within(j.known().project, before):
+		case where == inTemp, j.place(join(s.path, "x")) == inTemp && (start != "" || named && !strings.Contains(after, "/") || flags&effect.Recursive == 0):
 			return
 		case where == inProject && filekind.Disposable(j.short(s.path)), where == outside && filekind.Generated(s.path):
 			j.lose(&deleteUnsaved, s)

@@ -185,14 +185,17 @@ func TestTheAgentCannotApprove(t *testing.T) {
 func TestScriptsAreReadUnlessCommitted(t *testing.T) {
 	w := newWorld(t, true)
 	gittest.Write(t, w.Project, "trusted.sh", "rm -rf notes\n", "changed.sh", "ls\n")
+	long := strings.Repeat("# padding\n", 1000) + "rm -rf notes\n"
+	gittest.Write(t, w.Project, "long.sh", long)
 	gittest.Run(t, w.Project, "add", "*.sh")
 	gittest.Run(t, w.Project, "commit", "-m", "Scripts")
 	gittest.Write(t, w.Project,
-		"changed.sh", "rm -rf notes\n",
+		"changed.sh", "rm -rf notes\n", "certs/ignored.sh", long,
 		"tools/new.sh", "#!/usr/bin/env bash\r\ncd \"$(dirname \"$0\")/..\"\r\nrm -rf \"$1\"\r\n",
 		"tools/new.py", "#!/usr/bin/env python3\nrm -rf ~\n")
 	w.expect(t,
-		"pass: sh trusted.sh",
+		"pass: sh trusted.sh; sh long.sh",
+		"delete.unsaved: sh certs/ignored.sh",
 		"delete.unsaved: sh trusted.sh; rm src/app.js",
 		"delete.unsaved: source changed.sh",
 		"delete.unsaved: tools/new.sh notes",

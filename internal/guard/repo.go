@@ -172,8 +172,13 @@ func (j *judgement) committed(s spot, doubt bool) bool {
 
 // pristine reports whether a file is committed and unchanged.
 func (j *judgement) pristine(s spot) bool {
-	e, ok := j.entry(s)
-	return ok && e.Path == "" && j.place(s.origin) != inTemp
+	r := j.repo(&j.actual, path.Dir(s.origin))
+	if r == nil || j.place(s.origin) == inTemp {
+		return false
+	}
+	rel, _ := relative(s.origin, r.root)
+	status, err := r.Status(j.ctx, rel) // far quicker than the whole tree's
+	return err == nil && len(status.Entries) == 0 && !strings.HasPrefix(rel, ".git/")
 }
 
 // ignored reports whether git ignores a file. The root's .gitignore usually

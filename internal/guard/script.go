@@ -104,6 +104,10 @@ func (j *judgement) scriptFile(dir string, name shell.Word, lang effect.Lang, ev
 		return false
 	}
 	j.note("run", j.short(s.path))
+	// Asking git costs more than judging a short script, and less than a long one.
+	if len(text) > shortScript && j.pristine(s) {
+		return true
+	}
 	before, steps := slices.Clone(j.result.Findings), j.steps
 	eval(shell.Word{Text: strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")})
 	if len(j.result.Findings) == len(before) && j.halted == "" || !j.pristine(s) {
@@ -115,6 +119,9 @@ func (j *judgement) scriptFile(dir string, name shell.Word, lang effect.Lang, ev
 	}
 	return true
 }
+
+// shortScript is the size in bytes up to which a script is judged before git is asked.
+const shortScript = 4 << 10
 
 // systemProgram spares the disk a look at /usr/bin/grep.
 func systemProgram(name string) bool {

@@ -9,10 +9,11 @@ import (
 // evaluator walks a syntax tree. What differs between branches is in [state];
 // what follows the nesting of the source is here.
 type evaluator struct {
-	host  Host
-	in    *input
-	out   *Buffer
-	holes Taint // of each Hole in the source being evaluated
+	host    Host
+	in      *input
+	out     *Buffer
+	repeats *int  // see maxRepeats
+	holes   Taint // of each Hole in the source being evaluated
 
 	tested     bool // failure is being tested for, so set -e does not apply
 	fallback   bool // on the right of ||
@@ -52,7 +53,7 @@ func (e *evaluator) capture(stmts []*syntax.Stmt, s state) Result {
 
 func (e *evaluator) list(stmts []*syntax.Stmt, f flow) flow {
 	for _, stmt := range stmts {
-		f = e.each(stmt, f.all())
+		f = e.each(stmt, e.branches(f))
 	}
 	return f
 }

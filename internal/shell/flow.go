@@ -62,8 +62,7 @@ func (f flow) apply(change func(state) state) flow {
 // maxStates keeps a run of branches from doubling the work each time.
 const maxStates = 8
 
-// union returns the states of both lists. Past maxStates it merges them, which
-// makes unknown whatever they disagree on.
+// union returns the states of both lists, merged where they are too many.
 func union(a, b []state) []state {
 	if len(a) == 0 {
 		return b
@@ -74,13 +73,40 @@ func union(a, b []state) []state {
 		case len(a) < maxStates:
 			a = append(slices.Clip(a), s)
 		default:
-			i := slices.IndexFunc(a, func(t state) bool { return t.dir == s.dir })
-			if i < 0 {
-				i, s.dir = maxStates-1, Hole
-			}
-			a = slices.Clone(a)
-			a[i] = state{s.dir, a[i].env.merge(s.env), a[i].errexit && s.errexit}
+			a = absorb(slices.Clone(a), s)
 		}
 	}
 	return a
+}
+
+// absorb merges s into the state that has its folder, which makes unknown
+// whatever they disagree on.
+func absorb(states []state, s state) []state {
+	i := slices.IndexFunc(states, func(t state) bool { return t.dir == s.dir })
+	switch {
+	case i < 0 && len(states) < maxStates:
+		return append(states, s)
+	case i < 0:
+		i, s.dir = maxStates-1, Hole
+	}
+	states[i] = state{s.dir, states[i].env.merge(s.env), states[i].errexit && s.errexit}
+	return states
+}
+
+// maxRepeats is how many times statements are evaluated again for the sake of
+// telling branches apart. Functions within loops multiply that work.
+const maxRepeats = 2000
+
+// branches returns the states to go on from: one for each folder, once keeping
+// them apart has cost too much.
+func (e *evaluator) branches(f flow) []state {
+	all := f.all()
+	if *e.repeats += max(len(all)-1, 0); *e.repeats < maxRepeats || len(all) < 2 {
+		return all
+	}
+	var merged []state
+	for _, s := range all {
+		merged = absorb(merged, s)
+	}
+	return merged
 }

@@ -72,7 +72,7 @@ type Host interface {
 // $1 and so on. Each [Hole] in the script has the script's taint.
 func Eval(host Host, script Word, call Call) Result {
 	var out Buffer
-	e := evaluator{host: host, in: &input{Stream: call.Stdin}, out: &out, fallback: call.Fallback}
+	e := evaluator{host: host, in: &input{Stream: call.Stdin}, out: &out, repeats: new(int), fallback: call.Fallback}
 	start := state{dir: call.Dir, env: call.Env.exported()}
 	if len(call.Args) > 0 {
 		start.env = start.env.set("0", value{words: call.Args[:1]}).set("@", value{words: call.Args[1:]})
