@@ -41,7 +41,9 @@ func (m *merger) decideCall(results []Result) {
 	case m.Decision == hook.Block:
 		m.User = append(m.User, m.label+" operation blocked by hook:\n"+winner.quote())
 	case m.Decision == hook.Deny:
-		m.UpdatedInput = nil
+		if m.UpdatedInput = nil; !winner.Second && m.Event.Name == hook.PreToolUse {
+			m.Context = nil // a managed hook's denial is all that the model hears
+		}
 		m.Model = append(m.Model, m.label+" hook error: "+winner.quote())
 	case m.Decision == hook.Defer:
 		m.UpdatedInput = nil

@@ -85,7 +85,7 @@ func (r *Result) readOutput(rules hook.Rules) {
 	case rules.Event == hook.WorktreeCreate:
 		r.Answer.Specific = &hook.Specific{Event: rules.Event, WorktreePath: strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])}
 	case strings.Contains(text, `{"`) || strings.Contains(text, "{\n"):
-		r.remark("its output is more or less than one JSON object, so it is plain text and any answer in it is lost")
+		r.remark("its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
 	case r.Code == 0:
 		r.remark("%s drops plain text", rules.Event)
 	}
@@ -150,7 +150,8 @@ func (r *Result) readFailure(rules hook.Rules) {
 		rules.Event == hook.PreModelSwitch && r.Status == TimedOut ||
 		rules.Event == hook.PreSkillShellCommand && Unsupported(r.Handler) != ""
 	switch {
-	case closed:
+	case closed && !r.blocks(): // the refusal takes the place of its hookSpecificOutput
+		r.Answer.Specific, r.Context = nil, ""
 		r.block(rules, strings.TrimSpace(r.Error+"\n"+r.Stderr), true)
 	case r.Code == 1 && rules.Has(hook.Exit2) && r.Decision == hook.None && !r.Detached:
 		r.remark("only exit 2 blocks")

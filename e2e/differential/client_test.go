@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,26 +19,7 @@ func TestClient(t *testing.T) {
 	recorded, scenarios := readRecording(t), all()
 	for _, s := range scenarios {
 		t.Run(s.Name, func(t *testing.T) {
-			m := harness.New(t)
-			fill := strings.NewReplacer("{{home}}", harness.Home, "{{url}}", "http://"+harness.Address)
-			for name, text := range s.texts(fill) {
-				m.Write(name, text)
-			}
-			m.Dir = path.Join(harness.Project, s.Dir)
-
-			srv := newServer()
-			run := m.Claude(script(s, fill, srv))
-			seen := observe(s, m, run)
-			seen.Ran = srv.hooksRun(s.Event, m.Read("~/ran"), run.Requests)
-			recorded[s.Name] = seen
-
-			m.Write("~/ran", "")
-			srv = newServer()
-			fired := m.WithModel(harness.Scenario{HTTP: srv, Side: judges(s)}, "", append([]string{"snaphook"}, s.fire(fill)...)...)
-			compare(t, s, seen, fired.OK(), srv.hooksRun(s.Event, m.Read("~/ran"), fired.Requests))
-			if t.Failed() {
-				t.Log(run)
-			}
+			recorded[s.Name] = runBoth(t, harness.New(t), s)
 		})
 	}
 	if os.Getenv("RECORD") != "" {
@@ -51,13 +33,48 @@ func TestClient(t *testing.T) {
 	}
 }
 
+// TestPowerShell is not recorded, since its replay would need PowerShell.
+func TestPowerShell(t *testing.T) {
+	m, s := harness.New(t), newScenario("PowerShell", "PreToolUse")
+	m.Use(harness.Conda(t, "powershell=7.6.6"))
+	m.Env = append(m.Env, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
+	s.on(user, "", object{"type": "command", "shell": "powershell", "command": `$e = [Console]::In.ReadToEnd() | ConvertFrom-Json
+		if ($e.cwd -eq "${CLAUDE_PROJECT_DIR}") { @{decision = 'block'; reason = 'R' + 1} | ConvertTo-Json }`})
+	if seen := runBoth(t, m, s); !slices.Equal(seen.Reasons, []string{"R1"}) {
+		t.Errorf("the hook did not answer: %+v", seen)
+	}
+}
+
+// runBoth puts a scenario to the client and then to fire, and compares them.
+func runBoth(t *testing.T, m *harness.Machine, s *scenario) observation {
+	fill := strings.NewReplacer("{{home}}", harness.Home, "{{url}}", "http://"+harness.Address)
+	for name, text := range s.texts(fill) {
+		m.Write(name, text)
+	}
+	m.Dir = path.Join(harness.Project, s.Dir)
+
+	srv := newServer()
+	run := m.Claude(script(s, fill, srv))
+	seen := observe(s, m, run)
+	seen.Ran = srv.hooksRun(s.Event, m.Read("~/ran"), run.Requests)
+
+	m.Write("~/ran", "")
+	srv = newServer()
+	fired := m.WithModel(harness.Scenario{HTTP: srv, Side: judges(s)}, "", append([]string{"snaphook"}, s.fire(fill)...)...)
+	compare(t, s, seen, fired.OK(), srv.hooksRun(s.Event, m.Read("~/ran"), fired.Requests))
+	if t.Failed() {
+		t.Log(run)
+	}
+	return seen
+}
+
 func judges(s *scenario) (sides []harness.Side) {
 	for _, j := range s.Judges {
 		turn := harness.Say(j.Text)
 		if j.Verdict != nil {
 			turn = harness.Tool("StructuredOutput", j.Verdict)
 		}
-		sides = append(sides, harness.Side{When: j.When, Turns: []harness.Turn{turn}})
+		sides = append(sides, harness.Side{When: j.When, Turns: slices.Repeat([]harness.Turn{turn}, 10)}) // Stop repeats
 	}
 	return sides
 }
@@ -102,6 +119,10 @@ func script(s *scenario, fill *strings.Replacer, srv *server) harness.Scenario {
 	return run
 }
 
+// quotedAnswer matches context that reaches the model only as part of an error
+// message which quotes the hook's output.
+var quotedAnswer = regexp.MustCompile(`additionalContext\\?": ?\\?"C\d+`)
+
 // observe works out from the client's behaviour alone what it decided.
 func observe(s *scenario, m *harness.Machine, run *harness.Report) observation {
 	o := observation{Name: s.Name, Scenario: s.hash()}
@@ -124,6 +145,7 @@ func observe(s *scenario, m *harness.Machine, run *harness.Report) observation {
 	}
 	failed := has(result, `"is_error":true`)
 	heard := strings.Join(run.Context, "\n") + strings.ReplaceAll(result, `\n`, "\n")
+	heard = quotedAnswer.ReplaceAllString(heard, "")
 	when := func(blocked bool, decision string) []string {
 		if blocked {
 			return []string{decision}

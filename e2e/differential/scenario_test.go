@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -97,10 +98,7 @@ func (s *scenario) number(text string) (id, numbered string) {
 
 // with returns h with more keys, given as key, value, key, value.
 func with(h object, pairs ...any) object {
-	out := object{}
-	for key, value := range h {
-		out[key] = value
-	}
+	out := maps.Clone(h)
 	for i := 0; i < len(pairs); i += 2 {
 		out[pairs[i].(string)] = pairs[i+1]
 	}

@@ -55,7 +55,8 @@ func (all *suite) results() {
 		"input that lacks its command": say(specific(`"updatedInput":{"x":1}`)),
 	})
 	all.each("PreToolUse", map[string]string{
-		"fails closed beside allow":   say(decide("allow")) + "\nexit 1",
+		"fails closed beside allow":   say(specific(`"permissionDecision":"allow","additionalContext":"C#"`)) + "\nexit 1",
+		"fails closed beside a halt":  say(`{"continue":false}`) + "\nexit 1",
 		"fails closed on broken JSON": say("{no}"),
 		"fails closed on open JSON":   say(`{"decision":"block"`),
 		"fails closed on async line":  say(`{"async":true}`) + "\n" + refuse,
@@ -100,6 +101,12 @@ func (all *suite) combinations() {
 		output := say(specific(`"updatedToolOutput":{"stdout":"O#","stderr":"","interrupted":false}`))
 		s.on(user, "", s.sh("sleep 0.2\n"+output))
 		s.on(managed, "", s.sh("grep -q O1 && "+output))
+	})
+	all.add("PreToolUse", "a managed denial with more to say", func(s *scenario) {
+		s.on(managed, "", s.sh(say(inform)), s.sh("sleep 0.2\n"+say(specific(`"permissionDecision":"deny","additionalContext":"C#"`))))
+	})
+	all.add("PreToolUse", "a managed denial with a halt", func(s *scenario) {
+		s.on(managed, "", s.sh(say(`{"continue":false,"decision":"block"}`)))
 	})
 	all.add("SessionStart", "a managed hook exits 2", func(s *scenario) {
 		s.on(managed, "", s.sh(refuse))

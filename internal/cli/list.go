@@ -114,7 +114,7 @@ func (v view) heading(indent string, h settings.Handler, style term.Style) {
 		text  string
 	}{
 		{h.Owner != "", string(h.Source) + " " + h.Owner},
-		{h.Matcher != "", "on " + h.Matcher},
+		{h.Matcher != "", "on " + term.Clip(h.Matcher, 32)},
 		{h.If != "", "if " + h.If},
 		{h.Type != settings.Command, string(h.Type)},
 		{h.Timeout > 0, "timeout " + h.Limit().String()},

@@ -21,6 +21,12 @@ type Finding struct {
 	Problem     string `json:"problem"`
 	Consequence string `json:"consequence"`
 	Fix         string `json:"fix"`
+
+	fatal bool // the hook does nothing at all
+}
+
+func newFinding(at settings.Origin, check, problem, consequence, fix string) Finding {
+	return Finding{at, check, sentence(problem), sentence(consequence), sentence(fix), strings.HasPrefix(consequence, never)}
 }
 
 // Report is the result of an examination.
@@ -33,11 +39,11 @@ type Report struct {
 }
 
 func (r *Report) find(at settings.Origin, check, problem, consequence, fix string) {
-	r.Findings = append(r.Findings, Finding{at, check, sentence(problem), sentence(consequence), sentence(fix)})
+	r.Findings = append(r.Findings, newFinding(at, check, problem, consequence, fix))
 }
 
 func (r *Report) tip(at settings.Origin, check, problem, consequence, fix string) {
-	r.Tips = append(r.Tips, Finding{at, check, sentence(problem), sentence(consequence), sentence(fix)})
+	r.Tips = append(r.Tips, newFinding(at, check, problem, consequence, fix))
 }
 
 // sentence ends a clause, and capitalises it if it begins with a word of ours
@@ -83,7 +89,7 @@ func Dead(l *settings.Layers, env []string, h settings.Handler) string {
 	var r Report
 	newPatient(&r, l, env, h).reach()
 	for _, f := range r.Findings {
-		if strings.HasPrefix(f.Consequence, sentence(never)[:len(never)]) {
+		if f.fatal {
 			return f.Problem
 		}
 	}

@@ -59,7 +59,7 @@ func (p *patient) checkMatcher() {
 				faults, fixes = append(faults, fmt.Sprintf("%q", name)), append(fixes, fix)
 			}
 		}
-		switch problem := fmt.Sprintf("no %s is %s: a matcher like this is a list of exact names", p.rules.MatcherField, strings.Join(faults, " or ")); {
+		switch problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", p.rules.MatcherField, strings.Join(faults, " or ")); {
 		case faults != nil && live:
 			p.find(p.Origin, "matcher", problem, "the hook misses those events", strings.Join(fixes, ", and "))
 		case faults != nil:

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/hooktest"
+	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/settings"
+)
+
+func reportJSON(l *settings.Layers, r *engine.Report) any {
+	type timed struct {
+		engine.Result
+		Code         *int    `json:"exit_code,omitzero"` // only of a command that started
+		Milliseconds float64 `json:"ms,omitzero"`
+	}
+	hooks := make([]timed, len(r.Results))
+	for i, result := range r.Results {
+		hooks[i] = timed{result, nil, float64(result.Elapsed.Microseconds()) / 1000}
+		if result.Type == settings.Command && result.Elapsed > 0 {
+			hooks[i].Code = &result.Code
+		}
+	}
+	return struct {
+		Event hook.Name `json:"event"`
+		engine.Outcome
+		Hooks     []timed            `json:"hooks"`
+		Problems  []settings.Problem `json:"problems,omitempty"`
+		Untrusted bool               `json:"untrusted,omitzero"`
+	}{r.Plan.Event.Name, r.Outcome, hooks, l.Problems(), l.Untrusted}
+}
+
+func (v view) report(l *settings.Layers, r *engine.Report) {
+	v.Println(v.Paint(term.Bold, term.Clip(term.Escape(v.say(hooktest.Title(r.Plan.Event))), v.Width)))
+	for _, result := range r.Results {
+		v.Println()
+		v.result(result)
+	}
+	if len(r.Results) == 0 {
+		v.Println("\n  No hook is set for this event.")
+	}
+	v.Println()
+	v.problems(l)
+
+	rules, _ := r.Plan.Event.Name.Rules()
+	meaning, style := "the hooks leave it to the client", term.Plain
+	switch r.Decision {
+	case hook.Allow:
+		meaning, style = "it goes ahead with no permission prompt", term.Green
+	case hook.Ask:
+		meaning, style = "the user is asked; claude -p refuses", term.Yellow
+	case hook.Defer:
+		meaning, style = "claude -p ends, to be resumed at this call", term.Yellow
+	case hook.Deny, hook.Block:
+		meaning, style = rules.Blocking, term.Red
+	}
+	if r.Incomplete {
+		meaning = "so far, but a hook that could change it was not run"
+	}
+	v.Wrap("Outcome: ", v.Paint(style, string(r.Decision))+" ("+meaning+")")
+	if r.Halt {
+		v.field("Then", "the turn ends")
+	}
+	if !strings.Contains(strings.Join(slices.Concat(r.Model, r.User), "\n"), r.Reason) {
+		v.field("Reason", r.Reason)
+	}
+	v.field("New input", string(r.UpdatedInput))
+	v.field("New output", string(r.UpdatedOutput))
+	v.field("Model sees", r.Model...)
+	v.field("And later", r.Later...)
+	v.field("User sees", r.User...)
+	for _, key := range slices.Sorted(maps.Keys(r.Extra)) {
+		v.field("Sets", key+" to "+string(r.Extra[key]))
+	}
+	v.field("Note", r.Notes...)
+	for _, other := range r.Races {
+		detail := cmp.Or(string(other.UpdatedInput), string(other.UpdatedOutput), other.Reason)
+		v.field("Race", "if the hooks end in another order: "+string(other.Decision)+"\n"+v.oneLine(detail))
+	}
+	if l.Untrusted {
+		v.field("Untrusted", untrustedHint)
+	}
+}
+
+func (v view) result(r engine.Result) {
+	if r.Status == engine.Skipped {
+		v.heading("  ", r.Handler, term.Dim)
+		v.field("  skipped", r.Skip)
+		return
+	}
+	v.heading("  ", r.Handler, term.Cyan)
+	if r.Status == engine.NotRun {
+		v.field("  not run", r.Error)
+		return
+	}
+	ended := r.Elapsed.Round(100 * time.Microsecond).String()
+	if r.Type == settings.Command && r.Elapsed > 0 && r.Code >= 0 {
+		ended += fmt.Sprintf(", exit %d", r.Code)
+	}
+	if r.Detached {
+		ended += ", in the background"
+	}
+	v.field("  ran", ended)
+	if reflect.ValueOf(r.Answer).IsZero() {
+		v.field("  stdout", r.Stdout)
+	} else { // the outcome spells it out
+		v.field("  stdout", v.oneLine(r.Stdout))
+	}
+	v.field("  stderr", r.Stderr)
+	v.field("  exports", r.Exports)
+	v.field("  failed", r.Error)
+	v.field("  note", append(r.Remarks, r.Note)...)
+	counts := "no opinion"
+	if r.Decision != hook.None {
+		counts = v.oneLine(strings.TrimSuffix(string(r.Decision)+": "+r.Reason, ": "))
+	}
+	if r.Context != "" {
+		counts += "\n" + v.oneLine("context: "+r.Context)
+	}
+	v.field("  counts as", counts)
+}
+
+const labelWidth = 13
+
+// oneLine cuts text to fit beside a label.
+func (v view) oneLine(text string) string {
+	return term.Clip(strings.Join(strings.Fields(secret.Excerpt(text, 4*v.Width)), " "), min(v.Width, 100)-labelWidth-2)
+}
+
+// field prints each text under a label, cut to a few lines. --json has it whole.
+func (v view) field(label string, texts ...string) {
+	const maxLines, maxBytes = 12, 1500
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		lines := strings.SplitN(v.say(secret.Excerpt(text, maxBytes)), "\n", maxLines+1)
+		if len(lines) > maxLines {
+			lines[maxLines] = "…"
+		}
+		v.Wrap("  "+v.Paint(term.Dim, fmt.Sprintf("%-*s", labelWidth, label)), strings.Join(lines, "\n"))
+	}
+}

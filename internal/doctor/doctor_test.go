@@ -1,0 +1,185 @@
+//go:build unix
+
+package doctor_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/doctor"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// examine returns the checks that fail, and "tip" for each tip, in a project
+// with these files. Only sh, bash, python3, grep, npm and prettier are installed.
+func examine(t *testing.T, start string, files map[string]string) string {
+	t.Helper()
+	home := t.TempDir()
+	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME") {
+		t.Setenv(name, "")
+	}
+	t.Setenv("HOME", home)
+	t.Setenv("PATH", filepath.Join(home, "bin"))
+	for _, name := range strings.Fields("sh bash python3 grep npm prettier") {
+		files["../bin/"+name] = "#!/bin/sh\ntouch \"$HOME/ran\"\n"
+	}
+	files[".git/HEAD"], files[start+"/keep"] = "", ""
+	for name, text := range files {
+		path, mode := filepath.Join(home, "app", name), os.FileMode(0o755)
+		if strings.Contains(name, "plain") {
+			mode = 0o644
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), mode); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := doctor.Examine(t.Context(), settings.Load(settings.Options{Dir: filepath.Join(home, "app", start), ManagedDir: home}))
+	var checks []string
+	for _, f := range r.Findings {
+		if f.Path == "" || f.Line == 0 || len(f.Consequence) < 2 || len(f.Fix) < 2 {
+			t.Errorf("incomplete: %+v", f)
+		}
+		checks = append(checks, f.Check)
+	}
+	if _, err := os.Stat(filepath.Join(home, "ran")); err == nil {
+		t.Error("a program was run")
+	}
+	return strings.Join(append(checks, slices.Repeat([]string{"tip"}, len(r.Tips))...), " ")
+}
+
+func file(event, matcher, handler string) string {
+	return fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [%s]}]}}`, event, matcher, handler)
+}
+
+func command(line string, more ...string) string {
+	return fmt.Sprintf(`{"type": "command", "command": %q%s}`, line, strings.Join(append([]string{""}, more...), ", "))
+}
+
+func TestMatchers(t *testing.T) {
+	for _, c := range []struct{ event, matcher, rule, want string }{
+		{"PreToolUse", "Edit|Write|MultiEdit", "", ""},
+		{"PreToolUse", "mcp__db__query, BrandNewTool", "", ""},
+		{"PreToolUse", "mcp__.*__write.*", "", ""},
+		{"PreToolUse", ".*query", "", ""},
+		{"PreToolUse", "Notebook.*", "", ""},
+		{"PreToolUse", "Bash", "Bash(git push *)", ""},
+		{"PreToolUse", "Task", "Agent", ""},
+		{"SessionStart", "startup|compact", "", ""},
+		{"SubagentStop", "my-agent", "", ""},
+		{"Stop", "*", "", ""},
+		{"Stop", "Bash", "", "tip"},
+
+		{"PreToolUse", "bash", "", "matcher"},
+		{"PreToolUse", "Edit|Wirte", "", "matcher"},
+		{"PreToolUse", "Edit Write", "", "matcher"},
+		{"PreToolUse", "MultiEdit", "", "matcher"},
+		{"PreToolUse", "mcp__notes", "", "matcher"},
+		{"PreToolUse", "^bash$", "", "matcher"},
+		{"PreToolUse", "Bash(git push:*)", "", "matcher"},
+		{"PreToolUse", "*.ts", "", "matcher"},
+		{"PreToolUse", `.*\.ts$`, "", "matcher"},
+		{"PreToolUse", "(?i)bash", "", "matcher"},
+		{"SessionStart", "start", "", "matcher"},
+		{"PreCompact", "^Bash", "", "matcher"},
+
+		{"Stop", "", "Bash", "if"},
+		{"PreToolUse", "", "Bash|Write", "if"},
+		{"PreToolUse", "", "bash(ls)", "if"},
+		{"PreToolUse", "", "Bsah(ls)", "if"},
+		{"PreToolUse", "", "Bash(ls", "if"},
+		{"PreToolUse", "", "mcp__notes", "if"},
+		{"PreToolUse", "", "Write(*.{ts,go})", "if"},
+		{"PreToolUse", "Write", "Bash(ls)", "if"},
+		{"PostToolUse", "Edit|Write", "Edit(*.ts)", "if"},
+	} {
+		got := examine(t, ".", map[string]string{".claude/settings.json": file(c.event, c.matcher, command("true", fmt.Sprintf(`"if": %q`, c.rule)))})
+		if got != c.want {
+			t.Errorf("%s %q if %q: %q, want %q", c.event, c.matcher, c.rule, got, c.want)
+		}
+	}
+}
+
+func TestHandlers(t *testing.T) {
+	const (
+		script = `"$CLAUDE_PROJECT_DIR"/hook`
+		sh     = "#!/bin/sh\n"
+	)
+	for _, c := range []struct{ event, handler, script, want string }{
+		{"PreToolUse", command(script, `"timeout": 3600`), sh + "grep -q x && exit 2\ncd a || exit 1\n", ""},
+		{"PreToolUse", command(script), sh + "# exit 1 would not block\ncd a || exit 1\ngrep x >>log\n", ""},
+		{"PreToolUse", command(script, `"onFailure": "block"`), sh + "grep -q x && exit 1\n", ""},
+		{"PreToolUse", command(script, `"async": true`), sh + "cat >>log\n", ""},
+		{"PreToolUse", command(script), "\x7fELF\x00 exit 1 blocked", ""},
+		{"PreToolUse", command(script), sh + "command -v jq >/dev/null || exit 0\njq .\n", ""},
+		{"PreToolUse", command("python3 " + script + ".plain.py"), "import sys\r\nsys.exit(2)\r\n", ""},
+		{"PreToolUse", command("${CLAUDE_PROJECT_DIR}/hook", `"args": ["a b"]`), sh, ""},
+		{"PreToolUse", command(`cd "$CLAUDE_PROJECT_DIR" && ./hook`), sh, ""},
+		{"PreToolUse", command(`[ -x ~/mine ] && ~/mine; command -v say && say hi; "$TOOL" x; sh -c 'a/b'`), "", ""},
+		{"PreToolUse", command(`. ~/.profile; f() { :; }; f; mytool`), "", ""},
+		{"SessionEnd", command(`afplay a 2>/dev/null || paplay a; if [ -d /System ]; then say hi; fi`), "", ""},
+		{"Stop", command(script), sh + "grep -q stop_hook_active.:true && exit 0\nexit 2\n", ""},
+		{"Stop", command(script, `"asyncRewake": true`), sh + "exit 2\n", ""},
+		{"Stop", `{"type": "prompt", "prompt": "Done?"}`, "", ""},
+
+		{"PreToolUse", command(script + "s"), sh, "missing-script"},
+		{"PreToolUse", command("python3 -u ~/gone.py"), "", "missing-script"},
+		{"PreToolUse", command(script + ".plain.py"), "#!/usr/bin/env python3\n", "not-executable"},
+		{"PreToolUse", command(script), "#!/bin/sh\r\nexit 0\r\n", "crlf"},
+		{"PreToolUse", command(script), "\ufeff" + sh, "shebang"},
+		{"PreToolUse", command(script), "#!/usr/bin/env -S ruby -w\n", "missing-interpreter"},
+		{"PreToolUse", command("node " + script), "", "missing-program"},
+		{"PreToolUse", command("jq -r .cwd | grep x || true"), "", "missing-program"},
+		{"PreToolUse", command(script), sh + "c=$(jq -r .cwd)\n", "missing-program"},
+		{"PreToolUse", command("./hook"), sh, "relative-path"},
+		{"PreToolUse", command("A=1 python3 hook.plain.py"), "", "relative-path"},
+		{"PreToolUse", command("$CLAUDE_PROJECT_DIR/hook"), sh, "unquoted"},
+		{"PreToolUse", command("$CLAUDE_PROJECT_DIR/hook", `"args": []`), sh, "args"},
+		{"PreToolUse", command("npm run x", `"args": []`), "", "args"},
+		{"PreToolUse", command(`"${CLAUDE_PLUGIN_ROOT}"/hook`), "", "command"},
+		{"PreToolUse", command("echo 'a"), "", "syntax"},
+		{"PreToolUse", command(script), sh + "if grep -q x; then\n  exit 1\nfi\n", "exit-1"},
+		{"PreToolUse", command("python3 " + script + ".plain.py"), "if bad:\n    print('Blocked')\n    sys.exit(1)\n", "exit-1"},
+		{"PreToolUse", command(script, `"async": true`), sh + "exit 2\n", "async"},
+		{"PreToolUse", command("true", `"timeout": 5000`), "", "timeout"},
+		{"PreToolUse", command("true", `"matcher": "Bash"`), "", "dropped-key"},
+		{"PreToolUse", command("true", `"timout": 5`), "", "dropped-key"},
+		{"PreToolUse", `{"type": "command"}`, "", "ignored-file"},
+		{"PreTooluse", command("true"), "", "dropped-entry"},
+		{"PermissionRequest", command("exit 2"), "", "exit-2"},
+		{"Stop", command(script), sh + `echo '{"decision": "block"}'`, "stop-loop"},
+		{"SessionStart", `{"type": "prompt", "prompt": "Hi"}`, "", "type"},
+		{"Stop", `{"type": "mcp_tool", "server": "s", "tool": "t"}`, "", "mcp"},
+		{"Stop", `{"type": "http", "url": "http://localhost", "headers": {"A": "$KEY"}}`, "", "http"},
+		{"PostToolUse", command(`prettier --write "$CLAUDE_FILE_PATHS"`), "", "variable tip"},
+		{"PreToolUse", command(`grep -q 'rm -rf' && exit 2`), "", "tip"},
+	} {
+		got := examine(t, ".", map[string]string{".claude/settings.json": file(c.event, "", c.handler), "hook": c.script, "hook.plain.py": c.script})
+		if got != c.want {
+			t.Errorf("%s %s with %q: %q, want %q", c.event, c.handler, c.script, got, c.want)
+		}
+	}
+}
+
+func TestLayers(t *testing.T) {
+	users := file("PreToolUse", "Bash", command("true", `"timeout": 60`, `"onFailure": "block"`))
+	for _, c := range []struct{ start, projects, want string }{
+		{".", users, ""},
+		{".", file("PreToolUse", "Write", command("true", `"timeout": 1`)), ""},
+		{".", file("PreToolUse", "Ba.*", command("true", `"timeout": 1`, `"onFailure": "block"`)), "shortened"},
+		{".", file("PreToolUse", "", command("true")), "shortened"},
+		{".", `{"disableAllHooks": true}`, "disabled"},
+		{"web", `{"model": "opus"}`, ""},
+		{"web", users, "subfolder"},
+	} {
+		if got := examine(t, c.start, map[string]string{"../.claude/settings.json": users, ".claude/settings.json": c.projects}); got != c.want {
+			t.Errorf("in %s with %s: %q, want %q", c.start, c.projects, got, c.want)
+		}
+	}
+}
