@@ -94,8 +94,12 @@ func cmd(u *use) {
 			words[j].Text = `"` + w.Text + `"`
 		}
 	}
-	if len(words) > 0 {
-		u.add(Effect{Kind: Script, Lang: Cmd, Code: shell.Concat(words, " ")})
+	line := shell.Concat(words, " ")
+	if last := strings.LastIndexByte(line.Text, '"'); last > 0 && line.Text[0] == '"' { // cmd drops these two quotes
+		line.Text = line.Text[1:last] + line.Text[last+1:]
+	}
+	if line.Text != "" {
+		u.add(Effect{Kind: Script, Lang: Cmd, Code: line})
 	}
 }
 

@@ -1,0 +1,47 @@
+// Package patch lists the files that an apply_patch text changes.
+package patch
+
+import "strings"
+
+// Op is what a patch does to a file.
+type Op uint8
+
+// The operations.
+const (
+	Add Op = iota
+	Update
+	Delete
+)
+
+// Change is one file's part of a patch.
+type Change struct {
+	Op     Op
+	Path   string
+	MoveTo string // an Update's new name, if it has one
+}
+
+var headers = [...]string{Add: "*** Add File:", Update: "*** Update File:", Delete: "*** Delete File:"}
+
+// Parse returns the changes in text. It reads on past anything malformed,
+// since how much of that a tool forgives is up to the tool.
+func Parse(text string) (changes []Change) {
+	updating := false
+	for line := range strings.Lines(text) {
+		if !updating { // within an update, an indented line is context
+			line = strings.TrimLeft(line, " \t")
+		}
+		if !strings.HasPrefix(line, "***") {
+			continue
+		}
+		if to, ok := strings.CutPrefix(line, "*** Move to:"); ok && updating {
+			changes[len(changes)-1].MoveTo = strings.TrimSpace(to)
+		}
+		for op, header := range headers {
+			if path, ok := strings.CutPrefix(line, header); ok && strings.TrimSpace(path) != "" {
+				changes = append(changes, Change{Op: Op(op), Path: strings.TrimSpace(path)})
+				updating = Op(op) == Update
+			}
+		}
+	}
+	return changes
+}
