@@ -53,9 +53,9 @@ func (j *judgement) eval(call shell.Call, e *effect.Effect, code shell.Word) (sh
 		return shell.Stream{}, false
 	}
 	defer j.Leave()
-	effects := effect.OfCode(lang, code.Text)
+	effects := effect.OfCode(lang, code.Text, call.Env)
 	for i := range effects {
-		if effects[i].Kind == effect.DropData {
+		if effects[i].Kind == effect.DropData || effects[i].Lang.Query() {
 			effects[i].To = e.To
 		}
 	}

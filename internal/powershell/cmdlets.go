@@ -1,0 +1,389 @@
+package powershell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/shell"
+)
+
+// action is what a cmdlet does.
+type action uint8
+
+const (
+	passOn action = iota
+	discard
+	count
+	echo
+	show
+	removeItem
+	listItems
+	getItem
+	getContent
+	setContent
+	addContent
+	clearContent
+	teeObject
+	copyItem
+	moveItem
+	renameItem
+	newItem
+	newFolder
+	newTemp
+	setLocation
+	pushLocation
+	popLocation
+	getLocation
+	testPath
+	joinPath
+	splitPath
+	selectString
+	selectObject
+	whereObject
+	forEachObject
+	webRequest
+	invokeExpression
+	startProcess
+)
+
+// cmdlet is a row of the table. Every name in it is in lower case.
+type cmdlet struct {
+	names      string // with its aliases
+	does       action
+	positional int    // how many of the first values may go without a name
+	values     string // the parameters that take a value
+	switches   string
+}
+
+const (
+	selecting = " literalpath filter include exclude"
+	writing   = "path value filepath inputobject literalpath width delimiter"
+)
+
+var cmdlets = [...]cmdlet{
+	{"remove-item ri rm rmdir rd del erase", removeItem, 1, "path" + selecting, "recurse force"},
+	{"get-childitem gci ls dir", listItems, 2, "path filter depth attributes" + selecting, "recurse file directory force name hidden"},
+	{"get-item gi resolve-path rvpa convert-path", getItem, 1, "path" + selecting, ""},
+	{"get-content gc cat type import-csv", getContent, 1, "path totalcount head first tail last readcount delimiter" + selecting, "raw wait"},
+	{"set-content out-file export-csv", setContent, 2, writing, "append noclobber nonewline"},
+	{"add-content ac", addContent, 2, writing, "nonewline"},
+	{"clear-content clc", clearContent, 1, "path" + selecting, ""},
+	{"tee-object tee", teeObject, 1, writing + " variable", "append"},
+	{"copy-item cpi cp copy", copyItem, 2, "path destination" + selecting, "recurse force"},
+	{"move-item mi mv move", moveItem, 2, "path destination" + selecting, "force"},
+	{"rename-item rni ren", renameItem, 2, "path newname literalpath", ""},
+	{"new-item ni", newItem, 1, "path name itemtype type value target", ""},
+	{"mkdir md", newFolder, 1, "path name", ""},
+	{"new-temporaryfile", newTemp, 0, "", ""},
+	{"set-location sl cd chdir", setLocation, 1, "path literalpath", ""},
+	{"push-location pushd", pushLocation, 1, "path literalpath", ""},
+	{"pop-location popd", popLocation, 0, "", ""},
+	{"get-location gl pwd", getLocation, 0, "", ""},
+	{"test-path", testPath, 1, "path pathtype" + selecting, ""},
+	{"join-path", joinPath, 2, "path childpath", "resolve"},
+	{"split-path", splitPath, 1, "path literalpath", "parent leaf"},
+	{"select-string sls", selectString, 2, "pattern path context" + selecting, "quiet simplematch notmatch casesensitive"},
+	{"select-object select", selectObject, 1, "property expandproperty first last skip", "unique"},
+	{"where-object where ?", whereObject, 1, "property filterscript eq ne like notlike match notmatch in notin gt lt ge le", ""},
+	{"foreach-object foreach %", forEachObject, 1, "process parallel membername begin end throttlelimit", ""},
+	{"invoke-webrequest iwr invoke-restmethod irm", webRequest, 1, "uri outfile infile body form method headers contenttype timeoutsec", "usebasicparsing"},
+	{"invoke-expression iex", invokeExpression, 1, "command", ""},
+	{"start-process saps start", startProcess, 2, "filepath argumentlist args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror", ""},
+	{"write-output write echo", echo, 0, "inputobject", ""},
+	{"write-host out-host write-warning write-error write-information", show, 0, "object message foregroundcolor backgroundcolor separator", "nonewline"},
+	{"sort-object sort get-unique out-string format-table ft format-list fl format-wide format-hex more", passOn, 0, "", ""},
+	{"measure-object measure get-filehash new-object", count, 0, "", ""},
+	{"out-null start-sleep sleep write-verbose write-debug write-progress set-strictmode set-item clear-host cls break continue", discard, 0, "", ""},
+}
+
+// use is one call of a cmdlet.
+type use struct {
+	*evaluator
+	bound
+	in    values
+	piped bool
+}
+
+// given returns the arguments of the named parameters.
+func (u *use) given(names string) (vs values) {
+	for name := range strings.FieldsSeq(names) {
+		vs = append(vs, u.bound[name]...)
+	}
+	return vs
+}
+
+// files returns the paths that are given or, failing that, piped in.
+func (u *use) files() []shell.Word {
+	given := append(u.paths(u.bound["path"], true), u.paths(u.bound["literalpath"], false)...)
+	if len(given) == 0 {
+		return u.paths(u.in, true)
+	}
+	return given
+}
+
+// subjects returns the files, narrowed by -Filter, -Include and -Exclude.
+func (u *use) subjects() []shell.Word {
+	files, tests := append(u.files(), u.paths(u.bound[leftOver], true)...), u.nameTests()
+	if len(tests) == 0 || len(files) == 0 {
+		return files
+	}
+	if !u.has("recurse") || len(u.given("filter include")) == 0 {
+		tests = append(tests, "-maxdepth", "0")
+	}
+	return output(u.find(files, tests...)).words(shell.Thorough)
+}
+
+// nameTests returns find's tests for -Filter, -Include and -Exclude.
+func (u *use) nameTests() (tests []string) {
+	for _, parameter := range [...]string{"filter", "include", "exclude"} {
+		patterns := u.bound[parameter].words(shell.Quick)
+		if len(patterns) > 0 && parameter == "exclude" {
+			tests = append(tests, "!")
+		}
+		opener := "("
+		for _, w := range patterns {
+			tests, opener = append(tests, opener, "-iname", w.Text), "-o"
+		}
+		if len(patterns) > 0 {
+			tests = append(tests, ")")
+		}
+	}
+	return tests
+}
+
+func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
+	switch row.does {
+	case passOn:
+		return u.in
+	case count:
+		return text(shell.Hole)
+	case echo:
+		return slices.Concat(u.in, u.given("inputobject ..."))
+	case show:
+		e.shown.Add(slices.Concat(u.in, u.given("object message ...")).stream())
+	case removeItem:
+		e.posix("rm"+option(u.has("recurse"), " -r"), u.subjects()...)
+	case listItems, getItem:
+		return u.list(row.does == listItems)
+	case getContent:
+		return e.content(u.subjects())
+	case setContent, addContent, teeObject:
+		if data := slices.Concat(u.in, u.given("value inputobject")); !u.has("noclobber") {
+			e.write(e.paths(u.given("path filepath literalpath"), true), data, row.does == addContent || u.has("append"))
+		}
+		if row.does == teeObject {
+			return u.in
+		}
+	case clearContent:
+		e.write(u.subjects(), nil, false)
+	case copyItem:
+		u.transfer("cp" + option(u.has("recurse"), " -r"))
+	case moveItem:
+		u.transfer("mv" + option(!u.has("force"), " -n"))
+	case renameItem:
+		for _, file := range u.files() {
+			e.posix("mv -n", file, file.With(path.Join(parent(file.Text), slashed(u.bound["newname"].word("").Text))))
+		}
+	case newItem, newFolder:
+		return u.create(row.does == newFolder)
+	case newTemp:
+		return output(e.run(shell.Stream{}, shell.Words("mktemp")...))
+	case setLocation, pushLocation, popLocation:
+		u.relocate(row.does)
+	case getLocation:
+		return text(e.Dir)
+	case testPath:
+		if files := e.paths(u.given("path literalpath"), false); len(files) == 1 {
+			return boolean(e.exists(files[0]))
+		}
+		return boolean(shell.Either)
+	case joinPath:
+		return values{{Word: slices.Concat(u.in, u.given("path childpath ...")).word("/")}}
+	case splitPath:
+		return property(slices.Concat(u.in, u.given("path literalpath")), option(u.has("leaf"), "name")+option(!u.has("leaf"), "parent"))
+	case selectString:
+		return u.search()
+	case selectObject:
+		if name, ok := u.bound["expandproperty"]; ok {
+			return property(u.in, strings.ToLower(name.word("").Text))
+		}
+		if names := strings.ToLower(u.bound["property"].word(" ").Text); u.in.taint().Secret && names != "" && !listed(names, "line") && !listed(names, "*") {
+			return text(shell.Hole) // of a match, only where it is
+		}
+		return u.in
+	case whereObject:
+		return u.where()
+	case forEachObject:
+		return e.forEach(u.in, u.given("begin process parallel membername ... end"))
+	case webRequest:
+		return u.request()
+	case invokeExpression:
+		return e.all(e.compile(slices.Concat(u.in, u.bound["command"]).word("\n")).kids)
+	case startProcess:
+		u.start()
+	}
+	return nil
+}
+
+func option(on bool, text string) string {
+	if on {
+		return text
+	}
+	return ""
+}
+
+func (u *use) list(children bool) values {
+	given := u.given("path literalpath")
+	if name, ok := strings.CutPrefix(strings.ToLower(given.word("").Text), "env:"); ok {
+		if name = strings.Trim(name, `/\`); name != "" && !isWild(name) {
+			return u.variable("env:" + name)
+		}
+		return output(u.Env.Dump())
+	}
+	roots, recurse := u.files(), children && (u.has("recurse") || u.has("depth"))
+	tests := u.nameTests()
+	switch pattern := slashed(given.word("").Text); {
+	case len(given) == 0 && !u.piped:
+		roots = shell.Words(".")
+	case len(roots) == 0:
+		return nil
+	case recurse && len(given) == 1 && isWild(path.Base(pattern)): // the last part is sought at every depth
+		roots, tests = u.paths(text(path.Dir(pattern)), true), append(tests, "-iname", path.Base(pattern))
+	case roots[0].Glob != "" || roots[0].Known() && u.host.Stat(u.Dir, roots[0].Text) == shell.File:
+		children = false
+	}
+	if u.has("file") || u.has("directory") {
+		tests = append(tests, "-type", option(u.has("file"), "f")+option(u.has("directory"), "d"))
+	}
+	depth := []string{"-maxdepth", "0"}
+	if children {
+		if depth = []string{"-mindepth", "1"}; !recurse {
+			depth = append(depth, "-maxdepth", "1")
+		}
+		if !u.has("force") {
+			depth = append(depth, "-name", ".git", "-prune", "-o")
+		}
+	}
+	found := u.find(roots, slices.Concat(depth, tests, []string{"-print"})...)
+	return values{{lines: &found, isFile: true}}
+}
+
+func (u *use) transfer(program string) {
+	to := append(u.paths(u.bound["destination"], false), shell.Word{Text: "."})[0]
+	if given := u.bound["path"]; u.piped && len(given) > 0 { // the only argument is the destination
+		to = append(u.paths(given, false), to)[0]
+		delete(u.bound, "path")
+	}
+	if files := u.subjects(); len(files) > 0 {
+		u.posix(program, append(files, to)...)
+	}
+}
+
+func (u *use) create(folder bool) values {
+	files := u.paths(u.bound["path"], false)
+	if _, named := u.bound["name"]; named {
+		files = u.paths(values{{Word: u.given("path name").word("/")}}, false)
+	}
+	switch kind := strings.ToLower(u.given("itemtype type").word("").Text); {
+	case folder || strings.HasPrefix(kind, "d"):
+		u.posix("mkdir -p", files...)
+	case kind == "symboliclink" || kind == "junction":
+		u.posix("ln -s", append(u.paths(u.given("target value"), false), files...)...)
+	default: // without -Force it leaves an existing file alone
+		absent := slices.DeleteFunc(slices.Clone(files), func(w shell.Word) bool { return !u.has("force") && u.exists(w) == shell.Success })
+		u.write(absent, slices.Concat(u.in, u.bound["value"]), false)
+	}
+	return values{{Word: concat(files, " "), isFile: true}}
+}
+
+func (u *use) relocate(does action) {
+	if last := len(u.pushed) - 1; does == popLocation && last >= 0 {
+		u.Dir, u.pushed = u.pushed[last], u.pushed[:last]
+	} else if does == pushLocation {
+		u.pushed = append(u.pushed, u.Dir)
+	}
+	if to := u.files(); len(to) == 1 {
+		u.chdir(to[0])
+		onError := slices.Concat(u.given("erroraction ea"), u.vars["erroractionpreference"]).word(" ")
+		u.stopped = u.status == shell.Failure && u.unsure == 0 && strings.HasPrefix(strings.ToLower(onError.Text), "stop")
+	}
+}
+
+func (u *use) search() values {
+	args := shell.Words(strings.Fields("grep" + option(!u.has("casesensitive"), " -i") + option(u.has("quiet"), " -q") +
+		option(u.has("notmatch"), " -v") + option(u.has("simplematch"), " -F") + option(!u.has("simplematch"), " -E"))...)
+	for _, pattern := range u.bound["pattern"].words(shell.Quick) {
+		args = append(args, shell.Word{Text: "-e"}, pattern)
+	}
+	if len(u.in) > 0 && !u.in[0].isFile {
+		return output(u.run(u.in.stream(), args...))
+	}
+	return output(u.run(shell.Stream{}, slices.Concat(args, shell.Words("--"), u.files())...))
+}
+
+// where drops the items that are known to fail the test.
+func (u *use) where() (kept values) {
+	test := u.given("filterscript property")
+	if len(test) == 0 || !slices.ContainsFunc(u.in, func(v value) bool { return v.isFile || v.lines == nil || !v.lines.Secret }) {
+		return u.in
+	}
+	defer func(outer values) { u.vars["_"] = outer }(u.variable("_"))
+	for _, item := range u.in.items(shell.Thorough) {
+		holds := property(values{item}, strings.ToLower(test[0].Text))
+		if u.vars["_"] = (values{item}); test[0].block != nil {
+			holds = u.all(test[0].block.kids)
+		}
+		for operator, operand := range u.bound {
+			if operator != leftOver && operator != "property" && operator != "filterscript" {
+				holds = operate("-"+operator, holds, operand)
+			}
+		}
+		if holds.truth() != shell.Failure {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// forEach runs blocks on each item, or takes a member of each.
+func (e *evaluator) forEach(in, steps values) (out values) {
+	for _, step := range steps {
+		if step.block != nil {
+			out = out.add(e.loop("_", in, step.block))
+		} else if strings.EqualFold(step.Text, "delete") {
+			e.posix("rm", e.paths(in, false)...)
+		} else {
+			out = out.add(property(in, strings.ToLower(step.Text)))
+		}
+	}
+	return out
+}
+
+func (u *use) request() values {
+	args := append(shell.Words("curl"), u.bound["uri"].word(""))
+	for _, file := range u.paths(u.bound["infile"], false) {
+		args = append(args, shell.Word{Text: "-T"}, file)
+	}
+	for _, file := range u.paths(u.bound["outfile"], false) {
+		args = append(args, shell.Word{Text: "-o"}, file)
+	}
+	if body := slices.Concat(u.in, u.given("body form")); len(body) > 0 {
+		args = append(args, shell.Word{Text: "--data-raw"}, body.unknown()[0].Word)
+	}
+	return output(u.run(shell.Stream{}, args...))
+}
+
+// start reads Start-Process, which joins its arguments into one line.
+func (u *use) start() {
+	defer func(dir string) { u.Dir = dir }(u.Dir)
+	for _, dir := range u.paths(u.bound["workingdirectory"], false) {
+		u.chdir(dir)
+	}
+	line := u.given("argumentlist args").word(" ")
+	args := []shell.Word{nativePath(u.bound["filepath"].word(""))}
+	for _, word := range splitWords(line.Text) {
+		args = append(args, nativePath(line.With(word)))
+	}
+	u.run(shell.Stream{}, args...)
+}
