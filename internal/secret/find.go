@@ -105,7 +105,7 @@ func monotonous(text string) bool {
 			dull++
 		}
 	}
-	return 10*dull > 6*len(text)
+	return 10*dull > 6*(len(text)-2)
 }
 
 // labelled finds the formats in [anchored].
@@ -172,9 +172,9 @@ func dummyPassword(user, pass string) bool {
 	}
 	pass = strings.ToLower(pass)
 	equal := func(a, b string) bool { return a == b }
-	return oneOf(equal, pass, "root admin guest postgres mysql redis test user xxxx 1234 x-oauth-basic") ||
+	return oneOf(equal, pass, "root admin guest postgres mysql redis test user x-oauth-basic") ||
 		word.holds(pass) && !strings.ContainsAny(pass, "0123456789") &&
-			oneOf(strings.Contains, pass, "pass pwd secret token key example change your")
+			oneOf(strings.Contains, pass, "pass pwd secret token key example dummy change your")
 }
 
 // privateKeys finds the bodies of PEM, OpenSSH and PGP private keys, also when

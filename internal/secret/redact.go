@@ -78,6 +78,8 @@ func valueAfter(text string, start, end int) (from, to int) {
 	spaced := from > sign+1
 	switch rest := text[from:]; {
 	case text[sign] == '=' && !strings.HasPrefix(rest, "=") && (!spaced || opensLine && sign > end || isQuote(rest)):
+	case text[sign] == ':' && text[start:end] == "PASS": // a test's result
+		return 0, 0
 	case text[sign] == ':' && quoted && sign == end: // a header, which ends with its quote
 		to = until(text, from, text[start-1:start]+"\n")
 		if scheme, _, ok := strings.Cut(text[from:to], " "); ok && letters.holds(scheme) {

@@ -72,7 +72,7 @@ func TestHarmless(t *testing.T) {
 		"hf_hub_download(repo_id) sk-learn-compatible-estimator-interface-for-models",
 		"postgres://user:password@localhost:5432/db",
 		"postgres://postgres:postgres@db/app amqp://guest:guest@rabbit",
-		"mysql://app:${DB_PASSWORD}@db https://me:$TOKEN@host redis://:<password>@host https://u:%s@h https://u:****@h",
+		"mysql://app:${DB_PASSWORD}@db https://me:$TOKEN@host redis://:<password>@host https://u:%s@h https://u:****@h https://u:xxxxx@h",
 		"https://example.com:8443/@scope/pkg http://localhost:3000?mail=me@example.com ssh://git@host:22/repo http://[::1]:80,me@x",
 		`const header = "-----BEGIN RSA PRIVATE KEY-----"` + "\n" + `const footer = "-----END RSA PRIVATE KEY-----"`,
 		"-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC...\n-----END PRIVATE KEY-----",
@@ -170,6 +170,7 @@ func TestRedact(t *testing.T) {
 		"psql --no-password app && docker login --password-stdin <f",
 		"git commit -m 'fix: the token: is parsed' && grep -r password src",
 		"if token == 3: print(secret)",
+		`print("PASS: it works")`,
 		"would show a secret: .env",
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(c)
