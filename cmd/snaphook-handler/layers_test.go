@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	_ "github.com/snaphook/snaphook/internal/cli" // so that a change anywhere voids the cached result
 )
 
 const module = "github.com/snaphook/snaphook/"

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -39,6 +40,7 @@ func decode(t testing.TB, payload string) *Event {
 func describe(e *Event) string {
 	kinds := strings.Fields("Ignored SessionStart Prompt BeforeTool AfterTool Notification Stop SubagentStop BeforeCompact ConfigChange SessionEnd")
 	tools := strings.Fields("Other Shell PowerShell Read Search Write Edit Delete Patch MCP")
+	common := strings.Fields("Agent Kind Session Transcript CallID Call spec")
 	text := kinds[e.Kind]
 	if e.Kind == Ignored {
 		return text
@@ -48,7 +50,7 @@ func describe(e *Event) string {
 	}
 	for _, v := range []reflect.Value{reflect.ValueOf(*e), reflect.ValueOf(e.Call)} {
 		for field, value := range v.Fields() {
-			if !value.IsZero() && !strings.Contains("Agent Kind Session Transcript CallID Call spec", field.Name) && value.String() != "/home/dev/app" {
+			if !value.IsZero() && !slices.Contains(common, field.Name) && value.String() != "/home/dev/app" {
 				text += fmt.Sprintf(" %s=%.70q", field.Name, strings.Join(strings.Fields(fmt.Sprint(value)), " "))
 			}
 		}
@@ -140,6 +142,7 @@ func TestAnswers(t *testing.T) {
 		{"claude/PreToolUse-Bash", ask, strings.Replace(nestedDeny, "deny", "ask", 1)},
 		{"claude/UserPromptSubmit", block, `{"decision":"block","reason":"R","hookSpecificOutput":{"hookEventName":"UserPromptSubmit","suppressOriginalPrompt":true}}`},
 		{"claude/SessionStart-compact", inform, `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"C"}}`},
+		{"claude/Stop-first", Reply{Notice: "a\x1b[2J\n"}, `{"systemMessage":"a\\x1b[2J\n"}`},
 		{"claude/PreCompact", inform, ``},
 		{"claude/Stop-first", Reply{Context: "C", Notice: "N"}, `{"systemMessage":"N"}`},
 		{"claude/Notification-idle_prompt", Reply{Terminal: "\a"}, `{"terminalSequence":"\u0007"}`},

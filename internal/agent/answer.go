@@ -3,6 +3,8 @@ package agent
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/internal/plain"
 )
 
 // Answer is all that an agent sees of a hook.
@@ -27,6 +29,7 @@ func (e *Event) Answer(r Reply) Answer {
 	if r == (Reply{}) {
 		return Answer{Stdout: []byte(e.Agent.silence)}
 	}
+	r.Reason, r.Notice = plain.Lines(r.Reason), plain.Lines(r.Notice) // agents print them
 	a := e.Agent.answer(e, r)
 	if a.Stdout == nil {
 		a.Stdout = []byte(e.Agent.silence)

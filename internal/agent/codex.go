@@ -44,6 +44,7 @@ func readCodex(p object, e *Event) error {
 	if e.Kind == Notification {
 		e.Source, e.Message = "permission_prompt", "Codex needs your permission"
 	}
+	e.Parent = p.text("parent_tool_use_id") // a patch in a shell command comes again by itself
 	e.Output = Output{p.find("tool_response").value}
 	_, err := e.readCall(p)
 	hostShell(&e.Call)

@@ -28,9 +28,7 @@ var Copilot = &Dialect{
 	tools: []toolSpec{
 		{"Bash", tool.Shell, "", "command"},
 		{"bash", tool.Shell, "", "command"},
-		{"write_bash", tool.Shell, "", "input"},
 		{"powershell", tool.PowerShell, "", "command"},
-		{"write_powershell", tool.PowerShell, "", "input"},
 		{"Read", tool.Read, "path", ""},
 		{"view", tool.Read, "path", ""},
 		{"Grep", tool.Search, "paths", "pattern"},

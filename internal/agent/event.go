@@ -41,6 +41,7 @@ type Event struct {
 
 	Call   tool.Call // BeforeTool and AfterTool
 	CallID string    // empty where the agent gives none
+	Parent string    // the id of the call that made this one, if any
 	Bypass bool      // BeforeTool: the user has switched permission prompts off
 	Failed bool      // AfterTool: the call failed; only a shell's failure is an event
 	Output Output    // AfterTool

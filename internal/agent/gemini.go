@@ -77,12 +77,7 @@ func geminiMCP(p object, name string) string {
 
 func answerGemini(e *Event, r Reply) Answer {
 	if e.Kind == BeforeTool && r.Decision == Block {
-		// The user is shown systemMessage in place of the reason, not beside it.
-		a := answer{Decision: "deny", Reason: r.Reason}
-		if r.Notice != "" {
-			a.System = paragraphs(r.Reason, r.Notice)
-		}
-		return encode(a)
+		return encode(answer{Decision: "deny", Reason: r.Reason, System: r.Notice})
 	}
 	return encode(nested(e, replacing(e, r)))
 }

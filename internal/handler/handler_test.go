@@ -58,9 +58,9 @@ func TestFailingHooks(t *testing.T) {
 	for cause, fault := range map[string]func() error{
 		"disk on fire":         func() error { return errors.New("disk on fire") },
 		"internal error: oops": func() error { panic("oops") },
-		"not finish within 5s": func() error { time.Sleep(time.Hour); return nil },
+		"not finish within 5s": func() error { time.Sleep(time.Hour); return errors.New("too late") },
 	} {
-		faulty := func(context.Context, *builtin.Job) (agent.Reply, error) { return agent.Reply{}, fault() }
+		faulty := func(_ context.Context, j *builtin.Job) (agent.Reply, error) { return j.Reply, fault() }
 		inFakeTime(t, func(t *testing.T) {
 			got := answer(strings.NewReader(bashEvent("ls")), hook(builtin.GuardName, faulty))
 			if !strings.Contains(got, `"permissionDecision":"ask"`) || !strings.Contains(got, cause) {

@@ -210,9 +210,10 @@ func privateKeys(text string) []Match {
 		case strings.Contains(before, "-END "):
 			end = max(done, len(strings.TrimRight(text[:at-len(before)+strings.Index(before, "-END ")], "-\r\n")))
 			start = max(done, pem.start(text, end))
-			for last := start; ; {
+			for {
 				stop := max(done, len(strings.TrimRight(text[:start], "\r\n")))
-				if last = pem.start(text, stop); stop-last < line || last < done {
+				last := pem.start(text, stop)
+				if stop-last < line || last < done {
 					break
 				}
 				start = last

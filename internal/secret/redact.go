@@ -122,7 +122,7 @@ func wordAt(text string, start int) (from, to int) {
 var idiomTable = [...]struct{ clues, pattern string }{
 	{"mysql|mariadb", `\b(?:mysql|mariadb)[\w-]* (?:[^|;&\n]* )?-p`},
 	{"sshpass|login |mongo", `\b(?:sshpass|(?:docker|podman|az|oc|cf|registry) login(?: [^|;&\n]*?)?|mongo\w*(?: [^|;&\n]*?)?) -p *`},
-	{"sqlcmd|mosquitto_|zip -P", `\b(?:sqlcmd|mosquitto_\w+|unzip|zip)(?: [^|;&\n]*?)? -P *`},
+	{"sqlcmd|mosquitto_|zip -P", `\b(?:sqlcmd|mosquitto_\w+|unzip|zip)(?: [^|;&\n]*?)? -P *`}, //nolint:misspell // the MQTT client
 	{"redis-cli|valkey-cli", `-cli (?:[^|;&\n]*? )?(?:-a|AUTH) +`},
 	{" -u|-user", `\b(?:curl|wget)(?: [^|;&\n]*?)? (?:-u *|--user[ =]|--proxy-user[ =])["']?[^\s:"']*:`},
 	{"Bearer ", `\bBearer +()[\w.~+/-]{16}`},

@@ -17,7 +17,7 @@ type Match struct {
 }
 
 // MinLength is the length below which a text holds nothing that [Find] finds.
-const MinLength = len("a://:pass@b")
+const MinLength = len("://:pass@h")
 
 // Find returns, in order, the credentials that their form gives away: private
 // keys, passwords in URLs and well-known tokens. Placeholders are left out.

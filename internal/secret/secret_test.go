@@ -4,6 +4,7 @@ import (
 	"go/build"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -174,10 +175,7 @@ func TestRedact(t *testing.T) {
 		"would show a secret: .env",
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(c)
-		want := c
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + marker(password) + want[strings.Index(want, "»")+len("»"):]
-		}
+		want := regexp.MustCompile("«.*?»").ReplaceAllString(c, marker(password))
 		if got := Redact(text); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		} else if again := Redact(got); again != got {

@@ -11,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/term"
+
+	"github.com/snaphook/snaphook/internal/plain"
 )
 
 // Printer writes to one stream. It escapes nothing by itself: pass text that
@@ -97,6 +99,6 @@ func (p *Printer) json(v any, layout json.Options) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(p, escapeJSON(string(data))+"\n")
+	_, err = io.WriteString(p, plain.JSON(string(data))+"\n")
 	return err
 }

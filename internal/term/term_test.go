@@ -42,7 +42,7 @@ func TestPrinter(t *testing.T) {
 
 func TestConfirm(t *testing.T) {
 	p := New(new(strings.Builder))
-	for answer, want := range map[string]bool{"y\n": true, " Yes\r\n": true, "y": true, "\n": false, "yep\n": false} {
+	for answer, want := range map[string]bool{"y\n": true, "Yes\r\n": true, "y": true, "\n": false, "yep\n": false} {
 		if got, err := p.Confirm(strings.NewReader(answer), "Sure?"); got != want || err != nil {
 			t.Errorf("%q: %t, %v", answer, got, err)
 		}

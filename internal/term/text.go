@@ -3,52 +3,16 @@ package term
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/snaphook/snaphook/internal/plain"
 )
 
-// Escape makes untrusted text safe to print on one line. Control characters,
-// characters that reorder text and invalid UTF-8 are spelt as in Go: \n, \x1b.
-func Escape(text string) string { return escape(text, "") }
+// Escape makes untrusted text safe to print on one line.
+func Escape(text string) string { return plain.Line(text) }
 
-// EscapeLines is like [Escape] but keeps tabs and line ends, with CRLF as LF.
-func EscapeLines(text string) string {
-	return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t")
-}
-
-func escape(text, keep string) string {
-	var b strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || steers(r) && !strings.ContainsRune(keep, r) {
-			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
-		} else {
-			b.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return b.String()
-}
-
-// escapeJSON escapes what JSON lets stand in a string but a terminal obeys.
-func escapeJSON(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r > '~' && steers(r) {
-			fmt.Fprintf(&b, `\u%04x`, r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// steers reports whether r moves the cursor or changes how other text is shown.
-func steers(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
+// EscapeLines is like [Escape] but keeps tabs and line ends.
+func EscapeLines(text string) string { return plain.Lines(text) }
 
 // Count returns "1 file" or "2 files", for nouns whose plural adds an s.
 func Count(n int, noun string) string {

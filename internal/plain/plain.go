@@ -1,0 +1,49 @@
+// Package plain keeps untrusted text from steering a terminal.
+package plain
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line spells control characters, characters that reorder text and invalid
+// UTF-8 as Go does: \n, \x1b.
+func Line(text string) string { return escape(text, "") }
+
+// Lines is like [Line] but keeps tabs and line ends, with CRLF as LF.
+func Lines(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
+
+func escape(text, keep string) string {
+	var b strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 || steers(r) && !strings.ContainsRune(keep, r) {
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
+		} else {
+			b.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
+
+// JSON escapes what JSON lets stand in a string but a terminal obeys.
+func JSON(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if r > '~' && steers(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// steers reports whether r moves the cursor or changes how other text is shown.
+func steers(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
