@@ -20,9 +20,9 @@ func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay [PATH...]",
 		Short: "Show what today's rules would have stopped in past sessions",
-		Long: `Replay judges the tool calls in Claude Code's transcripts, each by the rules that
-now hold in the folder where it ran. It runs none of them, and needs no install.
-It reads all of your transcripts, or the files and folders given.`,
+		Long: `Replay judges the tool calls in Claude Code's transcripts, each by the rules
+that now hold in the folder where it ran. It runs none of them, and needs no
+install. It reads all of your transcripts, or the files and folders given.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			given := len(paths) > 0
 			if !given {
