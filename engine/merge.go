@@ -59,11 +59,17 @@ type merger struct {
 func Merge(p *Plan, results []Result) Outcome {
 	results = slices.SortedStableFunc(slices.Values(results), func(a, b Result) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
 	o := fold(p, results)
-	for i, r := range results {
-		if r.Decision == hook.None && r.Answer.Specific == nil {
+	// Let each hook that has a say in the verdict end first, and then last.
+	rivals := slices.DeleteFunc(results, func(r Result) bool {
+		s := cmp.Or(r.Answer.Specific, &hook.Specific{})
+		return r.Decision == hook.None && s.UpdatedInput == nil && s.UpdatedOutput == nil && s.UpdatedMCPOutput == nil &&
+			r.Answer.Continue == nil && (r.Context == "" || !isStop(r.Event))
+	})
+	for i, r := range rivals {
+		if len(rivals) < 2 || slices.ContainsFunc(rivals[:i], func(q Result) bool { return q.Second == r.Second && reflect.DeepEqual(q.Reading, r.Reading) }) {
 			continue
 		}
-		rest := slices.Delete(slices.Clone(results), i, i+1)
+		rest := slices.Delete(slices.Clone(rivals), i, i+1)
 		for _, order := range [][]Result{slices.Insert(slices.Clone(rest), 0, r), append(rest, r)} {
 			v := fold(p, order).Verdict
 			if same := func(w Verdict) bool { return reflect.DeepEqual(v, w) }; !same(o.Verdict) && !slices.ContainsFunc(o.Races, same) {
@@ -140,12 +146,15 @@ func (m *merger) addMessages(r Result) {
 		m.User = append(m.User, m.label+" hook error: "+cmp.Or(strings.TrimSpace(r.Stderr), r.Error))
 	}
 
-	extra := objectOf(encode(a.Specific))
 	if sequence := a.TerminalSequence; sequence != "" && !allowedSequence().MatchString(sequence) {
 		m.note("the terminalSequence of %s is dropped: it may hold only a bell, a title or a notification", r.Origin)
 	} else if sequence != "" {
 		m.addExtra(object{"terminalSequence": encode(sequence)})
 	}
+	if a.Specific == nil {
+		return
+	}
+	extra := objectOf(encode(a.Specific))
 	maps.DeleteFunc(extra, func(key string, _ jsontext.Value) bool {
 		return hasPrefix(key, "hookEventName", "additionalContext", "permission", "updated", "decision")
 	})
@@ -176,7 +185,7 @@ func (m *merger) showContext() {
 // quote returns a reason as the client passes it on.
 func (r Result) quote() string {
 	if r.named {
-		return "[" + r.Handler.String() + "]: " + r.Reason
+		return "[" + r.String() + "]: " + r.Reason
 	}
 	return r.Reason
 }

@@ -27,7 +27,12 @@ type script struct {
 // unknown stands in a word for text that only running the command would give.
 const unknown = "\x00"
 
-const maxScript = 10_000 // characters that the client will analyse
+const (
+	maxScript = 10_000 // characters that the client will analyse
+	// These keep the cost of a strange command in step with its length.
+	maxWrappers  = 16
+	maxVariables = 100
+)
 
 // oddText is what makes the client give up before it parses: escaped or unusual
 // white space, and zsh's own expansions.
@@ -166,7 +171,7 @@ func (s *script) assign(a *syntax.Assign, lasts bool) {
 	}
 	s.vagueArguments = vague
 	s.opaque = s.opaque || a.Name.Value == "IFS"
-	if lasts {
+	if lasts && len(s.vars) < maxVariables {
 		s.vars[a.Name.Value] = value
 	}
 }
@@ -179,7 +184,7 @@ func (s *script) call(call *syntax.CallExpr) {
 	for _, w := range call.Args {
 		words = append(words, s.word(w))
 	}
-	for ; len(words) > 0; words = unwrap(words) {
+	for depth := 0; len(words) > 0 && depth < maxWrappers; words, depth = unwrap(words), depth+1 {
 		s.commands = append(s.commands, words)
 		files := slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
 		switch {

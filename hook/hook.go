@@ -33,7 +33,7 @@ type Event struct {
 	StopHookActive *bool `json:"stop_hook_active,omitzero"`
 
 	// Other holds every other field, so that an event passes through whole.
-	Other map[string]jsontext.Value `json:",embed"`
+	Other map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // the option is newer than the check
 }
 
 // Lenient returns the options under which JSON reads as it does in the client:

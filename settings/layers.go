@@ -78,7 +78,7 @@ func (l *Layers) inManaged(h Handler) string {
 func sameEntry(a, b *node) bool {
 	return a.get("matcher").str() == b.get("matcher").str() && a.get("matcher").is('"') == b.get("matcher").is('"') &&
 		slices.EqualFunc(a.get("hooks").all(), b.get("hooks").all(), func(x, y *node) bool {
-			return checkHandler(x) == nil && checkHandler(y) == nil && reflect.DeepEqual(handlerOf(x), handlerOf(y))
+			return x.get("command").str() == y.get("command").str() && checkHandler(x) == nil && checkHandler(y) == nil && reflect.DeepEqual(handlerOf(x), handlerOf(y))
 		})
 }
 
@@ -87,10 +87,10 @@ func (l *Layers) withholds(f *File) bool { return l.Untrusted && f.FromProject }
 // Off says why none of a file's hooks run, or returns "" if they do.
 func (l *Layers) Off(f *File) string {
 	if p := f.Ignored(); p != nil {
-		return "the client ignores the whole file (" + p.Origin.String() + ": " + p.Message + ")"
+		return "the client ignores the whole file (" + p.what() + ")"
 	}
 	if p := l.Fatal(); p != nil {
-		return "the client refuses to start (" + p.Origin.String() + ": " + p.Message + ")"
+		return "the client refuses to start (" + p.what() + ")"
 	}
 	if key, at := l.SwitchedOff(f); key != "" {
 		return key + " is set at " + at.String()

@@ -8,6 +8,7 @@
 package settings
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -120,7 +121,7 @@ const (
 )
 
 // Problem is something in a file that the client drops.
-type Problem struct {
+type Problem struct { //nolint:errname // most are listed, not returned
 	Origin
 	Loses   Loss   `json:"loses"`
 	Message string `json:"message"`
@@ -128,7 +129,9 @@ type Problem struct {
 }
 
 // Error returns the place, the problem and its fix.
-func (p Problem) Error() string { return p.Origin.String() + ": " + p.Message + "; " + p.Fix }
+func (p Problem) Error() string { return p.what() + "; " + p.Fix }
+
+func (p Problem) what() string { return fmt.Sprintf("%s: %s", p.Origin, p.Message) }
 
 // Type is a kind of handler.
 type Type string

@@ -396,8 +396,9 @@ func readRecording(t *testing.T) map[string]observation {
 func all() []*scenario {
 	seed, _ := strconv.ParseUint(os.Getenv("SEED"), 10, 64)
 	scenarios := written()
-	for i := range len(scenarios) {
-		scenarios = append(scenarios, generate(cmp.Or(seed, 1), i))
+	generated := make([]*scenario, len(scenarios))
+	for i := range generated {
+		generated[i] = generate(cmp.Or(seed, 1), i)
 	}
-	return scenarios
+	return append(scenarios, generated...)
 }

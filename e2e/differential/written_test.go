@@ -66,7 +66,7 @@ func (all *suite) results() {
 }
 
 func (all *suite) events() {
-	for _, event := range strings.Fields("Setup PreSkillShellCommand TaskCompleted PreCompact PreModelSwitch MessageDisplay SessionEnd") {
+	for event := range strings.FieldsSeq("Setup PreSkillShellCommand TaskCompleted PreCompact PreModelSwitch MessageDisplay SessionEnd") {
 		all.each(event, map[string]string{"exit 2": refuse})
 	}
 	all.each("PreCompact", map[string]string{"fails closed": "exit 1"}, "onFailure", "block")

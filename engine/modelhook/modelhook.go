@@ -85,7 +85,7 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 		return engine.Output{}, fmt.Errorf("%w: it needs a model; set ANTHROPIC_API_KEY", engine.ErrNotRun)
 	}
 	talk := &conversation{anthropic.NewMessageService(options...), anthropic.MessageNewParams{
-		Model:     cmp.Or(anthropic.Model(c.Handler.Model), sessionModel(c)),
+		Model:     cmp.Or(c.Handler.Model, sessionModel(c)),
 		MaxTokens: 4096,
 		System:    []anthropic.TextBlockParam{{Text: instructions}},
 	}}
@@ -126,7 +126,7 @@ func sessionModel(c *engine.Call) anthropic.Model {
 	case "haiku":
 		return anthropic.ModelClaudeHaiku5_5
 	default:
-		return anthropic.Model(name)
+		return name
 	}
 }
 

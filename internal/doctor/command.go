@@ -32,7 +32,7 @@ const (
 )
 
 func (p *patient) checkCommand() {
-	p.source = p.Handler.String()
+	p.source = p.String()
 	argv, err := engine.Argv(p.Handler, p.env)
 	switch {
 	case err != nil:

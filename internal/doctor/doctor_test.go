@@ -19,12 +19,12 @@ import (
 func examine(t *testing.T, start string, files map[string]string) string {
 	t.Helper()
 	home := t.TempDir()
-	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME") {
+	for name := range strings.FieldsSeq("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME") {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", home)
 	t.Setenv("PATH", filepath.Join(home, "bin"))
-	for _, name := range strings.Fields("sh bash python3 grep npm prettier") {
+	for name := range strings.FieldsSeq("sh bash python3 grep npm prettier") {
 		files["../bin/"+name] = "#!/bin/sh\ntouch \"$HOME/ran\"\n"
 	}
 	files[".git/HEAD"], files[start+"/keep"] = "", ""

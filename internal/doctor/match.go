@@ -120,7 +120,8 @@ func (p *patient) checkIf() {
 		p.dead("if", `"if" does not expand braces`, `give each pattern a hook of its own`)
 	case among("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
 		other := strings.TrimSpace(strings.Replace("Edit Write", tool, "", 1))
-		if !slices.ContainsFunc(p.layers.Hooks(), func(h settings.Hook) bool { return h.Event == p.Event && strings.HasPrefix(h.If, other) }) {
+		covers := func(h settings.Handler) bool { return h.Event == p.Event && strings.HasPrefix(h.If, other) }
+		if !slices.ContainsFunc(p.layers.Files, func(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, covers) }) {
 			p.find(p.Origin, "if", fmt.Sprintf(`"if" %q holds only for %s`, p.If, tool), "the hook misses every "+other,
 				fmt.Sprintf(`add a copy of the hook with "if": %q`, other+strings.TrimPrefix(p.If, tool)))
 		}

@@ -74,7 +74,7 @@ func (c Case) check(r *engine.Report) (failures []string) {
 	var ran []string
 	for _, h := range r.Results {
 		if h.Status != engine.Skipped {
-			ran = append(ran, h.Handler.String())
+			ran = append(ran, h.String())
 		}
 	}
 	if c.Ran != nil && (len(ran) != len(*c.Ran) || slices.ContainsFunc(*c.Ran, func(want string) bool { return !strings.Contains(strings.Join(ran, "\x00"), want) })) {

@@ -1,6 +1,7 @@
 package frontmatter_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -51,11 +52,11 @@ func TestNoHooks(t *testing.T) {
 }
 
 func TestBadYAML(t *testing.T) {
-	bomb := "hooks:\n  a: &a [x, x, x, x, x, x, x, x, x]\n"
+	bomb := []byte("hooks:\n  a: &a [x, x, x, x, x, x, x, x, x]\n")
 	for c := 'b'; c < 'n'; c++ {
-		bomb += "  " + string(c) + ": &" + string(c) + " [" + strings.Repeat("*"+string(c-1)+", ", 9) + "]\n"
+		bomb = fmt.Appendf(bomb, "  %c: &%[1]c [%s]\n", c, strings.Repeat("*"+string(c-1)+", ", 9))
 	}
-	for _, text := range []string{"hooks: [\n", "hooks: &a {Stop: *a}\n", bomb} {
+	for _, text := range []string{"hooks: [\n", "hooks: &a {Stop: *a}\n", string(bomb)} {
 		if f := frontmatter.Parse(settings.Skill, "a.md", []byte("---\n"+text+"---\n")); f.Ignored() == nil {
 			t.Errorf("%q gave %+v", text, f)
 		}
