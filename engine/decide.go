@@ -20,10 +20,6 @@ var precedence = []hook.Decision{hook.None, hook.Allow, hook.Ask, hook.Defer, ho
 // decideCall serves PreToolUse and the events that are answered like it.
 func (m *merger) decideCall(results []Result) {
 	defer m.showContext()
-	if m.refusal != nil {
-		m.overrule(*m.refusal)
-		return
-	}
 	var winner, rewriter Result
 	for _, r := range results { // of equals, the last to end wins
 		if slices.Index(precedence, r.Decision) >= slices.Index(precedence, m.Decision) {
@@ -37,7 +33,14 @@ func (m *merger) decideCall(results []Result) {
 		m.Decision, m.Reason = hook.None, ""
 		m.note("a managed hook's allow does not hold for an input that a later hook has changed")
 	}
+	var refusal *settings.Rule
+	if m.Event.Name == hook.PreToolUse && m.Decision != hook.Deny && !slices.ContainsFunc(results, func(r Result) bool { return r.Second }) {
+		refusal = m.callWith(m.input()).refusal(m.permissions, true)
+	}
 	switch {
+	case refusal != nil:
+		m.overrule(*refusal)
+		m.Context = nil
 	case m.Decision == hook.Block:
 		m.User = append(m.User, m.label+" operation blocked by hook:\n"+winner.quote())
 	case m.Decision == hook.Deny:
@@ -60,17 +63,21 @@ func (m *merger) decideCall(results []Result) {
 	}
 }
 
+// input returns the tool's input as the hooks leave it.
+func (m *merger) input() jsontext.Value {
+	if m.UpdatedInput != nil {
+		return m.UpdatedInput
+	}
+	return m.Event.ToolInput
+}
+
 // applyPermissions lets the client's own checks overrule hooks that did not deny.
 func (m *merger) applyPermissions() {
-	input := m.Event.ToolInput
-	if m.UpdatedInput != nil {
-		input = m.UpdatedInput
-		if err := lacks(input, inputKeys[m.Event.Tool]); err != nil {
-			m.refuse("updatedInput replaces the whole input, and this one " + err.Error())
-			return
-		}
+	if err := lacks(m.UpdatedInput, inputKeys[m.Event.Tool]); m.UpdatedInput != nil && err != nil {
+		m.refuse("updatedInput replaces the whole input, and this one " + err.Error())
+		return
 	}
-	call, mode := m.callWith(input), m.Event.PermissionMode
+	call, mode := m.callWith(m.input()), m.Event.PermissionMode
 	i := slices.IndexFunc(m.permissions, call.breaks)
 	switch {
 	case i >= 0 && (m.permissions[i].Deny || m.Decision != hook.Ask):

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -18,6 +19,9 @@ type Matcher struct {
 	Names []string
 	re    *regexp2.Regexp
 }
+
+// compiled holds the regular expressions by their text, since every event needs them again.
+var compiled sync.Map
 
 var errRegexp = errors.New("not a valid JavaScript regular expression")
 
@@ -36,9 +40,13 @@ func Compile(text string) (Matcher, error) {
 		}
 		return Matcher{Names: names}, nil
 	}
-	if text, ok := fromJavaScript(text); ok {
-		if re, err := regexp2.Compile(text, regexp2.ECMAScript); err == nil {
+	if re, ok := compiled.Load(text); ok {
+		return Matcher{re: re.(*regexp2.Regexp)}, nil
+	}
+	if translated, ok := fromJavaScript(text); ok {
+		if re, err := regexp2.Compile(translated, regexp2.ECMAScript); err == nil {
 			re.MatchTimeout = matchLimit
+			compiled.Store(text, re)
 			return Matcher{re: re}, nil
 		}
 	}

@@ -52,7 +52,8 @@ type Outcome struct {
 type merger struct {
 	*Plan
 	Outcome
-	label string // as the client names the event to the model: "PreToolUse:Bash"
+	label      string // as the client names the event to the model: "PreToolUse:Bash"
+	stopReason string
 }
 
 // Merge folds the results of a plan into its outcome. It touches nothing else.
@@ -139,7 +140,7 @@ func (m *merger) addMessages(r Result) {
 		m.User = append(m.User, m.label+" says: "+a.SystemMessage)
 	}
 	if a.Continue != nil && !*a.Continue && m.rules.Has(hook.Halts) {
-		m.Halt = true
+		m.Halt, m.stopReason = true, a.StopReason
 		m.User = append(m.User, cmp.Or(a.StopReason, "A hook ended the turn."))
 	}
 	if !r.blocks() && (r.Status != Ran || r.Code == 2) {
@@ -215,6 +216,8 @@ func (m *merger) decideOther(results []Result) {
 	case isStop(name) && m.capped:
 		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
 		m.note("hooks have kept the model working too many times in a row, so the client lets it stop")
+	case prompt && m.Halt: // the user is shown the stopReason instead
+		m.Reason, m.Context, quoted = m.stopReason, nil, nil
 	case prompt:
 		m.Context = nil
 	case name == hook.PostToolBatch:

@@ -19,14 +19,11 @@ type Plan struct {
 	// Steps holds every handler of the event, those that will not run too.
 	Steps []Step
 
-	rules   hook.Rules
-	env     []string
-	folders folders
-	// permissions can overrule the hooks, and refusal is the one of them that
-	// stops the call before any hook hears of it.
-	permissions []settings.Rule
-	refusal     *settings.Rule
-	capped      bool // the client will not be kept working again
+	rules       hook.Rules
+	env         []string
+	folders     folders
+	permissions []settings.Rule // which can overrule the hooks
+	capped      bool            // the client will not be kept working again
 }
 
 // Step is one handler in a plan.
@@ -39,7 +36,8 @@ type Step struct {
 	// hooks are the first stage, but on PostToolUse they have the last word.
 	Second bool `json:"-"`
 
-	asBash bool // a Monitor call that matched only as Bash, and is shown as one
+	asBash  bool // a Monitor call that matched only as Bash, and is shown as one
+	wrapped bool // "if" holds only behind a wrapper such as sudo, so the hook can only refuse
 }
 
 const defaultStopCap = 8
@@ -53,8 +51,9 @@ func (e *Engine) Plan(event *hook.Event) *Plan {
 		p.permissions = l.Rules()
 	}
 	call := p.callWith(event.ToolInput)
+	refused := map[bool]bool{} // by Step.Second
 	if event.Name == hook.PreToolUse {
-		p.refusal = call.refusal(p.permissions)
+		refused[false], refused[true] = call.refusal(p.permissions, false) != nil, call.refusal(p.permissions, true) != nil
 	}
 	limit, err := strconv.Atoi(proc.Getenv(p.env, "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"))
 	if err != nil {
@@ -69,7 +68,10 @@ func (e *Engine) Plan(event *hook.Event) *Plan {
 		}
 		step := Step{Hook: h, Second: (h.Source == settings.Managed) == (event.Name == hook.PostToolUse)}
 		if step.Skip = cmp.Or(h.Off, Unreachable(h.Handler), e.inactive(h.Handler, event)); step.Skip == "" {
-			step.Skip, step.asBash = p.mismatch(h.Handler, call)
+			step.Skip = p.match(&step, call)
+		}
+		if step.Skip == "" && refused[step.Second] {
+			step.Skip = "a permission rule refuses the call first"
 		}
 		p.Steps = append(p.Steps, step)
 	}
@@ -124,28 +126,28 @@ func (e *Engine) inactive(h settings.Handler, event *hook.Event) string {
 	return ""
 }
 
-// mismatch says why the handler is not for this event, or returns "".
-func (p *Plan) mismatch(h settings.Handler, call *toolCall) (why string, asBash bool) {
-	if p.refusal != nil {
-		return "a permission rule refuses the call first", false
-	}
+// match says why the step is not for this event, or else notes how it matched
+// and returns "".
+func (p *Plan) match(s *Step, call *toolCall) string {
 	if field := p.rules.MatcherField; field != "" {
 		value := p.Event.Field(field)
 		if p.Event.Name == hook.FileChanged {
 			value = filepath.Base(value)
 		}
-		m, _ := Compile(h.Matcher) // Unreachable has checked it
+		m, _ := Compile(s.Matcher) // Unreachable has checked it
 		if _, given := p.Event.Other[field]; (given || value != "") && !m.Matches(value) {
-			asBash = value == "Monitor" && p.Event.Name == hook.PreToolUse && m.Matches("Bash")
-			if !asBash && (field != "tool_name" || !slices.ContainsFunc(formerNames(value), m.Matches)) {
-				return fmt.Sprintf("the matcher %q does not match %q", h.Matcher, value), false
+			s.asBash = value == "Monitor" && p.Event.Name == hook.PreToolUse && m.Matches("Bash")
+			if !s.asBash && (field != "tool_name" || !slices.ContainsFunc(formerNames(value), m.Matches)) {
+				return fmt.Sprintf("the matcher %q does not match %q", s.Matcher, value)
 			}
 		}
 	}
-	if h.If != "" && !call.meets(h.If) {
-		return fmt.Sprintf(`the call does not meet "if" %q`, h.If), false
+	if s.If != "" && !call.meets(s.If) {
+		if s.wrapped = call.meetsWrapped(s.If); !s.wrapped {
+			return fmt.Sprintf(`the call does not meet "if" %q`, s.If)
+		}
 	}
-	return "", asBash
+	return ""
 }
 
 // Identity returns a text that two handlers share if the client takes them for

@@ -59,6 +59,10 @@ func (r *Result) read(rules hook.Rules, err error) {
 	if r.Status != Ran {
 		r.readFailure(rules)
 	}
+	if s := cmp.Or(r.Answer.Specific, &hook.Specific{}); r.wrapped && !r.blocks() && (r.Decision != hook.None || s.UpdatedInput != nil || s.UpdatedOutput != nil) {
+		r.remark(`"if" holds only behind a wrapper such as sudo or env, where a hook can refuse, but not allow, ask or rewrite`)
+		r.Decision, r.Reason, r.Answer.Specific = hook.None, "", nil
+	}
 	if r.Detached && (r.Decision != hook.None || r.Answer.Continue != nil) {
 		r.remark("it runs in the background, so it decides nothing")
 		r.Decision, r.Answer.Continue = hook.None, nil

@@ -81,6 +81,12 @@ func (c *toolCall) file() string {
 	return c.Input("file_path")
 }
 
+// meetsWrapped reports whether a command behind a wrapper satisfies an "if".
+func (c *toolCall) meetsWrapped(rule string) bool {
+	tool, pattern, _ := splitRule(rule)
+	return c.is(tool) && among(shellTools, c.Tool) && anyMatches(c.script().wrapped, pattern, false)
+}
+
 // meets reports whether the call satisfies an "if".
 func (c *toolCall) meets(rule string) bool {
 	tool, pattern, ok := splitRule(rule)
@@ -94,7 +100,7 @@ func (c *toolCall) meets(rule string) bool {
 		// A pattern for one program is decided even where its arguments are unknown.
 		program := strings.TrimRight(pattern, " :*")
 		forProgram := strings.HasSuffix(pattern, "*") && !strings.ContainsAny(program, " *")
-		return s.opaque || s.vagueArguments && !forProgram || s.runs(pattern, false)
+		return s.opaque || s.vagueArguments && !forProgram || anyMatches(s.commands, pattern, false)
 	case c.Tool == "Grep" || c.Tool == "Glob":
 		return Wildcard(pattern, c.Input("pattern"))
 	}
@@ -155,11 +161,13 @@ func (f folders) covers(r settings.Rule, pattern string, files ...string) bool {
 }
 
 // refusal returns the deny rule, if any, by which the client refuses the call
-// before it runs hooks: one that removes the tool or covers its file.
-func (c *toolCall) refusal(rules []settings.Rule) *settings.Rule {
+// before a stage of hooks. One that removes the tool comes before both stages,
+// and one that covers its file between them.
+func (c *toolCall) refusal(rules []settings.Rule, second bool) *settings.Rule {
 	for _, r := range rules {
-		_, pattern, _ := splitRule(r.Text)
-		if r.Deny && (pattern == "" || among("Read "+editTools, c.Tool)) && c.breaks(r) {
+		tool, pattern, _ := splitRule(r.Text)
+		removes := pattern == "" && (tool != "Read" || c.Tool == "Read")
+		if r.Deny && (removes || second && among("Read "+editTools, c.Tool)) && c.breaks(r) {
 			return &r
 		}
 	}
@@ -187,7 +195,7 @@ func (c *toolCall) breaks(r settings.Rule) bool {
 	case !c.is(tool):
 		return false
 	case shell:
-		return c.script().runs(pattern, true)
+		return anyMatches(c.script().commands, pattern, true) || anyMatches(c.script().wrapped, pattern, true)
 	case c.Tool == "WebFetch":
 		u, err := url.Parse(c.Input("url"))
 		return err == nil && Wildcard(pattern, "domain:"+u.Hostname())

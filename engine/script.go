@@ -14,7 +14,8 @@ import (
 // script is a shell command as the client reads it to match rules. The client
 // follows only simple shell, and this follows the client, not the shell.
 type script struct {
-	commands      [][]string // each simple command, and what its wrappers would run
+	commands      [][]string // each simple command
+	wrapped       [][]string // what wrappers such as sudo among them would run
 	reads, writes []string   // the files that it plainly names
 	// opaque means that the client gives up, and so runs every hook with an "if".
 	opaque bool
@@ -59,10 +60,10 @@ func analyse(command, home string) *script {
 	return s
 }
 
-// runs reports whether a command matches the pattern, or with anyPath, would
-// if its program were named without a folder.
-func (s *script) runs(pattern string, anyPath bool) bool {
-	return slices.ContainsFunc(s.commands, func(words []string) bool {
+// anyMatches reports whether a command matches the pattern, or with anyPath,
+// would if its program were named without a folder.
+func anyMatches(commands [][]string, pattern string, anyPath bool) bool {
+	return slices.ContainsFunc(commands, func(words []string) bool {
 		line := strings.Join(words, " ")
 		if commandMatches(pattern, line) {
 			return true
@@ -185,7 +186,12 @@ func (s *script) call(call *syntax.CallExpr) {
 		words = append(words, s.word(w))
 	}
 	for depth := 0; len(words) > 0 && depth < maxWrappers; words, depth = unwrap(words), depth+1 {
-		s.commands = append(s.commands, words)
+		// An xargs with no options is as good as no wrapper.
+		if depth == 0 || depth == 1 && call.Args[0].Lit() == "xargs" && len(words) == len(call.Args)-1 {
+			s.commands = append(s.commands, words)
+		} else {
+			s.wrapped = append(s.wrapped, words)
+		}
 		files := slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
 		switch {
 		case among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", words[0]):

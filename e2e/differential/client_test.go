@@ -119,9 +119,9 @@ func script(s *scenario, fill *strings.Replacer, srv *server) harness.Scenario {
 	return run
 }
 
-// quotedAnswer matches context that reaches the model only as part of an error
-// message which quotes the hook's output.
-var quotedAnswer = regexp.MustCompile(`additionalContext\\?": ?\\?"C\d+`)
+// quotedAnswer matches a reason or context that reaches the model only as part
+// of an error message which quotes the hook's output.
+var quotedAnswer = regexp.MustCompile(`(?:(?:additionalContext|[rR]eason|message)\\?": ?\\?"|response body: \{?)[CR]\d+`)
 
 // observe works out from the client's behaviour alone what it decided.
 func observe(s *scenario, m *harness.Machine, run *harness.Report) observation {

@@ -105,6 +105,20 @@ func (all *suite) combinations() {
 	all.add("PreToolUse", "a managed denial with more to say", func(s *scenario) {
 		s.on(managed, "", s.sh(say(inform)), s.sh("sleep 0.2\n"+say(specific(`"permissionDecision":"deny","additionalContext":"C#"`))))
 	})
+	for _, rule := range []string{"Write", "Edit(*.ts)"} {
+		all.add("PreToolUse", "a managed hook against deny "+rule, func(s *scenario) {
+			s.Tool, s.Input = "Write", object{"file_path": "{{home}}/project/a.ts", "content": "x"}
+			s.file(user)["permissions"] = object{"deny": []string{rule}}
+			s.on(managed, "", s.sh(say(inform)))
+			s.on(user, "", s.sh(""))
+		})
+	}
+	for _, command := range []string{"nice touch made", "echo made | xargs touch"} {
+		all.add("PreToolUse", "ask under an if on "+command, func(s *scenario) {
+			s.Mode, s.Input = "bypassPermissions", object{"command": command}
+			s.on(user, "", s.sh(say(decide("ask")), "if", "Bash(touch *)"), s.sh(say(inform), "if", "Bash(touch *)"))
+		})
+	}
 	all.add("PreToolUse", "a managed denial with a halt", func(s *scenario) {
 		s.on(managed, "", s.sh(say(`{"continue":false,"decision":"block"}`)))
 	})

@@ -48,7 +48,7 @@ func (p *patient) checkMatcher() {
 	case p.Matcher == "" || p.Matcher == "*" || p.Matcher == ".*":
 	case p.rules.MatcherField == "":
 		p.tip(p.Origin, "matcher", string(p.Event)+" ignores "+quoted, "the hook runs every time", "remove the matcher, and test in the hook")
-	case known == nil:
+	case known == nil, m.Names == nil && strings.Contains(p.Matcher, "mcp__"):
 	case m.Names != nil:
 		var faults, fixes []string
 		live := false
@@ -72,10 +72,11 @@ func (p *patient) checkMatcher() {
 		p.dead("matcher", quoted+" matches no "+p.rules.MatcherField, "use one of "+strings.Join(known, ", "))
 	default:
 		// It may be for an MCP tool, so it is doubted only if the mistake is plain.
-		anyCase, _ := engine.Compile("(?i:" + p.Matcher + ")")
+		lower, _ := engine.Compile(strings.ToLower(p.Matcher))
+		anyCase := func(tool string) bool { return lower.Matches(strings.ToLower(tool)) }
 		if i := slices.IndexFunc(known, func(tool string) bool { return hasAnyPrefix(p.Matcher, tool+"(", tool+":", tool+`\(`) }); i >= 0 {
 			p.dead("matcher", quoted+" is compared with the tool's name alone", fmt.Sprintf(`write "matcher": %q, and give the hook an "if" such as "Bash(git push *)"`, known[i]))
-		} else if i := slices.IndexFunc(known, anyCase.Matches); i >= 0 && !strings.Contains(p.Matcher, "_") && !strings.HasPrefix(p.Matcher, ".*") {
+		} else if i := slices.IndexFunc(known, anyCase); i >= 0 && !strings.Contains(p.Matcher, "_") && !strings.HasPrefix(p.Matcher, ".*") {
 			p.dead("matcher", quoted+" matches no tool, since letter case counts", fmt.Sprintf("write %q", known[i]))
 		} else if strings.Contains(p.Matcher, `\.`) {
 			p.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name", `match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
