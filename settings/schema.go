@@ -148,6 +148,8 @@ func strays(n *node, fields, others []field, place string) (faults []fault) {
 		}
 		if slices.Contains(known(others), m.key) {
 			faults = append(faults, fault{m.line, `"` + m.key + `" means nothing here`, "move it " + place})
+		} else if among("condition conditions when", m.key) {
+			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `give the hook an "if", such as "Edit(*.ts)"`})
 		} else if meant := spell.Nearest(m.key, keys); meant != "" && n.get(meant) == nil {
 			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `write "` + meant + `"`})
 		}

@@ -45,13 +45,16 @@ func (v view) report(l *settings.Layers, r *engine.Report) {
 		v.Println()
 		v.result(result)
 	}
-	if len(r.Results) == 0 {
+	rules, known := r.Plan.Event.Name.Rules()
+	if !known {
+		v.Println()
+		v.Wrap("  ", v.say("snaphook knows no such event. If it is misspelt, "+settings.SuggestEvent(string(rules.Event))+"."))
+	} else if len(r.Results) == 0 {
 		v.Println("\n  No hook is set for this event.")
 	}
 	v.Println()
 	v.problems(l)
 
-	rules, _ := r.Plan.Event.Name.Rules()
 	meaning, style := "the hooks leave it to the client", term.Plain
 	switch r.Decision {
 	case hook.Allow:

@@ -52,6 +52,9 @@ func (p *patient) checkCommand() {
 		}
 	}
 	for name := range strings.FieldsSeq(inventedVariables) {
+		if !strings.Contains(p.source, name) {
+			continue
+		}
 		used := func(form string) bool { return strings.Contains(p.source+" ", form) }
 		if (used("$"+name+" ") || used("$"+name+`"`) || used("${"+name+"}")) && !used(name+"=") && proc.Getenv(p.env, name) == "" {
 			p.find(p.Origin, "variable", "Claude Code sets no $"+name, "the hook works on an empty text", "read the event from standard input, as in jq -r .tool_input.file_path")
@@ -66,7 +69,7 @@ func (p *patient) checkLine() {
 		p.find(p.Origin, "syntax", "the command is not valid shell: "+err.Error(), never+p.blocksAll(), "correct it, or move it into a script")
 		return
 	}
-	config := &expand.Config{NoUnset: true, Env: expand.ListEnviron(p.env...)}
+	config := &expand.Config{NoUnset: true, Env: expand.FuncEnviron(func(name string) string { return proc.Getenv(p.env, name) })}
 	var (
 		dir      string // where the command has gone by cd, if it has
 		lost     bool   // it has changed its folder or PATH in a way that is not followed
@@ -129,11 +132,20 @@ func (p *patient) checkLine() {
 		return true
 	})
 	if unquoted {
-		p.find(p.Origin, "unquoted", "a variable that holds a folder is not in quotes", "the hook breaks wherever that path has a space", `write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
+		report := p.risk
+		if strings.Contains(p.layers.Dir+p.Root, " ") {
+			report = p.find
+		}
+		report(p.Origin, "unquoted", "a variable that holds a folder is not in quotes", "the hook breaks wherever that path has a space", `write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
 	}
-	if shell, _ := filepath.EvalSymlinks("/bin/sh"); bashism != "" && filepath.Base(shell) == "dash" {
+	if bashism != "" && shellIsDash() {
 		p.find(p.Origin, "syntax", "the command uses bash's "+bashism+", but hooks run in /bin/sh", "that part fails", "move the command into a script that starts with #!/bin/bash")
 	}
+}
+
+func shellIsDash() bool {
+	shell, _ := filepath.EvalSymlinks("/bin/sh") // Windows has none
+	return filepath.Base(shell) == "dash"
 }
 
 func isBareFolder(part syntax.WordPart) bool {

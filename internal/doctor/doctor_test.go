@@ -150,6 +150,7 @@ func TestHandlers(t *testing.T) {
 		{"PreToolUse", command("true", `"timeout": 5000`), "", "timeout"},
 		{"PreToolUse", command("true", `"matcher": "Bash"`), "", "dropped-key"},
 		{"PreToolUse", command("true", `"timout": 5`), "", "dropped-key"},
+		{"PreToolUse", command("true", `"condition": "a"`), "", "dropped-key"},
 		{"PreToolUse", `{"type": "command"}`, "", "ignored-file"},
 		{"PreTooluse", command("true"), "", "dropped-entry"},
 		{"PermissionRequest", command("exit 2"), "", "exit-2"},
@@ -164,6 +165,16 @@ func TestHandlers(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s %s with %q: %q, want %q", c.event, c.handler, c.script, got, c.want)
 		}
+	}
+}
+
+func TestRisksInPluginsAreTips(t *testing.T) {
+	got := examine(t, ".", map[string]string{
+		"../.claude/skills/p/.claude-plugin/plugin.json": `{"name": "p"}`,
+		"../.claude/skills/p/hooks/hooks.json":           file("Stop", "", command("${CLAUDE_PLUGIN_ROOT}/gone", `"timeout": 5000`)),
+	})
+	if want := "missing-script tip tip"; got != want {
+		t.Errorf("%q, want %q", got, want)
 	}
 }
 

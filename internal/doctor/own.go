@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/snaphook/snaphook/engine"
@@ -30,22 +31,37 @@ type Agent struct {
 // examineOwn checks snaphook itself: its configuration, its entries in each
 // agent, and the programs that those start.
 func examineOwn(ctx context.Context, l *settings.Layers, steps []engine.Step) *Report {
+	// A trial is most of doctor's time, so the user's own handler starts at once.
+	trials := map[string]func() trial{}
+	for _, s := range steps {
+		program, ours := install.Program(s.Command, s.Args != nil)
+		if ours && s.Source == settings.User && filepath.IsAbs(program) && trials[program] == nil {
+			trials[program] = try(ctx, program)
+			defer trials[program]()
+		}
+	}
 	r, c := &Report{}, config.Peek(l.Dir)
 	for _, p := range c.Problems {
 		r.find(settings.Origin{Path: p.File, Line: p.Line}, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
 	}
-	working := map[string]bool{} // by handler
-	for _, a := range install.Agents {
-		s := a.Status(l.Dir)
-		if a.Name == "claude" {
-			addLayers(&s, steps)
+	statuses := make([]install.Status, len(install.Agents))
+	for i, a := range install.Agents {
+		if statuses[i] = a.Status(l.Dir); a.Name == "claude" {
+			addLayers(&statuses[i], steps)
 		}
+	}
+	working := map[string]bool{} // by handler
+	for i, a := range install.Agents {
+		s := statuses[i]
 		for _, p := range s.Problems {
 			r.find(settings.Origin{Path: p.File, Line: p.Line}, "snaphook", p.Message, "snaphook does not fully guard "+a.Title, p.Fix)
 		}
 		for _, handler := range s.Handlers {
 			if _, tried := working[handler]; !tried {
-				working[handler] = r.checkHandler(ctx, a, handler, settings.Origin{Path: s.Files[0]}, c.On("guard"))
+				if trials[handler] == nil && usersOwn(a, handler) {
+					trials[handler] = try(ctx, handler)
+				}
+				working[handler] = r.checkHandler(handler, trials[handler], settings.Origin{Path: s.Files[0]}, c.On("guard"))
 			}
 			s.On = s.On && working[handler]
 		}
@@ -85,30 +101,46 @@ func addLayers(s *install.Status, steps []engine.Step) {
 	s.On = s.On && live
 }
 
-// checkHandler proves that a registered handler answers, and is of this version.
-func (r *Report) checkHandler(ctx context.Context, a *install.Agent, handler string, at settings.Origin, guarding bool) bool {
+// trial is what a handler says to a sample command and to --version.
+type trial struct {
+	reason, version string
+	err             error
+}
+
+// try starts a trial, and returns a function that waits for it.
+func try(ctx context.Context, handler string) func() trial {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	var t trial
+	var wg sync.WaitGroup
+	wg.Go(func() { t.reason, t.err = install.Try(ctx, handler) })
+	wg.Go(func() {
+		out, _ := proc.Cmd{Args: []string{handler, "--version"}}.Run(ctx) // the sample shows a failure
+		t.version = strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), "snaphook-handler"))
+	})
+	return func() trial {
+		wg.Wait()
+		cancel()
+		return t
+	}
+}
+
+// checkHandler reports whether a registered handler answers. It has no trial if
+// it may not be run.
+func (r *Report) checkHandler(handler string, wait func() trial, at settings.Origin, guarding bool) bool {
 	const reinstall = `reinstall both programs, and run "snaphook install"`
-	if !usersOwn(a, handler) {
+	if wait == nil {
 		r.find(at, "snaphook", "the project's settings start their own "+handler, "it was not tried, since it may be the project's code", `remove that entry, or run "snaphook install --project"`)
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	versions := make(chan string, 1)
-	go func() {
-		out, _ := proc.Cmd{Args: []string{handler, "--version"}}.Run(ctx) // the trial reports a failure
-		versions <- strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), "snaphook-handler"))
-	}()
-	reason, err := install.Try(ctx, handler)
-	switch theirs := <-versions; {
-	case err != nil:
-		r.find(at, "handler", err.Error(), "snaphook's hooks do not work", reinstall)
+	switch t := wait(); {
+	case t.err != nil:
+		r.find(at, "handler", t.err.Error(), "snaphook's hooks do not work", reinstall)
 		return false
-	case reason == "" && guarding:
+	case t.reason == "" && guarding:
 		r.find(at, "handler", fmt.Sprintf("%s lets %q pass", handler, install.Sample), "the guard is off", `look at "snaphook rules", or `+reinstall)
 		return false
-	case theirs != version.String():
-		r.find(at, "version", fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, theirs, version.String()),
+	case t.version != version.String():
+		r.find(at, "version", fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, t.version, version.String()),
 			"what snaphook shows may not be what the handler does", reinstall)
 	}
 	return true

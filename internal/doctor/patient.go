@@ -38,6 +38,16 @@ const never = "the hook never does its job"
 
 func (p *patient) dead(check, problem, fix string) { p.find(p.Origin, check, problem, never, fix) }
 
+// risk reports what may go wrong one day. In a plugin, which the user did not
+// write and cannot mend, that is only a tip.
+func (p *patient) risk(at settings.Origin, check, problem, consequence, fix string) {
+	if p.Source == settings.Plugin {
+		p.tip(at, check, problem, consequence, fix)
+	} else {
+		p.find(at, check, problem, consequence, fix)
+	}
+}
+
 // reach checks that events reach the handler, and that it can start.
 func (p *patient) reach() {
 	_, badMatcher := engine.Compile(p.Matcher)
@@ -108,7 +118,7 @@ var (
 // conduct checks that a handler which does run has the effect that it seems to want.
 func (p *patient) conduct() {
 	if p.Timeout >= 1000 && math.Mod(p.Timeout, 500) == 0 {
-		p.find(p.Origin, "timeout", fmt.Sprintf(`"timeout" is in seconds, and %.0f looks like milliseconds`, p.Timeout),
+		p.risk(p.Origin, "timeout", fmt.Sprintf(`"timeout" is in seconds, and %.0f looks like milliseconds`, p.Timeout),
 			fmt.Sprintf("a hook that hangs holds the agent up for %v", p.Limit()), fmt.Sprintf("write %g", p.Timeout/1000))
 	}
 	if p.source == "" {
@@ -118,7 +128,7 @@ func (p *patient) conduct() {
 		p.checkBlocking()
 	}
 	for _, b := range builtins {
-		if among(b.events, string(p.Event)) && b.shows(p.source) {
+		if p.Source != settings.Plugin && among(b.events, string(p.Event)) && b.shows(p.source) {
 			p.tip(p.Origin, "built-in", "this hook seems to "+b.job, fmt.Sprintf("snaphook's built-in %q hook does that, with no script to keep", b.name), b.how)
 			return
 		}
@@ -138,7 +148,7 @@ func (p *patient) checkBlocking() {
 	case two && !json && p.Event == hook.PermissionRequest:
 		p.find(p.Origin, "exit-2", "PermissionRequest ignores exit 2", "the hook blocks nothing", "move it to PreToolUse")
 	case (two || json) && (p.Event == hook.Stop || p.Event == hook.SubagentStop) && !knowsRepeat(p.source):
-		p.find(p.Origin, "stop-loop", "the hook can refuse a stop, and never looks at stop_hook_active",
+		p.risk(p.Origin, "stop-loop", "the hook can refuse a stop, and never looks at stop_hook_active",
 			"while its condition fails the agent cannot stop, for each tool call resets the client's limit of 8",
 			"exit 0 when the event's stop_hook_active is true, or count the rounds")
 	}
