@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -153,7 +154,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 	}
 	switch name {
 	case "rd", "rmdir":
-		c.posix(option(strings.Contains(switches, "/s"), "rm -r")+option(!strings.Contains(switches, "/s"), "rmdir"), c.expand(operands, false)...)
+		c.posix(either(strings.Contains(switches, "/s"), "rm -r", "rmdir"), c.expand(operands, false)...)
 	case "del", "erase":
 		c.delete(operands, strings.Contains(switches, "/s"))
 	case "type", "more":
@@ -162,7 +163,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 		if len(operands) == 1 {
 			operands = append(operands, shell.Word{Text: "."})
 		}
-		c.posix(option(name == "move", "mv")+option(name != "move", "cp")+option(name == "xcopy", " -r"), c.expand(operands, true)...)
+		c.posix(either(name == "move", "mv", "cp")+option(name == "xcopy", " -r"), c.expand(operands, true)...)
 	case "md", "mkdir":
 		c.posix("mkdir -p", c.expand(operands, false)...)
 	case "cd", "chdir", "pushd":
@@ -171,7 +172,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 		}
 	case "set":
 		if variable, value, ok := strings.Cut(shell.Concat(operands, " ").Text, "="); ok {
-			c.Env = c.Env.Set(strings.ToUpper(variable), shell.Word{Text: option(switches == "", value) + option(switches != "", shell.Hole)})
+			c.Env = c.Env.Set(strings.ToUpper(variable), shell.Word{Text: either(switches == "", value, shell.Hole)})
 		}
 	case "echo", "echo.":
 		return shell.Word{Text: shell.Concat(args, " ").Text + "\n"}.Stream()
@@ -197,14 +198,14 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 // delete reads del, which takes files alone: those in a folder, and with /s those below.
 func (c *batch) delete(operands []shell.Word, below bool) {
 	for _, w := range c.expand(operands, false) {
-		dir, pattern := path.Split(strings.TrimSuffix(w.Text, ".*") + option(strings.HasSuffix(w.Text, ".*") && !strings.HasSuffix(w.Text, "*.*"), ".*"))
+		dir, pattern := path.Split(strings.Replace(w.Text, "*.*", "*", 1))
 		if w.Known() && c.host.Stat(c.Dir, w.Text) == shell.Folder {
 			dir, pattern = w.Text, "*"
 		}
-		if !below || !w.Known() {
-			c.posix("rm", c.expand([]shell.Word{w.With(path.Join(dir, pattern))}, true)...)
+		if !below || !w.Known() || pattern == "*" {
+			c.posix("rm"+option(below, " -r"), c.expand([]shell.Word{w.With(path.Join(dir, pattern))}, true)...)
 		} else {
-			c.find([]shell.Word{w.With(dir + option(dir == "", "."))}, "-type", "f", "-iname", pattern, "-delete")
+			c.find([]shell.Word{w.With(cmp.Or(dir, "."))}, "-type", "f", "-iname", pattern, "-delete")
 		}
 	}
 }

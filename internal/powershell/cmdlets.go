@@ -31,6 +31,7 @@ const (
 	newItem
 	newFolder
 	newTemp
+	newName
 	setLocation
 	pushLocation
 	popLocation
@@ -59,6 +60,9 @@ type cmdlet struct {
 const (
 	selecting = " literalpath filter include exclude"
 	writing   = "path value filepath inputobject literalpath width delimiter"
+
+	// randomName stands for a GUID or the like: not known, but neither empty nor in use.
+	randomName = "3f2c9e71"
 )
 
 var cmdlets = [...]cmdlet{
@@ -76,6 +80,7 @@ var cmdlets = [...]cmdlet{
 	{"new-item ni", newItem, 1, "path name itemtype type value target", ""},
 	{"mkdir md", newFolder, 1, "path name", ""},
 	{"new-temporaryfile", newTemp, 0, "", ""},
+	{"new-guid get-random", newName, 0, "", ""},
 	{"set-location sl cd chdir", setLocation, 1, "path literalpath", ""},
 	{"push-location pushd", pushLocation, 1, "path literalpath", ""},
 	{"pop-location popd", popLocation, 0, "", ""},
@@ -111,45 +116,6 @@ func (u *use) given(names string) (vs values) {
 		vs = append(vs, u.bound[name]...)
 	}
 	return vs
-}
-
-// files returns the paths that are given or, failing that, piped in.
-func (u *use) files() []shell.Word {
-	given := append(u.paths(u.bound["path"], true), u.paths(u.bound["literalpath"], false)...)
-	if len(given) == 0 {
-		return u.paths(u.in, true)
-	}
-	return given
-}
-
-// subjects returns the files, narrowed by -Filter, -Include and -Exclude.
-func (u *use) subjects() []shell.Word {
-	files, tests := append(u.files(), u.paths(u.bound[leftOver], true)...), u.nameTests()
-	if len(tests) == 0 || len(files) == 0 {
-		return files
-	}
-	if !u.has("recurse") || len(u.given("filter include")) == 0 {
-		tests = append(tests, "-maxdepth", "0")
-	}
-	return output(u.find(files, tests...)).words(shell.Thorough)
-}
-
-// nameTests returns find's tests for -Filter, -Include and -Exclude.
-func (u *use) nameTests() (tests []string) {
-	for _, parameter := range [...]string{"filter", "include", "exclude"} {
-		patterns := u.bound[parameter].words(shell.Quick)
-		if len(patterns) > 0 && parameter == "exclude" {
-			tests = append(tests, "!")
-		}
-		opener := "("
-		for _, w := range patterns {
-			tests, opener = append(tests, opener, "-iname", w.Text), "-o"
-		}
-		if len(patterns) > 0 {
-			tests = append(tests, ")")
-		}
-	}
-	return tests
 }
 
 func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
@@ -189,6 +155,8 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 		return u.create(row.does == newFolder)
 	case newTemp:
 		return output(e.run(shell.Stream{}, shell.Words("mktemp")...))
+	case newName:
+		return text(randomName)
 	case setLocation, pushLocation, popLocation:
 		u.relocate(row.does)
 	case getLocation:
@@ -201,7 +169,7 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case joinPath:
 		return values{{Word: slices.Concat(u.in, u.given("path childpath ...")).word("/")}}
 	case splitPath:
-		return property(slices.Concat(u.in, u.given("path literalpath")), option(u.has("leaf"), "name")+option(!u.has("leaf"), "parent"))
+		return property(slices.Concat(u.in, u.given("path literalpath")), either(u.has("leaf"), "name", "parent"))
 	case selectString:
 		return u.search()
 	case selectObject:
@@ -226,124 +194,47 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	return nil
 }
 
-func option(on bool, text string) string {
-	if on {
-		return text
+func either(first bool, a, b string) string {
+	if first {
+		return a
 	}
-	return ""
+	return b
 }
 
-func (u *use) list(children bool) values {
-	given := u.given("path literalpath")
-	if name, ok := strings.CutPrefix(strings.ToLower(given.word("").Text), "env:"); ok {
-		if name = strings.Trim(name, `/\`); name != "" && !isWild(name) {
-			return u.variable("env:" + name)
-		}
-		return output(u.Env.Dump())
-	}
-	roots, recurse := u.files(), children && (u.has("recurse") || u.has("depth"))
-	tests := u.nameTests()
-	switch pattern := slashed(given.word("").Text); {
-	case len(given) == 0 && !u.piped:
-		roots = shell.Words(".")
-	case len(roots) == 0:
-		return nil
-	case recurse && len(given) == 1 && isWild(path.Base(pattern)): // the last part is sought at every depth
-		roots, tests = u.paths(text(path.Dir(pattern)), true), append(tests, "-iname", path.Base(pattern))
-	case roots[0].Glob != "" || roots[0].Known() && u.host.Stat(u.Dir, roots[0].Text) == shell.File:
-		children = false
-	}
-	if u.has("file") || u.has("directory") {
-		tests = append(tests, "-type", option(u.has("file"), "f")+option(u.has("directory"), "d"))
-	}
-	depth := []string{"-maxdepth", "0"}
-	if children {
-		if depth = []string{"-mindepth", "1"}; !recurse {
-			depth = append(depth, "-maxdepth", "1")
-		}
-		if !u.has("force") {
-			depth = append(depth, "-name", ".git", "-prune", "-o")
-		}
-	}
-	found := u.find(roots, slices.Concat(depth, tests, []string{"-print"})...)
-	return values{{lines: &found, isFile: true}}
-}
+func option(on bool, text string) string { return either(on, text, "") }
 
-func (u *use) transfer(program string) {
-	to := append(u.paths(u.bound["destination"], false), shell.Word{Text: "."})[0]
-	if given := u.bound["path"]; u.piped && len(given) > 0 { // the only argument is the destination
-		to = append(u.paths(given, false), to)[0]
-		delete(u.bound, "path")
-	}
-	if files := u.subjects(); len(files) > 0 {
-		u.posix(program, append(files, to)...)
-	}
-}
-
-func (u *use) create(folder bool) values {
-	files := u.paths(u.bound["path"], false)
-	if _, named := u.bound["name"]; named {
-		files = u.paths(values{{Word: u.given("path name").word("/")}}, false)
-	}
-	switch kind := strings.ToLower(u.given("itemtype type").word("").Text); {
-	case folder || strings.HasPrefix(kind, "d"):
-		u.posix("mkdir -p", files...)
-	case kind == "symboliclink" || kind == "junction":
-		u.posix("ln -s", append(u.paths(u.given("target value"), false), files...)...)
-	default: // without -Force it leaves an existing file alone
-		absent := slices.DeleteFunc(slices.Clone(files), func(w shell.Word) bool { return !u.has("force") && u.exists(w) == shell.Success })
-		u.write(absent, slices.Concat(u.in, u.bound["value"]), false)
-	}
-	return values{{Word: concat(files, " "), isFile: true}}
-}
-
-func (u *use) relocate(does action) {
-	if last := len(u.pushed) - 1; does == popLocation && last >= 0 {
-		u.Dir, u.pushed = u.pushed[last], u.pushed[:last]
-	} else if does == pushLocation {
-		u.pushed = append(u.pushed, u.Dir)
-	}
-	if to := u.files(); len(to) == 1 {
-		u.chdir(to[0])
-		onError := slices.Concat(u.given("erroraction ea"), u.vars["erroractionpreference"]).word(" ")
-		u.stopped = u.status == shell.Failure && u.unsure == 0 && strings.HasPrefix(strings.ToLower(onError.Text), "stop")
-	}
-}
-
-func (u *use) search() values {
-	args := shell.Words(strings.Fields("grep" + option(!u.has("casesensitive"), " -i") + option(u.has("quiet"), " -q") +
-		option(u.has("notmatch"), " -v") + option(u.has("simplematch"), " -F") + option(!u.has("simplematch"), " -E"))...)
-	for _, pattern := range u.bound["pattern"].words(shell.Quick) {
-		args = append(args, shell.Word{Text: "-e"}, pattern)
-	}
-	if len(u.in) > 0 && !u.in[0].isFile {
-		return output(u.run(u.in.stream(), args...))
-	}
-	return output(u.run(shell.Stream{}, slices.Concat(args, shell.Words("--"), u.files())...))
-}
-
-// where drops the items that are known to fail the test.
-func (u *use) where() (kept values) {
+// where drops the items that are known to fail the test, once they are needed.
+func (u *use) where() values {
+	const maxTested = 10_000
 	test := u.given("filterscript property")
-	if len(test) == 0 || !slices.ContainsFunc(u.in, func(v value) bool { return v.isFile || v.lines == nil || !v.lines.Secret }) {
+	if len(test) == 0 || len(u.in) == 0 || u.in.taint().Secret {
 		return u.in
 	}
-	defer func(outer values) { u.vars["_"] = outer }(u.variable("_"))
-	for _, item := range u.in.items(shell.Thorough) {
-		holds := property(values{item}, strings.ToLower(test[0].Text))
-		if u.vars["_"] = (values{item}); test[0].block != nil {
-			holds = u.all(test[0].block.kids)
-		}
-		for operator, operand := range u.bound {
-			if operator != leftOver && operator != "property" && operator != "filterscript" {
-				holds = operate("-"+operator, holds, operand)
+	kept := shell.Stream{Taint: u.in.taint(), Source: func(effort shell.Effort) string {
+		defer func(outer values) { u.vars["_"] = outer }(u.variable("_"))
+		var lines strings.Builder
+		for i, item := range u.in.items(effort) {
+			if i >= maxTested || u.holds(test[0], item) != shell.Failure {
+				lines.WriteString(item.Text + "\n")
 			}
 		}
-		if holds.truth() != shell.Failure {
-			kept = append(kept, item)
+		return lines.String()
+	}}
+	return values{{lines: &kept, isFile: u.in[0].isFile}}
+}
+
+// holds applies Where-Object's block, or its property and operator, to an item.
+func (u *use) holds(test, item value) shell.Status {
+	if u.vars["_"] = (values{item}); test.block != nil {
+		return u.all(test.block.kids).truth()
+	}
+	result := property(values{item}, strings.ToLower(test.Text))
+	for operator, operand := range u.bound {
+		if operator != leftOver && operator != "property" {
+			result = operate("-"+operator, result, operand)
 		}
 	}
-	return kept
+	return result.truth()
 }
 
 // forEach runs blocks on each item, or takes a member of each.

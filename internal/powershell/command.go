@@ -177,39 +177,3 @@ func (e *evaluator) native(program shell.Word, args []argument, in values, wild 
 	}
 	return output(e.run(in.stream(), words...))
 }
-
-func (e *evaluator) home(w shell.Word) shell.Word {
-	if w.Text == "~" || strings.HasPrefix(w.Text, "~/") || strings.HasPrefix(w.Text, `~\`) {
-		w.Text = e.getenv("home").Text + w.Text[1:]
-	}
-	return w
-}
-
-// paths returns the files that vs name. Env:, HKCU: and such drives hold none.
-func (e *evaluator) paths(vs values, wild bool) (paths []shell.Word) {
-	for _, v := range vs.items(shell.Thorough) {
-		if drive, _, ok := strings.Cut(v.Text, ":"); !ok || len(drive) < 2 || nameLength(drive) < len(drive) {
-			paths = append(paths, e.expand([]shell.Word{e.home(v.Word)}, wild && !v.isFile)...)
-		}
-	}
-	return paths
-}
-
-// write replaces files or adds to them. Writing back what was read is an edit.
-func (e *evaluator) write(files []shell.Word, data values, add bool) {
-	for _, file := range files {
-		if !add && len(data) > 0 && slices.Contains(e.read, e.abs(file.Text)) {
-			e.posix("ed", file)
-		} else if !strings.EqualFold(file.Text, "nul") {
-			e.host.Write(e.Dir, file, data.stream(), add)
-		}
-	}
-}
-
-func (e *evaluator) content(files []shell.Word) values {
-	const remembered = 64
-	for _, file := range files {
-		e.read = append(e.read[max(len(e.read)-remembered, 0):], e.abs(file.Text))
-	}
-	return output(e.posix("cat", files...))
-}

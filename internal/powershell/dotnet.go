@@ -36,6 +36,8 @@ func (e *evaluator) method(n *node) values {
 		return values{{Word: slices.Concat(args...).word("/")}}
 	case "path.gettemppath":
 		return values{{Word: e.getenv("temp")}}
+	case "guid.newguid", "path.getrandomfilename":
+		return text(randomName)
 	case "path.gettempfilename":
 		return output(e.run(shell.Stream{}, shell.Words("mktemp")...))
 	case "environment.getenvironmentvariable":

@@ -62,8 +62,11 @@ func (e *evaluator) compile(src shell.Word) *node {
 }
 
 func (e *evaluator) eval(n *node) values {
-	if n.op == opText {
+	switch n.op {
+	case opText:
 		return text(n.text)
+	case opVariable, opSplat:
+		return e.variable(n.text)
 	}
 	if e.stopped || !e.host.Enter() {
 		return nil
@@ -76,8 +79,6 @@ func (e *evaluator) eval(n *node) values {
 			parts[i] = e.eval(kid).word(" ")
 		}
 		return values{{Word: concat(parts, "")}}
-	case opVariable, opSplat:
-		return e.variable(n.text)
 	case opList, opGroup:
 		return e.all(n.kids)
 	case opBlock:
@@ -133,6 +134,8 @@ func (e *evaluator) variable(name string) values {
 		return text(e.Dir)
 	case name == "true" || name == "false":
 		return boolean(shell.StatusOf(name == "true"))
+	case name == "pid":
+		return text(randomName)
 	case name == "null":
 		return nil
 	}

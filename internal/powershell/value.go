@@ -145,7 +145,7 @@ func property(of values, name string) values {
 				return field.values
 			}
 		}
-	case listed("fullname path pspath providerpath content line", name):
+	case listed("fullname path pspath providerpath content line guid", name):
 		return of
 	case name == "name":
 		return of.each(func(s string) string { return path.Base(slashed(s)) })

@@ -68,7 +68,11 @@ func (l *lexer) next(first bool) token {
 	}
 	t := token{word, l.take(n)}
 	if first && l.dialect == MySQL && t.is("source system delimiter") {
-		return token{meta, t.text + strings.TrimRight(l.until("\n"), "; \r")}
+		n := strings.IndexAny(l.rest, ";\n")
+		if n < 0 {
+			n = len(l.rest)
+		}
+		return token{meta, t.text + l.take(n)}
 	}
 	return t
 }
