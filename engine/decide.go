@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -83,7 +84,7 @@ func (m *merger) applyPermissions() {
 	case i >= 0 && (m.permissions[i].Deny || m.Decision != hook.Ask):
 		m.overrule(m.permissions[i])
 	case m.Decision != hook.Allow:
-	case mode == "plan" && among(shellTools+" "+editTools, call.Tool):
+	case mode == "plan" && spell.Among(shellTools+" "+editTools, call.Tool):
 		m.Decision, m.Reason = hook.None, ""
 		m.note("a hook's allow does not lift plan mode")
 	case mode != "bypassPermissions" && call.sensitive():

@@ -113,8 +113,6 @@ func hasPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
 }
 
-func among(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
-
 // Wildcard reports whether text matches a pattern in which "*" stands for any
 // run of characters and all else for itself, as in rules and URL allowlists.
 func Wildcard(pattern, text string) bool {

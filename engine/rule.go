@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -64,7 +65,7 @@ func checkIf(rule string) error {
 		return errors.New("it must name a tool, not a whole server")
 	case !strings.HasPrefix(tool, "mcp__") && tool[:1] != strings.ToUpper(tool[:1]):
 		return errors.New("tool names begin with a capital")
-	case pattern != "" && !among(shellTools+" "+editTools+" Read Grep Glob", tool):
+	case pattern != "" && !spell.Among(shellTools+" "+editTools+" Read Grep Glob", tool):
 		return fmt.Errorf("only shell and file tools take a pattern, not %s", tool)
 	}
 	return nil
@@ -84,7 +85,7 @@ func (c *toolCall) file() string {
 // meetsWrapped reports whether a command behind a wrapper satisfies an "if".
 func (c *toolCall) meetsWrapped(rule string) bool {
 	tool, pattern, _ := splitRule(rule)
-	return c.is(tool) && among(shellTools, c.Tool) && anyMatches(c.script().wrapped, pattern, false)
+	return c.is(tool) && spell.Among(shellTools, c.Tool) && anyMatches(c.script().wrapped, pattern, false)
 }
 
 // meets reports whether the call satisfies an "if".
@@ -95,7 +96,7 @@ func (c *toolCall) meets(rule string) bool {
 		return false
 	case pattern == "":
 		return true
-	case among(shellTools, c.Tool):
+	case spell.Among(shellTools, c.Tool):
 		s := c.script()
 		// A pattern for one program is decided even where its arguments are unknown.
 		program := strings.TrimRight(pattern, " :*")
@@ -167,7 +168,7 @@ func (c *toolCall) refusal(rules []settings.Rule, second bool) *settings.Rule {
 	for _, r := range rules {
 		tool, pattern, _ := splitRule(r.Text)
 		removes := pattern == "" && (tool != "Read" || c.Tool == "Read")
-		if r.Deny && (removes || second && among("Read "+editTools, c.Tool)) && c.breaks(r) {
+		if r.Deny && (removes || second && spell.Among("Read "+editTools, c.Tool)) && c.breaks(r) {
 			return &r
 		}
 	}
@@ -177,7 +178,7 @@ func (c *toolCall) refusal(rules []settings.Rule, second bool) *settings.Rule {
 // breaks reports whether a deny or ask rule applies to the call.
 func (c *toolCall) breaks(r settings.Rule) bool {
 	tool, pattern, ok := splitRule(r.Text)
-	edits, shell := among(editTools, c.Tool), among(shellTools, c.Tool)
+	edits, shell := spell.Among(editTools, c.Tool), spell.Among(shellTools, c.Tool)
 	switch {
 	case !ok:
 		return false
@@ -210,15 +211,15 @@ func (c *toolCall) breaks(r settings.Rule) bool {
 // sensitive reports whether the call edits a file about which the client asks
 // whatever a hook says.
 func (c *toolCall) sensitive() bool {
-	if !among(editTools, c.Tool) {
+	if !spell.Among(editTools, c.Tool) {
 		return false
 	}
 	file := strings.ToLower(filepath.ToSlash(c.file()))
 	if _, inside, ok := strings.Cut(file, "/.claude/worktrees/"); ok {
 		file = inside
 	}
-	return among(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc .mcp.json .claude.json", path.Base(file)) ||
-		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return among(".claude .git .vscode .idea .husky", name) })
+	return spell.Among(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc .mcp.json .claude.json", path.Base(file)) ||
+		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return spell.Among(".claude .git .vscode .idea .husky", name) })
 }
 
 // commandMatches matches one command against a pattern such as "git push *",

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/spell"
 )
 
 // script is a shell command as the client reads it to match rules. The client
@@ -82,7 +84,7 @@ func lone(stmts []*syntax.Stmt) bool {
 		return false
 	}
 	name := call.Args[0].Lit()
-	if name == "" || wrapperOf(name) != nil || among("eval source . sh bash zsh dash ksh find printf", name) {
+	if name == "" || wrapperOf(name) != nil || spell.Among("eval source . sh bash zsh dash ksh find printf", name) {
 		return false
 	}
 	for _, word := range call.Args {
@@ -194,9 +196,9 @@ func (s *script) call(call *syntax.CallExpr) {
 		}
 		files := slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
 		switch {
-		case among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", words[0]):
+		case spell.Among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", words[0]):
 			s.reads = append(s.reads, files...)
-		case among("touch rm rmdir mkdir mv cp tee", words[0]):
+		case spell.Among("touch rm rmdir mkdir mv cp tee", words[0]):
 			s.writes = append(s.writes, files...)
 		}
 	}
@@ -247,7 +249,7 @@ func (s *script) quoted(q *syntax.DblQuoted) string {
 			b.WriteString(unescape(p.Value, "$`\"\\"))
 		case *syntax.ParamExp:
 			value, assigned := s.lookup(p)
-			harmless := assigned || p.Short && among("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
+			harmless := assigned || p.Short && spell.Among("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
 			s.opaque = s.opaque || !harmless || value == unknown && len(q.Parts) == 1
 			b.WriteString(value)
 		case *syntax.CmdSubst:
@@ -309,7 +311,7 @@ var wrappers = [...]wrapper{
 
 func wrapperOf(program string) *wrapper {
 	for i := range wrappers {
-		if among(wrappers[i].names, path.Base(program)) {
+		if spell.Among(wrappers[i].names, path.Base(program)) {
 			return &wrappers[i]
 		}
 	}
@@ -319,13 +321,13 @@ func wrapperOf(program string) *wrapper {
 // unwrap returns the command that words would run, if they start with a wrapper.
 func unwrap(words []string) []string {
 	w := wrapperOf(words[0])
-	if w == nil || words[0] == "command" && len(words) > 1 && among("-v -V", words[1]) {
+	if w == nil || words[0] == "command" && len(words) > 1 && spell.Among("-v -V", words[1]) {
 		return nil
 	}
 	operands := w.operands
 	for i := 1; i < len(words); i++ {
 		switch word := words[i]; {
-		case among(w.valued, word):
+		case spell.Among(w.valued, word):
 			i++
 		case strings.HasPrefix(word, "-"), strings.Contains(word, "=") && !strings.Contains(word, " "):
 		case strings.Contains(word, " "): // a whole command in one word, as watch takes

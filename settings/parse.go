@@ -124,7 +124,7 @@ func (f *File) readMisplaced(root *node) {
 	for _, n := range root.items {
 		_, event := hook.Name(n.key).Rules()
 		switch {
-		case among("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides modelOverrides mcpServers", n.key):
+		case spell.Among("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides modelOverrides mcpServers", n.key):
 		case f.loseMisplacedGate(n):
 		case event && len(n.items) > 0:
 			f.lose(Entry, fault{n.line, `"` + n.key + `" is outside "hooks"`, `move it into "hooks"`})
@@ -241,11 +241,10 @@ func handlerOf(n *node) Handler {
 	kind := n.get("type").text
 	// Keys of another type of handler are unknown keys, which the client ignores.
 	get := func(key string) *node {
-		i := slices.IndexFunc(handlerFields[:], func(f field) bool { return among(f.keys, key) })
-		if !handlerFields[i].appliesTo(kind) {
-			return nil
+		if m := n.get(key); m != nil && fieldFor(handlerFields[:], key).appliesTo(kind) {
+			return m
 		}
-		return n.get(key)
+		return nil
 	}
 	h := Handler{
 		Type:            Type(kind),

@@ -88,10 +88,17 @@ type fault struct {
 	message, fix string
 }
 
-func among(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
+func fieldFor(fields []field, key string) *field {
+	for i := range fields {
+		if spell.Among(fields[i].keys, key) {
+			return &fields[i]
+		}
+	}
+	return nil
+}
 
 func (f field) appliesTo(handlerType string) bool {
-	return f.types == "" || among(f.types, handlerType)
+	return f.types == "" || spell.Among(f.types, handlerType)
 }
 
 // check returns the ways in which the object n departs from fields.
@@ -119,7 +126,7 @@ func (f field) check(m *node) []fault {
 	switch {
 	case m.kind != f.kind:
 		return []fault{{m.line, name + " is " + kindName(m.kind), "make it " + f.wants()}}
-	case f.oneOf != "" && !among(f.oneOf, m.text):
+	case f.oneOf != "" && !spell.Among(f.oneOf, m.text):
 		return []fault{{m.line, name + ` cannot be "` + m.text + `"`, "make it " + f.wants()}}
 	case f.positive && m.number() <= 0:
 		return []fault{{m.line, name + " is " + m.text, "make it more than 0, or leave it out"}}
@@ -135,20 +142,17 @@ func (f field) check(m *node) []fault {
 // strays returns the keys of n that the client ignores although they look like
 // one of fields, or are among others, which belong in the place named.
 func strays(n *node, fields, others []field, place string) (faults []fault) {
-	known := func(fields []field) (keys []string) {
+	for _, m := range n.all() {
+		if fieldFor(fields, m.key) != nil {
+			continue
+		}
+		var keys []string
 		for _, f := range fields {
 			keys = slices.AppendSeq(keys, strings.FieldsSeq(f.keys))
 		}
-		return keys
-	}
-	keys := known(fields)
-	for _, m := range n.all() {
-		if slices.Contains(keys, m.key) {
-			continue
-		}
-		if slices.Contains(known(others), m.key) {
+		if fieldFor(others, m.key) != nil {
 			faults = append(faults, fault{m.line, `"` + m.key + `" means nothing here`, "move it " + place})
-		} else if among("condition conditions when", m.key) {
+		} else if spell.Among("condition conditions when", m.key) {
 			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `give the hook an "if", such as "Edit(*.ts)"`})
 		} else if meant := spell.Nearest(m.key, keys); meant != "" && n.get(meant) == nil {
 			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `write "` + meant + `"`})

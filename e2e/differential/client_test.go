@@ -192,7 +192,9 @@ func observe(s *scenario, m *harness.Machine, run *harness.Report) observation {
 	case "PreCompact":
 		o.Decisions = when(has(heard, "Compaction blocked"), "block")
 	case "PreModelSwitch":
-		o.Decisions = when(!has(run.Final.Result, "Set model to"), "block")
+		if o.Decisions = []string{"block"}; has(run.Final.Result, "Set model to") {
+			o.Decisions = []string{"none", "allow"}
+		}
 	default:
 		o.Decisions = when(run.Final.Result != "done" && run.Code == 0, "block")
 	}

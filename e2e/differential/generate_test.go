@@ -13,7 +13,8 @@ func generate(seed uint64, index int) *scenario {
 	event := g.pick(
 		"PreToolUse", "PreToolUse", "PreToolUse", "PreToolUse", "PreToolUse", "PreToolUse", "PermissionRequest", "PermissionRequest",
 		"PostToolUse", "PostToolUse", "UserPromptSubmit", "UserPromptSubmit", "Stop", "Stop", "PostToolUseFailure", "PostToolBatch",
-		"SessionStart", "SubagentStart", "SubagentStop", "TaskCreated", "UserPromptExpansion")
+		"SessionStart", "SubagentStart", "SubagentStop", "TaskCreated", "UserPromptExpansion",
+		"TaskCompleted", "PreCompact", "PreModelSwitch", "SessionEnd")
 	g.scenario = newScenario(fmt.Sprintf("seed %d no %d %s", seed, index, event), event)
 	if event == "PreToolUse" {
 		g.call()
@@ -46,7 +47,7 @@ func (g generator) call() {
 	if g.chance(30) {
 		g.Tool, g.Input = "Write", object{"file_path": "{{home}}/project/" + g.pick("a.ts", "src/a.ts", "src/lib/b.go", "web/src/c.md"), "content": "x"}
 	} else {
-		g.Input = object{"command": g.pick("touch made", "touch made", "mkdir made", "A=1 touch made", "echo hi && touch made", "nice touch made", "touch 'made'; ls")}
+		g.Input = object{"command": g.pick("touch made", "touch made", "mkdir made", "A=1 touch made", "echo hi && touch made", "nice touch made", "touch 'made'; ls", "env touch made")}
 	}
 	if g.chance(25) {
 		g.file(g.pick(user, project, managed))["permissions"] = object{g.pick("deny", "ask"): []string{
@@ -62,7 +63,7 @@ func (g generator) matcher() string {
 	case g.Tool != "":
 		return g.pick("Bash", "Bash|Write", "Edit, Write", "bash", "^(Bash|Write)$", "Ba.*", ".*", "[", "(?i)bash", "^(?!Read)", "Wri", "Bash Write")
 	}
-	return g.pick("startup", "startup|resume", "compact", "general-purpose", "Explore", "hello", "^.+$", "(", "Bash")
+	return g.pick("startup", "startup|resume", "compact", "general-purpose", "Explore", "hello", "manual", "other|clear", "claude-sonnet.*", "^.+$", "(", "Bash")
 }
 
 // answer returns the text of a hook's standard output.
@@ -110,6 +111,9 @@ func (g generator) handler() object {
 	script := say(g.answer()) + g.pick("", "", "", "", "", "\necho R# >&2; exit 2", "\nexit 1", "\nexit 127")
 	if hasty {
 		script = "sleep 0.2\n" + script
+	}
+	if g.chance(3) {
+		return g.sh(script+"\nsleep 30", "timeout", shortly)
 	}
 	return g.sh(script)
 }

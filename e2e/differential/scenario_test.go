@@ -354,7 +354,8 @@ func (s *server) note(id string) {
 	s.ran = append(s.ran, id)
 }
 
-var judged = regexp.MustCompile(`JUDGE-(\d+)\.`)
+// judged finds a model hook's prompt, but not where the client quotes it in brackets.
+var judged = regexp.MustCompile(`[^\[]JUDGE-(\d+)\.`)
 
 // hooksRun returns the numbers of the hooks that ran: commands left theirs in
 // the file, and the others with the server or in the model's requests. A hook

@@ -18,6 +18,7 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/proc"
+	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/internal/state"
 )
 
@@ -97,7 +98,7 @@ func (p *patient) checkLine() {
 				optional = append(optional, stmt)
 			}
 		case *syntax.BinaryCmd:
-			if last, ok := n.Y.Cmd.(*syntax.CallExpr); n.Op == syntax.OrStmt && ok && len(last.Args) > 0 && !among(shellWords, last.Args[0].Lit()) {
+			if last, ok := n.Y.Cmd.(*syntax.CallExpr); n.Op == syntax.OrStmt && ok && len(last.Args) > 0 && !spell.Among(shellWords, last.Args[0].Lit()) {
 				optional = append(optional, n)
 			}
 		case *syntax.CallExpr:
@@ -110,20 +111,20 @@ func (p *patient) checkLine() {
 				}
 				words = append(words, text)
 			}
-			for len(words) > 1 && among("exec env nohup nice", words[0]) {
+			for len(words) > 1 && spell.Among("exec env nohup nice", words[0]) {
 				words = slices.DeleteFunc(words[1:], func(w string) bool { return strings.Contains(w, "=") })
 			}
 			switch {
 			case len(words) == 0:
-			case among("[ test command which type hash", words[0]):
+			case spell.Among("[ test command which type hash", words[0]):
 				probed = append(probed, words...)
 			case words[0] == "cd" && len(words) == 2 && filepath.IsAbs(words[1]):
 				dir = words[1]
-			case among("cd . source eval", words[0]):
+			case spell.Among("cd . source eval", words[0]):
 				if lost = true; words[0] == "source" {
 					bashism = "source"
 				}
-			case !among(shellWords, words[0]) && (!lost || filepath.IsAbs(words[0])):
+			case !spell.Among(shellWords, words[0]) && (!lost || filepath.IsAbs(words[0])):
 				within := func(o syntax.Node) bool { return !o.Pos().After(n.Pos()) && o.End().After(n.Pos()) }
 				tested := slices.ContainsFunc(words[:min(2, len(words))], func(w string) bool { return w != "" && slices.Contains(probed, w) })
 				p.checkProgram(words, dir, !tested && !slices.ContainsFunc(optional, within))
@@ -150,7 +151,7 @@ func shellIsDash() bool {
 
 func isBareFolder(part syntax.WordPart) bool {
 	param, ok := part.(*syntax.ParamExp)
-	return ok && param.Param != nil && among("CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA", param.Param.Value)
+	return ok && param.Param != nil && spell.Among("CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA", param.Param.Value)
 }
 
 // blocksAll words the consequence of a fault that makes a shell or Python exit 2.
@@ -173,12 +174,12 @@ func (p *patient) checkProgram(words []string, dir string, needed bool) {
 	} else if !p.onPath(name) && needed {
 		p.dead("missing-program", fmt.Sprintf("%q is not on the PATH", name), "install it, or give its full path")
 	}
-	if !among(interpreters, filepath.Base(name)) {
+	if !spell.Among(interpreters, filepath.Base(name)) {
 		return
 	}
 	for _, word := range words[1:] {
 		switch {
-		case word == "" || among("-c -e -m -p -lc -ec --eval -Command --with --project --directory", word):
+		case word == "" || spell.Among("-c -e -m -p -lc -ec --eval -Command --with --project --directory", word):
 			return
 		case word != "run" && word[0] != '-':
 			if filepath.Ext(word) != "" || strings.Contains(word, "/") {
@@ -210,7 +211,7 @@ func (p *patient) checkFile(name, dir, interpreter string, needed bool) {
 	case err != nil || !info.Mode().IsRegular():
 		if needed {
 			consequence := never
-			if among("sh dash python python3", interpreter) {
+			if spell.Among("sh dash python python3", interpreter) {
 				consequence += p.blocksAll()
 			}
 			p.find(p.Origin, "missing-script", "there is no file "+path, consequence, "correct the path")
@@ -250,14 +251,14 @@ func (p *patient) checkScript(path, text, interpreter string) {
 	if direct && hasShebang && len(shebang) > 0 {
 		interpreter = shebang[0]
 	}
-	isShell := among("sh bash zsh dash", filepath.Base(interpreter)) || interpreter == ""
+	isShell := spell.Among("sh bash zsh dash", filepath.Base(interpreter)) || interpreter == ""
 	switch {
 	case runtime.GOOS == "windows": // Git Bash forgives all of these
 	case strings.HasSuffix(first, "\r") && (direct || isShell):
 		p.dead("crlf", "the script "+path+" has Windows line ends", `save it with LF, and keep it so with "eol=lf" in .gitattributes`)
 	case direct && strings.HasPrefix(first, "\ufeff#!"):
 		p.dead("shebang", "the script "+path+" has a byte-order mark before its #! line", "save it as UTF-8 without one")
-	case direct && !hasShebang && (p.Args != nil || among(".py .js .mjs .ts .rb", filepath.Ext(path))):
+	case direct && !hasShebang && (p.Args != nil || spell.Among(".py .js .mjs .ts .rb", filepath.Ext(path))):
 		p.dead("shebang", "the script "+path+" has no #! line", "add one that names its interpreter")
 	case direct && interpreter != "" && !p.onPath(interpreter):
 		p.dead("missing-interpreter", fmt.Sprintf("the script %s needs %s, which is not installed", path, interpreter), "install it, or correct the #! line")

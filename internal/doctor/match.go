@@ -21,8 +21,6 @@ const toolNames = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edi
 // settings. Beside a live name they do no harm.
 const foreignTools = "MultiEdit NotebookRead LS Shell Delete apply_patch"
 
-func among(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
-
 // values returns what the matchers of an event are compared with, as far as is known.
 func values(rules hook.Rules) []string {
 	if rules.Has(hook.Tool) {
@@ -54,7 +52,7 @@ func (p *patient) checkMatcher() {
 		live := false
 		for _, name := range m.Names {
 			fix := p.doubt(name, known)
-			live = live || fix == "" && !among(foreignTools, name)
+			live = live || fix == "" && !spell.Among(foreignTools, name)
 			if fix != "" {
 				faults, fixes = append(faults, fmt.Sprintf("%q", name)), append(fixes, fix)
 			}
@@ -88,7 +86,7 @@ func (p *patient) checkMatcher() {
 func (p *patient) doubt(name string, known []string) string {
 	meant := spell.Nearest(name, known)
 	switch tool := p.rules.Has(hook.Tool); {
-	case slices.Contains(known, name), tool && among(foreignTools, name):
+	case slices.Contains(known, name), tool && spell.Among(foreignTools, name):
 		return ""
 	case strings.Contains(name, " "):
 		return fmt.Sprintf("write %q", strings.Join(strings.Fields(name), "|"))
@@ -111,15 +109,15 @@ func (p *patient) doubt(name string, known []string) string {
 func (p *patient) checkIf() {
 	tool, pattern, _ := strings.Cut(p.If, "(")
 	m, _ := engine.Compile(p.Matcher) // an invalid one has been reported
-	aliased := tool == "Bash" && m.Matches("Monitor") || among("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
+	aliased := tool == "Bash" && m.Matches("Monitor") || spell.Among("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
 	switch fix := p.doubt(tool, values(p.rules)); {
 	case fix != "":
 		p.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, tool), fix)
 	case !m.Matches(tool) && !aliased:
 		p.dead("if", fmt.Sprintf(`"if" is about %s, which the matcher %q does not take`, tool, p.Matcher), "make them name the same tool")
-	case among("Read Edit Write", tool) && strings.Contains(pattern, "{") && strings.Contains(pattern, ","):
+	case spell.Among("Read Edit Write", tool) && strings.Contains(pattern, "{") && strings.Contains(pattern, ","):
 		p.dead("if", `"if" does not expand braces`, `give each pattern a hook of its own`)
-	case among("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
+	case spell.Among("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
 		other := strings.TrimSpace(strings.Replace("Edit Write", tool, "", 1))
 		covers := func(h settings.Handler) bool { return h.Event == p.Event && strings.HasPrefix(h.If, other) }
 		if !slices.ContainsFunc(p.layers.Files, func(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, covers) }) {

@@ -14,6 +14,7 @@ import (
 	"github.com/snaphook/snaphook/engine/httphook"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/install"
+	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -128,7 +129,7 @@ func (p *patient) conduct() {
 		p.checkBlocking()
 	}
 	for _, b := range builtins {
-		if p.Source != settings.Plugin && among(b.events, string(p.Event)) && b.shows(p.source) {
+		if p.Source != settings.Plugin && spell.Among(b.events, string(p.Event)) && b.shows(p.source) {
 			p.tip(p.Origin, "built-in", "this hook seems to "+b.job, fmt.Sprintf("snaphook's built-in %q hook does that, with no script to keep", b.name), b.how)
 			return
 		}

@@ -1,4 +1,5 @@
-// Package spell guesses which name a misspelt one was meant to be.
+// Package spell checks a name against those that are known, and guesses which
+// of them a misspelt one was meant to be.
 package spell
 
 import (
@@ -6,6 +7,20 @@ import (
 
 	"github.com/agnivade/levenshtein"
 )
+
+// Among reports whether word is in a list that is separated by white space.
+// Unlike a map, such a list costs nothing at start-up.
+func Among(list, word string) bool {
+	if !strings.Contains(list, word) {
+		return false
+	}
+	for w := range strings.FieldsSeq(list) {
+		if w == word {
+			return true
+		}
+	}
+	return false
+}
 
 // Nearest returns the choice that word most resembles, whatever their letter
 // case, or "" if none is close.
