@@ -113,7 +113,7 @@ func (l *lexer) wantsOperand() bool {
 	if l.last.kind == word {
 		return listed("return if unless and or not when split grep in system", l.last.text)
 	}
-	return l.last.kind == end || l.last.kind == symbol && !strings.Contains(")]}<", l.last.text)
+	return l.last.kind == end || l.last.kind == symbol && !strings.ContainsAny(l.last.text, ")]}<")
 }
 
 // quoteLike reads what follows one of Perl's quoting operators.
@@ -130,7 +130,7 @@ func (l *lexer) quoteLike(operator string) token {
 	case "qx":
 		return token{backtick, text}
 	case "s", "tr", "y":
-		if !strings.Contains("([{<", opener[:1]) { // the closing delimiter opens the replacement
+		if !strings.ContainsAny(opener[:1], "([{<") { // the closing delimiter opens the replacement
 			l.rest = opener[min(1+len(text), len(opener)):]
 		}
 		if l.rest != "" {

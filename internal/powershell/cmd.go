@@ -148,6 +148,18 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 	if builtin, attached, ok := strings.Cut(name, "/"); ok && listed("rd rmdir del erase", builtin) {
 		name, args = builtin, append(shell.Words("/"+attached), args...)
 	}
+	switch name {
+	case "if":
+		return c.conditional(args, in)
+	case "for":
+		c.loop(args)
+		return out
+	case "call", "else", "start":
+		for len(args) > 0 && (args[0].Text == "" || listed("/b /wait /min", strings.ToLower(args[0].Text))) {
+			args = args[1:]
+		}
+		return c.command(args, in)
+	}
 	switches, operands := cutSwitches(args)
 	if strings.Contains(switches, "/?") {
 		return out
@@ -176,15 +188,6 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 		}
 	case "echo", "echo.":
 		return shell.Word{Text: shell.Concat(args, " ").Text + "\n"}.Stream()
-	case "if":
-		return c.conditional(args, in)
-	case "for":
-		c.loop(args)
-	case "call", "else", "start":
-		for len(args) > 0 && (args[0].Text == "" || listed("/b /wait /min", strings.ToLower(args[0].Text))) {
-			args = args[1:]
-		}
-		return c.command(args, in)
 	case "dir", "rem", "cls", "exit", "goto", "pause", "popd", "setlocal", "endlocal", "title", "ver":
 	default:
 		for i, w := range words {

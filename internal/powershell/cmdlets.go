@@ -129,7 +129,8 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case show:
 		e.shown.Add(slices.Concat(u.in, u.given("object message ...")).stream())
 	case removeItem:
-		e.posix("rm"+option(u.has("recurse"), " -r"), u.subjects()...)
+		unlisted := len(u.in) > 0 && u.in[0].Glob != "" // it stands for all that a drive's folder holds
+		e.posix("rm"+option(u.has("recurse") || unlisted, " -r"), u.subjects()...)
 	case listItems, getItem:
 		return u.list(row.does == listItems)
 	case getContent:
@@ -240,11 +241,12 @@ func (u *use) holds(test, item value) shell.Status {
 // forEach runs blocks on each item, or takes a member of each.
 func (e *evaluator) forEach(in, steps values) (out values) {
 	for _, step := range steps {
-		if step.block != nil {
+		switch {
+		case step.block != nil:
 			out = out.add(e.loop("_", in, step.block))
-		} else if strings.EqualFold(step.Text, "delete") {
+		case strings.EqualFold(step.Text, "delete"):
 			e.posix("rm", e.paths(in, false)...)
-		} else {
+		default:
 			out = out.add(property(in, strings.ToLower(step.Text)))
 		}
 	}

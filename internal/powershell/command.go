@@ -95,7 +95,7 @@ func (e *evaluator) command(n *node, in values, piped bool) values {
 	}
 	for _, r := range redirects {
 		var data values
-		if len(r.kids) > 0 && strings.Contains("1*>", r.text[:1]) {
+		if len(r.kids) > 0 && strings.ContainsAny(r.text[:1], "1*>") {
 			data, out = out, nil
 		}
 		e.write(e.paths(e.all(r.kids), false), data, strings.HasSuffix(r.text, ">>"))

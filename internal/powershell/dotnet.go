@@ -66,7 +66,7 @@ func (e *evaluator) method(n *node) values {
 	case "contains", "startswith", "endswith", "indexof":
 		return text(shell.Hole)
 	default:
-		return slices.Concat(append(args, of)...).unknown()
+		return slices.Concat(of, slices.Concat(args...)).unknown()
 	}
 	return nil
 }

@@ -124,7 +124,7 @@ func (p *parser) statement() *node {
 func (p *parser) keyword(list string) string {
 	n := nameLength(p.rest)
 	word := strings.ToLower(p.rest[:n])
-	if !listed(list, word) || n < len(p.rest) && !strings.Contains(" \t\n({;}", p.rest[n:n+1]) {
+	if !listed(list, word) || n < len(p.rest) && !strings.ContainsAny(p.rest[n:n+1], " \t\n({;}") {
 		return ""
 	}
 	p.take(n)
@@ -277,7 +277,7 @@ func (p *parser) arguments(command *node) *node {
 // atParameter tells -Force and -Path:x from a native program's -o=x or -chdir.
 func (p *parser) atParameter() bool {
 	n := 1 + nameLength(p.rest[1:])
-	return n > 1 && p.rest[1] > '9' && (n == len(p.rest) || strings.Contains(":"+separators, p.rest[n:n+1]))
+	return n > 1 && p.rest[1] > '9' && (n == len(p.rest) || strings.ContainsAny(p.rest[n:n+1], ":"+separators))
 }
 
 // redirection returns the operator that comes next, if one does.

@@ -5,6 +5,7 @@ package powershell
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -142,7 +143,13 @@ func (e *evaluator) variable(name string) values {
 	return text(shell.Hole)
 }
 
+// maxVariable is the length past which a variable is unknown, so that one that keeps growing stays cheap.
+const maxVariable = 8 << 10
+
 func (e *evaluator) set(name string, v values) {
+	if len(v) == 1 && len(v[0].Text) > maxVariable {
+		v = v.unknown()
+	}
 	if name, ok := strings.CutPrefix(name, "env:"); ok {
 		e.Env = e.Env.Set(strings.ToUpper(name), v.word(" "))
 	} else if name != "null" && name != "home" { // assigning to these fails, and the script goes on
@@ -155,13 +162,14 @@ func (e *evaluator) assign(n *node) {
 	for target.op == opType && len(target.kids) > 0 {
 		target = target.kids[0]
 	}
-	if target.op == opList {
+	switch {
+	case target.op == opList:
 		for _, one := range target.kids {
 			e.set(one.text, v.unknown())
 		}
-	} else if target.op == opVariable && n.text == "+=" {
+	case target.op == opVariable && n.text == "+=":
 		e.set(target.text, operate("+", e.variable(target.text), v))
-	} else if target.op == opVariable {
+	case target.op == opVariable:
 		e.set(target.text, v)
 	}
 }
@@ -204,11 +212,12 @@ func (e *evaluator) keyword(n *node) (out values) {
 		return e.branch(kids)
 	case n.text != "param":
 		for i, kid := range kids {
-			if kid.op != opBlock {
+			switch {
+			case kid.op != opBlock:
 				e.eval(kid)
-			} else if i == 0 && n.text != "trap" {
+			case i == 0 && n.text != "trap": // as the body of try or do, it is sure to run
 				out = out.add(e.all(kid.kids))
-			} else {
+			default:
 				out = out.add(e.perhaps(kid))
 			}
 		}
@@ -276,9 +285,7 @@ func (e *evaluator) invoke(block *node, args []argument) values {
 	if bound.has("whatif") {
 		return nil
 	}
-	for name, v := range bound {
-		e.vars[name] = v
-	}
+	maps.Copy(e.vars, bound)
 	e.vars["args"] = bound[leftOver]
 	unsure := e.unsure
 	e.unsure = 0
