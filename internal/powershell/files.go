@@ -100,7 +100,8 @@ func (u *use) list(children bool) values {
 		return nil
 	case recurse && len(given) == 1 && isWild(path.Base(pattern)): // the last part is sought at every depth
 		roots, tests = u.paths(text(path.Dir(pattern)), true), append(tests, "-iname", path.Base(pattern))
-	case children && len(tests) == 0 && shell.HasDrive(roots[0].Text) && u.exists(roots[0]) == shell.Failure: // on another machine, it is there
+	case children && len(tests) == 0 && shell.HasDrive(roots[0].Text) && (len(roots[0].Text) <= len("C:/") || u.exists(roots[0]) != shell.Success):
+		// A whole drive is too much to list, and a folder that is missing here may be there on Windows.
 		all := path.Join(roots[0].Text, "*")
 		return values{{Word: shell.Word{Text: all, Glob: all}}}
 	case roots[0].Glob != "" || roots[0].Known() && u.host.Stat(u.Dir, roots[0].Text) == shell.File:
