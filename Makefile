@@ -18,7 +18,7 @@ test:
 	go test $(ARGS) ./...
 
 e2e:
-	go test -tags e2e -count=1 -timeout 60m $(ARGS) ./e2e/...
+	go test -tags e2e -count=1 -timeout 60m $(ARGS) ./e2e/... ./internal/powershell
 
 bench:
 	go run ./bench $(ARGS)
