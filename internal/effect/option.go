@@ -47,7 +47,9 @@ func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 			if found = attached != ""; !found || listed(u.row.values, name) {
 				break
 			}
-			u.options = append(u.options, option{name: name})
+			if i < 8 || !strings.Contains(arg.Text[1:i], name[1:]) { // -uuu counts, but only so far
+				u.options = append(u.options, option{name: name})
+			}
 		}
 	}
 	o := option{name: name, exact: exact}

@@ -96,11 +96,11 @@ func (f *file) names() []string {
 }
 
 // clone returns a copy of f, as cp -r would make.
-func (f *file) clone() *file {
+func (j *judgement) clone(f *file) *file {
 	c := &file{kind: f.kind, link: f.link, origin: f.origin, copied: true, data: f.data, changed: f.changed}
 	for name, child := range f.children {
-		if child.changed {
-			c.set(name, child.clone())
+		if j.steps--; child.changed && j.steps > 0 {
+			c.set(name, j.clone(child))
 		}
 	}
 	return c

@@ -90,15 +90,15 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 		if e.Kind == effect.Stage && e.Is(effect.Ignored) {
 			j.stageSecrets(dir, e.Words)
 		}
-		if len(r.steps) < maxSteps && known(shell.Concat(e.Words, "").Text) {
+		if len(r.steps) < maxFollowed && known(shell.Concat(e.Words, "").Text) {
 			r.steps = append(r.steps, step{e.Kind, e.Flags, r.pathspec(dir, e.Words)})
 		}
 	}
 	j.result.Writes = true
 }
 
-// maxSteps bounds the git commands that are followed. Later ones save nothing.
-const maxSteps = 100
+// maxFollowed bounds the git commands that are followed. Later ones save nothing.
+const maxFollowed = 100
 
 func is(kind effect.Kind) func(step) bool { return func(s step) bool { return s.kind == kind } }
 

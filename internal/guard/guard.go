@@ -51,7 +51,7 @@ type judgement struct {
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
-	j := &judgement{Guard: g, ctx: ctx, steps: spareSteps + len(call.Command)}
+	j := &judgement{Guard: g, ctx: ctx, steps: maxSteps}
 	j.teamTool(call.Name)
 	start := shell.Call{Dir: filepath.ToSlash(call.Dir)}
 	if call.Kind == tool.Shell || call.Kind == tool.PowerShell {

@@ -27,7 +27,7 @@ func (r *repo) isBranch(ctx context.Context, name string) bool {
 func (r *repo) hold(revisions []shell.Word) {
 	for _, w := range revisions {
 		name, _, _ := strings.Cut(strings.TrimPrefix(w.Text, "+"), ":")
-		if w.Known() && !strings.HasPrefix(name, "-") && len(r.held) < maxSteps {
+		if w.Known() && !strings.HasPrefix(name, "-") && len(r.held) < maxFollowed {
 			r.held = append(r.held, name)
 		}
 	}

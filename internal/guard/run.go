@@ -10,9 +10,12 @@ import (
 	"github.com/snaphook/snaphook/internal/shell"
 )
 
-// spareSteps is how many more statements than bytes a command may take to
-// evaluate, through its loops and functions.
-const spareSteps = 200_000
+// maxSteps bounds the work on one command. A step is a statement, a call, two
+// of its arguments or a file that it copies.
+const (
+	maxSteps    = 100_000
+	argsPerStep = 2
+)
 
 // Enter applies the limits to one more step of evaluation.
 func (j *judgement) Enter() bool {
@@ -21,7 +24,7 @@ func (j *judgement) Enter() bool {
 	case j.depth >= shell.MaxDepth:
 		j.halted = fmt.Sprintf("it is nested more than %d deep", shell.MaxDepth)
 	case j.steps < 0:
-		j.halted = "its loops and functions take too many steps"
+		j.halted = fmt.Sprintf("it takes more than %d steps", maxSteps)
 	case j.ctx.Err() != nil:
 		j.halted = "time ran out"
 	default:
@@ -35,7 +38,7 @@ func (j *judgement) Leave() { j.depth-- }
 
 // Run judges one call of a program.
 func (j *judgement) Run(call shell.Call) shell.Result {
-	if len(call.Args) == 0 || !j.Enter() {
+	if j.steps -= len(call.Args) / argsPerStep; len(call.Args) == 0 || !j.Enter() {
 		return shell.Result{}
 	}
 	defer j.Leave()

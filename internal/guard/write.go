@@ -165,7 +165,7 @@ func (j *judgement) arrive(from, to spot, e *effect.Effect) {
 	case !to.exists():
 		j.protect(to, seeding)
 		j.touch("write", to.path)
-		j.disk.put(to.path, from.clone())
+		j.disk.put(to.path, j.clone(from.file))
 	default:
 		j.result.Opaque = true // the walk may not see all
 		j.walk(from, quickWalk, func(s spot, rel string) bool {
@@ -179,7 +179,7 @@ func (j *judgement) arrive(from, to spot, e *effect.Effect) {
 			if s.kind != shell.Folder {
 				j.writeTo(target, effect.Replace, flags, j.content(s))
 			} else if !target.exists() {
-				j.disk.put(target.path, s.clone())
+				j.disk.put(target.path, j.clone(s.file))
 			}
 			return target.exists()
 		})

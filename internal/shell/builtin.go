@@ -110,6 +110,10 @@ func (e *evaluator) builtin(args []Word, s state) flow {
 	case "trap":
 		if rest = operands(rest, "--"); len(rest) > 1 && !strings.HasPrefix(rest[0].Text, "-") {
 			traps, _ := s.env.get(trapsName)
+			if len(traps.words) == maxTraps {
+				e.script(traps.words[0], s)
+				traps.words = traps.words[1:]
+			}
 			s.env = s.env.set(trapsName, value{words: append(slices.Clip(traps.words), rest[0])})
 		}
 	case "exit":
@@ -147,6 +151,9 @@ func exitStatus(args []Word) Status {
 	}
 	return StatusOf(args[0].Text == "0")
 }
+
+// maxTraps is how many traps wait for the end of a script. Older ones are evaluated early.
+const maxTraps = 8
 
 // These names cannot be those of variables.
 const (

@@ -11,7 +11,8 @@ import (
 // Env is a shell's variables and functions. It is immutable, so that each
 // branch of a script can keep its own at no cost. The zero Env knows nothing.
 type Env struct {
-	root *binding
+	root    *binding
+	process int // how many shells deep; what an outer one did not export is hidden
 	// Loaded names the secret file that was read into the environment, if any.
 	Loaded string
 }
@@ -25,7 +26,8 @@ type value struct {
 
 // binding is a node of a persistent search tree, keyed by the bits of a hash.
 type binding struct {
-	name string
+	name    string
+	process int // that bound it
 	value
 	next [2]*binding
 }
@@ -69,7 +71,7 @@ func confidential(name string) bool {
 func (e Env) get(name string) (value, bool) {
 	hash := maphash.String(seed, name)
 	for b := e.root; b != nil; b, hash = b.next[hash&1], hash>>1 {
-		if b.name == name {
+		if b.name == name && (b.exported || b.process == e.process) {
 			return b.value, true
 		}
 	}
@@ -85,7 +87,7 @@ func (e Env) set(name string, v value) Env {
 		}
 		*link = &b
 		if b.name == name {
-			b.value = v
+			b.value, b.process = v, e.process
 			return e
 		}
 		link = &b.next[hash&1]
@@ -119,13 +121,8 @@ func (b *binding) each(other *binding, visit func(*binding)) {
 
 // exported returns the environment that a child process starts with.
 func (e Env) exported() Env {
-	child := Env{Loaded: e.Loaded}
-	e.root.each(nil, func(b *binding) {
-		if b.exported {
-			child = child.set(b.name, b.value)
-		}
-	})
-	return child
+	e.process++
+	return e
 }
 
 // merge returns an environment that stands for both e and other.

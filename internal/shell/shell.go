@@ -5,13 +5,6 @@
 // It does no I/O: a [Host] stands for the programs and the disk.
 package shell
 
-import (
-	"fmt"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
-
 // The limits past which a command cannot be judged.
 const (
 	MaxCommand = 4 << 20 // bytes
@@ -79,37 +72,6 @@ func Eval(host Host, script Word, call Call) Result {
 	}
 	status := e.process(start, func(s state) flow { return e.script(script, s) })
 	return Result{out.Stream(), status}
-}
-
-// script evaluates source text in the current shell.
-func (e *evaluator) script(src Word, s state) flow {
-	if len(src.Text) > MaxCommand {
-		e.host.Unclear(fmt.Sprintf("it is longer than %d MiB", MaxCommand>>20))
-		return either(s)
-	}
-	stmts, err := parse(src.Text, syntax.LangBash)
-	if err != nil {
-		if zsh, zshErr := parse(src.Text, syntax.LangZsh); zshErr == nil {
-			stmts = zsh
-		} else if src.Known() { // otherwise the missing text may be what completes it
-			e.host.Unclear("it parses as neither bash nor zsh: " + err.Error())
-		}
-	}
-	defer restore(&e.holes, src.Taint)()
-	return e.list(stmts, succeed(s))
-}
-
-// parse returns the statements before the first error.
-func parse(src string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
-	// The parser refuses invalid UTF-8, which a shell does not.
-	src = strings.ToValidUTF8(src, "\ufffd")
-	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(strings.NewReader(src)) {
-		if err != nil {
-			return stmts, err
-		}
-		stmts = append(stmts, stmt)
-	}
-	return stmts, nil
 }
 
 // restore sets *p to v and returns a function that puts the old value back.
