@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
+	_ "github.com/snaphook/snaphook/internal/handler/stack" // saves moving the stack twice
 )
 
 // A supervisor sees to it that there is an answer, even if the work gets stuck
@@ -28,7 +29,6 @@ const tick = 100 * time.Millisecond
 
 // supervise passes deliver the answer of work, or of a rescue that replaced it.
 func supervise(work func(*supervisor) agent.Answer, deliver func(agent.Answer)) {
-	growStack(0)
 	s := &supervisor{deliver: deliver}
 	time.AfterFunc(tick, s.tick)
 	s.finish(work(s))
@@ -59,16 +59,4 @@ func (s *supervisor) within(limit time.Duration, step func(), rescue func() agen
 	if !s.current.CompareAndSwap(w, nil) {
 		runtime.Goexit()
 	}
-}
-
-// growStack makes room for an ordinary event while there are no frames to move.
-// Moving them later would page in the runtime's tables for each function.
-//
-//go:noinline
-func growStack(i int) byte {
-	if i == 0 {
-		return 0
-	}
-	var room [40 << 10]byte
-	return room[i]
 }
