@@ -205,6 +205,16 @@ func tar(u *use) {
 		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: garble, Select: u.excluding("--exclude")})
 	}
 	u.outputTo("-f --file")
+	if u.has("--remove-files") {
+		u.archived(dir, u.operands, u.text("-f --file"))
+	}
+}
+
+// archived deletes files whose content an archive keeps.
+func (u *use) archived(dir string, files []shell.Word, archive string) {
+	for _, file := range files {
+		u.add(Effect{Kind: Delete, Flags: Recursive | when(archive != "/dev/null", Keep), Dir: dir, Path: file})
+	}
 }
 
 func zip(u *use) {
@@ -213,6 +223,9 @@ func zip(u *use) {
 	}
 	if archive := u.operand(0); archive.Text != "-" {
 		u.add(Effect{Kind: Append, Path: archive}, Effect{Kind: Mute})
+	}
+	if u.has("-m --move") {
+		u.archived("", u.from(1), u.operand(0).Text)
 	}
 }
 

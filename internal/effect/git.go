@@ -35,7 +35,7 @@ var gitCommands = []program{
 	{names: "switch", values: "-c -C --create --force-create --orphan", does: gitSwitch},
 	{names: "restore", values: "-s --source", unless: "-p --patch", does: gitRestore},
 	{names: "checkout-index", needs: "-f --force", unless: "--prefix", does: discardOperands},
-	{names: "read-tree", needs: "--reset", does: gitReadTree},
+	{names: "read-tree", needs: "--reset", unless: "-n --dry-run", does: gitReadTree},
 	{names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch},
 	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean},
 	{names: "stash", verb: "list|show|create"},
@@ -54,6 +54,9 @@ var gitCommands = []program{
 	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit},
 	{names: "worktree", verb: "list|prune"},
 	{names: "submodule", verb: "deinit", needs: "-f --force", each: DropWorktree},
+	{names: "rebase difftool", needs: "-x --exec --extcmd", values: "-x -X -s --exec --extcmd --onto", does: gitExec},
+	{names: "submodule", verb: "foreach", rest: 1, does: gitForeach},
+	{names: "bisect", verb: "run", rest: 1, does: wrap},
 	{names: "push", values: "-o --push-option --repo --receive-pack", unless: "-n --dry-run", does: gitPush},
 }
 
@@ -76,7 +79,8 @@ func git(u *use) {
 			}
 			u.add(Effect{Kind: Script, Lang: Shell, Dir: dir, Code: setting.With(line + ` "$@"`), Words: sub.Args})
 			return
-		case strings.EqualFold(key, "clean.requireForce") && sub.Args[0].Text == "clean":
+		case strings.EqualFold(key, "clean.requireForce") && sub.Args[0].Text == "clean",
+			sub.Args[0].Text == "push" && (path.Ext(key) == ".mirror" && value != "false" || path.Ext(key) == ".push" && strings.HasPrefix(value, "+")):
 			sub.Args = slices.Insert(slices.Clone(sub.Args), 1, shell.Word{Text: "-f"})
 		}
 	}
@@ -145,6 +149,18 @@ func unpatch(u *use) {
 	}
 }
 
+func gitExec(u *use) {
+	for _, line := range u.all("-x --exec --extcmd") {
+		u.script(line)
+	}
+	u.add(Effect{Kind: Opaque})
+}
+
+// gitForeach runs its command in submodules, whose folders are not known.
+func gitForeach(u *use) {
+	u.script(shell.Concat(append(shell.Words("cd "+shell.Hole+" &&"), u.operands...), " "))
+}
+
 func gitInit(u *use) {
 	u.add(Effect{Kind: GitInit, Path: shell.Word{Text: cmp.Or(u.operand(0).Text, ".")}})
 }
@@ -171,10 +187,10 @@ func gitMove(u *use) { u.transfer(Move, Recursive|when(!u.has("-f --force"), NoC
 
 // gitRemove refuses to remove a changed file, unless it is forced.
 func gitRemove(u *use) {
-	u.each(Delete, Keep|when(u.has("-r"), Recursive), u.operands)
 	if u.has("-f --force") && len(u.operands) > 0 {
 		u.add(Effect{Kind: Discard, Flags: Index, Words: u.operands})
 	}
+	u.each(Delete, Keep|when(u.has("-r"), Recursive), u.operands)
 }
 
 func gitReset(u *use) {

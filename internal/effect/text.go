@@ -179,6 +179,14 @@ func awk(u *use) {
 	if u.has("-f --file") {
 		program, files = "", u.operands
 	}
+	for _, call := range strings.Split(program, "system(")[1:] {
+		if line, rest, ok := delimited(strings.TrimPrefix(call, `"`), '"'); ok && call[0] == '"' {
+			if !strings.HasPrefix(rest, ")") { // fields follow
+				line += shell.Hole
+			}
+			u.script(shell.Word{Text: shell.Unescape(line)})
+		}
+	}
 	if u.text("-i") == "inplace" {
 		u.each(Edit, 0, files)
 		return

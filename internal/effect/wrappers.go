@@ -27,8 +27,11 @@ var wrappers = []program{
 	{names: "sudo doas run0 pkexec", rest: 1, values: "-u -g -D -p -C -h -R -T -U --user --group --chdir", unless: "-l -v", does: sudo},
 	{names: "env cross-env", rest: 1, values: "-u -C -S -P --unset --chdir --split-string", does: env},
 	{names: "nohup setsid exec chronic unbuffer busybox shx caffeinate eatmydata fakeroot noglob winpty", rest: 1, values: "-a -t", does: wrap},
+	{names: "arch xcrun corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit", rest: 1, whole: true, does: wrap},
+	{names: "unshare nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p", does: wrap},
+	{names: "gosu su-exec faketime", rest: 2, does: wrap},
 	{names: "command", rest: 1, unless: "-v -V", does: wrap},
-	{names: "nice ionice stdbuf time", rest: 1, values: "-n -c -p -i -o -e -f --adjustment --class --format --output", does: wrap},
+	{names: "nice ionice stdbuf time gtime", rest: 1, values: "-n -c -p -i -o -e -f --adjustment --class --format --output", does: wrap},
 	{names: "strace ltrace valgrind xvfb-run systemd-run", rest: 1, values: "-o -e -p -s -u", does: wrap},
 	{names: "timeout gtimeout taskset chrt", rest: 2, values: "-k -s --kill-after --signal", does: wrap},
 	{names: "flock", rest: 2, values: "-w -E -c --timeout --command", does: wrapOrScript},
@@ -48,9 +51,10 @@ var wrappers = []program{
 	{names: "pnpm yarn bun", verb: nodeTools, rest: 1, values: nodePMValues, does: wrapVerb},
 	{names: "uvx", rest: 1, values: "-p --from --with --python", does: wrap},
 	{names: "uv", verb: "run", rest: 1, values: "-p --with --python --project --directory --extra --group --env-file --package", does: wrap},
-	{names: "poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba", verb: "run", rest: 1, values: "-n -p -e --name --prefix", does: wrap},
-	{names: "bundle bundler rbenv pyenv asdf composer", verb: "exec", rest: 1, does: wrap},
+	{names: "poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba devbox volta", verb: "run", rest: 1, values: "-n -p -e --name --prefix", does: wrap},
+	{names: "bundle bundler rbenv pyenv asdf composer fnm opam stack", verb: "exec", rest: 1, does: wrap},
 	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap},
+	{names: "nix", verb: "develop|shell", does: wrapAfterCommand},
 	{names: "mise", verb: "exec|x", does: wrapAfterDashes},
 	{names: "op doppler infisical dotenvx", verb: "run", does: wrapAfterDashes},
 	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv},
@@ -87,6 +91,12 @@ func wrapVerb(u *use) {
 }
 
 func wrapAfterDashes(u *use) { u.exec(Effect{Words: u.from(max(u.dashes, 0))}) }
+
+func wrapAfterCommand(u *use) {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return listed("-c --command", w.Text) }); i > 0 {
+		u.exec(Effect{Words: u.Args[i+1:]})
+	}
+}
 
 func wrapOrScript(u *use) {
 	if code, ok := u.value("-c --command --call --run"); ok {

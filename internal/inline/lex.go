@@ -54,7 +54,7 @@ func (l *lexer) token() token {
 		return token{plain, l.quoted()}
 	case c == '/' && l.lang != Python && l.wantsOperand():
 		return token{opaque, l.quoted()}
-	case c == '%' && l.lang == Ruby && l.wantsOperand() && len(l.rest) > 2 && strings.IndexByte("wqQxr", l.rest[1]) >= 0 && isDelimiter(l.rest[2]):
+	case c == '%' && l.lang == Ruby && len(l.rest) > 2 && strings.IndexByte("wqQxr", l.rest[1]) >= 0 && isDelimiter(l.rest[2]):
 		return l.quoteLike("q" + l.take(2)[1:])
 	case perlish && l.at("<<"):
 		tag := strings.TrimLeft(l.rest[2:min(len(l.rest), 64)], `~-'"`)
