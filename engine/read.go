@@ -98,6 +98,8 @@ func (r *Result) readOutput(rules hook.Rules) {
 	switch {
 	case r.Code == 2 && rules.Has(hook.Again) && text == "" && isMissingFile(stderr):
 		r.Status, r.Error = Failed, "it exited 2, but the client takes its message for a missing script"
+	case r.Code == 2 && answer != nil && err != nil && !rules.Has(hook.Gate) && rules.Event != hook.PreCompact:
+		r.Status, r.Error = Failed, err.Error() // an answer for another event cancels even exit 2
 	case r.Code == 2 && rules.Has(hook.Exit2):
 		r.block(rules, cmp.Or(stderr, "No stderr output"), true)
 	case r.Code == 2:

@@ -69,6 +69,9 @@ func (all *suite) events() {
 	for event := range strings.FieldsSeq("Setup PreSkillShellCommand TaskCompleted PreCompact PreModelSwitch MessageDisplay SessionEnd") {
 		all.each(event, map[string]string{"exit 2": refuse})
 	}
+	for _, event := range []string{"PreToolUse", "UserPromptSubmit", "TaskCompleted", "PreCompact"} {
+		all.each(event, map[string]string{"exit 2 with another event's answer": say(`{"hookSpecificOutput":{"hookEventName":"Setup"}}`) + "\nexit 2"})
+	}
 	all.each("PreCompact", map[string]string{"fails closed": "exit 1"}, "onFailure", "block")
 	all.each("PreModelSwitch", map[string]string{"timeout": "sleep 30"}, "timeout", shortly)
 	all.each("Stop", map[string]string{
