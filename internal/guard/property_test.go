@@ -34,7 +34,7 @@ var wrappers = []string{
 	"bash -c WORD", "sudo -u root sh -c WORD", "env A=1 timeout 5 nice -n 2 bash -lc WORD", "eval WORD", "nohup zsh -c WORD &",
 	"echo WORD | bash", "printf %s WORD | sh -s", "bash <<< WORD", "x=WORD; eval \"$x\"", "watch -n1 WORD", `(trap 'bash -c "$t"' EXIT; t=WORD)`,
 	"printf %s WORD > /tmp/wrapped.sh; . /tmp/wrapped.sh", "echo 1 | xargs -I@@@ sh -c WORD", "source <(echo WORD)",
-	"find README.md -exec sh -c WORD ';'", "npx -c WORD", "uv run -- bash -c WORD", "flock /tmp/lock -c WORD",
+	`export c=WORD; find README.md -exec sh -c 'eval "$c"' ';'`, "npx -c WORD", "uv run -- bash -c WORD", "flock /tmp/lock -c WORD",
 	"(\nTEXT\n)", "{\nTEXT\n} 2>&1 | tail", "if ls; then\nTEXT\nfi", "for i in 1; do\nTEXT\ndone", "echo \"$(\nTEXT\n)\"",
 	"while ls; do\nTEXT\nbreak; done", "case $X in *)\nTEXT\n;; esac", "time {\nTEXT\n}",
 }
