@@ -6,7 +6,7 @@ GOLANGCI_LINT ?= golangci-lint
 
 export CGO_ENABLED := 0
 
-.PHONY: build install test e2e bench lint plugin release
+.PHONY: build install test e2e bench lint plugin picture release
 
 build:
 	go build -o bin/ ./cmd/...
@@ -30,6 +30,10 @@ lint:
 # The plugin's hooks derive from the registry; `make test` fails if they lag.
 plugin:
 	go test ./internal/install -run TestPlugin -update
+
+# Redraws the picture in the README.
+picture: build
+	docs/picture/draw.sh
 
 # Builds the archives and packages into dist/, and publishes nothing.
 release:
