@@ -116,7 +116,7 @@ func (t *taker) survey(ctx context.Context, list *listing, dropped []string) git
 	status, err := repo.Status(ctx)
 	if err != nil {
 		if ctx.Err() != nil {
-			err = errors.New("git status takes too long")
+			err = git.ErrHangs
 		}
 		t.err = fmt.Errorf("%w; until git works there, checkpoints treat %s as a plain folder", err, t.Root)
 		return repo

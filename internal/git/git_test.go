@@ -162,10 +162,17 @@ func TestHangingGitIsEnded(t *testing.T) {
 	bin := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(bin, "git"), []byte("#!/bin/sh\nsleep 600\n"), 0o755))
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	for _, wait := range []time.Duration{50 * time.Millisecond, fairTime + 200*time.Millisecond} {
+		ctx, cancel := context.WithTimeout(t.Context(), wait)
+		defer cancel()
+		if _, err := r.Status(ctx); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("after %v: %v", wait, err)
+		}
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
 	defer cancel()
-	if _, err := r.Status(ctx); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
+	if _, err := r.Status(ctx); !errors.Is(err, ErrHangs) || ctx.Err() != nil {
+		t.Errorf("it was waited for again: %v", err)
 	}
 }
 

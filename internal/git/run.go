@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/proc"
 )
@@ -78,7 +80,20 @@ func safeOptions(command string) []string {
 	return nil
 }
 
+// ErrHangs is the error in a working tree whose git has already had to be ended.
+var ErrHangs = errors.New("git takes too long")
+
+// hung holds the roots of those trees, so that of the hooks which handle one
+// event only the first waits. A git that had less than fairTime may not be slow.
+var hung sync.Map
+
+const fairTime = 500 * time.Millisecond
+
 func (r Repo) run(ctx context.Context, extra []setting, stdin []byte, args []string) ([]byte, error) {
+	if _, known := hung.Load(r.Root); known {
+		return nil, ErrHangs
+	}
+	start := time.Now()
 	res, err := proc.Cmd{
 		Args:  append([]string{"git", "--no-pager", "--no-optional-locks"}, args...),
 		Dir:   cmp.Or(r.dir, r.Root),
@@ -87,6 +102,9 @@ func (r Repo) run(ctx context.Context, extra []setting, stdin []byte, args []str
 		Limit: maxOutput,
 	}.Run(ctx)
 	switch {
+	case err != nil && ctx.Err() != nil && time.Since(start) >= fairTime:
+		hung.Store(r.Root, true)
+		return nil, fmt.Errorf("%w: %w", ErrHangs, err)
 	case err != nil:
 		return nil, fmt.Errorf("git %s: %w", args[0], err)
 	case res.Code != 0:
