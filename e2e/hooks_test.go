@@ -142,4 +142,11 @@ func TestManagedFileCannotBeLoosened(t *testing.T) {
 	if run := m.Claude(scenario); !run.Calls[0].Failed || !strings.Contains(run.Hooks[0].Stdout, "lets no other file loosen") {
 		t.Errorf("the call should be stopped, and the user told why\n%s", run)
 	}
+	id := strings.Fields(m.Snaphook("log", "--verdict", "deny").OK())[1]
+	if out := m.Snaphook("allow", id); !strings.Contains(out.Stderr, "ask your administrator") {
+		t.Errorf("allow should refuse: %v", out)
+	}
+	if out := m.Snaphook("log", id).OK(); strings.Contains(out, "snaphook allow") || strings.Contains(out, "snaphook trust") {
+		t.Errorf("log offers what cannot work:\n%s", out)
+	}
 }

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,7 +18,11 @@ import (
 func (j *Job) stop(ctx context.Context, decision agent.Decision, reason string, entry journal.Entry) agent.Reply {
 	id, fingerprint := j.claim(ctx).ID, j.fingerprint()
 	entry.Tool, entry.Command, entry.Paths = j.Call.Name, j.Call.Command, j.Call.Paths
-	if permit.Use(ctx, fingerprint, id) || j.Parent != "" && j.State().Has("allowed-"+j.Parent) {
+	managed := j.Config.Managed
+	if len(entry.Findings) > 0 && !slices.ContainsFunc(entry.Findings, j.Config.Binds) {
+		managed = "" // a question that is the user's to answer; a stop with no findings is a denial
+	}
+	if managed == "" && (permit.Use(ctx, fingerprint, id) || j.Parent != "" && j.State().Has("allowed-"+j.Parent)) {
 		_ = j.State().Write("allowed-"+j.CallID, nil) // at worst, the calls that it makes are stopped
 		entry.Verdict = journal.Allowed
 		j.Log(entry)
@@ -29,11 +34,16 @@ func (j *Job) stop(ctx context.Context, decision agent.Decision, reason string, 
 		entry.Verdict = journal.Ask
 	}
 	j.Log(entry)
-	stop := permit.Stop{Fingerprint: fingerprint, Time: time.Now(), Session: j.Session, Dir: j.Call.Dir, What: j.describe()}
+	stop := permit.Stop{Fingerprint: fingerprint, Time: time.Now(), Session: j.Session, Dir: j.Call.Dir, What: j.describe(), Managed: managed}
 	recorded := permit.Record(id, stop) == nil
 
 	reason = strings.TrimRight(reason, "\n")
 	switch {
+	case managed != "" && j.Kind == agent.Prompt:
+		reason += "\nIt cannot be sent as it is, since an administrator manages the rules here (" + managed + ")."
+	case managed != "":
+		reason += "\nAn administrator manages the rules here (" + managed + "), so only they can make an exception. " +
+			"Details: `snaphook log " + id + "`."
 	case !recorded:
 		reason += "\nIt cannot be allowed, as snaphook's state folder cannot be written."
 	case j.Kind == agent.Prompt:

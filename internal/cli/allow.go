@@ -30,6 +30,9 @@ an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
 			} else if err != nil {
 				return err
 			}
+			if stop.Managed != "" {
+				return fmt.Errorf("%s does not let this stop be lifted; take another way, or ask your administrator for an exception", stop.Managed)
+			}
 			if insideSession(stop.Session) {
 				return errors.New("this shell belongs to the agent that was stopped; run the command in a terminal of your own")
 			}

@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/journal"
 	"github.com/snaphook/snaphook/internal/permit"
@@ -68,12 +69,16 @@ func showEvent(p *term.Printer, id string, asJSON bool) error {
 			}
 		}
 	}
-	if _, err := permit.Find(first.ID); err == nil {
+	if stop, err := permit.Find(first.ID); err == nil && stop.Managed == "" {
 		p.Println("\nTo let it through once: snaphook allow", first.ID)
 	}
 	if len(lasting) > 0 {
+		how := "add this to " + filepath.Join(first.Project, config.FileName) + " and run `snaphook trust`"
+		if managed := config.Peek(first.Project).Managed; managed != "" {
+			how = "ask your administrator to add this to " + managed
+		}
 		p.Println()
-		p.Wrap("", "To let it through for good, add this to "+term.Escape(filepath.Join(first.Project, config.FileName))+" and run `snaphook trust`:")
+		p.Wrap("", "To let it through for good, "+term.Escape(how)+":")
 		p.Println("\n" + term.EscapeLines(strings.Join(lasting, "\n\n")))
 	}
 	return nil
@@ -89,14 +94,14 @@ func outcome(e journal.Entry) string {
 	return "No rule objected."
 }
 
-// exception returns the configuration that exempts what a built-in rule found, if any can.
+// exception returns the configuration that exempts what a rule found, if any can.
 func exception(f guard.Finding) string {
 	key, value := "command", commandPattern(f.Command)
 	if f.Path != "" && len(f.Lost) <= 1 {
 		key, value = "path", pathGlob(f.Path)
 	}
 	everything := f.Path == "/" || f.Path == "~" || f.Path == "."
-	if value == "" || everything || !slices.Contains(ruleIDs(), f.Rule) {
+	if value == "" || everything || !slices.Contains(config.Exemptible(), f.Rule) {
 		return ""
 	}
 	quoted, _ := jsontext.AppendQuote(nil, value) // a JSON string is a TOML string
@@ -137,12 +142,12 @@ func commandPattern(command string) string {
 // pathGlob returns the glob that matches just one path, which is absolute, in
 // the home folder or in the project.
 func pathGlob(path string) string {
-	glob := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(filepath.ToSlash(path))
+	pattern := glob.Literal(filepath.ToSlash(path))
 	switch {
-	case strings.HasPrefix(glob, "~/"):
-		return glob
+	case strings.HasPrefix(pattern, "~/"):
+		return pattern
 	case filepath.IsAbs(path):
-		return "//" + strings.TrimPrefix(glob, "/")
+		return "//" + strings.TrimPrefix(pattern, "/")
 	}
-	return "/" + glob
+	return "/" + pattern
 }

@@ -5,6 +5,7 @@ package config
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/guard"
@@ -18,6 +19,9 @@ const FileName = ".snaphook.toml"
 type Config struct {
 	Root  string   // the project's root; the folder itself if it is in no project
 	Files []string // the files that configure it, present or not, the managed one first
+
+	// Managed is the managed file, if there is one. No other can then loosen the rules.
+	Managed string
 
 	Off         []string // built-in hooks; see [Config.On]
 	AskInBypass bool
@@ -44,6 +48,14 @@ func (c *Config) Blind() *Problem {
 		}
 	}
 	return nil
+}
+
+// Binds reports whether the managed file keeps the user from allowing what the
+// guard found: a denial, or anything that the file itself asks for.
+func (c *Config) Binds(f guard.Finding) bool {
+	setThere := func(s Setting) bool { return s.File == c.Managed && s.Key == "verdicts."+f.Rule }
+	// The finding of a [[rule]] names its file, as does that of a file which cannot be read.
+	return c.Managed != "" && (f.Verdict == guard.Deny || strings.Contains(f.Problem, c.Managed) || slices.ContainsFunc(c.Settings, setThere))
 }
 
 // Formatter is a command that lays out the files that match a glob.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/trust"
 )
@@ -107,7 +108,7 @@ func (l *layer) off(n *node) {
 		return
 	}
 	protects := slices.Contains(hookNames[:5], name) ||
-		name == "gate" && len(l.Gates) > 0 && strings.HasPrefix(l.Gates[0].Origin, l.locked+":")
+		name == "gate" && len(l.Gates) > 0 && strings.HasPrefix(l.Gates[0].Origin, l.Managed+":")
 	l.set(n, change{
 		Setting: Setting{Key: "off", Value: strconv.Quote(name)}, effect: trust.Loosens, safe: !protects,
 		apply: func() { l.Off = append(l.Off, name) },
@@ -144,33 +145,38 @@ func (l *layer) path(list *node) {
 
 // anchor makes the glob of an enclosing project absolute, since the guard
 // counts from the root of the current one.
-func (l *layer) anchor(glob string) string {
-	if l.source != enclosing || strings.HasPrefix(glob, "~/") || strings.HasPrefix(glob, "//") {
-		return glob
+func (l *layer) anchor(pattern string) string {
+	if l.source != enclosing || strings.HasPrefix(pattern, "~/") || strings.HasPrefix(pattern, "//") {
+		return pattern
 	}
-	if !strings.Contains(strings.TrimSuffix(glob, "/"), "/") {
-		glob = "**/" + glob
+	if !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
+		pattern = "**/" + pattern
 	}
-	root := strings.Trim(filepath.ToSlash(filepath.Dir(l.file)), "/")
-	root = strings.NewReplacer("[", `\[`, "{", `\{`, "*", `\*`, "?", `\?`).Replace(root)
-	return "//" + strings.TrimPrefix(root+"/"+strings.TrimPrefix(glob, "/"), "/")
+	root := glob.Literal(strings.Trim(filepath.ToSlash(filepath.Dir(l.file)), "/"))
+	return "//" + strings.TrimPrefix(root+"/"+strings.TrimPrefix(pattern, "/"), "/")
 }
 
-// builtinRule looks up the rule that n names by id.
-func (l *layer) builtinRule(n *node, id string) (guard.Rule, bool) {
-	if l.rules == nil {
-		l.rules = guard.Rules()
+// builtinRules returns the guard's rules, which most files never need.
+func (m *merge) builtinRules() []guard.Rule {
+	if m.rules == nil {
+		m.rules = guard.Rules()
 	}
-	if i := slices.IndexFunc(l.rules, func(r guard.Rule) bool { return r.ID == id }); i >= 0 {
-		return l.rules[i], true
-	}
-	ids := make([]string, len(l.rules))
-	for i, r := range l.rules {
+	return m.rules
+}
+
+func ids(rules []guard.Rule) []string {
+	ids := make([]string, len(rules))
+	for i, r := range rules {
 		ids[i] = r.ID
 	}
-	l.bad(n, quote(id)+" is no built-in rule", l.likely(id, ids))
-	return guard.Rule{}, false
+	return ids
 }
+
+// teamRuleIDs are what the findings of a [[rule]] and of [paths] carry.
+var teamRuleIDs = []string{guard.TeamRuleID, "paths.secret", "paths.read-only", "paths.add-only"}
+
+// Exemptible returns the ids of the rules that an [[exception]] can name.
+func Exemptible() []string { return append(ids(guard.Rules()), teamRuleIDs...) }
 
 func (l *layer) verdicts(n *node) {
 	if n.kind != unstable.Table {
@@ -184,13 +190,18 @@ func (l *layer) verdicts(n *node) {
 
 func (l *layer) verdict(n *node, id string) {
 	var verdict guard.Verdict
-	rule, ok := l.builtinRule(n, id)
-	if !ok || verdict.UnmarshalText([]byte(l.oneOf(n, "verdict", verdictNames))) != nil {
+	rules := l.builtinRules()
+	i := slices.IndexFunc(rules, func(r guard.Rule) bool { return r.ID == id })
+	if i < 0 {
+		l.bad(n, quote(id)+" is no built-in rule", l.likely(id, ids(rules)))
+		return
+	}
+	if verdict.UnmarshalText([]byte(l.oneOf(n, "verdict", verdictNames))) != nil {
 		return
 	}
 	current, ok := l.Policy.Verdicts[id]
 	if !ok {
-		current = rule.Verdict
+		current = rules[i].Verdict
 	}
 	l.set(n, change{
 		Setting: Setting{Key: "verdicts." + id, Value: strconv.Quote(n.text)}, effect: loosensIf(verdict < current),
@@ -240,7 +251,13 @@ func (l *layer) exception(n *node) {
 		Path:    l.checked(n.get("path"), checkGlob),
 		Origin:  l.origin(n),
 	}
-	if _, ok := l.builtinRule(cmp.Or(n.get("rule"), n), e.Rule); ok && l.either(n, "command", "path") && e.Command+e.Path != "" {
+	switch known := append(ids(l.builtinRules()), teamRuleIDs...); {
+	case !slices.Contains(known, e.Rule):
+		l.bad(cmp.Or(n.get("rule"), n), quote(e.Rule)+" is no rule", l.likely(e.Rule, known))
+	case !l.either(n, "command", "path") || e.Command+e.Path == "":
+	case e.Rule == guard.TeamRuleID && e.Path != "":
+		l.bad(n, "a [[rule]] looks at no path, so this [[exception]] is ignored", `Give it "command".`)
+	default:
 		l.set(n, change{
 			Setting: Setting{Key: "exception", Value: inline(n, keys("exception")...)}, effect: trust.Loosens,
 			apply: func() { l.Policy.Exceptions = append(l.Policy.Exceptions, e) },

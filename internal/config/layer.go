@@ -28,10 +28,9 @@ const (
 // A merge is a Config in the making.
 type merge struct {
 	*Config
-	keep   bool         // good copies may be written
-	locked string       // the managed file, if there is one
-	rules  []guard.Rule // the built-in ones, once needed
-	held   []change     // until the project is known to be trusted
+	keep  bool         // good copies may be written
+	rules []guard.Rule // the built-in ones, once needed
+	held  []change     // until the project is known to be trusted
 }
 
 // A layer is one file being merged.
@@ -56,7 +55,7 @@ func (m *merge) add(source source, file string) {
 		(&layer{m, source, file}).document(doc)
 	}
 	if present && source == managed {
-		m.locked = file
+		m.Managed = file
 	}
 }
 
@@ -67,8 +66,8 @@ func (l *layer) set(n *node, c change) {
 	case c.effect == "":
 		l.commit(c)
 	case l.source == enclosing:
-	case c.effect == trust.Loosens && !c.safe && l.locked != "":
-		l.report(Refused, n, fmt.Sprintf("%s = %s is ignored, as %s lets no other file loosen the rules", c.Key, oneLine(c.Value), l.locked),
+	case c.effect == trust.Loosens && !c.safe && l.Managed != "":
+		l.report(Refused, n, fmt.Sprintf("%s = %s is ignored, as %s lets no other file loosen the rules", c.Key, oneLine(c.Value), l.Managed),
 			"Remove it, or ask your administrator to set it there.")
 	case l.source == project, l.source == user && c.effect == trust.Runs && !c.safe:
 		l.held = append(l.held, c)

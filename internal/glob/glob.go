@@ -3,6 +3,7 @@ package glob
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -26,4 +27,23 @@ func Any(patterns []string, rel string) bool {
 		}
 	}
 	return false
+}
+
+// Literal returns a pattern for one path. A ? stands for each character that is
+// better not written in one: a backslash, or one that does not show.
+func Literal(path string) string {
+	var pattern strings.Builder
+	for _, r := range path {
+		switch {
+		case r == '\\' || !unicode.IsPrint(r):
+			pattern.WriteByte('?')
+		case r == '*':
+			pattern.WriteString("[*]") // \* looks like a mistaken Windows path
+		case strings.ContainsRune("?[]{}", r):
+			pattern.WriteString(`\` + string(r))
+		default:
+			pattern.WriteRune(r)
+		}
+	}
+	return pattern.String()
 }

@@ -35,6 +35,9 @@ type Stop struct {
 	Session     string    `json:"session"`
 	Dir         string    `json:"dir"`
 	What        string    `json:"what"` // for the user, without credentials
+
+	// Managed names the administrator's file, if that forbids granting the stop.
+	Managed string `json:"managed,omitzero"`
 }
 
 // Fingerprint identifies exactly the given parts.
