@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/snaphook/snaphook/internal/filekind"
 )
 
 // Kind says why a checkpoint was taken.
@@ -135,17 +133,8 @@ type Staged struct {
 	id   string // git's name for it
 }
 
-// Work reports whether the file is something that a person would miss.
-func (f File) Work() bool {
-	return f.State != Deleted && f.State != Companion && !f.isFolder() && !f.Disposable()
-}
-
-// Disposable reports whether the file is build output that git does not track.
-// An ignored program counts as that, whatever its name.
-func (f File) Disposable() bool {
-	compiled := f.State == Ignored && f.Mode&0o100 != 0 && path.Ext(f.Path) == "" && !filekind.Precious(f.Path)
-	return compiled || f.State != Tracked && f.State != Deleted && filekind.Disposable(f.Path)
-}
+// standsAlone reports whether the entry is a file that is of use by itself.
+func (f File) standsAlone() bool { return f.State != Deleted && f.State != Companion && !f.isFolder() }
 
 func (f File) leftOut() bool { return f.Gap != "" }
 
@@ -213,32 +202,4 @@ type Limits struct {
 	File  int64 // bytes in one file
 	Total int64 // bytes in all
 	Age   time.Duration
-}
-
-// Physical resolves the symbolic links in as much of an absolute path as exists.
-func Physical(abs string) string {
-	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(abs); parent != abs {
-		return filepath.Join(Physical(parent), filepath.Base(abs))
-	}
-	return abs
-}
-
-// Place is like [Physical], but where abs itself is a link it names the link.
-func Place(abs string) string { return filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs)) }
-
-// Rel returns abs as a checkpoint of root spells it, if it lies at or under root.
-func Rel(root, abs string) (string, bool) {
-	rel, err := filepath.Rel(root, abs)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-// under reports whether rel is one of paths, or lies in one.
-func under(rel string, paths ...string) bool {
-	return slices.ContainsFunc(paths, func(p string) bool {
-		rest, ok := strings.CutPrefix(rel, p)
-		return p == "." || ok && (rest == "" || rest[0] == '/')
-	})
 }

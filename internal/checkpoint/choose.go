@@ -99,18 +99,56 @@ func (h *History) LatestLoss(ctx context.Context) *Checkpoint {
 	if len(h.Refs) == 0 {
 		return nil
 	}
-	var missing []File
+	var missing map[string]File
 	turn := h.lastTurnLoss(ctx)
 	if turn != nil {
-		missing = slices.DeleteFunc(slices.Clone(turn.Files), func(f File) bool { return !f.Work() || !h.store.missing(h.look(ctx), f) })
+		missing = h.stillLost(ctx, turn)
 	}
-	if !h.recloned() && slices.ContainsFunc(missing, func(f File) bool { return f.Hash != "" }) {
-		return turn
+	for _, f := range missing {
+		if f.Hash != "" && !h.recloned() {
+			return turn
+		}
 	}
 	if c := h.lossSinceLast(ctx); c != nil || len(missing) == 0 {
 		return c
 	}
 	return turn
+}
+
+// stillLost returns the files of a loss that have not been written anew since,
+// whether or not that was committed.
+func (h *History) stillLost(ctx context.Context, loss *Checkpoint) map[string]File {
+	lost, now := map[string]File{}, h.look(ctx)
+	var reverted []sighting
+	for _, f := range loss.Files {
+		switch {
+		case !f.standsAlone():
+		case h.store.probe(now, f).State == Deleted:
+			lost[f.Path] = f
+		case h.store.missing(now, f):
+			reverted = append(reverted, sighting{f, loss, loss.Head})
+		}
+	}
+	for _, v := range withoutCommitted(ctx, reverted, h.Root) {
+		lost[v.Path] = v.File
+	}
+	return lost
+}
+
+// withoutReturned drops from a loss the files of which later checkpoints have a
+// better account: they came back, or were written anew and have gone again.
+func (h *History) withoutReturned(ctx context.Context, loss *Checkpoint, later []Ref) *Checkpoint {
+	for _, ref := range later {
+		c, err := h.store.Load(ref)
+		if err != nil || c.Kind == Undo {
+			continue
+		}
+		loss.Files = slices.DeleteFunc(loss.Files, func(f File) bool {
+			seen, _ := c.File(f.Path)
+			return f.standsAlone() && seen.Hash != "" && (seen.Hash == f.Hash || h.store.missing(h.look(ctx), seen))
+		})
+	}
+	return loss
 }
 
 func (h *History) lossSinceLast(ctx context.Context) *Checkpoint {
@@ -134,10 +172,10 @@ func (h *History) lostNow(ctx context.Context, turn []Ref) *Checkpoint {
 // was interrupted or still runs.
 func (h *History) lastTurnLoss(ctx context.Context) *Checkpoint {
 	seen := map[string]bool{}
-	for _, ref := range slices.Backward(h.Refs) {
+	for i, ref := range slices.Backward(h.Refs) {
 		if ref.Kind == Lost {
 			if c, err := h.store.Load(ref); err == nil {
-				return c
+				return h.withoutReturned(ctx, c, h.Refs[i+1:])
 			}
 		} else if !seen[ref.session] && ref.Kind != Undo && ref.Kind != Stop {
 			if c := h.lostNow(ctx, turnOf(h.Refs, ref.session)); c != nil {

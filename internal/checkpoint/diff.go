@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/snaphook/snaphook/internal/git"
 )
@@ -52,17 +51,12 @@ func betweenHeads(ctx context.Context, old, now *Checkpoint) ([]string, error) {
 		return nil, nil
 	}
 	if old.Head != "" {
-		if out, err := repo.Output(ctx, "diff-tree", "-r", "-z", "--name-only", old.Head, now.Head, "--"); err == nil {
-			return splitNUL(out), nil
+		if paths, err := repo.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", old.Head, now.Head, "--"); err == nil {
+			return paths, nil
 		}
 	}
 	// With no old commit to compare with, any file may have changed.
-	out, err := repo.Output(ctx, "ls-tree", "-r", "-z", "--name-only", now.Head)
-	return splitNUL(out), err
-}
-
-func splitNUL(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	return repo.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", now.Head)
 }
 
 // probe returns what has become of a file, asking the disk if now does not say.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/filekind"
 	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/state"
 )
 
 const (
@@ -24,17 +25,23 @@ const (
 
 // listing decides which files a checkpoint looks at.
 type listing struct {
-	root, store string
+	root        string
+	home, state string          // the user's folder, and snaphook's own
 	first       map[string]bool // the paths in danger
 	files       map[string]File
 	ignored     []string // folders that git ignores
 	cut         []string // folders left out that would have been listed but for a limit
 }
 
-func newListing(root string, first []string, store string) *listing {
-	l := &listing{root: root, store: store, first: map[string]bool{}, files: map[string]File{}}
-	for _, rel := range first {
+func newListing(req Request) *listing {
+	l := &listing{root: req.Root, first: map[string]bool{}, files: map[string]File{}}
+	for _, rel := range req.Paths {
 		l.first[rel] = true
+	}
+	if req.Kind != Edit { // which names files only
+		home, _ := os.UserHomeDir() // with none, no folder is home
+		own, _ := state.Path()
+		l.home, l.state = Physical(home), Physical(own)
 	}
 	return l
 }
@@ -123,10 +130,9 @@ func (l *listing) addNamed(state State, deadline time.Time, wanted func(string) 
 
 // walk lists a folder breadth first, so that what a limit cuts off is deepest.
 func (l *listing) walk(top string, state State, budget int, deadline time.Time) {
-	home, _ := os.UserHomeDir() // with none, no folder is home
 	for queue := []string{top}; len(queue) > 0; queue = queue[1:] {
 		dir := queue[0]
-		entries, gap := l.readDir(dir, home, budget, deadline)
+		entries, gap := l.readDir(dir, budget, deadline)
 		delete(l.files, dir+"/")
 		if gap != "" {
 			l.leave(dir, state, gap)
@@ -146,21 +152,21 @@ func (l *listing) walk(top string, state State, budget int, deadline time.Time) 
 
 // readDir returns a folder's entries, or why it is left out. Build output has
 // both where people also keep a database or a .env at its top, as in tmp/.
-func (l *listing) readDir(dir, home string, budget int, deadline time.Time) ([]os.DirEntry, Gap) {
+func (l *listing) readDir(dir string, budget int, deadline time.Time) ([]os.DirEntry, Gap) {
 	if dir == "." || !filekind.Disposable(dir+"/") {
-		return l.entries(dir, home, budget, deadline)
+		return l.entries(dir, budget, deadline)
 	}
 	if filekind.Disposable(dir + "/.env") {
 		return nil, BuildOutput
 	}
-	entries, _ := l.entries(dir, home, min(budget, maxSmall), deadline)
+	entries, _ := l.entries(dir, min(budget, maxSmall), deadline)
 	return entries, BuildOutput
 }
 
-func (l *listing) entries(dir, home string, budget int, deadline time.Time) ([]os.DirEntry, Gap) {
+func (l *listing) entries(dir string, budget int, deadline time.Time) ([]os.DirEntry, Gap) {
 	abs, name := l.abs(dir), path.Base(dir)
 	switch {
-	case abs == l.store || dir != "." && !l.first[dir] && filepath.Dir(abs) == home && (name[0] == '.' || name == "Library" || name == "AppData"):
+	case abs == l.state || dir != "." && !l.first[dir] && filepath.Dir(abs) == l.home && (name[0] == '.' || name == "Library" || name == "AppData"):
 		return nil, Private
 	case budget <= 0:
 		return nil, TooMany
@@ -188,11 +194,11 @@ func (l *listing) entries(dir, home string, budget int, deadline time.Time) ([]o
 	return entries, ""
 }
 
-// fold leaves out the untracked folders that are too much to list: the store,
+// fold leaves out the untracked folders that are too much to list: snaphook's own,
 // build output that nobody has told git to ignore, and any with a flood of files.
 func (l *listing) fold() {
-	store, holdsStore := Rel(l.root, l.store)
-	if !holdsStore && len(l.files) <= maxSmall {
+	own, holdsOwn := Rel(l.root, l.state)
+	if !holdsOwn && len(l.files) <= maxSmall {
 		return
 	}
 	counts := map[string]int{}
@@ -204,7 +210,7 @@ func (l *listing) fold() {
 	gaps := map[string]Gap{}
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(counts))) { // each before its parent
 		switch n := counts[dir]; {
-		case holdsStore && dir == store:
+		case holdsOwn && dir == own:
 			gaps[dir] = Private
 		case n > maxSmall && filekind.Disposable(dir+"/") && !filekind.Disposable(path.Dir(dir)+"/"):
 			gaps[dir] = BuildOutput
@@ -240,7 +246,7 @@ func (l *listing) inOrder() []File {
 		switch depth := strings.Count(f.Path, "/"); {
 		case f.State == Tracked:
 			return 1
-		case f.Disposable():
+		case f.likeOutput():
 			return 1 << 20
 		case f.State == Ignored && depth > 0:
 			return 1<<10 + depth

@@ -120,15 +120,16 @@ func (s *Store) lost(ctx context.Context, refs, turn []Ref, now *Checkpoint, sam
 			start = c
 		}
 		for _, f := range c.Files {
-			if before, seen := last[f.Path]; f.Work() && (ours || seen) && (f.Hash != "" || before.Hash == "") {
+			if before, seen := last[f.Path]; f.standsAlone() && (ours || seen) && (f.Hash != "" || before.Hash == "") {
 				last[f.Path] = sighting{f, c, lost.Head}
 			}
 		}
 	}
 
 	var gone []sighting
+	isOutput := Output(ctx, now.Root)
 	for _, v := range last {
-		if s.missing(now, v.File) {
+		if s.missing(now, v.File) && !isOutput(v.File) {
 			gone = append(gone, v)
 		}
 	}
@@ -165,7 +166,7 @@ func (s *Store) missing(now *Checkpoint, was File) bool {
 // they were last seen. Where git cannot say, none was.
 func withoutCommitted(ctx context.Context, gone []sighting, root string) []sighting {
 	repo, ok := git.At(root)
-	if !ok {
+	if !ok || len(gone) == 0 {
 		return gone
 	}
 	since := slices.MinFunc(gone, func(a, b sighting) int { return a.in.Time.Compare(b.in.Time) }).in.Time

@@ -188,3 +188,34 @@ func TestEarlierWorkOfTheAgentIsMissed(t *testing.T) {
 	p.sh("git clean -qf")
 	equal(t, "lost", p.stop(), "delivered")
 }
+
+func TestSourceInAFolderNamedLikeOutput(t *testing.T) {
+	p := newProject(t, "app/logs/layout.tsx", "")
+	p.write("app/logs/id/page.tsx", "1", "app/logs/debug.log", "2", "dist/bundle.js", "3")
+	p.save(checkpoint.Prompt)
+	p.sh("git clean -qfd")
+	equal(t, "lost", p.stop(), "app/logs/id/page.tsx")
+	p.restore(nil)
+	p.wantFile("app/logs/id/page.tsx", "1")
+}
+
+func TestLossThatWasMadeGoodIsOver(t *testing.T) {
+	p := dirtyProject(t)
+	p.save(checkpoint.Prompt)
+	p.sh("git checkout -q edited; rm d/notes .env")
+	p.stop()
+	p.sh("echo redone >edited; git commit -qam redone")
+	p.restore(nil)
+	p.wantFile("edited", "redone\n")
+
+	p.write("d/notes", "later")
+	p.save(checkpoint.Prompt)
+	p.stop()
+	p.sh("rm d/notes .env") // by the user
+	p.save(checkpoint.Prompt)
+	p.stop()
+	p.restore(nil)
+	p.sh("test ! -e .env")
+	p.restore(p.history().LastSaved(t.Context(), []string{"d/notes"}, false)["d/notes"], "d/notes")
+	p.wantFile("d/notes", "later")
+}

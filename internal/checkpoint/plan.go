@@ -52,6 +52,11 @@ var (
 func (h *History) Plan(ctx context.Context, from *Checkpoint, paths []string, staged bool) *Plan {
 	s, now := h.store, h.look(ctx)
 	p := &Plan{From: from, Root: h.Root, store: s}
+	keeps := func(string) bool { return false }
+	if from.Kind == Lost && len(paths) == 0 {
+		lost := h.stillLost(ctx, from)
+		keeps = func(rel string) bool { return lost[rel].Path == "" }
+	}
 	for _, f := range from.Files {
 		if staged {
 			f = f.asStaged()
@@ -64,7 +69,7 @@ func (h *History) Plan(ctx context.Context, from *Checkpoint, paths []string, st
 				return strings.HasPrefix(rel+"/", f.Path) && !slices.ContainsFunc(from.at(rel), func(g File) bool { return g.Hash != "" })
 			})
 		case s.probe(now, f).same(f) && !p.logDiffers(now, f.Path):
-		case from.Kind == Lost && len(paths) == 0 && !s.missing(now, f):
+		case keeps(f.Path):
 			p.Kept = append(p.Kept, f.Path)
 		case f.Hash == "":
 			p.LeftOut, p.FallsShort = append(p.LeftOut, f), true

@@ -70,7 +70,7 @@ func (s *Store) take(ctx context.Context, req Request, keep bool) *taker {
 		Ref: Ref{Time: time.Now(), Kind: req.Kind}, Root: req.Root, Session: req.Session, Scope: Named, Label: label(req.Label),
 	}}
 	t.limits.Total /= 2 // one checkpoint must not push out all others
-	list := newListing(req.Root, req.Paths, s.dir)
+	list := newListing(req)
 	var repo git.Repo
 	if !req.Only {
 		repo = t.survey(ctx, list, req.Dropped)
@@ -125,6 +125,9 @@ func (t *taker) survey(ctx context.Context, list *listing, dropped []string) git
 	t.Tips, t.err = tips(ctx, repo, dropped)
 	for _, e := range status.Entries {
 		list.addEntry(e)
+	}
+	for _, dir := range repo.Submodules() { // git is not asked what is unsaved in them
+		list.leave(dir, Untracked, Nested)
 	}
 	return repo
 }
@@ -280,8 +283,8 @@ func tips(ctx context.Context, repo git.Repo, refs []string) ([]Tip, error) {
 	for line := range strings.Lines(string(out)) {
 		commit, ref, _ := strings.Cut(strings.TrimSpace(line), " ")
 		commits := []string{commit}
-		if ref == stashRef {
-			out, logErr := repo.Output(ctx, "log", "--walk-reflogs", "--format=%H", stashRef, "--")
+		if ref == git.StashRef {
+			out, logErr := repo.Output(ctx, "log", "--walk-reflogs", "--format=%H", git.StashRef, "--")
 			commits, err = strings.Fields(string(out)), errors.Join(err, logErr)
 		}
 		for _, commit := range commits {
@@ -290,8 +293,6 @@ func tips(ctx context.Context, repo git.Repo, refs []string) ([]Tip, error) {
 	}
 	return found, err
 }
-
-const stashRef = "refs/stash"
 
 // origin hashes the remote's address, which may hold a password.
 func origin(repo git.Repo) string {

@@ -64,6 +64,21 @@ func TestHomeFolder(t *testing.T) {
 	equal(t, "files", describe(p.save(checkpoint.Prompt).Files), ".gitconfig .local/:private .ssh/:private code/app/:nested notes/a.md")
 }
 
+func TestOwnStateIsNeverSaved(t *testing.T) {
+	p := newProject(t)
+	link := filepath.Join(t.TempDir(), "link")
+	p.must(os.Symlink(p.root, link))
+	t.Setenv("XDG_STATE_HOME", link) // as when the home folder is a repository
+	p.write("snaphook/sessions/s/roots", "", "notes", "")
+	equal(t, "files", describe(p.save(checkpoint.Prompt).Files), "notes snaphook/:private")
+}
+
+func TestSubmoduleIsShownAsLeftOut(t *testing.T) {
+	lib, p := newProject(t, "a", ""), newProject(t)
+	p.sh("git -c protocol.file.allow=always submodule -q add " + lib.root + " 'third party'; git commit -qm add; echo >>'third party/a'")
+	equal(t, "files", describe(p.save(checkpoint.Prompt).Files), "third party/:nested")
+}
+
 func TestOneCheckpointLeavesRoomForOthers(t *testing.T) {
 	p := newProject(t, "tracked", "")
 	p.limits.Total = 4 * 4096

@@ -49,8 +49,9 @@ func Requested(ctx context.Context, root string, c *config.Config, ref string) (
 
 // counted returns the changed files that a check could care about.
 func counted(ctx context.Context, store *checkpoint.Store, old, now *checkpoint.Checkpoint) ([]string, error) {
+	isOutput := checkpoint.Output(ctx, now.Root)
 	counts := func(f checkpoint.File) bool {
-		return f.State != checkpoint.Ignored && f.State != checkpoint.Companion && (f.Path == "" || !f.Disposable())
+		return f.State != checkpoint.Ignored && f.State != checkpoint.Companion && !isOutput(f)
 	}
 	files, err := store.Changes(ctx, old, now)
 	var changed []string

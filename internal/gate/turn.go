@@ -8,9 +8,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/session"
 )
 
@@ -210,7 +212,29 @@ func (t *Turn) changes(ctx context.Context, prefix, root string) ([]string, erro
 	if err != nil {
 		old = &checkpoint.Checkpoint{Head: t.Look(root).Head} // then all unsaved work is due
 	}
-	return counted(ctx, t.Store, old, t.Look(root))
+	now := t.Look(root)
+	changed, err := counted(ctx, t.Store, old, now)
+	repo, inGit := git.At(root)
+	if !inGit || old.Head == now.Head || len(changed) == 0 {
+		return changed, err
+	}
+	// What differs only because another branch was checked out or pulled is not the model's work.
+	worked, known := repo.WorkedOn(ctx, old.Head, t.keptAt(prefix, root))
+	return slices.DeleteFunc(changed, func(rel string) bool {
+		_, was := old.File(rel)
+		_, is := now.File(rel)
+		return known && !worked[rel] && !was && !is
+	}), err
+}
+
+// keptAt returns when [Turn.keep] wrote, or the zero time.
+func (t *Turn) keptAt(prefix, root string) time.Time {
+	path, _ := t.Session.Path(prefix + checkpoint.Key(root))
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 func (t *Turn) keep(prefix string, c *checkpoint.Checkpoint) error {

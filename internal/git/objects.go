@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Blobs returns the contents of the objects with these ids, leaving out any
@@ -75,72 +73,18 @@ func (r Repo) Has(ctx context.Context, commit string) bool {
 	return err == nil
 }
 
-// Made is a commit or a stash that was made here.
-type Made struct {
-	ID    string
-	Time  time.Time // to the second
-	Stash bool
-	Paths map[string]bool // that it adds or changes
+// Tracks reports whether the index has a file in a folder, relative to the root.
+func (r Repo) Tracks(ctx context.Context, dir string) bool {
+	out, _ := r.Output(ctx, "ls-files", "-z", "--", ":(literal)"+dir) // no output, no file
+	return len(out) > 0
 }
 
-// MadeSince returns the commits made in this working tree, newest first, and
-// then the stashes that still exist. It goes by reflogs, so what was fetched,
-// or made in another working tree, is not among them; nor what git cannot tell.
-func (r Repo) MadeSince(ctx context.Context, since time.Time) []Made {
-	var made []Made
-	var ids []byte
-	paths := map[string]map[string]bool{}
-	for _, ref := range []string{"HEAD", "refs/stash"} {
-		out, _ := r.Output(ctx, "log", "--walk-reflogs", "-1000", "--date=unix", "--format=%H %P;%gd;%gs", ref, "--")
-		for line := range strings.Lines(string(out)) {
-			commits, rest, _ := strings.Cut(line, ";")
-			_, rest, _ = strings.Cut(rest, "@{")
-			when, subject, _ := strings.Cut(rest, "};")
-			seconds, err := strconv.ParseInt(when, 10, 64)
-			family := strings.Fields(commits)
-			if err != nil || seconds < since.Unix() || len(family) == 0 {
-				continue
-			}
-			m := Made{ID: family[0], Time: time.Unix(seconds, 0), Stash: ref != "HEAD", Paths: map[string]bool{}}
-			switch {
-			case m.Stash && len(family) > 2:
-				// After the commit that it was made on come its index and its untracked files.
-				family = append(family[2:], m.ID)
-			case strings.HasPrefix(subject, "commit") || strings.Contains(subject, "(continue)"):
-				family = family[:1]
-			default:
-				continue
-			}
-			made = append(made, m)
-			for _, id := range family {
-				if paths[id] == nil {
-					ids = append(append(ids, id...), '\n')
-				}
-				paths[id] = m.Paths
-			}
-		}
-	}
-	if len(made) == 0 {
-		return nil
-	}
-	out, _ := r.Pipe(ctx, ids, "diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--name-only", "--diff-filter=d")
-	current := map[string]bool{}
-	for field := range strings.SplitSeq(string(out), "\x00") {
-		if next, ok := paths[field]; ok {
-			current = next
-		} else {
-			current[field] = true
-		}
-	}
-	return made
+// Paths runs a git command that lists paths with -z.
+func (r Repo) Paths(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.Output(ctx, args...)
+	return splitNUL(out), err
 }
 
-// RemoteURL returns the first remote address in the repository's configuration,
-// as it is written there. It starts no git.
-func (r Repo) RemoteURL() string {
-	config, _ := readSmall(filepath.Join(r.CommonDir, "config"))
-	_, remotes, _ := strings.Cut(config, `[remote "`)
-	_, url, _ := strings.Cut(remotes, "url = ")
-	url, _, _ = strings.Cut(url, "\n")
-	return strings.TrimSpace(url)
+func splitNUL(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }

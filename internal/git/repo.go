@@ -4,14 +4,13 @@ package git
 
 import (
 	"context"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/snaphook/snaphook/internal/state"
 )
 
 // Repo is one working tree of a repository. Its paths are absolute.
@@ -83,6 +82,31 @@ func (r Repo) Branch() string {
 	return name
 }
 
+// RemoteURL returns the first remote address in the repository's configuration,
+// as it is written there. It starts no git.
+func (r Repo) RemoteURL() string {
+	config, _ := readSmall(filepath.Join(r.CommonDir, "config"))
+	_, remotes, _ := strings.Cut(config, `[remote "`)
+	_, url, _ := strings.Cut(remotes, "url = ")
+	url, _, _ = strings.Cut(url, "\n")
+	return strings.TrimSpace(url)
+}
+
+// Submodules returns the paths of the submodules that are checked out. It starts no git.
+func (r Repo) Submodules() []string {
+	var paths []string
+	text, _ := readSmall(filepath.Join(r.Root, ".gitmodules")) // most have none
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(line, "=")
+		if value = strings.Trim(value, " \t\r\n\""); strings.TrimSpace(key) == "path" && fs.ValidPath(value) && value != "." && filepath.IsLocal(value) {
+			if _, ok := At(filepath.Join(r.Root, value)); ok {
+				paths = append(paths, value)
+			}
+		}
+	}
+	return paths
+}
+
 // resolve follows a pointer that git wrote in dir. Its ".." steps count from
 // where dir really is.
 func resolve(dir, target string) string {
@@ -103,14 +127,6 @@ func readLine(path string) string {
 
 // readSmall reads a file that a stranger may have made huge or a named pipe.
 func readSmall(path string) (string, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-		return "", errors.Join(err, fs.ErrInvalid)
-	}
-	data, err := io.ReadAll(f)
+	data, err := state.ReadSmall(path, 1<<20)
 	return string(data), err
 }

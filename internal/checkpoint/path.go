@@ -1,0 +1,35 @@
+package checkpoint
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Physical resolves the symbolic links in as much of an absolute path as exists.
+func Physical(abs string) string {
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(abs); parent != abs {
+		return filepath.Join(Physical(parent), filepath.Base(abs))
+	}
+	return abs
+}
+
+// Place is like [Physical], but where abs itself is a link it names the link.
+func Place(abs string) string { return filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs)) }
+
+// Rel returns abs as a checkpoint of root spells it, if it lies at or under root.
+func Rel(root, abs string) (string, bool) {
+	rel, err := filepath.Rel(root, abs)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// under reports whether rel is one of paths, or lies in one.
+func under(rel string, paths ...string) bool {
+	return slices.ContainsFunc(paths, func(p string) bool {
+		rest, ok := strings.CutPrefix(rel, p)
+		return p == "." || ok && (rest == "" || rest[0] == '/')
+	})
+}
