@@ -6,15 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/journal"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/tool"
 )
 
@@ -82,56 +79,6 @@ func betweenTurns(ctx context.Context, j *Job, kind checkpoint.Kind, label strin
 		err = j.State().Append(freshMark(here), nil)
 	}
 	return j.tellOrKeep(strings.Join(notices, "\n")), cmp.Or(err, store.Tidy(ctx))
-}
-
-// tellLoss logs a loss and words it for the user.
-func tellLoss(j *Job, loss *checkpoint.Loss, here, recorded bool) string {
-	var held, gone, all []string
-	for _, f := range loss.News {
-		all = append(all, filepath.Join(loss.Root, f.Path))
-		if f.Hash == "" {
-			gone = append(gone, f.Path)
-		} else {
-			held = append(held, f.Path)
-		}
-	}
-	j.Log(journal.Entry{Verdict: journal.Note, Message: "unsaved work was lost; checkpoint " + loss.ID() + " has the list", Paths: all})
-
-	text := "snaphook: unsaved work vanished or went back to its committed state in this turn"
-	if !here {
-		text += ", in " + shown(loss.Root)
-	}
-	text += "."
-	if len(held) > 0 {
-		text += "\nLost: " + someOf(held) + "\nTo bring it back, run: snaphook undo"
-		if recorded {
-			text += " " + loss.ID()
-		}
-	}
-	if len(gone) > 0 {
-		text += "\nLost and in no checkpoint: " + someOf(gone)
-	}
-	return secret.Mask(text)
-}
-
-func someOf(paths []string) string {
-	const most = 10
-	var names []string
-	for _, path := range paths[:min(len(paths), most)] {
-		names = append(names, shown(path))
-	}
-	if len(paths) > most {
-		return strings.Join(names, ", ") + " and " + strconv.Itoa(len(paths)-most) + " more"
-	}
-	return strings.Join(names, ", ")
-}
-
-// shown quotes a name that would not show as it is.
-func shown(name string) string {
-	if quoted := strconv.Quote(name); len(quoted) != len(name)+2+strings.Count(name, `\`) {
-		return quoted
-	}
-	return name
 }
 
 // beforeCall saves what a call may destroy. Reading costs nothing here, and an

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,14 +16,13 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/tool"
-	"github.com/snaphook/snaphook/internal/trust"
 )
 
 var formatHook = Hook{
@@ -53,15 +51,8 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, formatLimit)
 	defer cancel()
-	files := job.Call.Paths
-	if job.Call.Kind == tool.Patch {
-		files = job.Judge(ctx).Changed
-	}
 	var complaints []string
-	for _, file := range files {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(job.Call.Dir, file)
-		}
+	for _, file := range job.edited(ctx) {
 		complaint, e := formatFile(ctx, job, file)
 		if err = errors.Join(err, e); complaint != "" {
 			complaints = append(complaints, complaint)
@@ -76,16 +67,11 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 // formatFile returns what the formatter has against the file, for the model.
 func formatFile(ctx context.Context, job *Job, file string) (string, error) {
 	c := job.Config
-	root, _ := filepath.EvalSymlinks(c.Root) // if either is gone, the file is not in the project
-	file, _ = filepath.EvalSymlinks(file)
-	name, err := filepath.Rel(root, file)
-	if file == "" || err != nil || !filepath.IsLocal(name) {
-		return "", nil //nolint:nilerr // such a file is left alone
-	}
-	name = filepath.ToSlash(name)
+	root, file := checkpoint.Physical(c.Root), checkpoint.Physical(file)
+	name, inside := checkpoint.Rel(root, file)
 	f := formatterFor(c, name)
 	// On Windows npm's programs are batch files, which read arguments as script.
-	if len(f.Args) == 0 || runtime.GOOS == "windows" && strings.ContainsAny(file, "&^%!") {
+	if !inside || len(f.Args) == 0 || runtime.GOOS == "windows" && strings.ContainsAny(file, "&^%!") {
 		return "", nil
 	}
 	before, err := state.ReadSmall(file, formatMaxFile)
@@ -165,45 +151,4 @@ func nearestProgram(program string, folders []string) string {
 		}
 	}
 	return program
-}
-
-// generated reports whether a program wrote the file, by its name or its header.
-func generated(name string, content []byte) bool {
-	for _, pattern := range []string{"*.lock", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "*.min.*"} {
-		if ok, _ := path.Match(pattern, path.Base(name)); ok {
-			return true
-		}
-	}
-	for folder := range strings.SplitSeq(name, "/") {
-		if slices.Contains([]string{".git", "node_modules", ".venv", "vendor"}, folder) {
-			return true
-		}
-	}
-	var comments []string
-	for line := range strings.Lines(string(content[:min(len(content), 4096)])) {
-		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], `/#*<-;"`) {
-			break // the comments at the top are over
-		}
-		comments = append(comments, line)
-	}
-	header := strings.ToLower(strings.Join(comments, " "))
-	return strings.Contains(header, "@generated") ||
-		strings.Contains(header, "generated") && (strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify"))
-}
-
-// disowned reports whether git ignores the file, marks it as generated, or has
-// it in a repository inside the project, whose programs nobody has trusted.
-func disowned(ctx context.Context, root, file string) bool {
-	repo, ok := git.Find(filepath.Dir(file))
-	if !ok {
-		return false
-	}
-	if repo.Root != root && trust.Repo(repo.Root) != trust.Repo(root) {
-		return true
-	}
-	if _, err := repo.Output(ctx, "check-ignore", "--quiet", "--", file); err == nil {
-		return true
-	}
-	out, _ := repo.Output(ctx, "check-attr", "linguist-generated", "--", file) // without git nothing is marked
-	return bytes.HasSuffix(out, []byte(": set\n")) || bytes.HasSuffix(out, []byte(": true\n"))
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -135,12 +134,8 @@ func answerStop(j *Job, project string, out gate.Outcome) agent.Reply {
 		return agent.Reply{Decision: agent.Block, Reason: gate.Reason(project, failed, out.Round)}
 	case len(out.Failing) > 0:
 		j.Log(journal.Entry{Verdict: journal.Unfinished, Details: out.Failing, Message: "the agent stopped while checks still fail"})
-		names := make([]string, len(out.Failing))
-		for i, name := range out.Failing {
-			names[i] = shown(name)
-		}
 		return j.tellOrKeep(secret.Redact("snaphook: the agent has stopped, but checks still fail: " +
-			strings.Join(names, "; ") + "\nTo see why, run: snaphook gate"))
+			someOf(out.Failing) + "\nTo see why, run: snaphook gate"))
 	case len(ran) > 0:
 		j.Log(journal.Entry{Verdict: journal.Pass, Details: ran, Message: "checks pass"})
 	}

@@ -37,9 +37,6 @@ type Job struct {
 // State returns the files that last as long as the event's session.
 func (j *Job) State() session.Session { return session.Session(j.Session) }
 
-// Once reports whether the session sees key for the first time.
-func (j *Job) Once(key string) bool { return j.State().Once(key) }
-
 // Log adds an entry to the log, which redacts it and fills in all before Verdict.
 func (j *Job) Log(entry journal.Entry) {
 	entry.Hook = j.running
@@ -50,7 +47,7 @@ func (j *Job) Log(entry journal.Entry) {
 // hook is on. It is worked out on first use.
 func (j *Job) Judge(ctx context.Context) guard.Result {
 	if j.judged == nil {
-		result := judge(ctx, j.Config, j.Call, func(path string) bool { return owns(ctx, j, path) })
+		result := judge(ctx, j.Config, j.Call, j.owns)
 		j.judged = &result
 	}
 	return *j.judged
@@ -91,7 +88,7 @@ func (j *Job) Fail(ctx context.Context, h *Hook, err error) {
 // Tell gives the user a notice, once a session for each key, at the first event
 // from which the agent shows one.
 func (j *Job) Tell(key, notice string) {
-	if j.CanTell() && j.Once(key) {
+	if j.CanTell() && j.State().Once(key) {
 		j.Reply.Merge(agent.Reply{Notice: "snaphook: " + secret.Excerpt(notice, 2000)})
 	}
 }

@@ -3,7 +3,6 @@ package builtin
 import (
 	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,7 +106,7 @@ func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
 	targets := result.Changed
 	switch j.Call.Kind {
 	case tool.Write, tool.Edit:
-		targets = j.Call.Paths
+		targets = j.edited(ctx)
 	case tool.Patch, tool.MCP:
 	default:
 		if !result.Writes {
@@ -116,7 +115,7 @@ func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
 	}
 	// A marker that the files hold already is their own text, as in a test of snaphook.
 	markers = slices.DeleteFunc(markers, func(marker string) bool {
-		return len(targets) > 0 && !slices.ContainsFunc(targets, func(path string) bool { return !holds(j.Call.Dir, path, marker) })
+		return len(targets) > 0 && !slices.ContainsFunc(targets, func(path string) bool { return !holds(path, marker) })
 	})
 	if len(markers) == 0 {
 		return agent.Reply{}
@@ -147,10 +146,7 @@ func written(call *tool.Call) string {
 	return text.String()
 }
 
-func holds(dir, path, text string) bool {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
+func holds(path, text string) bool {
 	data, err := state.ReadSmall(path, 64<<20)
 	return err == nil && bytes.Contains(data, []byte(text))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/snaphook/snaphook/internal/journal"
 	"github.com/snaphook/snaphook/internal/permit"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/state"
 )
 
 // stop returns the reply that stops the event's call or prompt, unless the user
@@ -68,7 +69,7 @@ func (j *Job) fingerprint() string {
 	for _, arg := range c.Args {
 		parts = append(parts, arg.Key, arg.Value)
 	}
-	return permit.Fingerprint(parts...)
+	return state.Name(parts...)
 }
 
 // describe says what was stopped, to the user who is about to allow it.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/gate"
 	"github.com/snaphook/snaphook/internal/git"
@@ -68,24 +67,6 @@ func (j *Job) rootAt(dir string) string {
 // startsTurn reports whether a person typed the prompt.
 func (j *Job) startsTurn() bool { return !j.Automatic && !gate.IsReason(j.Prompt) }
 
-// untoldFile keeps notices from events at which the agent would drop them.
-const untoldFile = "untold"
-
-// tellOrKeep answers with a notice and any kept before it, or keeps it for later.
-func (j *Job) tellOrKeep(notice string) agent.Reply {
-	if !j.CanTell() {
-		if notice != "" {
-			_ = j.State().Append(untoldFile, []byte(notice+"\n")) // the log has it too
-		}
-		return agent.Reply{}
-	}
-	kept, _ := j.State().Read(untoldFile)
-	if kept != nil {
-		_, _ = j.State().Remove(untoldFile) // at worst it is told twice
-	}
-	return agent.Reply{Notice: strings.TrimSpace(string(kept) + notice)}
-}
-
 // editTools write the files that they name, and nothing else.
 var editTools = []tool.Kind{tool.Write, tool.Edit, tool.Patch, tool.Delete}
 
@@ -106,7 +87,7 @@ func (j *Job) edited(ctx context.Context) []string {
 }
 
 // owns reports whether the job's session alone made or changed the file at path.
-func owns(_ context.Context, j *Job, path string) bool {
+func (j *Job) owns(path string) bool {
 	path = checkpoint.Place(path)
 	root, ok := j.rootOf(filepath.Dir(path))
 	store, err := j.store()

@@ -214,3 +214,8 @@ func (r *reader) quoted() string {
 	r.bad = r.bad || err != nil
 	return text
 }
+
+func gitMode(octal string) fs.FileMode {
+	bits, _ := strconv.ParseUint(octal, 8, 32) // git wrote it
+	return fileMode(bits)
+}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/git/gittest"
+	"github.com/snaphook/snaphook/internal/state"
 )
 
 var limits = checkpoint.Limits{File: 20 << 20, Total: 1 << 30, Age: 14 * 24 * time.Hour}
@@ -157,17 +158,28 @@ func contents(t gittest.T, dir string) map[string]string {
 	return files
 }
 
-func storeDir(t gittest.T) string {
-	usage, err := checkpoint.Stored()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return filepath.Join(usage.Dir, "v1")
-}
-
 func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %#v, want %#v", what, got, want)
 	}
+}
+
+func storeDir(t gittest.T) string {
+	dir, err := state.Path("checkpoints", "v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// stored returns the bytes in the store.
+func (p *project) stored() (size int64) {
+	p.must(filepath.Walk(storeDir(p.t), func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			size += info.Size()
+		}
+		return err
+	}))
+	return size
 }

@@ -1,9 +1,12 @@
 package checkpoint
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Physical resolves the symbolic links in as much of an absolute path as exists.
@@ -32,4 +35,8 @@ func under(rel string, paths ...string) bool {
 		rest, ok := strings.CutPrefix(rel, p)
 		return p == "." || ok && (rest == "" || rest[0] == '/')
 	})
+}
+
+func absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }

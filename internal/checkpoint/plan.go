@@ -149,53 +149,6 @@ func (p *Plan) obstacle(rel string) (exists bool, problem error) {
 	return err == nil, nil
 }
 
-func (p *Plan) logDiffers(now *Checkpoint, db string) bool {
-	return slices.ContainsFunc(p.From.logsOf(db), func(log File) bool {
-		is := p.store.probe(now, log)
-		return log.Hash != "" && log.Size > 0 && !is.same(log)
-	})
-}
-
-// addLogs gives a database the logs that it had, and empties any other.
-func (p *Plan) addLogs(db string) {
-	for _, suffix := range logSuffixes {
-		log, _ := p.From.File(db + suffix)
-		if log.State == Companion && log.Hash != "" {
-			p.add(Step{File: log, database: db})
-			continue
-		}
-		if log.State == Companion {
-			p.LeftOut, p.FallsShort = append(p.LeftOut, log), true
-		}
-		if info, err := os.Lstat(p.abs(db + suffix)); err == nil && info.Size() > 0 && p.holdsDatabase(db) {
-			p.add(Step{File: File{Path: db + suffix, State: Companion, Mode: info.Mode().Perm()}, database: db})
-		}
-	}
-}
-
-func (p *Plan) holdsDatabase(rel string) bool {
-	f, _ := p.From.File(rel)
-	content, _ := p.store.read(f.Hash) // what is damaged is not restored
-	return strings.HasPrefix(string(content[:min(len(content), len(sqliteMagic))]), sqliteMagic)
-}
-
-// pairProblems holds back a database whose log has a problem, and the reverse.
-func (p *Plan) pairProblems() {
-	for _, log := range p.Steps {
-		if log.database == "" {
-			continue
-		}
-		related := func(s Step) bool { return s.Path == log.database || s.database == log.database }
-		if slices.ContainsFunc(p.Steps, func(s Step) bool { return related(s) && s.Problem != nil }) {
-			for i, s := range p.Steps {
-				if related(s) && s.Problem == nil {
-					p.Steps[i].Problem = errWithLog
-				}
-			}
-		}
-	}
-}
-
 // addCommitted plans for the files that were as committed at the checkpoint and
 // are modified or deleted now. What has been committed since stays.
 func (p *Plan) addCommitted(ctx context.Context, repo git.Repo, now *Checkpoint, paths []string) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -142,34 +141,4 @@ func sweep(dir string, litter func(name string) bool) {
 			_ = os.Remove(filepath.Join(dir, name))
 		}
 	}
-}
-
-// Usage is how much the store holds.
-type Usage struct {
-	Dir         string
-	Checkpoints int
-	Projects    int
-	Bytes       int64
-}
-
-// Stored measures the user's store.
-func Stored() (Usage, error) {
-	s, err := Open(Limits{})
-	if err != nil {
-		return Usage{}, err
-	}
-	refs, err := s.All()
-	trees := map[string]bool{}
-	for _, ref := range refs {
-		trees[ref.tree] = true
-	}
-	u := Usage{Dir: filepath.Dir(s.dir), Checkpoints: len(refs), Projects: len(trees)}
-	return u, errors.Join(err, filepath.WalkDir(u.Dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			if info, err := entry.Info(); err == nil { // else it was pruned just now
-				u.Bytes += info.Size()
-			}
-		}
-		return nil
-	}))
 }

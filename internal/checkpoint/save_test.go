@@ -111,12 +111,12 @@ func TestLongListsAreShared(t *testing.T) {
 	many(p, "d", 3000)
 	time.Sleep(30 * time.Millisecond)
 	p.save(checkpoint.Prompt)
-	first, _ := checkpoint.Stored()
+	first := p.stored()
 	p.write("d/new", "")
 	c := p.save(checkpoint.Call)
-	second, _ := checkpoint.Stored()
-	if grown := second.Bytes - first.Bytes; grown > first.Bytes/2 {
-		t.Errorf("one new file grew the store from %d to %d bytes", first.Bytes, second.Bytes)
+	second := p.stored()
+	if grown := second - first; grown > first/2 {
+		t.Errorf("one new file grew the store from %d to %d bytes", first, second)
 	}
 	p.must(p.store().Tidy(t.Context()))
 	loaded, err := p.store().Load(c.Ref)
@@ -132,8 +132,8 @@ func TestPruning(t *testing.T) {
 		p.write("f", fmt.Sprint(i, strings.Repeat("x", 30<<10)))
 		saved = append(saved, p.save(checkpoint.Edit, "f"))
 		p.must(p.store().Tidy(t.Context()))
-		if u, _ := checkpoint.Stored(); u.Bytes > p.limits.Total {
-			t.Fatalf("the store has grown to %d bytes", u.Bytes)
+		if size := p.stored(); size > p.limits.Total {
+			t.Fatalf("the store has grown to %d bytes", size)
 		}
 	}
 	p.restore(saved[9])
@@ -141,8 +141,8 @@ func TestPruning(t *testing.T) {
 
 	p.limits.Age = time.Nanosecond
 	p.must(p.store().Tidy(t.Context()))
-	if u, _ := checkpoint.Stored(); u.Checkpoints != 0 || u.Bytes > 100 {
-		t.Errorf("past their age there remain %+v", u)
+	if refs := p.history().Refs; len(refs) != 0 || p.stored() > 100 {
+		t.Errorf("past their age there remain %d checkpoints and %d bytes", len(refs), p.stored())
 	}
 }
 

@@ -22,7 +22,7 @@ func allowCommand() *cobra.Command {
 		Long: `Allow lets the agent repeat the call that was stopped with this ID: exactly that
 call, in the same folder, once, within 10 minutes. Run it in your own terminal;
 an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
-		Args: cobra.ExactArgs(1),
+		Args: func(_ *cobra.Command, args []string) error { return oneID(args, "snaphook log") },
 		RunE: func(cmd *cobra.Command, args []string) error {
 			stop, err := permit.Find(args[0])
 			if errors.Is(err, permit.ErrUnknown) {

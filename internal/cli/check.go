@@ -5,24 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/builtin"
-	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/journal"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/term"
 	"github.com/snaphook/snaphook/internal/tool"
 )
-
-func guardCommands() []*cobra.Command {
-	return []*cobra.Command{checkCommand(), rulesCommand(), logCommand(), allowCommand(), replayCommand()}
-}
 
 func checkCommand() *cobra.Command {
 	var asJSON, powerShell bool
@@ -74,31 +65,6 @@ read from stdin. The exit code is 0 for a pass, 1 for a stop and 2 for an error.
 	return cmd
 }
 
-// absolute resolves a path as an agent's file tools do.
-func absolute(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return filepath.Join(home, path[1:])
-	}
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
-// configHere returns the current folder and its configuration, and warns of
-// whatever in that is not in force as written.
-func configHere(cmd *cobra.Command) (string, *config.Config, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return "", nil, errors.New("the current folder no longer exists; change to one that does")
-	}
-	c, p := config.Peek(dir), stderr(cmd)
-	for _, problem := range c.Problems {
-		p.Wrap(p.Paint(term.Yellow, "warning: "), term.Escape(problem.String()))
-	}
-	return dir, c, nil
-}
-
 func check(cmd *cobra.Command, call tool.Call, asJSON bool) error {
 	dir, c, err := configHere(cmd)
 	if err != nil {
@@ -141,54 +107,4 @@ func check(cmd *cobra.Command, call tool.Call, asJSON bool) error {
 		return errFailed
 	}
 	return err
-}
-
-func printFindings(p *term.Printer, findings []guard.Finding) {
-	for i, f := range findings {
-		if i > 0 {
-			p.Println()
-		}
-		p.Println(paintVerdict(p, f.Verdict.String()), "", p.Paint(term.Bold, term.Escape(f.Rule)))
-		subject := "This"
-		if f.Command != "" {
-			subject = "`" + term.Clip(term.Escape(f.Command), 200) + "`"
-		}
-		p.Wrap("  ", subject+" "+term.Escape(f.Problem)+".")
-		if len(f.Lost) > 0 {
-			p.Wrap("  Lost:    ", term.Escape(strings.Join(f.Lost, ", ")))
-		}
-		if f.Advice != "" {
-			p.Wrap("  Instead: ", term.Escape(f.Advice))
-		}
-	}
-}
-
-// printList prints a titled list of untrusted lines, unless it is empty.
-func printList(p *term.Printer, title string, lines []string) {
-	const most = 50
-	if len(lines) > 0 {
-		p.Println("\n" + p.Paint(term.Bold, title))
-	}
-	for _, line := range lines[:min(len(lines), most)] {
-		p.Println("  " + term.Escape(line))
-	}
-	if len(lines) > most {
-		p.Println("  and", len(lines)-most, "more")
-	}
-}
-
-// paintVerdict colours a verdict of the guard's or the log's, padded or not.
-func paintVerdict(p *term.Printer, verdict string) string {
-	style := term.Dim
-	switch journal.Verdict(strings.TrimSpace(verdict)) {
-	case journal.Pass:
-		style = term.Green
-	case journal.Ask, journal.Fail:
-		style = term.Yellow
-	case journal.Deny, journal.Unfinished, journal.Error:
-		style = term.Red
-	case journal.Allowed, journal.Note:
-		style = term.Cyan
-	}
-	return p.Paint(style, term.Escape(verdict))
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/term"
 )
 
@@ -146,46 +145,5 @@ func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) e
 		p.Printf("%d more; --limit 0 lists all.\n", more)
 	}
 	p.Println(`Compare one with "snaphook checkpoints ID"; restore it with "snaphook undo ID".`)
-	return nil
-}
-
-func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) error {
-	ctx, p := cmd.Context(), stdout(cmd)
-	from, err := h.byID(ctx, args[0])
-	if err != nil {
-		return err
-	} else if from == nil {
-		return noSuchCheckpoint(args[0])
-	}
-	paths, err := h.paths(args[1:])
-	if err != nil {
-		return err
-	}
-	h.config = config.Peek(h.Root) // the checkpoint may be of another project
-	plan := h.Plan(ctx, from, paths, false)
-	report := reportCheckpoint(from)
-	report.Changes = []fileReport{}
-	for _, step := range plan.Steps {
-		diff, excuse := stepDiff(ctx, h, plan, step)
-		report.Changes = append(report.Changes, fileReport{step.Path, action(step), excuse, step.Live, diff})
-	}
-	if asJSON {
-		return p.JSON(report)
-	}
-
-	plan.LeftOut = slices.DeleteFunc(slices.Clone(from.Files), func(f checkpoint.File) bool { return f.Gap == "" })
-	preview(p, h, plan)
-	if len(plan.Steps) == 0 {
-		p.Printf("\nIt holds %s, and has nothing to restore.\n", term.Count(report.Files, "file"))
-	}
-	for _, change := range report.Changes {
-		if change.Diff != "" {
-			p.Println()
-			p.Diff(change.Diff)
-		} else if change.Reason != "" {
-			p.Println()
-			p.Wrap("", term.Escape("No diff of "+change.Path+": "+change.Reason+"."))
-		}
-	}
 	return nil
 }

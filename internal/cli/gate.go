@@ -3,11 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,17 +22,17 @@ func gateCommand() *cobra.Command {
 		Short: "Run the checks that an agent's turn must pass",
 		Long: `Gate runs the [[gate]] checks of this project, and exits 1 if any fails.
 
-By itself it runs every command, and holds uncommitted changes to the checklists.
-With --since it runs only what is due for the files that have changed since this
-branch left REF, uncommitted ones included.`,
+By itself it runs every command, and holds uncommitted changes to the
+checklists. With --since it runs only what is due for the files that have
+changed since this branch left REF, uncommitted ones included.`,
 		Example: "  snaphook gate\n  snaphook trust --yes && snaphook gate --since origin/main",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := interruptible(cmd)
 			defer stop()
-			dir, err := os.Getwd()
+			dir, err := currentDir()
 			if err != nil {
-				return fmt.Errorf("%w; cd to the project", err)
+				return err
 			}
 			c := config.Peek(dir)
 			for _, problem := range c.Problems {
@@ -56,7 +53,7 @@ branch left REF, uncommitted ones included.`,
 	return cmd
 }
 
-// checkReport is a check in --json.
+// gateCheckReport is a check in --json.
 type gateCheckReport struct {
 	Name    string  `json:"name"`
 	Origin  string  `json:"origin"`
@@ -100,7 +97,7 @@ func runChecks(ctx context.Context, p *term.Printer, checks []gate.Check, config
 			if r.Passed {
 				p.Wrap(p.Paint(term.Green, "pass")+"  ", term.Escape(r.Name))
 			} else {
-				p.Wrap(p.Paint(term.Red, "FAIL")+"  ", term.Escape(strings.Join([]string{r.Name, r.Problem}, ": ")))
+				p.Wrap(p.Paint(term.Red, "FAIL")+"  ", term.Escape(r.Name+": "+r.Problem))
 			}
 		}
 	}

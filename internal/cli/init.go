@@ -15,10 +15,6 @@ import (
 	"github.com/snaphook/snaphook/internal/term"
 )
 
-func configCommands() []*cobra.Command {
-	return []*cobra.Command{initCommand(), trustCommand(), transcriptsCommand()}
-}
-
 func initCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
@@ -36,7 +32,7 @@ It never overwrites a file.`,
 }
 
 func runInit(cmd *cobra.Command, dryRun bool) error {
-	dir, err := os.Getwd()
+	dir, err := currentDir()
 	if err != nil {
 		return err
 	}
@@ -54,7 +50,7 @@ func runInit(cmd *cobra.Command, dryRun bool) error {
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already; edit it, or see what init would write with --dry-run", file)
 	} else if err != nil {
-		return err
+		return fmt.Errorf("%w; run init where you can write, or print the file with --dry-run", err)
 	}
 	if _, err := f.WriteString(text); errors.Join(err, f.Close()) != nil {
 		return errors.Join(fmt.Errorf("cannot write %s; free some space and try again", file), os.Remove(file))

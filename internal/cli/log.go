@@ -2,17 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/journal"
 	"github.com/snaphook/snaphook/internal/term"
 )
@@ -71,9 +68,12 @@ A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
 func (o *logOptions) resolve() error {
 	for _, name := range o.verdicts {
 		if !slices.Contains(journal.Verdicts, journal.Verdict(name)) {
-			return fmt.Errorf("%q is no verdict; use one of %v", name, journal.Verdicts)
+			return fmt.Errorf("%q is no verdict; use one of %s", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(journal.Verdicts), "[]"), " ", ", "))
 		}
 		o.filter.Verdicts = append(o.filter.Verdicts, journal.Verdict(name))
+	}
+	if name := o.filter.Hook; name != "" && !slices.ContainsFunc(builtin.Hooks, func(h *builtin.Hook) bool { return h.Name == name }) {
+		return fmt.Errorf("%q is no built-in hook; name one such as guard, gate or audit", name)
 	}
 	if o.filter.Project != "" {
 		o.filter.Project = projectOf(o.filter.Project)
@@ -86,15 +86,6 @@ func (o *logOptions) resolve() error {
 		o.filter.Session = last[0].Session
 	}
 	return nil
-}
-
-// projectOf returns the root of the project that holds path, as agents name it.
-func projectOf(path string) string {
-	path = absolute(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return config.Peek(path).Root
 }
 
 // latest returns the last entries that a filter selects, oldest first.
@@ -147,9 +138,10 @@ func (o *logOptions) list(cmd *cobra.Command, p *term.Printer) error {
 
 // printEntry prints one line. Its columns are fixed, so that more can follow.
 func printEntry(p *term.Printer, e journal.Entry) {
-	project := term.Clip(term.Escape(filepath.Base(e.Project)), 12)
+	room := 19 - max(7, len(e.Verdict)) // a long verdict takes from the project's name
+	project := term.Clip(term.Escape(filepath.Base(e.Project)), room)
 	lead := fmt.Sprintf("%s  %s  %s  %s%*s  ", p.Paint(term.Dim, term.When(e.Time)), term.Escape(e.ID),
-		paintVerdict(p, fmt.Sprintf("%-7s", e.Verdict)), project, max(0, 12-term.Width(project)), "")
+		paintVerdict(p, fmt.Sprintf("%-7s", e.Verdict)), project, max(0, room-term.Width(project)), "")
 	text := term.Escape(gist(e))
 	if p.Terminal {
 		text = term.Clip(text, max(20, p.Width-term.Width(lead)))
@@ -163,28 +155,4 @@ func gist(e journal.Entry) string {
 		return e.Hook + ": " + e.Message
 	}
 	return cmp.Or(e.Command, strings.Join(append([]string{e.Tool}, e.Paths...), " "))
-}
-
-// timeFlag is a flag that takes an age or a date.
-type timeFlag time.Time
-
-func (*timeFlag) String() string { return "" }
-func (*timeFlag) Type() string   { return "time" }
-
-func (t *timeFlag) Set(text string) error {
-	age, err := time.ParseDuration(text)
-	if days, badDays := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); badDays == nil && strings.HasSuffix(text, "d") {
-		age, err = time.Duration(days)*24*time.Hour, nil
-	}
-	if err == nil {
-		*t = timeFlag(time.Now().Add(-age))
-		return nil
-	}
-	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", "2006-01-02T15:04", time.DateTime, time.RFC3339} {
-		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			*t = timeFlag(at)
-			return nil
-		}
-	}
-	return errors.New("give an age such as 2h or 7d, or a date such as 2027-01-31")
 }

@@ -1,23 +1,12 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"io/fs"
-	"path/filepath"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/filekind"
-	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/term"
-	"github.com/snaphook/snaphook/internal/tool"
 )
 
 // occasion says what a checkpoint was taken for.
@@ -94,21 +83,13 @@ func preview(p *term.Printer, h *history, plan *checkpoint.Plan) {
 	}
 	for _, tip := range plan.Tips {
 		if branch, ok := strings.CutPrefix(tip.Ref, "refs/heads/"); ok {
-			p.Printf("  git branch %s %.12s\n", term.Escape(shellWord(branch)), tip.Commit)
-		} else if tip.Ref == "refs/stash" {
+			p.Printf("  git branch %s %.12s\n", shellWord(branch), tip.Commit)
+		} else if tip.Ref == git.StashRef {
 			p.Printf("  git stash apply %.12s\n", tip.Commit)
 		} else {
-			p.Printf("  git update-ref %s %.12s\n", term.Escape(shellWord(tip.Ref)), tip.Commit)
+			p.Printf("  git update-ref %s %.12s\n", shellWord(tip.Ref), tip.Commit)
 		}
 	}
-}
-
-// shellWord quotes a ref's name, which may hold $ and ; but no space.
-func shellWord(name string) string {
-	if !strings.ContainsAny(name, "$`;&|<>(){}!#'\"") {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }
 
 func action(step checkpoint.Step) string {
@@ -149,43 +130,4 @@ func previewGaps(p *term.Printer, files []checkpoint.File) {
 		}
 		p.Wrap("  ", list+" ("+gap.Explain()+")")
 	}
-}
-
-// stepDiff returns how a file has changed since the checkpoint, or why that is not shown.
-func stepDiff(ctx context.Context, h *history, plan *checkpoint.Plan, step checkpoint.Step) (diff, excuse string) {
-	const limit = 1 << 20
-	if h.isSecret(ctx, step.Path) {
-		return "", "it may hold secrets"
-	}
-	now, err := plan.Current(step, limit)
-	if err != nil || step.Size > limit {
-		return "", "it is too large or cannot be read"
-	}
-	then, err := plan.Content(ctx, step)
-	switch isBinary := func(b []byte) bool { return !utf8.Valid(b) || slices.Contains(b, 0) }; {
-	case err != nil:
-		return "", err.Error()
-	case isBinary(then) || isBinary(now):
-		return "", "it is not text"
-	case string(then) == string(now) && step.Exists:
-		return "", "only its mode differs"
-	}
-	oldName, newName := "saved/"+term.Escape(step.Path), "now/"+term.Escape(step.Path)
-	if !step.Exists {
-		newName = "/dev/null"
-	}
-	if step.Mode == fs.ModeSymlink {
-		oldName += " (a link)"
-	}
-	// Masked before comparing, since a key's lines give it away only together.
-	if diff = udiff.Unified(oldName, newName, secret.Mask(string(then)), secret.Mask(string(now))); diff == "" && len(then) > 0 {
-		return "", "only a credential differs"
-	}
-	return diff, ""
-}
-
-// isSecret reports whether the guard would keep the file from an agent.
-func (h *history) isSecret(ctx context.Context, rel string) bool {
-	read := tool.Call{Kind: tool.Read, Name: "Read", Dir: h.Root, Paths: []string{filepath.Join(h.Root, rel)}}
-	return filekind.Secret(rel) || builtin.Judge(ctx, h.config, read).Verdict != guard.Pass
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -39,9 +40,9 @@ lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
 		commands []*cobra.Command
 	}{
 		{"Install:", installCommands()},
-		{"Projects and transcripts:", configCommands()},
-		{"The guard and its log:", guardCommands()},
-		{"Unsaved work and checks:", undoCommands()},
+		{"Projects and transcripts:", []*cobra.Command{initCommand(), trustCommand(), transcriptsCommand()}},
+		{"The guard and its log:", []*cobra.Command{checkCommand(), rulesCommand(), logCommand(), allowCommand(), replayCommand()}},
+		{"Unsaved work and checks:", []*cobra.Command{undoCommand(), checkpointsCommand(), gateCommand()}},
 		{"Anyone's hooks:", engineCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -58,7 +59,7 @@ lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
 
 // Main runs the command line and returns its exit code.
 func Main() int {
-	err := Root().Execute()
+	cmd, err := Root().ExecuteC()
 	switch {
 	case err == nil:
 		return 0
@@ -67,8 +68,15 @@ func Main() int {
 	case errors.Is(err, context.Canceled):
 		return 130
 	}
-	p := term.New(os.Stderr)
-	p.Println(p.Paint(term.Red, "snaphook:"), term.EscapeLines(err.Error()))
+	p, text := term.New(os.Stderr), strings.TrimSpace(term.EscapeLines(err.Error()))
+	if !cmd.HasParent() && !strings.Contains(text, "--help") && !strings.Contains(text, "Did you mean") {
+		text += `; see "snaphook --help"`
+	}
+	if text = p.Paint(term.Red, "snaphook:") + " " + text; p.Terminal {
+		p.Wrap("", text)
+	} else {
+		p.Println(text) // on one line, for a log
+	}
 	return 2
 }
 

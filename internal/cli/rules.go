@@ -77,6 +77,9 @@ func ruleIDs() []string {
 }
 
 func unknownRule(id string) error {
+	if slices.Contains(config.Exemptible(), id) {
+		return fmt.Errorf("%s comes from the configuration; `snaphook rules` lists what that sets", id)
+	}
 	if near := spell.Nearest(id, ruleIDs()); near != "" {
 		return fmt.Errorf("no rule is called %q; did you mean %s?", id, near)
 	}
@@ -115,7 +118,7 @@ func listRules(p *term.Printer, rules []ruleInForce, c *config.Config) {
 	for rest := c.Settings; len(rest) > 0; {
 		file := rest[0].File
 		for rows = nil; len(rest) > 0 && rest[0].File == file; rest = rest[1:] {
-			rows = append(rows, []string{fmt.Sprintf("  line %d", rest[0].Line), term.Escape(rest[0].Key), term.Escape(rest[0].Value)})
+			rows = append(rows, []string{fmt.Sprintf("  line %d", rest[0].Line), term.Escape(rest[0].Key + " = " + rest[0].Value)})
 		}
 		p.Println("\n" + p.Paint(term.Bold, "Set in "+term.Escape(file)))
 		p.WrappedTable(nil, rows)

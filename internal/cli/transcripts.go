@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/term"
@@ -27,7 +26,7 @@ session. Given the ID of one, or a session's, it puts that transcript back so
 that "claude --resume" opens it. The start of an ID is enough.`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && args[0] == "restore" {
-				return cobra.ExactArgs(1)(cmd, args[1:])
+				return oneID(args[1:], "snaphook transcripts")
 			}
 			return cobra.MaximumNArgs(1)(cmd, args)
 		},
@@ -54,10 +53,7 @@ func listTranscripts(p *term.Printer, backups []transcript.Backup, limit int, as
 	}
 	var list []listed
 	var rows [][]string
-	for _, b := range backups {
-		if limit > 0 && len(list) == limit {
-			break
-		}
+	for _, b := range backups[:min(len(backups), cmp.Or(max(limit, 0), len(backups)))] {
 		prompt, _ := b.Opening()
 		prompt = term.Clip(term.Escape(strings.Join(strings.Fields(secret.Redact(prompt)), " ")), 200)
 		list = append(list, listed{b, prompt})
@@ -105,9 +101,7 @@ func restoreTranscript(cmd *cobra.Command, backups []transcript.Backup, id strin
 	}
 	if filepath.Base(b.Path) == b.Session+".jsonl" { // as only Claude Code names them
 		_, dir := b.Opening()
-		dir, _ = syntax.Quote(cmp.Or(dir, b.Project), syntax.LangBash) // it fails only on a NUL
-		session, _ := syntax.Quote(b.Session, syntax.LangBash)
-		p.Printf("Open it with:\n  cd %s && claude --resume %s\n", dir, session)
+		p.Printf("Open it with:\n  cd %s && claude --resume %s\n", shellWord(cmp.Or(dir, b.Project)), shellWord(b.Session))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -26,7 +25,7 @@ func trustCommand() *cobra.Command {
 An approval holds in every worktree, for exactly what was shown.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := os.Getwd()
+			dir, err := currentDir()
 			if err != nil {
 				return err
 			}
@@ -42,7 +41,7 @@ An approval holds in every worktree, for exactly what was shown.`,
 				if p.Kind == config.Unreadable || p.Kind == config.Stale {
 					return errors.New(p.String() + " Then run snaphook trust again.")
 				} else if p.Kind != config.Untrusted {
-					stderr(cmd).Wrap("Warning: ", term.Escape(p.String()))
+					warnOf(cmd, p)
 				}
 			}
 			layers := settings.Load(settings.Options{Dir: dir})

@@ -4,21 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/term"
 )
-
-func undoCommands() []*cobra.Command {
-	return []*cobra.Command{undoCommand(), checkpointsCommand(), gateCommand()}
-}
 
 func undoCommand() *cobra.Command {
 	var yes, staged bool
@@ -55,61 +48,6 @@ It saves what it replaces, and deletes nothing.`,
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "restore without asking")
 	cmd.Flags().BoolVar(&staged, "staged", false, "restore the versions that were staged, into the files")
 	return cmd
-}
-
-// history is the checkpoints of the folder in which a command runs.
-type history struct {
-	*checkpoint.History
-	dir    string
-	store  *checkpoint.Store
-	config *config.Config
-}
-
-func openHistory(ctx context.Context) (*history, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return nil, errors.New(`this folder has been deleted; cd to a fresh clone, or elsewhere and run "snaphook checkpoints --all"`)
-	}
-	h := &history{dir: checkpoint.Physical(dir), config: config.Peek(dir)}
-	if h.store, err = checkpoint.Open(checkpoint.Limits(h.config.Checkpoint)); err != nil {
-		return nil, err
-	}
-	h.History, err = h.store.History(ctx, dir)
-	return h, err
-}
-
-// byID returns a checkpoint, or nil if there is none of that name.
-func (h *history) byID(ctx context.Context, id string) (*checkpoint.Checkpoint, error) {
-	if !checkpoint.IsID(id) {
-		return nil, nil
-	}
-	c, err := h.ByID(ctx, id)
-	if err != nil {
-		return nil, fmt.Errorf(`%w; choose another from "snaphook checkpoints"`, err)
-	}
-	return c, nil
-}
-
-// paths returns arguments as the checkpoints spell them.
-func (h *history) paths(args []string) ([]string, error) {
-	var paths []string
-	for _, arg := range args {
-		abs := filepath.Clean(arg)
-		if _, inside := checkpoint.Rel(h.Root, h.dir); !filepath.IsAbs(arg) && inside {
-			abs = filepath.Join(h.dir, arg)
-		} else if !filepath.IsAbs(arg) {
-			abs = filepath.Join(h.Root, arg)
-		}
-		rel, ok := checkpoint.Rel(h.Root, abs)
-		if !ok {
-			rel, ok = checkpoint.Rel(h.Root, checkpoint.Place(abs))
-		}
-		if !ok {
-			return nil, fmt.Errorf("%s lies outside %s; run the command in the project that holds it", arg, h.Root)
-		}
-		paths = append(paths, rel)
-	}
-	return paths, nil
 }
 
 // plans returns one plan for each checkpoint that the arguments call for.
@@ -162,10 +100,6 @@ func (h *history) plans(ctx context.Context, args []string, staged bool) ([]*che
 		plans = append(plans, h.Plan(ctx, from, wanted[from.ID()], staged))
 	}
 	return plans, nil
-}
-
-func noSuchCheckpoint(id string) error {
-	return fmt.Errorf(`there is no checkpoint %s; list them with "snaphook checkpoints"`, id)
 }
 
 func doable(step checkpoint.Step) bool { return step.Problem == nil }
@@ -236,9 +170,4 @@ func undo(cmd *cobra.Command, h *history, plans []*checkpoint.Plan, yes bool, la
 		return errFailed
 	}
 	return nil
-}
-
-func (h *history) noCheckpoints() string {
-	return "There are no checkpoints of " + term.Escape(h.Root) +
-		`. They are taken while an agent works there; "snaphook checkpoints --all" lists those of other folders.`
 }

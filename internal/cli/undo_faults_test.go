@@ -15,6 +15,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/git/gittest"
+	"github.com/snaphook/snaphook/internal/state"
 )
 
 // faultRig is a project with one checkpoint, which no fault may damage.
@@ -100,8 +101,8 @@ func TestCheckpointSurvivesKills(t *testing.T) {
 	const kills = 25
 	for i := range kills {
 		r.churn(i + 1)
-		usage, _ := checkpoint.Stored()
-		_ = os.Remove(filepath.Join(usage.Dir, "v1", "ledger")) // so that it prunes too
+		ledger, _ := state.Path("checkpoints", "v1", "ledger")
+		_ = os.Remove(ledger) // so that it prunes too
 		cmd := r.destructive(fmt.Sprint("killed", i), "")
 		cmd.Stdout = io.Discard
 		if err := cmd.Start(); err != nil {

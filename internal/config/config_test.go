@@ -185,6 +185,8 @@ func TestProblems(t *testing.T) {
 		{"[[exception]]\nrule = 'unjudged'\ncommand = 'x'", "bad-value:2", "is no rule"},
 		{"[[exception]]\nrule = 'team.rule'\npath = 'x'", "bad-value:1", "looks at no path"},
 		{"[format]\n'*.go' = 'a && b'", "bad-value:2", "no shell"},
+		{"[format]\n'*.py' = 'black {file}'", "bad-value:2", "as the last argument"},
+		{"[format]\n'*.js' = ['prettier', '-w']", "bad-value:2", "not a list"},
 		{"[[gate]]\nchanged = ['x']", "bad-value:1", "checks nothing"},
 		{"[[gate]]\nrun = 'x'\ndir = '../y'", "bad-value:3", "inside the project"},
 		{"[[gate]]\nrun = 'x'\ndir = 'y'\neach = 'z'", "bad-value:1", `either "each" or "dir"`},
@@ -324,7 +326,7 @@ checkpoint = { max_file = "1 KB", max_age = "30d" }
 rule = [{ command = "x" }]`
 	for _, layers := range [][2]string{{loosening, ""}, {"", loosening}} {
 		c := newMachine(t, managed, layers[0], layers[1]).trusted()
-		same(t, kinds(c), strings.Repeat("refused:1 ", 6)+"refused:2 refused:3 refused:4 refused:4 refused:6 refused:5")
+		same(t, kinds(c), strings.Repeat("refused:1 ", 6)+"refused:2 refused:3 refused:4 refused:4 refused:5 refused:6")
 		same(t, []any{c.Off, c.AskInBypass, len(c.Gates)}, []any{[]string{"backup", "notify"}, false, 1})
 		same(t, c.Policy, guard.Policy{Verdicts: map[string]guard.Verdict{"db.reset": guard.Deny}, Rules: c.Policy.Rules[:1]})
 		same(t, c.Checkpoint, Limits{defaultLimits.File, defaultLimits.Total, 30 * 24 * time.Hour})

@@ -2,19 +2,15 @@ package config
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/trust"
 )
@@ -28,25 +24,6 @@ func Load(dir string) *Config { return load(managedFile(), dir, true) }
 
 // Peek is [Load], but writes nothing.
 func Peek(dir string) *Config { return load(managedFile(), dir, false) }
-
-func managedFile() string {
-	if runtime.GOOS == "windows" {
-		return `C:\ProgramData\snaphook\config.toml` // not %ProgramData%, which anyone can set
-	}
-	return "/etc/snaphook/config.toml"
-}
-
-func userFile() string {
-	base := os.Getenv("XDG_CONFIG_HOME")
-	if !filepath.IsAbs(base) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return ""
-		}
-		base = filepath.Join(home, ".config")
-	}
-	return filepath.Join(base, "snaphook", "config.toml")
-}
 
 func load(managedFile, dir string, keep bool) *Config {
 	root, own, others := locate(dir)
@@ -63,6 +40,10 @@ func load(managedFile, dir string, keep bool) *Config {
 		m.Files = append(m.Files, file)
 	}
 
+	// Tables are read in a fixed order, but people mend a file from the top.
+	slices.SortStableFunc(m.Problems, func(a, b Problem) int {
+		return cmp.Or(slices.Index(m.Files, a.File)-slices.Index(m.Files, b.File), a.Line-b.Line)
+	})
 	if len(m.held) == 0 {
 		return m.Config
 	}
@@ -101,66 +82,6 @@ func describe(items []trust.Item) string {
 	return strings.Replace(strings.Join(parts, " and "), " and", ",", max(0, len(parts)-2))
 }
 
-// locate finds the project that holds dir and its file, present or not. The
-// others are the files of the projects that a cd to dir would otherwise shed:
-// those that enclose it, and the one in which the agent was started.
-func locate(dir string) (root, own string, others []string) {
-	repo, inGit := git.Find(dir)
-	root = repo.Root
-	if !inGit {
-		root = filepath.Clean(dir)
-		if others = filesFrom(root); len(others) > 0 {
-			root, others = filepath.Dir(others[0]), others[1:]
-		}
-	} else if above := filepath.Dir(root); above != root {
-		others = filesFrom(above)
-	}
-	own = filepath.Join(root, FileName)
-	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && !within(start, root) && !within(root, start) {
-		for _, file := range filesFrom(filepath.Clean(start)) {
-			if !slices.Contains(others, file) {
-				others = append(others, file)
-			}
-		}
-	}
-	if repo.GitDir != repo.CommonDir && filepath.Base(repo.CommonDir) == ".git" {
-		// The main worktree's file is another version of this one, and stands
-		// in for it where it is not committed.
-		main := filepath.Join(filepath.Dir(repo.CommonDir), FileName)
-		others = slices.DeleteFunc(others, func(file string) bool { return file == main })
-		if !exists(own) && exists(main) {
-			own = main
-		}
-	}
-	slices.Reverse(others)
-	return root, own, others
-}
-
-// filesFrom lists the project files in dir and above it, nearest first.
-func filesFrom(dir string) (files []string) {
-	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
-		file := filepath.Join(dir, FileName)
-		if !exists(file) {
-			continue
-		}
-		// Anyone may have left a file in a shared folder such as /tmp.
-		if info, err := os.Stat(dir); err == nil && info.Mode()&fs.ModeSticky == 0 {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func within(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // open returns the document in a file, or its last good copy. It reports
 // whether the file is there at all.
 func (m *merge) open(file string) (doc *node, present bool) {
@@ -183,8 +104,7 @@ func (m *merge) open(file string) (doc *node, present bool) {
 		return doc, true
 	}
 
-	sum := sha256.Sum256([]byte(file))
-	path, pathErr := state.Path("config", hex.EncodeToString(sum[:16])+".toml")
+	path, pathErr := state.Path("config", state.Name(file)[:32]+".toml")
 	good, err := state.ReadSmall(path, maxFile)
 	if f == nil {
 		if pathErr == nil && (err != nil || !bytes.Equal(good, data)) {

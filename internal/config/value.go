@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/snaphook/snaphook/internal/plain"
 )
 
 // Bounds on what a stranger's file can make the guard match or say.
@@ -24,6 +27,9 @@ const (
 func (l *layer) text(n *node) string {
 	switch {
 	case n == nil:
+		return ""
+	case n.kind == unstable.Array:
+		l.bad(n, quote(n.key)+" must be one text, not a list", `Put all of it in one pair of "quotes".`)
 		return ""
 	case n.kind != unstable.String:
 		l.bad(n, quote(n.key)+" must be text", `Put it in "quotes".`)
@@ -55,7 +61,7 @@ func (l *layer) checked(n *node, check func(string) error) string {
 		s, err = n.key, errors.New("is empty")
 	case len(s) > maxPattern:
 		err = fmt.Errorf("is over %d bytes long", maxPattern)
-	case strings.ContainsFunc(s, invisible):
+	case strings.ContainsFunc(s, plain.Invisible):
 		err = errors.New("holds an invisible character, as pasted text may")
 	case check != nil:
 		err = check(s)
@@ -113,28 +119,6 @@ func checkTool(pattern string) error {
 	return nil
 }
 
-// split cuts a formatter's command into words, which quotes may hold together.
-func split(command string) ([]string, error) {
-	var words []string
-	for rest := strings.TrimSpace(command); rest != ""; rest = strings.TrimLeft(rest, " ") {
-		var word strings.Builder
-		for rest != "" && rest[0] != ' ' {
-			part, closed := rest[:1], true
-			if rest = rest[1:]; part == `"` || part == "'" {
-				part, rest, closed = strings.Cut(rest, part)
-			} else if strings.ContainsAny(part, "|&;<>$`") {
-				return nil, fmt.Errorf("holds %s, but no shell runs a formatter; call a script", part)
-			}
-			if !closed {
-				return nil, errors.New("has a quote that is not closed")
-			}
-			word.WriteString(part)
-		}
-		words = append(words, word.String())
-	}
-	return words, nil
-}
-
 // A unit is what may follow the number in a size or a time.
 type unit struct {
 	names  string
@@ -185,15 +169,40 @@ func (l *layer) duration(n *node) time.Duration {
 // quote makes a short, inert string of text from a file.
 func quote(s string) string { return fmt.Sprintf("%.60q", s) }
 
-func invisible(r rune) bool { return !unicode.IsPrint(r) }
+func oneLine(s string) string { return plain.Flat(s, maxMessage) }
 
-// oneLine makes one short line of printable characters.
-func oneLine(s string) string {
-	if strings.ContainsFunc(s, invisible) {
-		s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || invisible(r) }), " ")
-	}
-	if len(s) > maxMessage {
-		s = fmt.Sprintf("%.*s", maxMessage, s)
+// oneOf returns the string at n if it is among the choices.
+func (l *layer) oneOf(n *node, what string, choices []string) string {
+	s := l.checked(n, nil)
+	if s != "" && !slices.Contains(choices, s) {
+		l.bad(n, quote(s)+" is no "+what, l.likely(s, choices))
+		return ""
 	}
 	return s
+}
+
+// either reports whether n has exactly one of two keys.
+func (l *layer) either(n *node, a, b string) bool {
+	if (n.get(a) == nil) == (n.get(b) == nil) {
+		l.bad(n, "this "+header(n.key)+" is ignored", "Give it either "+quote(a)+" or "+quote(b)+".")
+		return false
+	}
+	return true
+}
+
+// inline writes some of a table's keys as an inline table.
+func inline(table *node, keys ...string) string {
+	var pairs []string
+	for _, key := range keys {
+		var values []string
+		for _, n := range items(table.get(key)) {
+			values = append(values, strconv.Quote(n.text))
+		}
+		if len(values) == 1 {
+			pairs = append(pairs, key+" = "+values[0])
+		} else if len(values) > 1 {
+			pairs = append(pairs, key+" = ["+strings.Join(values, ", ")+"]")
+		}
+	}
+	return "{ " + strings.Join(pairs, ", ") + " }"
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/proc"
@@ -43,9 +44,7 @@ func Due(root string, gates []config.Gate, changed []string) []Check {
 			missing := slices.DeleteFunc(slices.Clone(g.Also), func(pattern string) bool {
 				return slices.ContainsFunc(changed, func(rel string) bool { return glob.Match(pattern, rel) })
 			})
-			checks = append(checks, Check{Gate: config.Gate{Also: g.Also, Origin: g.Origin}, Root: root, Folder: ".", Cause: causes[0], Missing: missing})
-		}
-		if g.Run == "" {
+			checks = append(checks, Check{Gate: g, Root: root, Folder: ".", Cause: causes[0], Missing: missing})
 			continue
 		}
 		folders := []string{path.Clean(filepath.ToSlash(g.Dir))}
@@ -130,4 +129,20 @@ func (c Check) Do(ctx context.Context, echo io.Writer) Result {
 		r.Problem = fmt.Sprint("exit status ", res.Code)
 	}
 	return r
+}
+
+// counted returns the changed files that a check could care about.
+func counted(ctx context.Context, store *checkpoint.Store, old, now *checkpoint.Checkpoint) ([]string, error) {
+	isOutput := checkpoint.Output(ctx, now.Root)
+	counts := func(f checkpoint.File) bool {
+		return f.State != checkpoint.Ignored && f.State != checkpoint.Companion && !isOutput(f)
+	}
+	files, err := store.Changes(ctx, old, now)
+	var changed []string
+	for _, f := range files {
+		if was, _ := old.File(f.Path); counts(f) && counts(was) {
+			changed = append(changed, f.Path)
+		}
+	}
+	return changed, err
 }

@@ -46,19 +46,3 @@ func Requested(ctx context.Context, root string, c *config.Config, ref string) (
 	lists := slices.DeleteFunc(slices.Clone(c.Gates), func(g config.Gate) bool { return g.Run != "" || !inGit })
 	return append(Due(root, commands, all), Due(root, lists, changed)...), err
 }
-
-// counted returns the changed files that a check could care about.
-func counted(ctx context.Context, store *checkpoint.Store, old, now *checkpoint.Checkpoint) ([]string, error) {
-	isOutput := checkpoint.Output(ctx, now.Root)
-	counts := func(f checkpoint.File) bool {
-		return f.State != checkpoint.Ignored && f.State != checkpoint.Companion && !isOutput(f)
-	}
-	files, err := store.Changes(ctx, old, now)
-	var changed []string
-	for _, f := range files {
-		if was, _ := old.File(f.Path); counts(f) && counts(was) {
-			changed = append(changed, f.Path)
-		}
-	}
-	return changed, err
-}

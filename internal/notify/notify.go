@@ -11,8 +11,8 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/snaphook/snaphook/internal/plain"
 	"github.com/snaphook/snaphook/internal/proc"
 )
 
@@ -57,13 +57,13 @@ func Send(ctx context.Context, title, body string) error {
 	}
 	result, err := c.Run(ctx)
 	if err == nil && result.Code != 0 {
-		err = fmt.Errorf("%s failed: %s", c.Args[0], plain(string(result.Stderr)))
+		err = fmt.Errorf("%s failed: %s", c.Args[0], flat(string(result.Stderr)))
 	}
 	return err
 }
 
 func command(goos, title, body string) (proc.Cmd, error) {
-	title, body = plain(title), plain(body)
+	title, body = flat(title), flat(body)
 	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(body)
 	c := proc.Cmd{Dir: os.TempDir()}
 	switch {
@@ -101,15 +101,11 @@ func installed(program string) bool {
 // Sequence returns what makes the user's terminal show the message. It ends in
 // a bell, which marks the tab in a terminal that knows no notifications.
 func Sequence(title, body string) string {
-	title, body = strings.ReplaceAll(plain(title), ";", ","), strings.ReplaceAll(plain(body), ";", ",")
+	title, body = strings.ReplaceAll(flat(title), ";", ","), strings.ReplaceAll(flat(body), ";", ",")
 	if term := os.Getenv("TERM"); strings.HasPrefix(term, "rxvt") || strings.HasPrefix(term, "foot") || os.Getenv("VTE_VERSION") != "" {
 		return "\x1b]777;notify;" + title + ";" + body + "\a\a"
 	}
 	return "\x1b]9;" + title + ": " + body + "\a\a"
 }
 
-// plain makes one short line of printable characters.
-func plain(s string) string {
-	words := strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	return fmt.Sprintf("%.*s", maxText, strings.ToValidUTF8(strings.Join(words, " "), "?"))
-}
+func flat(s string) string { return plain.Flat(s, maxText) }

@@ -6,10 +6,7 @@ package permit
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -30,7 +27,7 @@ const (
 
 // Stop is a call or prompt that a hook stopped.
 type Stop struct {
-	Fingerprint string    `json:"fingerprint"`
+	Fingerprint string    `json:"fingerprint"` // a [state.Name]
 	Time        time.Time `json:"time"`
 	Session     string    `json:"session"`
 	Dir         string    `json:"dir"`
@@ -38,16 +35,6 @@ type Stop struct {
 
 	// Managed names the administrator's file, if that forbids granting the stop.
 	Managed string `json:"managed,omitzero"`
-}
-
-// Fingerprint identifies exactly the given parts.
-func Fingerprint(parts ...string) string {
-	h := sha256.New()
-	for _, part := range parts {
-		_, _ = fmt.Fprintf(h, "%d:", len(part))
-		_, _ = io.WriteString(h, part)
-	}
-	return hex.EncodeToString(h.Sum(nil))
 }
 
 // Record keeps a stop, so that the user can grant it by its id.

@@ -5,12 +5,14 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/snaphook/snaphook/internal/state"
 )
 
 func TestStopsAndPermitsLapse(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		stop := Stop{Fingerprint: Fingerprint("a", "b"), Time: time.Now()}
+		stop := Stop{Fingerprint: state.Name("a", "b"), Time: time.Now()}
 		if err := Record("0a", stop); err != nil {
 			t.Fatal(err)
 		}
@@ -19,7 +21,7 @@ func TestStopsAndPermitsLapse(t *testing.T) {
 				t.Fatal(err)
 			}
 			time.Sleep(wait)
-			if Use(t.Context(), Fingerprint("ab", ""), "1") || Use(t.Context(), stop.Fingerprint, "1") != want {
+			if Use(t.Context(), state.Name("ab", ""), "1") || Use(t.Context(), stop.Fingerprint, "1") != want {
 				t.Errorf("wrong after %v", wait)
 			}
 		}

@@ -47,3 +47,18 @@ func JSON(text string) string {
 func steers(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
+
+// Flat makes one line of at most limit printable characters, by dropping the others.
+func Flat(text string, limit int) string {
+	if strings.ContainsFunc(text, Invisible) || !utf8.ValidString(text) {
+		words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || Invisible(r) })
+		text = strings.ToValidUTF8(strings.Join(words, " "), "?")
+	}
+	if len(text) > limit {
+		text = fmt.Sprintf("%.*s", limit, text)
+	}
+	return text
+}
+
+// Invisible reports whether r is neither a mark on the screen nor a plain space.
+func Invisible(r rune) bool { return !unicode.IsPrint(r) }

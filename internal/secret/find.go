@@ -172,7 +172,11 @@ func dummyPassword(user, pass string) bool {
 	}
 	pass = strings.ToLower(pass)
 	equal := func(a, b string) bool { return a == b }
-	return oneOf(equal, pass, "root admin guest postgres mysql redis test user x-oauth-basic") ||
+	stem := strings.TrimRight(pass, "0123456789")
+	if !strings.HasPrefix("123456789", pass[len(stem):]) { // postgres123 is as plain as postgres
+		stem = pass
+	}
+	return oneOf(equal, stem, "root admin guest postgres mysql redis mongo test user pass password secret x-oauth-basic") ||
 		word.holds(pass) && !strings.ContainsAny(pass, "0123456789") &&
 			oneOf(strings.Contains, pass, "pass pwd secret token key example dummy change your")
 }

@@ -52,6 +52,9 @@ func named(text string) []Match {
 // sensitive reports whether a name, which follows before, is a credential's.
 // Only its end counts, so that PASSWORD_FILE and max_tokens are not.
 func sensitive(name, before string) bool {
+	if i := strings.LastIndexByte(name, '_'); i > 0 && variant(name[i+1:]) {
+		name = name[:i]
+	}
 	// Most words can be passed over for their last letter.
 	if strings.IndexByte("dDeEhHlLnNsStTwWyY", name[len(name)-1]) < 0 || name == "PWD" || name == "OLDPWD" {
 		return false
@@ -63,6 +66,15 @@ func sensitive(name, before string) bool {
 	return !strings.HasPrefix(name, "__no_") && (name == "pass" || oneOf(strings.HasSuffix, name,
 		"password passwd passphrase pwd _pass sshpass _pw _pat secret token credential credentials authorization _auth cookie "+
 			"apikey api_key access_key accesskey secret_key secretkey private_key privatekey license_key key_base"))
+}
+
+// variant reports whether the end of a variable's name only says which of several it is.
+func variant(end string) bool {
+	switch end {
+	case "PROD", "PRODUCTION", "LIVE", "STAGING", "DEV", "TEST", "LOCAL", "OLD", "NEW", "VALUE", "B64", "BASE64":
+		return true
+	}
+	return digits.holds(end)
 }
 
 // valueAfter returns the bounds of the value given to the name at text[start:end].
@@ -128,7 +140,9 @@ var idiomTable = [...]struct{ clues, pattern string }{
 	{"Bearer ", `\bBearer +()[\w.~+/-]{16}`},
 	{" pass:", `-pass(?:in|out) pass:`},
 	{"PASSWORD '|password '|IDENTIFIED|identified", `(?i)\b(?:password|identified (?:with \w+ )?by) +()['"]`},
-	{"-stdin|sudo -S|--with-token|chpasswd", `\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? +()[^|\n]*\|[^|\n]*(?:password-stdin|sudo -S|--with-token|chpasswd)`},
+	{"-stdin|sudo -S|--with-token|chpasswd|secret set|secret put|secret create", `\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? +()[^|\n]*\|[^|\n]*(?:password-stdin|sudo -S|--with-token|chpasswd|secret (?:set|put|create))`},
+	{"htpasswd -", `\bhtpasswd -\w*b\w* (?:-\w+ )*[^\s|;&]+ [^\s|;&]+ +`},
+	{"vault login ", `\bvault login +()[^-]`},
 	{"secret set", `\bsecret set [^|;&\n]*?(?:-b|--body|--value)[ =]`},
 	{"config set|configure set|setx ", `(?i)\b(?:config(?:ure)? set|setx) +\S*(?:password|token|secret|key) +`},
 	{"ConvertTo-SecureString", `ConvertTo-SecureString +(?:-String +)?`},

@@ -5,11 +5,8 @@
 package trust
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/git"
@@ -105,7 +102,7 @@ func (g Grant) Approve() error {
 
 // Revoke withdraws every approval that a repository has had.
 func Revoke(repo string) error {
-	path, err := state.Path("trust", "v1", hash(repo))
+	path, err := state.Path("trust", "v1", state.Name(repo))
 	if err != nil {
 		return err
 	}
@@ -117,16 +114,5 @@ func (g Grant) path() (string, error) {
 	for _, item := range g.Items {
 		texts = append(texts, item.Text)
 	}
-	return state.Path("trust", "v1", hash(g.Repo), hash(texts...))
-}
-
-// hash puts each text's length before it, so that no two lists read the same.
-func hash(texts ...string) string {
-	var data []byte
-	for _, text := range texts {
-		data = strconv.AppendInt(data, int64(len(text)), 10)
-		data = append(append(data, ':'), text...)
-	}
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+	return state.Path("trust", "v1", state.Name(g.Repo), state.Name(texts...))
 }

@@ -1,0 +1,56 @@
+package builtin
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/trust"
+)
+
+// This file says which files a formatter leaves alone.
+
+// generated reports whether a program wrote the file, by its name or its header.
+func generated(name string, content []byte) bool {
+	for _, pattern := range []string{"*.lock", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "*.min.*"} {
+		if ok, _ := path.Match(pattern, path.Base(name)); ok {
+			return true
+		}
+	}
+	for folder := range strings.SplitSeq(name, "/") {
+		if slices.Contains([]string{".git", "node_modules", ".venv", "vendor"}, folder) {
+			return true
+		}
+	}
+	var comments []string
+	for line := range strings.Lines(string(content[:min(len(content), 4096)])) {
+		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], `/#*<-;"`) {
+			break // the comments at the top are over
+		}
+		comments = append(comments, line)
+	}
+	header := strings.ToLower(strings.Join(comments, " "))
+	return strings.Contains(header, "@generated") ||
+		strings.Contains(header, "generated") && (strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify"))
+}
+
+// disowned reports whether git ignores the file, marks it as generated, or has
+// it in a repository inside the project, whose programs nobody has trusted.
+func disowned(ctx context.Context, root, file string) bool {
+	repo, ok := git.Find(filepath.Dir(file))
+	if !ok {
+		return false
+	}
+	if repo.Root != root && trust.Repo(repo.Root) != trust.Repo(root) {
+		return true
+	}
+	if _, err := repo.Output(ctx, "check-ignore", "--quiet", "--", file); err == nil {
+		return true
+	}
+	out, _ := repo.Output(ctx, "check-attr", "linguist-generated", "--", file) // without git nothing is marked
+	return bytes.HasSuffix(out, []byte(": set\n")) || bytes.HasSuffix(out, []byte(": true\n"))
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/glob"
+	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/secret"
+)
+
+// exception returns the configuration that exempts what a rule found, if any can.
+func exception(f guard.Finding) string {
+	key, value := "command", commandPattern(f.Command)
+	if f.Path != "" && len(f.Lost) <= 1 {
+		key, value = "path", pathGlob(f.Path)
+	}
+	everything := f.Path == "/" || f.Path == "~" || f.Path == "."
+	if value == "" || everything || !slices.Contains(config.Exemptible(), f.Rule) {
+		return ""
+	}
+	quoted, _ := jsontext.AppendQuote(nil, value) // a JSON string is a TOML string
+	return fmt.Sprintf("[[exception]]\nrule = %q\n%s = %s", f.Rule, key, quoted)
+}
+
+// commandPattern returns the words that match a finding's command, or "" if too
+// little of it is known. A pattern has no quotes, so ? stands for a space.
+func commandPattern(command string) string {
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
+		if err != nil {
+			return ""
+		}
+		text, err := expand.Literal(nil, word)
+		if err != nil || strings.Contains(text, "…") {
+			return ""
+		}
+		masked := len(secret.Markers(text)) > 0
+		switch {
+		case strings.HasPrefix(text, "-") && (masked || strings.ContainsFunc(text, unicode.IsSpace)):
+			continue // options are matched as they are
+		case masked:
+			text = "*"
+		case word.Lit() == "":
+			text = strings.Map(func(r rune) rune {
+				if unicode.IsSpace(r) || strings.ContainsRune(`*[\`, r) {
+					return '?'
+				}
+				return r
+			}, text)
+		}
+		words = append(words, text)
+	}
+	return strings.Join(words, " ")
+}
+
+// pathGlob returns the glob that matches just one path, which is absolute, in
+// the home folder or in the project.
+func pathGlob(path string) string {
+	pattern := glob.Literal(filepath.ToSlash(path))
+	switch {
+	case strings.HasPrefix(pattern, "~/"):
+		return pattern
+	case filepath.IsAbs(path):
+		return "//" + strings.TrimPrefix(pattern, "/")
+	}
+	return "/" + pattern
+}

@@ -1,0 +1,128 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/snaphook/snaphook/internal/trust"
+)
+
+// This file reads the keys that name programs to run.
+
+func (l *layer) formatter(n *node) {
+	f := Formatter{Glob: l.checked(&node{line: n.line, kind: unstable.String, text: n.key}, checkGlob), Origin: l.origin(n)}
+	args, err := split(l.text(n))
+	if err != nil {
+		l.bad(n, quote(n.text)+" "+err.Error(), "Name one program and its options.")
+	}
+	if err != nil || f.Glob == "" || n.kind != unstable.String {
+		return
+	}
+	safe := !runsProjectCode(n.text)
+	f.Args, f.Trusted = args, l.source == project || l.source == user && !safe
+	l.set(n, change{
+		Setting: Setting{Key: "format." + strconv.Quote(n.key), Value: strconv.Quote(n.text)}, effect: trust.Runs, safe: safe,
+		apply: func() { l.Formatters = append(l.Formatters, f) },
+	})
+}
+
+// split cuts a formatter's command into words, which quotes may hold together.
+func split(command string) ([]string, error) {
+	var words []string
+	for rest := strings.TrimSpace(command); rest != ""; rest = strings.TrimLeft(rest, " ") {
+		var word strings.Builder
+		for rest != "" && rest[0] != ' ' {
+			part, closed := rest[:1], true
+			if rest = rest[1:]; part == `"` || part == "'" {
+				part, rest, closed = strings.Cut(rest, part)
+			} else if strings.ContainsAny(part, "|&;<>$`") {
+				return nil, fmt.Errorf("holds %s, but no shell runs a formatter; call a script", part)
+			}
+			if !closed {
+				return nil, errors.New("has a quote that is not closed")
+			}
+			word.WriteString(part)
+		}
+		switch w := word.String(); {
+		case slices.Contains([]string{"{}", "{file}", "{path}", "{files}", "{staged_files}"}, w):
+			return nil, fmt.Errorf("holds %s, but the file is added as the last argument", w)
+		case strings.HasPrefix(w, "~/"):
+			home, _ := os.UserHomeDir() // with none, the program is not found
+			words = append(words, filepath.Join(home, w[1:]))
+		default:
+			words = append(words, w)
+		}
+	}
+	return words, nil
+}
+
+func (l *layer) gate(n *node) {
+	g := Gate{
+		Changed: l.list(n.get("changed"), checkGlob),
+		Timeout: defaultGateTimeout,
+		Origin:  l.origin(n),
+	}
+	if n.get("run") == nil && n.get("also") == nil {
+		l.bad(n, "this [[gate]] checks nothing", `Give it "run" or "also".`)
+	}
+	// A checklist runs nothing, so it is kept apart and needs no approval.
+	if list := g; n.get("also") != nil {
+		if list.Also = l.list(n.get("also"), checkGlob); list.Also != nil {
+			l.set(n, change{
+				Setting: Setting{Key: "gate", Value: inline(n, "changed", "also")},
+				apply:   func() { l.Gates = append(l.Gates, list) },
+			})
+		}
+	}
+	g.Run = strings.TrimSpace(l.text(n.get("run")))
+	g.Each, g.Dir = l.checked(n.get("each"), checkName), l.checked(n.get("dir"), checkLocal)
+	if timeout := n.get("timeout"); timeout != nil {
+		g.Timeout = cmp.Or(l.duration(timeout), g.Timeout)
+	}
+	placed := n.get("each") != nil || n.get("dir") != nil
+	if g.Run == "" || placed && (!l.either(n, "each", "dir") || g.Each+g.Dir == "") {
+		return
+	}
+	l.set(n, change{
+		Setting: Setting{Key: "gate", Value: inline(n, "run", "changed", "each", "dir", "timeout")},
+		effect:  trust.Runs, safe: !runsProjectCode(g.Run),
+		apply: func() { l.Gates = append(l.Gates, g) },
+	})
+}
+
+func checkName(name string) error {
+	if strings.ContainsAny(name, `/\*`) {
+		return errors.New(`is no file name such as "go.mod"`)
+	}
+	return nil
+}
+
+func checkLocal(dir string) error {
+	if !filepath.IsLocal(dir) {
+		return errors.New("is no folder inside the project")
+	}
+	return nil
+}
+
+// runsProjectCode reports whether a command from the user's own file is known
+// to start a project's scripts, plugins or tests. A stranger's repository would
+// gain a way in through it, so it too waits for trust.
+func runsProjectCode(command string) bool {
+	const runners = " bun bundle cargo composer deno dotnet dprint eslint go gradle jest just make mix mvn mypy node npm npx" +
+		" php-cs-fixer pnpm poetry pre-commit prettier pytest python python3 rake rubocop rustfmt stylelint swift task tox uv vitest yarn "
+	for word := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"", r) }) {
+		relative := strings.Contains(word, "/") && !filepath.IsAbs(word) && !strings.ContainsAny(word[:1], "~$-<>2")
+		if relative || strings.Contains(runners, " "+filepath.Base(word)+" ") {
+			return true
+		}
+	}
+	return false
+}
