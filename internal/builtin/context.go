@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +74,7 @@ func gitFacts(ctx context.Context, repo git.Repo) []string {
 	if status.Upstream != "" {
 		lines[0] += fmt.Sprintf(", %d ahead of and %d behind %s", status.Ahead, status.Behind, cite(status.Upstream))
 	}
-	if operation := inProgress(repo); operation != "" {
+	if operation, _ := repo.Paused(); operation != "" {
 		lines = append(lines, "A "+operation+" is in progress.")
 	}
 	if err == nil {
@@ -92,23 +90,6 @@ func gitFacts(ctx context.Context, repo git.Repo) []string {
 		lines = append(lines, "  "+id+" "+cite(subject))
 	}
 	return lines
-}
-
-func inProgress(repo git.Repo) string {
-	for _, sign := range [][2]string{
-		{"rebase-apply/applying", "git am"},
-		{"rebase-merge", "rebase"},
-		{"rebase-apply", "rebase"},
-		{"MERGE_HEAD", "merge"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"},
-		{"REVERT_HEAD", "revert"},
-		{"BISECT_LOG", "bisect"},
-	} {
-		if _, err := os.Lstat(filepath.Join(repo.GitDir, sign[0])); err == nil {
-			return sign[1]
-		}
-	}
-	return ""
 }
 
 // unsavedFacts lists conflicts, then changed files, then untracked ones.

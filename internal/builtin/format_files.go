@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/trust"
@@ -48,6 +49,8 @@ func disowned(ctx context.Context, root, file string) bool {
 	if repo.Root != root && trust.Repo(repo.Root) != trust.Repo(root) {
 		return true
 	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second) // a git that hangs must leave the formatter its time
+	defer cancel()
 	if _, err := repo.Output(ctx, "check-ignore", "--quiet", "--", file); err == nil {
 		return true
 	}

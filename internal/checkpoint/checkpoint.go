@@ -89,11 +89,11 @@ const (
 func (g Gap) Explain() string {
 	switch g {
 	case TooLarge:
-		return "larger than the limit for one file"
+		return "larger than the limit for one file, checkpoint.max_file"
 	case TooMany:
 		return "too many files"
 	case NoRoom:
-		return "the checkpoint reached its size limit"
+		return "the checkpoint reached half of checkpoint.max_total"
 	case NoTime:
 		return "the time for a checkpoint ran out"
 	case Unreadable:
@@ -120,6 +120,7 @@ type File struct {
 	Hash    string // of its content or a link's target; empty if it is not held
 	Gap     Gap
 	Live    bool // a program had it open as a database, or wrote to it during the copy
+	Merged  bool // it is as git left it in an unfinished merge, and so nobody's work
 	Staged  Staged
 
 	stamp uint64 // changes whenever the file does; 0 if that is not certain

@@ -139,6 +139,9 @@ func (h *History) stillLost(ctx context.Context, loss *Checkpoint) map[string]Fi
 // better account: they came back, or were written anew and have gone again.
 func (h *History) withoutReturned(ctx context.Context, loss *Checkpoint, later []Ref) *Checkpoint {
 	for _, ref := range later {
+		if len(loss.Files) == 0 {
+			break
+		}
 		c, err := h.store.Load(ref)
 		if err != nil || c.Kind == Undo {
 			continue

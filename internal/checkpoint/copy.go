@@ -18,7 +18,8 @@ import (
 
 // fill completes f from the disk, and reports whether it is worth listing.
 func (t *taker) fill(f *File) bool {
-	if f.State == Deleted || f.isFolder() {
+	mergeable := f.Merged
+	if f.Merged = false; f.State == Deleted || f.isFolder() {
 		return true
 	}
 	info, err := os.Lstat(t.abs(f.Path))
@@ -31,6 +32,7 @@ func (t *taker) fill(f *File) bool {
 		f.State = Deleted
 		return tracked
 	}
+	f.Merged = mergeable && !info.ModTime().After(t.paused)
 	// A second change within one tick of the file system's clock leaves no trace.
 	changed, which := lastChange(info)
 	tick := 20 * time.Millisecond

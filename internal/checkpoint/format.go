@@ -76,9 +76,14 @@ func (c *Checkpoint) header() []byte {
 
 func appendFiles(out []byte, files []File) []byte {
 	for _, f := range files {
-		note := cmp.Or(string(f.Gap), "-")
-		if f.Live && f.Gap == "" {
+		note := "-"
+		switch {
+		case f.Gap != "":
+			note = string(f.Gap)
+		case f.Live:
 			note = "live"
+		case f.Merged:
+			note = "merged"
 		}
 		out = fmt.Appendf(out, "file %s %o %d %d %x %s %s %q\n",
 			f.State, modeBits(f.Mode), f.Size, f.ModTime, f.stamp, cmp.Or(f.Hash, "-"), note, f.Path)
@@ -171,9 +176,13 @@ func (r *reader) file() File {
 	if hash := r.word(); hash != "-" {
 		f.Hash = r.hex(hash)
 	}
-	if note := r.word(); note == "live" {
+	switch note := r.word(); note {
+	case "-":
+	case "live":
 		f.Live = true
-	} else if note != "-" {
+	case "merged":
+		f.Merged = true
+	default:
 		f.Gap = Gap(note)
 	}
 	f.Path = r.quoted()

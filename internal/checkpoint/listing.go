@@ -64,7 +64,7 @@ func (l *listing) addEntry(e git.Entry) {
 	case e.Index == git.Untracked:
 		l.files[e.Path] = File{Path: e.Path, State: Untracked}
 	default:
-		f := File{Path: e.Path, State: Tracked}
+		f := File{Path: e.Path, State: Tracked, Merged: e.Index == git.Unmerged || e.Worktree == git.Unchanged}
 		if e.Worktree == git.Deleted || e.Index == git.Deleted {
 			f.State = Deleted
 		}

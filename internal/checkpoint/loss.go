@@ -129,7 +129,7 @@ func (s *Store) lost(ctx context.Context, refs, turn []Ref, now *Checkpoint, sam
 	var gone []sighting
 	isOutput := Output(ctx, now.Root)
 	for _, v := range last {
-		if s.missing(now, v.File) && !isOutput(v.File) {
+		if !v.Merged && s.missing(now, v.File) && !isOutput(v.File) {
 			gone = append(gone, v)
 		}
 	}

@@ -42,6 +42,7 @@ func TestLoss(t *testing.T) {
 		{"git add edited; git stash -qu", ""},
 		{"git stash -qa", ""},
 		{"git stash -qu; git stash drop -q", "d/notes edited"},
+		{"git checkout -q edited; git stash -qu", "edited"},
 		{"echo d/ >>.gitignore", ""},
 
 		{"mv d e", ""},
@@ -218,4 +219,24 @@ func TestLossThatWasMadeGoodIsOver(t *testing.T) {
 	p.sh("test ! -e .env")
 	p.restore(p.history().LastSaved(t.Context(), []string{"d/notes"}, false)["d/notes"], "d/notes")
 	p.wantFile("d/notes", "later")
+}
+
+func TestUnfinishedMerge(t *testing.T) {
+	const resolve = "sleep 0.05; echo resolved >both; git add both"
+	for _, tt := range []struct{ start, before, turn, lost string }{
+		{"merge", "true", "git merge --abort", ""},
+		{"rebase", "true", "git rebase --abort", ""},
+		{"cherry-pick", "true", "git cherry-pick --abort", ""},
+		{"merge", resolve, "git merge --abort", "both"},
+		{"merge", "true", "git checkout --theirs both; git commit -qam merged", ""},
+	} {
+		t.Run(tt.start+" "+tt.turn, func(t *testing.T) {
+			p := newProject(t, "both", "1\n", "theirs", "1\n")
+			p.sh("git checkout -qb other; echo 2 | tee both theirs; git commit -qam 2; git checkout -q main; echo 3 >both; git commit -qam 3")
+			p.sh("! git " + tt.start + " other; " + tt.before)
+			p.save(checkpoint.Prompt)
+			p.sh(tt.turn)
+			equal(t, "lost", p.stop(), tt.lost)
+		})
+	}
 }

@@ -41,8 +41,8 @@ type Step struct {
 }
 
 var (
-	errFolder     = errors.New("a folder with files in it stands there now")
-	errNotAFolder = errors.New("a link or a file stands where its folder was")
+	errFolder     = errors.New("a folder with files in it stands there now; move that away first")
+	errNotAFolder = errors.New("a link or a file stands where its folder was; move that away first")
 	errGitDir     = errors.New("it lies in a .git folder")
 	errWithLog    = errors.New("a database and its log come back together or not at all")
 )

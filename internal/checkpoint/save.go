@@ -56,6 +56,7 @@ type taker struct {
 	keep     bool        // store contents, not just hash them
 	limits   Limits      // Total is what remains for this checkpoint
 	previous *Checkpoint // of the same root; may be nil
+	paused   time.Time   // when a merge or the like stopped for the user, if one has
 	deadline time.Time
 	err      error
 }
@@ -117,6 +118,9 @@ func (t *taker) survey(ctx context.Context, list *listing, dropped []string) git
 		return repo
 	}
 	t.Scope, t.Head, t.Branch, t.Origin = Worktree, status.Head, status.Branch, origin(repo)
+	if operation, since := repo.Paused(); operation != "bisect" {
+		t.paused = since
+	}
 	t.Tips, t.err = tips(ctx, repo, dropped)
 	for _, e := range status.Entries {
 		list.addEntry(e)

@@ -89,56 +89,35 @@ func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) e
 		refs = refs[max(0, len(refs)-limit):]
 	}
 	var reports []checkpointReport
-	var rows [][]string
-	var roots []string // of each row
-	leftOut := false
+	var roots []string              // the latest first; just "" without all
+	rows := map[string][][]string{} // by root
 	for _, ref := range slices.Backward(refs) {
-		c, err := h.store.Load(ref)
-		if err != nil {
-			reports = append(reports, checkpointReport{ID: ref.ID(), Time: ref.Time, Kind: ref.Kind, Problem: err.Error()})
-			rows, roots = append(rows, []string{ref.ID(), term.When(ref.Time), "?", p.Paint(term.Red, "(damaged)")}), append(roots, "")
-			continue
+		report, row := checkpointRow(p, h.store, ref)
+		root := ""
+		if all {
+			root = report.Root
 		}
-		r := reportCheckpoint(c)
-		files, what := strconv.Itoa(r.Files), term.Clip(term.Escape(occasion(c)), max(20, p.Width-33))
-		if len(r.LeftOut) > 0 {
-			files, leftOut = files+"*", true
-		}
-		if c.Kind == checkpoint.Lost {
-			what = p.Paint(term.Yellow, what)
-		}
-		reports, roots = append(reports, r), append(roots, c.Root)
-		rows = append(rows, []string{p.Paint(term.Cyan, r.ID), term.When(c.Time), files, what})
+		reports, roots, rows[root] = append(reports, report), appendNew(roots, root), append(rows[root], row)
 	}
 	switch {
 	case asJSON:
 		return p.JSON(reports)
-	case len(rows) == 0 && all:
+	case len(refs) == 0 && all:
 		p.Println("There are no checkpoints. They are taken while an agent works.")
 		return nil
-	case len(rows) == 0:
+	case len(refs) == 0:
 		p.Wrap("", h.noCheckpoints())
 		return nil
 	}
 
-	header := []string{"ID", "WHEN", "FILES", "FOLLOWED BY"}
-	if !all {
-		p.Table(header, rows)
-	}
-	for i, root := range roots {
-		if all && slices.Index(roots, root) == i {
-			var own [][]string
-			for k := i; k < len(rows); k++ {
-				if roots[k] == root {
-					own = append(own, rows[k])
-				}
-			}
+	for _, root := range roots {
+		if root != "" {
 			p.Println(p.Paint(term.Bold, term.Escape(root)))
-			p.Table(header, own)
 		}
+		p.Table([]string{"ID", "WHEN", "FILES", "FOLLOWED BY"}, rows[root])
+		p.Println()
 	}
-	p.Println()
-	if leftOut {
+	if slices.ContainsFunc(reports, func(r checkpointReport) bool { return len(r.LeftOut) > 0 }) {
 		p.Println("* Some files were left out.")
 	}
 	if more := len(h.Refs) - len(refs); more > 0 {
@@ -146,4 +125,21 @@ func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) e
 	}
 	p.Println(`Compare one with "snaphook checkpoints ID"; restore it with "snaphook undo ID".`)
 	return nil
+}
+
+func checkpointRow(p *term.Printer, store *checkpoint.Store, ref checkpoint.Ref) (checkpointReport, []string) {
+	c, err := store.Load(ref)
+	if err != nil {
+		return checkpointReport{ID: ref.ID(), Time: ref.Time, Kind: ref.Kind, Problem: err.Error()},
+			[]string{ref.ID(), term.When(ref.Time), "?", p.Paint(term.Red, "(damaged)")}
+	}
+	r := reportCheckpoint(c)
+	files, what := strconv.Itoa(r.Files), term.Clip(term.Escape(occasion(c)), max(20, p.Width-33))
+	if len(r.LeftOut) > 0 {
+		files += "*"
+	}
+	if c.Kind == checkpoint.Lost {
+		what = p.Paint(term.Yellow, what)
+	}
+	return r, []string{p.Paint(term.Cyan, r.ID), term.When(c.Time), files, what}
 }

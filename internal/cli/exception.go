@@ -23,12 +23,24 @@ func exception(f guard.Finding) string {
 	if f.Path != "" && len(f.Lost) <= 1 {
 		key, value = "path", pathGlob(f.Path)
 	}
-	everything := f.Path == "/" || f.Path == "~" || f.Path == "."
-	if value == "" || everything || !slices.Contains(config.Exemptible(), f.Rule) {
+	if value == "" || sweeping(f, value) || !slices.Contains(config.Exemptible(), f.Rule) {
 		return ""
 	}
 	quoted, _ := jsontext.AppendQuote(nil, value) // a JSON string is a TOML string
 	return fmt.Sprintf("[[exception]]\nrule = %q\n%s = %s", f.Rule, key, quoted)
+}
+
+// sweeping reports whether an exception would let far more through than the one
+// call: any download piped to sh, any unknown target, any approval by the agent.
+func sweeping(f guard.Finding, pattern string) bool {
+	switch f.Rule {
+	case "delete.vital", "delete.unknown", "snaphook.approve", "snaphook.state":
+		return true
+	case "run.download", "run.decoded":
+		_, script, _ := strings.Cut(pattern, " ")
+		return !strings.ContainsAny(script, "/.")
+	}
+	return f.Path == "/" || f.Path == "~" || f.Path == "."
 }
 
 // commandPattern returns the words that match a finding's command, or "" if too

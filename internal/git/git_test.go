@@ -162,14 +162,12 @@ func TestHangingGitIsEnded(t *testing.T) {
 	bin := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(bin, "git"), []byte("#!/bin/sh\nsleep 600\n"), 0o755))
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	for _, wait := range []time.Duration{50 * time.Millisecond, fairTime + 200*time.Millisecond} {
-		ctx, cancel := context.WithTimeout(t.Context(), wait)
-		defer cancel()
-		if _, err := r.Status(ctx); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("after %v: %v", wait, err)
-		}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*fairTime)
+	defer cancel()
+	if _, err := r.Status(ctx); !errors.Is(err, ErrHangs) {
+		t.Errorf("got %v", err)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+	ctx, cancel = context.WithTimeout(t.Context(), 5*time.Second)
 	defer cancel()
 	if _, err := r.Status(ctx); !errors.Is(err, ErrHangs) || ctx.Err() != nil {
 		t.Errorf("it was waited for again: %v", err)

@@ -82,6 +82,25 @@ func (r Repo) Branch() string {
 	return name
 }
 
+// Paused returns the operation that waits for the user, such as "merge", and
+// when it stopped. It starts no git.
+func (r Repo) Paused() (operation string, since time.Time) {
+	for _, sign := range [][2]string{
+		{"rebase-apply/applying", "git am"},
+		{"rebase-merge", "rebase"},
+		{"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"},
+		{"REVERT_HEAD", "revert"},
+		{"BISECT_LOG", "bisect"},
+	} {
+		if info, err := os.Lstat(filepath.Join(r.GitDir, sign[0])); err == nil {
+			return sign[1], info.ModTime()
+		}
+	}
+	return "", time.Time{}
+}
+
 // RemoteURL returns the first remote address in the repository's configuration,
 // as it is written there. It starts no git.
 func (r Repo) RemoteURL() string {

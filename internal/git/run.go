@@ -80,7 +80,7 @@ func safeOptions(command string) []string {
 	return nil
 }
 
-// ErrHangs is the error in a working tree whose git has already had to be ended.
+// ErrHangs is the error in a working tree whose git has had to be ended.
 var ErrHangs = errors.New("git takes too long")
 
 // hung holds the roots of those trees, so that of the hooks which handle one
@@ -104,7 +104,7 @@ func (r Repo) run(ctx context.Context, extra []setting, stdin []byte, args []str
 	switch {
 	case err != nil && ctx.Err() != nil && time.Since(start) >= fairTime:
 		hung.Store(r.Root, true)
-		return nil, fmt.Errorf("%w: %w", ErrHangs, err)
+		return nil, ErrHangs
 	case err != nil:
 		return nil, fmt.Errorf("git %s: %w", args[0], err)
 	case res.Code != 0:
