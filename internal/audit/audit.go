@@ -195,7 +195,7 @@ func (f Facts) TurnsHooksOff(before Facts) string {
 	if lost := before.count("hook ", "") - f.count("hook ", ""); lost > 0 {
 		how = fmt.Sprintf("lost %d of its hooks", lost)
 	}
-	if before.count("hook ", "snaphook") > f.count("hook ", "snaphook") || before.count("plugin snaphook", "") > f.count("plugin snaphook", "") {
+	if before.count("hook ", "snaphook-handler") > f.count("hook ", "snaphook-handler") || before.count("plugin snaphook", "") > f.count("plugin snaphook", "") {
 		how = cmp.Or(how, "no longer runs snaphook as it did")
 	}
 	return how

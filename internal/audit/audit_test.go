@@ -23,3 +23,16 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestChangingAnotherHookTurnsNothingOff(t *testing.T) {
+	runs := func(command string) Facts {
+		f := Facts{Values: map[string]string{}}
+		f.settings("settings.json", []byte(`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "`+command+`"}]}]}}`))
+		return f
+	}
+	for before, off := range map[string]bool{"report --token abc": false, "snaphook gate": false, "/bin/snaphook-handler": true} {
+		if how := runs("true").TurnsHooksOff(runs(before)); (how != "") != off {
+			t.Errorf("replacing %s: %q", before, how)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +110,7 @@ func (p project) folders(ctx context.Context) []string {
 // languages, as it knows the flags that they need.
 func (p project) withMakefile(parts []Part) []Part {
 	makefile, text := Part{Language: "Make", Dir: "."}, "\n"+p.read(".", "Makefile")
-	has := func(target string) bool { return strings.Contains(text, "\n"+target+":") }
+	has := func(target string) bool { return regexp.MustCompile(`\n` + target + ` *:([^=]|$)`).MatchString(text) }
 	for _, target := range []string{"typecheck", "lint", "test", "check"} {
 		if has(target) && (target != "check" || !has("test")) {
 			makefile.Checks = append(makefile.Checks, "make "+target)

@@ -173,7 +173,7 @@ func dummyPassword(user, pass string) bool {
 	pass = strings.ToLower(pass)
 	equal := func(a, b string) bool { return a == b }
 	stem := strings.TrimRight(pass, "0123456789")
-	if !strings.HasPrefix("123456789", pass[len(stem):]) { // postgres123 is as plain as postgres
+	if number := pass[len(stem):]; len(number) > 9 || number != "123456789"[:len(number)] { // postgres123 is as plain as postgres
 		stem = pass
 	}
 	return oneOf(equal, stem, "root admin guest postgres mysql redis mongo test user pass password secret x-oauth-basic") ||
