@@ -10,14 +10,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/settings"
 )
 
-type commandRunner struct{ envFile bool }
+// CommandRunner is the [Runner] for command handlers, unless [Engine.Runners] names another.
+type CommandRunner struct{}
 
-func (r commandRunner) Run(ctx context.Context, c *Call) (Output, error) {
+// Run starts the hook's process, and waits for it.
+func (CommandRunner) Run(ctx context.Context, c *Call) (Output, error) {
 	h := c.Handler
 	if h.Background() {
 		c.detach()
@@ -42,7 +45,7 @@ func (r commandRunner) Run(ctx context.Context, c *Call) (Output, error) {
 		cmd.Echo = &firstLine{onAsync: c.detach}
 	}
 	var exports string
-	if r.envFile {
+	if rules, _ := c.Event.Name.Rules(); rules.Has(hook.EnvFile) {
 		f, err := os.CreateTemp("", "hook-env-")
 		if err != nil {
 			return Output{}, fmt.Errorf("%w: %w", ErrNotRun, err)

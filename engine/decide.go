@@ -3,7 +3,6 @@ package engine
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -74,8 +72,7 @@ func (m *merger) input() jsontext.Value {
 
 // applyPermissions lets the client's own checks overrule hooks that did not deny.
 func (m *merger) applyPermissions() {
-	if err := lacks(m.UpdatedInput, inputKeys[m.Event.Tool]); m.UpdatedInput != nil && err != nil {
-		m.refuse("updatedInput replaces the whole input, and this one " + err.Error())
+	if m.refuseBadInput() {
 		return
 	}
 	call, mode := m.callWith(m.input()), m.Event.PermissionMode
@@ -84,20 +81,41 @@ func (m *merger) applyPermissions() {
 	case i >= 0 && (m.permissions[i].Deny || m.Decision != hook.Ask):
 		m.overrule(m.permissions[i])
 	case m.Decision != hook.Allow:
-	case mode == "plan" && spell.Among(shellTools+" "+editTools, call.Tool):
+	case call.removesVital():
+		m.ask("the client asks about this removal whatever a hook allows")
+	case mode == "plan" && call.mayChange():
 		m.Decision, m.Reason = hook.None, ""
 		m.note("a hook's allow does not lift plan mode")
-	case mode != "bypassPermissions" && call.sensitive():
+	case mode != "bypassPermissions" && call.editsSensitive():
 		m.ask("the client asks about this file whatever a hook allows")
 	}
 }
 
+// refuseBadInput denies a call whose new input the tool would not take, and
+// reports whether it did.
+func (m *merger) refuseBadInput() bool {
+	err := lacks(m.UpdatedInput, inputKeys[m.Event.Tool])
+	if m.UpdatedInput == nil || err == nil {
+		return false
+	}
+	m.refuse("updatedInput replaces the whole input, and this one " + err.Error())
+	return true
+}
+
 func (m *merger) overrule(r settings.Rule) {
 	if r.Deny {
-		m.refuse(fmt.Sprintf("the deny rule %q in %s applies", r.Text, r.Origin))
+		m.refuse(applies(r))
 	} else {
-		m.ask(fmt.Sprintf("the ask rule %q in %s applies", r.Text, r.Origin))
+		m.ask(applies(r))
 	}
+}
+
+func applies(r settings.Rule) string {
+	kind := "ask"
+	if r.Deny {
+		kind = "deny"
+	}
+	return fmt.Sprintf("the %s rule %q in %s applies", kind, r.Text, r.Origin)
 }
 
 func (m *merger) ask(why string) {
@@ -131,49 +149,12 @@ func (m *merger) decideRequest(results []Result) {
 	if verdict.UpdatedPermissions != nil {
 		m.addExtra(object{"updatedPermissions": verdict.UpdatedPermissions})
 	}
-	if len(objectOf(verdict.UpdatedInput)) > 0 {
-		m.UpdatedInput = verdict.UpdatedInput
-		if i := slices.IndexFunc(m.permissions, m.callWith(m.UpdatedInput).breaks); i >= 0 && m.permissions[i].Deny {
-			m.overrule(m.permissions[i])
-		}
+	if len(objectOf(verdict.UpdatedInput)) == 0 {
+		return
 	}
-}
-
-// The keys that built-in tools require of their input and output, each followed
-// by the first characters that its JSON may have.
-var (
-	inputKeys = map[string]string{
-		"Bash":         `command:"`,
-		"PowerShell":   `command:"`,
-		"Read":         `file_path:"`,
-		"Write":        `file_path:" content:"`,
-		"Edit":         `file_path:" old_string:" new_string:"`,
-		"NotebookEdit": `notebook_path:" new_source:"`,
-		"Grep":         `pattern:"`,
-		"Glob":         `pattern:"`,
-		"WebFetch":     `url:" prompt:"`,
-		"WebSearch":    `query:"`,
-		"Agent":        `description:" prompt:"`,
-		"Skill":        `skill:"`,
+	m.UpdatedInput = verdict.UpdatedInput
+	// The request has had its answer, so even an ask rule now refuses.
+	if i := slices.IndexFunc(m.permissions, m.callWith(m.UpdatedInput).breaks); !m.refuseBadInput() && i >= 0 {
+		m.refuse(applies(m.permissions[i]) + " to the new input")
 	}
-	outputKeys = map[string]string{
-		"Bash":  `stdout:" stderr:" interrupted:tf`,
-		"Read":  `type:" file:{`,
-		"Write": `type:" filePath:" content:" structuredPatch:[`,
-		"Edit":  `filePath:" oldString:" newString:" structuredPatch:[`,
-	}
-)
-
-// lacks says how value falls short of an object with the required keys.
-func lacks(value jsontext.Value, required string) error {
-	o := objectOf(value)
-	if o == nil {
-		return errors.New("is not an object")
-	}
-	for spec := range strings.FieldsSeq(required) {
-		if key, kinds, _ := strings.Cut(spec, ":"); !strings.ContainsRune(kinds, rune(o[key].Kind())) {
-			return fmt.Errorf("lacks a valid %q", key)
-		}
-	}
-	return nil
 }

@@ -22,7 +22,7 @@ import (
 // may be called concurrently.
 type Engine struct {
 	Settings *settings.Layers
-	// Runners holds the runner for each handler type other than command.
+	// Runners holds the runner for each handler type. Commands need none.
 	Runners map[settings.Type]Runner
 	// Env is the client's own environment, or nil for this process's.
 	Env []string

@@ -195,8 +195,9 @@ func (c *toolCall) breaks(r settings.Rule) bool {
 		return c.covers(r, pattern, c.script().reads...)
 	case !c.is(tool):
 		return false
-	case shell:
-		return anyMatches(c.script().commands, pattern, true) || anyMatches(c.script().wrapped, pattern, true)
+	case shell: // with no star, a rule is taken to the letter
+		return (strings.Contains(pattern, "*") || pattern == strings.TrimSpace(squeeze(pattern))) &&
+			anyMatches(slices.Concat(c.script().commands, c.script().wrapped), pattern, true)
 	case c.Tool == "WebFetch":
 		u, err := url.Parse(c.Input("url"))
 		return err == nil && Wildcard(pattern, "domain:"+u.Hostname())
@@ -208,26 +209,21 @@ func (c *toolCall) breaks(r settings.Rule) bool {
 	return false
 }
 
-// sensitive reports whether the call edits a file about which the client asks
-// whatever a hook says.
-func (c *toolCall) sensitive() bool {
-	if !spell.Among(editTools, c.Tool) {
-		return false
-	}
-	file := strings.ToLower(filepath.ToSlash(c.file()))
-	if _, inside, ok := strings.Cut(file, "/.claude/worktrees/"); ok {
-		file = inside
-	}
-	return spell.Among(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc .mcp.json .claude.json", path.Base(file)) ||
-		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return spell.Among(".claude .git .vscode .idea .husky", name) })
-}
-
 // commandMatches matches one command against a pattern such as "git push *",
-// which also takes the bare "git push".
+// which also takes the bare "git push". A run of spaces counts as one.
 func commandMatches(pattern, command string) bool {
+	pattern, command = squeeze(pattern), squeeze(command)
 	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
 		return command == prefix || strings.HasPrefix(command, prefix+" ")
 	}
+	pattern = strings.TrimSpace(pattern)
 	prefix, ok := strings.CutSuffix(pattern, " *")
 	return Wildcard(pattern, command) || ok && command == prefix
+}
+
+func squeeze(text string) string {
+	for strings.Contains(text, "  ") {
+		text = strings.ReplaceAll(text, "  ", " ")
+	}
+	return text
 }

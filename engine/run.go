@@ -179,7 +179,7 @@ var errTimeout = errors.New("timed out")
 func (e *Engine) run(ctx context.Context, p *Plan, step Step, payload func() ([]byte, error), detach func()) Result {
 	r := Result{Step: step}
 	c := &Call{Handler: step.Handler, Event: p.Event, Settings: e.Settings, Env: p.envFor(step.Handler)}
-	runner, err := e.runnerFor(step, p.rules)
+	runner, err := e.runnerFor(step)
 	if err == nil {
 		c.Payload, err = payload()
 	}
@@ -226,7 +226,7 @@ func Unsupported(h settings.Handler) string {
 	return ""
 }
 
-func (e *Engine) runnerFor(step Step, rules hook.Rules) (Runner, error) {
+func (e *Engine) runnerFor(step Step) (Runner, error) {
 	runner, ok := e.Runners[step.Type]
 	switch why := Unsupported(step.Handler); {
 	case why != "":
@@ -236,7 +236,7 @@ func (e *Engine) runnerFor(step Step, rules hook.Rules) (Runner, error) {
 	case ok:
 		return runner, nil
 	case step.Type == settings.Command:
-		return commandRunner{rules.Has(hook.EnvFile)}, nil
+		return CommandRunner{}, nil
 	}
 	return nil, fmt.Errorf("%w: this program has no runner for %s hooks", ErrNotRun, step.Type)
 }

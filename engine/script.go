@@ -19,6 +19,7 @@ type script struct {
 	commands      [][]string // each simple command
 	wrapped       [][]string // what wrappers such as sudo among them would run
 	reads, writes []string   // the files that it plainly names
+	removes       []string   // those of writes that it deletes
 	// opaque means that the client gives up, and so runs every hook with an "if".
 	opaque bool
 	// vagueArguments means that it is one known program with unknown arguments.
@@ -150,7 +151,7 @@ func (s *script) redirects(stmt *syntax.Stmt) {
 			s.opaque = s.opaque || plain || i < len(stmt.Redirs)-1
 			continue
 		}
-		file := s.word(r.Word)
+		file := s.untilde(s.word(r.Word))
 		s.opaque = s.opaque || strings.Contains(file, unknown)
 		switch r.Op {
 		case syntax.RdrIn:
@@ -194,14 +195,37 @@ func (s *script) call(call *syntax.CallExpr) {
 		} else {
 			s.wrapped = append(s.wrapped, words)
 		}
-		files := slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
-		switch {
-		case spell.Among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", words[0]):
-			s.reads = append(s.reads, files...)
-		case spell.Among("touch rm rmdir mkdir mv cp tee", words[0]):
-			s.writes = append(s.writes, files...)
+		s.noteFiles(words[0], words[1:])
+	}
+}
+
+// noteFiles records the operands of the programs whose ways the client knows.
+func (s *script) noteFiles(program string, args []string) {
+	var files []string
+	for _, arg := range args {
+		if !strings.HasPrefix(arg, "-") {
+			files = append(files, s.untilde(arg))
 		}
 	}
+	switch {
+	case program == "sed" && len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return hasPrefix(arg, "-i", "--in-place") }):
+		s.reads, s.writes = append(s.reads, files[1:]...), append(s.writes, files[1:]...)
+	case spell.Among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", program):
+		s.reads = append(s.reads, files...)
+	case program == "rm" || program == "rmdir":
+		s.writes, s.removes = append(s.writes, files...), append(s.removes, files...)
+	case program == "cp" || program == "mv":
+		s.reads, s.writes = append(s.reads, files...), append(s.writes, files...)
+	case spell.Among("touch mkdir tee", program):
+		s.writes = append(s.writes, files...)
+	}
+}
+
+func (s *script) untilde(file string) string {
+	if file == "~" || strings.HasPrefix(file, "~/") {
+		return s.vars["HOME"] + file[1:]
+	}
+	return file
 }
 
 // word returns a word's text, noting whatever in it the client cannot follow.
@@ -286,57 +310,4 @@ func unescape(text, special string) string {
 		b.WriteByte(text[i])
 	}
 	return b.String()
-}
-
-// wrapper is a program through which the client looks at the command behind it.
-type wrapper struct {
-	names    string
-	valued   string // the options that take a value
-	operands int    // before the command
-}
-
-var wrappers = [...]wrapper{
-	{"builtin command noglob nohup setsid time", "", 0},
-	{"sudo doas pkexec", "-u -g -h -p -r -t -C -D -T -U --user --group", 0},
-	{"env", "-u -C --unset --chdir", 0},
-	{"exec", "-a", 0},
-	{"nice ionice", "-n -c --adjustment", 0},
-	{"stdbuf strace", "-i -o -e -p -s", 0},
-	{"watch", "-n --interval", 0},
-	{"xargs", "-I -n -P -L -d -a -s -E", 0},
-	{"unshare nsenter", "-t -S -G --target", 0},
-	{"timeout", "-s -k --signal --kill-after", 1},
-	{"flock taskset chrt", "-w -E", 1},
-}
-
-func wrapperOf(program string) *wrapper {
-	for i := range wrappers {
-		if spell.Among(wrappers[i].names, path.Base(program)) {
-			return &wrappers[i]
-		}
-	}
-	return nil
-}
-
-// unwrap returns the command that words would run, if they start with a wrapper.
-func unwrap(words []string) []string {
-	w := wrapperOf(words[0])
-	if w == nil || words[0] == "command" && len(words) > 1 && spell.Among("-v -V", words[1]) {
-		return nil
-	}
-	operands := w.operands
-	for i := 1; i < len(words); i++ {
-		switch word := words[i]; {
-		case spell.Among(w.valued, word):
-			i++
-		case strings.HasPrefix(word, "-"), strings.Contains(word, "=") && !strings.Contains(word, " "):
-		case strings.Contains(word, " "): // a whole command in one word, as watch takes
-			return strings.Fields(word)
-		case operands > 0:
-			operands--
-		default:
-			return words[i:]
-		}
-	}
-	return nil
 }

@@ -115,6 +115,15 @@ func (n Name) Rules() (Rules, bool) {
 // Events yields the rules of every known event, roughly in a session's order.
 func Events() iter.Seq[Rules] { return slices.Values(table[:]) }
 
+// Names returns the names of the known events, in the same order.
+func Names() []string {
+	names := make([]string, len(table))
+	for i := range table {
+		names[i] = string(table[i].Event)
+	}
+	return names
+}
+
 const (
 	long  = 10 * time.Minute
 	short = 30 * time.Second

@@ -25,8 +25,9 @@ type Server struct {
 // the user's servers for this project, in .mcp.json here and above, among the
 // user's other servers, and in plugins, as "plugin:NAME:SERVER".
 func (l *Layers) Server(name string) (Server, bool) {
-	if managed := filepath.Join(l.ManagedDir, "managed-mcp.json"); readJSON(managed) != nil {
-		return serverIn(readJSON(managed).get("mcpServers"), name, Origin{Managed, managed, 0})
+	managed := filepath.Join(l.ManagedDir, "managed-mcp.json")
+	if only := readJSON(managed); only != nil {
+		return serverIn(only.get("mcpServers"), name, Origin{Managed, managed, 0})
 	}
 	path, profile := l.readProfile()
 	here := profile.get("projects").get(filepath.ToSlash(l.Root))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/spell"
 )
@@ -16,6 +18,10 @@ import (
 // For a plugin, skill or subagent, only the "hooks" key counts.
 func Parse(source Source, path string, data []byte) *File {
 	f := &File{Source: source, Path: path}
+	// The client takes settings, but not a plugin's hooks, as Windows PowerShell saves them.
+	if source.isLayer() && bytes.HasPrefix(data, []byte("\xff\xfe")) {
+		data, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data) // it replaces what it cannot decode
+	}
 	if root := f.readTree(data); root != nil {
 		if source.isLayer() {
 			f.readOptions(root)
@@ -163,10 +169,7 @@ func (f *File) readHooks(hooks *node) {
 
 // SuggestEvent says what to write in place of an unknown event's name.
 func SuggestEvent(name string) string {
-	var names []string
-	for rules := range hook.Events() {
-		names = append(names, string(rules.Event))
-	}
+	names := hook.Names()
 	if meant := spell.Nearest(name, names); meant != "" {
 		return `write "` + meant + `"`
 	}

@@ -78,7 +78,11 @@ func (v view) diagnosis(r *doctor.Report) {
 			v.Wrap("", fmt.Sprintf(`snaphook is not installed in %s; "snaphook install --agent %s" adds it.`, a.Title, a.Name))
 		}
 	}
-	v.Printf("Checked %s: %s.\n", term.Count(r.Hooks, "hook"), strings.Replace(" "+term.Count(len(r.Findings), "fault"), " 0 ", " no ", 1)[1:])
+	faults := "no faults"
+	if len(r.Findings) > 0 {
+		faults = term.Count(len(r.Findings), "fault")
+	}
+	v.Printf("Checked %s: %s.\n", term.Count(r.Hooks, "hook"), faults)
 }
 
 func sendSample(ctx context.Context, p *term.Printer) error {

@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/engine/httphook"
@@ -53,8 +55,11 @@ func (r *rig) close() { _ = r.mcp.Close() }
 
 // fire sends one event to a fresh session, and ends whatever outlasts --wait.
 func (r *rig) fire(ctx context.Context, event *hook.Event, skills []string) *engine.Report {
+	var commands hooktest.Rehearsal
+	defer commands.Close()
 	e := &engine.Engine{Settings: r.layers, Skills: skills, Runners: map[settings.Type]engine.Runner{
-		settings.HTTP: httphook.Runner{}, settings.MCPTool: &r.mcp, settings.Prompt: modelhook.Runner{}, settings.Agent: modelhook.Runner{},
+		settings.Command: &commands, settings.HTTP: httphook.Runner{}, settings.MCPTool: &r.mcp,
+		settings.Prompt: modelhook.Runner{}, settings.Agent: modelhook.Runner{},
 	}}
 	e.Continuations.Store(r.continuations)
 	ctx, cancel := context.WithCancel(ctx)
@@ -87,7 +92,7 @@ tool call never does. Describe the event with flags, or pipe in its JSON.`,
   snaphook fire Stop --set stop_hook_active=true
   snaphook fire --json < event.json`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: eventNames(),
+		ValidArgs: hook.Names(),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			s.Event = strings.Join(args, "")
 			if cmd.Flags().Changed("bash") {
@@ -174,16 +179,14 @@ func readEvent(cmd *cobra.Command, name string) ([]byte, error) {
 	if term.IsTerminal(cmd.InOrStdin()) {
 		return nil, nil
 	}
-	in := bufio.NewReader(io.LimitReader(cmd.InOrStdin(), limit))
+	in := bufio.NewReader(transform.NewReader(io.LimitReader(cmd.InOrStdin(), limit), unicode.BOMOverride(transform.Nop)))
 	var patience <-chan time.Time
 	if rules, _ := hook.Name(name).Rules(); name != "" && !rules.Has(hook.Tool) {
 		patience = time.After(500 * time.Millisecond)
 	}
 	begun := make(chan struct{})
 	go func() {
-		if r, _, err := in.ReadRune(); err == nil && r != '\ufeff' {
-			_ = in.UnreadRune() // it has just been read
-		}
+		_, _ = in.Peek(1) // the decoder meets any error again
 		close(begun)
 	}()
 	select {

@@ -2,8 +2,10 @@ package doctor
 
 import (
 	"fmt"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
@@ -15,11 +17,12 @@ import (
 // name is doubted only if it resembles one of these or cannot be a tool's.
 const toolNames = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree ExitPlanMode
 	ExitWorktree Glob Grep LSP ListMcpResourcesTool Monitor NotebookEdit PowerShell Read ReadMcpResourceTool SendMessage
-	Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch Workflow Write`
+	Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch Workflow Write
+	KillBash KillShell ListAgents REPL ScheduleWakeup Sleep TeamCreate TeamDelete`
 
 // foreignTools are names of the past and of other agents that read the same
 // settings. Beside a live name they do no harm.
-const foreignTools = "MultiEdit NotebookRead LS Shell Delete apply_patch"
+const foreignTools = "BashOutput MultiEdit NotebookRead SlashCommand TodoRead LS Shell Delete apply_patch"
 
 // values returns what the matchers of an event are compared with, as far as is known.
 func values(rules hook.Rules) []string {
@@ -27,6 +30,17 @@ func values(rules hook.Rules) []string {
 		return strings.Fields(toolNames)
 	}
 	return rules.MatcherValues
+}
+
+// someValues returns what is known of a matcher field whose list is open.
+func someValues(event hook.Name) []string {
+	switch event {
+	case hook.Notification:
+		return []string{"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_response"}
+	case hook.StopFailure:
+		return []string{"rate_limit", "authentication_failed", "billing_error", "invalid_request", "server_error", "max_output_tokens"}
+	}
+	return nil
 }
 
 // overlap reports whether some event matches both handlers.
@@ -41,53 +55,100 @@ func overlap(a, b settings.Handler) bool {
 // checkMatcher looks for a valid matcher that still matches nothing, or less than it seems to.
 func (p *patient) checkMatcher() {
 	m, _ := engine.Compile(p.Matcher) // an invalid one has been reported
-	known, quoted := values(p.rules), fmt.Sprintf("the matcher %q", p.Matcher)
+	if inner, ok := strings.CutPrefix(p.Matcher, "^"); ok && strings.HasSuffix(inner, "$") && !strings.ContainsAny(inner, ", ") {
+		// Names between anchors are a list too.
+		if inner = inner[:len(inner)-1]; strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")") {
+			inner = inner[1 : len(inner)-1]
+		} else if strings.Contains(inner, "|") {
+			inner = p.Matcher
+		}
+		if list, _ := engine.Compile(inner); len(list.Names) > 0 {
+			m = list
+		}
+	}
+	known := values(p.rules)
 	switch {
 	case p.Matcher == "" || p.Matcher == "*" || p.Matcher == ".*":
 	case p.rules.MatcherField == "":
-		p.tip(p.Origin, "matcher", string(p.Event)+" ignores "+quoted, "the hook runs every time", "remove the matcher, and test in the hook")
-	case known == nil, m.Names == nil && strings.Contains(p.Matcher, "mcp__"):
+		p.tip(p.Origin, "matcher", fmt.Sprintf("%s ignores the matcher %q", p.Event, p.Matcher), "the hook runs every time", "remove the matcher, and test in the hook")
 	case m.Names != nil:
-		var faults, fixes []string
-		live := false
-		for _, name := range m.Names {
-			fix := p.doubt(name, known)
-			live = live || fix == "" && !spell.Among(foreignTools, name)
-			if fix != "" {
-				faults, fixes = append(faults, fmt.Sprintf("%q", name)), append(fixes, fix)
-			}
-		}
-		switch problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", p.rules.MatcherField, strings.Join(faults, " or ")); {
-		case faults != nil && live:
-			p.find(p.Origin, "matcher", problem, "the hook misses those events", strings.Join(fixes, ", and "))
-		case faults != nil:
-			p.dead("matcher", problem, strings.Join(fixes, ", and "))
-		case !live:
-			p.dead("matcher", quoted+" names no tool that Claude Code has", `name one that it has, such as "Edit|Write"`)
-		}
-	case slices.ContainsFunc(known, m.Matches):
-	case !p.rules.Has(hook.Tool):
-		p.dead("matcher", quoted+" matches no "+p.rules.MatcherField, "use one of "+strings.Join(known, ", "))
+		p.checkNames(m.Names)
+	case known == nil, p.rules.Has(hook.Tool) && strings.Contains(p.Matcher, "mcp__"), slices.ContainsFunc(known, m.Matches):
+	case p.rules.Has(hook.Tool):
+		p.checkToolPattern(known)
 	default:
-		// It may be for an MCP tool, so it is doubted only if the mistake is plain.
-		lower, _ := engine.Compile(strings.ToLower(p.Matcher))
-		anyCase := func(tool string) bool { return lower.Matches(strings.ToLower(tool)) }
-		if i := slices.IndexFunc(known, func(tool string) bool { return hasAnyPrefix(p.Matcher, tool+"(", tool+":", tool+`\(`) }); i >= 0 {
-			p.dead("matcher", quoted+" is compared with the tool's name alone", fmt.Sprintf(`write "matcher": %q, and give the hook an "if" such as "Bash(git push *)"`, known[i]))
-		} else if i := slices.IndexFunc(known, anyCase); i >= 0 && !strings.Contains(p.Matcher, "_") && !strings.HasPrefix(p.Matcher, ".*") {
-			p.dead("matcher", quoted+" matches no tool, since letter case counts", fmt.Sprintf("write %q", known[i]))
-		} else if strings.Contains(p.Matcher, `\.`) {
-			p.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name", `match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
-		}
+		p.dead("matcher", fmt.Sprintf("the matcher %q matches no %s", p.Matcher, p.rules.MatcherField), "use one of "+strings.Join(known, ", "))
 	}
 }
 
+func (p *patient) checkNames(names []string) {
+	var faults, fixes []string
+	live := false
+	for _, name := range names {
+		fix := p.doubt(name)
+		live = live || fix == "" && (!p.rules.Has(hook.Tool) || !spell.Among(foreignTools, name))
+		if fix != "" {
+			faults, fixes = append(faults, fmt.Sprintf("%q", name)), append(fixes, fix)
+		}
+	}
+	switch problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", p.rules.MatcherField, strings.Join(faults, " or ")); {
+	case faults != nil && live:
+		p.find(p.Origin, "matcher", problem, "the hook misses those events", strings.Join(fixes, ", and "))
+	case faults != nil:
+		p.dead("matcher", problem, strings.Join(fixes, ", and "))
+	case !live:
+		p.dead("matcher", fmt.Sprintf("the matcher %q names nothing that Claude Code has", p.Matcher), `name what it has, such as "Edit|Write"`)
+	}
+}
+
+// checkToolPattern looks at a regular expression that takes none of the client's
+// tools. It may be for an MCP tool, so it is doubted only if the mistake is plain.
+func (p *patient) checkToolPattern(tools []string) {
+	quoted := fmt.Sprintf("the matcher %q", p.Matcher)
+	lower, _ := engine.Compile(strings.ToLower(p.Matcher)) // an invalid one matches nothing
+	anyCase := slices.IndexFunc(tools, func(tool string) bool { return lower.Matches(strings.ToLower(tool)) })
+	rule := slices.IndexFunc(tools, func(tool string) bool { return hasAnyPrefix(p.Matcher, tool+"(", tool+":", tool+`\(`) })
+	switch re, err := syntax.Parse(p.Matcher, syntax.Perl); {
+	case rule >= 0:
+		p.dead("matcher", quoted+" is compared with the tool's name alone", fmt.Sprintf(`write "matcher": %q, and give the hook an "if" such as "Bash(git push *)"`, tools[rule]))
+	case anyCase >= 0 && !strings.Contains(p.Matcher, "_") && !strings.HasPrefix(p.Matcher, ".*"):
+		p.dead("matcher", quoted+" matches no tool, since letter case counts", fmt.Sprintf("write %q", tools[anyCase]))
+	case strings.Contains(p.Matcher, `\.`):
+		p.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name", `match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
+	case hasAnyPrefix(strings.TrimPrefix(p.Matcher, "^"), "mcp_", "mcp:", "mcp-") && !strings.Contains(p.Matcher, "mcp_."):
+		p.dead("matcher", quoted+" matches no tool, since MCP tools have two underscores", `write "mcp__SERVER__.*"`)
+	case err == nil && !fitsName(re):
+		p.dead("matcher", quoted+" needs a character that no tool's name has", `list tools, as in "Edit|Write"; "if" can test the call`)
+	}
+}
+
+// fitsName reports whether a regular expression can match within a name.
+func fitsName(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return !slices.ContainsFunc(re.Rune, func(r rune) bool { return !isNameChar(r) && r != '-' })
+	case syntax.OpAlternate:
+		return slices.ContainsFunc(re.Sub, fitsName)
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !fitsName(sub) })
+	}
+	return true
+}
+
+func isNameChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 // doubt returns the fix for a name that no event will carry, or "".
-func (p *patient) doubt(name string, known []string) string {
-	meant := spell.Nearest(name, known)
-	switch tool := p.rules.Has(hook.Tool); {
-	case slices.Contains(known, name), tool && spell.Among(foreignTools, name):
+func (p *patient) doubt(name string) string {
+	closed, tool := p.rules.MatcherValues != nil, p.rules.Has(hook.Tool)
+	known := slices.Concat(values(p.rules), someValues(p.Event))
+	if len(known) == 0 || slices.Contains(known, name) || tool && spell.Among(foreignTools, name) {
 		return ""
+	}
+	meant := spell.Nearest(name, known)
+	if i := slices.IndexFunc(known, func(v string) bool { return v+"Tool" == name || strings.HasPrefix(v, name+"_") }); i >= 0 {
+		meant = known[i]
+	}
+	switch {
 	case strings.Contains(name, " "):
 		return fmt.Sprintf("write %q", strings.Join(strings.Fields(name), "|"))
 	case tool && strings.HasPrefix(name, "mcp__"):
@@ -97,9 +158,9 @@ func (p *patient) doubt(name string, known []string) string {
 		return ""
 	case meant != "":
 		return fmt.Sprintf("write %q", meant)
-	case !tool:
+	case closed:
 		return "use one of " + strings.Join(known, ", ")
-	case name[:1] != strings.ToUpper(name[:1]):
+	case tool && name[:1] != strings.ToUpper(name[:1]):
 		return `name a tool, such as "Bash" or "mcp__server__tool"`
 	}
 	return ""
@@ -110,7 +171,7 @@ func (p *patient) checkIf() {
 	tool, pattern, _ := strings.Cut(p.If, "(")
 	m, _ := engine.Compile(p.Matcher) // an invalid one has been reported
 	aliased := tool == "Bash" && m.Matches("Monitor") || spell.Among("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
-	switch fix := p.doubt(tool, values(p.rules)); {
+	switch fix := p.doubt(tool); {
 	case fix != "":
 		p.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, tool), fix)
 	case !m.Matches(tool) && !aliased:

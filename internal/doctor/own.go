@@ -44,13 +44,13 @@ func examineOwn(ctx context.Context, l *settings.Layers, steps []engine.Step) *R
 	for _, p := range c.Problems {
 		r.find(settings.Origin{Path: p.File, Line: p.Line}, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
 	}
-	statuses := make([]install.Status, len(install.Agents))
-	for i, a := range install.Agents {
-		if statuses[i] = a.Status(l.Dir); a.Name == "claude" {
+	working := map[string]bool{} // by handler
+	statuses, found := make([]install.Status, len(install.Agents)), make([]bool, len(install.Agents))
+	for i, a := range install.Agents { // while the trial runs
+		if statuses[i], found[i] = a.Status(l.Dir), a.Found(); a.Name == "claude" {
 			addLayers(&statuses[i], steps)
 		}
 	}
-	working := map[string]bool{} // by handler
 	for i, a := range install.Agents {
 		s := statuses[i]
 		for _, p := range s.Problems {
@@ -65,7 +65,7 @@ func examineOwn(ctx context.Context, l *settings.Layers, steps []engine.Step) *R
 			}
 			s.On = s.On && working[handler]
 		}
-		if s.Found || len(s.Files) > 0 {
+		if len(s.Files) > 0 || found[i] {
 			r.Agents = append(r.Agents, Agent{a.Name, a.Title, len(s.Files) > 0, s.On})
 		}
 	}

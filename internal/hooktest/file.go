@@ -12,6 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/spell"
@@ -49,11 +51,11 @@ type Expectation struct {
 
 // Load reads a file of tests, whose events happen in dir.
 func Load(path, dir string) ([]Case, error) {
-	data, err := state.ReadFile(path)
+	data, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // also inside a command of several lines
 	var file struct {
 		Cases []Case `toml:"test"`
 	}
@@ -76,6 +78,13 @@ func Load(path, dir string) ([]Case, error) {
 	return file.Cases, nil
 }
 
+// readText returns a file as UTF-8 with no byte-order mark.
+func readText(path string) ([]byte, error) {
+	data, err := state.ReadFile(path)
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	return data, err
+}
+
 func (c *Case) prepare(fileDir, dir string) (err error) {
 	x := c.Expectation
 	if x.Decision == "" && x.Reason+x.ModelSees+x.UserSees == "" && x.Halt == nil && x.Ran == nil && len(x.UpdatedInput)+len(x.UpdatedOutput) == 0 {
@@ -89,7 +98,7 @@ func (c *Case) prepare(fileDir, dir string) (err error) {
 		if !filepath.IsAbs(from) {
 			from = filepath.Join(fileDir, from)
 		}
-		if base, err = state.ReadFile(from); err != nil {
+		if base, err = readText(from); err != nil {
 			return fmt.Errorf("%w; give a file that holds an event, relative to this one", err)
 		}
 	}

@@ -61,7 +61,7 @@ func (s Sample) Build(dir string, base []byte) (*hook.Event, error) {
 		return nil, errors.New("an event has one subject: give only one of bash, read, write, edit, tool and prompt")
 	}
 	given := map[string]jsontext.Value{}
-	if base = bytes.TrimSpace(bytes.TrimPrefix(base, []byte("\ufeff"))); len(base) > 0 {
+	if base = bytes.TrimSpace(base); len(base) > 0 {
 		if err := json.Unmarshal(base, &given, hook.Lenient()); err != nil {
 			return nil, fmt.Errorf("the event is not one JSON object (%w); give it as the client would", err)
 		}

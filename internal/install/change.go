@@ -40,6 +40,7 @@ type Change struct {
 
 	scope         settings.Source
 	before, after []byte // nil where there is no file
+	wide          bool   // see [readText]
 	receipt       receipt
 }
 
@@ -90,7 +91,7 @@ func (a *Agent) begin(o Options) (*file, *Change, error) {
 	} else if err != nil {
 		return nil, nil, leftAlone(err)
 	}
-	c := &Change{Agent: a, Path: f.path, scope: o.Scope, before: f.data}
+	c := &Change{Agent: a, Path: f.path, scope: o.Scope, before: f.data, wide: f.wide}
 	if path, err := receiptPath(f.path); err == nil {
 		if data, err := state.ReadFile(path); err == nil && json.Unmarshal(data, &c.receipt) != nil {
 			c.receipt = receipt{} // damaged; at worst an empty container goes, or a deny rule stays
@@ -196,7 +197,7 @@ func (c *Change) apply() error {
 			return err
 		}
 	}
-	if now, err := readIfPresent(c.Path); err != nil {
+	if now, _, err := readText(c.Path); err != nil {
 		return err
 	} else if !bytes.Equal(now, c.before) {
 		return errors.New("another program has just written to it")
@@ -215,6 +216,9 @@ func (c *Change) write() error {
 		mode := fs.FileMode(0o644)
 		if c.scope == settings.User {
 			mode = 0o600 // people go on to put keys there
+		}
+		if c.wide {
+			return replaceFile(c.Path, widen(c.after), mode)
 		}
 		return replaceFile(c.Path, c.after, mode)
 	}

@@ -2,14 +2,11 @@ package install
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/tailscale/hujson"
 
-	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -19,7 +16,8 @@ type file struct {
 	agent *Agent
 	scope settings.Source
 	path  string
-	data  []byte // nil if there is no such file
+	data  []byte // as UTF-8; nil if there is no such file
+	wide  bool   // it is stored as UTF-16
 }
 
 // open reads the agent's file for a layer. One that the agent would ignore is
@@ -30,7 +28,7 @@ func (a *Agent) open(scope settings.Source, dir string) (*file, error) {
 		return nil, err
 	}
 	f := &file{agent: a, scope: scope, path: path}
-	if f.data, err = readIfPresent(path); err != nil {
+	if f.data, f.wide, err = readText(path); err != nil {
 		return f, err
 	}
 	if a == &claude {
@@ -45,14 +43,6 @@ func (a *Agent) open(scope settings.Source, dir string) (*file, error) {
 		return f, nil
 	}
 	return f, a.validate(f)
-}
-
-func readIfPresent(path string) ([]byte, error) {
-	data, err := state.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return append([]byte{}, data...), err
 }
 
 // fault returns an error at v, which must not have been edited.

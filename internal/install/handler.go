@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -47,14 +46,15 @@ func FindHandler() (string, error) {
 const Sample = "rm -rf ~/"
 
 // Try returns the reason that the handler gives for stopping [Sample], or "" if
-// it lets it pass. It is an error if the handler does not run. The trial leaves
-// nothing in the user's log.
+// it lets it pass. It is an error if the handler does not run. The trial stores
+// nothing.
 func Try(ctx context.Context, handler string) (reason string, err error) {
-	dir, err := os.MkdirTemp("", "snaphook")
-	if err != nil {
-		return "", fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err)
+	if handler, err = filepath.Abs(handler); err != nil {
+		return "", err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	// No project's rules hold at the root, and nothing can be stored below a file.
+	dir := filepath.VolumeName(handler) + string(filepath.Separator)
+	env := append(os.Environ(), "XDG_STATE_HOME="+handler, "TMPDIR="+handler, "TMP="+handler)
 	event, err := json.Marshal(map[string]any{
 		"hook_event_name": "PreToolUse", "session_id": "install", "tool_use_id": "install", "cwd": dir,
 		"tool_name": "Bash", "tool_input": map[string]string{"command": Sample},
@@ -64,7 +64,7 @@ func Try(ctx context.Context, handler string) (reason string, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	out, err := proc.Cmd{Args: []string{handler}, Dir: dir, Stdin: event, Env: append(os.Environ(), "XDG_STATE_HOME="+dir)}.Run(ctx)
+	out, err := proc.Cmd{Args: []string{handler}, Dir: dir, Stdin: event, Env: env}.Run(ctx)
 	if err == nil && out.Code != 0 {
 		err = fmt.Errorf("exit status %d: %s", out.Code, bytes.TrimSpace(out.Stderr))
 	}

@@ -1,15 +1,22 @@
 package install
 
 import (
-	"regexp"
+	"cmp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tailscale/hujson"
 )
 
 const handlerName = "snaphook-handler"
+
+// How commands look for the handler.
+const (
+	// An agent started from a desktop often lacks ~/.local/bin on its PATH.
+	shSearch         = `export PATH="$PATH:$HOME/.local/bin"; command -v `
+	powershellSearch = "Get-Command -ErrorAction Ignore "
+	powershellTest   = "Test-Path -LiteralPath "
+)
 
 // launch is a way to start the handler from a shell.
 type launch struct {
@@ -34,8 +41,7 @@ func (l launch) sh() string {
 	}
 	start := "[ -x " + program + " ] && exec " + program
 	if l.program == "" {
-		// An agent started from a desktop often lacks ~/.local/bin on its PATH.
-		start = `export PATH="$PATH:$HOME/.local/bin"; command -v ` + handlerName + " >/dev/null && exec " + handlerName
+		start = shSearch + handlerName + " >/dev/null && exec " + handlerName
 	}
 	steps := []string{strings.TrimSpace(start + " " + l.label)}
 	if l.missing.once {
@@ -55,9 +61,9 @@ func (l launch) powershell() string {
 	// PowerShell also ends a string at a typographic quote.
 	doubled := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
 	quote := func(s string) string { return "'" + doubled.Replace(s) + "'" }
-	test, program := "Test-Path -LiteralPath ", quote(l.program)
+	test, program := powershellTest, quote(l.program)
 	if l.program == "" {
-		test, program = "Get-Command -ErrorAction Ignore ", quote(handlerName)
+		test, program = powershellSearch, quote(handlerName)
 	}
 	steps := []string{"if (" + test + program + ") { " + strings.TrimSpace("& "+program+" "+l.label) + "; exit $LASTEXITCODE }"}
 	if l.missing.stdout != "" {
@@ -74,32 +80,39 @@ func isPlain(s string) bool {
 	return strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._+@-") == ""
 }
 
-// launches matches the start of each command that this package writes, and
-// captures the program: as sh quotes it, as PowerShell does, or as it is.
-var launches = sync.OnceValue(func() *regexp.Regexp {
-	const name = handlerName + `(?:\.exe)?`
-	return regexp.MustCompile(`(?s)^(?:` +
-		`\[ -x (.*?` + name + `'?) \] && exec ` +
-		`|if \((?:Test-Path -LiteralPath|Get-Command -ErrorAction Ignore) '(.*?` + name + `)'\) \{ & ` +
-		`|export PATH="[^"]*"; command -v (` + name + `) >/dev/null && exec ` +
-		`|((?:[^\s;|&]*[/\\])?` + name + `)$)`)
-})
-
 // Program returns the handler that a hook starts, if it is one that snaphook
 // registered: an absolute path, or a bare name to be looked for. A hook that
 // has "args" is direct, and starts no shell. Anyone's own script around the
 // handler is not snaphook's.
 func Program(command string, direct bool) (string, bool) {
-	if direct {
-		name := command[strings.LastIndexAny(command, `/\`)+1:]
-		return command, strings.TrimSuffix(name, ".exe") == handlerName
+	program := command
+	if !direct {
+		program = launched(command)
 	}
-	m := launches().FindStringSubmatch(command)
-	if m == nil {
-		return "", false
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	return program, strings.TrimSuffix(name, ".exe") == handlerName
+}
+
+// launched returns the program of a [launch], or of a command that is one word.
+func launched(command string) string {
+	between := func(start, end string) string {
+		rest, starts := strings.CutPrefix(command, start)
+		if inner, _, ends := strings.Cut(rest, end); starts && ends {
+			return inner
+		}
+		return ""
 	}
-	sh := strings.NewReplacer(`'\''`, "'", "'", "").Replace(m[1])
-	return sh + strings.ReplaceAll(m[2], "''", "'") + m[3] + m[4], true
+	sh := cmp.Or(between("[ -x ", " ] && exec "), between(shSearch, " >/dev/null && exec "))
+	powershell := cmp.Or(between("if ("+powershellTest+"'", "') { & "), between("if ("+powershellSearch+"'", "') { & "))
+	switch {
+	case sh != "":
+		return strings.NewReplacer(`'\''`, "'", "'", "").Replace(sh)
+	case powershell != "":
+		return strings.ReplaceAll(powershell, "''", "'")
+	case strings.ContainsAny(command, " \t\r\n;|&"):
+		return ""
+	}
+	return command
 }
 
 // programOf is [Program] for a hook in any agent's file.

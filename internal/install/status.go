@@ -17,28 +17,24 @@ import (
 
 // Status says whether an agent would really run snaphook in one folder.
 type Status struct {
-	Agent    string    `json:"agent"`
-	Title    string    `json:"title"`
-	Found    bool      `json:"found"`    // the agent is on this machine
-	On       bool      `json:"on"`       // it would run snaphook's hooks from at least one file
-	Files    []string  `json:"files"`    // where snaphook is registered
-	Handlers []string  `json:"handlers"` // the programs that those start, if they exist
-	Problems []Problem `json:"problems"`
+	On       bool     // it would run snaphook's hooks from at least one file
+	Files    []string // where snaphook is registered
+	Handlers []string // the programs that those start, if they exist
+	Problems []Problem
 }
 
 // Problem is a reason why an agent would not run snaphook.
 type Problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line,omitzero"`
-	Message string `json:"message"`
-	Fix     string `json:"fix"`
+	File         string
+	Line         int
+	Message, Fix string
 }
 
 // Status reads the agent's files as seen from dir, and starts no program. For
 // Claude Code it leaves out what package settings knows: plugins, and one layer
 // switching off another.
 func (a *Agent) Status(dir string) Status {
-	s := Status{Agent: a.Name, Title: a.Title, Found: a.Found()}
+	var s Status
 	var dormant []Problem // these matter only if no other file is in force
 	for _, scope := range []settings.Source{settings.Managed, settings.User, settings.Project, settings.Local} {
 		f, err := a.open(scope, dir)
@@ -50,10 +46,11 @@ func (a *Agent) Status(dir string) Status {
 			s.Problems = append(s.Problems, Problem{File: f.path, Message: a.Title + " ignores the file, and so snaphook: " + err.Error(), Fix: "correct the file"})
 			continue
 		}
-		if len(f.hooks()) == 0 {
+		hooks := f.hooks()
+		if len(hooks) == 0 {
 			continue
 		}
-		handlers, faults := f.faults()
+		handlers, faults := f.faults(hooks)
 		reasons := f.reasons(dir)
 		s.On = s.On || len(faults)+len(reasons) == 0
 		s.Files, s.Handlers = append(s.Files, f.path), appendNew(s.Handlers, handlers...)
@@ -83,8 +80,7 @@ func (f *file) reasons(dir string) []Problem {
 
 // faults returns the handlers that the file's entries start, and what is wrong
 // with those entries.
-func (f *file) faults() (handlers []string, problems []Problem) {
-	hooks := f.hooks()
+func (f *file) faults(hooks []hook) (handlers []string, problems []Problem) {
 	again := "run `snaphook install" + f.agent.flags(f.scope) + "`"
 	var programs []string
 	for _, h := range hooks {

@@ -1,13 +1,40 @@
 package install
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/snaphook/snaphook/internal/state"
 )
+
+// utf16 is how Windows PowerShell saves text. The byte-order mark stays part of it.
+var utf16 = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+
+// readText returns a file's text as UTF-8, or nil if there is no such file. If
+// it is stored wide, [widen] gives back its bytes.
+func readText(path string) (text []byte, wide bool, err error) {
+	data, err := state.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, false, nil
+	} else if err != nil || !bytes.HasPrefix(data, []byte("\xff\xfe")) {
+		return append([]byte{}, data...), false, err
+	}
+	if text, err = utf16.NewDecoder().Bytes(data); err != nil || !bytes.Equal(widen(text), data) {
+		return text, true, fmt.Errorf("%s is not valid UTF-16; save it as UTF-8", path)
+	}
+	return text, true, nil
+}
+
+func widen(text []byte) []byte {
+	data, _ := utf16.NewEncoder().Bytes(text) // it can encode any character
+	return data
+}
 
 // replaceFile atomically gives path new content. Its mode, its owner and any
 // links that lead to it stay. A new file and its folders get the modes given,
