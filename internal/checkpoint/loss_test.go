@@ -47,6 +47,7 @@ func TestLoss(t *testing.T) {
 
 		{"mv d e", ""},
 		{"git mv edited moved", ""},
+		{"gzip d/notes", ""},
 		{"mv d/notes moved; echo fifth >>moved", ""},
 		{"mv d/notes moved; git add moved; git commit -qm moved", ""},
 		{"rm d/notes; echo first thought >other", "d/notes"},

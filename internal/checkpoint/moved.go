@@ -22,6 +22,7 @@ type moves struct {
 	now     *Checkpoint
 	bySize  map[int64][]File           // the files that the turn changed
 	lines   map[string]map[string]bool // of those that it made, by path
+	packed  map[string]bool            // the paths of which it made a compressed copy
 	targets []string                   // where its calls are known to have written
 }
 
@@ -30,7 +31,7 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 	if start == nil || len(gone) == 0 {
 		return gone
 	}
-	m := moves{store: s, now: now, bySize: map[int64][]File{}, lines: map[string]map[string]bool{}}
+	m := moves{store: s, now: now, bySize: map[int64][]File{}, lines: map[string]map[string]bool{}, packed: map[string]bool{}}
 	changes, _ := s.Changes(ctx, start, now) // those that git could not add count as no move
 	var made []File
 	for _, f := range changes {
@@ -38,6 +39,9 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 			continue
 		}
 		m.bySize[f.Size] = append(m.bySize[f.Size], f)
+		if ext := path.Ext(f.Path); slices.Contains([]string{".gz", ".bz2", ".xz", ".zst"}, ext) {
+			m.packed[strings.TrimSuffix(f.Path, ext)] = true
+		}
 		if _, existed := start.File(f.Path); !existed && f.Size <= maxAlike && f.Mode != fs.ModeSymlink {
 			made = append(made, f)
 		}
@@ -54,7 +58,7 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 			m.targets = append(m.targets, target)
 		}
 	}
-	return slices.DeleteFunc(gone, func(v sighting) bool { return m.renamed(v) || m.movedOut(v) || m.movedAndEdited(v) })
+	return slices.DeleteFunc(gone, func(v sighting) bool { return m.packed[v.Path] || m.renamed(v) || m.movedOut(v) || m.movedAndEdited(v) })
 }
 
 func (m moves) renamed(v sighting) bool {

@@ -191,6 +191,7 @@ func TestProblems(t *testing.T) {
 		{"[[gate]]\nrun = 'x'\ndir = '../y'", "bad-value:3", "inside the project"},
 		{"[[gate]]\nrun = 'x'\ndir = 'y'\neach = 'z'", "bad-value:1", `either "each" or "dir"`},
 		{"[[gate]]\nrun = 'x'\ntimeout = 300", "bad-value:3", `"5m"`},
+		{"[checkpoint]\nmax_age = '1h'", "bad-value:2", "other projects' checkpoints"},
 		{"[checkpoint]\nmax_file = '-1 MB'", "bad-value:2", "no size"},
 		{"off = []\n<<<<<<< HEAD\n", "unreadable:2", "merge conflict"},
 		{"[format]\n*.go = 'x'", "unreadable:2", "glob in quotes"},

@@ -127,7 +127,11 @@ func (l *layer) limit(n *node) {
 	case "max_age":
 		limit, value = (*int64)(&l.Checkpoint.Age), int64(l.duration(n))
 	}
-	if value > 0 {
+	switch {
+	case value <= 0:
+	case value < *limit && n.key != "max_file" && l.source >= enclosing:
+		l.bad(n, "a project cannot lower "+n.key+", as that would erase other projects' checkpoints", "Set it in ~/.config/snaphook/config.toml.")
+	default:
 		l.set(n, change{
 			Setting: Setting{Key: "checkpoint." + n.key, Value: strconv.Quote(n.text)}, effect: trust.Loosens, safe: value >= *limit,
 			apply: func() { *limit = value },
