@@ -78,6 +78,7 @@ var databasePrograms = []program{
 	{names: "mix", verb: "ecto.rollback", needs: "--all", does: reset},
 	{names: "dotnet dotnet-ef", verb: "** database drop", unless: "-h --dry-run", does: reset},
 	{names: "dotnet dotnet-ef", verb: "** database update 0", unless: "-h", does: reset},
+	{names: "cargo", verb: "test|nextest|bench|add|remove|search", is: Opaque},
 	{names: "diesel sqlx cargo", verb: "** database|db reset|drop", unless: "-h", does: resetUnlessHelp},
 	{names: "diesel", verb: "migration revert|redo", needs: "-a --all", does: reset},
 	{names: "sea-orm-cli", verb: "migrate fresh|refresh|reset", unless: "-h", does: reset},
@@ -108,14 +109,14 @@ func reset(u *use) {
 	}
 	// The most specific setting decides.
 	i := slices.IndexFunc(settings, shell.Word.Known)
-	if i < 0 || !slices.ContainsFunc(nameParts(settings[i].Text), func(part string) bool { return listed("test tests testing", part) }) {
+	if i < 0 || !slices.ContainsFunc(nameParts(settings[i].Text), func(part string) bool { return shell.Listed("test tests testing", part) }) {
 		u.add(Effect{Kind: ResetData, What: appDatabase})
 	}
 	u.add(Effect{Kind: Opaque}) // the database may be a file
 }
 
 func resetUnlessHelp(u *use) {
-	if !listed("help test", u.verb[0].Text) {
+	if !shell.Listed("help test", u.verb[0].Text) {
 		reset(u)
 	}
 }

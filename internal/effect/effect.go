@@ -86,10 +86,12 @@ const (
 	Generated                  // Replace: with a new key, or with nothing
 	Lines                      // Each: an item is a line, not a word
 	Singly                     // Each: one run for each item
-	Index                      // git: the index too
+	Index                      // git: the index too; Delete: only what git tracks
 	Untracked                  // git: untracked files too
 	Ignored                    // git: ignored files too
-	OrRef                      // git: the first of Words may be a revision instead
+	Nested                     // Clean: the repositories within it too; Script, DropWorktree: each submodule
+	Searches                   // Show: nothing comes through unless Filter selects it
+	OrRef                      // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
 	Keep                       // the old content is kept somewhere
 )
 

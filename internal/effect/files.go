@@ -9,7 +9,8 @@ import (
 
 var filePrograms = []program{
 	{names: "rm grm srm", does: remove},
-	{names: "rimraf del-cli premove trash trash-put", unless: "--dry-run", does: removeTrees},
+	{names: "rimraf del-cli premove", unless: "--dry-run", does: removeTrees},
+	{names: "trash trash-put", does: trash},
 	{names: "unlink", each: Delete},
 	{names: "shred", values: "-n -s --iterations --size --random-source", each: Delete},
 	{names: "cp gcp", values: "-t -S --target-directory --suffix", does: copyFiles},
@@ -32,7 +33,7 @@ var filePrograms = []program{
 	{names: "basename", does: basename},
 	{names: "realpath readlink", does: realpath},
 	{names: "tar gtar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from", does: tar},
-	{names: "zip", values: "-x -P --exclude", does: zip},
+	{names: "zip", values: "-P", does: zip},
 	{names: "patch", values: "-p -i -d -o --input --directory", needs: "-R --reverse", unless: "--dry-run", does: unpatch},
 	{names: "apply_patch applypatch", does: applyPatch},
 	{names: "vi vim nvim nano emacs ed ex dos2unix unix2dos", values: "-c -u", each: Edit},
@@ -55,6 +56,8 @@ var filePrograms = []program{
 }
 
 func remove(u *use) { u.each(Delete, when(u.has("-r -R --recursive"), Recursive), u.operands) }
+
+func trash(u *use) { u.each(Delete, Recursive|Keep, u.operands) }
 
 // removeTrees serves the removers that expand wildcards themselves.
 func removeTrees(u *use) {
@@ -186,46 +189,6 @@ func basename(u *use) {
 func realpath(u *use) {
 	if Name(u.Args[0].Text) == "realpath" || u.has("-f -e -m") {
 		u.each(Resolve, 0, u.operands)
-	}
-}
-
-func tar(u *use) {
-	if args := u.Args; len(args) > 1 && !strings.HasPrefix(args[1].Text, "-") { // tar czf a.tgz src
-		u.Args = append([]shell.Word{args[0], args[1].With("-" + args[1].Text)}, args[2:]...)
-		u.parse(u.row)
-	}
-	if !u.has("-c --create") {
-		if u.has("-x --extract") {
-			u.add(Effect{Kind: Show, Path: stdin, Filter: garble}, Effect{Kind: Opaque})
-		}
-		return
-	}
-	dir := u.text("-C --directory")
-	for _, member := range u.operands {
-		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: garble, Select: u.excluding("--exclude")})
-	}
-	u.outputTo("-f --file")
-	if u.has("--remove-files") {
-		u.archived(dir, u.operands, u.text("-f --file"))
-	}
-}
-
-// archived deletes files whose content an archive keeps.
-func (u *use) archived(dir string, files []shell.Word, archive string) {
-	for _, file := range files {
-		u.add(Effect{Kind: Delete, Flags: Recursive | when(archive != "/dev/null", Keep), Dir: dir, Path: file})
-	}
-}
-
-func zip(u *use) {
-	for _, member := range u.from(1) {
-		u.add(Effect{Kind: Show, Flags: when(u.has("-r"), Recursive), Path: member, Filter: garble, Select: u.excluding("-x --exclude")})
-	}
-	if archive := u.operand(0); archive.Text != "-" {
-		u.add(Effect{Kind: Append, Path: archive}, Effect{Kind: Mute})
-	}
-	if u.has("-m --move") {
-		u.archived("", u.from(1), u.operand(0).Text)
 	}
 }
 

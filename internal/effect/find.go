@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/snaphook/snaphook/internal/shell"
 )
 
@@ -32,7 +31,9 @@ type Entry struct {
 	Path   string // as find would print it
 	Depth  int
 	Folder bool
+	Link   bool
 	Empty  func() bool
+	Size   func() (bytes int64, known bool)
 	Text   func() string // a file's content, or its start
 }
 
@@ -85,10 +86,10 @@ func newFind(roots []shell.Word) *Find {
 
 func find(u *use) {
 	args := u.Args[1:]
-	for len(args) > 0 && listed("-H -L -P -E -x", args[0].Text) {
+	for len(args) > 0 && shell.Listed("-H -L -P -E -x", args[0].Text) {
 		args = args[1:]
 	}
-	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || listed("( !", w.Text) })
+	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || shell.Listed("( !", w.Text) })
 	if n < 0 {
 		n = len(args)
 	}
@@ -117,7 +118,9 @@ func (p *findParser) next() string {
 	return text
 }
 
-func (p *findParser) at(words string) bool { return len(p.args) > 0 && listed(words, p.args[0].Text) }
+func (p *findParser) at(words string) bool {
+	return len(p.args) > 0 && shell.Listed(words, p.args[0].Text)
+}
 
 func (p *findParser) or() predicate {
 	left := always(shell.Success)
@@ -137,7 +140,7 @@ func (p *findParser) primary() predicate {
 	}
 	defer func() { p.depth-- }()
 	op := p.next()
-	p.Narrow = p.Narrow || !listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
+	p.Narrow = p.Narrow || !shell.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
 	switch op {
 	case "(":
 		defer p.next()
@@ -148,14 +151,19 @@ func (p *findParser) primary() predicate {
 		return not(p.primary())
 	case "-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex":
 		return p.name(op, p.next())
-	case "-type":
+	case "-type", "-xtype": // a broken link is all that -xtype l selects
 		kinds := p.next()
 		return func(v *visit) shell.Status {
+			kind := "f"
 			if v.Folder {
-				return shell.StatusOf(strings.Contains(kinds, "d"))
+				kind = "d"
+			} else if v.Link {
+				kind = "l"
 			}
-			return shell.StatusOf(strings.ContainsAny(kinds, "fl"))
+			return shell.StatusOf(strings.Contains(kinds, kind))
 		}
+	case "-size":
+		return size(p.next())
 	case "-empty":
 		return func(v *visit) shell.Status { return shell.StatusOf(v.Empty()) }
 	case "-maxdepth", "-mindepth":
@@ -179,7 +187,7 @@ func (p *findParser) primary() predicate {
 		p.args = p.args[min(end+1, len(p.args)):]
 		return p.act(Action{Kind: Each, Words: words})
 	case "-a", "-and", "-true", "-depth", "-xdev", "-mount", "-follow":
-	default: // a test of age, size or owner, or its value
+	default: // a test of age or owner, or its value
 		return always(shell.Either)
 	}
 	return always(shell.Success)
@@ -212,6 +220,28 @@ func (p *findParser) name(op, glob string) predicate {
 		return func(v *visit) shell.Status { return shell.StatusOf(matches(fold(path.Base(v.Path)))) }
 	}
 	return func(v *visit) shell.Status { return shell.StatusOf(matches(fold(v.Path))) }
+}
+
+// size reads +10M, -1k or 0. Sizes are rounded up to the unit, by default a block.
+func size(spec string) predicate {
+	digits := strings.Trim(spec, "+-ckMG")
+	sign, suffix, _ := strings.Cut(spec, digits)
+	n, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		return always(shell.Either)
+	}
+	unit := int64(512)
+	if suffix != "" {
+		unit = 1 << (10 * max(strings.Index("ckMG", suffix), 0))
+	}
+	return func(v *visit) shell.Status {
+		bytes, known := v.Size()
+		if !known {
+			return shell.Either
+		}
+		units := (bytes + unit - 1) / unit
+		return shell.StatusOf(sign == "+" && units > n || sign == "-" && units < n || sign == "" && units == n)
+	}
 }
 
 func always(status shell.Status) predicate { return func(*visit) shell.Status { return status } }
@@ -251,7 +281,7 @@ func ls(u *use) {
 // fd is read as the search that finds at least as much.
 func fd(u *use) {
 	action := Action{Kind: Print}
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return listed("-x -X --exec --exec-batch", w.Text) }); i > 0 {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-x -X --exec --exec-batch", w.Text) }); i > 0 {
 		action = Action{Kind: Each, Words: slices.Clip(u.Args[i+1:])}
 		if !strings.Contains(shell.Concat(action.Words, " ").Text, "{}") {
 			action.Words = append(action.Words, shell.Word{Text: "{}"})
@@ -261,7 +291,7 @@ func fd(u *use) {
 	}
 	f := newFind(u.from(1))
 	expr, glob, hidden := u.operand(0).Text, u.has("-g --glob"), u.has("-H -u --hidden")
-	extensions, folders := texts(u.all("-e --extension")), strings.HasPrefix(u.text("-t --type"), "d")
+	extensions, folders := shell.Texts(u.all("-e --extension")), strings.HasPrefix(u.text("-t --type"), "d")
 	search := query{patterns: []string{expr}, extended: true, ignoreCase: true}.filter()
 	f.minDepth, f.test = 1, and(func(v *visit) shell.Status {
 		name := path.Base(v.Path)

@@ -15,6 +15,8 @@ var gitPrograms = []program{
 
 // gitCommands are git's subcommands, each read as a program of its own.
 var gitCommands = []program{
+	{names: "grep", needs: "--no-index --no-exclude-standard", values: searchValues, unless: "--exclude-standard", does: gitGrep},
+	{names: "for-each-ref", needs: "--merged", does: listMerged},
 	{names: "status log show blame shortlog describe fetch remote config check-ignore ls-tree ls-remote cat-file merge-base " +
 		"rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help range-diff cherry"},
 	{names: "rev-parse", needs: "--show-toplevel", is: GitRoot},
@@ -41,6 +43,7 @@ var gitCommands = []program{
 	{names: "stash", verb: "list|show|create"},
 	{names: "stash", verb: "drop|clear", does: gitStashDrop},
 	{names: "stash", verb: "pop|apply|branch", does: gitUnstash},
+	{names: "stash", needs: "-S --staged", values: "-m --message", is: Opaque},
 	{names: "stash", values: "-m --message", unless: "-p --patch", does: gitStash},
 	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch},
 	{names: "tag", needs: "-d --delete", does: gitTagDelete},
@@ -53,7 +56,7 @@ var gitCommands = []program{
 	{names: "worktree", verb: "remove", needs: "-f --force", each: DropWorktree},
 	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit},
 	{names: "worktree", verb: "list|prune"},
-	{names: "submodule", verb: "deinit", needs: "-f --force", each: DropWorktree},
+	{names: "submodule", verb: "deinit", needs: "-f --force", does: gitDeinit},
 	{names: "rebase difftool", needs: "-x --exec --extcmd", values: "-x -X -s --exec --extcmd --onto", does: gitExec},
 	{names: "submodule", verb: "foreach", rest: 1, does: gitForeach},
 	{names: "bisect", verb: "run", rest: 1, does: wrap},
@@ -113,12 +116,21 @@ func gitList(u *use) {
 	u.add(Effect{Kind: GitList, Words: slices.Concat(args, shell.Words("--"), u.operands)})
 }
 
+// gitGrep serves the searches that reach the files which git ignores.
+func gitGrep(u *use) {
+	u.options = append(u.options, option{name: "-r"})
+	grep(u)
+}
+
 // gitDiff marks its output, for `git apply -R` to recognise.
 func gitDiff(u *use) {
 	if u.has("--name-only") {
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole + "\n", Taint: shell.Taint{From: FileList}}})
 	} else if !u.has("--name-status --stat --quiet") {
 		paths := u.from(max(u.dashes, 0))
+		if len(paths) == 1 && u.dashes < 0 && strings.HasPrefix(paths[0].Text, "HEAD") && !strings.Contains(paths[0].Text, "..") {
+			paths = nil
+		}
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: diffOf + shell.Concat(paths, "\n"+diffOf).Text + "\n" + shell.Hole}})
 	}
 }
@@ -138,7 +150,7 @@ func unpatch(u *use) {
 	var paths []shell.Word
 	for line := range strings.Lines(input.Read(shell.Quick).Text) {
 		if name, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), diffOf); ok && !input.Saved {
-			if name == "" || name == "HEAD" {
+			if name == "" {
 				name = everything[0].Text
 			}
 			paths = append(paths, shell.Word{Text: name})
@@ -156,9 +168,15 @@ func gitExec(u *use) {
 	u.add(Effect{Kind: Opaque})
 }
 
-// gitForeach runs its command in submodules, whose folders are not known.
 func gitForeach(u *use) {
-	u.script(shell.Concat(append(shell.Words("cd "+shell.Hole+" &&"), u.operands...), " "))
+	u.add(Effect{Kind: Script, Flags: Nested, Lang: Shell, Code: shell.Concat(u.operands, " ")})
+}
+
+func gitDeinit(u *use) {
+	if u.has("--all") {
+		u.operands = shell.Words(".")
+	}
+	u.each(DropWorktree, Nested, u.operands)
 }
 
 func gitInit(u *use) {
@@ -190,7 +208,7 @@ func gitRemove(u *use) {
 	if u.has("-f --force") && len(u.operands) > 0 {
 		u.add(Effect{Kind: Discard, Flags: Index, Words: u.operands})
 	}
-	u.each(Delete, Keep|when(u.has("-r"), Recursive), u.operands)
+	u.each(Delete, Keep|Index|when(u.has("-r"), Recursive), u.operands)
 }
 
 func gitReset(u *use) {
@@ -208,52 +226,19 @@ func gitReset(u *use) {
 	}
 }
 
-// resetBranch reads the option that makes a branch or moves an existing one.
-func (u *use) resetBranch(options string) {
-	if name, ok := u.value(options); ok {
-		to := shell.Word{Text: cmp.Or(u.operand(0).Text, "HEAD")}
-		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", []shell.Word{name}), To: to})
-	}
-}
-
 func gitCheckout(u *use) {
 	u.resetBranch("-B")
 	switch paths := u.from(max(u.dashes, 0)); {
+	case u.has("--ours --theirs"):
 	case u.dashes >= 0 && len(paths) > 0:
 		u.add(Effect{Kind: Discard, Flags: when(u.dashes > 0, Index), Words: paths})
-	case u.has("-f --force") && (len(paths) < 2 || u.has("-b -B")):
+	case u.has("-f --force") && (len(paths) == 0 || u.has("-b -B")):
 		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
-	case u.has("-b -B --orphan --ours --theirs -m --merge") || len(paths) == 0:
+	case u.has("-b -B --orphan -m --merge") || len(paths) == 0:
 	default:
-		u.add(Effect{Kind: Discard, Flags: OrRef, Words: paths})
+		u.add(Effect{Kind: Discard, Flags: OrRef | when(u.has("-f --force"), Index), Words: paths})
 	}
 	u.switchBranch("-b -B --orphan")
-}
-
-func (u *use) switchBranch(create string) {
-	switch {
-	case u.has(create):
-		u.add(Effect{Kind: Switch})
-	case len(u.operands) == 1 && u.dashes < 0:
-		u.add(Effect{Kind: Switch, Path: u.operands[0]})
-	}
-}
-
-// hold notes that the revisions, or else HEAD, are on one more ref.
-func (u *use) hold(revisions []shell.Word) {
-	if len(revisions) == 0 {
-		revisions = shell.Words("HEAD")
-	}
-	u.add(Effect{Kind: Hold, Words: revisions})
-}
-
-func gitMerge(u *use) { u.add(Effect{Kind: Hold, Words: u.operands}, Effect{Kind: Opaque}) }
-
-// newRef reads `git tag` and `git branch` with a name and perhaps a revision.
-func newRef(u *use) {
-	if len(u.operands) > 0 && !u.has("-l --list --contains") {
-		u.hold(u.from(1))
-	}
 }
 
 func gitSwitch(u *use) {
@@ -287,13 +272,14 @@ func gitClean(u *use) {
 	if !u.has("-f --force") {
 		return
 	}
-	flags := when(!u.has("-X"), Untracked) | when(u.has("-x -X"), Ignored) | when(u.has("-d") || len(u.operands) > 0, Recursive)
+	flags := when(!u.has("-X"), Untracked) | when(u.has("-x -X"), Ignored) | when(u.has("-d") || len(u.operands) > 0, Recursive) |
+		when(len(u.all("-f --force")) > 1, Nested)
 	u.add(Effect{Kind: Clean, Flags: flags, Words: u.operands, Select: u.excluding("-e --exclude")})
 }
 
 func gitStash(u *use) {
 	paths := u.operands
-	if listed("push save", u.operand(0).Text) {
+	if shell.Listed("push save", u.operand(0).Text) {
 		if paths = u.from(1); u.operand(0).Text == "save" {
 			paths = nil
 		}
@@ -310,71 +296,4 @@ func gitStashDrop(u *use) {
 		which.Text = cmp.Or(u.operand(0).Text, "0")
 	}
 	u.add(Effect{Kind: DropStash, Path: which})
-}
-
-func refs(prefix string, names []shell.Word) []shell.Word {
-	full := make([]shell.Word, len(names))
-	for i, name := range names {
-		full[i] = name.With(prefix + name.Text)
-	}
-	return full
-}
-
-func gitBranch(u *use) {
-	force := u.has("-f --force")
-	switch {
-	case u.has("-r --remotes"):
-	case u.has("-D") || force && u.has("-d --delete"):
-		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands)})
-	case u.has("-M -C") || force && u.has("-m -c --move --copy"):
-		last := len(u.operands) - 1
-		from := shell.Word{Text: cmp.Or(u.operand(last-1).Text, "HEAD")}
-		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.from(max(last, 0))), To: from})
-	case force && len(u.operands) > 0:
-		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands[:1]), To: shell.Word{Text: cmp.Or(u.operand(1).Text, "HEAD")}})
-	case u.has("--merged"): // whichever these are, they hold no commit of their own
-		u.add(Effect{Kind: Print, Path: shell.Word{Text: "(merged)\n"}})
-	case !u.has("-d -m --delete --move"):
-		newRef(u)
-	}
-}
-
-func gitTagDelete(u *use) { u.add(Effect{Kind: DropRef, Words: refs("refs/tags/", u.operands)}) }
-
-func gitUpdateRef(u *use) {
-	switch ref := u.operand(0); {
-	case ref.Text == "refs/stash":
-		u.add(Effect{Kind: DropStash})
-	case u.has("-d"):
-		u.add(Effect{Kind: DropRef, Words: []shell.Word{ref}})
-	case len(u.operands) > 1:
-		u.add(Effect{Kind: DropRef, Words: []shell.Word{ref}, To: u.operand(1)})
-	}
-}
-
-func gitExpire(u *use) {
-	soon := func(w shell.Word) bool { return listed("now all 0", w.Text) }
-	if u.verb[0].Text != "expire" || slices.ContainsFunc(u.all("--expire --expire-unreachable"), soon) {
-		u.add(Effect{Kind: DropReflog})
-	}
-}
-
-func gitPush(u *use) {
-	var deleted []shell.Word
-	force := u.has("-f --force --mirror")
-	for _, spec := range u.from(1) {
-		if name, ok := strings.CutPrefix(strings.TrimPrefix(spec.Text, "+"), ":"); ok || u.has("-d --delete") {
-			deleted = append(deleted, spec.With(strings.TrimPrefix(name, "refs/heads/")))
-		} else if strings.HasPrefix(spec.Text, "+") {
-			force = true
-		}
-	}
-	if len(deleted) > 0 {
-		u.add(Effect{Kind: DropRemote, Path: u.operand(0), Words: deleted})
-	} else {
-		u.hold(u.from(1))
-	}
-	if force && (len(deleted) == 0 || len(deleted) < len(u.from(1))) {
-		u.add(Effect{Kind: ForcePush})
-	}
 }

@@ -33,7 +33,7 @@ func (s *Selection) Takes(rel string) bool {
 }
 
 func (u *use) excluding(options string) *Selection {
-	return &Selection{Exclude: texts(u.all(options))}
+	return &Selection{Exclude: shell.Texts(u.all(options))}
 }
 
 const (
@@ -47,7 +47,7 @@ func grep(u *use) {
 		return
 	}
 	sel := u.excluding("--exclude --exclude-dir")
-	sel.Include = texts(u.all("--include"))
+	sel.Include = shell.Texts(u.all("--include"))
 	name := Name(u.Args[0].Text)
 	u.search(sel, u.has("-r -R --recursive --dereference-recursive"), name == "egrep" || u.has("-E -P --extended-regexp --perl-regexp"))
 }
@@ -64,7 +64,7 @@ func ripgrep(u *use) {
 	for _, kind := range u.all("-t --type") {
 		sel.Include = append(sel.Include, "*."+kind.Text)
 	}
-	sel.addGlobs(texts(u.all("-g --glob --iglob")))
+	sel.addGlobs(shell.Texts(u.all("-g --glob --iglob")))
 	u.search(sel, u.Stdin.Source == nil || len(u.operands) > 1, true)
 }
 
@@ -88,7 +88,7 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		files = shell.Words(".")
 	}
 	q := query{
-		patterns: texts(patterns), extended: extended,
+		patterns: shell.Texts(patterns), extended: extended,
 		fixed:      u.has("-F --fixed-strings") || Name(u.Args[0].Text) == "fgrep",
 		ignoreCase: u.has("-i -S --ignore-case --smart-case"),
 		invert:     u.has("-v --invert-match"),
@@ -100,7 +100,8 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		u.listMatches(q, files, sel)
 		return
 	}
-	u.show(files, Effect{Flags: when(recursive, Recursive) | when(q.only, MayRedact), Filter: q.filter(), Select: sel})
+	flags := Searches | when(recursive, Recursive) | when(q.only, MayRedact) | when(q.only && q.spelledOut(), Names)
+	u.show(files, Effect{Flags: flags, Filter: q.filter(), Select: sel})
 }
 
 // listMatches outputs the names of the files that have a matching line.
@@ -125,6 +126,12 @@ type query struct {
 	extended, fixed, ignoreCase, invert, only, line, word bool
 }
 
+// spelledOut reports whether the patterns match only words that they hold themselves.
+func (q query) spelledOut() bool {
+	text := strings.NewReplacer(`\|`, "", `\(`, "", `\)`, "").Replace(strings.Join(q.patterns, ""))
+	return text != "" && !strings.ContainsAny(text, `.[\`+shell.Hole)
+}
+
 // filter returns what the search makes of a text. If the pattern is not
 // understood, every line may come through.
 func (q query) filter() func(string) string {
@@ -146,6 +153,8 @@ func (q query) compile() *regexp.Regexp {
 	for _, expr := range q.patterns {
 		if q.fixed {
 			expr = regexp.QuoteMeta(expr)
+		} else if name, ok := strings.CutSuffix(expr, "(?==)"); ok { // Go cannot look ahead
+			expr = name + "="
 		}
 		re := compileRegexp(expr, q.extended || q.fixed, q.ignoreCase)
 		if re == nil || strings.Contains(expr, shell.Hole) {
@@ -163,4 +172,29 @@ func (q query) compile() *regexp.Regexp {
 		expr = `\b` + expr + `\b`
 	}
 	return compileRegexp(expr, true, false)
+}
+
+// compileRegexp compiles a POSIX regular expression, basic unless extended.
+// It returns nil for one that Go cannot express.
+func compileRegexp(expr string, extended, ignoreCase bool) *regexp.Regexp {
+	var out strings.Builder
+	if ignoreCase {
+		out.WriteString("(?i)")
+	}
+	for i := 0; i < len(expr); i++ {
+		escaped := expr[i] == '\\' && i+1 < len(expr)
+		if escaped {
+			i++
+		}
+		switch c := expr[i]; {
+		case escaped && (c == '<' || c == '>'):
+			out.WriteString(`\b`)
+		case escaped != (!extended && strings.IndexByte("(){}|+?", c) >= 0): // basic ones swap the two meanings
+			out.WriteString(`\` + expr[i:i+1])
+		default:
+			out.WriteByte(c)
+		}
+	}
+	re, _ := regexp.Compile(out.String()) // nil on error
+	return re
 }

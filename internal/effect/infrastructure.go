@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	kubeDeleteValues = kubectlValues + "-f -k -l -o --filename --kustomize --selector --field-selector --output --grace-period --timeout --as --request-timeout"
+	kubeDeleteValues = kubectlValues + "-f -k -l -o --filename --kustomize --selector --field-selector --output --grace-period --timeout"
 	helmValues       = "-n -e -f -l --namespace --kube-context --kubeconfig --timeout --environment --file --selector"
 	awsValues        = "--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --exclude --include"
 	gcloudValues     = "-x --project --account --configuration --zone --region --location --format --filter"
@@ -45,6 +45,7 @@ var infrastructurePrograms = []program{
 	{names: "eksctl kops argocd flux velero", verb: "** delete|uninstall", unless: "-h --dry-run", does: dropResource},
 
 	{names: "terraform tofu terragrunt", verb: "plan|show|output|validate|help", whole: true, is: Opaque},
+	{names: "terraform tofu", verb: "workspace select|new", whole: true, is: Opaque},
 	{names: "terraform tofu terragrunt", verb: "** destroy|destroy-all", whole: true, unless: "-h", is: DropCloud, what: managed},
 	{names: "terraform tofu terragrunt", verb: "** apply", whole: true, needs: "-destroy --destroy", unless: "-h", is: DropCloud, what: managed},
 	{names: "terraform tofu terragrunt", verb: "state rm", whole: true, unless: "-h -dry-run", is: DropCloud, what: "the recorded state of", does: named},
@@ -58,6 +59,7 @@ var infrastructurePrograms = []program{
 	{names: "aws", verb: "* " + routineAWS, values: awsValues},
 	{names: "aws", verb: "s3 rm|rb", values: awsValues, unless: "--dryrun", is: DropCloud, what: "the objects in", does: named},
 	{names: "aws", verb: "s3 sync", needs: "--delete", values: awsValues, unless: "--dryrun", does: mirrorBucket},
+	{names: "aws", verb: "s3 sync", values: awsValues, unless: "--dryrun", does: uploadFolder},
 	{
 		names: "aws", verb: "* delete|delete-*|batch-delete-*|force-delete-*|admin-delete-*|terminate-*|purge-*|deregister-image|schedule-key-deletion|close-account",
 		values: awsValues, unless: "--dry-run --generate-cli-skeleton", does: dropAWS,
@@ -68,6 +70,7 @@ var infrastructurePrograms = []program{
 	{names: "gcloud", verb: "** delete|destroy|bulk-delete", values: gcloudValues, unless: "-h --dry-run --validate-only", does: dropResource},
 	{names: "gsutil s3cmd mc", verb: "rm|rb|del", values: "-o -u", unless: "-n --dry-run", is: DropCloud, what: "the objects in", does: named},
 	{names: "gsutil", verb: "rsync", needs: "-d", values: "-o -u -x", unless: "-n", does: mirrorBucket},
+	{names: "gsutil", verb: "rsync", values: "-o -u", unless: "-n -x", does: uploadFolder},
 	{names: "rclone", verb: "delete|purge", unless: "-n --dry-run", does: purge},
 	{names: "rclone", verb: "sync", values: "--exclude --include --config --transfers", unless: "-n --dry-run", does: mirrorBucket},
 	{names: "bq", verb: "** rm|truncate", is: DropCloud, what: "the BigQuery data in", does: named},
@@ -105,7 +108,7 @@ func kubeDelete(u *use) {
 		}
 		for kind := range strings.SplitSeq(kinds, ",") {
 			kind, _, _ = strings.Cut(kind, ".")
-			routine = routine && listed(routineKinds, kind)
+			routine = routine && shell.Listed(routineKinds, kind)
 		}
 	}
 	if !routine {
@@ -122,9 +125,9 @@ func dropAWS(u *use) {
 
 // dropResource serves the CLIs whose verb ends a path of nouns: sql instances delete db.
 func dropResource(u *use) {
-	nouns := texts(u.verb[:len(u.verb)-1])
+	nouns := shell.Texts(u.verb[:len(u.verb)-1])
 	if slices.ContainsFunc(nouns, func(noun string) bool {
-		return listed("help list describe show get read create logs ssh key tag context", noun)
+		return shell.Listed("help list describe show get read create deploy logs ssh key tag context", noun)
 	}) {
 		u.add(Effect{Kind: Opaque}) // the word is a name or a topic, or little is at stake
 		return
@@ -162,7 +165,7 @@ func forgeAPI(u *use) {
 	parts := strings.SplitN(strings.TrimSuffix(rest, "/"), "/", 3)
 	_, branch, isBranch := strings.Cut(rest, "/git/refs/heads/")
 	switch method := strings.ToUpper(u.text("-X --method")); {
-	case method == "PATCH" && isBranch && slices.Contains(texts(u.all("-f -F --field --raw-field")), "force=true"):
+	case method == "PATCH" && isBranch && slices.Contains(shell.Texts(u.all("-f -F --field --raw-field")), "force=true"):
 		u.add(Effect{Kind: ForcePush})
 	case method != "DELETE":
 	case isBranch:

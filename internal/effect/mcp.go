@@ -23,7 +23,7 @@ const (
 type phrase []string
 
 func (p phrase) has(words string) bool {
-	return slices.ContainsFunc(p, func(word string) bool { return listed(words, word) })
+	return slices.ContainsFunc(p, func(word string) bool { return shell.Listed(words, word) })
 }
 
 func ofMCP(call tool.Call) []Effect {
@@ -34,7 +34,7 @@ func ofMCP(call tool.Call) []Effect {
 	server, verb := phrase(nameParts(serverName)), phrase(nameParts(toolName))
 	var u use
 	u.mcpCode(server, verb, call.Args)
-	remote := server.has(remoteWords) || slices.ContainsFunc(call.Args, func(a tool.Arg) bool { return listed(remoteKeys, a.Key) })
+	remote := server.has(remoteWords) || slices.ContainsFunc(call.Args, func(a tool.Arg) bool { return shell.Listed(remoteKeys, a.Key) })
 	if !remote || verb.has("upload attach") {
 		u.mcpFiles(verb, call.Args)
 	}
@@ -66,7 +66,7 @@ func (u *use) mcpCode(server, verb phrase, args []tool.Arg) {
 		case code.Text == "":
 		case key.has("sql"), key.has("query queries statement statements") && (database || runs && len(verb) <= 2), key.has("command") && database:
 			u.add(Effect{Kind: Script, Lang: lang, Code: code})
-		case listed("command cmd", a.Key) && all.has("shell bash terminal process command commander"):
+		case shell.Listed("command cmd", a.Key) && all.has("shell bash terminal process command commander"):
 			u.add(Effect{Kind: Script, Flags: when(server.has(remoteWords), Remote), Lang: Shell, Code: code})
 		}
 	}

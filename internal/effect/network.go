@@ -77,11 +77,19 @@ func curl(u *use) {
 			u.add(Effect{Kind: Show, Path: url.With(file)})
 		}
 	}
-	u.add(Effect{Kind: Fetch})
+	files, dir := u.all("-o --output"), u.text("--output-dir")
 	if u.has("-O --remote-name") {
-		u.save(u.remoteName(u.text("--output-dir")), 0)
+		files = append(files, u.remoteName(""))
 	}
-	u.outputTo("-o --output")
+	if len(files) == 0 {
+		u.add(Effect{Kind: Fetch})
+	}
+	for _, file := range files {
+		if u.add(Effect{Kind: Fetch}); dir != "" {
+			file.Text = path.Join(dir, file.Text)
+		}
+		u.save(file, 0)
+	}
 }
 
 func wget(u *use) {
@@ -116,6 +124,13 @@ func upload(u *use) {
 
 func uploadFiles(u *use) { u.send(u.operands, Effect{}) }
 
+func uploadFolder(u *use) {
+	if isRemote(u.operand(1)) {
+		u.synchronise(Recursive, false)
+	}
+	u.add(Effect{Kind: Opaque})
+}
+
 func postBody(u *use) {
 	u.send(u.all("-F --body-file"), Effect{})
 	u.sendText(u.all("-b --body"))
@@ -130,7 +145,7 @@ func isRemote(w shell.Word) bool {
 func scp(u *use) { u.synchronise(when(u.has("-r -R --recursive"), Recursive), false) }
 
 func rsync(u *use) {
-	flags := when(u.has("-r -a --recursive --archive"), Recursive) | when(u.has("--ignore-existing"), NoClobber)
+	flags := when(u.has("-r -a --recursive --archive") && !u.has("--files-from"), Recursive) | when(u.has("--ignore-existing"), NoClobber)
 	u.synchronise(flags, u.has("--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded"))
 }
 

@@ -40,11 +40,11 @@ func (u *use) parse(p *program) {
 // parseOption reads one word of options and returns the arguments that remain.
 func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 	name, attached, found := strings.Cut(arg.Text, "=")
-	exact := listed(u.row.values, name)
+	exact := shell.Listed(u.row.values, name)
 	if !u.row.whole && arg.Text[1] != '-' && (!exact || len(name) == 2) {
 		for i := 1; ; i++ {
 			name, attached = "-"+arg.Text[i:i+1], arg.Text[i+1:]
-			if found = attached != ""; !found || listed(u.row.values, name) {
+			if found = attached != ""; !found || shell.Listed(u.row.values, name) {
 				break
 			}
 			if i < 8 || !strings.Contains(arg.Text[1:i], name[1:]) { // -uuu counts, but only so far
@@ -56,7 +56,7 @@ func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 	switch {
 	case found:
 		o.value = arg.With(attached)
-	case len(args) > 0 && listed(u.row.values, name):
+	case len(args) > 0 && shell.Listed(u.row.values, name):
 		o.value, args = args[0], args[1:]
 	}
 	u.options = append(u.options, o)
@@ -68,13 +68,13 @@ func (o option) is(names string) bool {
 	if len(o.name) > 2 && o.name[1] == '-' && !o.exact {
 		return strings.HasPrefix(names, o.name) || strings.Contains(names, " "+o.name)
 	}
-	return listed(names, o.name)
+	return shell.Listed(names, o.name)
 }
 
 // has reports whether one of the named options is on.
 func (u *use) has(names string) bool {
 	return slices.ContainsFunc(u.options, func(o option) bool {
-		return o.is(names) && (listed(u.row.values, o.name) || o.value.Text != "false" && o.value.Text != "none")
+		return o.is(names) && (shell.Listed(u.row.values, o.name) || o.value.Text != "false" && o.value.Text != "none")
 	})
 }
 
@@ -105,12 +105,4 @@ func (u *use) text(names string) string {
 
 func (u *use) asksHelp() bool {
 	return slices.ContainsFunc(u.options, func(o option) bool { return o.name == "--help" || o.name == "-help" })
-}
-
-func texts(words []shell.Word) []string {
-	all := make([]string, len(words))
-	for i, w := range words {
-		all[i] = w.Text
-	}
-	return all
 }

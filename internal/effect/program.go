@@ -50,7 +50,7 @@ func Of(call shell.Call) []Effect {
 // read applies the first row of a table that fits, if one does.
 func (u *use) read(table []program, name string) bool {
 	for i := range table {
-		if p := &table[i]; listed(p.names, name) && u.fits(p) {
+		if p := &table[i]; shell.Listed(p.names, name) && u.fits(p) {
 			u.apply(p)
 			return true
 		}
@@ -68,26 +68,10 @@ func Name(command string) string {
 		return strings.TrimSuffix(name, ext)
 	case strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_"):
 		return "mkfs"
-	case listed("python pypy ruby perl php", strings.TrimRight(name, "0123456789.")):
+	case shell.Listed("python pypy ruby perl php", strings.TrimRight(name, "0123456789.")):
 		return strings.TrimRight(name, "0123456789.")
 	}
 	return name
-}
-
-// listed reports whether word is one of the words in list.
-func listed(list, word string) bool {
-	for from := 0; word != ""; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			break
-		}
-		start := from + i
-		from = start + len(word)
-		if (start == 0 || list[start-1] == ' ') && (from == len(list) || list[from] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-	}
-	return false
 }
 
 // use is a call being read by a row.

@@ -33,6 +33,13 @@ func sed(u *use) {
 		return
 	}
 	script, extended := shell.Concat(scripts, ";").Text, u.has("-E -r --regexp-extended")
+	if u.has("-n --quiet --silent") { // an address only leaves lines out
+		if _, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
+			script = rest
+		} else if script == "$=" { // counts them
+			return
+		}
+	}
 	u.show(files, Effect{Flags: MayRedact, Filter: func(text string) string { return substitute(script, text, extended) }})
 }
 

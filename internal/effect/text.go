@@ -3,7 +3,6 @@ package effect
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,10 @@ import (
 var textPrograms = []program{
 	{names: "cat bat batcat less more tac strings", values: "-l --language", does: showLines},
 	{names: "head tail", values: "-n -c -s --lines --bytes", does: showLines},
-	{names: "sort uniq shuf", values: "-k -t -o -n -S -T --key --output", does: sortLines},
+	{names: "sort", values: "-k -t -o -S -T --key --output", does: sortLines},
+	{names: "uniq", values: "-f -s -w", does: uniq},
+	{names: "shuf", values: "-n -i -o --output", does: sortLines},
+	{names: "cmp", needs: "-l -b --verbose --print-bytes", does: showChanged},
 	{names: "grep egrep fgrep ggrep zgrep", values: grepValues, does: grep},
 	{names: "rg ag ack", values: rgValues, does: ripgrep},
 	{names: "sed gsed", values: "-e -f -l --expression --file", does: sed},
@@ -23,18 +25,19 @@ var textPrograms = []program{
 	{names: "jq yq gojq", values: "-f --indent --from-file", does: jq},
 	{names: "base64 base32 basenc xxd", values: "-w -c -l -s -o --wrap", does: encode},
 	{names: "rev", does: reverse},
-	{names: "diff cmp comm sdiff colordiff", values: "-U -x -I --exclude", unless: "-q -s --brief --quiet --silent", does: diff},
+	{names: "diff comm sdiff colordiff", values: "-U -x -I --exclude", unless: "-q -s --brief --quiet --silent", does: diff},
 	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress},
 	{names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat pv json.tool", does: showChanged},
 	{names: "printenv", does: printenv},
+	{names: "echo printf", rest: 1, does: builtin},
 	{names: "which", does: which},
 }
 
 // inertPrograms change nothing and show no file's content.
 var inertPrograms = []program{
 	{names: "wc stat file du df tree whereis type whoami id hostname uname date uptime sleep seq yes expr bc ps pgrep kill " +
-		"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum shellcheck man " +
-		"echo printf test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig nslookup ping"},
+		"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp shellcheck man " +
+		"test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig nslookup ping"},
 	{names: "go", verb: "version|env|list|doc|vet"},
 	{names: "gh", verb: "pr|issue|run|repo|release|workflow view|list|diff|checks|status"},
 	{names: "docker podman", verb: "ps|logs|images|inspect"},
@@ -65,16 +68,19 @@ func sortLines(u *use) {
 	u.outputTo("-o --output")
 }
 
+func uniq(u *use) {
+	if u.show(u.operands[:min(len(u.operands), 1)], Effect{}); len(u.operands) > 1 {
+		u.save(u.operands[1], 0)
+	}
+}
+
 func diff(u *use) {
 	u.show(u.operands, Effect{Flags: when(u.has("-r --recursive"), Recursive), Filter: garble, Select: u.excluding("-x --exclude")})
 }
 
-func compress(u *use) {
-	if len(u.operands) == 0 || u.has("-c --stdout") {
-		u.show(u.operands, Effect{Flags: when(u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un"), Decodes), Filter: garble})
-	} else {
-		u.each(Edit, 0, u.operands)
-	}
+// builtin serves the programs that do as the shell's command of their name.
+func builtin(u *use) {
+	u.add(Effect{Kind: Print, Path: shell.Printed(Name(u.Args[0].Text), u.Args[1:])})
 }
 
 func which(u *use) { u.add(Effect{Kind: Print, Path: shell.Located(u.operand(0))}) }
@@ -172,56 +178,4 @@ func reverse(u *use) {
 		slices.Reverse(runes)
 		return string(runes), true
 	})})
-}
-
-func awk(u *use) {
-	program, files := u.operand(0).Text, u.from(1)
-	if u.has("-f --file") {
-		program, files = "", u.operands
-	}
-	for _, call := range strings.Split(program, "system(")[1:] {
-		if line, rest, ok := delimited(strings.TrimPrefix(call, `"`), '"'); ok && call[0] == '"' {
-			if !strings.HasPrefix(rest, ")") { // fields follow
-				line += shell.Hole
-			}
-			u.script(shell.Word{Text: shell.Unescape(line)})
-		}
-	}
-	if u.text("-i") == "inplace" {
-		u.each(Edit, 0, files)
-		return
-	}
-	// With = between the fields, the first is a name.
-	fields := strings.ReplaceAll(program, "length($", "length(")
-	if strings.Contains(u.text("-F --field-separator"), "=") {
-		fields = strings.ReplaceAll(fields, "$1", "")
-	}
-	_, printed, _ := strings.Cut(strings.ReplaceAll(program, " ", ""), "print")
-	names := !strings.Contains(fields, "$") && printed != "" && !strings.ContainsAny(printed[:1], "};")
-	u.show(files, Effect{Flags: when(names, Names), Filter: garble})
-}
-
-// compileRegexp compiles a POSIX regular expression, basic unless extended.
-// It returns nil for one that Go cannot express.
-func compileRegexp(expr string, extended, ignoreCase bool) *regexp.Regexp {
-	var out strings.Builder
-	if ignoreCase {
-		out.WriteString("(?i)")
-	}
-	for i := 0; i < len(expr); i++ {
-		escaped := expr[i] == '\\' && i+1 < len(expr)
-		if escaped {
-			i++
-		}
-		switch c := expr[i]; {
-		case escaped && (c == '<' || c == '>'):
-			out.WriteString(`\b`)
-		case escaped != (!extended && strings.IndexByte("(){}|+?", c) >= 0): // basic ones swap the two meanings
-			out.WriteString(`\` + expr[i:i+1])
-		default:
-			out.WriteByte(c)
-		}
-	}
-	re, _ := regexp.Compile(out.String()) // nil on error
-	return re
 }

@@ -5,17 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/filekind"
 	"github.com/snaphook/snaphook/internal/shell"
 )
 
 const (
 	dockerValues  = "-H -c -l --host --context --config --log-level "
-	composeValues = dockerValues + "-f -p --file --project-name --profile --env-file --project-directory "
+	composeValues = dockerValues + "-f -p --file --project-name --profile --env-file --project-directory --ansi --progress --parallel "
 	runValues     = "-e -u -w -v -p -m -h --env --env-file --user --workdir --volume --publish --name --network --entrypoint " +
-		"--mount --platform --index --label --memory --link"
-	kubectlValues = "-n -c -s --namespace --container --context --kubeconfig --cluster --user --server "
+		"--mount --platform --index --label --memory --link --gpus --cpus --add-host --restart --shm-size --net --hostname --pull " +
+		"--cap-add --cap-drop --device --tmpfs --ulimit --security-opt --volumes-from --detach-keys --dns --ipc --pid --userns"
+	kubectlValues = "-n -c -s -v --as --request-timeout --namespace --container --context --kubeconfig --cluster --user --server --pod-running-timeout "
+	chdirValues   = "-C --dir --directory --cwd"
 	sshValues     = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
-	nodePMValues  = "-p -c -w -C -F --package --call --workspace --prefix --dir --filter --cwd"
+	nodePMValues  = "-p -c -C -F --package --call --workspace --prefix --dir --filter --cwd"
 
 	// nodeTools are the programs that yarn, pnpm and bun run by their bare name.
 	nodeTools = "rimraf|shx|del-cli|prisma|knex|sequelize|sequelize-cli|typeorm|drizzle-kit|mikro-orm|supabase|cdk|cdktf|sst|" +
@@ -28,10 +31,12 @@ var wrappers = []program{
 	{names: "env cross-env", rest: 1, values: "-u -C -S -P --unset --chdir --split-string", does: env},
 	{names: "nohup setsid exec chronic unbuffer busybox shx caffeinate eatmydata fakeroot noglob winpty", rest: 1, values: "-a -t", does: wrap},
 	{names: "arch xcrun corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit", rest: 1, whole: true, does: wrap},
-	{names: "unshare nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p", does: wrap},
+	{names: "unshare", rest: 1, does: wrap},
+	{names: "nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p", does: wrap},
 	{names: "gosu su-exec faketime", rest: 2, does: wrap},
 	{names: "command", rest: 1, unless: "-v -V", does: wrap},
-	{names: "nice ionice stdbuf time gtime", rest: 1, values: "-n -c -p -i -o -e -f --adjustment --class --format --output", does: wrap},
+	{names: "nice ionice stdbuf", rest: 1, values: "-n -c -p -i -o -e --adjustment --class --output", does: wrap},
+	{names: "time gtime", rest: 1, values: "-o -f --format --output", does: wrap},
 	{names: "strace ltrace valgrind xvfb-run systemd-run", rest: 1, values: "-o -e -p -s -u", does: wrap},
 	{names: "timeout gtimeout taskset chrt", rest: 2, values: "-k -s --kill-after --signal", does: wrap},
 	{names: "flock", rest: 2, values: "-w -E -c --timeout --command", does: wrapOrScript},
@@ -46,11 +51,14 @@ var wrappers = []program{
 	{names: "xargs gxargs", rest: 1, values: "-I -J -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file", does: xargs},
 	{names: "parallel", rest: 1, values: "-j -I -n -N -a --jobs --arg-file", unless: "--dry-run", does: parallel},
 
-	{names: "npx bunx pnpx", rest: 1, values: nodePMValues, does: wrapOrScript},
-	{names: "npm pnpm yarn bun", verb: "exec|dlx|x", rest: 1, values: nodePMValues, does: wrapOrScript},
+	{names: "npx bunx pnpx", rest: 1, values: nodePMValues + " -w", does: wrapOrScript},
+	{names: "npm", verb: "exec|x", rest: 1, values: nodePMValues + " -w", does: wrapOrScript},
+	{names: "pnpm yarn bun", verb: "exec|dlx|x", rest: 1, values: nodePMValues, does: wrapOrScript},
 	{names: "pnpm yarn bun", verb: nodeTools, rest: 1, values: nodePMValues, does: wrapVerb},
+	{names: "yarn", verb: "workspace * exec", rest: 1, does: wrap},
+	{names: "yarn", verb: "workspace * " + nodeTools, rest: 1, does: wrapVerb},
 	{names: "uvx", rest: 1, values: "-p --from --with --python", does: wrap},
-	{names: "uv", verb: "run", rest: 1, values: "-p --with --python --project --directory --extra --group --env-file --package", does: wrap},
+	{names: "uv", verb: "run", rest: 1, values: "-p --with --python --project --directory --extra --group --env-file --package --with-requirements --with-editable", does: wrap},
 	{names: "poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba devbox volta", verb: "run", rest: 1, values: "-n -p -e --name --prefix", does: wrap},
 	{names: "bundle bundler rbenv pyenv asdf composer fnm opam stack", verb: "exec", rest: 1, does: wrap},
 	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap},
@@ -81,19 +89,34 @@ func (u *use) exec(e Effect) {
 
 func (u *use) script(code shell.Word) { u.add(Effect{Kind: Script, Lang: Shell, Code: code}) }
 
-func wrap(u *use) { u.exec(Effect{Words: u.inner(), Dir: u.text("--directory")}) }
+func wrap(u *use) { u.exec(Effect{Words: u.inner(), Dir: u.text(chdirValues), Env: u.envFiles()}) }
+
+// envFiles returns the secrets that --env-file loads.
+func (u *use) envFiles() (env []shell.Word) {
+	for _, file := range u.all("--env-file") {
+		if filekind.Secret(file.Text) {
+			env = append(env, loaded(file.Text))
+		}
+	}
+	return env
+}
+
+// loaded returns the word that stands for the variables of a secret file.
+func loaded(file string) shell.Word {
+	return shell.Word{Text: shell.Hole, Taint: shell.Taint{From: file, Secret: true}}
+}
 
 func wrapRemote(u *use) { u.exec(Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir")}) }
 
 func wrapVerb(u *use) {
-	start := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == u.verb[0].Text })
-	u.exec(Effect{Words: u.Args[start:]})
+	start := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == u.verb[len(u.verb)-1].Text })
+	u.exec(Effect{Words: u.Args[start:], Dir: u.text(chdirValues)})
 }
 
 func wrapAfterDashes(u *use) { u.exec(Effect{Words: u.from(max(u.dashes, 0))}) }
 
 func wrapAfterCommand(u *use) {
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return listed("-c --command", w.Text) }); i > 0 {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-c --command", w.Text) }); i > 0 {
 		u.exec(Effect{Words: u.Args[i+1:]})
 	}
 }
@@ -162,12 +185,11 @@ func env(u *use) {
 }
 
 func dotenv(u *use) {
-	loaded := shell.Word{Text: shell.Hole, Taint: shell.Taint{From: cmp.Or(u.text("-e -f"), ".env"), Secret: true}}
 	words := u.operands
 	if u.operand(0).Text == "run" {
 		words = slices.DeleteFunc(slices.Clone(words[1:]), func(w shell.Word) bool { return w.Text == "--" })
 	}
-	u.exec(Effect{Env: []shell.Word{loaded}, Words: words})
+	u.exec(Effect{Env: []shell.Word{loaded(cmp.Or(u.text("-e -f"), ".env"))}, Words: words})
 }
 
 func ssh(u *use) {

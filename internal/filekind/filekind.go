@@ -41,13 +41,15 @@ func inFolder(rel string, is func(parent, name string) bool) bool {
 // Precious reports whether a path that git ignores still holds what no tool
 // can make again: a secret, a database, data, notes or local settings.
 func Precious(rel string) bool {
-	if Disposable(rel) {
+	rel = strings.ToLower(strings.TrimSuffix(rel, "/"))
+	if Disposable(rel) || inFolder(path.Dir(rel), dependencyFolder) {
 		return false
 	}
-	rel = strings.ToLower(strings.TrimSuffix(rel, "/"))
 	name := path.Base(rel)
 	switch path.Ext(name) {
-	case ".md", ".txt", ".org", ".tex", ".ipynb", ".csv", ".tsv", ".parquet", ".xlsx", ".docx", ".sql", ".dump",
+	case ".md", ".txt":
+		return !inFolder(rel, productFolder) || inFolder(rel, dataFolder)
+	case ".org", ".tex", ".ipynb", ".csv", ".tsv", ".parquet", ".xlsx", ".docx", ".sql", ".dump",
 		".tfstate", ".tfvars", ".ckpt", ".safetensors", ".pt", ".local":
 		return true
 	}
@@ -64,10 +66,18 @@ func Migration(name string) bool {
 			continue
 		}
 		rest := strings.TrimPrefix(("/" + name)[i+len(folder):], "versions/")
-		if strings.Count(rest, "/") > 1 || path.Ext(rest) == ".md" || Disposable(rest) {
+		if strings.Count(rest, "/") > 1 || prose(rest) || Disposable(rest) {
 			return false
 		}
 		return versioned(rest) || versioned(path.Base(rest))
+	}
+	return false
+}
+
+func prose(name string) bool {
+	switch path.Ext(name) {
+	case ".md", ".mdx", ".rst", ".adoc", ".html":
+		return true
 	}
 	return false
 }
@@ -91,9 +101,11 @@ func generatedFolder(parent, name string) bool {
 		"storybook-static", "playwright-report", "test-results", ".sass-cache", ".jekyll-cache", "_site", "_build",
 		"__pycache__", ".venv", "venv", "site-packages", ".tox", ".nox", ".eggs", ".pytest_cache", ".mypy_cache",
 		".ruff_cache", ".hypothesis", ".ipynb_checkpoints", "htmlcov", ".gradle", ".dart_tool", ".stack-work",
-		"dist-newstyle", ".zig-cache", "zig-out", ".build", "deriveddata", "pods", "cmakefiles", ".terraform",
+		"dist-newstyle", ".zig-cache", "zig-out", ".build", "deriveddata", "cmakefiles", ".terraform",
 		".terragrunt-cache", ".serverless", "cdk.out", ".direnv", ".cache", ".ccache":
 		return true
+	case "pods": // CocoaPods' lies beside the Xcode project; others hold manifests
+		return parent == "" || parent == "ios" || parent == "macos"
 	case "caches":
 		return parent == "library"
 	case "repository":
@@ -112,6 +124,25 @@ func outputFolder(parent, name string) bool {
 	return false
 }
 
+// dependencyFolder lists the folders that, if ignored, a package manager fills.
+func dependencyFolder(_, name string) bool {
+	switch name {
+	case "vendor", "deps", "_deps", "third_party", ".yarn", "carthage", "elm-stuff", ".pixi", "__pypackages__":
+		return true
+	}
+	return false
+}
+
+// productFolder lists the folders that, if ignored, a build fills. The text
+// files in them are no one's notes.
+func productFolder(_, name string) bool {
+	switch name {
+	case "bin", "lib", "gen", "generated", "public", "site", "debug", "release", "artifacts", ".vercel", ".netlify":
+		return true
+	}
+	return strings.HasPrefix(name, "build-") || strings.HasPrefix(name, "build_") || strings.HasPrefix(name, "dist-")
+}
+
 // sourceFolder lists the places where a folder named "build" is a package.
 func sourceFolder(name string) bool {
 	switch name {
@@ -126,7 +157,7 @@ func generatedFile(name string) bool {
 	case ".log", ".tmp", ".pid", ".cache", ".swp", ".swo", ".orig", ".rej", ".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll",
 		".exe", ".pdb", ".class", ".test", ".prof", ".pprof", ".profraw", ".gcda", ".gcno", ".out", ".tsbuildinfo", ".aux",
 		".ds_store", ".eslintcache", ".stylelintcache", ".coverage":
-		return true
+		return !strings.HasSuffix(name, ".env.test")
 	}
 	switch name {
 	case "thumbs.db", "coverage.xml", "lcov.info", "junit.xml", "cmakecache.txt":
@@ -135,9 +166,16 @@ func generatedFile(name string) bool {
 	return strings.HasSuffix(name, "~") || strings.HasSuffix(name, "s.map") || strings.Contains(name, ".log.") && !sourceFile(name)
 }
 
+// Source reports whether a file's name is that of code or of a script.
+func Source(name string) bool {
+	name = strings.ToLower(name)
+	return sourceFile(name) || path.Ext(name) == ".sh"
+}
+
 func sourceFile(name string) bool {
 	switch path.Ext(name) {
-	case ".go", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".py", ".rb", ".rs", ".java", ".cs", ".php", ".md":
+	case ".go", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".py", ".rb", ".rs", ".java", ".cs", ".php", ".md",
+		".c", ".h", ".cc", ".cpp", ".kt", ".swift", ".dart", ".ex", ".cjs", ".mts", ".vue":
 		return true
 	}
 	return false

@@ -57,6 +57,21 @@ func Holds(name, content string) bool {
 	return strings.Contains(content, "PRIVATE KEY") || content == "" && strings.Contains(name, "key") && !strings.Contains(name, "pub")
 }
 
+// Fixture reports whether a path, relative to its project, lies among tests,
+// examples or translations, where a file may only look like a secret.
+func Fixture(rel string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(rel), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		switch strings.TrimSuffix(word, "s") {
+		case "spec", "fixture", "example", "sample", "mock", "dummy", "locale", "translation", "unittest", "androidtest":
+			return true
+		}
+		if strings.HasPrefix(word, "test") {
+			return true
+		}
+	}
+	return false
+}
+
 // Template reports whether a path names an example of a file, such as .env.example.
 func Template(name string) bool { return template(strings.ToLower(path.Base(name))) }
 

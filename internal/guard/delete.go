@@ -28,7 +28,8 @@ func (j *judgement) delete(dir string, name shell.Word, flags effect.Flag) {
 		return
 	}
 	s := j.disk.find(dir, abs, nofollow)
-	if s.kind == shell.Folder && !recursive || recursive && j.vital(&deleteVital, s.path, name) {
+	tracked := flags&effect.Index != 0 // the rest stays, and so does the repository
+	if s.kind == shell.Folder && !recursive || recursive && !tracked && j.vital(&deleteVital, s.path, name) {
 		return
 	}
 	j.touch("delete", s.path)
@@ -39,8 +40,8 @@ func (j *judgement) delete(dir string, name shell.Word, flags effect.Flag) {
 	case flags&effect.Keep == 0:
 		j.lose(&deleteUnsaved, s)
 	}
-	if s.exists() {
-		j.disk.put(s.path, &file{kind: shell.Missing})
+	if s.exists() && !tracked {
+		j.remove(s)
 	}
 }
 

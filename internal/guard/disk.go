@@ -26,6 +26,7 @@ type file struct {
 	link   string        // its target, if it is a symbolic link
 	origin string        // the real path that has its content; empty if it is new
 	copied bool          // the origin is another file, so deleting this loses nothing
+	read   bool          // the command has read it
 	data   *shell.Stream // what was written to it
 
 	children map[string]*file // those looked at or made so far
@@ -40,7 +41,7 @@ type spot struct {
 	named string // as it was written, made absolute
 }
 
-func (s spot) exists() bool { return s.kind != shell.Missing }
+func (f *file) exists() bool { return f.kind != shell.Missing }
 
 func (s spot) at(name string) spot {
 	return spot{s.child(name), join(s.path, name), join(s.named, name)}
@@ -182,8 +183,9 @@ func (d *disk) find(dir, name string, last bool) spot {
 // maxPath is longer than any path that a system accepts.
 const maxPath = 4096
 
-// put places a file in the picture, and makes the folders above it.
-func (d *disk) put(name string, f *file) {
+// put places a file in the picture, and makes the folders above it. It
+// returns the one that holds it.
+func (d *disk) put(name string, f *file) *file {
 	root, rest := d.volume(name)
 	folder := root.file
 	parts := strings.Split(strings.Trim(rest, "/"), "/")
@@ -195,6 +197,7 @@ func (d *disk) put(name string, f *file) {
 	}
 	f.changed = true
 	folder.set(parts[len(parts)-1], f)
+	return folder
 }
 
 // The most entries that one walk of the disk looks at.
@@ -237,3 +240,19 @@ func (j *judgement) Stat(dir, name string) shell.FileType {
 }
 
 func known(text string) bool { return !strings.Contains(text, shell.Hole) }
+
+func (s spot) size() (int64, bool) {
+	info, err := os.Lstat(s.origin)
+	if err != nil || s.data != nil {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+func (s spot) empty() bool {
+	if s.kind == shell.Folder {
+		return len(s.names()) == 0
+	}
+	text, all := s.head(1)
+	return text == "" && all && s.data == nil
+}

@@ -63,7 +63,7 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 	case effect.GitList:
 		a.print(shell.Stream{Taint: shell.Taint{From: effect.FileList}, Source: func(effort shell.Effort) string {
 			if effort == shell.Thorough {
-				if out, err := r.In(filepath.FromSlash(dir)).Output(j.ctx, slices.Insert(texts(e.Words), 1, "-z")...); err == nil {
+				if out, err := r.In(filepath.FromSlash(dir)).Output(j.ctx, slices.Insert(shell.Texts(e.Words), 1, "-z")...); err == nil {
 					return strings.ReplaceAll(string(out), "\x00", "\n")
 				}
 			}
@@ -71,43 +71,39 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 		}})
 		return
 	case effect.Hold:
-		r.hold(e.Words)
+		j.follow(r, step{kind: e.Kind, held: revisions(e.Words)})
 		return
 	case effect.Switch:
 		if e.Path.Text == "" || !j.disk.find(dir, e.Path.Text, nofollow).exists() {
 			r.branch, r.switched = e.Path.Text, true
 		}
 	case effect.Unstash:
-		if i := slices.IndexFunc(r.steps, is(effect.Stash)); i >= 0 {
-			r.steps = slices.Delete(r.steps, i, i+1)
-		} else if e.Is(effect.Keep) {
-			r.steps = append(r.steps, step{kind: effect.Unstash})
+		if !r.unstash() && e.Is(effect.Keep) {
+			j.follow(r, step{kind: e.Kind})
 		}
 	default:
 		if e.Kind == effect.Unstage && e.To.Text != "" {
-			r.steps = slices.DeleteFunc(r.steps, is(effect.Commit))
+			r.steps = slices.DeleteFunc(r.steps, func(s *step) bool { return s.kind == effect.Commit })
 		}
 		if e.Kind == effect.Stage && e.Is(effect.Ignored) {
 			j.stageSecrets(dir, e.Words)
 		}
-		if len(r.steps) < maxFollowed && known(shell.Concat(e.Words, "").Text) {
-			r.steps = append(r.steps, step{e.Kind, e.Flags, r.pathspec(dir, e.Words)})
+		if shell.Concat(e.Words, "").Known() {
+			j.follow(r, step{kind: e.Kind, flags: e.Flags, paths: j.pathspec(r, dir, e.Words)})
 		}
 	}
 	j.result.Writes = true
 }
 
-// maxFollowed bounds the git commands that are followed. Later ones save nothing.
-const maxFollowed = 100
-
-func is(kind effect.Kind) func(step) bool { return func(s step) bool { return s.kind == kind } }
-
-func texts(words []shell.Word) []string {
-	all := make([]string, len(words))
-	for i, w := range words {
-		all[i] = w.Text
+// unstash takes back the command's latest stash, if it has made one.
+func (r *repo) unstash() bool {
+	for i, s := range slices.Backward(r.steps) {
+		if s.kind == effect.Stash {
+			r.steps = slices.Delete(r.steps, i, i+1)
+			return true
+		}
 	}
-	return all
+	return false
 }
 
 // stageSecrets judges `git add --force`, the step before a secret is pushed.
@@ -129,7 +125,11 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 		// A name that is no file is a revision, so `git checkout main` starts no git.
 		if first := words[0]; !first.Known() && first.From != effect.FileList ||
 			first.Known() && !strings.ContainsAny(first.Text, "*?:") && !j.disk.find(dir, first.Text, nofollow).exists() {
-			words, index = words[1:], true
+			if words, index = words[1:], true; len(words) == 0 && e.Is(effect.Index) {
+				words = shell.Words(":/")
+			}
+		} else {
+			index = false
 		}
 	}
 	if len(words) == 0 {
@@ -141,7 +141,7 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 		j.gitFailed(&discard, err)
 		return
 	}
-	spec := r.pathspec(dir, words)
+	spec := j.pathspec(r, dir, words)
 	var named, swept []string
 	for _, entry := range r.entries {
 		if st := r.state(entry); !spec.has(entry.Path) || !st.unstaged && (!index || !st.staged) {
@@ -155,7 +155,11 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 			swept = append(swept, name)
 		}
 	}
-	if len(named)+len(swept) > 0 && e.Is(effect.OrRef) && len(e.Words) == 1 && r.isBranch(j.ctx, e.Words[0].Text) {
+	if e.Is(effect.OrRef) && len(e.Words) == 1 && slices.Equal(words, e.Words) &&
+		(len(named)+len(swept) > 0 || e.Is(effect.Index)) && r.isBranch(j.ctx, words[0].Text) { // a branch comes before a file of its name
+		if e.Is(effect.Index) {
+			j.discard(r, dir, &effect.Effect{Flags: effect.Index, Words: shell.Words(":/")})
+		}
 		return
 	}
 	j.reportLoss(&discard, "", named, true)
@@ -185,29 +189,52 @@ func (j *judgement) clean(r *repo, dir string, e *effect.Effect) {
 	if len(words) == 0 {
 		words = shell.Words(".")
 	}
-	spec := r.pathspec(dir, words)
+	spec := j.pathspec(r, dir, words)
 	for rel := range strings.SplitSeq(string(out), "\x00") {
-		if rel == "" || strings.HasSuffix(rel, "/") && !e.Is(effect.Recursive) {
+		folderKept := strings.HasSuffix(rel, "/") && !e.Is(effect.Recursive)
+		if rel == "" || folderKept && !within(dir, join(r.root, rel)) {
 			continue
 		}
 		for _, name := range j.holdings(j.disk.find(r.root, path.Clean(rel), nofollow), j.unsaved) {
-			rel, _ := relative(name, r.root)
-			entry, _ := j.entry(j.actual.find("/", name, nofollow))
-			st := r.state(entry)
-			if spec.has(rel) && e.Select.Takes(rel) && (st.untracked && e.Is(effect.Untracked) || st.ignored && e.Is(effect.Ignored)) {
+			rel := r.rel(name)
+			entries := r.under(rel)
+			if len(entries) == 0 || folderKept && path.Dir(name) != dir || j.repo(&j.actual, name) != r && !e.Is(effect.Nested) {
+				continue
+			}
+			if st := r.state(entries[0]); spec.has(rel) && e.Select.Takes(rel) && (st.untracked && e.Is(effect.Untracked) || st.ignored && e.Is(effect.Ignored)) {
 				j.reportLoss(&clean, "", []string{name}, slices.Contains(spec.include, rel))
 			}
 		}
 	}
 }
 
-// dropWorktree judges the forced removal of a linked worktree or a submodule.
+// foreach judges a script in each submodule, and in theirs.
+func (j *judgement) foreach(a *activity, e *effect.Effect) {
+	if j.remote || !known(a.Dir) {
+		j.script(a, e)
+		return
+	}
+	for queue := []*repo{j.repo(&j.disk, j.real(a.Dir))}; len(queue) > 0 && queue[0] != nil; queue = queue[1:] {
+		for _, submodule := range j.submodules(queue[0], queue[0].root) {
+			a.Dir, queue = submodule.path, append(queue, j.repoAt(submodule.path))
+			j.script(a, e)
+		}
+	}
+}
+
+// dropWorktree judges the forced removal of a linked worktree, or of submodules.
 func (j *judgement) dropWorktree(r *repo, dir string, e *effect.Effect) {
 	if !e.Path.Known() {
 		j.deleteUnknown(dir, e.Path, effect.Recursive)
 		return
 	}
 	s := j.disk.find(dir, e.Path.Text, follow)
+	if e.Is(effect.Nested) {
+		for _, submodule := range j.submodules(r, s.path) {
+			j.lose(&dropWorktree, submodule)
+		}
+		return
+	}
 	if !s.exists() { // git also takes the last part of the path
 		link, _ := j.actual.find(filepath.ToSlash(r.CommonDir), "worktrees/"+path.Base(s.path)+"/gitdir", follow).head(maxPath)
 		if link == "" {

@@ -33,16 +33,18 @@ type Guard struct {
 // judgement is the work on one tool call. It is the [shell.Host].
 type judgement struct {
 	*Guard
-	ctx    context.Context //nolint:containedctx // it lives for one call of Judge
-	result Result
-	disk   disk    // as the effects so far leave it
-	actual disk    // as it is
-	places *places // worked out when the first path comes up
-	repos  map[string]*repo
+	ctx     context.Context //nolint:containedctx // it lives for one call of Judge
+	result  Result
+	disk    disk    // as the effects so far leave it
+	actual  disk    // as it is
+	places  *places // worked out when the first path comes up
+	repos   map[string]*repo
+	credits []credit
 
-	calls   []shell.Call      // being evaluated, the outermost first
-	remote  bool              // those run on another machine
-	readers map[string]string // by the name of each secret, the command that read it
+	calls    []shell.Call      // being evaluated, the outermost first
+	remote   bool              // those run on another machine
+	sweeping bool              // those work through whatever files a search found
+	readers  map[string]string // by the name of each secret, the command that read it
 
 	depth, steps int
 	halted       string // the limit that ended the evaluation

@@ -62,7 +62,7 @@ func drive(name string) (letter, rest string, ok bool) {
 	return "", "", false
 }
 
-// comparable returns the one spelling of a path that equal paths share.
+// comparablePath returns the one spelling of a path that equal paths share.
 func comparablePath(name string) string {
 	if letter, rest, ok := drive(name); ok {
 		return strings.ToLower(letter + ":" + strings.TrimSuffix(rest, "/"))
@@ -163,7 +163,7 @@ func anyMachine(name string) place {
 
 // isDisk reports whether a path names a disk or a part of one.
 func isDisk(name string) bool {
-	if strings.Contains(strings.ToLower(name), "physicaldrive") {
+	if i := strings.Index(strings.ToLower(name), "physicaldrive"); i > 0 && strings.HasSuffix(strings.TrimRight(name[:i], `/\`), ".") {
 		return true
 	}
 	device, ok := strings.CutPrefix(name, "/dev/")

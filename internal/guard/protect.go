@@ -53,19 +53,12 @@ func (j *judgement) protect(s spot, how change) bool {
 			rule = p.rule
 		}
 	}
-	if verdict, set := j.Policy.Verdicts[ruleID(rule)]; rule == nil || set && verdict == Pass {
+	if rule == nil || j.verdict(rule) == Pass {
 		return false
 	}
 	j.result.Destroys = true
 	j.report(rule, offence{path: s.path})
 	return true
-}
-
-func ruleID(rule *Rule) string {
-	if rule == nil {
-		return ""
-	}
-	return rule.ID
 }
 
 // protectTree judges the removal of a path and of all that is under it. It
@@ -83,7 +76,7 @@ func (j *judgement) protectTree(root spot) bool {
 	teamRules := len(j.Policy.Secret)+len(j.Policy.ReadOnly)+len(j.Policy.AddOnly) > 0
 	j.walk(root, quickWalk, func(s spot, rel string) bool {
 		// A repository inside a folder goes with it, as unsaved work or not.
-		if path.Base(rel) == ".git" || !teamRules && filekind.Disposable(j.short(s.path)) {
+		if path.Base(rel) == ".git" || !teamRules && (filekind.Disposable(j.short(s.path)) || s.kind == shell.Folder && s.child(".git").exists()) {
 			return false
 		}
 		return rel == "" || !j.protect(s, removing)

@@ -23,24 +23,25 @@ func (r *repo) isBranch(ctx context.Context, name string) bool {
 	return err == nil
 }
 
-// hold notes that revisions are on one more ref, commits just made included.
-func (r *repo) hold(revisions []shell.Word) {
-	for _, w := range revisions {
+// revisions returns the local side of each refspec that is known.
+func revisions(specs []shell.Word) (names []string) {
+	for _, w := range specs[:min(len(specs), maxFollowed)] {
 		name, _, _ := strings.Cut(strings.TrimPrefix(w.Text, "+"), ":")
-		if w.Known() && !strings.HasPrefix(name, "-") && len(r.held) < maxFollowed {
-			r.held = append(r.held, name)
+		if w.Known() && !strings.HasPrefix(name, "-") {
+			names = append(names, name)
 		}
 	}
+	return names
 }
 
 // dropRefs judges deleting or moving refs, by the commits that no other holds.
 func (j *judgement) dropRefs(r *repo, e *effect.Effect) {
-	refs := texts(e.Words)
+	refs := shell.Texts(e.Words)
 	if slices.Equal(refs, []string{"HEAD"}) {
 		if r.switched && r.branch == "" {
 			return // a new branch, whose commits the old one holds
 		}
-		if slices.ContainsFunc(r.steps, is(effect.Commit)) && len(r.held) == 0 {
+		if r.did(effect.Commit) && !r.did(effect.Hold) {
 			j.report(&dropCommits, offence{lost: []string{"the commit that this command makes first"}})
 		}
 		if branch := r.current(); branch != "" {
@@ -100,8 +101,10 @@ func (r *repo) onlyOn(refs []string, to shell.Word) []string {
 		}
 		args = append(args, kind[1])
 	}
-	if r.trusting {
-		args = append(args, r.held...)
+	for _, s := range r.steps {
+		if !s.aside {
+			args = append(args, s.held...)
+		}
 	}
 	if target := to.Text; to.Known() && target != "" && !strings.HasPrefix(target, "-") {
 		if rest, ok := strings.CutPrefix(target, "HEAD"); ok && r.switched && r.branch != "" {
@@ -119,11 +122,11 @@ func (j *judgement) dropStash(r *repo, e *effect.Effect) {
 	j.note("drop", "refs/stash")
 	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(e.Path.Text, "stash@{"), "}"))
 	one := err == nil
-	if one && n == 0 && r.trusting && slices.ContainsFunc(r.steps, is(effect.Unstash)) {
+	if one && n == 0 && r.did(effect.Unstash) {
 		return // it has just been applied
 	}
 	stashes, err := r.lines(j.ctx, "log", "--walk-reflogs", "--ignore-missing", `--format=%gd "%gs"`, "refs/stash", "--")
-	if err == nil && slices.ContainsFunc(r.steps, is(effect.Stash)) {
+	if err == nil && r.did(effect.Stash) {
 		if err = r.load(j.ctx); slices.ContainsFunc(r.entries, r.stashed) {
 			stashes = slices.Insert(stashes, 0, "the stash that this command makes first")
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/effect"
+	"github.com/snaphook/snaphook/internal/filekind"
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/shell"
@@ -20,13 +21,12 @@ type repo struct {
 
 	loaded  bool
 	err     error
-	entries []git.Entry // by path
+	entries []git.Entry     // by path
+	sources map[string]bool // the answers of tracksSource
 
-	steps    []step   // that stage, commit or stash
-	held     []string // revisions that a new ref, a merge or a push holds
-	branch   string   // checked out by the command, if switched is set
+	steps    []*step
+	branch   string // checked out by the command, if switched is set
 	switched bool
-	trusting bool // the steps count: this is no branch taken after a failure
 }
 
 // step is a git command that saves work, or takes it out again.
@@ -34,6 +34,13 @@ type step struct {
 	kind  effect.Kind
 	flags effect.Flag
 	paths pathspec
+	held  []string // the revisions that a new ref, a merge or a push holds
+	aside bool     // it belongs to another branch than the one being judged
+}
+
+// did reports whether a step of some kind counts.
+func (r *repo) did(kind effect.Kind) bool {
+	return slices.ContainsFunc(r.steps, func(s *step) bool { return s.kind == kind && !s.aside })
 }
 
 // repo returns the repository that holds a path. It is nil if there is none,
@@ -58,15 +65,12 @@ func (j *judgement) repoAt(root string) *repo {
 	r, seen := j.repos[root]
 	if !seen {
 		if found, ok := git.At(filepath.FromSlash(root)); ok {
-			r = &repo{Repo: found, root: root}
+			r = &repo{Repo: found, root: root, sources: map[string]bool{}}
 		}
 		if j.repos == nil {
 			j.repos = map[string]*repo{}
 		}
 		j.repos[root] = r
-	}
-	if r != nil {
-		r.trusting = len(j.calls) == 0 || !j.calls[len(j.calls)-1].Fallback
 	}
 	return r
 }
@@ -80,6 +84,32 @@ func (r *repo) load(ctx context.Context) error {
 		slices.SortFunc(r.entries, func(a, b git.Entry) int { return strings.Compare(folded(a.Path), folded(b.Path)) })
 	}
 	return r.err
+}
+
+// rel returns a path in r as git names it.
+func (r *repo) rel(name string) string {
+	rel, _ := relative(name, r.root)
+	return rel
+}
+
+// tracksSource reports whether a source file is tracked in or beside a folder.
+func (r *repo) tracksSource(ctx context.Context, dir string) bool {
+	for filekind.Disposable(path.Dir(dir)) { // up to the one that is named like output
+		dir = path.Dir(dir)
+	}
+	tracks, seen := r.sources[dir]
+	if !seen {
+		out, err := r.Output(ctx, "ls-files", "-z", "--", ":(literal)"+dir)
+		tracks = err != nil || slices.ContainsFunc(strings.Split(string(out), "\x00"), filekind.Source)
+		r.sources[dir] = tracks
+	}
+	return tracks
+}
+
+// unpushed reports whether r holds a commit or a stash that no remote has.
+func (r *repo) unpushed(ctx context.Context) bool {
+	commits, err := r.lines(ctx, "rev-list", "--max-count=1", "--branches", "--glob=refs/stas[h]", "--not", "--remotes", "--")
+	return err != nil || len(commits) > 0
 }
 
 func folded(name string) string {
@@ -119,15 +149,13 @@ func (r *repo) state(e git.Entry) fileState {
 		return s != git.Unchanged && s != git.Deleted && s != git.Untracked && s != git.Ignored
 	}
 	st := fileState{changed(e.Index), changed(e.Worktree) && !e.Submodule, e.Index == git.Untracked, e.Index == git.Ignored}
-	if !r.trusting {
-		return st
-	}
 	for _, step := range r.steps {
 		taken := step.paths.has(e.Path) &&
 			(!st.untracked || step.flags&effect.Untracked != 0) && (!st.ignored || step.flags&effect.Ignored != 0)
 		switch {
 		case step.kind == effect.Unstage:
 			st.unstaged, st.staged = st.unstaged || st.staged, false
+		case step.aside:
 		case step.kind == effect.Stage && taken:
 			st = fileState{staged: st != fileState{}}
 		case taken:
@@ -151,7 +179,7 @@ func (j *judgement) entry(s spot) (e git.Entry, ok bool) {
 	if r == nil || r.load(j.ctx) != nil {
 		return e, false
 	}
-	rel, _ := relative(s.origin, r.root)
+	rel := r.rel(s.origin)
 	if found := r.under(rel); len(found) > 0 {
 		e = found[0]
 	}
@@ -176,7 +204,7 @@ func (j *judgement) pristine(s spot) bool {
 	if r == nil || j.place(s.origin) == inTemp {
 		return false
 	}
-	rel, _ := relative(s.origin, r.root)
+	rel := r.rel(s.origin)
 	status, err := r.Status(j.ctx, rel) // far quicker than the whole tree's
 	return err == nil && len(status.Entries) == 0 && !strings.HasPrefix(rel, ".git/")
 }
@@ -188,7 +216,7 @@ func (j *judgement) ignored(s spot) bool {
 	if r == nil {
 		return false
 	}
-	rel, _ := relative(s.origin, r.root)
+	rel := r.rel(s.origin)
 	text, _ := j.actual.find(r.root, ".gitignore", follow).head(maxRead)
 	listed := false
 	for line := range strings.FieldsSeq(text) {
@@ -201,42 +229,4 @@ func (j *judgement) ignored(s spot) bool {
 	}
 	e, _ := j.entry(s)
 	return e.Index == git.Ignored
-}
-
-// pathspec is the paths that a git command is limited to, from the root.
-type pathspec struct{ include, exclude []string }
-
-// pathspec reads git's path arguments. An unknown one may be any path.
-func (r *repo) pathspec(dir string, words []shell.Word) (p pathspec) {
-	prefix, _ := relative(dir, r.root)
-	for _, w := range words {
-		text, list := w.Text, &p.include
-		for _, magic := range [...]string{":!", ":^", ":(exclude)"} {
-			if rest, ok := strings.CutPrefix(text, magic); ok {
-				text, list = rest, &p.exclude
-			}
-		}
-		switch rest, top := strings.CutPrefix(text, ":/"); {
-		case !w.Known() || strings.HasPrefix(text, ":("):
-			text = ""
-		case top:
-			text = rest
-		case shell.IsAbs(text):
-			text, _ = relative(path.Clean(text), r.root)
-		default:
-			text = path.Join(prefix, text)
-		}
-		*list = append(*list, strings.TrimSuffix(strings.TrimSuffix(text, "/"), "."))
-	}
-	if len(p.include) == 0 && len(p.exclude) > 0 {
-		p.include = []string{prefix}
-	}
-	return p
-}
-
-func (p pathspec) has(rel string) bool {
-	covers := func(spec string) bool {
-		return spec == "" || within("/"+rel, "/"+spec) || strings.ContainsAny(spec, "*?[") && shell.Matcher(spec)(rel)
-	}
-	return slices.ContainsFunc(p.include, covers) && !slices.ContainsFunc(p.exclude, covers)
 }

@@ -95,12 +95,17 @@ type offence struct {
 	lost    []string // by name
 }
 
+// verdict returns what the policy makes of a rule.
+func (j *judgement) verdict(rule *Rule) Verdict {
+	if verdict, set := j.Policy.Verdicts[rule.ID]; set {
+		return verdict
+	}
+	return rule.Verdict
+}
+
 // report records that a rule fired, unless the policy excuses it.
 func (j *judgement) report(rule *Rule, o offence) {
-	verdict, set := j.Policy.Verdicts[rule.ID]
-	if !set {
-		verdict = rule.Verdict
-	}
+	verdict := j.verdict(rule)
 	if verdict == Pass || j.excused(rule, o.path) {
 		return
 	}

@@ -42,7 +42,7 @@ func (j *judgement) Run(call shell.Call) shell.Result {
 		return shell.Result{}
 	}
 	defer j.Leave()
-	if first := call.Args[0]; !first.Known() && j.foreign(first.Taint) {
+	if first := call.Args[0]; strings.HasPrefix(first.Text, shell.Hole) && j.foreign(first.Taint) {
 		return shell.Result{}
 	}
 	j.calls = append(j.calls, call)
@@ -109,7 +109,11 @@ func (j *judgement) one(a *activity, e *effect.Effect) {
 	case effect.Exec:
 		a.print(j.exec(a.Call, e))
 	case effect.Script:
-		j.script(a, e)
+		if e.Is(effect.Nested) {
+			j.foreach(a, e)
+		} else {
+			j.script(a, e)
+		}
 	case effect.Each:
 		j.xargs(a, e)
 	case effect.Print:

@@ -27,7 +27,7 @@ func (j *judgement) Read(dir string, name shell.Word) shell.Stream {
 
 // content returns what a file holds. The text of a secret is never read into it.
 func (j *judgement) content(s spot) shell.Stream {
-	switch {
+	switch s.read = true; {
 	case s.data != nil:
 		return *s.data
 	case j.ours(s) && within(s.path, j.real(j.State)):
@@ -78,7 +78,7 @@ func (j *judgement) holdsSecret(s spot, name string) bool {
 	}
 	// What is committed is source, unless its name says that it never should be.
 	base := strings.ToLower(path.Base(name))
-	source := class == filekind.Env && base != ".env" && !strings.HasSuffix(base, ".local") || strings.Contains(j.short(s.path), "test")
+	source := class == filekind.Env && base != ".env" && !strings.HasSuffix(base, ".local") || filekind.Fixture(j.short(s.path))
 	return !source || !j.committed(s, false)
 }
 
@@ -88,6 +88,9 @@ func (j *judgement) show(call shell.Call, e *effect.Effect) shell.Stream {
 	if e.Path.Text != effect.Stdin && e.Path.Text != "/dev/stdin" {
 		in = j.Read(call.Dir, e.Path)
 		j.note("read", in.From)
+		if swept := j.sweeping || e.Path.Glob != "" && strings.Trim(path.Base(e.Path.Glob), "*?.[!^]") == ""; swept && in.Secret && e.Is(effect.Searches) {
+			in.Secret = showsLine(j.disk.find(call.Dir, e.Path.Text, follow), e)
+		}
 		if e.Is(effect.Recursive) && !j.remote && known(shell.Abs(call.Dir, e.Path.Text)) {
 			if s := j.disk.find(call.Dir, e.Path.Text, follow); s.kind == shell.Folder {
 				return shell.Unknown(j.secretIn(s, e))
@@ -125,16 +128,22 @@ func (j *judgement) secretIn(folder spot, e *effect.Effect) (taint shell.Taint) 
 				taint = s.data.Taint
 			}
 		case s.link == "" && (filekind.Secret(s.path) || j.matches(j.Policy.Secret, s)) && e.Select.Takes(rel):
-			if text, _ := s.head(maxRead); e.Filter != nil && e.Filter(text) == "" {
-				break
-			}
-			if (e.Select == nil || !e.Select.SkipIgnored || !j.ignored(s)) && j.secret(s) {
+			if showsLine(s, e) && (e.Select == nil || !e.Select.SkipIgnored || !j.ignored(s)) && j.secret(s) {
 				taint = j.secretly(j.short(s.path), s.path)
 			}
 		}
 		return false
 	})
 	return taint
+}
+
+// showsLine reports whether an effect lets any of a file through.
+func showsLine(s spot, e *effect.Effect) bool {
+	if e.Filter == nil || s.data != nil || !s.exists() {
+		return true
+	}
+	text, _ := s.head(maxRead)
+	return e.Filter(text) != ""
 }
 
 // send judges data that leaves the machine. One value out of a loaded secret

@@ -46,7 +46,7 @@ func (c *call) arg(i int) (v value) {
 func (c *call) option(keys string) (value, bool) {
 	for _, arg := range c.args {
 		for _, v := range append(slices.Clip(arg.items), arg) {
-			if listed(keys, v.key) {
+			if shell.Listed(keys, v.key) {
 				return v, true
 			}
 		}
@@ -181,7 +181,7 @@ func openHandle(c *call) value {
 
 func readFile(c *call) value {
 	file := c.arg(0)
-	if listed("0 /dev/stdin process.stdin.fd", file.text) {
+	if shell.Listed("0 /dev/stdin process.stdin.fd", file.text) {
 		return input(c)
 	}
 	for _, v := range append(slices.Clip(file.items), file) {
@@ -217,14 +217,14 @@ func expand(c *call) value {
 	if c.lang == Perl && strings.ContainsAny(v.text, "*?[ ") || c.lang == Ruby && len(c.args) > 1 {
 		return value{}
 	}
-	if first, _, _ := strings.Cut(v.text, "/"); v.kind == literal && listed("~ $HOME ${HOME}", first) {
+	if first, _, _ := strings.Cut(v.text, "/"); v.kind == literal && shell.Listed("~ $HOME ${HOME}", first) {
 		return concat(home(c), text(v.text[len(first):]))
 	}
 	return v
 }
 
 func parent(c *call) value {
-	if v := c.arg(0); v.kind != literal || listed(". ..", path.Base(v.text)) {
+	if v := c.arg(0); v.kind != literal || shell.Listed(". ..", path.Base(v.text)) {
 		return join(v, text(".."))
 	}
 	return text(path.Dir(c.arg(0).text))

@@ -1,6 +1,10 @@
 package inline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/shell"
+)
 
 type tokenKind uint8
 
@@ -83,7 +87,7 @@ func (l *lexer) token() token {
 			return token{template, l.quoted()}
 		}
 		return token{plain, l.quoted()}
-	case l.lang == Perl && listed("q qq qw qx qr m s tr y", text) && l.rest != "" && isDelimiter(l.rest[0]):
+	case l.lang == Perl && shell.Listed("q qq qw qx qr m s tr y", text) && l.rest != "" && isDelimiter(l.rest[0]):
 		return l.quoteLike(text)
 	default:
 		return token{word, text}
@@ -111,7 +115,7 @@ func (l *lexer) skipBlanks() {
 // wantsOperand tells the slash of a regular expression from that of a division.
 func (l *lexer) wantsOperand() bool {
 	if l.last.kind == word {
-		return listed("return if unless and or not when split grep in system", l.last.text)
+		return shell.Listed("return if unless and or not when split grep in system", l.last.text)
 	}
 	return l.last.kind == end || l.last.kind == symbol && !strings.ContainsAny(l.last.text, ")]}<")
 }
@@ -183,14 +187,4 @@ func (l *lexer) take(n int) (text string) {
 func (l *lexer) until(closer string) (text string) {
 	text, l.rest, _ = strings.Cut(l.rest, closer)
 	return text
-}
-
-// listed reports whether word is one of the words in list.
-func listed(list, word string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return true
-		}
-	}
-	return false
 }

@@ -288,7 +288,7 @@ func (r *reader) items(closer string) (items []value) {
 
 // bareArguments reads the arguments of a Ruby or Perl call that has no parentheses.
 func (r *reader) bareArguments() (args []value) {
-	if r.tok.kind == end || r.tok.kind == symbol && !r.tok.is("<") || r.tok.kind == word && listed("if unless or and do while for", r.tok.text) {
+	if r.tok.kind == end || r.tok.kind == symbol && !r.tok.is("<") || r.tok.kind == word && shell.Listed("if unless or and do while for", r.tok.text) {
 		return nil
 	}
 	for more := true; more && len(args) < maxItems; more = r.accept(",") {

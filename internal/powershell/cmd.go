@@ -87,10 +87,14 @@ func cutCommand(line string) (command, operator, rest string) {
 }
 
 func (c *batch) line(line string) {
-	defer func(was bool) { c.Fallback = was }(c.Fallback)
+	otherwise := c.host.Fork()
 	var in shell.Stream
 	for before := ""; line != ""; {
 		command, after, rest := cutCommand(line)
+		if before == "||" {
+			defer otherwise()()
+			otherwise = c.host.Fork()
+		}
 		var out shell.Stream
 		if c.goesOn(before) {
 			out = c.redirected(shell.Words(splitWords(command)...), in)
@@ -106,7 +110,7 @@ func (c *batch) line(line string) {
 func (c *batch) redirected(words []shell.Word, in shell.Stream) shell.Stream {
 	var args, redirects []shell.Word
 	for i := 0; i < len(words); i++ {
-		if listed("> >> 2> 2>> >& 2>&", words[i].Text) && i+1 < len(words) {
+		if shell.Listed("> >> 2> 2>> >& 2>&", words[i].Text) && i+1 < len(words) {
 			redirects = append(redirects, words[i:i+2]...)
 			i++
 		} else {
@@ -145,7 +149,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 	defer c.host.Leave()
 	c.status = shell.Either
 	name, args := strings.ToLower(strings.TrimLeft(words[0].Text, "@")), words[1:]
-	if builtin, attached, ok := strings.Cut(name, "/"); ok && listed("rd rmdir del erase", builtin) {
+	if builtin, attached, ok := strings.Cut(name, "/"); ok && shell.Listed("rd rmdir del erase", builtin) {
 		name, args = builtin, append(shell.Words("/"+attached), args...)
 	}
 	switch name {
@@ -155,7 +159,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 		c.loop(args)
 		return out
 	case "call", "else", "start":
-		for len(args) > 0 && (args[0].Text == "" || listed("/b /wait /min", strings.ToLower(args[0].Text))) {
+		for len(args) > 0 && (args[0].Text == "" || shell.Listed("/b /wait /min", strings.ToLower(args[0].Text))) {
 			args = args[1:]
 		}
 		return c.command(args, in)
@@ -216,14 +220,14 @@ func (c *batch) delete(operands []shell.Word, below bool) {
 // conditional runs the command after a condition, unless that is known to fail.
 func (c *batch) conditional(args []shell.Word, in shell.Stream) shell.Stream {
 	negated, length := false, 3
-	for len(args) > 0 && listed("not /i", strings.ToLower(args[0].Text)) {
+	for len(args) > 0 && shell.Listed("not /i", strings.ToLower(args[0].Text)) {
 		negated, args = negated || args[0].Text[0] != '/', args[1:]
 	}
 	if len(args) < 2 {
 		return shell.Stream{}
 	}
 	switch test := strings.ToLower(args[0].Text); {
-	case listed("exist defined errorlevel", test):
+	case shell.Listed("exist defined errorlevel", test):
 		length = 2
 		if holds := c.exists(args[1].With(slashed(args[1].Text))); test == "exist" && holds == shell.StatusOf(negated) {
 			return shell.Stream{}

@@ -177,7 +177,7 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 		if name, ok := u.bound["expandproperty"]; ok {
 			return property(u.in, strings.ToLower(name.word("").Text))
 		}
-		if names := strings.ToLower(u.bound["property"].word(" ").Text); u.in.taint().Secret && names != "" && !listed(names, "line") && !listed(names, "*") {
+		if names := strings.ToLower(u.bound["property"].word(" ").Text); u.in.taint().Secret && names != "" && !shell.Listed(names, "line") && !shell.Listed(names, "*") {
 			return text(shell.Hole) // of a match, only where it is
 		}
 		return u.in

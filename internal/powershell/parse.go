@@ -2,7 +2,6 @@ package powershell
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/shell"
@@ -124,7 +123,7 @@ func (p *parser) statement() *node {
 func (p *parser) keyword(list string) string {
 	n := nameLength(p.rest)
 	word := strings.ToLower(p.rest[:n])
-	if !listed(list, word) || n < len(p.rest) && !strings.ContainsAny(p.rest[n:n+1], " \t\n({;}") {
+	if !shell.Listed(list, word) || n < len(p.rest) && !strings.ContainsAny(p.rest[n:n+1], " \t\n({;}") {
 		return ""
 	}
 	p.take(n)
@@ -327,8 +326,8 @@ func (p *parser) expression(level int) *node {
 	for chained := 0; ; chained++ {
 		p.skip()
 		operator := p.operator()
-		compares := len(operator) > 2 && !listed(levels[0], operator)
-		if level == 1 && !compares || level != 1 && !listed(levels[level], operator) {
+		compares := len(operator) > 2 && !shell.Listed(levels[0], operator)
+		if level == 1 && !compares || level != 1 && !shell.Listed(levels[level], operator) {
 			return left
 		}
 		p.take(len(operator))
@@ -401,9 +400,4 @@ func (p *parser) postfix(n *node) *node {
 			return n
 		}
 	}
-}
-
-// listed reports whether word is one of the words in list.
-func listed(list, word string) bool {
-	return word != "" && strings.Contains(list, word) && slices.Contains(strings.Fields(list), word)
 }

@@ -186,8 +186,12 @@ func (e *evaluator) pipeline(n *node) (out values) {
 }
 
 func (e *evaluator) chain(n *node) (out values) {
-	defer func(was bool) { e.Fallback = was }(e.Fallback)
+	otherwise := e.host.Fork()
 	for _, pipeline := range n.kids {
+		if pipeline.text == "||" {
+			defer otherwise()()
+			otherwise = e.host.Fork()
+		}
 		if e.goesOn(pipeline.text) {
 			out = out.add(e.eval(pipeline))
 		}
@@ -197,10 +201,10 @@ func (e *evaluator) chain(n *node) (out values) {
 
 func (e *evaluator) keyword(n *node) (out values) {
 	switch kids := n.kids; {
-	case listed("return throw exit", n.text):
+	case shell.Listed("return throw exit", n.text):
 		out = e.all(kids)
 		e.stopped = e.stopped || e.unsure == 0
-	case listed("function filter", n.text) && len(kids) > 1 && len(kids[0].kids) > 0:
+	case shell.Listed("function filter", n.text) && len(kids) > 1 && len(kids[0].kids) > 0:
 		body := kids[len(kids)-1]
 		if len(kids) > 2 { // function f($a) { } is function f { param($a) }
 			body = newNode(opBlock, "", append([]*node{newNode(opKeyword, "param", kids[1])}, body.kids...)...)

@@ -16,7 +16,7 @@ type process struct {
 }
 
 func (p *process) run(in shell.Stream, args ...shell.Word) shell.Stream {
-	result := p.host.Run(shell.Call{Args: args, Dir: p.Dir, Stdin: in, Env: p.Env, Fallback: p.Fallback})
+	result := p.host.Run(shell.Call{Args: args, Dir: p.Dir, Stdin: in, Env: p.Env})
 	p.status = result.Status
 	return result.Out
 }
@@ -40,7 +40,6 @@ func (p *process) find(roots []shell.Word, expression ...string) shell.Stream {
 
 // goesOn reports whether what follows && or || may run.
 func (p *process) goesOn(operator string) bool {
-	p.Fallback = p.Fallback || operator == "||"
 	return (operator != "&&" || p.status != shell.Failure) && (operator != "||" || p.status != shell.Success)
 }
 
@@ -77,7 +76,7 @@ func (p *process) getenv(name string) shell.Word {
 		{"LOCALAPPDATA", home + "/AppData/Local"},
 		{"HOMEPATH", home},
 	} {
-		if listed(known[0], name) {
+		if shell.Listed(known[0], name) {
 			return shell.Word{Text: known[1]}
 		}
 	}

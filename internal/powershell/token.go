@@ -158,7 +158,7 @@ func (p *parser) variable() *node {
 // variableName folds a name's case and drops its scope.
 func variableName(name string) string {
 	name = strings.ToLower(name)
-	if scope, rest, ok := strings.Cut(name, ":"); ok && listed("global script local private using", scope) {
+	if scope, rest, ok := strings.Cut(name, ":"); ok && shell.Listed("global script local private using", scope) {
 		return rest
 	}
 	return name

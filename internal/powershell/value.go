@@ -145,15 +145,15 @@ func property(of values, name string) values {
 				return field.values
 			}
 		}
-	case listed("fullname path pspath providerpath content line guid", name):
+	case shell.Listed("fullname path pspath providerpath content line guid", name):
 		return of
 	case name == "name":
 		return of.each(func(s string) string { return path.Base(slashed(s)) })
 	case name == "extension":
 		return of.each(path.Ext)
-	case listed("parent directory directoryname", name):
+	case shell.Listed("parent directory directoryname", name):
 		return of.each(parent)
-	case listed("count length linenumber filename statuscode", name):
+	case shell.Listed("count length linenumber filename statuscode", name):
 		return text(shell.Hole)
 	}
 	return of.unknown()

@@ -48,7 +48,9 @@ func (e *evaluator) call(args []Word, s state) flow {
 		return e.script(v.words[0].With(v.words[0].Text+` "${`+aliasArgs+`[@]}"`), s)
 	}
 	if name.Secret && !name.Known() { // the lines of a secret file, being sourced
-		s.env.Loaded = name.From
+		if s.env.Loaded = name.From; s.xtrace {
+			e.out.Add(Unknown(name.Taint))
+		}
 		return succeed(s)
 	}
 	return e.builtin(args, s)
@@ -125,7 +127,7 @@ func (e *evaluator) builtin(args []Word, s state) flow {
 	case "continue":
 		return jump(&e.continued, succeed(s))
 	default:
-		result := e.host.Run(Call{Args: args, Dir: s.dir, Stdin: e.in.Stream, Env: s.env, Fallback: e.fallback})
+		result := e.host.Run(Call{Args: args, Dir: s.dir, Stdin: e.in.Stream, Env: s.env})
 		e.out.Add(result.Out)
 		return result.Status.flow(s)
 	}
@@ -246,6 +248,9 @@ func (e *evaluator) set(args []Word, s state) flow {
 		}
 		if strings.Contains(text, "e") || long == "errexit" {
 			s.errexit = on
+		}
+		if strings.Contains(text, "x") || long == "xtrace" {
+			s.xtrace = on
 		}
 		if on && (strings.Contains(text, "a") || long == "allexport") {
 			s.env = s.env.set(allExport, value{})

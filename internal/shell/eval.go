@@ -16,7 +16,6 @@ type evaluator struct {
 	holes   Taint // of each Hole in the source being evaluated
 
 	tested     bool // failure is being tested for, so set -e does not apply
-	fallback   bool // on the right of ||
 	background bool
 
 	exited, returned, broken, continued flow // states that jumped out
@@ -74,11 +73,13 @@ func (e *evaluator) each(stmt *syntax.Stmt, from []state) (f flow) {
 }
 
 func (e *evaluator) andOr(cmd *syntax.BinaryCmd, from []state) flow {
-	left := e.condition([]*syntax.Stmt{cmd.X}, from)
 	if cmd.Op == syntax.AndStmt {
+		left := e.condition([]*syntax.Stmt{cmd.X}, from)
 		return e.each(cmd.Y, left.ok).or(flow{failed: left.failed})
 	}
-	defer restore(&e.fallback, true)()
+	otherwise := e.host.Fork()
+	left := e.condition([]*syntax.Stmt{cmd.X}, from)
+	defer otherwise()()
 	return e.each(cmd.Y, left.failed).or(flow{ok: left.ok})
 }
 
@@ -197,7 +198,9 @@ func (e *evaluator) pipeline(cmd *syntax.BinaryCmd, s state) flow {
 func (e *evaluator) ifClause(cmd *syntax.IfClause, from []state) (f flow) {
 	for ; cmd != nil; cmd = cmd.Else {
 		tested := e.condition(cmd.Cond, from) // an else has none, and so succeeds
+		otherwise := e.host.Fork()
 		f, from = f.or(e.list(cmd.Then, flow{ok: tested.ok})), tested.failed
+		defer otherwise()()
 	}
 	return f.or(flow{ok: from})
 }
@@ -213,10 +216,13 @@ func (e *evaluator) caseClause(cmd *syntax.CaseClause, s state) (f flow) {
 				matched = matched.or(match(e.pattern(pattern, &s), subject))
 			}
 		}
+		otherwise := e.host.Fork()
 		ran := e.list(item.Stmts, flow{ok: union(falling, matched.flow(s).ok)})
 		settled = settled || matched == Success && item.Op != syntax.Resume
 		if falling = nil; item.Op == syntax.Fallthrough {
 			falling = ran.all()
+		} else {
+			defer otherwise()()
 		}
 		f = f.or(ran)
 	}

@@ -7,6 +7,7 @@ type state struct {
 	dir     string
 	env     Env
 	errexit bool // set -e
+	xtrace  bool // set -x
 }
 
 // flow is the states in which a command may have succeeded and failed.
@@ -89,7 +90,7 @@ func absorb(states []state, s state) []state {
 	case i < 0:
 		i, s.dir = maxStates-1, Hole
 	}
-	states[i] = state{s.dir, states[i].env.merge(s.env), states[i].errexit && s.errexit}
+	states[i] = state{s.dir, states[i].env.merge(s.env), states[i].errexit && s.errexit, states[i].xtrace || s.xtrace}
 	return states
 }
 

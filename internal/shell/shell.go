@@ -15,11 +15,10 @@ const (
 
 // Call is one start of a program.
 type Call struct {
-	Args     []Word // the program and its arguments
-	Dir      string // absolute, with forward slashes
-	Stdin    Stream
-	Env      Env
-	Fallback bool // it runs only if an earlier command failed
+	Args  []Word // the program and its arguments
+	Dir   string // absolute, with forward slashes
+	Stdin Stream
+	Env   Env
 }
 
 // Result is what a call or a script leaves behind.
@@ -55,17 +54,23 @@ type Host interface {
 	Glob(dir, pattern string) []string
 	// Unclear records why a part of the command cannot be judged.
 	Unclear(cause string)
+	// Fork notes a point at which branches part.
+	Fork() Fork
 	// Enter goes one level deeper and reports whether evaluation may go on.
 	// If so, Leave must follow. It is where limits and deadlines apply.
 	Enter() bool
 	Leave()
 }
 
+// Fork starts a branch that runs instead of what came since the fork, or after
+// that has failed. Until end is called, the branch cannot count on its effects.
+type Fork func() (end func())
+
 // Eval evaluates a script as the given call of a shell, whose Args become $0,
 // $1 and so on. Each [Hole] in the script has the script's taint.
 func Eval(host Host, script Word, call Call) Result {
 	var out Buffer
-	e := evaluator{host: host, in: &input{Stream: call.Stdin}, out: &out, repeats: new(int), fallback: call.Fallback}
+	e := evaluator{host: host, in: &input{Stream: call.Stdin}, out: &out, repeats: new(int)}
 	start := state{dir: call.Dir, env: call.Env.exported()}
 	if len(call.Args) > 0 {
 		start.env = start.env.set("0", value{words: call.Args[:1]}).set("@", value{words: call.Args[1:]})

@@ -35,6 +35,7 @@ func (*recorder) Source(string, shell.Word, func(shell.Word))  {}
 func (*recorder) Stat(string, string) shell.FileType           { return shell.Unsure }
 func (*recorder) Glob(string, string) []string                 { return nil }
 func (r *recorder) Unclear(cause string)                       { r.WriteString("unclear: " + cause + "\n") }
+func (*recorder) Fork() shell.Fork                             { return func() func() { return func() {} } }
 func (r *recorder) Leave()                                     { r.depth-- }
 
 func (r *recorder) Enter() bool {

@@ -91,6 +91,14 @@ func escape(text string) (char, rest string) {
 	return string([]byte{byte(n)}), number[end:]
 }
 
+// Printed returns the output of echo or printf.
+func Printed(program string, args []Word) Word {
+	if program == "echo" || len(args) == 0 {
+		return echo(args)
+	}
+	return printf(args[0], args[1:])
+}
+
 // echo returns what the builtin prints.
 func echo(args []Word) Word {
 	end, escapes := "\n", false

@@ -13,6 +13,7 @@ const Hole = "\ufdd0"
 type Taint struct {
 	From       string // the file or program that it was read from
 	Saved      bool   // it went through a file written earlier in the command
+	Mixed      bool   // From is only the first of several
 	Secret     bool
 	Downloaded bool
 	Decoded    bool
@@ -20,6 +21,7 @@ type Taint struct {
 
 // Join returns the taint of data made from both t and u.
 func (t Taint) Join(u Taint) Taint {
+	t.Mixed = t.Mixed || u.Mixed || t.From != "" && u.From != "" && t.From != u.From
 	if t.From == "" || u.Secret && !t.Secret {
 		t.From, t.Saved = u.From, u.Saved
 	}
@@ -50,6 +52,32 @@ func Words(texts ...string) []Word {
 		words[i].Text = text
 	}
 	return words
+}
+
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.Text
+	}
+	return texts
+}
+
+// Listed reports whether word is one of the words in list. Tables are
+// such lists, since a constant string costs nothing at start-up.
+func Listed(list, word string) bool {
+	for from := 0; word != ""; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		from = start + len(word)
+		if (start == 0 || list[start-1] == ' ') && (from == len(list) || list[from] == ' ') {
+			return !strings.Contains(word, " ")
+		}
+	}
+	return false
 }
 
 // Concat joins words into one.
