@@ -191,14 +191,13 @@ func (j *judgement) clean(r *repo, dir string, e *effect.Effect) {
 	}
 	spec := j.pathspec(r, dir, words)
 	for rel := range strings.SplitSeq(string(out), "\x00") {
-		folderKept := strings.HasSuffix(rel, "/") && !e.Is(effect.Recursive)
-		if rel == "" || folderKept && !within(dir, join(r.root, rel)) {
+		if rel == "" || strings.HasSuffix(rel, "/") && !e.Is(effect.Recursive) {
 			continue
 		}
 		for _, name := range j.holdings(j.disk.find(r.root, path.Clean(rel), nofollow), j.unsaved) {
 			rel := r.rel(name)
 			entries := r.under(rel)
-			if len(entries) == 0 || folderKept && path.Dir(name) != dir || j.repo(&j.actual, name) != r && !e.Is(effect.Nested) {
+			if len(entries) == 0 || j.repo(&j.actual, name) != r && !e.Is(effect.Nested) {
 				continue
 			}
 			if st := r.state(entries[0]); spec.has(rel) && e.Select.Takes(rel) && (st.untracked && e.Is(effect.Untracked) || st.ignored && e.Is(effect.Ignored)) {
