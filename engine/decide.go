@@ -158,3 +158,69 @@ func (m *merger) decideRequest(results []Result) {
 		m.refuse(applies(m.permissions[i]) + " to the new input")
 	}
 }
+
+// decideOther serves the events that can only be blocked or not.
+func (m *merger) decideOther(results []Result) {
+	name := m.Event.Name
+	prompt := name == hook.UserPromptSubmit || name == hook.UserPromptExpansion
+	var reasons, quoted []string
+	for _, r := range results {
+		// The first refusal drops a prompt. Elsewhere every reason is passed on.
+		if r.blocks() && (!prompt || reasons == nil) {
+			reasons, quoted = append(reasons, r.Reason), append(quoted, r.quote())
+		}
+		m.takeOutput(r)
+	}
+	slices.Sort(reasons) // so that their order is no race
+	m.Reason = strings.Join(reasons, "\n")
+	if reasons != nil || isStop(name) && m.Context != nil || m.Halt && (prompt || name == hook.PostToolBatch) {
+		m.Decision = hook.Block
+	}
+	switch {
+	case m.Decision != hook.Block:
+	case m.rules.Has(hook.Again) && m.Halt:
+		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
+		m.note(`"continue": false ends the turn, whatever else was said`)
+	case isStop(name) && m.capped:
+		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
+		m.note("hooks have kept the model working too many times in a row, so the client lets it stop")
+	case prompt && m.Halt: // the user is shown the stopReason instead
+		m.Reason, m.Context, quoted = m.stopReason, nil, nil
+	case prompt:
+		m.Context = nil
+	case name == hook.PostToolBatch:
+		m.Halt = true
+	}
+	for _, text := range quoted {
+		switch {
+		case m.rules.Has(hook.Again) || name == hook.TaskCreated:
+			m.Model = append(m.Model, m.label+" hook feedback:\n"+text)
+		case m.rules.Has(hook.Tool) || name == hook.WorktreeCreate:
+			m.Model = append(m.Model, m.label+" hook blocking error: "+text)
+		default:
+			m.User = append(m.User, m.label+" operation blocked by hook:\n"+text)
+		}
+	}
+	if name == hook.Setup && m.Context != nil {
+		m.Context = nil
+		m.note("the context of a Setup hook does not reach the model")
+	}
+	m.showContext()
+}
+
+// takeOutput lets a result replace the tool's output.
+func (m *merger) takeOutput(r Result) {
+	s := cmp.Or(r.Answer.Specific, &hook.Specific{})
+	output, mcp := s.UpdatedOutput, strings.HasPrefix(m.Event.Tool, "mcp__")
+	if output == nil && mcp {
+		output = s.UpdatedMCPOutput
+	}
+	if output == nil {
+		return
+	}
+	m.UpdatedOutput = output
+	if err := lacks(output, outputKeys[m.Event.Tool]); err != nil && !mcp {
+		m.UpdatedOutput = nil
+		m.note("the model gets the original output, since the updatedToolOutput of %s %v", r.Origin, err)
+	}
+}

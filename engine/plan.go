@@ -82,9 +82,10 @@ func (e *Engine) Plan(event *hook.Event) *Plan {
 // Survey returns a step for every handler of every event. Skip is set where the
 // handler would not run whatever the event held.
 func (e *Engine) Survey() []Step {
-	var steps []Step
-	for _, h := range e.Settings.Hooks() {
-		steps = append(steps, Step{Hook: h, Skip: cmp.Or(h.Off, Unreachable(h.Handler))})
+	hooks := e.Settings.Hooks()
+	steps := make([]Step, len(hooks))
+	for i, h := range hooks {
+		steps[i] = Step{Hook: h, Skip: cmp.Or(h.Off, Unreachable(h.Handler))}
 	}
 	skipDuplicates(steps, func(h settings.Handler) string { return Identity(h) + h.Matcher })
 	return steps

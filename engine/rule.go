@@ -105,8 +105,8 @@ func (c *toolCall) meets(rule string) bool {
 	case c.Tool == "Grep" || c.Tool == "Glob":
 		return Wildcard(pattern, c.Input("pattern"))
 	}
-	return c.pathMatches(pattern, c.file(), c.project) ||
-		strings.HasPrefix(pattern, "*") && Wildcard(pattern, filepath.ToSlash(c.file()))
+	whole := filepath.ToSlash(c.file())
+	return c.pathMatches(pattern, c.file(), c.project) || pattern == whole || pattern[0] == '*' && Wildcard(pattern, whole)
 }
 
 // pathMatches matches a gitignore-style pattern, whatever the letter case. One

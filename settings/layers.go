@@ -51,6 +51,7 @@ func (l *Layers) Hooks() []Hook {
 			continue
 		}
 		off := l.Off(f)
+		hooks = slices.Grow(hooks, len(f.Handlers))
 		for _, h := range f.Handlers {
 			off := cmp.Or(off, l.inManaged(h))
 			hooks = append(hooks, Hook{h, off, off == "" && l.withholds(f)})

@@ -87,7 +87,8 @@ func (f *File) readOptions(root *node) {
 		loss = Entry
 	}
 	permissions := root.get("permissions")
-	f.lose(loss, slices.Concat(check(root, topFields[:]), check(permissions, permissionFields[:]), check(root.get("statusLine"), statusLineFields[:]))...)
+	f.lose(loss, slices.Concat(check(root, topFields[:]), check(permissions, permissionFields[:]),
+		check(root.get("sandbox"), sandboxFields[:]), check(root.get("statusLine"), statusLineFields[:]))...)
 	if n := root.get("attribution"); n != nil && !n.is('t') {
 		f.lose(loss, field{kind: '{'}.check(n)...)
 	}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ type field struct {
 	oneOf    string        // the values allowed, between spaces
 	required bool
 	positive bool
+	whole    bool
 	types    string // the handler types that have the key; empty for all
 }
 
@@ -34,7 +36,7 @@ var topFields = [...]field{
 	{keys: "autoMode env fileSuggestion modelOverrides permissions pluginConfigs remote sandbox skillOverrides spinnerVerbs statusLine worktree enabledPlugins", kind: '{'},
 	{keys: "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel httpHookAllowedEnvVars", kind: '[', of: '"'},
 	{keys: "blockedMarketplaces sshConfigs strictKnownMarketplaces", kind: '['},
-	{keys: "cleanupPeriodDays", kind: '0', positive: true},
+	{keys: "cleanupPeriodDays", kind: '0', positive: true, whole: true},
 	{keys: "feedbackSurveyRate", kind: '0'},
 	{keys: "autoUpdatesChannel", kind: '"', oneOf: "latest stable rc"},
 	{keys: "defaultShell", kind: '"', oneOf: "bash powershell"},
@@ -47,6 +49,11 @@ var permissionFields = [...]field{
 	{keys: "additionalDirectories", kind: '[', of: '"'},
 	{keys: "defaultMode", kind: '"', oneOf: "default manual acceptEdits plan auto dontAsk bypassPermissions"},
 	{keys: "disableBypassPermissionsMode", kind: '"', oneOf: "disable"},
+}
+
+var sandboxFields = [...]field{
+	{keys: "enabled autoAllowBashIfSandboxed", kind: 't'},
+	{keys: "network", kind: '{'},
 }
 
 var statusLineFields = [...]field{
@@ -130,6 +137,8 @@ func (f field) check(m *node) []fault {
 		return []fault{{m.line, name + ` cannot be "` + m.text + `"`, "make it " + f.wants()}}
 	case f.positive && m.number() <= 0:
 		return []fault{{m.line, name + " is " + m.text, "make it more than 0, or leave it out"}}
+	case f.whole && m.number() != math.Trunc(m.number()):
+		return []fault{{m.line, name + " is " + m.text, "make it a whole number"}}
 	}
 	for _, item := range m.items {
 		if f.of != 0 && item.kind != f.of {

@@ -3,8 +3,11 @@ package differential
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 const (
@@ -35,6 +38,7 @@ func written() []*scenario {
 	all.results()
 	all.events()
 	all.combinations()
+	all.ownChecks()
 	all.matching()
 	all.handlers()
 	all.sources()
@@ -135,6 +139,10 @@ func (all *suite) combinations() {
 		{"deny", "Bash(touch *)", `sh -c "touch made"`},
 		{"deny", "Read(README.md)", "cat README.md"},
 		{"deny", "Edit(*.ts)", "echo > made.ts"},
+		{"deny", "Read(~/ran)", "cp ~/ran made"},
+		{"deny", "Edit(README.md)", "sed -i s/a/b/ README.md"},
+		{"deny", "Bash( touch  *)", "touch made"},
+		{"deny", "Bash(touch  made)", "touch made"},
 		{"ask", "Bash(touch:*)", "touch made"},
 	} {
 		all.add("PreToolUse", fmt.Sprintf("allow against %s %s on %s", c.kind, c.rule, c.command), func(s *scenario) {
@@ -149,6 +157,29 @@ func (all *suite) combinations() {
 			s.on(user, "", s.sh(say(decide("allow"))))
 		})
 	}
+}
+
+// ownChecks has a hook allow what the client checks for itself.
+func (all *suite) ownChecks() {
+	for _, c := range [][2]string{
+		{"plan", "git status 2>/dev/null | grep -c a"}, {"plan", "echo a > made"}, {"plan", "ls $(echo .)"},
+		{"default", "echo a >> ~/.bashrc"}, {"default", "nice touch .git/made"}, {"bypassPermissions", "touch .git/made"},
+		{"bypassPermissions", "rmdir /usr"}, {"default", "rm -f ./*"}, {"default", "rm -rf build/*"},
+	} {
+		all.add("PreToolUse", "allow "+c[1]+" in "+c[0], func(s *scenario) {
+			s.Mode, s.Input = c[0], object{"command": c[1]}
+			s.on(user, "", s.sh(say(decide("allow"))))
+		})
+	}
+	all.each("PreToolUse", map[string]string{
+		"input with a number in quotes": say(specific(`"permissionDecision":"allow","updatedInput":{"command":"touch U#","timeout":"5000"}`)),
+		"input with a null":             say(specific(`"permissionDecision":"allow","updatedInput":{"command":"touch U#","description":null}`)),
+	})
+	all.each("PermissionRequest", map[string]string{"input that lacks its command": say(specific(`"decision":{"behavior":"allow","updatedInput":{"x":1}}`))})
+	all.add("PermissionRequest", "input against an ask rule", func(s *scenario) {
+		s.file(user)["permissions"] = object{"ask": []string{"Bash(touch U*)"}}
+		s.on(user, "", s.sh(say(specific(`"decision":{"behavior":"allow","updatedInput":{"command":"touch U#"}}`))))
+	})
 }
 
 // matching puts many matchers or rules to each call. One more hook denies it, so it never runs.
@@ -183,9 +214,11 @@ func (all *suite) matching() {
 	} {
 		grid("Bash", object{"command": command}, "if", "Bash(touch *)", "Bash(touch:*)", "Bash(touch)", "Bash(touch a)", "Bash(git push *)", "Bash(git * main)", "Bash(rm *)")
 	}
+	grid("Bash", object{"command": "touch 'a  b'"}, "if", "Bash(touch a b)", "Bash( touch:*)", "Bash(touch :*)", "Bash( touch * )", "Bash(touch  a:*)", "Bash( )")
 	for _, file := range []string{"project/a.ts", "project/SRC/x/b.go", "project/x/src/a.ts", "a.ts"} {
 		grid("Write", object{"file_path": "{{home}}/" + file, "content": "x"}, "if", "Write(*.ts)", "Write(*.TS)", "Write(*.{ts,go})", "Write(src/**)", "Write(/src/**)",
-			"Write(src)", "Write(src/)", "Write(src/*)", "Write(./a.ts)", "Write(/a.ts)", "Write(**/src/**)", "Write(~/a.ts)", "Write(/{{home}}/project/**)", "Write([ab].ts)", "Edit(*.ts)")
+			"Write(src)", "Write(src/)", "Write(src/*)", "Write(./a.ts)", "Write(/a.ts)", "Write(**/src/**)", "Write(~/a.ts)", "Write(/{{home}}/project/**)",
+			"Write({{home}}/project/**)", "Write({{home}}/a.ts)", "Write([ab].ts)", "Edit(*.ts)")
 	}
 }
 
@@ -269,6 +302,10 @@ func (all *suite) sources() {
 			s.Files[project] = strings.TrimSuffix(marshal(s.Files[project]), "}") + ",}"
 			s.Files[local] = "\ufeff" + marshal(s.Files[local]) + "\r\n"
 		}},
+		{"mistakes in other settings", func(s *scenario) {
+			s.file(user)["sandbox"], s.file(project)["sandbox"] = object{"enabled": "yes"}, object{"network": true}
+			s.file(local)["sandbox"], s.file(flag)["cleanupPeriodDays"] = object{"autoAllowBashIfSandboxed": 1}, 1.5
+		}},
 		{"mistakes in entries", func(s *scenario) {
 			s.on(user, "", s.sh("", "timeout", "5"))
 			s.group(project, "Stop", object{"matcher": nil, "hooks": []object{}})
@@ -280,6 +317,12 @@ func (all *suite) sources() {
 	} {
 		all.add("PreToolUse", c.name, func(s *scenario) { everywhere(s); c.change(s) })
 	}
+	all.add("PreToolUse", "UTF-16", func(s *scenario) {
+		for file, order := range map[string]unicode.Endianness{user: unicode.LittleEndian, local: unicode.BigEndian, plugin: unicode.LittleEndian} {
+			s.on(file, "", object{"type": "command", "command": "echo " + path.Base(file) + " >>$HOME/ran"})
+			s.Files[file], _ = unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(marshal(s.Files[file]))
+		}
+	})
 	all.add("PreToolUse", "copies", func(s *scenario) {
 		h := s.sh("")
 		for _, file := range []string{user, project, managed, dropIn, plugin} {

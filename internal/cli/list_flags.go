@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ func (f *clientFlags) register(cmd *cobra.Command) {
 
 // load reads the settings of a session started in the current folder.
 func (f *clientFlags) load() (_ *settings.Layers, err error) {
+	debug.SetGCPercent(400) // a command that ends within milliseconds need never collect
 	o := f.Options
 	if o.Dir, err = os.Getwd(); err == nil {
 		o.Dir, err = filepath.EvalSymlinks(o.Dir) // as the client does

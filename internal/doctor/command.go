@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -70,6 +71,15 @@ func (p *patient) checkArgs(argv []string) {
 	}
 }
 
+// parsers spares each hook the cost of a parser's buffers.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+func parseShell(text string) (*syntax.File, error) {
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(text), "")
+}
+
 // line is a shell command under examination.
 type line struct {
 	*patient
@@ -83,7 +93,7 @@ type line struct {
 // checkLine checks the programs that a shell command plainly runs. dir and
 // needed are as for [patient.checkProgram].
 func (p *patient) checkLine(text, shell, dir string, needed bool) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	file, err := parseShell(text)
 	if err != nil {
 		if shell != "zsh" {
 			p.find(p.Origin, "syntax", "the command is not valid shell: "+err.Error(), never+p.blocksAll(), "correct it, or move it into a script")

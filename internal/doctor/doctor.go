@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/internal/install"
 	"github.com/snaphook/snaphook/internal/term"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -63,9 +64,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	e := &engine.Engine{Settings: l}
 	steps, env := e.Survey(), e.Environ()
 	r := &Report{Hooks: len(steps)}
-	own := make(chan *Report)
-	go func() { own <- examineOwn(ctx, l, steps) }()
-
+	trials := startTrials(ctx, steps)
 	r.files(l)
 	r.copies(steps)
 	for _, s := range steps {
@@ -73,13 +72,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		p.reach()
 		p.conduct()
 	}
-	o := <-own
-	r.Agents = o.Agents
-	for _, f := range o.Findings { // unless the same cause has been reported
-		if !slices.ContainsFunc(r.Findings, func(g Finding) bool { return f.Check == "snaphook" && g.Check == "ignored-file" && g.Path == f.Path }) {
-			r.Findings = append(r.Findings, f)
-		}
-	}
+	r.own(ctx, l, steps, trials)
 	return r
 }
 
@@ -87,7 +80,12 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 // or returns "".
 func Dead(l *settings.Layers, env []string, h settings.Handler) string {
 	var r Report
-	newPatient(&r, l, env, h).reach()
+	p := newPatient(&r, l, env, h)
+	// Examine reports this once for each file, not for each of snaphook's entries.
+	if program, ours := install.Program(h.Command, h.Args != nil); ours && filepath.IsAbs(program) {
+		p.checkProgram([]string{program}, "", true)
+	}
+	p.reach()
 	for _, f := range r.Findings {
 		if f.fatal {
 			return f.Problem

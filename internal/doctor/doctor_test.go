@@ -36,7 +36,7 @@ func examine(t *testing.T, start string, files map[string]string) string {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(path, []byte(text), mode); err != nil {
+		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "{{home}}", home)), mode); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -110,6 +110,7 @@ func TestMatchers(t *testing.T) {
 		{"PreToolUse", "", "Bash(ls", "if"},
 		{"PreToolUse", "", "mcp__notes", "if"},
 		{"PreToolUse", "", "Write(*.{ts,go})", "if"},
+		{"PreToolUse", "", "Write({{home}}/app/src/**)", "if"},
 		{"PreToolUse", "Write", "Bash(ls)", "if"},
 		{"PostToolUse", "Edit|Write", "Edit(*.ts)", "if"},
 	} {

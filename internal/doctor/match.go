@@ -66,18 +66,17 @@ func (p *patient) checkMatcher() {
 			m = list
 		}
 	}
-	known := values(p.rules)
 	switch {
 	case p.Matcher == "" || p.Matcher == "*" || p.Matcher == ".*":
 	case p.rules.MatcherField == "":
 		p.tip(p.Origin, "matcher", fmt.Sprintf("%s ignores the matcher %q", p.Event, p.Matcher), "the hook runs every time", "remove the matcher, and test in the hook")
 	case m.Names != nil:
 		p.checkNames(m.Names)
-	case known == nil, p.rules.Has(hook.Tool) && strings.Contains(p.Matcher, "mcp__"), slices.ContainsFunc(known, m.Matches):
+	case p.rules.Has(hook.Tool) && strings.Contains(p.Matcher, "mcp__"), slices.ContainsFunc(values(p.rules), m.Matches):
 	case p.rules.Has(hook.Tool):
-		p.checkToolPattern(known)
-	default:
-		p.dead("matcher", fmt.Sprintf("the matcher %q matches no %s", p.Matcher, p.rules.MatcherField), "use one of "+strings.Join(known, ", "))
+		p.checkToolPattern(values(p.rules))
+	case p.rules.MatcherValues != nil:
+		p.dead("matcher", fmt.Sprintf("the matcher %q matches no %s", p.Matcher, p.rules.MatcherField), "use one of "+strings.Join(p.rules.MatcherValues, ", "))
 	}
 }
 
@@ -178,6 +177,8 @@ func (p *patient) checkIf() {
 		p.dead("if", fmt.Sprintf(`"if" is about %s, which the matcher %q does not take`, tool, p.Matcher), "make them name the same tool")
 	case spell.Among("Read Edit Write", tool) && strings.Contains(pattern, "{") && strings.Contains(pattern, ","):
 		p.dead("if", `"if" does not expand braces`, `give each pattern a hook of its own`)
+	case spell.Among("Read Edit Write", tool) && strings.Contains(pattern, "*") && hasAnyPrefix(pattern, p.layers.Dir+"/", p.layers.Home+"/") && p.layers.Home != "":
+		p.dead("if", `in "if", a pattern with one slash in front starts at the project's root`, "start an absolute one with two")
 	case spell.Among("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
 		other := strings.TrimSpace(strings.Replace("Edit Write", tool, "", 1))
 		covers := func(h settings.Handler) bool { return h.Event == p.Event && strings.HasPrefix(h.If, other) }

@@ -28,19 +28,23 @@ type Agent struct {
 	On         bool   `json:"on"`
 }
 
-// examineOwn checks snaphook itself: its configuration, its entries in each
-// agent, and the programs that those start.
-func examineOwn(ctx context.Context, l *settings.Layers, steps []engine.Step) *Report {
-	// A trial is most of doctor's time, so the user's own handler starts at once.
-	trials := map[string]func() trial{}
+// startTrials tries the user's own handlers. That is much of doctor's time, so
+// it goes on beside the rest. For each it returns a function that waits.
+func startTrials(ctx context.Context, steps []engine.Step) map[string]func() trial {
+	started := map[string]func() trial{}
 	for _, s := range steps {
 		program, ours := install.Program(s.Command, s.Args != nil)
-		if ours && s.Source == settings.User && filepath.IsAbs(program) && trials[program] == nil {
-			trials[program] = try(ctx, program)
-			defer trials[program]()
+		if ours && s.Source == settings.User && filepath.IsAbs(program) && started[program] == nil {
+			started[program] = try(ctx, program)
 		}
 	}
-	r, c := &Report{}, config.Peek(l.Dir)
+	return started
+}
+
+// own checks snaphook itself: its configuration, its entries in each agent, and
+// the programs that those start.
+func (r *Report) own(ctx context.Context, l *settings.Layers, steps []engine.Step, trials map[string]func() trial) {
+	c := config.Peek(l.Dir)
 	for _, p := range c.Problems {
 		r.find(settings.Origin{Path: p.File, Line: p.Line}, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
 	}
@@ -69,7 +73,9 @@ func examineOwn(ctx context.Context, l *settings.Layers, steps []engine.Step) *R
 			r.Agents = append(r.Agents, Agent{a.Name, a.Title, len(s.Files) > 0, s.On})
 		}
 	}
-	return r
+	for _, wait := range trials { // one that no agent would run has not been waited for
+		wait()
+	}
 }
 
 var configConsequences = map[config.ProblemKind]string{

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/spell"
@@ -151,7 +149,7 @@ func (p *patient) checkScript(path, text, interpreter string) {
 		p.dead("missing-interpreter", fmt.Sprintf("the script %s needs %s, which is not installed", path, interpreter), "install it, or correct the #! line")
 	}
 	if interpreter == "" || filepath.Base(interpreter) == "sh" {
-		if file, err := syntax.NewParser().Parse(strings.NewReader(text), ""); err == nil {
+		if file, err := parseShell(text); err == nil {
 			p.checkPOSIX(file, "the script "+path, "start it with #!/bin/bash, and do not run it with sh")
 		}
 	}

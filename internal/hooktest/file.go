@@ -105,6 +105,12 @@ func (c *Case) prepare(fileDir, dir string) (err error) {
 	if c.event, err = c.Build(dir, base); err != nil {
 		return err
 	}
+	switch rules, _ := c.event.Name.Rules(); {
+	case x.Decision == hook.Block && rules.Has(hook.Gate):
+		return errors.New(`a tool call is denied, not blocked; write decision = "deny"`)
+	case x.Decision == hook.Deny && !rules.Has(hook.Gate):
+		return fmt.Errorf(`%s is blocked, not denied; write decision = "block"`, rules.Event)
+	}
 	c.Name = cmp.Or(c.Name, Title(c.event))
 	return nil
 }

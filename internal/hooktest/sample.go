@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -37,6 +38,8 @@ type Sample struct {
 	Set     map[string]any `toml:"set"` // any other fields
 	Skills  []string       `toml:"skills"`
 }
+
+const modes = "default acceptEdits plan auto dontAsk bypassPermissions"
 
 type object = map[string]any
 
@@ -59,6 +62,9 @@ func (s Sample) HasSubject() bool { return s.subjects() > 0 }
 func (s Sample) Build(dir string, base []byte) (*hook.Event, error) {
 	if s.subjects() > 1 {
 		return nil, errors.New("an event has one subject: give only one of bash, read, write, edit, tool and prompt")
+	}
+	if s.Mode != "" && !spell.Among(modes, s.Mode) {
+		return nil, fmt.Errorf("there is no mode %q; use one of %s", s.Mode, strings.ReplaceAll(modes, " ", ", "))
 	}
 	given := map[string]jsontext.Value{}
 	if base = bytes.TrimSpace(base); len(base) > 0 {

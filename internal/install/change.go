@@ -88,7 +88,13 @@ func (a *Agent) begin(o Options) (*file, *Change, error) {
 	f, err := a.open(o.Scope, o.Dir)
 	if f == nil {
 		return nil, nil, err
-	} else if err != nil {
+	}
+	if a == &claude {
+		if problem := settings.Parse(o.Scope, f.path, f.data).Ignored(); problem != nil {
+			err = problem
+		}
+	}
+	if err != nil {
 		return nil, nil, leftAlone(err)
 	}
 	c := &Change{Agent: a, Path: f.path, scope: o.Scope, before: f.data, wide: f.wide}

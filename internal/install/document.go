@@ -103,11 +103,14 @@ func contents(v *hujson.Value) (items []item, tail *hujson.Extra) {
 // it does for the agents.
 func lookup(v *hujson.Value, keys ...string) *hujson.Value {
 	for _, key := range keys {
-		items, _ := contents(v)
+		if v == nil {
+			break
+		}
+		object, ok := v.Value.(*hujson.Object)
 		v = nil
-		for _, it := range items {
-			if it.key == key {
-				v = it.value
+		for i := 0; ok && i < len(object.Members); i++ {
+			if m := &object.Members[i]; text(&m.Name) == key {
+				v = &m.Value
 			}
 		}
 	}
@@ -120,7 +123,11 @@ func text(v *hujson.Value) string {
 		return ""
 	}
 	literal, _ := v.Value.(hujson.Literal)
-	return literal.String()
+	if literal.Kind() != '"' {
+		return string(literal)
+	}
+	content, _ := jsontext.AppendUnquote(nil, literal) // it replaces invalid UTF-8
+	return string(content)
 }
 
 // margin returns the indentation at the end of space, if it holds a line break.

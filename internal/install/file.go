@@ -21,7 +21,7 @@ type file struct {
 }
 
 // open reads the agent's file for a layer. One that the agent would ignore is
-// an error that names the line.
+// an error that names the line, though for Claude Code package settings knows more.
 func (a *Agent) open(scope settings.Source, dir string) (*file, error) {
 	path, err := a.path(scope, dir)
 	if err != nil {
@@ -30,11 +30,6 @@ func (a *Agent) open(scope settings.Source, dir string) (*file, error) {
 	f := &file{agent: a, scope: scope, path: path}
 	if f.data, f.wide, err = readText(path); err != nil {
 		return f, err
-	}
-	if a == &claude {
-		if problem := settings.Parse(scope, path, f.data).Ignored(); problem != nil {
-			return f, problem
-		}
 	}
 	if f.document, err = parseDocument(f.data); err != nil {
 		return f, fmt.Errorf("%s: %w; correct it", path, err)

@@ -31,8 +31,8 @@ type Problem struct {
 }
 
 // Status reads the agent's files as seen from dir, and starts no program. For
-// Claude Code it leaves out what package settings knows: plugins, and one layer
-// switching off another.
+// Claude Code it leaves out what package settings knows: plugins, files that
+// the client ignores, and one layer switching off another.
 func (a *Agent) Status(dir string) Status {
 	var s Status
 	var dormant []Problem // these matter only if no other file is in force
@@ -42,8 +42,9 @@ func (a *Agent) Status(dir string) Status {
 			continue
 		}
 		if err != nil {
-			s.Files = append(s.Files, f.path)
-			s.Problems = append(s.Problems, Problem{File: f.path, Message: a.Title + " ignores the file, and so snaphook: " + err.Error(), Fix: "correct the file"})
+			if s.Files = append(s.Files, f.path); a != &claude {
+				s.Problems = append(s.Problems, Problem{File: f.path, Message: a.Title + " ignores the file, and so snaphook: " + err.Error(), Fix: "correct the file"})
+			}
 			continue
 		}
 		hooks := f.hooks()

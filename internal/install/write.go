@@ -26,7 +26,7 @@ func readText(path string) (text []byte, wide bool, err error) {
 		return append([]byte{}, data...), false, err
 	}
 	if text, err = utf16.NewDecoder().Bytes(data); err != nil || !bytes.Equal(widen(text), data) {
-		return text, true, fmt.Errorf("%s is not valid UTF-16; save it as UTF-8", path)
+		return nil, true, fmt.Errorf("%s is not valid UTF-16; save it as UTF-8", path)
 	}
 	return text, true, nil
 }
