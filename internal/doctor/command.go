@@ -49,9 +49,10 @@ func (p *patient) checkCommand() {
 	}
 }
 
-// readsUnset reports whether shell text reads a variable that nothing sets, with no default.
+// readsUnset reports whether shell text reads a variable that nothing sets,
+// with no default and no test.
 func (p *patient) readsUnset(text, name string) bool {
-	if !strings.Contains(text, name) || strings.Contains(text, name+"=") || proc.Getenv(p.env, name) != "" {
+	if !strings.Contains(text, name) || strings.Contains(text, name+"=") || strings.Contains(text, `-n "$`+name) || proc.Getenv(p.env, name) != "" {
 		return false
 	}
 	ends := func(rest string) bool { return rest == "" || !isNameChar(rune(rest[0])) }

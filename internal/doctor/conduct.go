@@ -49,9 +49,10 @@ var (
 // What the lines that lead to an exit show.
 var (
 	opensBranch = lazy(`^\W*(?:if|elif|else if|unless|except|catch|rescue)\b|^[^(]*\)(?:\s|$)`)
-	isMishap    = lazy(`(?i)\b(?:except|catch|rescue|usage|install\w*|argv|cd)\b|command -v|\bwhich \w+ *[>&]|\[ +(?:-z|! +-[a-z]) |not found|(?:invalid|parse) (?:json|input)`)
-	isJudgement = lazy(`(?i)block|den(?:y|ied)|forbid|not allowed|refus|reject|danger|protect|prevent|\bgrep\b|=~|== *"?\*|^\s*\S*\*\S*\)|` +
-		`\bif\b.* in |\.(?:includes|match|search|test|startswith|endswith)\(|` + runsTests)
+	isMishap    = lazy(`(?im)\b(?:except|catch|rescue|usage|argv)\b|^\s*cd |command -v|\bwhich \w+ *[>&]|\[ +(?:-z|! +-[a-z]) |` +
+		`not (?:found|installed)|(?:invalid|parse) (?:json|input)|tool_\w+["'] not in`)
+	isJudgement = lazy(`(?i)block|den(?:y|ied)|forbid|not allowed|refus|reject|danger|protect|prevent|do not|don't|never|` +
+		`\bgrep\b|=~|== *"?\*|^\s*\S*(?:\*[^\s)]\S*|\S\*)\)|\bif\b.* in |\b(?:includes|match|search|test|startswith|endswith)\(|` + runsTests)
 )
 
 // refusesWithOne reports whether an exit 1 in source is a verdict on the event,

@@ -148,7 +148,7 @@ func (p *patient) checkScript(path, text, interpreter string) {
 	case direct && interpreter != "" && !p.onPath(interpreter):
 		p.dead("missing-interpreter", fmt.Sprintf("the script %s needs %s, which is not installed", path, interpreter), "install it, or correct the #! line")
 	}
-	if interpreter == "" || filepath.Base(interpreter) == "sh" {
+	if (interpreter == "" || filepath.Base(interpreter) == "sh") && !strings.Contains(text, "$BASH") { // else it asks which shell it has
 		if file, err := parseShell(text); err == nil {
 			p.checkPOSIX(file, "the script "+path, "start it with #!/bin/bash, and do not run it with sh")
 		}
