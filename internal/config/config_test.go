@@ -191,7 +191,6 @@ func TestProblems(t *testing.T) {
 		{"[[gate]]\nrun = 'x'\ndir = '../y'", "bad-value:3", "inside the project"},
 		{"[[gate]]\nrun = 'x'\ndir = 'y'\neach = 'z'", "bad-value:1", `either "each" or "dir"`},
 		{"[[gate]]\nrun = 'x'\ntimeout = 300", "bad-value:3", `"5m"`},
-		{"[checkpoint]\nmax_age = '1h'", "bad-value:2", "other projects' checkpoints"},
 		{"[checkpoint]\nmax_file = '-1 MB'", "bad-value:2", "no size"},
 		{"off = []\n<<<<<<< HEAD\n", "unreadable:2", "merge conflict"},
 		{"[format]\n*.go = 'x'", "unreadable:2", "glob in quotes"},
@@ -389,4 +388,10 @@ func BenchmarkHostileFile(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestProjectCannotShrinkTheSharedStore(t *testing.T) {
+	c := newMachine(t, "", "", "[checkpoint]\nmax_age = '1h'\nmax_total = '1MB'\nmax_file = '1KB'\n").trusted()
+	same(t, kinds(c), "bad-value:2 bad-value:3")
+	same(t, c.Checkpoint, Limits{File: 1 << 10, Total: defaultLimits.Total, Age: defaultLimits.Age})
 }
