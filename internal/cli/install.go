@@ -17,10 +17,6 @@ import (
 	"github.com/snaphook/snaphook/settings"
 )
 
-func installCommands() []*cobra.Command {
-	return []*cobra.Command{installCommand(), uninstallCommand()}
-}
-
 // registrar holds what install and uninstall share.
 type registrar struct {
 	install.Options

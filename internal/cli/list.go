@@ -13,10 +13,6 @@ import (
 	"github.com/snaphook/snaphook/settings"
 )
 
-func engineCommands() []*cobra.Command {
-	return []*cobra.Command{listCommand(), fireCommand(), testCommand(), doctorCommand()}
-}
-
 func listCommand() *cobra.Command {
 	var client clientFlags
 	var asJSON bool

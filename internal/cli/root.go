@@ -39,11 +39,10 @@ lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Install:", installCommands()},
-		{"Projects and transcripts:", []*cobra.Command{initCommand(), trustCommand(), transcriptsCommand()}},
-		{"The guard and its log:", []*cobra.Command{checkCommand(), rulesCommand(), logCommand(), allowCommand(), replayCommand()}},
-		{"Unsaved work and checks:", []*cobra.Command{undoCommand(), checkpointsCommand(), gateCommand()}},
-		{"Anyone's hooks:", engineCommands()},
+		{"Set up:", []*cobra.Command{installCommand(), uninstallCommand(), initCommand(), trustCommand()}},
+		{"The guard and the gate:", []*cobra.Command{checkCommand(), rulesCommand(), logCommand(), allowCommand(), replayCommand(), gateCommand()}},
+		{"Get work back:", []*cobra.Command{undoCommand(), checkpointsCommand(), transcriptsCommand()}},
+		{"Anyone's hooks:", []*cobra.Command{listCommand(), fireCommand(), testCommand(), doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

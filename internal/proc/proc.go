@@ -18,7 +18,7 @@ const (
 	grace = time.Second
 	// linger is how long output is still read after the program has exited,
 	// if a child that it left in the background holds the pipes open.
-	linger = 250 * time.Millisecond
+	linger = 500 * time.Millisecond
 )
 
 // Cmd is a program to run.
