@@ -13,8 +13,10 @@ func tar(u *use) {
 		u.parse(u.row)
 	}
 	if !u.has("-c --create") {
-		if u.has("-x --extract") {
-			u.add(Effect{Kind: Show, Path: stdin, Filter: garble}, Effect{Kind: Opaque})
+		if u.has("-O --to-stdout") {
+			u.show(u.all("-f --file"), Effect{Filter: garble})
+		} else if u.has("-x --extract") {
+			u.add(Effect{Kind: Opaque})
 		}
 		return
 	}
@@ -57,11 +59,12 @@ func (u *use) archived(dir string, files []shell.Word, archive string) {
 }
 
 func compress(u *use) {
-	if len(u.operands) == 0 || u.has("-c --stdout") {
+	switch {
+	case len(u.operands) == 0 || u.has("-c --stdout"):
 		u.show(u.operands, Effect{Flags: when(u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un"), Decodes), Filter: garble})
-	} else if u.has("-k -t -l --keep --test --list") {
+	case u.has("-k -t -l --keep --test --list"):
 		u.add(Effect{Kind: Opaque})
-	} else {
+	default:
 		u.each(Edit, 0, u.operands)
 	}
 }

@@ -86,7 +86,7 @@ const (
 	Generated                  // Replace: with a new key, or with nothing
 	Lines                      // Each: an item is a line, not a word
 	Singly                     // Each: one run for each item
-	Index                      // git: the index too; Delete: only what git tracks
+	Index                      // git: the index too; Delete, Move: git does it
 	Untracked                  // git: untracked files too
 	Ignored                    // git: ignored files too
 	Nested                     // Clean: the repositories within it too; Script, DropWorktree: each submodule

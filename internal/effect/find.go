@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/snaphook/snaphook/internal/shell"
 )
 
@@ -21,6 +22,8 @@ type Find struct {
 	Rest string
 	// Narrow says that the search selects by more than type and depth.
 	Narrow bool
+	// SkipIgnored says that it leaves out what git ignores.
+	SkipIgnored bool
 
 	minDepth int
 	test     predicate
@@ -290,6 +293,7 @@ func fd(u *use) {
 		u.parse(u.row)
 	}
 	f := newFind(u.from(1))
+	f.SkipIgnored = !u.has("-I -u --no-ignore-vcs --unrestricted")
 	expr, glob, hidden := u.operand(0).Text, u.has("-g --glob"), u.has("-H -u --hidden")
 	extensions, folders := shell.Texts(u.all("-e --extension")), strings.HasPrefix(u.text("-t --type"), "d")
 	search := query{patterns: []string{expr}, extended: true, ignoreCase: true}.filter()

@@ -48,6 +48,7 @@ var gitCommands = []program{
 	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch},
 	{names: "tag", needs: "-d --delete", does: gitTagDelete},
 	{names: "tag", values: "-m -F", does: newRef},
+	{names: "merge", needs: "--squash --abort", is: Opaque},
 	{names: "merge", values: "-m -s -X", does: gitMerge},
 	{names: "update-ref", values: "-m", does: gitUpdateRef},
 	{names: "reflog", verb: "expire|delete|drop", unless: "-n --dry-run", does: gitExpire},
@@ -201,7 +202,7 @@ func gitCommit(u *use) {
 	u.add(Effect{Kind: Commit, Words: paths})
 }
 
-func gitMove(u *use) { u.transfer(Move, Recursive|when(!u.has("-f --force"), NoClobber)) }
+func gitMove(u *use) { u.transfer(Move, Recursive|Index|when(!u.has("-f --force"), NoClobber)) }
 
 // gitRemove refuses to remove a changed file, unless it is forced.
 func gitRemove(u *use) {
@@ -288,7 +289,11 @@ func gitStash(u *use) {
 	u.add(Effect{Kind: Stash, Flags: flags, Words: orEverything(paths)})
 }
 
-func gitUnstash(u *use) { u.add(Effect{Kind: Unstash, Flags: when(u.verb[0].Text == "apply", Keep)}) }
+// gitUnstash marks the use of the latest stash that leaves it to be dropped.
+func gitUnstash(u *use) {
+	latest := len(u.operands) == 0 || shell.Listed("0 stash@{0}", u.operand(0).Text)
+	u.add(Effect{Kind: Unstash, Flags: when(latest && u.verb[0].Text == "apply", Keep)})
+}
 
 func gitStashDrop(u *use) {
 	var which shell.Word

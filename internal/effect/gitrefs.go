@@ -27,11 +27,17 @@ func (u *use) resetBranch(options string) {
 func (u *use) switchBranch(create string) {
 	switch {
 	case u.has(create):
+		if len(u.operands) > 0 && !u.has("--orphan") {
+			u.hold(u.operands)
+		}
 		u.add(Effect{Kind: Switch})
 	case len(u.operands) == 1 && u.dashes < 0:
 		u.add(Effect{Kind: Switch, Path: u.operands[0]})
 	}
 }
+
+// AllBranches is the revision that stands for every local branch.
+const AllBranches = "--branches"
 
 // hold notes that the revisions, or else HEAD, are on one more ref.
 func (u *use) hold(revisions []shell.Word) {
@@ -64,7 +70,9 @@ func gitBranch(u *use) {
 		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands[:1]), To: shell.Word{Text: cmp.Or(u.operand(1).Text, "HEAD")}})
 	case u.has("--merged"):
 		listMerged(u)
-	case !u.has("-d -m --delete --move"):
+	case u.has("-c --copy"):
+		u.hold(u.operands[:max(len(u.operands)-1, 0)])
+	case !u.has("-d -m -u --delete --move --set-upstream-to"):
 		newRef(u)
 	}
 }
@@ -102,9 +110,12 @@ func gitPush(u *use) {
 			force = true
 		}
 	}
-	if len(deleted) > 0 {
+	switch {
+	case len(deleted) > 0:
 		u.add(Effect{Kind: DropRemote, Path: u.operand(0), Words: deleted})
-	} else {
+	case u.has("--all"):
+		u.hold(shell.Words(AllBranches))
+	default:
 		u.hold(u.from(1))
 	}
 	if force && (len(deleted) == 0 || len(deleted) < len(u.from(1))) {

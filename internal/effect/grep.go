@@ -110,12 +110,15 @@ func (u *use) listMatches(q query, files []shell.Word, sel *Selection) {
 		return
 	}
 	f, compiled := newFind(files), sync.OnceValue(q.compile)
+	f.SkipIgnored = sel.SkipIgnored
+	follows := u.has("-R --dereference-recursive --follow")
 	f.test = and(func(v *visit) shell.Status {
 		if v.Folder {
 			v.prune = v.Depth > 0 && (path.Base(v.Path) == ".git" || !(&Selection{Exclude: sel.Exclude}).Takes(v.Path))
 			return shell.Failure
 		}
-		return shell.StatusOf((v.Depth == 0 || sel.Takes(v.Path)) && (q.invert || compiled() == nil || compiled().MatchString(v.Text())))
+		return shell.StatusOf((v.Depth == 0 || sel.Takes(v.Path) && (!v.Link || follows)) &&
+			(q.invert || compiled() == nil || compiled().MatchString(v.Text())))
 	}, f.act(Action{Kind: Print}))
 	u.add(Effect{Kind: List, Find: f})
 }

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/hex"
 	"slices"
@@ -111,9 +112,17 @@ func perLine(change func(string) (string, bool)) func(string) string {
 }
 
 // Redacts reports whether a filter lets no value of NAME=value lines through.
-func Redacts(filter func(string) string) bool {
-	const sample = "API_KEY=q7Zx9kVw\nDATABASE_URL=\"pg://u:q7Zx9kVw@h/d\"\nexport password = q7Zx9kVw\n"
-	out := filter(sample)
+// It tries common lines, and the names of the file if its text is at hand.
+func Redacts(filter func(string) string, text string) bool {
+	const value = "=q7Zx9kVw\n"
+	var sample strings.Builder
+	sample.WriteString("API_KEY" + value + "DATABASE_URL=\"pg://u:q7Zx9kVw@h/d\"\n")
+	for line := range strings.Lines(cmp.Or(text, "export password =")) {
+		if name, _, ok := strings.Cut(line, "="); ok {
+			sample.WriteString(name + value)
+		}
+	}
+	out := filter(sample.String())
 	return out != "" && !strings.Contains(out, shell.Hole) && !strings.Contains(out, "9kV")
 }
 

@@ -37,8 +37,8 @@ func (j *judgement) Fork() shell.Fork {
 }
 
 // remove takes a file out of the picture of the disk.
-func (j *judgement) remove(s spot) {
-	gone := &file{kind: shell.Missing}
+func (j *judgement) remove(s spot, renamed bool) {
+	gone := &file{kind: shell.Missing, renamed: renamed}
 	folder, name := j.disk.put(s.path, gone), path.Base(s.path)
 	j.credit(func(on bool) {
 		if now := folder.children[name]; on && now == s.file {

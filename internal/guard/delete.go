@@ -41,7 +41,7 @@ func (j *judgement) delete(dir string, name shell.Word, flags effect.Flag) {
 		j.lose(&deleteUnsaved, s)
 	}
 	if s.exists() && !tracked {
-		j.remove(s)
+		j.remove(s, false)
 	}
 }
 

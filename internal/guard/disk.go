@@ -22,12 +22,13 @@ type disk struct {
 
 // file is a node of the picture.
 type file struct {
-	kind   shell.FileType
-	link   string        // its target, if it is a symbolic link
-	origin string        // the real path that has its content; empty if it is new
-	copied bool          // the origin is another file, so deleting this loses nothing
-	read   bool          // the command has read it
-	data   *shell.Stream // what was written to it
+	kind    shell.FileType
+	link    string        // its target, if it is a symbolic link
+	origin  string        // the real path that has its content; empty if it is new
+	copied  bool          // the origin is another file, so deleting this loses nothing
+	renamed bool          // it is missing, but git tracks it under a new name
+	read    bool          // the command has read it
+	data    *shell.Stream // what was written to it
 
 	children map[string]*file // those looked at or made so far
 	listed   bool             // children has them all

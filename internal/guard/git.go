@@ -71,7 +71,7 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 		}})
 		return
 	case effect.Hold:
-		j.follow(r, step{kind: e.Kind, held: revisions(e.Words)})
+		j.follow(r, step{kind: e.Kind, held: r.revisions(e.Words)})
 		return
 	case effect.Switch:
 		if e.Path.Text == "" || !j.disk.find(dir, e.Path.Text, nofollow).exists() {
@@ -84,6 +84,9 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 	default:
 		if e.Kind == effect.Unstage && e.To.Text != "" {
 			r.steps = slices.DeleteFunc(r.steps, func(s *step) bool { return s.kind == effect.Commit })
+		}
+		if e.Kind == effect.Commit {
+			r.committedOn = r.branch
 		}
 		if e.Kind == effect.Stage && e.Is(effect.Ignored) {
 			j.stageSecrets(dir, e.Words)
@@ -147,8 +150,9 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 		if st := r.state(entry); !spec.has(entry.Path) || !st.unstaged && (!index || !st.staged) {
 			continue
 		}
-		switch name := join(r.root, entry.Path); {
-		case j.disk.find("/", name, nofollow).origin == "" && entry.Worktree != git.Deleted: // moved away or judged already
+		name := join(r.root, entry.Path)
+		switch now := j.disk.find("/", name, nofollow); {
+		case now.origin == "" && (!now.renamed || !index) && entry.Worktree != git.Deleted: // moved away or judged already
 		case slices.Contains(spec.include, entry.Path):
 			named = append(named, name)
 		default:

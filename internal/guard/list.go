@@ -122,7 +122,7 @@ func (j *judgement) search(dir string, f *effect.Find, effort shell.Effort, remo
 			s := j.disk.find(dir, root.Text, nofollow)
 			// A folder far from home that is missing here may be there when the command runs.
 			unread := limit * bytesPerEntry
-			if (s.exists() || !j.afar(s.path)) && j.walk(s, limit, finder(f, root.Text, &unread)) && unread > 0 {
+			if (s.exists() || !j.afar(s.path)) && j.walk(s, limit, j.finder(f, root.Text, &unread)) && unread > 0 {
 				continue
 			}
 		}
@@ -136,8 +136,12 @@ func (j *judgement) search(dir string, f *effect.Find, effort shell.Effort, remo
 const bytesPerEntry = 20
 
 // finder returns a visitor for a search that may read so many bytes of files.
-func finder(f *effect.Find, root string, unread *int) func(spot, string) bool {
+func (j *judgement) finder(f *effect.Find, root string, unread *int) func(spot, string) bool {
 	return func(s spot, rel string) bool {
+		// Of ignored files only secrets change a verdict, and asking git is slow.
+		if f.SkipIgnored && rel != "" && s.kind == shell.File && filekind.Secret(s.path) && j.ignored(s) {
+			return false
+		}
 		entry := effect.Entry{Path: root, Folder: s.kind == shell.Folder, Link: s.link != "", Empty: s.empty, Size: s.size, Text: func() (text string) {
 			if *unread > 0 {
 				text, _ = s.head(maxRead)

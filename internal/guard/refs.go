@@ -24,11 +24,11 @@ func (r *repo) isBranch(ctx context.Context, name string) bool {
 }
 
 // revisions returns the local side of each refspec that is known.
-func revisions(specs []shell.Word) (names []string) {
+func (r *repo) revisions(specs []shell.Word) (names []string) {
 	for _, w := range specs[:min(len(specs), maxFollowed)] {
 		name, _, _ := strings.Cut(strings.TrimPrefix(w.Text, "+"), ":")
-		if w.Known() && !strings.HasPrefix(name, "-") {
-			names = append(names, name)
+		if w.Known() && (!strings.HasPrefix(name, "-") || name == effect.AllBranches) {
+			names = append(names, r.resolve(name))
 		}
 	}
 	return names
@@ -41,7 +41,7 @@ func (j *judgement) dropRefs(r *repo, e *effect.Effect) {
 		if r.switched && r.branch == "" {
 			return // a new branch, whose commits the old one holds
 		}
-		if r.did(effect.Commit) && !r.did(effect.Hold) {
+		if r.did(effect.Commit) && r.committedOn == r.branch && !r.did(effect.Hold) {
 			j.report(&dropCommits, offence{lost: []string{"the commit that this command makes first"}})
 		}
 		if branch := r.current(); branch != "" {
@@ -86,6 +86,14 @@ func (r *repo) current() string {
 	return r.Branch()
 }
 
+// resolve rewrites HEAD as the branch that the command has checked out.
+func (r *repo) resolve(revision string) string {
+	if rest, ok := strings.CutPrefix(revision, "HEAD"); ok && r.switched && r.branch != "" {
+		return r.branch + rest
+	}
+	return revision
+}
+
 // onlyOn returns the arguments that list the commits which only refs hold.
 func (r *repo) onlyOn(refs []string, to shell.Word) []string {
 	args := []string{"log", "--source", `--format=%h "%s" on %S`, "--max-count=" + strconv.Itoa(maxLost), "--ignore-missing"}
@@ -107,10 +115,7 @@ func (r *repo) onlyOn(refs []string, to shell.Word) []string {
 		}
 	}
 	if target := to.Text; to.Known() && target != "" && !strings.HasPrefix(target, "-") {
-		if rest, ok := strings.CutPrefix(target, "HEAD"); ok && r.switched && r.branch != "" {
-			target = r.branch + rest
-		}
-		args = append(args, target)
+		args = append(args, r.resolve(target))
 	}
 	return append(args, "--")
 }

@@ -24,9 +24,10 @@ type repo struct {
 	entries []git.Entry     // by path
 	sources map[string]bool // the answers of tracksSource
 
-	steps    []*step
-	branch   string // checked out by the command, if switched is set
-	switched bool
+	steps       []*step
+	branch      string // checked out by the command, if switched is set
+	switched    bool
+	committedOn string // what branch was at the command's last commit
 }
 
 // step is a git command that saves work, or takes it out again.

@@ -84,12 +84,14 @@ func (j *judgement) holdsSecret(s spot, name string) bool {
 
 // show returns what a call outputs of a file, a folder or its input.
 func (j *judgement) show(call shell.Call, e *effect.Effect) shell.Stream {
-	in := call.Stdin
+	in, text := call.Stdin, ""
 	if e.Path.Text != effect.Stdin && e.Path.Text != "/dev/stdin" {
 		in = j.Read(call.Dir, e.Path)
 		j.note("read", in.From)
-		if swept := j.sweeping || e.Path.Glob != "" && strings.Trim(path.Base(e.Path.Glob), "*?.[!^]") == ""; swept && in.Secret && e.Is(effect.Searches) {
-			in.Secret = showsLine(j.disk.find(call.Dir, e.Path.Text, follow), e)
+		if in.Secret && e.Is(effect.Searches|effect.MayRedact) {
+			s := j.disk.find(call.Dir, e.Path.Text, follow)
+			text, _ = s.head(maxRead)
+			in.Secret = !e.Is(effect.Searches) || !j.swept(call, e.Path) || showsLine(s, e)
 		}
 		if e.Is(effect.Recursive) && !j.remote && known(shell.Abs(call.Dir, e.Path.Text)) {
 			if s := j.disk.find(call.Dir, e.Path.Text, follow); s.kind == shell.Folder {
@@ -100,7 +102,7 @@ func (j *judgement) show(call shell.Call, e *effect.Effect) shell.Stream {
 		}
 	}
 	if in.Secret && filekind.Secrecy(in.From) != filekind.Key && filekind.Secrecy(in.From) != filekind.Doubtful {
-		in.Secret = !e.Is(effect.Names) && (!e.Is(effect.MayRedact) || !effect.Redacts(e.Filter))
+		in.Secret = !e.Is(effect.Names) && (!e.Is(effect.MayRedact) || !effect.Redacts(e.Filter, text))
 	}
 	in.Saved = in.Saved || e.Is(effect.Keep)
 	if source, filter := in.Source, e.Filter; filter != nil && source != nil {
@@ -115,7 +117,7 @@ func (j *judgement) show(call shell.Call, e *effect.Effect) shell.Stream {
 // secretIn returns the taint of the first secret under a folder that an effect
 // would show a line of. Secrets lie near the top, so it does not look far.
 func (j *judgement) secretIn(folder spot, e *effect.Effect) (taint shell.Taint) {
-	if e.Is(effect.MayRedact) && effect.Redacts(e.Filter) {
+	if e.Is(effect.MayRedact) && effect.Redacts(e.Filter, "") {
 		return taint
 	}
 	j.walk(folder, quickWalk/4, func(s spot, rel string) bool {
@@ -135,6 +137,13 @@ func (j *judgement) secretIn(folder spot, e *effect.Effect) (taint shell.Taint) 
 		return false
 	})
 	return taint
+}
+
+// swept reports whether a file came up among all others, not by its name. Only
+// then is a search of it judged by what it would find.
+func (j *judgement) swept(call shell.Call, name shell.Word) bool {
+	const typed = 16 // more arguments than these come from a listing
+	return j.sweeping || len(call.Args) > typed || name.Glob != "" && strings.Trim(path.Base(name.Glob), "*?.[!^]") == ""
 }
 
 // showsLine reports whether an effect lets any of a file through.

@@ -52,7 +52,7 @@ func (j *judgement) transfer(dir string, e *effect.Effect) {
 		if from.origin != "" || from.kind == shell.Folder {
 			j.disk.put(to.path, from.file)
 		}
-		j.remove(from)
+		j.remove(from, e.Is(effect.Index))
 	}
 }
 

@@ -47,6 +47,7 @@ func (e *evaluator) declare(cmd *syntax.DeclClause, s state) flow {
 			for _, w := range e.fields([]*syntax.Word{a.Value}, &s) {
 				if strings.HasPrefix(w.Text, "-") {
 					export = export || strings.Contains(w.Text, "x")
+					listing = listing && !strings.ContainsAny(w.Text, "fF") // of functions
 					continue
 				}
 				var name string
