@@ -287,6 +287,17 @@ func TestPolicy(t *testing.T) {
 	}
 }
 
+func TestGravestTeamRuleDecides(t *testing.T) {
+	g := guard.Guard{Policy: guard.Policy{Rules: []guard.TeamRule{
+		{Command: "npm install", Verdict: guard.Ask},
+		{Command: "npm install left-pad", Verdict: guard.Deny, Message: "Use padStart."},
+	}}}
+	r := g.Judge(t.Context(), tool.Call{Kind: tool.Shell, Dir: "/", Command: "npm install left-pad"})
+	if r.Verdict != guard.Deny || r.Findings[0].Advice != "Use padStart." {
+		t.Errorf("got %s: %s", r.Verdict, r.Message())
+	}
+}
+
 func TestImpact(t *testing.T) {
 	w := newWorld(t, true)
 	for command, want := range map[string]string{

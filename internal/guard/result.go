@@ -120,10 +120,10 @@ func (j *judgement) report(rule *Rule, o offence) {
 	j.add(f)
 }
 
-// add records a finding, or adds to the one for the same rule and command.
+// add records a finding, or adds to the one for the same rule, command and verdict.
 func (j *judgement) add(f Finding) {
 	findings := &j.result.Findings
-	i := slices.IndexFunc(*findings, func(g Finding) bool { return g.Rule == f.Rule && g.Command == f.Command })
+	i := slices.IndexFunc(*findings, func(g Finding) bool { return g.Rule == f.Rule && g.Command == f.Command && g.Verdict == f.Verdict })
 	lost := f.Lost
 	if i < 0 {
 		if len(*findings) >= maxFindings && slices.ContainsFunc(*findings, func(g Finding) bool { return g.Verdict >= f.Verdict }) {
