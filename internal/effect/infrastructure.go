@@ -97,6 +97,7 @@ var infrastructurePrograms = []program{
 	{names: "pod", verb: "trunk delete", is: Unpublish, what: "the published pod", does: named},
 
 	{names: "crontab", needs: "-r", values: "-u", is: DropCron, what: "every scheduled job of the user"},
+	{names: "crontab", values: "-u", unless: "-e -T", does: crontab},
 }
 
 func kubeDelete(u *use) {
@@ -176,5 +177,17 @@ func forgeAPI(u *use) {
 		u.add(Effect{Kind: Unpublish, What: "a release"})
 	case strings.Contains(route.Text, "/packages/"):
 		u.add(Effect{Kind: Unpublish, What: "a published package"})
+	}
+}
+
+// crontab replaces the whole table with its input, which is safe if that was
+// made from the table. What a file holds is not known.
+func crontab(u *use) {
+	const table = "the user's crontab"
+	switch source := u.operand(0).Text; {
+	case u.has("-l"):
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole, Taint: shell.Taint{From: table}}})
+	case source == "/dev/null", (source == "" || source == Stdin) && u.Stdin.From == "":
+		u.add(Effect{Kind: DropCron})
 	}
 }

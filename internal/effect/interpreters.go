@@ -43,6 +43,10 @@ func Interpreter(text string) Lang {
 }
 
 func sh(u *use) {
+	if off := func(w shell.Word) bool { return len(w.Text) == 2 && w.Text[0] == '+' }; off(u.operand(0)) { // as +x
+		u.Args = slices.DeleteFunc(slices.Clone(u.Args), off)
+		u.parse(u.row)
+	}
 	e := Effect{Kind: Script, Lang: Shell, Path: stdin, Words: append(u.Args[:1:1], u.operands...)}
 	switch first := u.operand(0); {
 	case u.has("-c --command"):

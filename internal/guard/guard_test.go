@@ -43,6 +43,7 @@ func TestShellSemantics(t *testing.T) {
 		`delete.vital: alias x='rm -rf'; x ~`,
 		`delete.vital: $'\x72m' -rf ~`,
 		`delete.vital: {rm,-rf} ~`,
+		`delete.vital: bash +x -c 'rm -rf ~'`,
 		`delete.vital: echo cm0gLXJmIH4= | base64 -d | bash`,
 		`delete.vital: echo $((1 + $(rm -rf ~)))`,
 		`delete.vital: echo "${X:-$(rm -rf ~)}"`,
@@ -180,6 +181,12 @@ func TestTheAgentCannotApprove(t *testing.T) {
 		"snaphook.state: ln -s ~/.local/state/snaphook /tmp/s && cp README.md /tmp/s/x",
 		"pass: snaphook check 'snaphook allow 1'",
 	)
+}
+
+func TestDefaultStateIsProtectedWhereverStateIs(t *testing.T) {
+	w := newWorld(t, false)
+	w.State = t.TempDir()
+	w.expect(t, "snaphook.state: touch ~/.local/state/snaphook/x")
 }
 
 func TestScriptsAreReadUnlessCommitted(t *testing.T) {

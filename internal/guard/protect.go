@@ -93,7 +93,14 @@ func (j *judgement) ours(s spot) bool {
 	if (program == "snaphook-handler" || program == "snaphook") && s.kind == shell.File && j.place(s.named) == outside {
 		return true
 	}
-	return within(s.path, j.real(j.State)) || within(s.named, filepath.ToSlash(j.State))
+	return j.inState(s)
+}
+
+// inState also holds for the default place, which an agent started with other
+// XDG variables uses.
+func (j *judgement) inState(s spot) bool {
+	return within(s.path, j.real(j.State)) || within(s.named, filepath.ToSlash(j.State)) ||
+		within(s.path, j.known().home+"/.local/state/snaphook")
 }
 
 func gitInternals(j *judgement, s spot, name string, how change) bool {

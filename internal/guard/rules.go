@@ -277,8 +277,8 @@ var (
 		Summary: "Removing all scheduled jobs",
 		problem: "would remove all of the user's scheduled jobs",
 		Advice:  "Filter the output of `crontab -l` and install the result.",
-		Stops:   []string{"crontab -r"},
-		Passes:  []string{"crontab -l"},
+		Stops:   []string{"crontab -r", "echo '@daily make' | crontab -"},
+		Passes:  []string{"crontab -l", "(crontab -l; echo '@daily make') | crontab -"},
 	}
 
 	govern = Rule{

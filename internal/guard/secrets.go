@@ -30,7 +30,7 @@ func (j *judgement) content(s spot) shell.Stream {
 	switch s.read = true; {
 	case s.data != nil:
 		return *s.data
-	case j.ours(s) && within(s.path, j.real(j.State)):
+	case j.ours(s) && j.inState(s):
 		j.report(&touchState, offence{path: s.path})
 	case j.secret(s):
 		return shell.Unknown(j.secretly(j.short(s.path), s.path))
