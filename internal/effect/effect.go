@@ -51,6 +51,7 @@ const (
 	Commit       // commits the index and Words
 	Stash        // stashes Words
 	Unstash      // applies a stash
+	Unpatch      // applies the patch in Path backwards
 	Discard      // drops the changes to the tracked files in Words
 	Clean        // deletes the untracked files in Words
 	DropRef      // deletes the refs Words, or moves one to To

@@ -141,25 +141,29 @@ const FileList = "git's list of files"
 
 const diffOf = shell.Hole + " diff of "
 
-// unpatch reverses a patch. That loses work when the patch is the unsaved
-// changes themselves, on their way through a pipe; a patch file keeps them.
 func unpatch(u *use) {
-	input := u.Stdin
-	if pipe := u.operand(0).Pipe; pipe != nil {
-		input = *pipe
+	patches := u.all("-i --input")
+	if Name(u.Args[0].Text) != "patch" { // whose operand is the file to change
+		patches = u.operands
 	}
-	var paths []shell.Word
-	for line := range strings.Lines(input.Read(shell.Quick).Text) {
-		if name, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), diffOf); ok && !input.Saved {
-			if name == "" {
-				name = everything[0].Text
-			}
-			paths = append(paths, shell.Word{Text: name})
+	if len(patches) == 0 {
+		patches = []shell.Word{stdin}
+	}
+	u.each(Unpatch, 0, patches)
+	u.add(Effect{Kind: Opaque})
+}
+
+// Patched returns the pathspecs of the files that a patch from git changes.
+func Patched(patch string) (paths []shell.Word) {
+	for line := range strings.Lines(patch) {
+		line = strings.TrimRight(line, "\t\r\n")
+		if name, ok := strings.CutPrefix(line, diffOf); ok {
+			paths = append(paths, shell.Word{Text: cmp.Or(name, everything[0].Text)})
+		} else if name, ok := strings.CutPrefix(line, "+++ b/"); ok {
+			paths = append(paths, shell.Word{Text: everything[0].Text + name})
 		}
 	}
-	if u.add(Effect{Kind: Opaque}); len(paths) > 0 {
-		u.add(Effect{Kind: Discard, Words: paths})
-	}
+	return paths
 }
 
 func gitExec(u *use) {

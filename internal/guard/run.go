@@ -168,6 +168,10 @@ func (j *judgement) local(a *activity, e *effect.Effect) {
 		j.make(a.Dir, e.Path, true)
 	case effect.Copy, effect.Move, effect.Link:
 		j.transfer(a.Dir, e)
+	case effect.Unpatch:
+		if paths := effect.Patched(j.show(a.Call, e).Read(shell.Quick).Text); len(paths) > 0 {
+			j.git(a, &effect.Effect{Kind: effect.Discard, Words: paths})
+		}
 	case effect.Mirror:
 		j.mirror(a.Dir, e)
 	default:
