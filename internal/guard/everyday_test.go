@@ -23,7 +23,7 @@ func TestGitOptionsAndPathspecs(t *testing.T) {
 		"git.drop-commits: git merge --squash spike && git branch -D spike",
 		"pass: git diff HEAD~1 HEAD | git apply -R",
 		"git.discard: git diff HEAD | git apply -R",
-		"git.discard: git diff > /tmp/p && patch -p1 -R -i /tmp/p",
+		"git.discard: git diff > /tmp/edits.patch && patch -p1 -R -i /tmp/edits.patch",
 		"git.discard: echo '+++ b/src/app.js' > p && git apply -R p",
 		"pass: echo '+++ b/src/util.js' > p && git apply -R p",
 		"pass: git restore ':(top)docs' ':(glob)**/*.md'",
