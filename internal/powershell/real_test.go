@@ -24,7 +24,8 @@ $lists = foreach ($script in $scripts) {
 		$words = foreach ($element in $command.CommandElements) {
 			switch ($element.GetType().Name) {
 				'CommandParameterAst' { '-' + $element.ParameterName }
-				{ $_ -in 'StringConstantExpressionAst', 'ConstantExpressionAst' } { "$($element.Value)" }
+				'StringConstantExpressionAst' { $element.Value }
+				'ConstantExpressionAst' { $element.Extent.Text } # a program gets 8.0 as it was written
 				default { '?' }
 			}
 		}
