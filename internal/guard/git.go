@@ -78,8 +78,12 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 			r.branch, r.switched = e.Path.Text, true
 		}
 	case effect.Unstash:
-		if !r.unstash() && e.Is(effect.Keep) {
+		switch {
+		case r.unstash():
+		case e.Is(effect.Keep):
 			j.follow(r, step{kind: e.Kind})
+		default: // the worktree now has the only copy
+			j.follow(r, step{kind: effect.DropStash})
 		}
 	default:
 		if e.Kind == effect.Unstage && e.To.Text != "" {
@@ -145,6 +149,9 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 		return
 	}
 	spec := j.pathspec(r, dir, words)
+	if slices.Contains(spec.include, "") && r.did(effect.DropStash) && !r.did(effect.Commit) && !r.did(effect.Stash) {
+		j.dropStash(r, &effect.Effect{Path: shell.Word{Text: "0"}})
+	}
 	var named, swept []string
 	for _, entry := range r.entries {
 		if st := r.state(entry); !spec.has(entry.Path) || !st.unstaged && (!index || !st.staged) {

@@ -189,6 +189,17 @@ func TestDefaultStateIsProtectedWhereverStateIs(t *testing.T) {
 	w.expect(t, "snaphook.state: touch ~/.local/state/snaphook/x")
 }
 
+func TestAPoppedStashIsUnsavedWork(t *testing.T) {
+	w := newWorld(t, true)
+	gittest.Commit(t, w.Project)
+	w.expect(t,
+		"git.drop-stash: git stash pop && git reset --hard",
+		"pass: git stash pop || git reset --hard",
+		"pass: git stash apply && git reset --hard",
+		"pass: git stash pop && git commit -am x && git reset --hard",
+	)
+}
+
 func TestScriptsAreReadUnlessCommitted(t *testing.T) {
 	w := newWorld(t, true)
 	gittest.Write(t, w.Project, "trusted.sh", "rm -rf notes\n", "changed.sh", "ls\n")
