@@ -89,7 +89,7 @@ func beforeCall(ctx context.Context, j *Job) error {
 	case tool.Read, tool.Search:
 		return nil
 	case tool.Write, tool.Edit:
-		return activity.Begin(j.CallID, false, j.edited(ctx))
+		return activity.Begin(j.CallID, false, j.edited())
 	}
 	r := j.Judge(ctx)
 	// A call that is put to the user may be one that the guard could not judge.
@@ -160,7 +160,7 @@ func afterCall(ctx context.Context, j *Job) error {
 	if !j.isEdit() {
 		return err
 	}
-	for _, path := range j.edited(ctx) {
+	for _, path := range j.edited() {
 		path = checkpoint.Physical(path)
 		if root, ok := j.rootOf(filepath.Dir(path)); ok {
 			rel, _ := checkpoint.Rel(root, path)

@@ -52,7 +52,7 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 	ctx, cancel := context.WithTimeout(ctx, formatLimit)
 	defer cancel()
 	var complaints []string
-	for _, file := range job.edited(ctx) {
+	for _, file := range job.edited() {
 		complaint, e := formatFile(ctx, job, file)
 		if err = errors.Join(err, e); complaint != "" {
 			complaints = append(complaints, complaint)

@@ -85,7 +85,7 @@ func noteCall(ctx context.Context, j *Job, turn *gate.Turn) error {
 	var paths []string
 	ran := map[string]bool{}
 	if j.isEdit() {
-		paths = j.edited(ctx)
+		paths = j.edited()
 	} else {
 		paths = j.Judge(ctx).Changed
 		for _, dir := range append([]string{j.Call.Dir}, j.Judge(ctx).Dirs...) {

@@ -106,7 +106,7 @@ func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
 	targets := result.Changed
 	switch j.Call.Kind {
 	case tool.Write, tool.Edit:
-		targets = j.edited(ctx)
+		targets = j.edited()
 	case tool.Patch, tool.MCP:
 	default:
 		if !result.Writes {
@@ -131,6 +131,9 @@ func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
 func written(call *tool.Call) string {
 	if call.Kind != tool.Patch && call.Kind != tool.MCP {
 		return call.Command + call.Content
+	}
+	if call.Kind == tool.Patch && len(secret.Markers(call.Command)) == 0 {
+		return "" // which spares copying its added lines
 	}
 	var text strings.Builder
 	for line := range strings.Lines(call.Command) {

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/gate"
 	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/patch"
 	"github.com/snaphook/snaphook/internal/tool"
 )
 
@@ -73,11 +73,15 @@ var editTools = []tool.Kind{tool.Write, tool.Edit, tool.Patch, tool.Delete}
 func (j *Job) isEdit() bool { return slices.Contains(editTools, j.Call.Kind) }
 
 // edited returns the absolute paths that an edit tool writes.
-func (j *Job) edited(ctx context.Context) []string {
-	if j.Call.Kind == tool.Patch {
-		return j.Judge(ctx).Changed
-	}
+func (j *Job) edited() []string {
 	paths := slices.Clone(j.Call.Paths)
+	if j.Call.Kind == tool.Patch {
+		for _, change := range patch.Parse(j.Call.Command) {
+			if paths = append(paths, change.Path); change.MoveTo != "" {
+				paths = append(paths, change.MoveTo)
+			}
+		}
+	}
 	for i, path := range paths {
 		if !filepath.IsAbs(path) {
 			paths[i] = filepath.Join(j.Call.Dir, path)

@@ -7,9 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
@@ -116,12 +114,4 @@ func (r record) bytes() []byte {
 func (r record) name() string { return strconv.FormatUint(1<<32|uint64(r.id), 16)[1:] }
 
 // running reports whether pid is another process that has not ended.
-func running(pid uint32) bool {
-	p, err := os.FindProcess(int(pid))
-	if err != nil {
-		return false
-	}
-	defer p.Release() //nolint:errcheck // nothing to be done about it
-	// On Windows finding a process is the test, and there is no signal 0.
-	return p.Pid != os.Getpid() && (runtime.GOOS == "windows" || p.Signal(syscall.Signal(0)) == nil)
-}
+func running(pid uint32) bool { return int32(pid) > 0 && int(pid) != os.Getpid() && exists(int(pid)) }
