@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/spell"
 )
 
@@ -85,8 +86,7 @@ func (c *toolCall) removesVital() bool {
 		}
 		file = filepath.Clean(strings.TrimSuffix(file, "*"))
 		parent := filepath.Dir(file)
-		rel, err := filepath.Rel(file, c.cwd)
-		return parent == filepath.Dir(parent) || file == c.home || err == nil && filepath.IsLocal(rel)
+		return parent == filepath.Dir(parent) || file == c.home || folder.Holds(file, c.cwd)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/spell"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -131,11 +132,11 @@ func (f folders) pathMatches(pattern, file, top string) bool {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(f.cwd, file)
 	}
-	rel, err := filepath.Rel(base, file)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, inside := folder.Rel(base, file)
+	if !inside {
 		return false
 	}
-	rel = strings.ToLower(filepath.ToSlash(rel))
+	rel = strings.ToLower(rel)
 	if strings.HasSuffix(pattern, "/") {
 		rel = path.Dir(rel)
 	}

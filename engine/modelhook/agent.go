@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/state"
 )
 
@@ -156,6 +157,6 @@ func visible(c *engine.Call, file string) bool {
 	}
 	root, rootErr := filepath.EvalSymlinks(c.Settings.Dir)
 	target, err := filepath.EvalSymlinks(file)
-	rel, relErr := filepath.Rel(root, target)
-	return errors.Join(rootErr, err, relErr) == nil && filepath.IsLocal(rel) && c.MayRead(file) && c.MayRead(filepath.Join(c.Settings.Dir, rel))
+	rel, inside := folder.Rel(root, target)
+	return errors.Join(rootErr, err) == nil && inside && c.MayRead(file) && c.MayRead(filepath.Join(c.Settings.Dir, rel))
 }

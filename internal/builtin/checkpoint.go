@@ -11,6 +11,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/tool"
 )
@@ -147,7 +148,7 @@ func endangered(j *Job, call guard.Result) []checkpoint.Request {
 		}
 		root = cmp.Or(root, physical)
 		i := find(root, only)
-		if rel, ok := checkpoint.Rel(root, path); ok && i >= 0 {
+		if rel, ok := folder.Rel(root, path); ok && i >= 0 {
 			requests[i].Paths = append(requests[i].Paths, rel)
 		}
 	}
@@ -163,7 +164,7 @@ func afterCall(ctx context.Context, j *Job) error {
 	for _, path := range j.edited() {
 		path = checkpoint.Physical(path)
 		if root, ok := j.rootOf(filepath.Dir(path)); ok {
-			rel, _ := checkpoint.Rel(root, path)
+			rel, _ := folder.Rel(root, path)
 			_, saveErr := save(ctx, j, checkpoint.Request{Root: root, Kind: checkpoint.Edit, Label: rel, Paths: []string{rel}, Only: true})
 			err = cmp.Or(err, saveErr)
 		}

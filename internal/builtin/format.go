@@ -18,6 +18,7 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/secret"
@@ -68,7 +69,7 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 func formatFile(ctx context.Context, job *Job, file string) (string, error) {
 	c := job.Config
 	root, file := checkpoint.Physical(c.Root), checkpoint.Physical(file)
-	name, inside := checkpoint.Rel(root, file)
+	name, inside := folder.Rel(root, file)
 	f := formatterFor(c, name)
 	// On Windows npm's programs are batch files, which read arguments as script.
 	if !inside || len(f.Args) == 0 || runtime.GOOS == "windows" && strings.ContainsAny(file, "&^%!") {

@@ -13,6 +13,7 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/gate"
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/journal"
@@ -97,7 +98,7 @@ func noteCall(ctx context.Context, j *Job, turn *gate.Turn) error {
 	for _, path := range paths[:min(len(paths), 100)] {
 		path = checkpoint.Physical(path)
 		root, hidden := gatedRoot(turn.Root, filepath.Dir(path))
-		if rel, inside := checkpoint.Rel(root, path); inside && (j.isEdit() || hidden) {
+		if rel, inside := folder.Rel(root, path); inside && (j.isEdit() || hidden) {
 			err = errors.Join(err, turn.Edit(root, rel, hidden))
 		} else if inside && !ran[root] {
 			ran[root], err = true, errors.Join(err, turn.Run(root))
@@ -113,7 +114,7 @@ func gatedRoot(project, dir string) (root string, hidden bool) {
 	if !ok || repo.Root == project {
 		return project, false
 	}
-	if _, inside := checkpoint.Rel(project, repo.Root); inside && repo.GitDir == repo.CommonDir {
+	if _, inside := folder.Rel(project, repo.Root); inside && repo.GitDir == repo.CommonDir {
 		return project, true
 	}
 	return repo.Root, false

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/gate"
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/patch"
@@ -49,7 +50,7 @@ func (j *Job) rootOf(abs string) (string, bool) {
 		return repo.Root, true
 	}
 	for _, root := range append(j.roots(), checkpoint.Physical(j.Config.Root)) {
-		if _, ok := checkpoint.Rel(root, abs); ok {
+		if _, ok := folder.Rel(root, abs); ok {
 			return root, true
 		}
 	}
@@ -102,6 +103,6 @@ func (j *Job) owns(path string) bool {
 	if i < 0 {
 		i, j.work.owners = len(j.work.owners), append(slices.Clip(j.work.owners), store.Owner(root, j.Session))
 	}
-	rel, _ := checkpoint.Rel(root, path)
+	rel, _ := folder.Rel(root, path)
 	return j.work.owners[i].Owns(rel)
 }

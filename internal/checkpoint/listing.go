@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/filekind"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/state"
 )
@@ -197,7 +198,7 @@ func (l *listing) entries(dir string, budget int, deadline time.Time) ([]os.DirE
 // fold leaves out the untracked folders that are too much to list: snaphook's own,
 // build output that nobody has told git to ignore, and any with a flood of files.
 func (l *listing) fold() {
-	own, holdsOwn := Rel(l.root, l.state)
+	own, holdsOwn := folder.Rel(l.root, l.state)
 	if !holdsOwn && len(l.files) <= maxSmall {
 		return
 	}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/folder"
 )
 
 const (
@@ -54,7 +56,7 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 		}
 	}
 	for _, target := range readActivity(start.Session).targetsSince(start.Time) {
-		if _, inside := Rel(now.Root, target); !inside && len(m.targets) <= maxGuesses/len(gone) {
+		if _, inside := folder.Rel(now.Root, target); !inside && len(m.targets) <= maxGuesses/len(gone) {
 			m.targets = append(m.targets, target)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/snaphook/snaphook/internal/folder"
 )
 
 // clockLag is how far behind the clock a file's time can be: kernels take it
@@ -95,7 +97,7 @@ func (o *Owner) readCalls(session string) {
 			if dirs[dir] == "" {
 				dirs[dir] = Physical(filepath.Clean(dir))
 			}
-			rel, _ := Rel(o.baseline.Root, filepath.Join(dirs[dir], name))
+			rel, _ := folder.Rel(o.baseline.Root, filepath.Join(dirs[dir], name))
 			call.targets[i].Path = rel
 			if f.ModTime > o.baseline.Time.UnixNano() || f.ModTime != 0 && moved[[2]int64{f.Size, f.ModTime}] {
 				o.see(rel, f.ModTime, call.from)
@@ -124,7 +126,7 @@ func (o *Owner) Owns(rel string) bool {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		rel, _ := Rel(o.baseline.Root, abs)
+		rel, _ := folder.Rel(o.baseline.Root, abs)
 		info, err := entry.Info()
 		if err != nil || !o.made(rel) || !o.wrote(rel, sight{info.ModTime().UnixNano(), now}) {
 			return fs.ErrPermission

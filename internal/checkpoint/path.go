@@ -23,12 +23,6 @@ func Physical(abs string) string {
 // Place is like [Physical], but where abs itself is a link it names the link.
 func Place(abs string) string { return filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs)) }
 
-// Rel returns abs as a checkpoint of root spells it, if it lies at or under root.
-func Rel(root, abs string) (string, bool) {
-	rel, err := filepath.Rel(root, abs)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
 // under reports whether rel is one of paths, or lies in one.
 func under(rel string, paths ...string) bool {
 	return slices.ContainsFunc(paths, func(p string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/checkpoint"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/term"
 )
 
@@ -50,14 +51,14 @@ func (h *history) paths(args []string) ([]string, error) {
 	var paths []string
 	for _, arg := range args {
 		abs := filepath.Clean(arg)
-		if _, inside := checkpoint.Rel(h.Root, h.dir); !filepath.IsAbs(arg) && inside {
+		if _, inside := folder.Rel(h.Root, h.dir); !filepath.IsAbs(arg) && inside {
 			abs = filepath.Join(h.dir, arg)
 		} else if !filepath.IsAbs(arg) {
 			abs = filepath.Join(h.Root, arg)
 		}
-		rel, ok := checkpoint.Rel(h.Root, abs)
+		rel, ok := folder.Rel(h.Root, abs)
 		if !ok {
-			rel, ok = checkpoint.Rel(h.Root, checkpoint.Place(abs))
+			rel, ok = folder.Rel(h.Root, checkpoint.Place(abs))
 		}
 		if !ok {
 			return nil, fmt.Errorf("%s lies outside %s; run the command in the project that holds it", arg, h.Root)

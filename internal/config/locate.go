@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/git"
 )
 
@@ -44,7 +45,7 @@ func locate(dir string) (root, own string, others []string) {
 		others = filesFrom(above)
 	}
 	own = filepath.Join(root, FileName)
-	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && !within(start, root) && !within(root, start) {
+	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && !folder.Holds(root, start) && !folder.Holds(start, root) {
 		for _, file := range filesFrom(filepath.Clean(start)) {
 			if !slices.Contains(others, file) {
 				others = append(others, file)
@@ -82,9 +83,4 @@ func filesFrom(dir string) (files []string) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func within(path, dir string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/settings"
@@ -163,10 +164,6 @@ func readJSON(path string) *hujson.Value {
 }
 
 // within reports whether path is folder or lies in it, once links are followed.
-func within(folder, path string) bool {
-	if !filepath.IsAbs(folder) {
-		return false
-	}
-	rel, err := filepath.Rel(target(folder), target(path))
-	return err == nil && filepath.IsLocal(rel)
+func within(dir, path string) bool {
+	return filepath.IsAbs(dir) && folder.Holds(target(dir), target(path))
 }
