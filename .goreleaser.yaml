@@ -14,7 +14,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/snaphook/snaphook/internal/version.stamp={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/snaphook/snaphook/internal/sys/version.stamp={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: snaphook-handler

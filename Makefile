@@ -18,7 +18,7 @@ test:
 	go test $(ARGS) ./...
 
 e2e:
-	go test -tags e2e -count=1 -timeout 60m $(ARGS) ./e2e/... ./internal/powershell
+	go test -tags e2e -count=1 -timeout 60m $(ARGS) ./e2e/... ./internal/guard/powershell
 
 bench:
 	go run ./bench $(ARGS)
@@ -29,7 +29,7 @@ lint:
 
 # The plugin's hooks derive from the registry; `make test` fails if they lag.
 plugin:
-	go test ./internal/install -run TestPlugin -update
+	go test ./internal/cli/install -run TestPlugin -update
 
 # Redraws the picture in the README.
 picture: build

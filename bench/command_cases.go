@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/state/journal"
 )
 
 const logDir = "../.local/state/snaphook/log/"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/folder"
-	"github.com/snaphook/snaphook/internal/spell"
+	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 // The client has checks of its own, which hold whatever hooks and rules say.

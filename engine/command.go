@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/proc"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/proc"
 	"github.com/snaphook/snaphook/settings"
 )
 

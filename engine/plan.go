@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/proc"
+	"github.com/snaphook/snaphook/internal/sys/proc"
 	"github.com/snaphook/snaphook/settings"
 )
 

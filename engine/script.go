@@ -10,7 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/snaphook/snaphook/internal/spell"
+	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 // script is a shell command as the client reads it to match rules. The client

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/spell"
+	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 // wrapper is a program through which the client looks at the command behind it.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/spell"
+	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 // Parse reads the text of one settings file. It always returns a file: what

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/spell"
+	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 // field describes keys that the client knows, and so checks.

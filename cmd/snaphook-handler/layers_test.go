@@ -13,27 +13,31 @@ import (
 const module = "github.com/snaphook/snaphook/"
 
 const (
-	machine = "os os/exec syscall internal/state internal/git internal/proc"
-	people  = "internal/cli internal/term internal/install internal/doctor"
+	machine = "os/... syscall internal/state/... internal/sys/git internal/sys/proc"
+	people  = "internal/cli/..."
 )
 
-// layers lists what packages must not reach, directly or through others. A name
-// also stands for the packages below it.
+// layers lists what packages must not reach, directly or through others. As for
+// the go command, a name that ends in /... also stands for the packages below it.
 var layers = []struct {
 	packages, never string
 	directly        bool // fmt, for one, reaches os
 }{
-	{packages: "cmd/snaphook-handler", never: "net runtime/cgo os/user encoding/json text/template log/slog " +
-		"github.com/spf13 charm.land go.yaml.in engine " + people},
-	{packages: "internal/shell internal/powershell internal/effect internal/secret internal/tool", never: machine, directly: true},
-	{packages: "internal/shell", never: "internal/effect internal/powershell"},
-	{packages: "internal/effect internal/powershell internal/agent", never: "internal/guard"},
-	{packages: "internal/guard", never: "internal/config internal/checkpoint internal/session internal/agent internal/builtin"},
-	{packages: "internal/guard", never: "os/exec internal/proc", directly: true},
-	{packages: "internal/builtin", never: "engine internal/handler " + people},
-	{packages: "engine", never: "internal/builtin internal/guard internal/config " + people},
-	{packages: "settings", never: "engine internal/builtin"},
-	{packages: "hook", never: "settings engine internal"},
+	{packages: "cmd/snaphook-handler", never: "net/... runtime/cgo os/user encoding/json/... text/template/... log/slog/... " +
+		"github.com/spf13/... charm.land/... go.yaml.in/... engine/... " + people},
+	{
+		packages: "internal/guard/shell internal/guard/powershell internal/guard/effect/... internal/guard/tool internal/secret",
+		never:    machine,
+		directly: true,
+	},
+	{packages: "internal/guard/shell", never: "internal/guard/effect/... internal/guard/powershell"},
+	{packages: "internal/guard/effect/... internal/guard/powershell internal/agent", never: "internal/guard"},
+	{packages: "internal/guard", never: "internal/config internal/work/checkpoint internal/state/session internal/agent internal/builtin/..."},
+	{packages: "internal/guard", never: "os/exec internal/sys/proc", directly: true},
+	{packages: "internal/builtin/...", never: "engine/... internal/handler/... " + people},
+	{packages: "engine/...", never: "internal/builtin/... internal/guard/... internal/config " + people},
+	{packages: "settings/...", never: "engine/... internal/builtin/..."},
+	{packages: "hook", never: "settings/... engine/... internal/..."},
 }
 
 func TestLayers(t *testing.T) {
@@ -54,27 +58,42 @@ func TestLayers(t *testing.T) {
 		}
 
 		for _, layer := range layers {
-			for name := range strings.FieldsSeq(layer.packages) {
-				deps, ok := reaches[name]
-				if !ok {
-					t.Fatalf("there is no package %s", name)
-				} else if layer.directly {
-					deps = imports[name]
-				}
-				for dep := range strings.FieldsSeq(deps) {
-					if among(dep, layer.never) {
-						t.Errorf("on %s, %s depends on %s", system, name, dep)
+			deps := reaches
+			if layer.directly {
+				deps = imports
+			}
+			for pattern := range strings.FieldsSeq(layer.packages) {
+				found := false
+				for name := range deps {
+					if !matches(pattern, name) {
+						continue
 					}
+					found = true
+					for dep := range strings.FieldsSeq(deps[name]) {
+						if among(dep, layer.never) {
+							t.Errorf("on %s, %s depends on %s", system, name, dep)
+						}
+					}
+				}
+				if !found {
+					t.Fatalf("there is no package %s", pattern)
 				}
 			}
 		}
 	}
 }
 
-func among(dep, names string) bool {
+func among(dep, patterns string) bool {
 	if strings.HasPrefix(dep, "internal/") { // the standard library's
 		return false
 	}
-	dep = strings.TrimPrefix(dep, module) + "/"
-	return slices.ContainsFunc(strings.Fields(names), func(name string) bool { return strings.HasPrefix(dep, name+"/") })
+	name := strings.TrimPrefix(dep, module)
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool { return matches(pattern, name) })
+}
+
+func matches(pattern, name string) bool {
+	if parent, below := strings.CutSuffix(pattern, "/..."); below {
+		return strings.HasPrefix(name+"/", parent+"/")
+	}
+	return name == pattern
 }

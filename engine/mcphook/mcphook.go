@@ -24,8 +24,8 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/proc"
-	"github.com/snaphook/snaphook/internal/version"
+	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/sys/version"
 	"github.com/snaphook/snaphook/settings"
 )
 

@@ -17,8 +17,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/snaphook/snaphook/engine"
-	"github.com/snaphook/snaphook/internal/folder"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/folder"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/plain"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Answer is all that an agent sees of a hook.

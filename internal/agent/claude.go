@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Claude is Claude Code's dialect, and that of any payload that no other claims.

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Codex is Codex CLI's dialect: Claude Code's, without asking, and with patches

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Cursor is Cursor's dialect, as its documentation gives it. Cursor ignores an

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Dialect is one agent's hook protocol.

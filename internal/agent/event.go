@@ -5,7 +5,7 @@ package agent
 import (
 	"cmp"
 
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Kind is a point in an agent's life at which hooks run.

@@ -3,7 +3,7 @@ package agent
 import (
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Gemini is Gemini CLI's dialect. Its undocumented "ask" hangs a run that has no

@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/audit"
-	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/builtin/audit"
+	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/transcript"
+	"github.com/snaphook/snaphook/internal/state/transcript"
 )
 
 var backupHook = Hook{

@@ -12,8 +12,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/git"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
 var contextHook = Hook{

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snaphook/snaphook/internal/git"
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
+	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
 // This file says which files a formatter leaves alone.

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/journal"
-	"github.com/snaphook/snaphook/internal/permit"
-	"github.com/snaphook/snaphook/internal/session"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/state/permit"
+	"github.com/snaphook/snaphook/internal/state/session"
 )
 
 var logHook = Hook{

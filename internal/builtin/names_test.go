@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/git/gittest"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
 func TestEachHookIsDocumentedAndCanBeSwitchedOff(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/journal"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 // tellLoss logs a loss and words it for the user.

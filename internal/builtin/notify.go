@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/notify"
+	"github.com/snaphook/snaphook/internal/builtin/notify"
 	"github.com/snaphook/snaphook/internal/secret"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/state/journal"
 )
 
 var secretsHook = Hook{

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/journal"
-	"github.com/snaphook/snaphook/internal/permit"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/state/permit"
 )
 
 // stop returns the reply that stops the event's call or prompt, unless the user

@@ -7,9 +7,9 @@ import (
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/git/gittest"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/permit"
+	"github.com/snaphook/snaphook/internal/state/permit"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
 func TestManagedStopsCannotBeAllowed(t *testing.T) {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/folder"
-	"github.com/snaphook/snaphook/internal/gate"
-	"github.com/snaphook/snaphook/internal/git"
-	"github.com/snaphook/snaphook/internal/patch"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/effect/patch"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/gate"
 )
 
 // work is what the guard, the checkpoint and the gate learn of the files during

@@ -10,9 +10,9 @@ import (
 
 	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/journal"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/state/journal"
 )
 
 func checkCommand() *cobra.Command {

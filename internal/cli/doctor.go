@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/internal/doctor"
-	"github.com/snaphook/snaphook/internal/notify"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/builtin/notify"
+	"github.com/snaphook/snaphook/internal/cli/doctor"
+	"github.com/snaphook/snaphook/internal/cli/term"
 )
 
 func doctorCommand() *cobra.Command {

@@ -12,9 +12,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/sys/glob"
 )
 
 // exception returns the configuration that exempts what a rule found, if any can.

@@ -3,9 +3,9 @@ package cli
 import (
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/journal"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/state/journal"
 )
 
 func printFindings(p *term.Printer, findings []guard.Finding) {

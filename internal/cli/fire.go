@@ -21,8 +21,8 @@ import (
 	"github.com/snaphook/snaphook/engine/mcphook"
 	"github.com/snaphook/snaphook/engine/modelhook"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/hooktest"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/cli/hooktest"
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/settings"
 )
 

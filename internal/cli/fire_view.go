@@ -11,9 +11,9 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/hooktest"
+	"github.com/snaphook/snaphook/internal/cli/hooktest"
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/term"
 	"github.com/snaphook/snaphook/settings"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/internal/cli/detect"
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/detect"
-	"github.com/snaphook/snaphook/internal/term"
 )
 
 func initCommand() *cobra.Command {

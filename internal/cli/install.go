@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/internal/install"
+	"github.com/snaphook/snaphook/internal/cli/install"
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/term"
 	"github.com/snaphook/snaphook/settings"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/doctor"
+	"github.com/snaphook/snaphook/internal/cli/doctor"
 	"github.com/snaphook/snaphook/settings"
 )
 

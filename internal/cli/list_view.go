@@ -7,9 +7,9 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/install"
+	"github.com/snaphook/snaphook/internal/cli/install"
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/term"
 	"github.com/snaphook/snaphook/settings"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/journal"
-	"github.com/snaphook/snaphook/internal/permit"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/state/permit"
 )
 
 // showEvent prints all that the log holds of one event.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snaphook/snaphook/internal/journal"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/state/journal"
 )
 
 // runSummary is what someone who left an agent running wants to know.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/git"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 // occasion says what a checkpoint was taken for.

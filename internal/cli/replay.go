@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/internal/replay"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/cli/replay"
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/settings"
 )
 

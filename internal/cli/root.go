@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/internal/term"
-	"github.com/snaphook/snaphook/internal/version"
+	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/version"
 )
 
 // errFailed ends a command that ran as it should and has reported that the

@@ -13,8 +13,8 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/hooktest"
-	"github.com/snaphook/snaphook/internal/term"
+	"github.com/snaphook/snaphook/internal/cli/hooktest"
+	"github.com/snaphook/snaphook/internal/cli/term"
 )
 
 func testCommand() *cobra.Command {

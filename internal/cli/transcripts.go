@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/term"
-	"github.com/snaphook/snaphook/internal/transcript"
+	"github.com/snaphook/snaphook/internal/state/transcript"
 )
 
 func transcriptsCommand() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/snaphook/snaphook/internal/checkpoint"
-	"github.com/snaphook/snaphook/internal/git/gittest"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 // faultRig is a project with one checkpoint, which no fault may damage.

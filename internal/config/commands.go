@@ -12,7 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
 )
 
 // This file reads the keys that name programs to run.

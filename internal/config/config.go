@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
 )
 
 // FileName is the name of a project's configuration file.

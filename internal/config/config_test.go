@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/snaphook/snaphook/internal/git/gittest"
 	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
 const everyKey = `off = ["notify"]

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
 )
 
 // keys lists what a table may hold. It is nil where the user names the keys.

@@ -8,8 +8,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/spell"
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
+	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 // maxProblems keeps a file of junk from flooding the user.

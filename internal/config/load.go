@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
 )
 
 // maxFile holds a thousand rules.

@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/snaphook/snaphook/internal/folder"
-	"github.com/snaphook/snaphook/internal/git"
+	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
 func managedFile() string {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/snaphook/snaphook/internal/glob"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/trust"
+	"github.com/snaphook/snaphook/internal/state/trust"
+	"github.com/snaphook/snaphook/internal/sys/glob"
 )
 
 // This file reads the keys that make up the guard's policy.

@@ -13,7 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/snaphook/snaphook/internal/plain"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Bounds on what a stranger's file can make the guard match or say.

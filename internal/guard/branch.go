@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // credit is an effect that lets a later one pass, as a stash does a reset and

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/snaphook/snaphook/internal/effect"
+	"github.com/snaphook/snaphook/internal/guard/effect"
 )
 
 // workIn records the folder of an effect that may change files which it does

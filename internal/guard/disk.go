@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // disk is a picture of the file system: read from the real one as far as it is

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/snaphook/snaphook/internal/git/gittest"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
 func TestShellSemantics(t *testing.T) {

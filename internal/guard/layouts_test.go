@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/snaphook/snaphook/internal/git/gittest"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
 // git runs each line as git's arguments in a folder of the project.

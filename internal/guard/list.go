@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/effect"
-	"github.com/snaphook/snaphook/internal/filekind"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // Glob returns the names that match a pattern. A ** reaches any depth, as it

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // pathspec is the paths that a git command is limited to, from the root.

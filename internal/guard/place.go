@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // place is what a path is to the user.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 var seed = flag.Uint64("seed", 1, "seed of the property tests")

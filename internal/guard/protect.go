@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/filekind"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // change is how a path changes.

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/effect"
-	"github.com/snaphook/snaphook/internal/filekind"
-	"github.com/snaphook/snaphook/internal/git"
-	"github.com/snaphook/snaphook/internal/glob"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // repo is a repository, and what the command has done to it so far.

@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // Result is the judgement of one call.

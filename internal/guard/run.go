@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/effect"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // maxSteps bounds the work on one command. A step is a statement, a call, two

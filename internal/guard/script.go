@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/effect"
-	"github.com/snaphook/snaphook/internal/filekind"
-	"github.com/snaphook/snaphook/internal/powershell"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/powershell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // script judges code that a call runs, from an argument, its input or a file.

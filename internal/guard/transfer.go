@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/effect"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 // destination returns where cp, mv or ln puts its source.

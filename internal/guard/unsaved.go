@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/filekind"
-	"github.com/snaphook/snaphook/internal/shell"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // files returns the first files at or under s that keep selects, in the folders

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/snaphook/snaphook/internal/git/gittest"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/tool"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
 // world is a home folder with a project in it. The guard changes nothing, so

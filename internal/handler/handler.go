@@ -15,7 +15,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
-	"github.com/snaphook/snaphook/internal/version"
+	"github.com/snaphook/snaphook/internal/sys/version"
 )
 
 // Main handles the event on stdin, and exits. Arguments other than --version

@@ -1,0 +1,70 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+func tar(u *use) {
+	if args := u.Args; len(args) > 1 && !strings.HasPrefix(args[1].Text, "-") { // tar czf a.tgz src
+		u.Args = append([]shell.Word{args[0], args[1].With("-" + args[1].Text)}, args[2:]...)
+		u.parse(u.row)
+	}
+	if !u.has("-c --create") {
+		if u.has("-O --to-stdout") {
+			u.show(u.all("-f --file"), Effect{Filter: garble})
+		} else if u.has("-x --extract") {
+			u.add(Effect{Kind: Opaque})
+		}
+		return
+	}
+	dir := u.text("-C --directory")
+	for _, member := range u.operands {
+		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: garble, Select: u.excluding("--exclude")})
+	}
+	u.outputTo("-f --file")
+	if u.has("--remove-files") {
+		u.archived(dir, u.operands, u.text("-f --file"))
+	}
+}
+
+func zip(u *use) {
+	sel := u.excluding("--exclude")
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-x --exclude", w.Text) }); i > 0 {
+		end := i + 1 // its patterns run on to the next option
+		for end < len(u.Args) && !strings.HasPrefix(u.Args[end].Text, "-") {
+			end++
+		}
+		sel.Exclude, u.Args = shell.Texts(u.Args[i+1:end]), slices.Concat(u.Args[:i], u.Args[end:])
+		u.parse(u.row)
+	}
+	for _, member := range u.from(1) {
+		u.add(Effect{Kind: Show, Flags: when(u.has("-r"), Recursive), Path: member, Filter: garble, Select: sel})
+	}
+	if archive := u.operand(0); archive.Text != "-" {
+		u.add(Effect{Kind: Append, Path: archive}, Effect{Kind: Mute})
+	}
+	if u.has("-m --move") {
+		u.archived("", u.from(1), u.operand(0).Text)
+	}
+}
+
+// archived deletes files whose content an archive keeps.
+func (u *use) archived(dir string, files []shell.Word, archive string) {
+	for _, file := range files {
+		u.add(Effect{Kind: Delete, Flags: Recursive | when(archive != "/dev/null", Keep), Dir: dir, Path: file})
+	}
+}
+
+func compress(u *use) {
+	switch {
+	case len(u.operands) == 0 || u.has("-c --stdout"):
+		u.show(u.operands, Effect{Flags: when(u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un"), Decodes), Filter: garble})
+	case u.has("-k -t -l --keep --test --list"):
+		u.add(Effect{Kind: Opaque})
+	default:
+		u.each(Edit, 0, u.operands)
+	}
+}

@@ -1,0 +1,49 @@
+package effect
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+func awk(u *use) {
+	program, files := u.operand(0).Text, u.from(1)
+	if u.has("-f --file") {
+		program, files = "", u.operands
+	}
+	for _, call := range strings.Split(program, "system(")[1:] {
+		if line, rest, ok := delimited(strings.TrimPrefix(call, `"`), '"'); ok && call[0] == '"' {
+			if !strings.HasPrefix(rest, ")") { // fields follow
+				line += shell.Hole
+			}
+			u.script(shell.Word{Text: shell.Unescape(line)})
+		}
+	}
+	if u.text("-i") == "inplace" {
+		u.each(Edit, 0, files)
+		return
+	}
+	split := strings.Contains(u.text("-F --field-separator"), "=") || strings.Contains(strings.ReplaceAll(program, " ", ""), `FS="="`)
+	u.show(files, Effect{Flags: when(printsNoValue(program, split), Names), Filter: garble})
+}
+
+// printsNoValue reports whether an awk program's actions use no field, or only
+// the name if lines are split at =. Its patterns may look at anything.
+func printsNoValue(program string, split bool) bool {
+	program = strings.NewReplacer(" ", "", "\n", ";", "length($", "length(").Replace(program)
+	if split {
+		program = strings.ReplaceAll(program, "$1", "name")
+	}
+	depth := 0
+	for i, c := range program {
+		switch rest := program[i:]; {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == '$' && depth > 0, len(rest) > 5 && rest[:5] == "print" && strings.ContainsAny(rest[5:6], ";}>|"):
+			return false
+		}
+	}
+	return strings.HasSuffix(strings.TrimRight(program, ";"), "}") // a pattern with no action prints the line
+}

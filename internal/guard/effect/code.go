@@ -1,0 +1,99 @@
+package effect
+
+import (
+	"github.com/snaphook/snaphook/internal/guard/effect/inline"
+	"github.com/snaphook/snaphook/internal/guard/effect/patch"
+	"github.com/snaphook/snaphook/internal/guard/effect/sql"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+var (
+	dialects    = [...]sql.Dialect{Postgres: sql.Postgres, MySQL: sql.MySQL, SQLite: sql.SQLite, Mongo: sql.Mongo, Redis: sql.Redis}
+	inlineLangs = [...]inline.Lang{Python: inline.Python, Node: inline.Node, Ruby: inline.Ruby, Perl: inline.Perl}
+	inlineKinds = [...]Kind{
+		inline.Delete: Delete, inline.DeleteTree: Delete, inline.Replace: Replace, inline.Edit: Edit, inline.Append: Append,
+		inline.Move: Move, inline.Copy: Copy, inline.Show: Show, inline.Send: Show, inline.Exec: Exec, inline.Shell: Script, inline.Eval: Script,
+	}
+)
+
+// OfCode returns the effects of code in any language but a shell's. The
+// environment tells it the home and temp folders.
+func OfCode(lang Lang, code string, env shell.Env) []Effect {
+	switch {
+	case lang.Query():
+		return ofQuery(lang, code)
+	case Python <= lang && lang <= Perl:
+		return ofInline(lang, code, env)
+	}
+	return nil
+}
+
+func ofQuery(lang Lang, code string) []Effect {
+	var u use
+	script := sql.Read(dialects[lang], code)
+	for _, loss := range script.Losses {
+		u.add(Effect{Kind: DropData, What: loss})
+	}
+	for _, file := range shell.Words(script.Includes...) {
+		u.add(Effect{Kind: Script, Lang: lang, Path: file})
+	}
+	for _, line := range shell.Words(script.Commands...) {
+		u.script(line)
+	}
+	return u.effects
+}
+
+func ofInline(lang Lang, code string, env shell.Env) []Effect {
+	var u use
+	var shown []Effect // last, or the files that are written would receive them
+	for _, a := range inline.Read(inlineLangs[lang], code, env) {
+		e := Effect{Kind: inlineKinds[a.Verb], Dir: a.Dir, Path: shell.Word{Text: a.Path}, To: shell.Word{Text: a.To}, Code: a.Code}
+		switch a.Verb {
+		case inline.Show:
+			e.Filter = garble
+			shown = append(shown, e)
+		case inline.Send:
+			u.add(e, Effect{Kind: Send}, Effect{Kind: Mute})
+		case inline.Replace, inline.Append:
+			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}, e, Effect{Kind: Mute})
+		case inline.Exec:
+			e.Words = shell.Words(a.Args...)
+			u.add(e)
+		case inline.Shell:
+			e.Lang = Shell
+			u.add(e)
+		case inline.Eval:
+			e.Lang = lang
+			u.add(e)
+		default:
+			e.Flags = when(a.Verb == inline.DeleteTree || a.Verb == inline.Move, Recursive)
+			u.add(e)
+		}
+	}
+	return append(u.effects, shown...)
+}
+
+func ofPatch(text string) []Effect {
+	var u use
+	for _, change := range patch.Parse(text) {
+		file := shell.Word{Text: change.Path}
+		if change.Op == patch.Delete {
+			u.add(Effect{Kind: Delete, Path: file})
+			continue
+		}
+		if u.add(Effect{Kind: Edit, Path: file}); change.MoveTo != "" {
+			u.add(Effect{Kind: Move, Flags: Onto, Path: file, To: shell.Word{Text: change.MoveTo}})
+		}
+	}
+	return u.effects
+}
+
+func applyPatch(u *use) {
+	text := u.operand(0)
+	if text.Text == "" {
+		text = u.Stdin.Read(shell.Thorough)
+	}
+	if u.add(ofPatch(text.Text)...); !text.Known() {
+		u.add(Effect{Kind: Opaque})
+	}
+}

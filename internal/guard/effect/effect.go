@@ -1,0 +1,157 @@
+// Package effect says what programs and tools do: which files they show, write
+// and delete, what they send and what else they run. A program is a row in a
+// table. The package does no I/O and passes no judgement.
+package effect
+
+import "github.com/snaphook/snaphook/internal/guard/shell"
+
+// Kind is what an effect does.
+type Kind uint8
+
+// The effects of one call happen in order. Those that make output add to it,
+// and a file that is written receives the output so far.
+const (
+	None   Kind = iota
+	Opaque      // runs code whose effects are not known
+
+	Print   // outputs Path's text as it is
+	Show    // outputs the content of Path, or of standard input if that is "-"
+	List    // outputs the paths that Find selects, and does its actions
+	Fetch   // outputs a download
+	Reveal  // outputs a stored credential
+	DumpEnv // outputs the environment
+	Resolve // outputs the real path of Path
+	Temp    // makes a temporary file or folder, named Path and more, and outputs that
+	Mute    // drops the output so far, which went to a file instead
+	Send    // hands the output so far to another machine
+
+	Replace // replaces the whole of Path
+	Append  // adds to Path
+	Edit    // changes Path in place
+	Mkdir   // makes the folder Path
+	Link    // makes To a symbolic link to Path
+	Copy    // copies Path to To
+	Move    // moves Path to To
+	Delete  // removes Path
+	Mirror  // removes from To what Path lacks
+	Chmod   // changes the mode or owner of Path
+	Format  // overwrites Path, which may be a disk
+
+	Exec   // runs Words as a command
+	Each   // runs Words on the items of its input, as xargs does
+	Script // runs code in Lang: Code, or else the file Path, with the arguments Words
+
+	GitRoot      // outputs the repository's root
+	GitList      // outputs the paths that git lists for the arguments Words
+	GitInit      // makes a new repository in Path
+	Stage        // adds Words to the index
+	Unstage      // empties the index, and moves HEAD back if To is set
+	Switch       // checks out the branch Path, or a new one
+	Hold         // makes a further ref hold the revisions Words
+	Commit       // commits the index and Words
+	Stash        // stashes Words
+	Unstash      // applies a stash
+	Unpatch      // applies the patch in Path backwards
+	Discard      // drops the changes to the tracked files in Words
+	Clean        // deletes the untracked files in Words
+	DropRef      // deletes the refs Words, or moves one to To
+	DropStash    // drops the stash Path, or all
+	DropReflog   // expires reflogs
+	DropWorktree // removes the worktree Path, changes and all
+	ForcePush    // overwrites a remote's history
+	DropRemote   // deletes the branches Words on the remote Path
+
+	DropData   // destroys What in a database; To is its file, if it is one
+	ResetData  // resets a framework's database
+	DropVolume // destroys a container's stored data
+	DropCloud  // destroys a cloud or cluster resource
+	Unpublish  // takes back a repository, a release or a package
+	DropCron   // removes the user's scheduled jobs
+	Govern     // changes what snaphook lets through
+	Undo       // restores a snaphook checkpoint
+)
+
+// Flag qualifies an effect.
+type Flag uint32
+
+// The flags.
+const (
+	Recursive Flag = 1 << iota // a folder with all that it holds
+	NoClobber                  // an existing file stays as it is
+	Into                       // To is a folder to put Path in
+	Onto                       // To is the new name, even if it is a folder
+	Remote                     // it runs on another machine or in a container
+	Names                      // Show: of NAME=value lines, only the names come through
+	MayRedact                  // Show: so it is if [Redacts] says so of Filter
+	Decodes                    // Show: it turns an encoding back into text
+	Generated                  // Replace: with a new key, or with nothing
+	Lines                      // Each: an item is a line, not a word
+	Singly                     // Each: one run for each item
+	Index                      // git: the index too; Delete, Move: git does it
+	Untracked                  // git: untracked files too
+	Ignored                    // git: ignored files too
+	Nested                     // Clean: the repositories within it too; Script, DropWorktree: each submodule
+	Searches                   // Show: nothing comes through unless Filter selects it
+	OrRef                      // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
+	Keep                       // the old content is kept somewhere
+)
+
+// Lang is a language that a program runs.
+type Lang uint8
+
+// The languages.
+const (
+	Shebang Lang = iota // whichever the file's first line names
+	Shell
+	PowerShell
+	Cmd
+	Python
+	Node
+	Ruby
+	Perl
+	Foreign // one that snaphook does not read
+
+	// The languages of databases come last.
+	Postgres
+	MySQL
+	SQLite
+	Mongo
+	Redis
+)
+
+// Query reports whether code in l goes to a database.
+func (l Lang) Query() bool { return l >= Postgres }
+
+// Effect is one thing that a call does. Its [Kind] says which fields count.
+type Effect struct {
+	Kind  Kind
+	Flags Flag
+	Lang  Lang
+	Dir   string // where it happens, relative to the call's folder
+	Path  shell.Word
+	To    shell.Word
+	Code  shell.Word
+	Words []shell.Word
+	Env   []shell.Word // Exec: NAME=value words
+	What  string       // names what is destroyed or revealed; for Each, the placeholder
+
+	Filter func(string) string // Show: what becomes of the text; nil keeps it
+	Select *Selection          // which files of a folder count; nil for all
+	Find   *Find
+}
+
+// Is reports whether e has any of the flags.
+func (e *Effect) Is(flags Flag) bool { return e.Flags&flags != 0 }
+
+// Stdin is the Path that stands for standard input.
+const Stdin = "-"
+
+var stdin = shell.Word{Text: Stdin}
+
+// when returns flags if on, and otherwise none.
+func when(on bool, flags Flag) Flag {
+	if on {
+		return flags
+	}
+	return 0
+}

@@ -1,0 +1,201 @@
+package effect
+
+import (
+	"path"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+var filePrograms = []program{
+	{names: "rm grm srm", does: remove},
+	{names: "rimraf del-cli premove", unless: "--dry-run", does: removeTrees},
+	{names: "trash trash-put", does: trash},
+	{names: "unlink", each: Delete},
+	{names: "shred", values: "-n -s --iterations --size --random-source", each: Delete},
+	{names: "cp gcp", values: "-t -S --target-directory --suffix", does: copyFiles},
+	{names: "install", needs: "-d --directory", values: "-m -o -g", each: Mkdir},
+	{names: "install", values: "-t -m -o -g -S --target-directory --mode --owner --group", does: copyFiles},
+	{names: "mv gmv", values: "-t -S --target-directory --suffix", does: moveFiles},
+	{names: "ln", values: "-t -S --target-directory --suffix", does: link},
+	{names: "mkdir", values: "-m --mode", each: Mkdir},
+	{names: "mktemp", values: "-p --suffix", does: mktemp},
+	{names: "touch", values: "-d -r -t --date --reference", does: touch},
+	{names: "tee", does: tee},
+	{names: "sponge", does: sponge},
+	{names: "truncate", values: "-s -r --size --reference", does: truncate},
+	{names: "dd", does: dd},
+	{names: "chmod chown chgrp", does: chmod},
+	{names: "find gfind", whole: true, rest: 1, does: find},
+	{names: "fd fdfind", values: "-e -t -d -E --extension --type --max-depth --exclude", does: fd},
+	{names: "ls", values: "-I -w --ignore", does: ls},
+	{names: "dirname", does: dirname},
+	{names: "basename", does: basename},
+	{names: "realpath readlink", does: realpath},
+	{names: "tar gtar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from", does: tar},
+	{names: "zip", values: "-P", does: zip},
+	{names: "patch", values: "-p -i -d -o --input --directory", needs: "-R --reverse", unless: "--dry-run", does: unpatch},
+	{names: "apply_patch applypatch", does: applyPatch},
+	{names: "vi vim nvim nano emacs ed ex dos2unix unix2dos", values: "-c -u", each: Edit},
+	{names: "sd", values: "-f -n", unless: "-p --preview", does: editAfterTwo},
+
+	{names: "mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard", values: "-t -L -b -U -O -E -T", each: Format},
+	{names: "wipefs", needs: "-a -o --all --offset", unless: "-n --no-act", each: Format},
+	{names: "fdisk gdisk cfdisk sfdisk", unless: "-l -d -s -J --list --dump --json", each: Format},
+	{names: "sgdisk", needs: "-Z -z -o -d -n --zap --zap-all --clear --delete --new", values: "-d -n", each: Format},
+	{names: "parted", verb: "** mklabel|mktable|mkpart|rm|resizepart", does: formatBeforeVerb},
+	{names: "badblocks", needs: "-w", each: Format},
+	{names: "pvcreate pvremove lvremove", each: Format},
+	{names: "cryptsetup", verb: "luksFormat|erase|luksErase", each: Format},
+	{names: "nvme", verb: "format|sanitize", each: Format},
+	{names: "diskutil", verb: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat", does: formatAnyDisk},
+	{names: "zpool zfs", verb: "destroy", unless: "-n", does: formatAnyDisk},
+
+	{names: "snaphook", verb: "allow|trust|init|uninstall", unless: "-h --dry-run", is: Govern},
+	{names: "snaphook", verb: "undo", unless: "-h", is: Undo},
+}
+
+func remove(u *use) { u.each(Delete, when(u.has("-r -R --recursive"), Recursive), u.operands) }
+
+func trash(u *use) { u.each(Delete, Recursive|Keep, u.operands) }
+
+// removeTrees serves the removers that expand wildcards themselves.
+func removeTrees(u *use) {
+	for _, w := range u.operands {
+		if strings.ContainsAny(w.Text, "*?") {
+			u.add(globDelete(w))
+		} else {
+			u.add(Effect{Kind: Delete, Flags: Recursive, Path: w})
+		}
+	}
+}
+
+func copyFiles(u *use) { u.transfer(Copy, when(u.has("-r -R -a --recursive --archive"), Recursive)) }
+
+func moveFiles(u *use) { u.transfer(Move, Recursive) }
+
+func link(u *use) {
+	if len(u.operands) == 1 && !u.has("-t --target-directory") {
+		u.operands = append(u.operands, shell.Word{Text: "."})
+	}
+	kind := Copy // a hard link has the same content
+	if u.has("-s --symbolic") {
+		kind = Link
+	}
+	u.transfer(kind, when(!u.has("-f --force"), NoClobber)|when(u.has("-n"), Onto))
+}
+
+// transfer reads the operands of cp, mv and ln.
+func (u *use) transfer(kind Kind, flags Flag) {
+	sources := u.operands
+	to, into := u.value("-t --target-directory")
+	if !into {
+		if len(sources) < 2 {
+			return
+		}
+		sources, to = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	flags |= when(into || len(sources) > 1, Into) | when(u.has("-T --no-target-directory"), Onto) |
+		when(u.has("-b --backup"), Keep) |
+		when(kind != Link && u.has("-n --no-clobber") || u.text("--update") == "none", NoClobber)
+	for _, source := range sources {
+		if shell.IsOutput(to.Text) {
+			u.add(Effect{Kind: Show, Path: source})
+		} else {
+			u.add(Effect{Kind: kind, Flags: flags, Path: source, To: to})
+		}
+	}
+}
+
+func mktemp(u *use) {
+	template, dir := u.operand(0).Text, u.text("-p --tmpdir")
+	if dir == "" && (template == "" || u.has("-t --tmpdir")) {
+		dir = u.Env.Get("TMPDIR").Text
+	}
+	// The guard gives the name its random part.
+	made := shell.Word{Text: path.Join(dir, template+"tmp.")}
+	u.add(Effect{Kind: Temp, Flags: when(u.has("-d --directory"), Recursive), Path: made})
+}
+
+func touch(u *use) { u.each(Replace, NoClobber|Generated, u.operands) }
+
+func tee(u *use) {
+	u.add(Effect{Kind: Show, Path: stdin})
+	u.writeAll(u.operands)
+}
+
+func (u *use) writeAll(files []shell.Word) {
+	if u.has("-a --append") {
+		u.each(Append, 0, files)
+	} else {
+		u.each(Replace, 0, files)
+	}
+}
+
+func sponge(u *use) {
+	u.add(Effect{Kind: Show, Flags: Keep, Path: stdin})
+	u.writeAll(u.operands)
+	u.add(Effect{Kind: Mute})
+}
+
+func truncate(u *use) {
+	if size := u.text("-s --size"); strings.HasPrefix(size, "+") || strings.HasPrefix(size, ">") {
+		u.each(Append, 0, u.operands)
+	} else {
+		u.each(Format, 0, u.operands)
+	}
+}
+
+func dd(u *use) {
+	in, out, kind := stdin, stdin, Format
+	for _, w := range u.operands {
+		switch key, value, _ := strings.Cut(w.Text, "="); {
+		case key == "if":
+			in = w.With(value)
+		case key == "of":
+			out = w.With(value)
+		case key == "oflag" && strings.Contains(value, "append"):
+			kind = Append
+		}
+	}
+	if u.add(Effect{Kind: Show, Path: in}); out.Text != Stdin && !shell.IsOutput(out.Text) {
+		u.add(Effect{Kind: kind, Path: out}, Effect{Kind: Mute})
+	}
+}
+
+func chmod(u *use) {
+	files := u.from(1)
+	if u.has("-r -w -x --reference") { // the mode looked like an option
+		files = u.operands
+	}
+	u.each(Chmod, when(u.has("-R --recursive"), Recursive), files)
+}
+
+func (u *use) print(w shell.Word, text string) { u.add(Effect{Kind: Print, Path: w.With(text + "\n")}) }
+
+func dirname(u *use) {
+	for _, w := range u.operands {
+		if w.Known() {
+			u.print(w, path.Dir(strings.TrimRight(w.Text, "/")))
+		}
+	}
+}
+
+func basename(u *use) {
+	w := u.operand(0)
+	u.print(w, strings.TrimSuffix(path.Base(w.Text), u.operand(1).Text))
+}
+
+func realpath(u *use) {
+	if Name(u.Args[0].Text) == "realpath" || u.has("-f -e -m") {
+		u.each(Resolve, 0, u.operands)
+	}
+}
+
+func editAfterTwo(u *use) { u.each(Edit, 0, u.from(2)) }
+
+func formatBeforeVerb(u *use) { u.each(Format, 0, u.verb) }
+
+func formatAnyDisk(u *use) {
+	u.add(Effect{Kind: Format, Path: shell.Word{Text: "/dev/disk/" + path.Base(u.operand(len(u.operands)-1).Text)}})
+}

@@ -1,0 +1,322 @@
+package effect
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// Find is a search of folders, and what is done with what it finds.
+type Find struct {
+	Roots    []shell.Word
+	MaxDepth int
+	Actions  []Action
+	// Rest stands for the matches in a part that was not searched, such as
+	// "\ufdd0.pyc". It is a bare [shell.Hole] if names do not narrow the search.
+	Rest string
+	// Narrow says that the search selects by more than type and depth.
+	Narrow bool
+	// SkipIgnored says that it leaves out what git ignores.
+	SkipIgnored bool
+
+	minDepth int
+	test     predicate
+}
+
+// Entry is a file or folder that a search comes across.
+type Entry struct {
+	Path   string // as find would print it
+	Depth  int
+	Folder bool
+	Link   bool
+	Empty  func() bool
+	Size   func() (bytes int64, known bool)
+	Text   func() string // a file's content, or its start
+}
+
+// Action is something that a search does to the paths that reach it.
+type Action struct {
+	Kind  Kind         // Print, Delete or Each
+	Flags Flag         // for Delete
+	Words []shell.Word // for Each, with {} for a path
+	Paths []shell.Word // filled in by [Find.Visit]
+	Names bool         // Print: only the last part of each path
+}
+
+// predicate evaluates a part of find's expression on a visit.
+type predicate func(*visit) shell.Status
+
+type visit struct {
+	Entry
+	prune bool
+}
+
+// Visit hands an entry to the actions that it may reach, and reports whether
+// the search goes on below it.
+func (f *Find) Visit(e Entry) bool {
+	v := visit{Entry: e}
+	if e.Depth >= f.minDepth {
+		f.test(&v)
+	}
+	return e.Folder && !v.prune && e.Depth < f.MaxDepth
+}
+
+// act returns a predicate that adds paths to a new action.
+func (f *Find) act(a Action) predicate {
+	i := len(f.Actions)
+	f.Actions = append(f.Actions, a)
+	return func(v *visit) shell.Status {
+		f.Actions[i].Paths = append(f.Actions[i].Paths, shell.Word{Text: v.Path})
+		if a.Kind == Each {
+			return shell.Either
+		}
+		return shell.Success
+	}
+}
+
+func newFind(roots []shell.Word) *Find {
+	if len(roots) == 0 {
+		roots = shell.Words(".")
+	}
+	return &Find{Roots: roots, MaxDepth: math.MaxInt, Rest: shell.Hole, Narrow: true}
+}
+
+func find(u *use) {
+	args := u.Args[1:]
+	for len(args) > 0 && shell.Listed("-H -L -P -E -x", args[0].Text) {
+		args = args[1:]
+	}
+	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || shell.Listed("( !", w.Text) })
+	if n < 0 {
+		n = len(args)
+	}
+	p := findParser{Find: newFind(args[:n]), args: args[n:]}
+	p.Narrow = false
+	if p.test = p.or(); len(p.Actions) == 0 {
+		p.test = and(p.test, p.act(Action{Kind: Print}))
+	}
+	u.add(Effect{Kind: List, Find: p.Find})
+}
+
+// findParser reads find's expression by recursive descent.
+type findParser struct {
+	*Find
+	args    []shell.Word
+	depth   int
+	negated bool
+}
+
+func (p *findParser) next() string {
+	if len(p.args) == 0 {
+		return ""
+	}
+	text := p.args[0].Text
+	p.args = p.args[1:]
+	return text
+}
+
+func (p *findParser) at(words string) bool {
+	return len(p.args) > 0 && shell.Listed(words, p.args[0].Text)
+}
+
+func (p *findParser) or() predicate {
+	left := always(shell.Success)
+	for len(p.args) > 0 && !p.at("-o -or , )") {
+		left = and(left, p.primary())
+	}
+	if p.at("-o -or ,") {
+		p.next()
+		return not(and(not(left), not(p.or())))
+	}
+	return left
+}
+
+func (p *findParser) primary() predicate {
+	if p.depth++; p.depth > shell.MaxDepth {
+		return p.unbounded()
+	}
+	defer func() { p.depth-- }()
+	op := p.next()
+	p.Narrow = p.Narrow || !shell.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
+	switch op {
+	case "(":
+		defer p.next()
+		return p.or()
+	case "!", "-not":
+		p.negated = !p.negated
+		defer func() { p.negated = !p.negated }()
+		return not(p.primary())
+	case "-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex":
+		return p.name(op, p.next())
+	case "-type", "-xtype": // a broken link is all that -xtype l selects
+		kinds := p.next()
+		return func(v *visit) shell.Status {
+			kind := "f"
+			if v.Folder {
+				kind = "d"
+			} else if v.Link {
+				kind = "l"
+			}
+			return shell.StatusOf(strings.Contains(kinds, kind))
+		}
+	case "-size":
+		return size(p.next())
+	case "-empty":
+		return func(v *visit) shell.Status { return shell.StatusOf(v.Empty()) }
+	case "-maxdepth", "-mindepth":
+		if n, err := strconv.Atoi(p.next()); err == nil && op == "-maxdepth" {
+			p.MaxDepth = n
+		} else if err == nil {
+			p.minDepth = n
+		}
+	case "-prune":
+		return func(v *visit) shell.Status { v.prune = true; return shell.Success }
+	case "-delete":
+		return p.act(Action{Kind: Delete})
+	case "-print", "-print0":
+		return p.act(Action{Kind: Print})
+	case "-exec", "-execdir", "-ok", "-okdir":
+		end := slices.IndexFunc(p.args, func(w shell.Word) bool { return w.Text == ";" || w.Text == "+" })
+		if end < 0 {
+			end = len(p.args)
+		}
+		words := p.args[:end]
+		p.args = p.args[min(end+1, len(p.args)):]
+		return p.act(Action{Kind: Each, Words: words})
+	case "-a", "-and", "-true", "-depth", "-xdev", "-mount", "-follow":
+	default: // a test of age or owner, or its value
+		return always(shell.Either)
+	}
+	return always(shell.Success)
+}
+
+// unbounded gives up on an expression, and takes it to delete whatever it finds.
+func (p *findParser) unbounded() predicate {
+	p.args = nil
+	return p.act(Action{Kind: Delete})
+}
+
+func (p *findParser) name(op, glob string) predicate {
+	fold := func(s string) string { return s }
+	if op[1] == 'i' {
+		fold = strings.ToLower
+	}
+	matches := shell.Matcher(fold(glob))
+	switch {
+	case strings.Contains(glob, shell.Hole):
+		return always(shell.Either)
+	case strings.HasSuffix(op, "regex"):
+		basic, extended := compileRegexp(`^\(`+glob+`\)$`, false, op[1] == 'i'), compileRegexp("^("+glob+")$", true, op[1] == 'i')
+		matches = func(s string) bool {
+			return basic != nil && basic.MatchString(s) || extended != nil && extended.MatchString(s)
+		}
+	case op == "-name" || op == "-iname":
+		if !p.negated && !p.at("-prune") {
+			p.Rest = strings.ReplaceAll(glob, "*", shell.Hole)
+		}
+		return func(v *visit) shell.Status { return shell.StatusOf(matches(fold(path.Base(v.Path)))) }
+	}
+	return func(v *visit) shell.Status { return shell.StatusOf(matches(fold(v.Path))) }
+}
+
+// size reads +10M, -1k or 0. Sizes are rounded up to the unit, by default a block.
+func size(spec string) predicate {
+	digits := strings.Trim(spec, "+-ckMG")
+	sign, suffix, _ := strings.Cut(spec, digits)
+	n, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		return always(shell.Either)
+	}
+	unit := int64(512)
+	if suffix != "" {
+		unit = 1 << (10 * max(strings.Index("ckMG", suffix), 0))
+	}
+	return func(v *visit) shell.Status {
+		bytes, known := v.Size()
+		if !known {
+			return shell.Either
+		}
+		units := (bytes + unit - 1) / unit
+		return shell.StatusOf(sign == "+" && units > n || sign == "-" && units < n || sign == "" && units == n)
+	}
+}
+
+func always(status shell.Status) predicate { return func(*visit) shell.Status { return status } }
+
+func not(p predicate) predicate { return func(v *visit) shell.Status { return p(v).Not() } }
+
+func and(left, right predicate) predicate {
+	return func(v *visit) shell.Status {
+		first := left(v)
+		if first == shell.Failure {
+			return first
+		}
+		return first.And(right(v))
+	}
+}
+
+// ls lists names when its output is no more than that.
+func ls(u *use) {
+	if u.has("-l -R -s -i -g -o") {
+		return
+	}
+	f := newFind(u.operands)
+	hidden, itself := u.has("-a -A --all --almost-all"), u.has("-d --directory")
+	names, paths := f.act(Action{Kind: Print, Names: true}), f.act(Action{Kind: Print})
+	f.MaxDepth, f.test = 1, func(v *visit) shell.Status {
+		switch v.prune = itself; {
+		case v.Depth == 0 && (itself || !v.Folder):
+			return paths(v)
+		case v.Depth == 1 && (hidden || !strings.HasPrefix(path.Base(v.Path), ".")):
+			return names(v)
+		}
+		return shell.Failure
+	}
+	u.add(Effect{Kind: List, Find: f})
+}
+
+// fd is read as the search that finds at least as much.
+func fd(u *use) {
+	action := Action{Kind: Print}
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-x -X --exec --exec-batch", w.Text) }); i > 0 {
+		action = Action{Kind: Each, Words: slices.Clip(u.Args[i+1:])}
+		if !strings.Contains(shell.Concat(action.Words, " ").Text, "{}") {
+			action.Words = append(action.Words, shell.Word{Text: "{}"})
+		}
+		u.Args = u.Args[:i]
+		u.parse(u.row)
+	}
+	f := newFind(u.from(1))
+	f.SkipIgnored = !u.has("-I -u --no-ignore-vcs --unrestricted")
+	expr, glob, hidden := u.operand(0).Text, u.has("-g --glob"), u.has("-H -u --hidden")
+	extensions, folders := shell.Texts(u.all("-e --extension")), strings.HasPrefix(u.text("-t --type"), "d")
+	search := query{patterns: []string{expr}, extended: true, ignoreCase: true}.filter()
+	f.minDepth, f.test = 1, and(func(v *visit) shell.Status {
+		name := path.Base(v.Path)
+		v.prune = !hidden && strings.HasPrefix(name, ".")
+		return shell.StatusOf(!v.prune && (glob && shell.Matcher(expr)(name) || !glob && search(name) != "") && (v.Folder || !folders) &&
+			(len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(path.Ext(name), "."))))
+	}, f.act(action))
+	u.add(Effect{Kind: List, Find: f})
+}
+
+// globDelete deletes what a pattern with ** matches.
+func globDelete(glob shell.Word) Effect {
+	root, pattern := doublestar.SplitPattern(glob.Text)
+	f := newFind([]shell.Word{glob.With(root)})
+	if !strings.Contains(pattern, "**") {
+		f.MaxDepth = strings.Count(pattern, "/") + 1
+	}
+	f.Rest = strings.ReplaceAll(path.Base(pattern), "*", shell.Hole)
+	f.minDepth, f.test = 1, and(func(v *visit) shell.Status {
+		rel := strings.TrimPrefix(v.Path[len(root):], "/")
+		return shell.StatusOf(doublestar.MatchUnvalidated(pattern, rel) && (rel[0] != '.' || strings.Contains("/"+pattern, "/.")))
+	}, f.act(Action{Kind: Delete, Flags: Recursive}))
+	return Effect{Kind: List, Find: f}
+}

@@ -1,0 +1,308 @@
+package effect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+var gitPrograms = []program{
+	{names: "git", rest: 1, values: "-C -c --git-dir --work-tree --namespace --config-env", does: git},
+}
+
+// gitCommands are git's subcommands, each read as a program of its own.
+var gitCommands = []program{
+	{names: "grep", needs: "--no-index --no-exclude-standard", values: searchValues, unless: "--exclude-standard", does: gitGrep},
+	{names: "for-each-ref", needs: "--merged", does: listMerged},
+	{names: "status log show blame shortlog describe fetch remote config check-ignore ls-tree ls-remote cat-file merge-base " +
+		"rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help range-diff cherry"},
+	{names: "rev-parse", needs: "--show-toplevel", is: GitRoot},
+	{names: "rev-parse"},
+	{names: "ls-files", does: gitList},
+	{names: "diff", needs: "--no-index", unless: "--quiet --stat --name-only", does: showChanged},
+	{names: "diff", does: gitDiff},
+	{names: "credential credential-store credential-osxkeychain", verb: "fill|get", is: Reveal, what: "a stored git password"},
+	{names: "init", values: "-b --initial-branch --template", does: gitInit},
+	{names: "clone", values: "-b -o -c -j --branch --depth --origin --filter --reference", does: gitClone},
+	{names: "add stage", unless: "-n --dry-run -p --patch -N --intent-to-add", does: gitAdd},
+	{names: "commit", values: "-m -F -C -c -t --message --file --author --date --fixup", unless: "--dry-run", does: gitCommit},
+	{names: "mv", unless: "-n --dry-run", does: gitMove},
+	{names: "rm", unless: "-n --dry-run --cached", does: gitRemove},
+
+	{names: "reset", does: gitReset},
+	{names: "checkout", values: "-b -B --orphan", unless: "-p --patch", does: gitCheckout},
+	{names: "switch", values: "-c -C --create --force-create --orphan", does: gitSwitch},
+	{names: "restore", values: "-s --source", unless: "-p --patch", does: gitRestore},
+	{names: "checkout-index", needs: "-f --force", unless: "--prefix", does: discardOperands},
+	{names: "read-tree", needs: "--reset", unless: "-n --dry-run", does: gitReadTree},
+	{names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch},
+	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean},
+	{names: "stash", verb: "list|show|create"},
+	{names: "stash", verb: "drop|clear", does: gitStashDrop},
+	{names: "stash", verb: "pop|apply|branch", does: gitUnstash},
+	{names: "stash", needs: "-S --staged", values: "-m --message", is: Opaque},
+	{names: "stash", values: "-m --message", unless: "-p --patch", does: gitStash},
+	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch},
+	{names: "tag", needs: "-d --delete", does: gitTagDelete},
+	{names: "tag", values: "-m -F", does: newRef},
+	{names: "merge", needs: "--squash --abort", is: Opaque},
+	{names: "merge", values: "-m -s -X", does: gitMerge},
+	{names: "update-ref", values: "-m", does: gitUpdateRef},
+	{names: "reflog", verb: "expire|delete|drop", unless: "-n --dry-run", does: gitExpire},
+	{names: "reflog"},
+	{names: "filter-repo", needs: "-f --force", unless: "--dry-run --analyze", is: DropReflog},
+	{names: "worktree", verb: "remove", needs: "-f --force", each: DropWorktree},
+	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit},
+	{names: "worktree", verb: "list|prune"},
+	{names: "submodule", verb: "deinit", needs: "-f --force", does: gitDeinit},
+	{names: "rebase difftool", needs: "-x --exec --extcmd", values: "-x -X -s --exec --extcmd --onto", does: gitExec},
+	{names: "submodule", verb: "foreach", rest: 1, does: gitForeach},
+	{names: "bisect", verb: "run", rest: 1, does: wrap},
+	{names: "push", values: "-o --push-option --repo --receive-pack", unless: "-n --dry-run", does: gitPush},
+}
+
+func git(u *use) {
+	if len(u.operands) == 0 {
+		return
+	}
+	dir := "."
+	for _, w := range append(u.all("-C"), u.all("--work-tree")...) {
+		dir = shell.Abs(dir, w.Text)
+	}
+	sub := use{Call: u.Call}
+	sub.Args = u.operands
+	for _, setting := range u.all("-c") {
+		switch key, value, _ := strings.Cut(setting.Text, "="); {
+		case key == "alias."+sub.Args[0].Text:
+			line, isShell := strings.CutPrefix(value, "!")
+			if !isShell {
+				line = "git " + line
+			}
+			u.add(Effect{Kind: Script, Lang: Shell, Dir: dir, Code: setting.With(line + ` "$@"`), Words: sub.Args})
+			return
+		case strings.EqualFold(key, "clean.requireForce") && sub.Args[0].Text == "clean",
+			sub.Args[0].Text == "push" && (path.Ext(key) == ".mirror" && value != "false" || path.Ext(key) == ".push" && strings.HasPrefix(value, "+")):
+			sub.Args = slices.Insert(slices.Clone(sub.Args), 1, shell.Word{Text: "-f"})
+		}
+	}
+	if !sub.read(gitCommands, sub.Args[0].Text) {
+		sub.add(Effect{Kind: Opaque})
+	}
+	for _, e := range sub.effects {
+		e.Dir = dir
+		u.add(e)
+	}
+}
+
+// everything is the pathspec of the whole worktree.
+var everything = []shell.Word{{Text: ":/"}}
+
+func orEverything(paths []shell.Word) []shell.Word {
+	if len(paths) == 0 {
+		return everything
+	}
+	return paths
+}
+
+func gitList(u *use) {
+	args := shell.Words("ls-files")
+	for _, o := range u.options {
+		if o.is("-o -i -m -d -c --others --ignored --modified --deleted --cached --exclude-standard --directory") {
+			args = append(args, shell.Word{Text: o.name})
+		}
+	}
+	u.add(Effect{Kind: GitList, Words: slices.Concat(args, shell.Words("--"), u.operands)})
+}
+
+// gitGrep serves the searches that reach the files which git ignores.
+func gitGrep(u *use) {
+	u.options = append(u.options, option{name: "-r"})
+	grep(u)
+}
+
+// gitDiff marks its output, for `git apply -R` to recognise.
+func gitDiff(u *use) {
+	if u.has("--name-only") {
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole + "\n", Taint: shell.Taint{From: FileList}}})
+	} else if !u.has("--name-status --stat --quiet") {
+		paths := u.from(max(u.dashes, 0))
+		if len(paths) == 1 && u.dashes < 0 && strings.HasPrefix(paths[0].Text, "HEAD") && !strings.Contains(paths[0].Text, "..") {
+			paths = nil
+		}
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: diffOf + shell.Concat(paths, "\n"+diffOf).Text + "\n" + shell.Hole}})
+	}
+}
+
+// FileList is the source of unknown words that are paths, not revisions.
+const FileList = "git's list of files"
+
+const diffOf = shell.Hole + " diff of "
+
+func unpatch(u *use) {
+	patches := u.all("-i --input")
+	if Name(u.Args[0].Text) != "patch" { // whose operand is the file to change
+		patches = u.operands
+	}
+	if len(patches) == 0 {
+		patches = []shell.Word{stdin}
+	}
+	u.each(Unpatch, 0, patches)
+	u.add(Effect{Kind: Opaque})
+}
+
+// Patched returns the pathspecs of the files that a patch from git changes.
+func Patched(patch string) (paths []shell.Word) {
+	for line := range strings.Lines(patch) {
+		line = strings.TrimRight(line, "\t\r\n")
+		if name, ok := strings.CutPrefix(line, diffOf); ok {
+			paths = append(paths, shell.Word{Text: cmp.Or(name, everything[0].Text)})
+		} else if name, ok := strings.CutPrefix(line, "+++ b/"); ok {
+			paths = append(paths, shell.Word{Text: everything[0].Text + name})
+		}
+	}
+	return paths
+}
+
+func gitExec(u *use) {
+	for _, line := range u.all("-x --exec --extcmd") {
+		u.script(line)
+	}
+	u.add(Effect{Kind: Opaque})
+}
+
+func gitForeach(u *use) {
+	u.add(Effect{Kind: Script, Flags: Nested, Lang: Shell, Code: shell.Concat(u.operands, " ")})
+}
+
+func gitDeinit(u *use) {
+	if u.has("--all") {
+		u.operands = shell.Words(".")
+	}
+	u.each(DropWorktree, Nested, u.operands)
+}
+
+func gitInit(u *use) {
+	u.add(Effect{Kind: GitInit, Path: shell.Word{Text: cmp.Or(u.operand(0).Text, ".")}})
+}
+
+func gitClone(u *use) {
+	name := strings.TrimSuffix(path.Base(u.operand(0).Text), ".git")
+	u.add(Effect{Kind: GitInit, Path: shell.Word{Text: cmp.Or(u.operand(1).Text, name)}})
+}
+
+func gitAdd(u *use) {
+	flags := when(!u.has("-u --update"), Untracked) | when(u.has("-f --force"), Ignored)
+	u.add(Effect{Kind: Stage, Flags: flags, Words: orEverything(u.operands)})
+}
+
+func gitCommit(u *use) {
+	paths := u.operands
+	if u.has("-a --all") {
+		paths = everything
+	}
+	u.add(Effect{Kind: Commit, Words: paths})
+}
+
+func gitMove(u *use) { u.transfer(Move, Recursive|Index|when(!u.has("-f --force"), NoClobber)) }
+
+// gitRemove refuses to remove a changed file, unless it is forced.
+func gitRemove(u *use) {
+	if u.has("-f --force") && len(u.operands) > 0 {
+		u.add(Effect{Kind: Discard, Flags: Index, Words: u.operands})
+	}
+	u.each(Delete, Keep|Index|when(u.has("-r"), Recursive), u.operands)
+}
+
+func gitReset(u *use) {
+	if !u.has("--hard") {
+		e := Effect{Kind: Unstage}
+		if strings.ContainsAny(u.operand(0).Text, "~^") {
+			e.To = u.operand(0)
+		}
+		u.add(e)
+		return
+	}
+	u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	if to := u.operand(0); to.Text != "" && to.Text != "HEAD" {
+		u.add(Effect{Kind: DropRef, Words: shell.Words("HEAD"), To: to})
+	}
+}
+
+func gitCheckout(u *use) {
+	u.resetBranch("-B")
+	switch paths := u.from(max(u.dashes, 0)); {
+	case u.has("--ours --theirs"):
+	case u.dashes >= 0 && len(paths) > 0:
+		u.add(Effect{Kind: Discard, Flags: when(u.dashes > 0, Index), Words: paths})
+	case u.has("-f --force") && (len(paths) == 0 || u.has("-b -B")):
+		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	case u.has("-b -B --orphan -m --merge") || len(paths) == 0:
+	default:
+		u.add(Effect{Kind: Discard, Flags: OrRef | when(u.has("-f --force"), Index), Words: paths})
+	}
+	u.switchBranch("-b -B --orphan")
+}
+
+func gitSwitch(u *use) {
+	if !u.has("--force") { // which would pass for an abbreviation
+		u.resetBranch("-C --force-create")
+	}
+	if u.has("-f --force --discard-changes") {
+		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	}
+	u.switchBranch("-c -C --create --orphan")
+}
+
+func gitRestore(u *use) {
+	staged := u.has("-S --staged")
+	if staged && !u.has("-W --worktree") || u.has("--ours --theirs") {
+		u.add(Effect{Kind: Unstage})
+		return
+	}
+	u.add(Effect{Kind: Discard, Flags: when(staged, Index), Words: orEverything(u.operands)})
+}
+
+func discardOperands(u *use) { u.add(Effect{Kind: Discard, Words: orEverything(u.operands)}) }
+
+func gitReadTree(u *use) {
+	if u.has("-u") {
+		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
+	}
+}
+
+func gitClean(u *use) {
+	if !u.has("-f --force") {
+		return
+	}
+	flags := when(!u.has("-X"), Untracked) | when(u.has("-x -X"), Ignored) | when(u.has("-d") || len(u.operands) > 0, Recursive) |
+		when(len(u.all("-f --force")) > 1, Nested)
+	u.add(Effect{Kind: Clean, Flags: flags, Words: u.operands, Select: u.excluding("-e --exclude")})
+}
+
+func gitStash(u *use) {
+	paths := u.operands
+	if shell.Listed("push save", u.operand(0).Text) {
+		if paths = u.from(1); u.operand(0).Text == "save" {
+			paths = nil
+		}
+	}
+	flags := when(u.has("-u -a --include-untracked --all"), Untracked) | when(u.has("-a --all"), Ignored)
+	u.add(Effect{Kind: Stash, Flags: flags, Words: orEverything(paths)})
+}
+
+// gitUnstash marks the use of the latest stash that leaves it to be dropped.
+func gitUnstash(u *use) {
+	latest := len(u.operands) == 0 || shell.Listed("0 stash@{0}", u.operand(0).Text)
+	u.add(Effect{Kind: Unstash, Flags: when(latest && u.verb[0].Text == "apply", Keep)})
+}
+
+func gitStashDrop(u *use) {
+	var which shell.Word
+	if u.verb[0].Text == "drop" {
+		which.Text = cmp.Or(u.operand(0).Text, "0")
+	}
+	u.add(Effect{Kind: DropStash, Path: which})
+}

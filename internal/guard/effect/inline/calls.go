@@ -1,0 +1,196 @@
+package inline
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// function is a row of well-known functions that do the same. A name is
+// "module.function", "function" alone, or ".function" for any module or none.
+type function struct {
+	names string
+	verb  Verb
+	does  func(*call) value
+}
+
+// call is one use of a function.
+type call struct {
+	*reader
+	verb Verb
+	args []value
+}
+
+var functions = [...][]function{
+	Python: {
+		{"os.remove os.unlink", Delete, first},
+		{".rmtree .remove_tree .send2trash", DeleteTree, first},
+		{"os.truncate", Replace, first},
+		{"os.rename os.replace shutil.move", Move, transfer},
+		{"shutil.copy shutil.copy2 shutil.copyfile", Copy, transfer},
+		{"os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen subprocess.getoutput", Shell, run},
+		{"exec eval", Eval, evaluate},
+		{"print .pprint stdout.write stderr.write", Show, output},
+		{"requests.post requests.put httpx.post httpx.put requests.get httpx.get .urlopen", Send, request},
+		{"open io.open codecs.open", 0, open},
+		{".dotenv_values", 0, dotenv},
+		{".Path .PurePath path.join", 0, joinAll},
+		{"str repr dict list compile os.fspath path.abspath path.realpath path.normpath json.load json.loads json.dumps .safe_load .b64encode", 0, same},
+		{"path.expanduser path.expandvars", 0, expand},
+		{"path.dirname", 0, parent},
+		{"Path.home", 0, home},
+		{"Path.cwd os.getcwd", 0, cwd},
+		{"os.chdir", 0, chdir},
+		{"os.getenv environ.get", 0, getenv},
+		{"stdin.read input", 0, input},
+		{"__import__", 0, module},
+		{"shlex.split", 0, same},
+	},
+	Node: {
+		{".unlinkSync fs.unlink promises.unlink unlink", Delete, first},
+		{".rmSync .rmdirSync fs.rm fs.rmdir promises.rm promises.rmdir rm Deno.remove .removeSync fs.remove", Delete, removeNode},
+		{"rimraf rimraf.sync .rimrafSync .emptyDirSync", DeleteTree, first},
+		{".writeFileSync .writeFile .truncateSync .createWriteStream .writeTextFile .writeTextFileSync Bun.write", Replace, first},
+		{".appendFileSync .appendFile", Append, first},
+		{".renameSync fs.rename promises.rename", Move, transfer},
+		{".copyFileSync .copyFile .cpSync", Copy, transfer},
+		{".execSync child_process.exec exec .spawnSync .spawn .execFileSync .execFile", Shell, run},
+		{"eval Function .runInThisContext .runInNewContext", Eval, evaluate},
+		{"console.log console.error console.info console.dir stdout.write", Show, output},
+		{"fetch axios.get axios.post", Send, request},
+		{".readFileSync .readFile .readTextFile .readTextFileSync Bun.file", 0, readFile},
+		{"path.join path.resolve join resolve", 0, joinAll},
+		{"String JSON.parse JSON.stringify", 0, same},
+		{"path.dirname", 0, parent},
+		{".homedir", 0, home},
+		{"process.cwd", 0, cwd},
+		{"process.chdir", 0, chdir},
+		{"require import", 0, module},
+	},
+	Ruby: {
+		{"File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove_file", Delete, every},
+		{".rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure", DeleteTree, first},
+		{"File.write IO.write File.binwrite File.truncate", Replace, first},
+		{"File.rename FileUtils.mv FileUtils.move", Move, transfer},
+		{"FileUtils.cp FileUtils.copy", Copy, transfer},
+		{"system exec spawn Kernel.system IO.popen Open3.capture2 Open3.capture3", Shell, run},
+		{"eval instance_eval", Eval, evaluate},
+		{"puts print p pp", Show, output},
+		{"HTTP.get HTTP.post URI.open", Send, request},
+		{"File.open File.new open", 0, open},
+		{"File.read IO.read File.readlines File.foreach", 0, readFile},
+		{"File.join Pathname Pathname.new", 0, joinAll},
+		{"File.expand_path", 0, expand},
+		{"Dir.home", 0, home},
+		{"Dir.pwd", 0, cwd},
+		{"Dir.chdir FileUtils.cd", 0, chdir},
+		{"ENV.fetch", 0, getenv},
+		{"STDIN.read $stdin.read ARGF.read", 0, input},
+	},
+	Perl: {
+		{"unlink", Delete, every},
+		{".rmtree .remove_tree", DeleteTree, every},
+		{"truncate .write_file", Replace, first},
+		{"rename move", Move, transfer},
+		{"copy", Copy, transfer},
+		{"system exec", Shell, run},
+		{"eval", Eval, evaluate},
+		{"print say", Show, output},
+		{"get Simple.get", Send, request},
+		{"open", 0, openHandle},
+		{".read_file", 0, readFile},
+		{"glob", 0, expand},
+		{"chdir", 0, chdir},
+	},
+}
+
+// lookup returns the row of the function with a dotted name, or nil.
+func lookup(lang Lang, dotted string) *function {
+	i := strings.LastIndexByte(dotted, '.')
+	last, qualified := dotted[i+1:], dotted[strings.LastIndexByte(dotted[:max(i, 0)], '.')+1:]
+	for i := range functions[lang] {
+		if f := &functions[lang][i]; strings.Contains(f.names, last) && (shell.Listed(f.names, qualified) || shell.Listed(f.names, "."+last)) {
+			return f
+		}
+	}
+	return nil
+}
+
+func (r *reader) call(dotted string, args []value) value {
+	if f := lookup(r.lang, dotted); f != nil {
+		return f.does(&call{r, f.verb, args})
+	}
+	return value{}
+}
+
+// member reads an attribute of v or a call of one of its methods.
+func (r *reader) member(v value, member string) value {
+	if v.kind == name {
+		if v.text == "process.env" {
+			return text(r.env.Get(member).Text)
+		} else if len(v.text) > maxItems {
+			return value{}
+		}
+		return value{kind: name, text: v.text + "." + member}
+	}
+	c := call{reader: r, args: []value{v}}
+	if v.kind == list && shell.Listed("forEach each map", member) {
+		return r.loop(v)
+	} else if r.accept("(") {
+		c.args = append(c.args, r.items(")")...)
+	}
+	switch {
+	case v.kind >= content:
+		if member == "then" && c.arg(1).kind == name {
+			return r.call(c.arg(1).text, c.args[:1])
+		} else if shell.Listed("read readlines splitlines strip rstrip trim chomp decode toString text content body data then items values", member) {
+			return v
+		}
+	case v.kind == unknown: // the likes of (await import("fs")).rmSync, and a module under another name
+		return r.call("?."+member, c.args[1:])
+	case shell.Listed("resolve absolute as_posix to_s toString", member), member == "split" && len(c.args) == 1:
+		return v
+	case member == "expanduser":
+		return expand(&c)
+	case member == "parent":
+		return parent(&c)
+	case member == "joinpath":
+		return joinAll(&c)
+	case member == "open":
+		return open(&c)
+	case shell.Listed("read_text read_bytes read", member):
+		return readFile(&c)
+	case member == "unlink":
+		r.act(Delete, v)
+	case member == "rmtree":
+		r.act(DeleteTree, v)
+	case shell.Listed("write_text write_bytes", member):
+		r.act(Replace, v)
+	case member == "rename":
+		c.verb = Move
+		return transfer(&c)
+	}
+	return value{}
+}
+
+// loop reads the block of ["a", "b"].forEach(x => …) or .each { |x| … }.
+func (r *reader) loop(over value) value {
+	called := r.accept("(")
+	for r.accept("(") || r.accept("{") || r.accept("do") || r.accept("|") {
+	}
+	if r.tok.kind == word && (r.next.is("=>") || r.next.is("|") || r.next.is(")")) {
+		r.vars[r.advance().text] = element(over)
+		r.accept(")")
+	}
+	if called {
+		r.items(")")
+	}
+	return value{}
+}
+
+func (r *reader) index(v value, keys []value) value {
+	if v.kind == name && len(keys) == 1 && shell.Listed("os.environ process.env ENV $ENV", v.text) {
+		return text(r.env.Get(keys[0].text).Text)
+	}
+	return value{}
+}

@@ -1,0 +1,123 @@
+package effect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+var interpreters = []program{
+	{names: "sh bash zsh dash ksh ash mksh fish", rest: 1, values: "-o -O --rcfile --init-file", unless: "-n --version", does: sh},
+	{names: "python pypy py", rest: 1, values: "-c -m -W -X", unless: "-V --version", does: python},
+	{names: "deno", verb: "eval", rest: 1, does: denoEval},
+	{names: "deno bun", verb: "run", rest: 1, does: node},
+	{names: "bun", needs: "-e -p --eval --print", rest: 1, values: "-e -p --eval --print", does: node},
+	{
+		names: "node nodejs tsx ts-node", rest: 1, values: "-e -p -pe -r --eval --print --require --import --input-type --env-file",
+		unless: "-c -v --check --version", does: node,
+	},
+	{names: "ruby", rest: 1, values: "-e -r -I", unless: "-c --version", does: ruby},
+	{names: "perl", rest: 1, values: "-e -E -M -I", unless: "-c -v", does: perl},
+	{names: "php", rest: 1, values: "-r -d -S -t", unless: "-l -v", does: php},
+	{names: "lua rscript osascript", rest: 1, values: "-e", does: foreign},
+}
+
+// Interpreter returns the language of a script from its first line.
+func Interpreter(text string) Lang {
+	line, _, _ := strings.Cut(text, "\n")
+	line, ok := strings.CutPrefix(line, "#!")
+	if !ok { // the shell runs such a file itself, unless it is a binary
+		if strings.ContainsRune(text[:min(len(text), 80)], 0) {
+			return Foreign
+		}
+		return Shell
+	}
+	for word := range strings.FieldsSeq(line) {
+		if shell.Listed(interpreters[0].names, Name(word)) {
+			return Shell
+		}
+	}
+	return Foreign
+}
+
+func sh(u *use) {
+	if off := func(w shell.Word) bool { return len(w.Text) == 2 && w.Text[0] == '+' }; off(u.operand(0)) { // as +x
+		u.Args = slices.DeleteFunc(slices.Clone(u.Args), off)
+		u.parse(u.row)
+	}
+	e := Effect{Kind: Script, Lang: Shell, Path: stdin, Words: append(u.Args[:1:1], u.operands...)}
+	switch first := u.operand(0); {
+	case u.has("-c --command"):
+		if e.Path, e.Code, e.Words = (shell.Word{}), first, u.from(1); len(e.Words) == 0 {
+			e.Words = u.Args[:1]
+		}
+	case first.Text == "-":
+		e.Words = u.operands
+	case first.Text != "" && !u.has("-s"):
+		e.Path, e.Words = first, u.operands
+	}
+	if u.has("-e") && e.Code.Text != "" {
+		e.Code.Text = "set -e\n" + e.Code.Text
+	}
+	u.add(e)
+}
+
+// interpret runs the code that an option gives, or else a file or the input.
+func (u *use) interpret(lang Lang, options string) {
+	e := Effect{Kind: Script, Lang: lang, Path: stdin}
+	if code := u.all(options); len(code) > 0 {
+		e.Path, e.Code = shell.Word{}, shell.Concat(code, "\n")
+	} else if len(u.operands) > 0 && u.dashes != 0 {
+		e.Path = u.operands[0]
+	}
+	if strings.HasPrefix(e.Path.Text, "https://") || strings.HasPrefix(e.Path.Text, "http://") { // as Deno can
+		e.Path, e.Code = shell.Word{}, shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
+	}
+	u.add(e, Effect{Kind: Opaque})
+	if e.Code.Text == "" && shell.Listed("manage.py artisan console rails rake", path.Base(e.Path.Text)) {
+		u.exec(Effect{Words: append(shell.Words(path.Base(e.Path.Text)), u.from(1)...)})
+	}
+}
+
+func python(u *use) {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == "-m" }); i > 0 && u.has("-m") {
+		u.exec(Effect{Words: u.Args[i+1:]})
+		return
+	}
+	u.interpret(Python, "-c")
+}
+
+func node(u *use) {
+	if u.has("--test") {
+		u.add(Effect{Kind: Opaque})
+		return
+	}
+	u.interpret(Node, "-e -p -pe --eval --print")
+}
+
+func denoEval(u *use) {
+	u.add(Effect{Kind: Script, Lang: Node, Code: u.operand(0)}, Effect{Kind: Opaque})
+}
+
+func ruby(u *use) { u.lineEditor(Ruby) }
+
+func perl(u *use) { u.lineEditor(Perl) }
+
+// lineEditor reads Perl and Ruby, which can stand in for sed.
+func (u *use) lineEditor(lang Lang) {
+	u.reparseInPlace("pnlaw0")
+	u.interpret(lang, "-e -E")
+	switch {
+	case u.has("-i"):
+		u.each(Edit, 0, u.operands)
+	case u.has("-p -n"):
+		script := u.text("-e -E")
+		u.show(u.operands, Effect{Flags: MayRedact, Filter: func(text string) string { return substitute(script, text, true) }})
+	}
+}
+
+func php(u *use) { u.interpret(Foreign, "-r") }
+
+func foreign(u *use) { u.interpret(Foreign, "-e") }

@@ -1,0 +1,108 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// option is one option of a call, with its value if it has one.
+type option struct {
+	name  string
+	value shell.Word
+	exact bool // the row knows this very name, so it abbreviates no other
+}
+
+// parse sorts a call's arguments into options and operands, as p describes them.
+func (u *use) parse(p *program) {
+	u.row, u.options, u.operands, u.dashes = p, u.options[:0], nil, -1
+	verbatim := p.rest
+	if p.rest > 0 && p.verb != "" {
+		verbatim += strings.Count(p.verb, " ") + 1
+	}
+	for args := u.Args[1:]; len(args) > 0; {
+		switch arg := args[0]; {
+		case arg.Text == "--":
+			u.dashes, u.operands = len(u.operands), append(u.operands, args[1:]...)
+			return
+		case len(arg.Text) > 1 && arg.Text[0] == '-':
+			args = u.parseOption(arg, args[1:])
+		case len(u.operands)+1 == verbatim:
+			u.operands = append(u.operands, args...)
+			return
+		default:
+			u.operands, args = append(u.operands, arg), args[1:]
+		}
+	}
+}
+
+// parseOption reads one word of options and returns the arguments that remain.
+func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
+	name, attached, found := strings.Cut(arg.Text, "=")
+	exact := shell.Listed(u.row.values, name)
+	if !u.row.whole && arg.Text[1] != '-' && (!exact || len(name) == 2) {
+		for i := 1; ; i++ {
+			name, attached = "-"+arg.Text[i:i+1], arg.Text[i+1:]
+			if found = attached != ""; !found || shell.Listed(u.row.values, name) {
+				break
+			}
+			if i < 8 || !strings.Contains(arg.Text[1:i], name[1:]) { // -uuu counts, but only so far
+				u.options = append(u.options, option{name: name})
+			}
+		}
+	}
+	o := option{name: name, exact: exact}
+	switch {
+	case found:
+		o.value = arg.With(attached)
+	case len(args) > 0 && shell.Listed(u.row.values, name):
+		o.value, args = args[0], args[1:]
+	}
+	u.options = append(u.options, o)
+	return args
+}
+
+// is reports whether o is one of the names, or abbreviates a long one.
+func (o option) is(names string) bool {
+	if len(o.name) > 2 && o.name[1] == '-' && !o.exact {
+		return strings.HasPrefix(names, o.name) || strings.Contains(names, " "+o.name)
+	}
+	return shell.Listed(names, o.name)
+}
+
+// has reports whether one of the named options is on.
+func (u *use) has(names string) bool {
+	return slices.ContainsFunc(u.options, func(o option) bool {
+		return o.is(names) && (shell.Listed(u.row.values, o.name) || o.value.Text != "false" && o.value.Text != "none")
+	})
+}
+
+// all returns the values of the named options.
+func (u *use) all(names string) (values []shell.Word) {
+	for _, o := range u.options {
+		if o.is(names) {
+			values = append(values, o.value)
+		}
+	}
+	return values
+}
+
+// value returns the last value of the named options.
+func (u *use) value(names string) (shell.Word, bool) {
+	values := u.all(names)
+	if len(values) == 0 {
+		return shell.Word{}, false
+	}
+	return values[len(values)-1], true
+}
+
+// text is value for an option whose absence means the same as an empty value.
+func (u *use) text(names string) string {
+	w, _ := u.value(names)
+	return w.Text
+}
+
+func (u *use) asksHelp() bool {
+	return slices.ContainsFunc(u.options, func(o option) bool { return o.name == "--help" || o.name == "-help" })
+}

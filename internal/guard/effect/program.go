@@ -1,0 +1,170 @@
+package effect
+
+import (
+	"path"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// program is a row of the table: one use of a program. Lists are strings of
+// words and code is a plain function, so that the table costs nothing to load.
+type program struct {
+	names string
+	// verb is the operands that select this use. Each word lists patterns
+	// with | between them, and ** stands for any number of operands.
+	verb   string
+	values string // the options that take a value
+	needs  string // this use has one of these options
+	unless string // any of these options makes it do nothing
+	whole  bool   // -abc is one option, not three
+	rest   int    // from this operand on, counted from 1 after the verb, none is an option
+
+	each Kind       // what it does to each operand
+	is   Kind       // what it does as a whole
+	what string     // what that destroys or reveals
+	does func(*use) // anything else
+}
+
+// tables are searched in order, and the first row that fits a call applies.
+var tables = [...][]program{
+	filePrograms, textPrograms, gitPrograms, interpreters, networkPrograms, credentialPrograms,
+	databasePrograms, infrastructurePrograms, windowsPrograms, wrappers, inertPrograms,
+}
+
+// Of returns the effects of a call.
+func Of(call shell.Call) []Effect {
+	u := use{Call: call}
+	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
+		u.add(Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
+	}
+	name := Name(call.Args[0].Text)
+	for _, table := range tables {
+		if u.read(table, name) {
+			return u.effects
+		}
+	}
+	return append(u.effects, Effect{Kind: Opaque})
+}
+
+// read applies the first row of a table that fits, if one does.
+func (u *use) read(table []program, name string) bool {
+	for i := range table {
+		if p := &table[i]; shell.Listed(p.names, name) && u.fits(p) {
+			u.apply(p)
+			return true
+		}
+	}
+	return false
+}
+
+// Name returns the name by which a program is known, however it was called:
+// /usr/bin/RM, rm.exe, rimraf@5 or python3.12.
+func Name(command string) string {
+	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+	name, _, _ = strings.Cut(name, "@")
+	switch ext := path.Ext(name); {
+	case ext == ".exe" || ext == ".cmd" || ext == ".com":
+		return strings.TrimSuffix(name, ext)
+	case strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_"):
+		return "mkfs"
+	case shell.Listed("python pypy ruby perl php", strings.TrimRight(name, "0123456789.")):
+		return strings.TrimRight(name, "0123456789.")
+	}
+	return name
+}
+
+// use is a call being read by a row.
+type use struct {
+	shell.Call
+	row      *program
+	options  []option
+	verb     []shell.Word
+	operands []shell.Word // after the verb
+	dashes   int          // how many operands precede "--", or -1 without one
+	effects  []Effect
+}
+
+func (u *use) fits(p *program) bool {
+	u.parse(p)
+	n, ok := matchVerb(p.verb, u.operands)
+	if !ok || p.needs != "" && !u.has(p.needs) {
+		return false
+	}
+	u.verb, u.operands = u.operands[:n], u.operands[n:]
+	if u.dashes >= 0 {
+		u.dashes = max(u.dashes-n, 0)
+	}
+	return true
+}
+
+// matchVerb returns how many operands the verb takes up.
+func matchVerb(verb string, operands []shell.Word) (n int, ok bool) {
+	if verb == "" {
+		return 0, true
+	}
+	word, rest, _ := strings.Cut(verb, " ")
+	if word == "**" {
+		for skip := range operands {
+			if n, ok := matchVerb(rest, operands[skip:]); ok {
+				return skip + n, true
+			}
+		}
+		return 0, false
+	}
+	for glob := range strings.SplitSeq(word, "|") {
+		if len(operands) > 0 && shell.Matcher(glob)(operands[0].Text) {
+			n, ok := matchVerb(rest, operands[1:])
+			return n + 1, ok
+		}
+	}
+	return 0, false
+}
+
+func (u *use) apply(p *program) {
+	if u.asksHelp() || u.has(p.unless) {
+		return
+	}
+	if p.each != None {
+		u.each(p.each, 0, u.operands)
+	}
+	if p.is != None {
+		u.add(Effect{Kind: p.is, What: p.what})
+	}
+	if p.does != nil {
+		p.does(u)
+	}
+}
+
+func (u *use) add(effects ...Effect) { u.effects = append(u.effects, effects...) }
+
+func (u *use) each(kind Kind, flags Flag, paths []shell.Word) {
+	for _, p := range paths {
+		u.add(Effect{Kind: kind, Flags: flags, Path: p})
+	}
+}
+
+// operand returns the i-th operand, or an empty word.
+func (u *use) operand(i int) shell.Word {
+	if 0 <= i && i < len(u.operands) {
+		return u.operands[i]
+	}
+	return shell.Word{}
+}
+
+// from returns the operands from the i-th on.
+func (u *use) from(i int) []shell.Word { return u.operands[min(i, len(u.operands)):] }
+
+// outputTo sends the output so far to the file that an option names, if given.
+func (u *use) outputTo(options string) {
+	if file, ok := u.value(options); ok {
+		u.save(file, 0)
+	}
+}
+
+// save sends the output so far to a file.
+func (u *use) save(file shell.Word, flags Flag) {
+	if file.Text != "-" && !shell.IsOutput(file.Text) {
+		u.add(Effect{Kind: Replace, Flags: flags, Path: file}, Effect{Kind: Mute})
+	}
+}

@@ -1,0 +1,88 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// reparseInPlace parses again, knowing that what follows -i in a bundle of the
+// given letters is a suffix for backups, not more options.
+func (u *use) reparseInPlace(letters string) {
+	u.Args = slices.Clone(u.Args)
+	for i, arg := range u.Args {
+		if flags, _, ok := strings.Cut(arg.Text, "i"); ok && strings.TrimRight(flags, letters) == "-" {
+			u.Args[i].Text = flags + "i"
+		}
+	}
+	u.parse(u.row)
+}
+
+func sed(u *use) {
+	u.reparseInPlace("nErsuz")
+	scripts, files := u.all("-e --expression"), u.operands
+	if len(files) > 0 && files[0].Text == "" { // BSD's -i ''
+		files = files[1:]
+	}
+	if len(scripts) == 0 && len(files) > 0 && !u.has("-f --file") {
+		scripts, files = files[:1], files[1:]
+	}
+	if u.has("-i -I --in-place") {
+		u.each(Edit, 0, files)
+		return
+	}
+	script, extended := shell.Concat(scripts, ";").Text, u.has("-E -r --regexp-extended")
+	if u.has("-n --quiet --silent") { // an address only leaves lines out
+		if _, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
+			script = rest
+		} else if script == "$=" { // counts them
+			return
+		}
+	}
+	u.show(files, Effect{Flags: MayRedact, Filter: func(text string) string { return substitute(script, text, extended) }})
+}
+
+// substitute applies a sed script of s commands. Those that delete lines are
+// passed over, which keeps too much; any other makes the result unknown.
+func substitute(script, text string, extended bool) string {
+	for {
+		if script = strings.TrimLeft(script, "; \n"); script == "" {
+			return text
+		}
+		if address, rest, ok := delimited(script[1:], '/'); ok && script[0] == '/' && address != "" && strings.HasPrefix(rest, "d") {
+			script = rest[1:]
+			continue
+		}
+		if len(script) < 2 || script[0] != 's' {
+			return shell.Hole
+		}
+		expr, rest, _ := delimited(script[2:], script[1])
+		with, rest, ok := delimited(rest, script[1])
+		flags, rest, _ := strings.Cut(rest, ";")
+		re := compileRegexp(expr, extended, strings.ContainsAny(flags, "iI"))
+		if !ok || re == nil || len(text)*(len(with)+1) > shell.MaxCommand {
+			return shell.Hole
+		}
+		with = strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\`, "").Replace(with)
+		script, text = rest, perLine(func(line string) (string, bool) {
+			if at := re.FindStringSubmatchIndex(line); at != nil && !strings.Contains(flags, "g") {
+				return line[:at[0]] + string(re.ExpandString(nil, with, line, at)) + line[at[1]:], true
+			}
+			return re.ReplaceAllString(line, with), true
+		})(text)
+	}
+}
+
+// delimited cuts text at the first end that no backslash escapes.
+func delimited(text string, end byte) (before, after string, found bool) {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case end:
+			return text[:i], text[i+1:], true
+		case '\\':
+			i++
+		}
+	}
+	return text, "", false
+}

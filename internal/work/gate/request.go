@@ -1,0 +1,48 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+)
+
+// Requested returns the checks for a person or CI: those due for what has
+// changed since the branch left ref. With no ref every command is due, and the
+// checklists apply to what is uncommitted.
+func Requested(ctx context.Context, root string, c *config.Config, ref string) ([]Check, error) {
+	store, err := checkpoint.Open(checkpoint.Limits{}) // with no room it reads no file, and names are enough
+	if err != nil {
+		return nil, err
+	}
+	now := store.Look(ctx, root)
+	repo, inGit := git.At(root)
+	if inGit && now.Scope != checkpoint.Worktree {
+		return nil, errors.New(`git cannot tell what has changed; see what "git status" says`)
+	}
+	base := &checkpoint.Checkpoint{Head: now.Head}
+	if ref != "" {
+		if !inGit {
+			return nil, errors.New("--since needs a git repository; leave it out to run every check")
+		}
+		out, err := repo.Output(ctx, "merge-base", "--end-of-options", ref, "HEAD")
+		if err != nil {
+			return nil, fmt.Errorf("found no commit that HEAD shares with %q; check the name, and in a shallow clone fetch more history", ref)
+		}
+		base.Head = strings.TrimSpace(string(out))
+	}
+	changed, err := counted(ctx, store, base, now)
+	if ref != "" || err != nil {
+		return Due(root, c.Gates, changed), err
+	}
+
+	all, err := counted(ctx, store, new(checkpoint.Checkpoint), now)
+	commands := slices.DeleteFunc(slices.Clone(c.Gates), func(g config.Gate) bool { return g.Run == "" })
+	lists := slices.DeleteFunc(slices.Clone(c.Gates), func(g config.Gate) bool { return g.Run != "" || !inGit })
+	return append(Due(root, commands, all), Due(root, lists, changed)...), err
+}
