@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 type object = map[string]jsontext.Value
@@ -64,11 +64,11 @@ var (
 // conform checks o against shapes. It removes the keys that they do not name, and returns those.
 func conform(o object, shapes []shape) (ignored []string, err error) {
 	for _, key := range slices.Sorted(maps.Keys(o)) {
-		i := slices.IndexFunc(shapes, func(s shape) bool { return spell.Among(s.keys, key) })
+		i := slices.IndexFunc(shapes, func(s shape) bool { return plain.Listed(s.keys, key) })
 		if i < 0 {
 			ignored = append(ignored, key)
 			delete(o, key)
-		} else if s := shapes[i]; s.oneOf != "" && !spell.Among(s.oneOf, textOf(o[key])) {
+		} else if s := shapes[i]; s.oneOf != "" && !plain.Listed(s.oneOf, textOf(o[key])) {
 			return nil, fmt.Errorf("%q is %.40s, not one of %s", key, o[key], strings.ReplaceAll(s.oneOf, " ", ", "))
 		} else if !strings.ContainsRune(s.kinds, rune(o[key].Kind())) {
 			return nil, fmt.Errorf("%q has the wrong type: %.40s", key, o[key])

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/sys/folder"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // The client has checks of its own, which hold whatever hooks and rules say.
@@ -62,10 +62,10 @@ func lacks(value jsontext.Value, keys string) error {
 // editsSensitive reports whether the call changes a file about which the client
 // asks, except in bypassPermissions.
 func (c *toolCall) editsSensitive() bool {
-	if spell.Among(shellTools, c.Tool) {
+	if plain.Listed(shellTools, c.Tool) {
 		return slices.ContainsFunc(c.script().writes, isSensitive)
 	}
-	return spell.Among(editTools, c.Tool) && isSensitive(c.file())
+	return plain.Listed(editTools, c.Tool) && isSensitive(c.file())
 }
 
 func isSensitive(file string) bool {
@@ -73,28 +73,28 @@ func isSensitive(file string) bool {
 	if _, inside, ok := strings.Cut(file, ".claude/worktrees/"); ok {
 		file = inside
 	}
-	return spell.Among(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc .mcp.json .claude.json", path.Base(file)) ||
-		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return spell.Among(".claude .git .vscode .idea .husky", name) })
+	return plain.Listed(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc .mcp.json .claude.json", path.Base(file)) ||
+		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return plain.Listed(".claude .git .vscode .idea .husky", name) })
 }
 
 // removesVital reports whether the call deletes the root, a folder in it, the
 // home or the folder that it runs in. The client asks about that in every mode.
 func (c *toolCall) removesVital() bool {
-	return spell.Among(shellTools, c.Tool) && slices.ContainsFunc(c.script().removes, func(file string) bool {
+	return plain.Listed(shellTools, c.Tool) && slices.ContainsFunc(c.script().removes, func(file string) bool {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(c.cwd, file)
 		}
 		file = filepath.Clean(strings.TrimSuffix(file, "*"))
 		parent := filepath.Dir(file)
-		return parent == filepath.Dir(parent) || file == c.home || folder.Holds(file, c.cwd)
+		return parent == filepath.Dir(parent) || file == c.home || fspath.Holds(file, c.cwd)
 	})
 }
 
 // mayChange reports whether plan mode holds the call back. The client knows more
 // commands that only look than are listed here.
 func (c *toolCall) mayChange() bool {
-	if !spell.Among(shellTools, c.Tool) {
-		return spell.Among(editTools, c.Tool)
+	if !plain.Listed(shellTools, c.Tool) {
+		return plain.Listed(editTools, c.Tool)
 	}
 	s := c.script()
 	return s.opaque || s.vagueArguments ||
@@ -105,9 +105,9 @@ func (c *toolCall) mayChange() bool {
 func onlyLooks(words []string) bool {
 	switch words[0] {
 	case "git":
-		return len(words) > 1 && spell.Among("status log diff show blame ls-files rev-parse", words[1])
+		return len(words) > 1 && plain.Listed("status log diff show blame ls-files rev-parse", words[1])
 	case "find":
 		return !slices.ContainsFunc(words, func(w string) bool { return hasPrefix(w, "-exec", "-ok", "-delete", "-fprint") })
 	}
-	return spell.Among("cat cd cut date diff du echo false file grep head ls nl od pwd rg sed sleep sort stat tail tr true uniq wc which whoami", words[0])
+	return plain.Listed("cat cd cut date diff du echo false file grep head ls nl od pwd rg sed sleep sort stat tail tr true uniq wc which whoami", words[0])
 }

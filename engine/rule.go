@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/folder"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -66,7 +66,7 @@ func checkIf(rule string) error {
 		return errors.New("it must name a tool, not a whole server")
 	case !strings.HasPrefix(tool, "mcp__") && tool[:1] != strings.ToUpper(tool[:1]):
 		return errors.New("tool names begin with a capital")
-	case pattern != "" && !spell.Among(shellTools+" "+editTools+" Read Grep Glob", tool):
+	case pattern != "" && !plain.Listed(shellTools+" "+editTools+" Read Grep Glob", tool):
 		return fmt.Errorf("only shell and file tools take a pattern, not %s", tool)
 	}
 	return nil
@@ -86,7 +86,7 @@ func (c *toolCall) file() string {
 // meetsWrapped reports whether a command behind a wrapper satisfies an "if".
 func (c *toolCall) meetsWrapped(rule string) bool {
 	tool, pattern, _ := splitRule(rule)
-	return c.is(tool) && spell.Among(shellTools, c.Tool) && anyMatches(c.script().wrapped, pattern, false)
+	return c.is(tool) && plain.Listed(shellTools, c.Tool) && anyMatches(c.script().wrapped, pattern, false)
 }
 
 // meets reports whether the call satisfies an "if".
@@ -97,7 +97,7 @@ func (c *toolCall) meets(rule string) bool {
 		return false
 	case pattern == "":
 		return true
-	case spell.Among(shellTools, c.Tool):
+	case plain.Listed(shellTools, c.Tool):
 		s := c.script()
 		// A pattern for one program is decided even where its arguments are unknown.
 		program := strings.TrimRight(pattern, " :*")
@@ -132,7 +132,7 @@ func (f folders) pathMatches(pattern, file, top string) bool {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(f.cwd, file)
 	}
-	rel, inside := folder.Rel(base, file)
+	rel, inside := fspath.Rel(base, file)
 	if !inside {
 		return false
 	}
@@ -169,7 +169,7 @@ func (c *toolCall) refusal(rules []settings.Rule, second bool) *settings.Rule {
 	for _, r := range rules {
 		tool, pattern, _ := splitRule(r.Text)
 		removes := pattern == "" && (tool != "Read" || c.Tool == "Read")
-		if r.Deny && (removes || second && spell.Among("Read "+editTools, c.Tool)) && c.breaks(r) {
+		if r.Deny && (removes || second && plain.Listed("Read "+editTools, c.Tool)) && c.breaks(r) {
 			return &r
 		}
 	}
@@ -179,7 +179,7 @@ func (c *toolCall) refusal(rules []settings.Rule, second bool) *settings.Rule {
 // breaks reports whether a deny or ask rule applies to the call.
 func (c *toolCall) breaks(r settings.Rule) bool {
 	tool, pattern, ok := splitRule(r.Text)
-	edits, shell := spell.Among(editTools, c.Tool), spell.Among(shellTools, c.Tool)
+	edits, shell := plain.Listed(editTools, c.Tool), plain.Listed(shellTools, c.Tool)
 	switch {
 	case !ok:
 		return false

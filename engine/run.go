@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
-	"github.com/snaphook/snaphook/internal/sys/spell"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -145,7 +145,7 @@ func (e *Engine) replan(p *Plan, first []Result) *Plan {
 // objects reports whether a hook tried to stop its event, even one that cannot be stopped.
 func (r Result) objects() bool {
 	rules, _ := r.Event.Rules()
-	halts := r.Answer.Continue != nil && !*r.Answer.Continue && !spell.Among("PreToolUse PreCompact PostCompact SessionEnd", string(r.Event))
+	halts := r.Answer.Continue != nil && !*r.Answer.Continue && !plain.Listed("PreToolUse PreCompact PostCompact SessionEnd", string(r.Event))
 	failed := r.FailClosed && (r.Status == Failed || r.Status == TimedOut) && !rules.Has(hook.Again)
 	return !r.Detached && (r.blocks() || r.Code == 2 && r.Status == Ran || r.Answer.Decision == hook.Block || halts || failed)
 }

@@ -10,7 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // script is a shell command as the client reads it to match rules. The client
@@ -85,7 +85,7 @@ func lone(stmts []*syntax.Stmt) bool {
 		return false
 	}
 	name := call.Args[0].Lit()
-	if name == "" || wrapperOf(name) != nil || spell.Among("eval source . sh bash zsh dash ksh find printf", name) {
+	if name == "" || wrapperOf(name) != nil || plain.Listed("eval source . sh bash zsh dash ksh find printf", name) {
 		return false
 	}
 	for _, word := range call.Args {
@@ -210,13 +210,13 @@ func (s *script) noteFiles(program string, args []string) {
 	switch {
 	case program == "sed" && len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return hasPrefix(arg, "-i", "--in-place") }):
 		s.reads, s.writes = append(s.reads, files[1:]...), append(s.writes, files[1:]...)
-	case spell.Among("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", program):
+	case plain.Listed("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", program):
 		s.reads = append(s.reads, files...)
 	case program == "rm" || program == "rmdir":
 		s.writes, s.removes = append(s.writes, files...), append(s.removes, files...)
 	case program == "cp" || program == "mv":
 		s.reads, s.writes = append(s.reads, files...), append(s.writes, files...)
-	case spell.Among("touch mkdir tee", program):
+	case plain.Listed("touch mkdir tee", program):
 		s.writes = append(s.writes, files...)
 	}
 }
@@ -273,7 +273,7 @@ func (s *script) quoted(q *syntax.DblQuoted) string {
 			b.WriteString(unescape(p.Value, "$`\"\\"))
 		case *syntax.ParamExp:
 			value, assigned := s.lookup(p)
-			harmless := assigned || p.Short && spell.Among("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
+			harmless := assigned || p.Short && plain.Listed("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
 			s.opaque = s.opaque || !harmless || value == unknown && len(q.Parts) == 1
 			b.WriteString(value)
 		case *syntax.CmdSubst:

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // wrapper is a program through which the client looks at the command behind it.
@@ -30,7 +30,7 @@ var wrappers = [...]wrapper{
 
 func wrapperOf(program string) *wrapper {
 	for i := range wrappers {
-		if spell.Among(wrappers[i].names, path.Base(program)) {
+		if plain.Listed(wrappers[i].names, path.Base(program)) {
 			return &wrappers[i]
 		}
 	}
@@ -40,13 +40,13 @@ func wrapperOf(program string) *wrapper {
 // unwrap returns the command that words would run, if they start with a wrapper.
 func unwrap(words []string) []string {
 	w := wrapperOf(words[0])
-	if w == nil || words[0] == "command" && len(words) > 1 && spell.Among("-v -V", words[1]) {
+	if w == nil || words[0] == "command" && len(words) > 1 && plain.Listed("-v -V", words[1]) {
 		return nil
 	}
 	operands := w.operands
 	for i := 1; i < len(words); i++ {
 		switch word := words[i]; {
-		case spell.Among(w.valued, word):
+		case plain.Listed(w.valued, word):
 			i++
 		case strings.HasPrefix(word, "-"), strings.Contains(word, "=") && !strings.Contains(word, " "):
 		case strings.Contains(word, " "): // a whole command in one word, as watch takes

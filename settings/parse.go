@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Parse reads the text of one settings file. It always returns a file: what
@@ -131,7 +131,7 @@ func (f *File) readMisplaced(root *node) {
 	for _, n := range root.items {
 		_, event := hook.Name(n.key).Rules()
 		switch {
-		case spell.Among("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides modelOverrides mcpServers", n.key):
+		case plain.Listed("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides modelOverrides mcpServers", n.key):
 		case f.loseMisplacedGate(n):
 		case event && len(n.items) > 0:
 			f.lose(Entry, fault{n.line, `"` + n.key + `" is outside "hooks"`, `move it into "hooks"`})
@@ -171,7 +171,7 @@ func (f *File) readHooks(hooks *node) {
 // SuggestEvent says what to write in place of an unknown event's name.
 func SuggestEvent(name string) string {
 	names := hook.Names()
-	if meant := spell.Nearest(name, names); meant != "" {
+	if meant := plain.Nearest(name, names); meant != "" {
 		return `write "` + meant + `"`
 	}
 	return "use one of " + strings.Join(names, ", ")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // field describes keys that the client knows, and so checks.
@@ -97,7 +97,7 @@ type fault struct {
 
 func fieldFor(fields []field, key string) *field {
 	for i := range fields {
-		if spell.Among(fields[i].keys, key) {
+		if plain.Listed(fields[i].keys, key) {
 			return &fields[i]
 		}
 	}
@@ -105,7 +105,7 @@ func fieldFor(fields []field, key string) *field {
 }
 
 func (f field) appliesTo(handlerType string) bool {
-	return f.types == "" || spell.Among(f.types, handlerType)
+	return f.types == "" || plain.Listed(f.types, handlerType)
 }
 
 // check returns the ways in which the object n departs from fields.
@@ -133,7 +133,7 @@ func (f field) check(m *node) []fault {
 	switch {
 	case m.kind != f.kind:
 		return []fault{{m.line, name + " is " + kindName(m.kind), "make it " + f.wants()}}
-	case f.oneOf != "" && !spell.Among(f.oneOf, m.text):
+	case f.oneOf != "" && !plain.Listed(f.oneOf, m.text):
 		return []fault{{m.line, name + ` cannot be "` + m.text + `"`, "make it " + f.wants()}}
 	case f.positive && m.number() <= 0:
 		return []fault{{m.line, name + " is " + m.text, "make it more than 0, or leave it out"}}
@@ -161,9 +161,9 @@ func strays(n *node, fields, others []field, place string) (faults []fault) {
 		}
 		if fieldFor(others, m.key) != nil {
 			faults = append(faults, fault{m.line, `"` + m.key + `" means nothing here`, "move it " + place})
-		} else if spell.Among("condition conditions when", m.key) {
+		} else if plain.Listed("condition conditions when", m.key) {
 			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `give the hook an "if", such as "Edit(*.ts)"`})
-		} else if meant := spell.Nearest(m.key, keys); meant != "" && n.get(meant) == nil {
+		} else if meant := plain.Nearest(m.key, keys); meant != "" && n.get(meant) == nil {
 			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `write "` + meant + `"`})
 		}
 	}

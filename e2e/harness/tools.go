@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -99,9 +98,16 @@ func run(cmd *exec.Cmd) error {
 
 // Checkout returns the root of the source tree under test.
 func Checkout() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "..", "..", "..")
+	return filepath.Dir(goMod())
 }
+
+var goMod = sync.OnceValue(func() string {
+	out, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(err)
+	}
+	return strings.TrimSpace(string(out))
+})
 
 // Programs returns the folder on the host that holds snaphook and
 // snaphook-handler, built from the checkout.

@@ -18,7 +18,7 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 const (
@@ -157,6 +157,6 @@ func visible(c *engine.Call, file string) bool {
 	}
 	root, rootErr := filepath.EvalSymlinks(c.Settings.Dir)
 	target, err := filepath.EvalSymlinks(file)
-	rel, inside := folder.Rel(root, target)
+	rel, inside := fspath.Rel(root, target)
 	return errors.Join(rootErr, err) == nil && inside && c.MayRead(file) && c.MayRead(filepath.Join(c.Settings.Dir, rel))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -133,7 +133,7 @@ func endangered(j *Job, call guard.Result) []checkpoint.Request {
 	for _, path := range call.Changed {
 		if filepath.Dir(path) != dir {
 			dir = filepath.Dir(path)
-			physical = checkpoint.Physical(dir)
+			physical = fspath.Physical(dir)
 			parentRoot, _ = j.rootOf(physical)
 		}
 		path = filepath.Join(physical, filepath.Base(path))
@@ -148,7 +148,7 @@ func endangered(j *Job, call guard.Result) []checkpoint.Request {
 		}
 		root = cmp.Or(root, physical)
 		i := find(root, only)
-		if rel, ok := folder.Rel(root, path); ok && i >= 0 {
+		if rel, ok := fspath.Rel(root, path); ok && i >= 0 {
 			requests[i].Paths = append(requests[i].Paths, rel)
 		}
 	}
@@ -162,9 +162,9 @@ func afterCall(ctx context.Context, j *Job) error {
 		return err
 	}
 	for _, path := range j.edited() {
-		path = checkpoint.Physical(path)
+		path = fspath.Physical(path)
 		if root, ok := j.rootOf(filepath.Dir(path)); ok {
-			rel, _ := folder.Rel(root, path)
+			rel, _ := fspath.Rel(root, path)
 			_, saveErr := save(ctx, j, checkpoint.Request{Root: root, Kind: checkpoint.Edit, Label: rel, Paths: []string{rel}, Only: true})
 			err = cmp.Or(err, saveErr)
 		}

@@ -20,10 +20,9 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/glob"
 	"github.com/snaphook/snaphook/internal/sys/proc"
-	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 var formatHook = Hook{
@@ -68,8 +67,8 @@ func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 // formatFile returns what the formatter has against the file, for the model.
 func formatFile(ctx context.Context, job *Job, file string) (string, error) {
 	c := job.Config
-	root, file := checkpoint.Physical(c.Root), checkpoint.Physical(file)
-	name, inside := folder.Rel(root, file)
+	root, file := fspath.Physical(c.Root), fspath.Physical(file)
+	name, inside := fspath.Rel(root, file)
 	f := formatterFor(c, name)
 	// On Windows npm's programs are batch files, which read arguments as script.
 	if !inside || len(f.Args) == 0 || runtime.GOOS == "windows" && strings.ContainsAny(file, "&^%!") {

@@ -15,7 +15,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state/journal"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/gate"
@@ -56,7 +56,7 @@ func runGate(ctx context.Context, j *Job) (agent.Reply, error) {
 
 func newTurn(ctx context.Context, j *Job) (*gate.Turn, error) {
 	store, err := j.store()
-	project := checkpoint.Physical(j.Config.Root)
+	project := fspath.Physical(j.Config.Root)
 	return &gate.Turn{
 		Session: j.State(), Root: project, Store: store,
 		Look: func(root string) *checkpoint.Checkpoint {
@@ -90,15 +90,15 @@ func noteCall(ctx context.Context, j *Job, turn *gate.Turn) error {
 	} else {
 		paths = j.Judge(ctx).Changed
 		for _, dir := range append([]string{j.Call.Dir}, j.Judge(ctx).Dirs...) {
-			if root, _ := gatedRoot(turn.Root, checkpoint.Physical(dir)); !ran[root] {
+			if root, _ := gatedRoot(turn.Root, fspath.Physical(dir)); !ran[root] {
 				ran[root], err = true, errors.Join(err, turn.Run(root))
 			}
 		}
 	}
 	for _, path := range paths[:min(len(paths), 100)] {
-		path = checkpoint.Physical(path)
+		path = fspath.Physical(path)
 		root, hidden := gatedRoot(turn.Root, filepath.Dir(path))
-		if rel, inside := folder.Rel(root, path); inside && (j.isEdit() || hidden) {
+		if rel, inside := fspath.Rel(root, path); inside && (j.isEdit() || hidden) {
 			err = errors.Join(err, turn.Edit(root, rel, hidden))
 		} else if inside && !ran[root] {
 			ran[root], err = true, errors.Join(err, turn.Run(root))
@@ -114,7 +114,7 @@ func gatedRoot(project, dir string) (root string, hidden bool) {
 	if !ok || repo.Root == project {
 		return project, false
 	}
-	if _, inside := folder.Rel(project, repo.Root); inside && repo.GitDir == repo.CommonDir {
+	if _, inside := fspath.Rel(project, repo.Root); inside && repo.GitDir == repo.CommonDir {
 		return project, true
 	}
 	return repo.Root, false

@@ -7,7 +7,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect/patch"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/gate"
@@ -49,8 +49,8 @@ func (j *Job) rootOf(abs string) (string, bool) {
 	if repo, ok := git.Find(abs); ok {
 		return repo.Root, true
 	}
-	for _, root := range append(j.roots(), checkpoint.Physical(j.Config.Root)) {
-		if _, ok := folder.Rel(root, abs); ok {
+	for _, root := range append(j.roots(), fspath.Physical(j.Config.Root)) {
+		if _, ok := fspath.Rel(root, abs); ok {
 			return root, true
 		}
 	}
@@ -59,10 +59,10 @@ func (j *Job) rootOf(abs string) (string, bool) {
 
 // rootAt returns the tree of a working directory.
 func (j *Job) rootAt(dir string) string {
-	if root, ok := j.rootOf(checkpoint.Physical(dir)); ok {
+	if root, ok := j.rootOf(fspath.Physical(dir)); ok {
 		return root
 	}
-	return checkpoint.Physical(j.Config.Root)
+	return fspath.Physical(j.Config.Root)
 }
 
 // startsTurn reports whether a person typed the prompt.
@@ -93,7 +93,7 @@ func (j *Job) edited() []string {
 
 // owns reports whether the job's session alone made or changed the file at path.
 func (j *Job) owns(path string) bool {
-	path = checkpoint.Place(path)
+	path = fspath.Place(path)
 	root, ok := j.rootOf(filepath.Dir(path))
 	store, err := j.store()
 	if !ok || err != nil || j.Session == "" || !j.Config.On("checkpoint") {
@@ -103,6 +103,6 @@ func (j *Job) owns(path string) bool {
 	if i < 0 {
 		i, j.work.owners = len(j.work.owners), append(slices.Clip(j.work.owners), store.Owner(root, j.Session))
 	}
-	rel, _ := folder.Rel(root, path)
+	rel, _ := fspath.Rel(root, path)
 	return j.work.owners[i].Owns(rel)
 }

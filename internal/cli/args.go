@@ -14,6 +14,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // configHere returns the current folder and its configuration, and warns of
@@ -56,11 +57,7 @@ func absolute(path string) string {
 
 // projectOf returns the root of the project that holds path, as agents name it.
 func projectOf(path string) string {
-	path = absolute(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return config.Peek(path).Root
+	return config.Peek(fspath.Physical(absolute(path))).Root
 }
 
 // oneID checks the arguments of a command that takes an ID, which list shows.

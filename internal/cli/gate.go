@@ -10,7 +10,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/gate"
 )
 
@@ -41,7 +41,7 @@ changed since this branch left REF, uncommitted ones included.`,
 					return errors.New(problem.String())
 				}
 			}
-			checks, err := gate.Requested(ctx, checkpoint.Physical(c.Root), c, since)
+			checks, err := gate.Requested(ctx, fspath.Physical(c.Root), c, since)
 			if err != nil {
 				return err
 			}

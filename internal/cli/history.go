@@ -9,7 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -26,7 +26,7 @@ func openHistory(ctx context.Context) (*history, error) {
 	if err != nil {
 		return nil, errors.New(`this folder has been deleted; cd to a fresh clone, or elsewhere and run "snaphook checkpoints --all"`)
 	}
-	h := &history{dir: checkpoint.Physical(dir), config: config.Peek(dir)}
+	h := &history{dir: fspath.Physical(dir), config: config.Peek(dir)}
 	if h.store, err = checkpoint.Open(checkpoint.Limits(h.config.Checkpoint)); err != nil {
 		return nil, err
 	}
@@ -51,14 +51,14 @@ func (h *history) paths(args []string) ([]string, error) {
 	var paths []string
 	for _, arg := range args {
 		abs := filepath.Clean(arg)
-		if _, inside := folder.Rel(h.Root, h.dir); !filepath.IsAbs(arg) && inside {
+		if _, inside := fspath.Rel(h.Root, h.dir); !filepath.IsAbs(arg) && inside {
 			abs = filepath.Join(h.dir, arg)
 		} else if !filepath.IsAbs(arg) {
 			abs = filepath.Join(h.Root, arg)
 		}
-		rel, ok := folder.Rel(h.Root, abs)
+		rel, ok := fspath.Rel(h.Root, abs)
 		if !ok {
-			rel, ok = folder.Rel(h.Root, checkpoint.Place(abs))
+			rel, ok = fspath.Rel(h.Root, fspath.Place(abs))
 		}
 		if !ok {
 			return nil, fmt.Errorf("%s lies outside %s; run the command in the project that holds it", arg, h.Root)

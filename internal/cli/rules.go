@@ -10,7 +10,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // ruleInForce is a built-in rule as the configuration leaves it.
@@ -80,7 +80,7 @@ func unknownRule(id string) error {
 	if slices.Contains(config.Exemptible(), id) {
 		return fmt.Errorf("%s comes from the configuration; `snaphook rules` lists what that sets", id)
 	}
-	if near := spell.Nearest(id, ruleIDs()); near != "" {
+	if near := plain.Nearest(id, ruleIDs()); near != "" {
 		return fmt.Errorf("no rule is called %q; did you mean %s?", id, near)
 	}
 	return fmt.Errorf("no rule is called %q; `snaphook rules` lists them", id)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/state/trust"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // maxProblems keeps a file of junk from flooding the user.
@@ -126,7 +126,7 @@ func (l *layer) likelyKey(key string, known []string) string {
 		return "Move it to the top of the file, above the first [table]."
 	}
 	for _, table := range keys("") {
-		if slices.Contains(keys(table), key) && spell.Nearest(key, known) == "" {
+		if slices.Contains(keys(table), key) && plain.Nearest(key, known) == "" {
 			return "Move it under " + header(table) + "."
 		}
 	}
@@ -138,7 +138,7 @@ func (l *layer) likely(word string, choices []string) string {
 	if len(l.Problems) >= maxProblems {
 		return ""
 	}
-	best := spell.Nearest(word, choices)
+	best := plain.Nearest(word, choices)
 	if i := slices.IndexFunc(choices, func(id string) bool { return strings.HasSuffix(id, "."+word) }); i >= 0 {
 		best = choices[i]
 	}

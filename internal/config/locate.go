@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -45,7 +45,7 @@ func locate(dir string) (root, own string, others []string) {
 		others = filesFrom(above)
 	}
 	own = filepath.Join(root, FileName)
-	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && !folder.Holds(root, start) && !folder.Holds(start, root) {
+	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && !fspath.Holds(root, start) && !fspath.Holds(start, root) {
 		for _, file := range filesFrom(filepath.Clean(start)) {
 			if !slices.Contains(others, file) {
 				others = append(others, file)

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // maxEntries bounds a table or a list, and so the search for a key that is set
@@ -44,10 +44,7 @@ type fault struct {
 
 // parse reads a TOML document as any editor may have saved it.
 func parse(data []byte) (*node, *fault) {
-	if len(data) > 0 && (data[0] >= 0xef || bytes.IndexByte(data, '\r') >= 0) { // else it is clean, and need not be copied
-		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	}
+	data = bytes.ReplaceAll(plain.Decode(data), []byte("\r\n"), []byte("\n"))
 	t := &tree{line: 1}
 	t.Reset(data)
 	root := &node{kind: unstable.Table}

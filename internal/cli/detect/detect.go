@@ -17,6 +17,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Part is one language in one folder of a project.
@@ -44,7 +45,7 @@ type project struct{ root string }
 // read returns a file's text, or nothing if there is no such text.
 func (p project) read(dir, name string) string {
 	data, _ := state.ReadSmall(filepath.Join(p.root, dir, name), 1<<20)
-	return strings.TrimPrefix(string(data), "\ufeff")
+	return string(plain.Decode(data))
 }
 
 // has reports whether dir holds a file that matches one of the patterns.

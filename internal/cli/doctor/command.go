@@ -11,8 +11,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
-	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 const (
@@ -131,7 +131,7 @@ func (l *line) visit(node syntax.Node) bool {
 			l.optional = append(l.optional, stmt)
 		}
 	case *syntax.BinaryCmd:
-		if last, ok := n.Y.Cmd.(*syntax.CallExpr); n.Op == syntax.OrStmt && ok && len(last.Args) > 0 && !spell.Among(shellWords, last.Args[0].Lit()) {
+		if last, ok := n.Y.Cmd.(*syntax.CallExpr); n.Op == syntax.OrStmt && ok && len(last.Args) > 0 && !plain.Listed(shellWords, last.Args[0].Lit()) {
 			l.optional = append(l.optional, n)
 		}
 	case *syntax.Redirect:
@@ -165,7 +165,7 @@ func (l *line) call(n *syntax.CallExpr) {
 		l.unquoted = l.unquoted || n.Args[0].Lit() != "echo" && slices.ContainsFunc(w.Parts, isBareFolder)
 		words = append(words, l.literal(w))
 	}
-	for len(words) > 1 && spell.Among("exec env nohup nice timeout", words[0]) {
+	for len(words) > 1 && plain.Listed("exec env nohup nice timeout", words[0]) {
 		if words = words[1:]; strings.HasPrefix(words[0], "-") {
 			return // an option, which may take a value
 		}
@@ -176,20 +176,20 @@ func (l *line) call(n *syntax.CallExpr) {
 	if len(words) == 0 {
 		return
 	}
-	if !spell.Among(shellWords, words[0]) && (!l.lost || filepath.IsAbs(words[0])) {
+	if !plain.Listed(shellWords, words[0]) && (!l.lost || filepath.IsAbs(words[0])) {
 		within := func(o syntax.Node) bool { return !o.Pos().After(n.Pos()) && o.End().After(n.Pos()) }
 		tested := slices.ContainsFunc(words[:min(2, len(words))], func(w string) bool { return w != "" && slices.Contains(l.probed, w) })
 		l.checkProgram(words, l.dir, !tested && !slices.ContainsFunc(l.optional, within))
 	}
-	if spell.Among(". source [ test cd cat npx", words[0]) {
+	if plain.Listed(". source [ test cd cat npx", words[0]) {
 		l.checkPaths(words[1:]...)
 	}
 	switch {
-	case spell.Among("[ test command which type hash", words[0]):
+	case plain.Listed("[ test command which type hash", words[0]):
 		l.probed = append(l.probed, words...)
 	case words[0] == "cd" && len(words) == 2 && filepath.IsAbs(words[1]):
 		l.dir = words[1]
-	case spell.Among("cd . source eval", words[0]):
+	case plain.Listed("cd . source eval", words[0]):
 		l.lost = true
 	}
 }
@@ -205,7 +205,7 @@ func (l *line) checkPaths(words ...string) {
 
 func isBareFolder(part syntax.WordPart) bool {
 	param, ok := part.(*syntax.ParamExp)
-	return ok && param.Param != nil && spell.Among("CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA", param.Param.Value)
+	return ok && param.Param != nil && plain.Listed("CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA", param.Param.Value)
 }
 
 // checkPOSIX looks for bash in what /bin/sh runs, where that is another shell.

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -88,7 +88,7 @@ func (p *patient) conduct() {
 	if p.rules.Blocking != "" {
 		p.checkBlocking()
 	}
-	i := slices.IndexFunc(builtins, func(b builtin) bool { return spell.Among(b.events, string(p.Event)) && b.shows(p.source) })
+	i := slices.IndexFunc(builtins, func(b builtin) bool { return plain.Listed(b.events, string(p.Event)) && b.shows(p.source) })
 	if i >= 0 && p.Source != settings.Plugin {
 		b := builtins[i]
 		p.tip(p.Origin, "built-in", "this hook seems to "+b.job, fmt.Sprintf("snaphook's built-in %q hook does that, with no script to keep", b.name), b.how)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -85,7 +85,7 @@ func (p *patient) checkNames(names []string) {
 	live := false
 	for _, name := range names {
 		fix := p.doubt(name)
-		live = live || fix == "" && (!p.rules.Has(hook.Tool) || !spell.Among(foreignTools, name))
+		live = live || fix == "" && (!p.rules.Has(hook.Tool) || !plain.Listed(foreignTools, name))
 		if fix != "" {
 			faults, fixes = append(faults, fmt.Sprintf("%q", name)), append(fixes, fix)
 		}
@@ -140,10 +140,10 @@ func isNameChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 func (p *patient) doubt(name string) string {
 	closed, tool := p.rules.MatcherValues != nil, p.rules.Has(hook.Tool)
 	known := slices.Concat(values(p.rules), someValues(p.Event))
-	if len(known) == 0 || slices.Contains(known, name) || tool && spell.Among(foreignTools, name) {
+	if len(known) == 0 || slices.Contains(known, name) || tool && plain.Listed(foreignTools, name) {
 		return ""
 	}
-	meant := spell.Nearest(name, known)
+	meant := plain.Nearest(name, known)
 	if i := slices.IndexFunc(known, func(v string) bool { return v+"Tool" == name || strings.HasPrefix(v, name+"_") }); i >= 0 {
 		meant = known[i]
 	}
@@ -169,17 +169,17 @@ func (p *patient) doubt(name string) string {
 func (p *patient) checkIf() {
 	tool, pattern, _ := strings.Cut(p.If, "(")
 	m, _ := engine.Compile(p.Matcher) // an invalid one has been reported
-	aliased := tool == "Bash" && m.Matches("Monitor") || spell.Among("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
+	aliased := tool == "Bash" && m.Matches("Monitor") || plain.Listed("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
 	switch fix := p.doubt(tool); {
 	case fix != "":
 		p.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, tool), fix)
 	case !m.Matches(tool) && !aliased:
 		p.dead("if", fmt.Sprintf(`"if" is about %s, which the matcher %q does not take`, tool, p.Matcher), "make them name the same tool")
-	case spell.Among("Read Edit Write", tool) && strings.Contains(pattern, "{") && strings.Contains(pattern, ","):
+	case plain.Listed("Read Edit Write", tool) && strings.Contains(pattern, "{") && strings.Contains(pattern, ","):
 		p.dead("if", `"if" does not expand braces`, `give each pattern a hook of its own`)
-	case spell.Among("Read Edit Write", tool) && strings.Contains(pattern, "*") && hasAnyPrefix(pattern, p.layers.Dir+"/", p.layers.Home+"/") && p.layers.Home != "":
+	case plain.Listed("Read Edit Write", tool) && strings.Contains(pattern, "*") && hasAnyPrefix(pattern, p.layers.Dir+"/", p.layers.Home+"/") && p.layers.Home != "":
 		p.dead("if", `in "if", a pattern with one slash in front starts at the project's root`, "start an absolute one with two")
-	case spell.Among("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
+	case plain.Listed("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
 		other := strings.TrimSpace(strings.Replace("Edit Write", tool, "", 1))
 		covers := func(h settings.Handler) bool { return h.Event == p.Event && strings.HasPrefix(h.If, other) }
 		if !slices.ContainsFunc(p.layers.Files, func(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, covers) }) {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
-	"github.com/snaphook/snaphook/internal/sys/spell"
 )
 
 const (
@@ -45,18 +45,18 @@ func (p *patient) checkProgram(words []string, dir string, needed bool) {
 	} else if !p.onPath(name) && needed {
 		p.dead("missing-program", fmt.Sprintf("%q is not on the PATH", name), "install it, or give its full path")
 	}
-	if spell.Among("npx bunx", name) && len(words) > 1 { // which fetch what is missing
+	if plain.Listed("npx bunx", name) && len(words) > 1 { // which fetch what is missing
 		words, name = words[1:], words[1]
 	}
-	if !spell.Among(interpreters, filepath.Base(name)) {
+	if !plain.Listed(interpreters, filepath.Base(name)) {
 		return
 	}
-	if len(words) > 2 && words[1] == "-c" && spell.Among(shells, filepath.Base(name)) {
+	if len(words) > 2 && words[1] == "-c" && plain.Listed(shells, filepath.Base(name)) {
 		p.checkLine(words[2], filepath.Base(name), dir, needed)
 	}
 	for _, word := range words[1:] {
 		switch {
-		case word == "" || spell.Among("-c -e -m -p -lc -ec --eval -Command --with --project --directory", word):
+		case word == "" || plain.Listed("-c -e -m -p -lc -ec --eval -Command --with --project --directory", word):
 			return
 		case word != "run" && word[0] != '-':
 			if filepath.Ext(word) != "" || strings.Contains(word, "/") {
@@ -88,7 +88,7 @@ func (p *patient) checkFile(name, dir, interpreter string, needed bool) {
 	case err != nil || !info.Mode().IsRegular():
 		if needed {
 			consequence := never
-			if spell.Among("sh dash python python3", interpreter) {
+			if plain.Listed("sh dash python python3", interpreter) {
 				consequence += p.blocksAll()
 			}
 			p.find(p.Origin, "missing-script", "there is no file "+path, consequence, "correct the path")
@@ -136,14 +136,14 @@ func (p *patient) checkScript(path, text, interpreter string) {
 	if direct && hasShebang && len(shebang) > 0 {
 		interpreter = shebang[0]
 	}
-	isShell := spell.Among(shells, filepath.Base(interpreter)) || interpreter == ""
+	isShell := plain.Listed(shells, filepath.Base(interpreter)) || interpreter == ""
 	switch {
 	case runtime.GOOS == "windows": // Git Bash forgives all of these
 	case strings.HasSuffix(first, "\r") && (direct || isShell):
 		p.dead("crlf", "the script "+path+" has Windows line ends", `save it with LF, and keep it so with "eol=lf" in .gitattributes`)
 	case direct && strings.HasPrefix(first, "\ufeff#!"):
 		p.dead("shebang", "the script "+path+" has a byte-order mark before its #! line", "save it as UTF-8 without one")
-	case direct && !hasShebang && (p.Args != nil || spell.Among(".py .js .mjs .ts .rb", filepath.Ext(path))):
+	case direct && !hasShebang && (p.Args != nil || plain.Listed(".py .js .mjs .ts .rb", filepath.Ext(path))):
 		p.dead("shebang", "the script "+path+" has no #! line", "add one that names its interpreter")
 	case direct && interpreter != "" && !p.onPath(interpreter):
 		p.dead("missing-interpreter", fmt.Sprintf("the script %s needs %s, which is not installed", path, interpreter), "install it, or correct the #! line")

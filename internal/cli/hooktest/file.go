@@ -12,12 +12,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // DefaultFile is where a project keeps its tests.
@@ -81,7 +79,7 @@ func Load(path, dir string) ([]Case, error) {
 // readText returns a file as UTF-8 with no byte-order mark.
 func readText(path string) ([]byte, error) {
 	data, err := state.ReadFile(path)
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	data = plain.Decode(data)
 	return data, err
 }
 
@@ -149,7 +147,7 @@ func explain(path string, err error) error {
 				known = append(known, name)
 			}
 		}
-		if meant := spell.Nearest(key, known); meant != "" && meant != key {
+		if meant := plain.Nearest(key, known); meant != "" && meant != key {
 			return fmt.Errorf("%s:%d: there is no key %q; write %q", path, line, key, meant)
 		}
 		return fmt.Errorf("%s:%d: there is no key %q here; a [[test]] takes %s", path, line, key, strings.Join(known[1:], ", "))

@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/spell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -63,7 +63,7 @@ func (s Sample) Build(dir string, base []byte) (*hook.Event, error) {
 	if s.subjects() > 1 {
 		return nil, errors.New("an event has one subject: give only one of bash, read, write, edit, tool and prompt")
 	}
-	if s.Mode != "" && !spell.Among(modes, s.Mode) {
+	if s.Mode != "" && !plain.Listed(modes, s.Mode) {
 		return nil, fmt.Errorf("there is no mode %q; use one of %s", s.Mode, strings.ReplaceAll(modes, " ", ", "))
 	}
 	given := map[string]jsontext.Value{}

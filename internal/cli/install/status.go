@@ -11,7 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -165,5 +165,5 @@ func readJSON(path string) *hujson.Value {
 
 // within reports whether path is folder or lies in it, once links are followed.
 func within(dir, path string) bool {
-	return filepath.IsAbs(dir) && folder.Holds(target(dir), target(path))
+	return filepath.IsAbs(dir) && fspath.Holds(target(dir), target(path))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 func tar(u *use) {
@@ -32,7 +33,7 @@ func tar(u *use) {
 
 func zip(u *use) {
 	sel := u.excluding("--exclude")
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-x --exclude", w.Text) }); i > 0 {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed("-x --exclude", w.Text) }); i > 0 {
 		end := i + 1 // its patterns run on to the next option
 		for end < len(u.Args) && !strings.HasPrefix(u.Args[end].Text, "-") {
 			end++

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
@@ -109,14 +110,14 @@ func reset(u *use) {
 	}
 	// The most specific setting decides.
 	i := slices.IndexFunc(settings, shell.Word.Known)
-	if i < 0 || !slices.ContainsFunc(nameParts(settings[i].Text), func(part string) bool { return shell.Listed("test tests testing", part) }) {
+	if i < 0 || !slices.ContainsFunc(nameParts(settings[i].Text), func(part string) bool { return plain.Listed("test tests testing", part) }) {
 		u.add(Effect{Kind: ResetData, What: appDatabase})
 	}
 	u.add(Effect{Kind: Opaque}) // the database may be a file
 }
 
 func resetUnlessHelp(u *use) {
-	if !shell.Listed("help test", u.verb[0].Text) {
+	if !plain.Listed("help test", u.verb[0].Text) {
 		reset(u)
 	}
 }

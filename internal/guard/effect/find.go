@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Find is a search of folders, and what is done with what it finds.
@@ -89,10 +90,10 @@ func newFind(roots []shell.Word) *Find {
 
 func find(u *use) {
 	args := u.Args[1:]
-	for len(args) > 0 && shell.Listed("-H -L -P -E -x", args[0].Text) {
+	for len(args) > 0 && plain.Listed("-H -L -P -E -x", args[0].Text) {
 		args = args[1:]
 	}
-	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || shell.Listed("( !", w.Text) })
+	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || plain.Listed("( !", w.Text) })
 	if n < 0 {
 		n = len(args)
 	}
@@ -122,7 +123,7 @@ func (p *findParser) next() string {
 }
 
 func (p *findParser) at(words string) bool {
-	return len(p.args) > 0 && shell.Listed(words, p.args[0].Text)
+	return len(p.args) > 0 && plain.Listed(words, p.args[0].Text)
 }
 
 func (p *findParser) or() predicate {
@@ -143,7 +144,7 @@ func (p *findParser) primary() predicate {
 	}
 	defer func() { p.depth-- }()
 	op := p.next()
-	p.Narrow = p.Narrow || !shell.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
+	p.Narrow = p.Narrow || !plain.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
 	switch op {
 	case "(":
 		defer p.next()
@@ -284,7 +285,7 @@ func ls(u *use) {
 // fd is read as the search that finds at least as much.
 func fd(u *use) {
 	action := Action{Kind: Print}
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-x -X --exec --exec-batch", w.Text) }); i > 0 {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed("-x -X --exec --exec-batch", w.Text) }); i > 0 {
 		action = Action{Kind: Each, Words: slices.Clip(u.Args[i+1:])}
 		if !strings.Contains(shell.Concat(action.Words, " ").Text, "{}") {
 			action.Words = append(action.Words, shell.Word{Text: "{}"})

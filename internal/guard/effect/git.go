@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 var gitPrograms = []program{
@@ -284,7 +285,7 @@ func gitClean(u *use) {
 
 func gitStash(u *use) {
 	paths := u.operands
-	if shell.Listed("push save", u.operand(0).Text) {
+	if plain.Listed("push save", u.operand(0).Text) {
 		if paths = u.from(1); u.operand(0).Text == "save" {
 			paths = nil
 		}
@@ -295,7 +296,7 @@ func gitStash(u *use) {
 
 // gitUnstash marks the use of the latest stash that leaves it to be dropped.
 func gitUnstash(u *use) {
-	latest := len(u.operands) == 0 || shell.Listed("0 stash@{0}", u.operand(0).Text)
+	latest := len(u.operands) == 0 || plain.Listed("0 stash@{0}", u.operand(0).Text)
 	u.add(Effect{Kind: Unstash, Flags: when(latest && u.verb[0].Text == "apply", Keep)})
 }
 

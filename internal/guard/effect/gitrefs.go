@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 func refs(prefix string, names []shell.Word) []shell.Word {
@@ -94,7 +95,7 @@ func gitUpdateRef(u *use) {
 }
 
 func gitExpire(u *use) {
-	soon := func(w shell.Word) bool { return shell.Listed("now all 0", w.Text) }
+	soon := func(w shell.Word) bool { return plain.Listed("now all 0", w.Text) }
 	if u.verb[0].Text != "expire" || slices.ContainsFunc(u.all("--expire --expire-unreachable"), soon) {
 		u.add(Effect{Kind: DropReflog})
 	}

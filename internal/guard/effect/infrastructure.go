@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
@@ -109,7 +110,7 @@ func kubeDelete(u *use) {
 		}
 		for kind := range strings.SplitSeq(kinds, ",") {
 			kind, _, _ = strings.Cut(kind, ".")
-			routine = routine && shell.Listed(routineKinds, kind)
+			routine = routine && plain.Listed(routineKinds, kind)
 		}
 	}
 	if !routine {
@@ -128,7 +129,7 @@ func dropAWS(u *use) {
 func dropResource(u *use) {
 	nouns := shell.Texts(u.verb[:len(u.verb)-1])
 	if slices.ContainsFunc(nouns, func(noun string) bool {
-		return shell.Listed("help list describe show get read create deploy logs ssh key tag context", noun)
+		return plain.Listed("help list describe show get read create deploy logs ssh key tag context", noun)
 	}) {
 		u.add(Effect{Kind: Opaque}) // the word is a name or a topic, or little is at stake
 		return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 var interpreters = []program{
@@ -35,7 +36,7 @@ func Interpreter(text string) Lang {
 		return Shell
 	}
 	for word := range strings.FieldsSeq(line) {
-		if shell.Listed(interpreters[0].names, Name(word)) {
+		if plain.Listed(interpreters[0].names, Name(word)) {
 			return Shell
 		}
 	}
@@ -76,7 +77,7 @@ func (u *use) interpret(lang Lang, options string) {
 		e.Path, e.Code = shell.Word{}, shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
 	}
 	u.add(e, Effect{Kind: Opaque})
-	if e.Code.Text == "" && shell.Listed("manage.py artisan console rails rake", path.Base(e.Path.Text)) {
+	if e.Code.Text == "" && plain.Listed("manage.py artisan console rails rake", path.Base(e.Path.Text)) {
 		u.exec(Effect{Words: append(shell.Words(path.Base(e.Path.Text)), u.from(1)...)})
 	}
 }

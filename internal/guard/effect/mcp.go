@@ -6,6 +6,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // MCP declares nothing of what a tool does, so it is told from the words in
@@ -23,7 +24,7 @@ const (
 type phrase []string
 
 func (p phrase) has(words string) bool {
-	return slices.ContainsFunc(p, func(word string) bool { return shell.Listed(words, word) })
+	return slices.ContainsFunc(p, func(word string) bool { return plain.Listed(words, word) })
 }
 
 func ofMCP(call tool.Call) []Effect {
@@ -34,7 +35,7 @@ func ofMCP(call tool.Call) []Effect {
 	server, verb := phrase(nameParts(serverName)), phrase(nameParts(toolName))
 	var u use
 	u.mcpCode(server, verb, call.Args)
-	remote := server.has(remoteWords) || slices.ContainsFunc(call.Args, func(a tool.Arg) bool { return shell.Listed(remoteKeys, a.Key) })
+	remote := server.has(remoteWords) || slices.ContainsFunc(call.Args, func(a tool.Arg) bool { return plain.Listed(remoteKeys, a.Key) })
 	if !remote || verb.has("upload attach") {
 		u.mcpFiles(verb, call.Args)
 	}
@@ -66,7 +67,7 @@ func (u *use) mcpCode(server, verb phrase, args []tool.Arg) {
 		case code.Text == "":
 		case key.has("sql"), key.has("query queries statement statements") && (database || runs && len(verb) <= 2), key.has("command") && database:
 			u.add(Effect{Kind: Script, Lang: lang, Code: code})
-		case shell.Listed("command cmd", a.Key) && all.has("shell bash terminal process command commander"):
+		case plain.Listed("command cmd", a.Key) && all.has("shell bash terminal process command commander"):
 			u.add(Effect{Kind: Script, Flags: when(server.has(remoteWords), Remote), Lang: Shell, Code: code})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // option is one option of a call, with its value if it has one.
@@ -40,11 +41,11 @@ func (u *use) parse(p *program) {
 // parseOption reads one word of options and returns the arguments that remain.
 func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 	name, attached, found := strings.Cut(arg.Text, "=")
-	exact := shell.Listed(u.row.values, name)
+	exact := plain.Listed(u.row.values, name)
 	if !u.row.whole && arg.Text[1] != '-' && (!exact || len(name) == 2) {
 		for i := 1; ; i++ {
 			name, attached = "-"+arg.Text[i:i+1], arg.Text[i+1:]
-			if found = attached != ""; !found || shell.Listed(u.row.values, name) {
+			if found = attached != ""; !found || plain.Listed(u.row.values, name) {
 				break
 			}
 			if i < 8 || !strings.Contains(arg.Text[1:i], name[1:]) { // -uuu counts, but only so far
@@ -56,7 +57,7 @@ func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 	switch {
 	case found:
 		o.value = arg.With(attached)
-	case len(args) > 0 && shell.Listed(u.row.values, name):
+	case len(args) > 0 && plain.Listed(u.row.values, name):
 		o.value, args = args[0], args[1:]
 	}
 	u.options = append(u.options, o)
@@ -68,13 +69,13 @@ func (o option) is(names string) bool {
 	if len(o.name) > 2 && o.name[1] == '-' && !o.exact {
 		return strings.HasPrefix(names, o.name) || strings.Contains(names, " "+o.name)
 	}
-	return shell.Listed(names, o.name)
+	return plain.Listed(names, o.name)
 }
 
 // has reports whether one of the named options is on.
 func (u *use) has(names string) bool {
 	return slices.ContainsFunc(u.options, func(o option) bool {
-		return o.is(names) && (shell.Listed(u.row.values, o.name) || o.value.Text != "false" && o.value.Text != "none")
+		return o.is(names) && (plain.Listed(u.row.values, o.name) || o.value.Text != "false" && o.value.Text != "none")
 	})
 }
 

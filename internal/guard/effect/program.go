@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // program is a row of the table: one use of a program. Lists are strings of
@@ -50,7 +51,7 @@ func Of(call shell.Call) []Effect {
 // read applies the first row of a table that fits, if one does.
 func (u *use) read(table []program, name string) bool {
 	for i := range table {
-		if p := &table[i]; shell.Listed(p.names, name) && u.fits(p) {
+		if p := &table[i]; plain.Listed(p.names, name) && u.fits(p) {
 			u.apply(p)
 			return true
 		}
@@ -68,7 +69,7 @@ func Name(command string) string {
 		return strings.TrimSuffix(name, ext)
 	case strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_"):
 		return "mkfs"
-	case shell.Listed("python pypy ruby perl php", strings.TrimRight(name, "0123456789.")):
+	case plain.Listed("python pypy ruby perl php", strings.TrimRight(name, "0123456789.")):
 		return strings.TrimRight(name, "0123456789.")
 	}
 	return name

@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // windowsPrograms are Windows' own, and the cmdlets that have no POSIX twin.
@@ -51,7 +52,7 @@ func pwsh(u *use) {
 		case is("workingdirectory", 2) || name == "wd":
 			e.Dir, args = rest[0].Text, rest
 			continue
-		case is("executionpolicy", 2) || is("windowstyle", 1) || is("outputformat", 1) || is("inputformat", 3) || is("version", 1) || shell.Listed("ep of if", name):
+		case is("executionpolicy", 2) || is("windowstyle", 1) || is("outputformat", 1) || is("inputformat", 3) || is("version", 1) || plain.Listed("ep of if", name):
 			args = rest
 			continue
 		default:
@@ -78,7 +79,7 @@ func decodeUTF16(w shell.Word) shell.Word {
 // isSwitch reports whether w is one of the names after a slash, which Git Bash doubles.
 func isSwitch(names string) func(shell.Word) bool {
 	return func(w shell.Word) bool {
-		return strings.HasPrefix(w.Text, "/") && shell.Listed(names, strings.ToLower(strings.TrimLeft(w.Text, "/")))
+		return strings.HasPrefix(w.Text, "/") && plain.Listed(names, strings.ToLower(strings.TrimLeft(w.Text, "/")))
 	}
 }
 
@@ -111,7 +112,7 @@ func formatDrive(u *use) {
 // diskpart takes its commands from a script, or from the input.
 func diskpart(u *use) {
 	script := strings.ToLower(u.Stdin.Read(shell.Quick).Text)
-	erases := func(word string) bool { return shell.Listed("clean format delete", word) }
+	erases := func(word string) bool { return plain.Listed("clean format delete", word) }
 	if slices.ContainsFunc(u.operands, isSwitch("s")) || slices.ContainsFunc(strings.Fields(script), erases) {
 		u.operands = shell.Words("selected")
 		formatAnyDisk(u)

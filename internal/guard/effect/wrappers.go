@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -116,7 +117,7 @@ func wrapVerb(u *use) {
 func wrapAfterDashes(u *use) { u.exec(Effect{Words: u.from(max(u.dashes, 0))}) }
 
 func wrapAfterCommand(u *use) {
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return shell.Listed("-c --command", w.Text) }); i > 0 {
+	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed("-c --command", w.Text) }); i > 0 {
 		u.exec(Effect{Words: u.Args[i+1:]})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // EvalCmd evaluates a script as the given call of cmd.exe.
@@ -110,7 +111,7 @@ func (c *batch) line(line string) {
 func (c *batch) redirected(words []shell.Word, in shell.Stream) shell.Stream {
 	var args, redirects []shell.Word
 	for i := 0; i < len(words); i++ {
-		if shell.Listed("> >> 2> 2>> >& 2>&", words[i].Text) && i+1 < len(words) {
+		if plain.Listed("> >> 2> 2>> >& 2>&", words[i].Text) && i+1 < len(words) {
 			redirects = append(redirects, words[i:i+2]...)
 			i++
 		} else {
@@ -149,7 +150,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 	defer c.host.Leave()
 	c.status = shell.Either
 	name, args := strings.ToLower(strings.TrimLeft(words[0].Text, "@")), words[1:]
-	if builtin, attached, ok := strings.Cut(name, "/"); ok && shell.Listed("rd rmdir del erase", builtin) {
+	if builtin, attached, ok := strings.Cut(name, "/"); ok && plain.Listed("rd rmdir del erase", builtin) {
 		name, args = builtin, append(shell.Words("/"+attached), args...)
 	}
 	switch name {
@@ -159,7 +160,7 @@ func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) 
 		c.loop(args)
 		return out
 	case "call", "else", "start":
-		for len(args) > 0 && (args[0].Text == "" || shell.Listed("/b /wait /min", strings.ToLower(args[0].Text))) {
+		for len(args) > 0 && (args[0].Text == "" || plain.Listed("/b /wait /min", strings.ToLower(args[0].Text))) {
 			args = args[1:]
 		}
 		return c.command(args, in)
@@ -220,14 +221,14 @@ func (c *batch) delete(operands []shell.Word, below bool) {
 // conditional runs the command after a condition, unless that is known to fail.
 func (c *batch) conditional(args []shell.Word, in shell.Stream) shell.Stream {
 	negated, length := false, 3
-	for len(args) > 0 && shell.Listed("not /i", strings.ToLower(args[0].Text)) {
+	for len(args) > 0 && plain.Listed("not /i", strings.ToLower(args[0].Text)) {
 		negated, args = negated || args[0].Text[0] != '/', args[1:]
 	}
 	if len(args) < 2 {
 		return shell.Stream{}
 	}
 	switch test := strings.ToLower(args[0].Text); {
-	case shell.Listed("exist defined errorlevel", test):
+	case plain.Listed("exist defined errorlevel", test):
 		length = 2
 		if holds := c.exists(args[1].With(slashed(args[1].Text))); test == "exist" && holds == shell.StatusOf(negated) {
 			return shell.Stream{}

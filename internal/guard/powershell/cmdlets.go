@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // action is what a cmdlet does.
@@ -177,7 +178,7 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 		if name, ok := u.bound["expandproperty"]; ok {
 			return property(u.in, strings.ToLower(name.word("").Text))
 		}
-		if names := strings.ToLower(u.bound["property"].word(" ").Text); u.in.taint().Secret && names != "" && !shell.Listed(names, "line") && !shell.Listed(names, "*") {
+		if names := strings.ToLower(u.bound["property"].word(" ").Text); u.in.taint().Secret && names != "" && !plain.Listed(names, "line") && !plain.Listed(names, "*") {
 			return text(shell.Hole) // of a match, only where it is
 		}
 		return u.in

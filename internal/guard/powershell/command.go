@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // argument is a value given to a command, or a parameter's name, or both.
@@ -116,26 +117,26 @@ func (e *evaluator) dispatch(command values, args []argument, in values, piped b
 		return e.invoke(body, args)
 	}
 	for i := range cmdlets {
-		if row := &cmdlets[i]; shell.Listed(row.names, name) {
+		if row := &cmdlets[i]; plain.Listed(row.names, name) {
 			b, ok := bind(args, row.values, row.switches, row.positional)
 			if b.has("whatif") || b.has("wi") {
 				return nil
-			} else if !ok && shell.Listed("rm cp mv ls cat tee", name) { // the program of that name is meant
+			} else if !ok && plain.Listed("rm cp mv ls cat tee", name) { // the program of that name is meant
 				return e.native(program, args, in, true)
 			}
 			return e.cmdlet(row, &use{e, b, in, piped})
 		}
 	}
 	has := func(names string) bool {
-		return slices.ContainsFunc(args, func(a argument) bool { return shell.Listed(names, strings.ToLower(a.name)) })
+		return slices.ContainsFunc(args, func(a argument) bool { return plain.Listed(names, strings.ToLower(a.name)) })
 	}
 	verb, _, isCmdlet := strings.Cut(name, "-")
 	switch {
-	case shell.Listed("curl wget", name) && has("uri outfile usebasicparsing useb"):
+	case plain.Listed("curl wget", name) && has("uri outfile usebasicparsing useb"):
 		return e.dispatch(text("iwr"), args, in, piped)
 	case isCmdlet && has("whatif"):
 		return nil
-	case isCmdlet && shell.Listed("get test convertto convertfrom compare group read", verb):
+	case isCmdlet && plain.Listed("get test convertto convertfrom compare group read", verb):
 		return in.unknown()
 	case strings.HasSuffix(name, ".ps1"):
 		return e.source(program, args)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // op is what a node is.
@@ -123,7 +124,7 @@ func (p *parser) statement() *node {
 func (p *parser) keyword(list string) string {
 	n := nameLength(p.rest)
 	word := strings.ToLower(p.rest[:n])
-	if !shell.Listed(list, word) || n < len(p.rest) && !strings.ContainsAny(p.rest[n:n+1], " \t\n({;}") {
+	if !plain.Listed(list, word) || n < len(p.rest) && !strings.ContainsAny(p.rest[n:n+1], " \t\n({;}") {
 		return ""
 	}
 	p.take(n)
@@ -326,8 +327,8 @@ func (p *parser) expression(level int) *node {
 	for chained := 0; ; chained++ {
 		p.skip()
 		operator := p.operator()
-		compares := len(operator) > 2 && !shell.Listed(levels[0], operator)
-		if level == 1 && !compares || level != 1 && !shell.Listed(levels[level], operator) {
+		compares := len(operator) > 2 && !plain.Listed(levels[0], operator)
+		if level == 1 && !compares || level != 1 && !plain.Listed(levels[level], operator) {
 			return left
 		}
 		p.take(len(operator))

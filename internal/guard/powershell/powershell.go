@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Eval evaluates a script as the given call of PowerShell, whose Args are the
@@ -201,10 +202,10 @@ func (e *evaluator) chain(n *node) (out values) {
 
 func (e *evaluator) keyword(n *node) (out values) {
 	switch kids := n.kids; {
-	case shell.Listed("return throw exit", n.text):
+	case plain.Listed("return throw exit", n.text):
 		out = e.all(kids)
 		e.stopped = e.stopped || e.unsure == 0
-	case shell.Listed("function filter", n.text) && len(kids) > 1 && len(kids[0].kids) > 0:
+	case plain.Listed("function filter", n.text) && len(kids) > 1 && len(kids[0].kids) > 0:
 		body := kids[len(kids)-1]
 		if len(kids) > 2 { // function f($a) { } is function f { param($a) }
 			body = newNode(opBlock, "", append([]*node{newNode(opKeyword, "param", kids[1])}, body.kids...)...)

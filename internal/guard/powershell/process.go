@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // process is what PowerShell and cmd.exe have in common: a folder, an
@@ -76,7 +77,7 @@ func (p *process) getenv(name string) shell.Word {
 		{"LOCALAPPDATA", home + "/AppData/Local"},
 		{"HOMEPATH", home},
 	} {
-		if shell.Listed(known[0], name) {
+		if plain.Listed(known[0], name) {
 			return shell.Word{Text: known[1]}
 		}
 	}

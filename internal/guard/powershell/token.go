@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // separators end an argument that has no quotes.
@@ -158,7 +159,7 @@ func (p *parser) variable() *node {
 // variableName folds a name's case and drops its scope.
 func variableName(name string) string {
 	name = strings.ToLower(name)
-	if scope, rest, ok := strings.Cut(name, ":"); ok && shell.Listed("global script local private using", scope) {
+	if scope, rest, ok := strings.Cut(name, ":"); ok && plain.Listed("global script local private using", scope) {
 		return rest
 	}
 	return name

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // maxItems bounds a list, as [shell.MaxCommand] bounds a text.
@@ -145,15 +146,15 @@ func property(of values, name string) values {
 				return field.values
 			}
 		}
-	case shell.Listed("fullname path pspath providerpath content line guid", name):
+	case plain.Listed("fullname path pspath providerpath content line guid", name):
 		return of
 	case name == "name":
 		return of.each(func(s string) string { return path.Base(slashed(s)) })
 	case name == "extension":
 		return of.each(path.Ext)
-	case shell.Listed("parent directory directoryname", name):
+	case plain.Listed("parent directory directoryname", name):
 		return of.each(parent)
-	case shell.Listed("count length linenumber filename statuscode", name):
+	case plain.Listed("count length linenumber filename statuscode", name):
 		return text(shell.Hole)
 	}
 	return of.unknown()

@@ -63,23 +63,6 @@ func Texts(words []Word) []string {
 	return texts
 }
 
-// Listed reports whether word is one of the words in list. Tables are
-// such lists, since a constant string costs nothing at start-up.
-func Listed(list, word string) bool {
-	for from := 0; word != ""; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			break
-		}
-		start := from + i
-		from = start + len(word)
-		if (start == 0 || list[start-1] == ' ') && (from == len(list) || list[from] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-	}
-	return false
-}
-
 // Concat joins words into one.
 func Concat(words []Word, sep string) Word {
 	if len(words) == 1 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -47,31 +48,24 @@ type Item struct {
 // its worktrees share. Any folder can claim to be a worktree of a trusted
 // repository, so the claim counts only if that repository points back.
 func Repo(root string) string {
-	own := filepath.Join(physical(root), ".git")
+	own := filepath.Join(fspath.Physical(root), ".git")
 	repo, ok := git.At(root)
 	if !ok || repo.GitDir == repo.CommonDir {
 		return own
 	}
-	common := physical(repo.CommonDir)
+	common := fspath.Physical(repo.CommonDir)
 	text, err := state.ReadSmall(filepath.Join(repo.GitDir, "gitdir"), 4096)
-	if err != nil || filepath.Dir(physical(repo.GitDir)) != filepath.Join(common, "worktrees") {
+	if err != nil || filepath.Dir(fspath.Physical(repo.GitDir)) != filepath.Join(common, "worktrees") {
 		return own
 	}
 	back := strings.TrimSpace(string(text))
 	if !filepath.IsAbs(back) {
 		back = filepath.Join(repo.GitDir, back)
 	}
-	if physical(filepath.Dir(back)) != filepath.Dir(own) {
+	if fspath.Physical(filepath.Dir(back)) != filepath.Dir(own) {
 		return own
 	}
 	return common
-}
-
-func physical(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // Approved reports whether the user has approved exactly these items in this

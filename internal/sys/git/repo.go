@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // Repo is one working tree of a repository. Its paths are absolute.
@@ -132,10 +133,7 @@ func resolve(dir, target string) string {
 	if filepath.IsAbs(target) {
 		return filepath.Clean(target)
 	}
-	if physical, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = physical
-	}
-	return filepath.Join(dir, target)
+	return filepath.Join(fspath.Physical(dir), target)
 }
 
 // readLine returns one of git's one-line files, or "" if it cannot be read.

@@ -1,4 +1,5 @@
-// Package plain keeps untrusted text from steering a terminal.
+// Package plain holds the helpers for plain text: it decodes files, looks up
+// words, and keeps untrusted text from steering a terminal.
 package plain
 
 import (

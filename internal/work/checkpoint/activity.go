@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state/session"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // Activity is a session's record of when its calls ran and what they were
@@ -100,7 +101,7 @@ func (all spans) targetsSince(t time.Time) []string {
 	for _, sp := range all {
 		if sp.from >= t.UnixNano() {
 			for _, f := range sp.targets {
-				paths = append(paths, Place(f.Path))
+				paths = append(paths, fspath.Place(f.Path))
 			}
 		}
 	}

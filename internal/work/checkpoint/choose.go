@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -22,7 +23,7 @@ type History struct {
 // History returns the checkpoints for a person who stands in dir: those of its
 // working tree, or outside git those of the nearest folder that has any.
 func (s *Store) History(ctx context.Context, dir string) (*History, error) {
-	dir = Physical(dir)
+	dir = fspath.Physical(dir)
 	if repo, ok := git.Find(dir); ok {
 		refs, err := s.List(repo.Root)
 		if len(refs) == 0 && err == nil {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -42,7 +42,7 @@ func newListing(req Request) *listing {
 	if req.Kind != Edit { // which names files only
 		home, _ := os.UserHomeDir() // with none, no folder is home
 		own, _ := state.Path()
-		l.home, l.state = Physical(home), Physical(own)
+		l.home, l.state = fspath.Physical(home), fspath.Physical(own)
 	}
 	return l
 }
@@ -198,7 +198,7 @@ func (l *listing) entries(dir string, budget int, deadline time.Time) ([]os.DirE
 // fold leaves out the untracked folders that are too much to list: snaphook's own,
 // build output that nobody has told git to ignore, and any with a flood of files.
 func (l *listing) fold() {
-	own, holdsOwn := folder.Rel(l.root, l.state)
+	own, holdsOwn := fspath.Rel(l.root, l.state)
 	if !holdsOwn && len(l.files) <= maxSmall {
 		return
 	}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 const (
@@ -56,7 +56,7 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 		}
 	}
 	for _, target := range readActivity(start.Session).targetsSince(start.Time) {
-		if _, inside := folder.Rel(now.Root, target); !inside && len(m.targets) <= maxGuesses/len(gone) {
+		if _, inside := fspath.Rel(now.Root, target); !inside && len(m.targets) <= maxGuesses/len(gone) {
 			m.targets = append(m.targets, target)
 		}
 	}

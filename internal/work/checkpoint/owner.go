@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/snaphook/snaphook/internal/sys/folder"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // clockLag is how far behind the clock a file's time can be: kernels take it
@@ -95,9 +95,9 @@ func (o *Owner) readCalls(session string) {
 		for i, f := range call.targets {
 			dir, name := filepath.Split(f.Path)
 			if dirs[dir] == "" {
-				dirs[dir] = Physical(filepath.Clean(dir))
+				dirs[dir] = fspath.Physical(filepath.Clean(dir))
 			}
-			rel, _ := folder.Rel(o.baseline.Root, filepath.Join(dirs[dir], name))
+			rel, _ := fspath.Rel(o.baseline.Root, filepath.Join(dirs[dir], name))
 			call.targets[i].Path = rel
 			if f.ModTime > o.baseline.Time.UnixNano() || f.ModTime != 0 && moved[[2]int64{f.Size, f.ModTime}] {
 				o.see(rel, f.ModTime, call.from)
@@ -126,7 +126,7 @@ func (o *Owner) Owns(rel string) bool {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		rel, _ := folder.Rel(o.baseline.Root, abs)
+		rel, _ := fspath.Rel(o.baseline.Root, abs)
 		info, err := entry.Info()
 		if err != nil || !o.made(rel) || !o.wrote(rel, sight{info.ModTime().UnixNano(), now}) {
 			return fs.ErrPermission

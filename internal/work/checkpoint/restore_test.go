@@ -16,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
@@ -42,7 +43,7 @@ func TestRestoresExactly(t *testing.T) {
 	})
 
 	rapid.Check(t, func(rt *rapid.T) {
-		p := &project{rt, checkpoint.Physical(t.TempDir()), limits}
+		p := &project{rt, fspath.Physical(t.TempDir()), limits}
 		git := func(args ...string) {
 			gittest.Run(rt, p.root, append([]string{"--literal-pathspecs"}, args...)...)
 		}

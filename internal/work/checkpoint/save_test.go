@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
@@ -57,7 +58,7 @@ func TestWhatIsSaved(t *testing.T) {
 
 func TestHomeFolder(t *testing.T) {
 	p := newProject(t)
-	p.root = checkpoint.Physical(os.Getenv("HOME"))
+	p.root = fspath.Physical(os.Getenv("HOME"))
 	t.Setenv("HOME", p.root)
 	p.write("notes/a.md", "", ".ssh/config", "", "code/app/.git/HEAD", "", "code/app/main.go", "")
 	p.save(checkpoint.Prompt)

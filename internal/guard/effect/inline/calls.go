@@ -3,7 +3,7 @@ package inline
 import (
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // function is a row of well-known functions that do the same. A name is
@@ -109,7 +109,7 @@ func lookup(lang Lang, dotted string) *function {
 	i := strings.LastIndexByte(dotted, '.')
 	last, qualified := dotted[i+1:], dotted[strings.LastIndexByte(dotted[:max(i, 0)], '.')+1:]
 	for i := range functions[lang] {
-		if f := &functions[lang][i]; strings.Contains(f.names, last) && (shell.Listed(f.names, qualified) || shell.Listed(f.names, "."+last)) {
+		if f := &functions[lang][i]; strings.Contains(f.names, last) && (plain.Listed(f.names, qualified) || plain.Listed(f.names, "."+last)) {
 			return f
 		}
 	}
@@ -134,7 +134,7 @@ func (r *reader) member(v value, member string) value {
 		return value{kind: name, text: v.text + "." + member}
 	}
 	c := call{reader: r, args: []value{v}}
-	if v.kind == list && shell.Listed("forEach each map", member) {
+	if v.kind == list && plain.Listed("forEach each map", member) {
 		return r.loop(v)
 	} else if r.accept("(") {
 		c.args = append(c.args, r.items(")")...)
@@ -143,12 +143,12 @@ func (r *reader) member(v value, member string) value {
 	case v.kind >= content:
 		if member == "then" && c.arg(1).kind == name {
 			return r.call(c.arg(1).text, c.args[:1])
-		} else if shell.Listed("read readlines splitlines strip rstrip trim chomp decode toString text content body data then items values", member) {
+		} else if plain.Listed("read readlines splitlines strip rstrip trim chomp decode toString text content body data then items values", member) {
 			return v
 		}
 	case v.kind == unknown: // the likes of (await import("fs")).rmSync, and a module under another name
 		return r.call("?."+member, c.args[1:])
-	case shell.Listed("resolve absolute as_posix to_s toString", member), member == "split" && len(c.args) == 1:
+	case plain.Listed("resolve absolute as_posix to_s toString", member), member == "split" && len(c.args) == 1:
 		return v
 	case member == "expanduser":
 		return expand(&c)
@@ -158,13 +158,13 @@ func (r *reader) member(v value, member string) value {
 		return joinAll(&c)
 	case member == "open":
 		return open(&c)
-	case shell.Listed("read_text read_bytes read", member):
+	case plain.Listed("read_text read_bytes read", member):
 		return readFile(&c)
 	case member == "unlink":
 		r.act(Delete, v)
 	case member == "rmtree":
 		r.act(DeleteTree, v)
-	case shell.Listed("write_text write_bytes", member):
+	case plain.Listed("write_text write_bytes", member):
 		r.act(Replace, v)
 	case member == "rename":
 		c.verb = Move
@@ -189,7 +189,7 @@ func (r *reader) loop(over value) value {
 }
 
 func (r *reader) index(v value, keys []value) value {
-	if v.kind == name && len(keys) == 1 && shell.Listed("os.environ process.env ENV $ENV", v.text) {
+	if v.kind == name && len(keys) == 1 && plain.Listed("os.environ process.env ENV $ENV", v.text) {
 		return text(r.env.Get(keys[0].text).Text)
 	}
 	return value{}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // act records an action on each known path in v.
@@ -46,7 +47,7 @@ func (c *call) arg(i int) (v value) {
 func (c *call) option(keys string) (value, bool) {
 	for _, arg := range c.args {
 		for _, v := range append(slices.Clip(arg.items), arg) {
-			if shell.Listed(keys, v.key) {
+			if plain.Listed(keys, v.key) {
 				return v, true
 			}
 		}
@@ -181,7 +182,7 @@ func openHandle(c *call) value {
 
 func readFile(c *call) value {
 	file := c.arg(0)
-	if shell.Listed("0 /dev/stdin process.stdin.fd", file.text) {
+	if plain.Listed("0 /dev/stdin process.stdin.fd", file.text) {
 		return input(c)
 	}
 	for _, v := range append(slices.Clip(file.items), file) {
@@ -217,14 +218,14 @@ func expand(c *call) value {
 	if c.lang == Perl && strings.ContainsAny(v.text, "*?[ ") || c.lang == Ruby && len(c.args) > 1 {
 		return value{}
 	}
-	if first, _, _ := strings.Cut(v.text, "/"); v.kind == literal && shell.Listed("~ $HOME ${HOME}", first) {
+	if first, _, _ := strings.Cut(v.text, "/"); v.kind == literal && plain.Listed("~ $HOME ${HOME}", first) {
 		return concat(home(c), text(v.text[len(first):]))
 	}
 	return v
 }
 
 func parent(c *call) value {
-	if v := c.arg(0); v.kind != literal || shell.Listed(". ..", path.Base(v.text)) {
+	if v := c.arg(0); v.kind != literal || plain.Listed(". ..", path.Base(v.text)) {
 		return join(v, text(".."))
 	}
 	return text(path.Dir(c.arg(0).text))

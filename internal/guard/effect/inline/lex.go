@@ -3,7 +3,7 @@ package inline
 import (
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 type tokenKind uint8
@@ -12,7 +12,7 @@ const (
 	end      tokenKind = iota
 	word               // a name, a keyword or a number
 	symbol             // an operator, a bracket, or a line's end
-	plain              // a string with nothing interpolated
+	verbatim           // a string with nothing interpolated
 	template           // a string with interpolation
 	backtick           // a template that a shell runs
 	words              // qw(a b) and %w[a b]
@@ -55,7 +55,7 @@ func (l *lexer) token() token {
 	case c == '`' || c == '"' && perlish:
 		return token{template, l.quoted()}
 	case c == '"' || c == '\'':
-		return token{plain, l.quoted()}
+		return token{verbatim, l.quoted()}
 	case c == '/' && l.lang != Python && l.wantsOperand():
 		return token{opaque, l.quoted()}
 	case c == '%' && l.lang == Ruby && len(l.rest) > 2 && strings.IndexByte("wqQxr", l.rest[1]) >= 0 && isDelimiter(l.rest[2]):
@@ -86,8 +86,8 @@ func (l *lexer) token() token {
 		if strings.ContainsAny(text, "fF") {
 			return token{template, l.quoted()}
 		}
-		return token{plain, l.quoted()}
-	case l.lang == Perl && shell.Listed("q qq qw qx qr m s tr y", text) && l.rest != "" && isDelimiter(l.rest[0]):
+		return token{verbatim, l.quoted()}
+	case l.lang == Perl && plain.Listed("q qq qw qx qr m s tr y", text) && l.rest != "" && isDelimiter(l.rest[0]):
 		return l.quoteLike(text)
 	default:
 		return token{word, text}
@@ -115,7 +115,7 @@ func (l *lexer) skipBlanks() {
 // wantsOperand tells the slash of a regular expression from that of a division.
 func (l *lexer) wantsOperand() bool {
 	if l.last.kind == word {
-		return shell.Listed("return if unless and or not when split grep in system", l.last.text)
+		return plain.Listed("return if unless and or not when split grep in system", l.last.text)
 	}
 	return l.last.kind == end || l.last.kind == symbol && !strings.ContainsAny(l.last.text, ")]}<")
 }
@@ -126,7 +126,7 @@ func (l *lexer) quoteLike(operator string) token {
 	text := l.quoted()
 	switch operator {
 	case "q":
-		return token{plain, text}
+		return token{verbatim, text}
 	case "qq", "qQ":
 		return token{template, text}
 	case "qw":

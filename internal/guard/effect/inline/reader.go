@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 type reader struct {
@@ -223,7 +224,7 @@ func (r *reader) primary() value {
 			return v
 		}
 		return value{kind: name, text: t.text}
-	case t.kind == plain:
+	case t.kind == verbatim:
 		return text(unescape(t.text))
 	case t.kind == template:
 		return r.interpolate(t.text)
@@ -288,7 +289,7 @@ func (r *reader) items(closer string) (items []value) {
 
 // bareArguments reads the arguments of a Ruby or Perl call that has no parentheses.
 func (r *reader) bareArguments() (args []value) {
-	if r.tok.kind == end || r.tok.kind == symbol && !r.tok.is("<") || r.tok.kind == word && shell.Listed("if unless or and do while for", r.tok.text) {
+	if r.tok.kind == end || r.tok.kind == symbol && !r.tok.is("<") || r.tok.kind == word && plain.Listed("if unless or and do while for", r.tok.text) {
 		return nil
 	}
 	for more := true; more && len(args) < maxItems; more = r.accept(",") {

@@ -1,6 +1,4 @@
-// Package spell checks a name against those that are known, and guesses which
-// of them a misspelt one was meant to be.
-package spell
+package plain
 
 import (
 	"strings"
@@ -8,15 +6,20 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Among reports whether word is in a list that is separated by white space.
+// Listed reports whether word is in a list that is separated by white space.
 // Unlike a map, such a list costs nothing at start-up.
-func Among(list, word string) bool {
-	if !strings.Contains(list, word) {
-		return false
-	}
-	for w := range strings.FieldsSeq(list) {
-		if w == word {
-			return true
+func Listed(list, word string) bool {
+	for from := 0; word != ""; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		from = start + len(word)
+		opens := start == 0 || list[start-1] <= ' '
+		closes := from == len(list) || list[from] <= ' '
+		if opens && closes {
+			return !strings.ContainsAny(word, " \t\n")
 		}
 	}
 	return false

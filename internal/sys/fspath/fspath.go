@@ -1,0 +1,34 @@
+// Package fspath answers questions about file paths. [Rel] and [Holds] go by
+// the text alone, so pass them paths from [Physical] where links matter.
+package fspath
+
+import "path/filepath"
+
+// Rel returns path relative to dir, with forward slashes, and whether it is dir
+// or lies under it.
+func Rel(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// Holds reports whether path is dir or lies under it.
+func Holds(dir, path string) bool {
+	_, ok := Rel(dir, path)
+	return ok
+}
+
+// Physical resolves the symbolic links in as much of an absolute path as exists.
+func Physical(abs string) string {
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(abs); parent != abs {
+		return filepath.Join(Physical(parent), filepath.Base(abs))
+	}
+	return abs
+}
+
+// Place is like [Physical], but where abs itself is a link it names the link.
+func Place(abs string) string {
+	return filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs))
+}

@@ -1,0 +1,13 @@
+package plain
+
+import (
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode returns a file's bytes as UTF-8 with no byte-order mark. A mark also
+// tells UTF-16, which is how Windows PowerShell saves text.
+func Decode(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	return text
+}
