@@ -37,7 +37,7 @@ func (j *judgement) delete(dir string, name shell.Word, flags effect.Flag) {
 	case s.exists() && j.protectTree(s), !s.exists() && j.ours(s) && j.protect(s, removing):
 	case j.place(s.path) == outside && j.known().project != "":
 		j.deleteOutside(s, recursive)
-	case flags&effect.Keep == 0:
+	case flags&effect.Recoverable == 0:
 		j.lose(&deleteUnsaved, s)
 	}
 	if s.exists() && !tracked {

@@ -61,9 +61,9 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 		a.println(r.root)
 		return
 	case effect.GitList:
-		a.print(shell.Stream{Taint: shell.Taint{From: effect.FileList}, Source: func(effort shell.Effort) string {
+		a.print(shell.Stream{Taint: shell.Taint{From: shell.Origin{Kind: shell.FromGitList}}, Source: func(effort shell.Effort) string {
 			if effort == shell.Thorough {
-				if out, err := r.In(filepath.FromSlash(dir)).Output(j.ctx, slices.Insert(shell.Texts(e.Words), 1, "-z")...); err == nil {
+				if out, err := r.In(filepath.FromSlash(dir)).Output(j.ctx, slices.Insert(shell.Texts(e.Words), 0, "ls-files", "-z")...); err == nil {
 					return strings.ReplaceAll(string(out), "\x00", "\n")
 				}
 			}
@@ -80,7 +80,7 @@ func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
 	case effect.Unstash:
 		switch {
 		case r.unstash():
-		case e.Is(effect.Keep):
+		case e.Is(effect.Applies):
 			j.follow(r, step{kind: e.Kind})
 		default: // the worktree now has the only copy
 			j.follow(r, step{kind: effect.DropStash})
@@ -130,7 +130,7 @@ func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
 	words, index := e.Words, e.Is(effect.Index)
 	if e.Is(effect.OrRef) {
 		// A name that is no file is a revision, so `git checkout main` starts no git.
-		if first := words[0]; !first.Known() && first.From != effect.FileList ||
+		if first := words[0]; !first.Known() && first.From.Kind != shell.FromGitList ||
 			first.Known() && !strings.ContainsAny(first.Text, "*?:") && !j.disk.find(dir, first.Text, nofollow).exists() {
 			if words, index = words[1:], true; len(words) == 0 && e.Is(effect.Index) {
 				words = shell.Words(":/")

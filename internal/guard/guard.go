@@ -41,10 +41,10 @@ type judgement struct {
 	repos   map[string]*repo
 	credits []credit
 
-	calls    []shell.Call      // being evaluated, the outermost first
-	remote   bool              // those run on another machine
-	sweeping bool              // those work through whatever files a search found
-	readers  map[string]string // by the name of each secret, the command that read it
+	calls    []shell.Call            // being evaluated, the outermost first
+	remote   bool                    // those run on another machine
+	sweeping bool                    // those work through whatever files a search found
+	readers  map[shell.Origin]string // by the name of each secret, the command that read it
 
 	depth, steps int
 	halted       string // the limit that ended the evaluation

@@ -146,6 +146,7 @@ func TestSecretValuesAndNames(t *testing.T) {
 		"pass: gh auth token | docker login --password-stdin",
 		"pass: printenv",
 		"secret.send: git add -f .env",
+		`secret.send: curl -T "$DIR/.env" "$URL"`,
 		"pass: rsync -a --exclude .env --exclude certs ./ host:app",
 	)
 }

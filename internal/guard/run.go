@@ -150,7 +150,7 @@ func (j *judgement) local(a *activity, e *effect.Effect) {
 		j.note("download", "from the network")
 		a.print(shell.Unknown(shell.Taint{Downloaded: true}))
 	case effect.Reveal:
-		a.print(shell.Unknown(j.secretly(e.What, "")))
+		a.print(shell.Unknown(j.secretly(shell.Origin{Kind: shell.FromVault, Name: e.What})))
 	case effect.DumpEnv:
 		a.print(a.Env.Dump())
 	case effect.Send:

@@ -33,9 +33,9 @@ func (j *judgement) content(s spot) shell.Stream {
 	case j.ours(s) && j.inState(s):
 		j.report(&touchState, offence{path: s.path})
 	case j.secret(s):
-		return shell.Unknown(j.secretly(j.short(s.path), s.path))
+		return shell.Unknown(j.secretly(shell.FileOrigin(s.path)))
 	}
-	return shell.Stream{Taint: shell.Taint{From: j.short(s.path)}, Source: func(shell.Effort) string {
+	return shell.Stream{Taint: shell.Taint{From: shell.FileOrigin(s.path)}, Source: func(shell.Effort) string {
 		if text, whole := s.head(maxRead); whole {
 			return text
 		}
@@ -44,12 +44,12 @@ func (j *judgement) content(s spot) shell.Stream {
 }
 
 // secretly returns the taint of a secret that the current command reads.
-func (j *judgement) secretly(what, name string) shell.Taint {
+func (j *judgement) secretly(what shell.Origin) shell.Taint {
 	if j.readers == nil {
-		j.readers = map[string]string{}
+		j.readers = map[shell.Origin]string{}
 	}
 	j.readers[what] = j.command()
-	return shell.Taint{From: what, Secret: !j.excused(&showSecret, name)}
+	return shell.Taint{From: what, Secret: !j.excused(&showSecret, what.File())}
 }
 
 // secret reports whether a file's content may not be shown.
@@ -87,7 +87,7 @@ func (j *judgement) show(call shell.Call, e *effect.Effect) shell.Stream {
 	in, text := call.Stdin, ""
 	if e.Path.Text != effect.Stdin && e.Path.Text != "/dev/stdin" {
 		in = j.Read(call.Dir, e.Path)
-		j.note("read", in.From)
+		j.note("read", j.describe(in.From))
 		if in.Secret && e.Is(effect.Searches|effect.MayRedact) {
 			s := j.disk.find(call.Dir, e.Path.Text, follow)
 			text, _ = s.head(maxRead)
@@ -101,10 +101,10 @@ func (j *judgement) show(call shell.Call, e *effect.Effect) shell.Stream {
 			}
 		}
 	}
-	if in.Secret && filekind.Secrecy(in.From) != filekind.Key && filekind.Secrecy(in.From) != filekind.Doubtful {
+	if in.Secret && filekind.Secrecy(in.From.File()) != filekind.Key && filekind.Secrecy(in.From.File()) != filekind.Doubtful {
 		in.Secret = !e.Is(effect.Names) && (!e.Is(effect.MayRedact) || !effect.Redacts(e.Filter, text))
 	}
-	in.Saved = in.Saved || e.Is(effect.Keep)
+	in.Saved = in.Saved || e.Is(effect.Buffered)
 	if source, filter := in.Source, e.Filter; filter != nil && source != nil {
 		in.Source = func(effort shell.Effort) string { return filter(source(effort)) }
 	}
@@ -131,7 +131,7 @@ func (j *judgement) secretIn(folder spot, e *effect.Effect) (taint shell.Taint) 
 			}
 		case s.link == "" && (filekind.Secret(s.path) || j.matches(j.Policy.Secret, s)) && e.Select.Takes(rel):
 			if showsLine(s, e) && (e.Select == nil || !e.Select.SkipIgnored || !j.ignored(s)) && j.secret(s) {
-				taint = j.secretly(j.short(s.path), s.path)
+				taint = j.secretly(shell.FileOrigin(s.path))
 			}
 		}
 		return false
@@ -158,19 +158,29 @@ func showsLine(s spot, e *effect.Effect) bool {
 // send judges data that leaves the machine. One value out of a loaded secret
 // file is a credential being used, not a file being uploaded.
 func (j *judgement) send(t shell.Taint) {
-	if t.Secret && !strings.HasPrefix(t.From, "$") {
-		j.report(&sendSecret, offence{subject: t.From})
+	if t.Secret && t.From.Kind != shell.FromVar {
+		j.report(&sendSecret, offence{subject: j.describe(t.From)})
 	}
+}
+
+func (j *judgement) describe(o shell.Origin) string {
+	switch o.Kind {
+	case shell.FromFile:
+		return j.short(o.Name)
+	case shell.FromVar:
+		return "$" + o.Name
+	}
+	return o.Name
 }
 
 // leak reports a secret that reaches the call's output.
 func (j *judgement) leak(t shell.Taint) {
 	before := len(j.result.Findings)
-	j.report(&showSecret, offence{subject: t.From})
+	j.report(&showSecret, offence{subject: j.describe(t.From)})
 	if len(j.result.Findings) > before {
 		f := &j.result.Findings[before]
-		if f.Command = j.readers[t.From]; filekind.Secret(t.From) {
-			f.Path = t.From
+		if f.Command = j.readers[t.From]; filekind.Secret(t.From.File()) {
+			f.Path = j.describe(t.From)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (j *judgement) transfer(dir string, e *effect.Effect) {
 	if to.path == from.path || to.exists() && e.Is(effect.NoClobber) && to.kind != shell.Folder {
 		return
 	}
-	if e.Is(effect.Keep) && to.exists() && !j.protect(to, editing) { // the old file is renamed
+	if e.Is(effect.Backup) && to.exists() && !j.protect(to, editing) { // the old file is renamed
 		to.file = &file{kind: shell.Missing}
 	}
 	j.arrive(from, to, e)

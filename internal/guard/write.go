@@ -51,14 +51,14 @@ func (j *judgement) writeTo(s spot, kind effect.Kind, flags effect.Flag, data sh
 	}
 	how := editing
 	if !s.exists() && kind != effect.Edit &&
-		(flags&effect.Generated != 0 || filekind.Template(data.From) || filekind.Secrecy(s.path) != filekind.Env) {
+		(flags&effect.Generated != 0 || filekind.Template(data.From.File()) || filekind.Secrecy(s.path) != filekind.Env) {
 		how = seeding
 	}
 	stopped := j.protect(s, how)
 	j.touch("write", s.path)
 
 	// A file that was read, changed and put back is edited, not replaced.
-	inPlace := kind == effect.Append || kind == effect.Edit || data.Saved && (data.From == j.short(s.path) || data.Mixed && s.read)
+	inPlace := kind == effect.Append || kind == effect.Edit || data.Saved && (data.From.File() == s.path || data.Mixed && s.read)
 	written := *s.file
 	switch {
 	case !inPlace:
@@ -75,7 +75,7 @@ func (j *judgement) writeTo(s spot, kind effect.Kind, flags effect.Flag, data sh
 		both.Add(data)
 		data = both.Stream()
 	}
-	data.Saved = data.From != ""
+	data.Saved = data.From.Kind != shell.Literal
 	written.kind, written.data = shell.File, &data
 	j.disk.put(s.path, &written)
 }

@@ -55,7 +55,7 @@ func zip(u *use) {
 // archived deletes files whose content an archive keeps.
 func (u *use) archived(dir string, files []shell.Word, archive string) {
 	for _, file := range files {
-		u.add(Effect{Kind: Delete, Flags: Recursive | when(archive != "/dev/null", Keep), Dir: dir, Path: file})
+		u.add(Effect{Kind: Delete, Flags: Recursive | when(archive != "/dev/null", Recoverable), Dir: dir, Path: file})
 	}
 }
 

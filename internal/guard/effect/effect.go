@@ -42,7 +42,7 @@ const (
 	Script // runs code in Lang: Code, or else the file Path, with the arguments Words
 
 	GitRoot      // outputs the repository's root
-	GitList      // outputs the paths that git lists for the arguments Words
+	GitList      // outputs the paths that `git ls-files` lists for the arguments Words
 	GitInit      // makes a new repository in Path
 	Stage        // adds Words to the index
 	Unstage      // empties the index, and moves HEAD back if To is set
@@ -71,29 +71,41 @@ const (
 	Undo       // restores a snaphook checkpoint
 )
 
+// DropsGitWork reports whether k may take work out of a repository or its worktree.
+func (k Kind) DropsGitWork() bool {
+	switch k {
+	case Discard, Clean, DropRef, DropStash, DropReflog, DropWorktree:
+		return true
+	}
+	return false
+}
+
 // Flag qualifies an effect.
 type Flag uint32
 
 // The flags.
 const (
-	Recursive Flag = 1 << iota // a folder with all that it holds
-	NoClobber                  // an existing file stays as it is
-	Into                       // To is a folder to put Path in
-	Onto                       // To is the new name, even if it is a folder
-	Remote                     // it runs on another machine or in a container
-	Names                      // Show: of NAME=value lines, only the names come through
-	MayRedact                  // Show: so it is if [Redacts] says so of Filter
-	Decodes                    // Show: it turns an encoding back into text
-	Generated                  // Replace: with a new key, or with nothing
-	Lines                      // Each: an item is a line, not a word
-	Singly                     // Each: one run for each item
-	Index                      // git: the index too; Delete, Move: git does it
-	Untracked                  // git: untracked files too
-	Ignored                    // git: ignored files too
-	Nested                     // Clean: the repositories within it too; Script, DropWorktree: each submodule
-	Searches                   // Show: nothing comes through unless Filter selects it
-	OrRef                      // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
-	Keep                       // the old content is kept somewhere
+	Recursive   Flag = 1 << iota // a folder with all that it holds
+	NoClobber                    // an existing file stays as it is
+	Into                         // To is a folder to put Path in
+	Onto                         // To is the new name, even if it is a folder
+	Remote                       // it runs on another machine or in a container
+	Names                        // Show: of NAME=value lines, only the names come through
+	MayRedact                    // Show: so it is if [Redacts] says so of Filter
+	Decodes                      // Show: it turns an encoding back into text
+	Generated                    // Replace: with a new key, or with nothing
+	Lines                        // Each: an item is a line, not a word
+	Singly                       // Each: one run for each item
+	Index                        // git: the index too; Delete, Move: git does it
+	Untracked                    // git: untracked files too
+	Ignored                      // git: ignored files too
+	Nested                       // Clean: the repositories within it too; Script, DropWorktree: each submodule
+	Searches                     // Show: nothing comes through unless Filter selects it
+	OrRef                        // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
+	Recoverable                  // Delete: the content stays in the trash, an archive or git
+	Backup                       // Copy, Move, Link: a file in the way is renamed
+	Buffered                     // Show: all is read before anything is written
+	Applies                      // Unstash: the latest stash is applied and stays
 )
 
 // Lang is a language that a program runs.
@@ -111,7 +123,6 @@ const (
 	Perl
 	Foreign // one that snaphook does not read
 
-	// The languages of databases come last.
 	Postgres
 	MySQL
 	SQLite
@@ -120,7 +131,23 @@ const (
 )
 
 // Query reports whether code in l goes to a database.
-func (l Lang) Query() bool { return l >= Postgres }
+func (l Lang) Query() bool {
+	switch l {
+	case Postgres, MySQL, SQLite, Mongo, Redis:
+		return true
+	}
+	return false
+}
+
+// InlineOnly reports whether code in l is read only where a command spells it
+// out, and never from a script's file.
+func (l Lang) InlineOnly() bool {
+	switch l {
+	case Python, Node, Ruby, Perl, Foreign:
+		return true
+	}
+	return false
+}
 
 // Effect is one thing that a call does. Its [Kind] says which fields count.
 type Effect struct {

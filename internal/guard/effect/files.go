@@ -57,7 +57,7 @@ var filePrograms = []program{
 
 func remove(u *use) { u.each(Delete, when(u.has("-r -R --recursive"), Recursive), u.operands) }
 
-func trash(u *use) { u.each(Delete, Recursive|Keep, u.operands) }
+func trash(u *use) { u.each(Delete, Recursive|Recoverable, u.operands) }
 
 // removeTrees serves the removers that expand wildcards themselves.
 func removeTrees(u *use) {
@@ -96,7 +96,7 @@ func (u *use) transfer(kind Kind, flags Flag) {
 		sources, to = sources[:len(sources)-1], sources[len(sources)-1]
 	}
 	flags |= when(into || len(sources) > 1, Into) | when(u.has("-T --no-target-directory"), Onto) |
-		when(u.has("-b --backup"), Keep) |
+		when(u.has("-b --backup"), Backup) |
 		when(kind != Link && u.has("-n --no-clobber") || u.text("--update") == "none", NoClobber)
 	for _, source := range sources {
 		if shell.IsOutput(to.Text) {
@@ -133,7 +133,7 @@ func (u *use) writeAll(files []shell.Word) {
 }
 
 func sponge(u *use) {
-	u.add(Effect{Kind: Show, Flags: Keep, Path: stdin})
+	u.add(Effect{Kind: Show, Flags: Buffered, Path: stdin})
 	u.writeAll(u.operands)
 	u.add(Effect{Kind: Mute})
 }

@@ -109,7 +109,7 @@ func orEverything(paths []shell.Word) []shell.Word {
 }
 
 func gitList(u *use) {
-	args := shell.Words("ls-files")
+	var args []shell.Word
 	for _, o := range u.options {
 		if o.is("-o -i -m -d -c --others --ignored --modified --deleted --cached --exclude-standard --directory") {
 			args = append(args, shell.Word{Text: o.name})
@@ -127,7 +127,7 @@ func gitGrep(u *use) {
 // gitDiff marks its output, for `git apply -R` to recognise.
 func gitDiff(u *use) {
 	if u.has("--name-only") {
-		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole + "\n", Taint: shell.Taint{From: FileList}}})
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole + "\n", Taint: shell.Taint{From: shell.Origin{Kind: shell.FromGitList}}}})
 	} else if !u.has("--name-status --stat --quiet") {
 		paths := u.from(max(u.dashes, 0))
 		if len(paths) == 1 && u.dashes < 0 && strings.HasPrefix(paths[0].Text, "HEAD") && !strings.Contains(paths[0].Text, "..") {
@@ -136,9 +136,6 @@ func gitDiff(u *use) {
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: diffOf + shell.Concat(paths, "\n"+diffOf).Text + "\n" + shell.Hole}})
 	}
 }
-
-// FileList is the source of unknown words that are paths, not revisions.
-const FileList = "git's list of files"
 
 const diffOf = shell.Hole + " diff of "
 
@@ -214,7 +211,7 @@ func gitRemove(u *use) {
 	if u.has("-f --force") && len(u.operands) > 0 {
 		u.add(Effect{Kind: Discard, Flags: Index, Words: u.operands})
 	}
-	u.each(Delete, Keep|Index|when(u.has("-r"), Recursive), u.operands)
+	u.each(Delete, Recoverable|Index|when(u.has("-r"), Recursive), u.operands)
 }
 
 func gitReset(u *use) {
@@ -297,7 +294,7 @@ func gitStash(u *use) {
 // gitUnstash marks the use of the latest stash that leaves it to be dropped.
 func gitUnstash(u *use) {
 	latest := len(u.operands) == 0 || plain.Listed("0 stash@{0}", u.operand(0).Text)
-	u.add(Effect{Kind: Unstash, Flags: when(latest && u.verb[0].Text == "apply", Keep)})
+	u.add(Effect{Kind: Unstash, Flags: when(latest && u.verb[0].Text == "apply", Applies)})
 }
 
 func gitStashDrop(u *use) {

@@ -184,11 +184,11 @@ func forgeAPI(u *use) {
 // crontab replaces the whole table with its input, which is safe if that was
 // made from the table. What a file holds is not known.
 func crontab(u *use) {
-	const table = "the user's crontab"
+	table := shell.Origin{Kind: shell.FromCron}
 	switch source := u.operand(0).Text; {
 	case u.has("-l"):
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole, Taint: shell.Taint{From: table}}})
-	case source == "/dev/null", (source == "" || source == Stdin) && u.Stdin.From == "":
+	case source == "/dev/null", (source == "" || source == Stdin) && u.Stdin.From.Kind == shell.Literal:
 		u.add(Effect{Kind: DropCron})
 	}
 }

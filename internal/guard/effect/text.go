@@ -65,7 +65,7 @@ func showLines(u *use) { u.show(u.operands, Effect{}) }
 func showChanged(u *use) { u.show(u.operands, Effect{Filter: garble}) }
 
 func sortLines(u *use) {
-	u.show(u.operands, Effect{Flags: when(u.has("-o --output"), Keep)}) // sort reads all before it writes
+	u.show(u.operands, Effect{Flags: when(u.has("-o --output"), Buffered)}) // sort reads all before it writes
 	u.outputTo("-o --output")
 }
 

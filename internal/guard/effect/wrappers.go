@@ -104,7 +104,7 @@ func (u *use) envFiles() (env []shell.Word) {
 
 // loaded returns the word that stands for the variables of a secret file.
 func loaded(file string) shell.Word {
-	return shell.Word{Text: shell.Hole, Taint: shell.Taint{From: file, Secret: true}}
+	return shell.Word{Text: shell.Hole, Taint: shell.Taint{From: shell.FileOrigin(file), Secret: true}}
 }
 
 func wrapRemote(u *use) { u.exec(Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir")}) }

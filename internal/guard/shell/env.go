@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -13,8 +14,8 @@ import (
 type Env struct {
 	root    *binding
 	process int // how many shells deep; what an outer one did not export is hidden
-	// Loaded names the secret file that was read into the environment, if any.
-	Loaded string
+	// Loaded is the secret file that was read into the environment, if any.
+	Loaded Origin
 }
 
 // value is what a name is bound to: a string is a list of one word.
@@ -45,15 +46,15 @@ func (e Env) Get(name string) Word {
 		return Concat(v.words[:min(1, len(v.words))], "")
 	}
 	w := Word{Text: Hole}
-	if e.Loaded != "" && confidential(name) {
-		w.Taint = Taint{From: "$" + name, Secret: true}
+	if e.Loaded.Kind != Literal && confidential(name) {
+		w.Taint = Taint{From: Origin{FromVar, name}, Secret: true}
 	}
 	return w
 }
 
 // Dump returns what printing the whole environment would show.
 func (e Env) Dump() Stream {
-	taint := Taint{From: e.Loaded, Secret: e.Loaded != ""}
+	taint := Taint{From: e.Loaded, Secret: e.Loaded.Kind != Literal}
 	e.root.each(nil, func(b *binding) {
 		if b.exported {
 			taint = taint.Join(Concat(b.words, "").Taint)
@@ -128,7 +129,7 @@ func (e Env) exported() Env {
 // merge returns an environment that stands for both e and other.
 func (e Env) merge(other Env) Env {
 	merged := e
-	merged.Loaded = max(e.Loaded, other.Loaded)
+	merged.Loaded = cmp.Or(e.Loaded, other.Loaded)
 	blur := func(b *binding) {
 		x, inE := e.get(b.name)
 		y, inOther := other.get(b.name)

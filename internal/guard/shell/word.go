@@ -9,11 +9,41 @@ import (
 // runs. It is a Unicode noncharacter, so it survives being parsed again.
 const Hole = "\ufdd0"
 
+// Origin is what data was read from. The zero Origin is the command's own text.
+type Origin struct {
+	Kind OriginKind
+	Name string // its Kind says of what
+}
+
+// OriginKind is a kind of [Origin].
+type OriginKind uint8
+
+// The kinds of origin.
+const (
+	Literal     OriginKind = iota
+	FromFile               // Name is its path, absolute once the guard has read it
+	FromVar                // Name is one variable of a loaded secret file
+	FromVault              // Name describes a credential that a program keeps
+	FromGitList            // git's list of files: paths, and never revisions
+	FromCron               // the user's crontab
+)
+
+// FileOrigin returns the origin of a file's content.
+func FileOrigin(name string) Origin { return Origin{FromFile, name} }
+
+// File returns the path of the file that o is, or "" if it is none.
+func (o Origin) File() string {
+	if o.Kind != FromFile {
+		return ""
+	}
+	return o.Name
+}
+
 // Taint says where data came from.
 type Taint struct {
-	From       string // the file or program that it was read from
-	Saved      bool   // it went through a file written earlier in the command
-	Mixed      bool   // From is only the first of several
+	From       Origin
+	Saved      bool // it went through a file written earlier in the command
+	Mixed      bool // From is only the first of several
 	Secret     bool
 	Downloaded bool
 	Decoded    bool
@@ -21,9 +51,11 @@ type Taint struct {
 
 // Join returns the taint of data made from both t and u.
 func (t Taint) Join(u Taint) Taint {
-	t.Mixed = t.Mixed || u.Mixed || t.From != "" && u.From != "" && t.From != u.From
-	if t.From == "" || u.Secret && !t.Secret {
-		t.From, t.Saved = u.From, u.Saved
+	bothRead := t.From.Kind != Literal && u.From.Kind != Literal
+	t.Mixed = t.Mixed || u.Mixed || bothRead && t.From != u.From
+	if t.From.Kind == Literal || u.Secret && !t.Secret {
+		t.From = u.From
+		t.Saved = u.Saved
 	}
 	t.Secret = t.Secret || u.Secret
 	t.Downloaded = t.Downloaded || u.Downloaded
