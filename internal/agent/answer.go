@@ -20,7 +20,7 @@ func (e *Event) Answer(r Reply) Answer {
 	if r.Decision == Ask && !e.CanAsk() {
 		r.Decision = Block
 	}
-	if e.spec.can&informs == 0 {
+	if !e.CanInform() {
 		r.Context = ""
 	}
 	if !e.CanRewrite() {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"os"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -49,11 +50,34 @@ func readClaude(p object, e *Event) error {
 	if e.Kind == SubagentStop && p.find("agent_type").value == `""` {
 		e.Kind = Ignored // the summariser that compaction runs
 	}
+	if e.Kind == SessionStart {
+		e.ShellInit = os.Getenv("CLAUDE_ENV_FILE")
+	}
+	for _, task := range p.find("background_tasks").value.objects() {
+		e.Tasks = append(e.Tasks, Task{ID: task.text("id"), Type: task.text("type"), Command: task.text("command")})
+	}
 	e.Output = Output{p.find("tool_response", "error").value}
 	input, err := e.readCall(p)
 	readGrep(input, &e.Call)
+	switch {
+	case e.Call.Name == "Monitor":
+		e.Background = true
+	case e.Call.Name == "ExitWorktree" && input.text("action") == "remove" && input.flag("discard_changes"):
+		e.Call = tool.Call{Kind: tool.Shell, Name: e.Call.Name, Command: discardWorktree}
+	case e.Kind == AfterTool && e.Call.IsShell():
+		response := e.Output.json.object()
+		// The client moves a command that outlasts its timeout to the background.
+		e.Background = e.Background || response.has("backgroundTaskId")
+		e.Interrupted = p.flag("is_interrupt") || response.flag("interrupted")
+		// It counts some other exit codes as success, and then says how it read them.
+		ended := !e.Background && !e.Interrupted
+		e.Succeeded = ended && !e.Failed && !response.has("returnCodeInterpretation")
+	}
 	return err
 }
+
+// discardWorktree does what ExitWorktree does when it is told to discard changes.
+const discardWorktree = `git worktree remove --force "$(git rev-parse --show-toplevel)"`
 
 // readGrep reads the options of Claude Code's Grep, which others copy.
 func readGrep(input object, call *tool.Call) {

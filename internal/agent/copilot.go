@@ -85,6 +85,7 @@ func readCopilot(p object, e *Event) error {
 	if e.Call.Name == "Bash" {
 		hostShell(&e.Call)
 	}
+	e.Succeeded = e.Call.IsShell() && strings.HasSuffix(string(e.Output.json), ` with exit code 0>"`)
 	readGrep(input, &e.Call)
 	return err
 }

@@ -28,7 +28,8 @@ func Decode(payload string) (*Event, error) {
 		Source:     p.text("source", "trigger", "notification_type", "reason"),
 		CallID:     p.text("tool_use_id"),
 		Bypass:     p.text("permission_mode") == "bypassPermissions",
-		Message:    p.text("message"),
+		Planning:   p.text("permission_mode") == "plan",
+		Message:    p.text("message", "last_assistant_message", "prompt_response"),
 		File:       p.text("file_path"),
 	}
 	for _, d := range Dialects {
@@ -62,7 +63,7 @@ func Decode(payload string) (*Event, error) {
 		e.Dir = resolve(workingDir(), e.Dir)
 	}
 	e.Call.Dir = resolve(e.Dir, e.Call.Dir)
-	if e.Failed && e.Call.Kind != tool.Shell && e.Call.Kind != tool.PowerShell {
+	if e.Failed && !e.Call.IsShell() {
 		e.Kind = Ignored
 	}
 	return e, err
@@ -84,17 +85,19 @@ func (e *Event) readCall(p object) (object, error) {
 		}
 	}
 
+	e.Background = input.inner.flag("run_in_background") || input.inner.flag("is_background")
+
 	if i := slices.IndexFunc(e.Agent.tools, func(t toolSpec) bool { return t.name == e.Call.Name }); i >= 0 {
 		return input.inner, e.Agent.tools[i].read(input, &e.Call)
 	}
 	if name := e.Agent.mcpName(p, e.Call.Name); name != "" {
 		e.Call.Kind, e.Call.Name = tool.MCP, name
-		for l := range input.value.leaves() {
-			if len(e.Call.Args) == maxValues {
-				return nil, ErrTooLarge
-			}
-			e.Call.Args = append(e.Call.Args, tool.Arg{Key: l.key, Value: l.value.text()})
+	}
+	for l := range input.value.leaves() {
+		if len(e.Call.Args) == maxValues {
+			return nil, ErrTooLarge
 		}
+		e.Call.Args = append(e.Call.Args, tool.Arg{Key: l.key, Value: l.value.text()})
 	}
 	return input.inner, nil
 }
@@ -135,8 +138,10 @@ func (t toolSpec) read(input member, call *tool.Call) error {
 		}
 	} else if edits := input.inner.find("edits").value; edits != "" {
 		call.Content = strings.Join(edits.texts(t.text), "\n")
+		call.Replaced = strings.Join(edits.texts("old_string"), "\n")
 	} else {
 		call.Content = text
+		call.Replaced = input.inner.text("old_string", "old_str", "oldString")
 	}
 	return cmp.Or(badText, badPath)
 }

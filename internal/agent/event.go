@@ -35,6 +35,9 @@ type Event struct {
 	Dir        string // the agent's working directory, absolute
 	Transcript string // path of the session's transcript, if the agent gives it
 	Source     string // why it fired: "compact", "idle_prompt", "project_settings"
+	Planning   bool   // the agent is in plan mode, in which it changes nothing
+
+	ShellInit string // SessionStart: a file of shell text that runs before each of the agent's commands
 
 	Prompt    string // Prompt
 	Automatic bool   // Prompt: sent by the client, not typed, as a background task's notice is
@@ -43,13 +46,25 @@ type Event struct {
 	CallID string    // empty where the agent gives none
 	Parent string    // the id of the call that made this one, if any
 	Bypass bool      // BeforeTool: the user has switched permission prompts off
-	Failed bool      // AfterTool: the call failed; only a shell's failure is an event
 	Output Output    // AfterTool
 
-	Message string // Notification
+	Background  bool // BeforeTool and AfterTool: the work goes on after the call returns
+	Failed      bool // AfterTool: the call failed; only a shell's failure is an event
+	Succeeded   bool // AfterTool: a command is known to have ended with status 0
+	Interrupted bool // AfterTool: the user stopped the call
+
+	Tasks   []Task // Stop and SubagentStop: what still runs in the background
+	Message string // Notification; at Stop, the model's last words
 	File    string // ConfigChange
 
 	spec *eventSpec
+}
+
+// Task is work that an agent runs in the background.
+type Task struct {
+	ID      string
+	Type    string // such as "shell" or "subagent"
+	Command string // for a shell
 }
 
 // CanAsk reports whether the agent can put this call to the user.
@@ -57,6 +72,9 @@ func (e *Event) CanAsk() bool { return e.spec.can&asks != 0 }
 
 // CanTell reports whether a [Reply]'s Notice reaches the user from this event.
 func (e *Event) CanTell() bool { return e.spec.can&tells != 0 }
+
+// CanInform reports whether a [Reply]'s Context reaches the model from this event.
+func (e *Event) CanInform() bool { return e.spec.can&informs != 0 }
 
 // CanRewrite reports whether the model gets a [Reply]'s Output in place of the tool's.
 func (e *Event) CanRewrite() bool { return e.spec.can&rewrites != 0 }

@@ -56,6 +56,11 @@ func readGemini(p object, e *Event) error {
 	}
 	input, err := e.readCall(p)
 	hostShell(&e.Call)
+	if e.Kind == AfterTool && e.Call.IsShell() && !e.Background {
+		// It names the exit code, or the signal, only of a command that failed.
+		output := string(e.Output.json)
+		e.Succeeded = !e.Failed && !strings.Contains(output, `\nExit Code: `) && !strings.Contains(output, `\nSignal: `)
+	}
 	if e.Call.Kind == tool.Search {
 		e.Call.Query.Glob = input.text("include_pattern")
 		e.Call.Query.IgnoreCase = !input.flag("case_sensitive")

@@ -140,6 +140,24 @@ func (v value) object() object {
 	return o
 }
 
+// objects returns the objects that an array starts with.
+func (v value) objects() []object {
+	if !v.is('[') {
+		return nil
+	}
+	s := scan(string(v))
+	_, _ = s.ReadToken() // the bracket
+	var all []object
+	for s.PeekKind() == '{' && len(all) < maxValues {
+		o, err := s.object()
+		if err != nil {
+			break
+		}
+		all = append(all, o)
+	}
+	return all
+}
+
 // leaf is a string at any depth in a value.
 type leaf struct {
 	key   string // the name of the nearest member that holds it

@@ -33,6 +33,9 @@ func claudeEntry(e *entry, r registration) {
 	if r.guards() {
 		e.OnFailure = "block"
 	}
+	if r.kind == agent.Stop {
+		e.Status = "Running checks"
+	}
 	if !r.direct() {
 		e.Command = r.launch("systemMessage").sh() // on Windows, for Git Bash
 		return

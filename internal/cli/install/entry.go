@@ -24,6 +24,7 @@ type entry struct {
 	Timeout    int64    `json:"timeout,omitzero"`
 	TimeoutSec int64    `json:"timeoutSec,omitzero"`
 	OnFailure  string   `json:"onFailure,omitempty"`
+	Status     string   `json:"statusMessage,omitempty"`
 }
 
 // group is the hooks of an event that share a matcher.

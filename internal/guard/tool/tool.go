@@ -20,15 +20,19 @@ const (
 
 // Call is one use of a tool.
 type Call struct {
-	Kind    Kind
-	Name    string   // as the agent spells it: "Bash", "mcp__db__query"
-	Dir     string   // where it runs, absolute
-	Command string   // Shell, PowerShell and Patch
-	Paths   []string // as given, so possibly relative to Dir
-	Content string   // Write and Edit: the text that goes into the file
-	Query   Query    // Search
-	Args    []Arg    // MCP
+	Kind     Kind
+	Name     string   // as the agent spells it: "Bash", "mcp__db__query"
+	Dir      string   // where it runs, absolute
+	Command  string   // Shell, PowerShell and Patch
+	Paths    []string // as given, so possibly relative to Dir
+	Content  string   // Write and Edit: the text that goes into the file
+	Replaced string   // Edit: the text that Content takes the place of, if the call gives it
+	Query    Query    // Search
+	Args     []Arg    // MCP and Other
 }
+
+// IsShell reports whether the call runs a command, in any shell.
+func (c *Call) IsShell() bool { return c.Kind == Shell || c.Kind == PowerShell }
 
 // Query is what a Search call looks for.
 type Query struct {
@@ -38,7 +42,7 @@ type Query struct {
 	ShowsLines bool // false when only names or counts come back
 }
 
-// Arg is one string in an MCP call's input, at any depth, under its nearest key.
+// Arg is one string in a call's input, at any depth, under its nearest key.
 type Arg struct {
 	Key, Value string
 }
