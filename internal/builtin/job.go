@@ -32,6 +32,7 @@ type Job struct {
 	judged    *guard.Result
 	entries   []journal.Entry
 	work      work
+	redactor  *secret.Redactor
 }
 
 // State returns the files that last as long as the event's session.
@@ -89,7 +90,7 @@ func (j *Job) Fail(ctx context.Context, h *Hook, err error) {
 // from which the agent shows one.
 func (j *Job) Tell(key, notice string) {
 	if j.CanTell() && j.State().Once(key) {
-		j.Reply.Merge(agent.Reply{Notice: "snaphook: " + secret.Excerpt(notice, 2000)})
+		j.Reply.Merge(agent.Reply{Notice: "snaphook: " + j.Redactor().Excerpt(notice, 2000)})
 	}
 }
 

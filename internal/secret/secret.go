@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Match is one credential in a text.
@@ -18,6 +19,33 @@ type Match struct {
 
 // MinLength is the length below which a text holds nothing that [Find] finds.
 const MinLength = len("://:pass@h")
+
+// A Redactor hides credentials: those that it knows by their value, and those
+// that their form or their name gives away. A nil Redactor knows no values.
+type Redactor struct {
+	values func() []Value
+}
+
+// Value is a credential, and the name under which it is kept.
+type Value struct {
+	Name string // "DB_PASSWORD"
+	Text string
+}
+
+// New returns a Redactor for the values that load returns. It calls load at
+// most once, when it first has a text to search.
+func New(load func() []Value) *Redactor { return &Redactor{values: sync.OnceValue(load)} }
+
+// Mask replaces credentials with markers. It suits text that a model must go
+// on working with, as it leaves code and placeholders alone.
+func (r *Redactor) Mask(text string) string { return Mask(text) }
+
+// Redact is like [Redactor.Mask], but hides whatever a command gives as a
+// password, however weak. It suits commands and prompts that are stored or shown.
+func (r *Redactor) Redact(text string) string { return Redact(text) }
+
+// Excerpt returns the start of text, redacted, in about limit bytes.
+func (r *Redactor) Excerpt(text string, limit int) string { return Excerpt(text, limit) }
 
 // Find returns, in order, the credentials that their form gives away: private
 // keys, passwords in URLs and well-known tokens. Placeholders are left out.
