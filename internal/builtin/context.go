@@ -34,10 +34,10 @@ func runContext(ctx context.Context, job *Job) (reply agent.Reply, _ error) {
 	if repo, ok := git.Find(job.Dir); ok {
 		lines = gitFacts(ctx, repo)
 	}
-	if len(job.Config.Notes) > 0 {
+	if len(job.Config.Context.Notes) > 0 {
 		lines = append(lines, "Notes from the team:")
 	}
-	for _, note := range job.Config.Notes {
+	for _, note := range job.Config.Context.Notes {
 		lines = append(lines, "- "+strings.ReplaceAll(note, "\n", "\n  "))
 	}
 	var kept []string

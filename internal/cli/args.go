@@ -25,15 +25,24 @@ func configHere(cmd *cobra.Command) (string, *config.Config, error) {
 		return "", nil, err
 	}
 	c := config.Peek(dir)
-	for _, problem := range c.Problems {
-		warnOf(cmd, problem)
-	}
+	warnOf(cmd, c.Root, c.Problems)
 	return dir, c, nil
 }
 
-func warnOf(cmd *cobra.Command, problem config.Problem) {
+// warnOf spends one line on the problems of a project's configuration. Doctor has the rest.
+func warnOf(cmd *cobra.Command, root string, problems []config.Problem) {
+	if len(problems) == 0 {
+		return
+	}
+	first := problems[0]
+	if rel, inside := fspath.Rel(root, first.File); inside {
+		first.File = rel
+	}
+	if len(problems) > 1 {
+		first.Fix = fmt.Sprintf("`snaphook doctor` shows %d more.", len(problems)-1)
+	}
 	p := stderr(cmd)
-	p.Wrap(p.Paint(term.Yellow, "warning: "), term.Escape(problem.String()))
+	p.Println(p.Paint(term.Yellow, "warning:"), term.Escape(first.String()))
 }
 
 func currentDir() (string, error) {

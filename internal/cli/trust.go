@@ -37,13 +37,16 @@ An approval holds in every worktree, for exactly what was shown.`,
 				stdout(cmd).Println("Withdrew every approval for", term.Escape(c.Root))
 				return nil
 			}
+			var faults []config.Problem
 			for _, p := range c.Problems {
 				if p.Kind == config.Unreadable || p.Kind == config.Stale {
 					return errors.New(p.String() + " Then run snaphook trust again.")
-				} else if p.Kind != config.Untrusted {
-					warnOf(cmd, p)
+				}
+				if p.Kind != config.Untrusted {
+					faults = append(faults, p)
 				}
 			}
+			warnOf(cmd, c.Root, faults)
 			layers := settings.Load(settings.Options{Dir: dir})
 			frontmatter.Load(layers)
 			hooks := hooksGrant(layers)
@@ -122,13 +125,20 @@ func showGrant(p *term.Printer, root string, g trust.Grant) {
 	}
 	p.Println(p.Paint(term.Bold, title))
 	runs := false
-	for _, effect := range [][2]string{{trust.Loosens, "  loosens  "}, {trust.Runs, "  runs     "}, {trust.Notes, "  tells    "}} {
+	for _, group := range []struct{ effect, label string }{
+		{trust.Loosens, "  loosens  "},
+		{trust.Runs, "  runs     "},
+		{trust.Reads, "  reads    "},
+		{trust.Notes, "  tells    "},
+	} {
 		for _, item := range g.Items {
-			if item.Effect == effect[0] {
-				runs = runs || item.Effect == trust.Runs
-				p.Wrap(effect[1], term.Escape(item.Text))
-				p.Println("          ", p.Paint(term.Dim, term.Escape(strings.TrimPrefix(item.Origin, root+string(filepath.Separator)))))
+			if item.Effect != group.effect {
+				continue
 			}
+			runs = runs || item.Effect == trust.Runs
+			origin := strings.TrimPrefix(item.Origin, root+string(filepath.Separator))
+			p.Wrap(group.label, term.Escape(item.Text))
+			p.Println("          ", p.Paint(term.Dim, term.Escape(origin)))
 		}
 	}
 	if runs {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -54,62 +53,20 @@ func split(command string) ([]string, error) {
 		switch w := word.String(); {
 		case slices.Contains([]string{"{}", "{file}", "{path}", "{files}", "{staged_files}"}, w):
 			return nil, fmt.Errorf("holds %s, but the file is added as the last argument", w)
-		case strings.HasPrefix(w, "~/"):
-			home, _ := os.UserHomeDir() // with none, the program is not found
-			words = append(words, filepath.Join(home, w[1:]))
 		default:
-			words = append(words, w)
+			words = append(words, expandHome(w))
 		}
 	}
 	return words, nil
 }
 
-func (l *layer) gate(n *node) {
-	g := Gate{
-		Changed: l.list(n.get("changed"), checkGlob),
-		Timeout: defaultGateTimeout,
-		Origin:  l.origin(n),
+// expandHome puts the home folder in the place of a leading "~/".
+func expandHome(path string) string {
+	if !strings.HasPrefix(path, "~/") {
+		return path
 	}
-	if n.get("run") == nil && n.get("also") == nil {
-		l.bad(n, "this [[gate]] checks nothing", `Give it "run" or "also".`)
-	}
-	// A checklist runs nothing, so it is kept apart and needs no approval.
-	if list := g; n.get("also") != nil {
-		if list.Also = l.list(n.get("also"), checkGlob); list.Also != nil {
-			l.set(n, change{
-				Setting: Setting{Key: "gate", Value: inline(n, "changed", "also")},
-				apply:   func() { l.Gates = append(l.Gates, list) },
-			})
-		}
-	}
-	g.Run = strings.TrimSpace(l.text(n.get("run")))
-	g.Each, g.Dir = l.checked(n.get("each"), checkName), l.checked(n.get("dir"), checkLocal)
-	if timeout := n.get("timeout"); timeout != nil {
-		g.Timeout = cmp.Or(l.duration(timeout), g.Timeout)
-	}
-	placed := n.get("each") != nil || n.get("dir") != nil
-	if g.Run == "" || placed && (!l.either(n, "each", "dir") || g.Each+g.Dir == "") {
-		return
-	}
-	l.set(n, change{
-		Setting: Setting{Key: "gate", Value: inline(n, "run", "changed", "each", "dir", "timeout")},
-		effect:  trust.Runs, safe: !runsProjectCode(g.Run),
-		apply: func() { l.Gates = append(l.Gates, g) },
-	})
-}
-
-func checkName(name string) error {
-	if strings.ContainsAny(name, `/\*`) {
-		return errors.New(`is no file name such as "go.mod"`)
-	}
-	return nil
-}
-
-func checkLocal(dir string) error {
-	if !filepath.IsLocal(dir) {
-		return errors.New("is no folder inside the project")
-	}
-	return nil
+	home, _ := os.UserHomeDir() // with none, the file is not found
+	return filepath.Join(home, path[1:])
 }
 
 // runsProjectCode reports whether a command from the user's own file is known

@@ -28,7 +28,8 @@ type Config struct {
 	Policy      guard.Policy
 	Formatters  []Formatter // the last that matches a file is its formatter
 	Gates       []Gate
-	Notes       []string
+	Context     Context
+	Notify      Notify
 	Checkpoint  Limits
 
 	Settings []Setting   // all that is in force and no default, in the order applied
@@ -58,6 +59,11 @@ func (c *Config) Binds(f guard.Finding) bool {
 	return c.Managed != "" && (f.Verdict == guard.Deny || strings.Contains(f.Problem, c.Managed) || slices.ContainsFunc(c.Settings, setThere))
 }
 
+// manages reports whether the managed file sets a key.
+func (c *Config) manages(key string) bool {
+	return slices.ContainsFunc(c.Settings, func(s Setting) bool { return s.File == c.Managed && s.Key == key })
+}
+
 // Formatter is a command that lays out the files that match a glob.
 type Formatter struct {
 	Glob    string
@@ -66,16 +72,65 @@ type Formatter struct {
 	Origin  string   // file and line
 }
 
-// Gate is a check that a turn must pass. It has either Run or Also.
+// Gate is a check that the agent's work must pass. It has either Run or Also.
 // Its globs and Dir are relative to the project's root.
 type Gate struct {
+	On      []Moment      // see [Gate.At]
 	Changed []string      // due when one of these changed; empty for any file
-	Run     string        // a shell command
+	Run     string        // a shell command, in which [FilesPlaceholder] may stand
 	Each    string        // run once in each changed folder that holds a file of this name
 	Dir     string        // or in this folder
 	Timeout time.Duration // never zero
 	Also    []string      // each of these must have changed too
 	Origin  string        // file and line
+}
+
+// FilesPlaceholder stands in a gate's command for the changed files that match, each as one argument.
+const FilesPlaceholder = "{files}"
+
+// A Moment is a point in the agent's work at which a gate can run.
+type Moment string
+
+// The moments.
+const (
+	AtStop   Moment = "stop"
+	AtEdit   Moment = "edit"
+	AtCommit Moment = "commit"
+	AtPush   Moment = "push"
+)
+
+// At reports whether the gate runs at that moment. One that names none runs at [AtStop].
+func (g Gate) At(m Moment) bool {
+	return slices.Contains(g.On, m) || len(g.On) == 0 && m == AtStop
+}
+
+// Context is what the model is told at the start of a session.
+type Context struct {
+	Notes    []string
+	Files    []ContextFile
+	Commands []Command
+}
+
+// ContextFile is a file whose text the model gets.
+type ContextFile struct {
+	Path     string // absolute, or relative to the project's root, which it must not leave through a link
+	Optional bool   // named for every project, so most lack it
+	Origin   string // file and line
+}
+
+// Command is a line for the shell.
+type Command struct {
+	Line   string
+	Dir    string // absolute
+	Origin string // file and line
+}
+
+// Notify says when and how the user is notified.
+type Notify struct {
+	Command Command       // gets the message on stdin; with no Line, the desktop or terminal shows it
+	Waiting bool          // when the agent waits for the user
+	Done    bool          // when a turn ends
+	After   time.Duration // that took at least this long
 }
 
 // Limits bound the checkpoint store.

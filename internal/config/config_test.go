@@ -57,9 +57,17 @@ go test ./..."""
 each    = "go.mod"
 timeout = "90s"
 also    = ["CHANGELOG.md"]
+on      = ["edit", "commit"]
 
 [context]
 notes = ["Releases are cut from main."]
+files = ["docs/status.md"]
+run   = "gh issue list"
+
+[notify]
+run   = "say done"
+on    = ["done"]
+after = "30s"
 
 [checkpoint]
 max_file  = "1.5 MB"
@@ -123,12 +131,12 @@ func TestEveryKey(t *testing.T) {
 			{Tool: "mcp__db__(drop|reset).*", Verdict: guard.Ask, Origin: at(22), Project: true},
 		},
 	}
-	checklist := Gate{Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: defaultGateTimeout, Origin: at(34)}
+	checklist := Gate{On: []Moment{AtCommit}, Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: defaultGateTimeout, Origin: at(34)}
 
 	c := m.load()
 	same(t, kinds(c), "untrusted:1")
-	same(t, Config{Off: c.Off, AskInBypass: c.AskInBypass, Policy: c.Policy, Formatters: c.Formatters, Gates: c.Gates, Notes: c.Notes, Checkpoint: c.Checkpoint},
-		Config{Policy: policy, Gates: []Gate{checklist}, Checkpoint: defaultLimits})
+	same(t, Config{Off: c.Off, AskInBypass: c.AskInBypass, Policy: c.Policy, Formatters: c.Formatters, Gates: c.Gates, Context: c.Context, Notify: c.Notify, Checkpoint: c.Checkpoint},
+		Config{Policy: policy, Gates: []Gate{checklist}, Notify: Notify{Waiting: true}, Checkpoint: defaultLimits})
 
 	c = m.trusted()
 	policy.Except = []string{".env.test"}
@@ -141,8 +149,13 @@ func TestEveryKey(t *testing.T) {
 		{Glob: "*.go", Args: []string{"gofmt", "-w"}, Trusted: true, Origin: at(31)},
 		{Glob: "*.c", Args: []string{`C:\my tools\fmt`, "--style=a b"}, Trusted: true, Origin: at(32)},
 	})
-	same(t, c.Gates, []Gate{checklist, {Changed: []string{"**/*.go"}, Run: "go vet ./...\ngo test ./...", Each: "go.mod", Timeout: 90 * time.Second, Origin: at(34)}})
-	same(t, c.Notes, []string{"Releases are cut from main."})
+	same(t, c.Gates, []Gate{checklist, {On: []Moment{AtEdit, AtCommit}, Changed: []string{"**/*.go"}, Run: "go vet ./...\ngo test ./...", Each: "go.mod", Timeout: 90 * time.Second, Origin: at(34)}})
+	same(t, c.Context, Context{
+		Notes:    []string{"Releases are cut from main."},
+		Files:    []ContextFile{{Path: "docs/status.md", Origin: at(46)}},
+		Commands: []Command{{Line: "gh issue list", Dir: m.root, Origin: at(47)}},
+	})
+	same(t, c.Notify, Notify{Command: Command{"say done", m.root, at(49)}, Done: true, After: 30 * time.Second})
 	same(t, c.Checkpoint, Limits{3 << 19, 2 << 30, 30 * 24 * time.Hour})
 }
 
@@ -191,6 +204,13 @@ func TestProblems(t *testing.T) {
 		{"[[gate]]\nrun = 'x'\ndir = '../y'", "bad-value:3", "inside the project"},
 		{"[[gate]]\nrun = 'x'\ndir = 'y'\neach = 'z'", "bad-value:1", `either "each" or "dir"`},
 		{"[[gate]]\nrun = 'x'\ntimeout = 300", "bad-value:3", `"5m"`},
+		{"[[gate]]\nrun = 'x'\non = 'comit'", "bad-value:3", `so this [[gate]] is ignored. Did you mean "commit"?`},
+		{"[[gate]]\nrun = 'x'\non = []", "bad-value:3", "stop, edit, commit, push"},
+		{"[[gate]]\nalso = 'x'\non = 'edit'", "bad-value:2", "after each edit"},
+		{"[context]\nfiles = ['../x']", "bad-value:2", "no file inside the project"},
+		{"[context]\nfiles = ['docs/*.md']", "bad-value:2", "must be named"},
+		{"[notify]\non = 'finished'", "bad-value:2", "waiting, done"},
+		{"[notify]\nafter = 30", "bad-value:2", "so this [notify] is ignored"},
 		{"[checkpoint]\nmax_file = '-1 MB'", "bad-value:2", "no size"},
 		{"off = []\n<<<<<<< HEAD\n", "unreadable:2", "merge conflict"},
 		{"[format]\n*.go = 'x'", "unreadable:2", "glob in quotes"},
@@ -350,6 +370,26 @@ func TestUsersCommandsThatRunProjectCodeAwaitTrust(t *testing.T) {
 	if c = m.trusted(); len(c.Gates) != 1 || !slices.ContainsFunc(c.Formatters, func(f Formatter) bool { return f.Trusted }) {
 		t.Errorf("after trust: %+v %+v", c.Formatters, c.Gates)
 	}
+}
+
+func TestUsersContextAwaitsTrustWhereItComesFromTheProject(t *testing.T) {
+	const user = `context.files = ["~/me.md", "TODO.md"]
+context.run = ["date", "./status"]
+notify.run = "./ring https://example.com/me"`
+	m := newMachine(t, "", user, "")
+	c := m.load()
+	same(t, c.Context, Context{
+		Files:    []ContextFile{{Path: filepath.Join(os.Getenv("HOME"), "me.md"), Origin: userFile() + ":1"}},
+		Commands: []Command{{Line: "date", Dir: m.root, Origin: userFile() + ":2"}},
+	})
+	same(t, c.Notify.Command.Dir, filepath.Dir(userFile()))
+	c = m.trusted()
+	same(t, []int{len(c.Context.Files), len(c.Context.Commands)}, []int{2, 2})
+}
+
+func TestProjectReadsNoFileOutsideItself(t *testing.T) {
+	c := newMachine(t, "", "", "context.files = ['~/.ssh/config', '/etc/passwd', 'a/../../b']").trusted()
+	same(t, []any{kinds(c), len(c.Context.Files)}, []any{"bad-value:1 bad-value:1 bad-value:1", 0})
 }
 
 func BenchmarkLoad(b *testing.B) {

@@ -3,7 +3,6 @@ package config
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -14,7 +13,10 @@ import (
 func keys(table string) []string {
 	switch table {
 	case "":
-		return []string{"off", "ask_in_bypass", "paths", "verdicts", "rule", "exception", "format", "gate", "context", "checkpoint"}
+		return []string{
+			"off", "ask_in_bypass", "paths", "verdicts", "rule", "exception", "format", "gate", "context", "notify",
+			"checkpoint",
+		}
 	case "paths":
 		return []string{"secret", "read_only", "add_only", "except"}
 	case "rule":
@@ -22,9 +24,11 @@ func keys(table string) []string {
 	case "exception":
 		return []string{"rule", "command", "path"}
 	case "gate":
-		return []string{"changed", "run", "each", "dir", "timeout", "also"}
+		return []string{"on", "changed", "run", "each", "dir", "timeout", "also"}
 	case "context":
-		return []string{"notes"}
+		return []string{"notes", "files", "run"}
+	case "notify":
+		return []string{"run", "on", "after"}
 	case "checkpoint":
 		return []string{"max_file", "max_total", "max_age"}
 	}
@@ -39,9 +43,14 @@ func header(table string) string {
 }
 
 var (
-	hookNames    = []string{"guard", "secrets", "log", "audit", "checkpoint", "gate", "format", "notify", "context", "backup"}
+	// A managed file keeps the protecting hooks on.
+	protectingHooks = []string{"guard", "secrets", "log", "audit", "checkpoint"}
+	otherHooks      = []string{"gate", "format", "notify", "context", "backup"}
+
 	verdictNames = []string{"deny", "ask", "off"}
 )
+
+func hookNames() []string { return slices.Concat(protectingHooks, otherHooks) }
 
 // document applies a file in a fixed order, so that moving a table about does
 // not change what was approved.
@@ -57,13 +66,20 @@ func (l *layer) document(doc *node) {
 		name  string
 		apply func(*node)
 	}{
-		{"paths", l.path}, {"verdicts", l.verdicts}, {"format", l.formatter}, {"context", l.notes}, {"checkpoint", l.limit},
+		{"paths", l.path},
+		{"verdicts", l.verdicts},
+		{"format", l.formatter},
+		{"context", l.context},
+		{"checkpoint", l.limit},
 	} {
 		if table := doc.get(section.name); table != nil && (l.table(table, section.name) || table.kind == unstable.Table) {
 			for _, n := range table.kids {
 				section.apply(n)
 			}
 		}
+	}
+	if n := doc.get("notify"); n != nil {
+		l.notify(n)
 	}
 	rules := items(doc.get("rule"))
 	l.Policy.Rules, l.Settings = slices.Grow(l.Policy.Rules, len(rules)), slices.Grow(l.Settings, len(rules))
@@ -88,30 +104,15 @@ func (l *layer) document(doc *node) {
 }
 
 func (l *layer) off(n *node) {
-	name := l.oneOf(n, "built-in hook", hookNames)
+	name := l.oneOf(n, "built-in hook", hookNames())
 	if name == "" {
 		return
 	}
-	protects := slices.Contains(hookNames[:5], name) ||
-		name == "gate" && len(l.Gates) > 0 && strings.HasPrefix(l.Gates[0].Origin, l.Managed+":")
+	protects := slices.Contains(protectingHooks, name) || name == "gate" && l.manages("gate")
 	l.set(n, change{
 		Setting: Setting{Key: "off", Value: strconv.Quote(name)}, effect: trust.Loosens, safe: !protects,
 		apply: func() { l.Off = append(l.Off, name) },
 	})
-}
-
-func (l *layer) notes(list *node) {
-	if list.key != "notes" {
-		return
-	}
-	for _, n := range items(list) {
-		if note := strings.TrimSpace(l.text(n)); note != "" {
-			l.set(n, change{
-				Setting: Setting{Key: "context.notes", Value: strconv.Quote(note)}, effect: trust.Notes,
-				apply: func() { l.Notes = append(l.Notes, note) },
-			})
-		}
-	}
 }
 
 // limit sets one of the checkpoint's limits. A smaller one loses work and a
@@ -129,7 +130,7 @@ func (l *layer) limit(n *node) {
 	}
 	switch {
 	case value <= 0:
-	case value < *limit && n.key != "max_file" && l.source >= enclosing:
+	case value < *limit && n.key != "max_file" && l.ofProject():
 		l.bad(n, "a project cannot lower "+n.key+", as that would erase other projects' checkpoints", "Set it in ~/.config/snaphook/config.toml.")
 	default:
 		l.set(n, change{

@@ -38,21 +38,28 @@ type layer struct {
 	*merge
 	source source
 	file   string
+	faults int // found so far, reported or not
 }
 
 // A change is one setting, not yet in force.
 type change struct {
 	Setting
 	effect string // on trust: one of its effects, or empty if it only tightens
-	safe   bool   // it loosens nothing that a managed file protects, and runs none of a project's code
+	safe   bool   // it loosens nothing that a managed file protects, and runs or reads nothing of a project's
 	apply  func()
+}
+
+// usesProject reports whether the change would run a project's code or show
+// the model its text, whoever's file asks for that.
+func (c change) usesProject() bool {
+	return !c.safe && (c.effect == trust.Runs || c.effect == trust.Reads)
 }
 
 func (m *merge) add(source source, file string) {
 	m.Files = append(m.Files, file)
 	doc, present := m.open(file)
 	if doc != nil {
-		(&layer{m, source, file}).document(doc)
+		(&layer{merge: m, source: source, file: file}).document(doc)
 	}
 	if present && source == managed {
 		m.Managed = file
@@ -69,7 +76,7 @@ func (l *layer) set(n *node, c change) {
 	case c.effect == trust.Loosens && !c.safe && l.Managed != "":
 		l.report(Refused, n, fmt.Sprintf("%s = %s is ignored, as %s lets no other file loosen the rules", c.Key, oneLine(c.Value), l.Managed),
 			"Remove it, or ask your administrator to set it there.")
-	case l.source == project, l.source == user && c.effect == trust.Runs && !c.safe:
+	case l.source == project, l.source == user && c.usesProject():
 		l.held = append(l.held, c)
 		l.Grant.Items = append(l.Grant.Items, trust.Item{Effect: c.effect, Text: c.Key + " = " + c.Value, Origin: c.Origin()})
 	default:
@@ -89,15 +96,30 @@ func loosensIf(loosens bool) string {
 	return ""
 }
 
+// ofProject reports whether the file came with a project, and so may be a stranger's.
+func (l *layer) ofProject() bool { return l.source == project || l.source == enclosing }
+
 func (l *layer) origin(n *node) string { return Place{l.file, n.line}.Origin() }
 
 func (l *layer) report(kind ProblemKind, n *node, text, fix string) {
+	l.faults++
 	if len(l.Problems) < maxProblems {
 		l.Problems = append(l.Problems, Problem{kind, Place{l.file, n.line}, text, fix})
 	}
 }
 
 func (l *layer) bad(n *node, text, fix string) { l.report(BadValue, n, text, fix) }
+
+// whole runs read on a table that applies whole or not at all, since a part of
+// it could reach further than was meant. It reports whether nothing was at fault.
+func (l *layer) whole(n *node, read func()) bool {
+	faults, reported := l.faults, len(l.Problems)
+	read()
+	for i := reported; i < len(l.Problems); i++ {
+		l.Problems[i].Text += ", so this " + header(n.key) + " is ignored"
+	}
+	return l.faults == faults
+}
 
 // table reports whether n is a table with none but its known keys.
 func (l *layer) table(n *node, name string) bool {

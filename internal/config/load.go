@@ -27,7 +27,12 @@ func Peek(dir string) *Config { return load(managedFile(), dir, false) }
 
 func load(managedFile, dir string, keep bool) *Config {
 	root, own, others := locate(dir)
-	m := &merge{Config: &Config{Root: root, Checkpoint: defaultLimits, Grant: trust.Grant{Subject: trust.Config}}, keep: keep}
+	m := &merge{keep: keep, Config: &Config{
+		Root:       root,
+		Notify:     Notify{Waiting: true},
+		Checkpoint: defaultLimits,
+		Grant:      trust.Grant{Subject: trust.Config},
+	}}
 	m.add(managed, managedFile)
 	if file := userFile(); file != "" {
 		m.add(user, file)
@@ -52,8 +57,8 @@ func load(managedFile, dir string, keep bool) *Config {
 		first := max(0, slices.IndexFunc(m.held, func(c change) bool { return c.File == own }))
 		m.Problems = append(m.Problems, Problem{
 			Untrusted, m.held[first].Place,
-			"this project is not trusted with " + describe(m.Grant.Items) + ", so only what it tightens applies",
-			"Run `snaphook trust` to review and approve.",
+			"this project is not trusted with " + describe(m.Grant.Items),
+			"Run `snaphook trust`.",
 		})
 		return m.Config
 	}
@@ -66,17 +71,19 @@ func load(managedFile, dir string, keep bool) *Config {
 // describe counts items by their effect: "2 commands and 1 note".
 func describe(items []trust.Item) string {
 	var parts []string
-	for _, kind := range [][2]string{{trust.Runs, "command"}, {trust.Loosens, "loosening"}, {trust.Notes, "note"}} {
+	for _, kind := range []struct{ effect, noun string }{
+		{trust.Runs, "command"}, {trust.Loosens, "loosening"}, {trust.Reads, "file"}, {trust.Notes, "note"},
+	} {
 		n := 0
 		for _, item := range items {
-			if item.Effect == kind[0] {
+			if item.Effect == kind.effect {
 				n++
 			}
 		}
 		if n == 1 {
-			parts = append(parts, "1 "+kind[1])
+			parts = append(parts, "1 "+kind.noun)
 		} else if n > 1 {
-			parts = append(parts, fmt.Sprintf("%d %ss", n, kind[1]))
+			parts = append(parts, fmt.Sprintf("%d %ss", n, kind.noun))
 		}
 	}
 	return strings.Replace(strings.Join(parts, " and "), " and", ",", max(0, len(parts)-2))

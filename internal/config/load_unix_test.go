@@ -7,7 +7,23 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
+
+func TestFileInASharedFolderIsNobodysProject(t *testing.T) {
+	gittest.Isolate(t)
+	shared := t.TempDir()
+	below := filepath.Join(shared, "mine")
+	gittest.Write(t, shared, FileName, "[[rule]]\ncommand = 'x'")
+	same(t, len(Peek(below).Policy.Rules), 1)
+
+	if err := os.Chmod(shared, 0o777|os.ModeSticky); err != nil {
+		t.Fatal(err)
+	}
+	c := Peek(below)
+	same(t, []any{c.Root, len(c.Policy.Rules)}, []any{below, 0})
+}
 
 func TestWhatIsNoFileIsNotOpened(t *testing.T) {
 	for name, create := range map[string]func(string) error{

@@ -124,7 +124,7 @@ func (l *layer) rule(n *node) {
 		Verdict: guard.Deny,
 		Message: oneLine(l.text(n.get("message"))),
 		Origin:  l.origin(n),
-		Project: l.source >= enclosing,
+		Project: l.ofProject(),
 	}
 	if l.oneOf(n.get("verdict"), "verdict for a [[rule]]", verdictNames[:2]) == "ask" {
 		r.Verdict = guard.Ask

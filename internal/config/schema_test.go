@@ -54,7 +54,7 @@ func TestSchemaHasTheKeysThatAreRead(t *testing.T) {
 		got  []any
 		want []string
 	}{
-		{root.Properties["off"].AnyOf[1].Enum, hookNames},
+		{root.Properties["off"].AnyOf[1].Enum, hookNames()},
 		{root.Properties["verdicts"].AdditionalProperties.Enum, verdictNames},
 	} {
 		if !slices.EqualFunc(enum.got, enum.want, func(a any, b string) bool { return a == b }) {
@@ -77,6 +77,8 @@ func TestSchemaAndReaderAgree(t *testing.T) {
 		"paths.secret = ['!x']", "paths.secret = [1]", "rule = [{}]", "rule = [{command = 'x', tool = 'y'}]",
 		"rule = [{command = 'x', verdict = 'off'}]", "exception = [{path = 'x'}]", "exception = [{rule = 'db.reset', path = 'x'}]",
 		"gate = [{}]", "gate = [{also = 'x'}]", "gate = [{run = 'x', each = 'y', dir = 'z'}]", "gate = [{run = 'x', timeout = '1h30m'}]",
+		"gate = [{run = 'x', on = 'push'}]", "gate = [{run = 'x', on = ['edit', 'x']}]", "gate = [{run = 'x', on = []}]",
+		"context.files = 'x'", "context.run = [1]", "notify.on = 'done'", "notify.on = ['x']", "notify.after = '0s'",
 		"gate = [{run = 'x', timeout = '5'}]", "format.x = []", "format.x = ''", "checkpoint.max_file = '5MiB'", "checkpoint.max_file = 5",
 	} {
 		m.write(text)

@@ -181,6 +181,20 @@ func (l *layer) oneOf(n *node, what string, choices []string) string {
 	return s
 }
 
+// someOf returns those strings in a list that are among the choices. A list must name one.
+func (l *layer) someOf(list *node, what string, choices []string) []string {
+	if list != nil && len(items(list)) == 0 {
+		l.bad(list, quote(list.key)+" is empty", "Use some of "+strings.Join(choices, ", ")+".")
+	}
+	var chosen []string
+	for _, n := range items(list) {
+		if s := l.oneOf(n, what, choices); s != "" {
+			chosen = append(chosen, s)
+		}
+	}
+	return chosen
+}
+
 // either reports whether n has exactly one of two keys.
 func (l *layer) either(n *node, a, b string) bool {
 	if (n.get(a) == nil) == (n.get(b) == nil) {

@@ -34,10 +34,11 @@ type Grant struct {
 const (
 	Runs    = "runs"
 	Loosens = "loosens"
+	Reads   = "reads"
 	Notes   = "notes"
 )
 
-// Item is one thing that would run or be loosened.
+// Item is one thing that would be run, loosened, read or told to the model.
 type Item struct {
 	Effect string `json:"effect"`
 	Text   string `json:"text"`   // all of it; only this is hashed
