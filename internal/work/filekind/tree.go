@@ -1,0 +1,161 @@
+package filekind
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// largeLog is a size that no log written by hand reaches.
+const largeLog = 1 << 20
+
+// Tree classifies the files of one project that git does not track. It
+// remembers what it has seen of folders, and is not safe for concurrent use.
+type Tree struct {
+	// Tracks reports whether git tracks files in a folder, which is then source
+	// whatever its name. Nil tracks none.
+	Tracks func(dir string) bool
+
+	disk  fs.FS
+	roles map[folder]role
+}
+
+// NewTree returns the classifier for the project at the top of disk.
+func NewTree(disk fs.FS) *Tree { return &Tree{disk: disk, roles: map[folder]role{}} }
+
+// Generated reports whether all in a folder is proven to be generated, so that
+// there is no need to look inside.
+func (t *Tree) Generated(dir string, ignored bool) bool {
+	return t.role(path.Clean(dir), ignored) == toolMade
+}
+
+// File classifies a file, given whether git ignores it.
+func (t *Tree) File(rel string, ignored bool) Kind {
+	lower := strings.ToLower(rel)
+	name := path.Base(lower)
+	in := t.role(path.Dir(rel), ignored)
+	switch {
+	case in == toolMade || toolFile(name):
+		return Proven
+	case in == environment && environmentPart(name):
+		return Proven
+	case in != dependencies && irreplaceable(lower):
+		return Valuable
+	case logFile(name) && (ignored || t.size(rel) >= largeLog):
+		return Proven
+	case in == built && product(name):
+		return Proven
+	case t.compiled(rel):
+		return Proven
+	case leftover(name) || in == dependencies:
+		return Output
+	case in == built || in == buildLike || in == scratch:
+		return t.amongOutput(rel, in, ignored)
+	case ignored && t.derived(rel):
+		return Output
+	case valuable(lower):
+		return Valuable
+	}
+	return Work
+}
+
+// amongOutput classifies a file in a folder that is named or known as output.
+func (t *Tree) amongOutput(rel string, in role, ignored bool) Kind {
+	name := strings.ToLower(path.Base(rel))
+	switch {
+	case ignored && t.derived(rel):
+		return Output
+	case document(name):
+		return Work
+	case in == built:
+		return Output
+	case in == scratch && (Source(name) || path.Ext(name) == ".txt"):
+		return Work
+	case product(name):
+		return Output
+	case !ignored || Source(name) || strings.HasPrefix(t.head(rel), "#!"):
+		return Work
+	}
+	return Output
+}
+
+// compiled recognises a program, its symbols or a profile by its first bytes.
+func (t *Tree) compiled(rel string) bool {
+	name := strings.ToLower(path.Base(rel))
+	if path.Ext(name) != "" && !maybeCompiled(name) {
+		return false
+	}
+	head := t.head(rel)
+	for _, magic := range [...]string{
+		"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00", "Microsoft C/C++ MSF", "BSJB",
+		"mode: set\n", "mode: count\n", "mode: atomic\n", // Go's coverage
+	} {
+		if strings.HasPrefix(head, magic) {
+			return true
+		}
+	}
+	return maybeCompiled(name) && strings.HasPrefix(head, "\x1f\x8b") // pprof's
+}
+
+// derived recognises code that says it is generated, or lies beside its source.
+func (t *Tree) derived(rel string) bool {
+	stem := strings.TrimSuffix(strings.TrimSuffix(rel, path.Ext(rel)), ".d")
+	switch path.Ext(rel) {
+	case ".js", ".ts":
+		if stem+".ts" != rel && t.has(path.Dir(rel), path.Base(stem)+".ts") {
+			return true
+		}
+	case ".css":
+		if t.has(path.Dir(rel), path.Base(stem)+".scss") {
+			return true
+		}
+	case ".pdf":
+		return t.has(path.Dir(rel), path.Base(stem)+".tex")
+	}
+	if !sourceFile(strings.ToLower(rel)) {
+		return false
+	}
+	head := strings.ToLower(t.head(rel))
+	if strings.Contains(head, "@generated") || strings.Contains(head, "should not be edited") {
+		return true
+	}
+	return strings.Contains(head, "generated") && (strings.Contains(head, "do not edit") || strings.Contains(head, "don't change"))
+}
+
+// head returns the start of a regular file, or "".
+func (t *Tree) head(rel string) string {
+	if t.size(rel) == 0 {
+		return ""
+	}
+	f, err := t.disk.Open(rel)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	start := make([]byte, 512)
+	n, _ := f.Read(start) // what cannot be read proves nothing
+	return string(start[:n])
+}
+
+// size returns 0 for all but a regular file: opening a pipe would hang.
+func (t *Tree) size(rel string) int64 {
+	info, err := fs.Lstat(t.disk, rel)
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	return info.Size()
+}
+
+func (t *Tree) has(dir, name string) bool {
+	_, err := fs.Lstat(t.disk, path.Join(dir, name))
+	return err == nil
+}
+
+func (t *Tree) hasAny(dir, names string) bool {
+	for name := range strings.FieldsSeq(names) {
+		if t.has(dir, name) {
+			return true
+		}
+	}
+	return false
+}
