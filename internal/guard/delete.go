@@ -6,96 +6,105 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
-// delete judges the removal of a file or a folder.
-func (j *judgement) delete(dir string, name shell.Word, flags effect.Flag) {
-	abs, recursive := shell.Abs(dir, name.Text), flags&effect.Recursive != 0
-	switch {
-	case name.Text == "":
+var (
+	deleteOutside = Rule{
+		ID: "delete.outside", Verdict: Ask, onDisk: true,
+		Summary: "Deleting outside the project and the temporary folders",
+		problem: "would delete %s, which is outside the project",
+		Advice:  "Keep scratch files in the project or a temporary folder. " + askUser,
+		Stops:   []string{"rm -rf ../other", "rsync -a --delete dist/ ~/Documents/"},
+		Passes:  []string{"rm -rf ~/.cache/pip", "rsync -a --delete dist/ /tmp/site/"},
+	}
+	deleteUnsaved = Rule{
+		ID: "delete.unsaved", Verdict: Ask, onDisk: true,
+		Summary: "Deleting files that git could not give back",
+		problem: "would delete unsaved work",
+		Advice:  saveFirst,
+		Stops:   []string{"rm -rf src", "find . -name '*.md' -delete", "rm .env"},
+		Passes:  []string{"rm -rf node_modules dist", "rm src/util.js", "git stash -u && rm -rf notes"},
+	}
+	deleteUnknown = Rule{
+		ID: "delete.unknown", Verdict: Ask,
+		Summary: "Destroying a target that hangs on an unknown value",
+		problem: "would destroy %s, where $… is not known and may be empty",
+		Advice:  "Write the path out, or set the variable in the same command.",
+		Stops:   []string{`rm -rf "$BUILD_DIR"/*`, `cd "$DIR" && rm -rf *`},
+		Passes:  []string{`d=$(mktemp -d) && rm -rf "$d"/*`, `rm -rf "dist/$NAME"`},
+	}
+)
+
+// judgeDelete judges the removal of a file or a folder.
+func judgeDelete(c *check, dir string, name shell.Word, flags effect.Flag) {
+	if name.Text == "" {
 		return
-	case !known(abs):
-		j.deleteUnknown(dir, name, flags)
+	}
+	abs := shell.Abs(dir, name.Text)
+	if !world.Known(abs) {
+		judgeUnknownTarget(c, dir, name, flags)
 		return
-	case isDisk(abs):
-		j.report(&writeDisk, offence{path: abs})
+	}
+	if judgeDisk(c, abs) {
 		return
-	case j.remote:
-		if recursive {
-			j.vital(&deleteVital, path.Clean(abs), name)
+	}
+	n := c.world.Find(dir, abs, world.NoFollow)
+	recursive := flags&effect.Recursive != 0
+	if n.IsFolder() && !recursive {
+		return
+	}
+	onlyTracked := flags&effect.Index != 0 // the rest stays, and so does the repository
+	if recursive && !onlyTracked {
+		if folder, ok := vitalFolder(c.world, n.Path, name); ok {
+			reportVital(c, &deleteVital, folder)
+			return
 		}
-		return
 	}
-	s := j.disk.find(dir, abs, nofollow)
-	tracked := flags&effect.Index != 0 // the rest stays, and so does the repository
-	if s.kind == shell.Folder && !recursive || recursive && !tracked && j.vital(&deleteVital, s.path, name) {
-		return
+	c.noteChange("delete", n.Path)
+	if stopped := judgeRemoval(c, n); !stopped {
+		judgeDeletedContent(c, n, flags)
 	}
-	j.touch("delete", s.path)
+	if n.Exists() && !onlyTracked {
+		c.world.Remove(n)
+	}
+}
+
+func judgeDeletedContent(c *check, n world.Node, flags effect.Flag) {
 	switch {
-	case s.exists() && j.protectTree(s), !s.exists() && j.ours(s) && j.protect(s, removing):
-	case j.place(s.path) == outside && j.known().project != "":
-		j.deleteOutside(s, recursive)
+	case c.world.Place(n.Path) == world.Outside && c.world.Project() != "":
+		judgeDeleteOutside(c, n, flags&effect.Recursive != 0)
 	case flags&effect.Recoverable == 0:
-		j.lose(&deleteUnsaved, s)
-	}
-	if s.exists() && !tracked {
-		j.remove(s, false)
+		judgeLoss(c, &deleteUnsaved, n)
 	}
 }
 
-// vital reports the root, a home or system folder or the project as the target
-// of a rule. All that is in one of the first three counts as the folder itself.
-func (j *judgement) vital(rule *Rule, name string, written shell.Word) bool {
-	where := j.place(name)
-	if parent := path.Dir(name); path.Base(written.Glob) == "*" {
-		above := j.place(parent)
-		if above >= atRoot && above != atProject && j.place(join(parent, "x")) != inTemp && !j.routine(parent) {
-			name, where = parent, above
-		}
-	}
-	kinds := [...]string{atRoot: "the root folder", atHome: "the home folder", atSystem: "the system folder", atProject: "the project in"}
-	if where < atRoot || j.routine(name) {
-		return false
-	}
-	j.result.Destroys = true
-	j.report(rule, offence{path: name, subject: kinds[where] + " " + name})
-	return true
-}
-
-// routine reports whether emptying a system folder is housekeeping on a server.
-func (j *judgement) routine(name string) bool {
-	return j.remote && (name == "/var/cache" || name == "/var/log" || name == "/var/lib/apt")
-}
-
-func (j *judgement) deleteOutside(s spot, recursive bool) {
-	if filekind.Generated(s.path) || s.link != "" && within(s.path, j.known().home) && !strings.HasPrefix(path.Base(s.path), ".") {
+func judgeDeleteOutside(c *check, n world.Node, recursive bool) {
+	// A link in the home folder is cheap to make again, unless it is a dotfile's.
+	plainLink := n.IsLink() && world.Within(n.Path, c.world.Home()) && !strings.HasPrefix(path.Base(n.Path), ".")
+	if plainLink || filekind.Generated(n.Path) {
 		return
 	}
 	var lost []string
-	if s.exists() {
-		if lost = j.contents(s); len(lost) == 0 {
-			return
+	for _, name := range c.world.Contents(n) {
+		if !c.owns(name) {
+			lost = append(lost, c.world.Short(name))
 		}
-	} else if s.changed || !j.afar(s.path) || !recursive && anyMachine(firstFolder(s.path)) == outside {
-		return
 	}
-	j.result.Destroys = true
-	j.report(&deleteOutside, offence{path: s.path, lost: lost})
+	if len(lost) > 0 || mayBeHidden(c.world, n, recursive) {
+		c.result.Destroys = true
+		c.report(&deleteOutside, offence{path: n.Path, lost: lost})
+	}
 }
 
-// afar reports whether a missing path still counts as a target: one outside
-// home, which may be a mount or closed to this user, or one of home's own folders.
-func (j *judgement) afar(name string) bool {
-	rel, inHome := relative(name, j.known().home)
-	switch strings.ToLower(rel) {
-	case "desktop", "documents", "downloads", "pictures", "music", "videos", "movies", "library", "projects", ".config", ".local",
-		".ssh", ".gnupg", ".aws", ".kube":
-		return true
+// mayBeHidden reports whether a path that is missing here may yet be deleted.
+// One file counts only in a folder of the system's.
+func mayBeHidden(w *world.Local, n world.Node, recursive bool) bool {
+	if n.Exists() || n.Removed() || !w.MayAppear(n.Path) {
+		return false
 	}
-	where := j.place(name)
-	return !inHome && where != inTemp && where != inProject
+	return recursive || world.PlaceOnAnyMachine(firstFolder(n.Path)) != world.Outside
 }
 
 // firstFolder returns /usr for /usr/local/bin.
@@ -106,67 +115,83 @@ func firstFolder(name string) string {
 	return name
 }
 
-// deleteUnknown judges a target that has an unknown part, by what is known.
-func (j *judgement) deleteUnknown(dir string, name shell.Word, flags effect.Flag) {
-	abs := shell.Abs(dir, name.Text)
-	before, after, _ := strings.Cut(abs, shell.Hole)
-	folder, start := path.Split(before)
-	last := path.Base(abs)
-	named := strings.Trim(last, shell.Hole+".*") != "" // some of the last name is known
+// partialPath is a path that has unknown parts.
+type partialPath struct {
+	folder string // the known folders at its start
+	start  string // what is known of the name after them
+	rest   string // all after the first unknown part
+	base   string // its last name
+}
 
-	if j.remote { // unknown values are often empty
-		if emptied := strings.ReplaceAll(abs, shell.Hole, ""); shell.IsAbs(emptied) && flags&effect.Recursive != 0 {
-			j.vital(&deleteVital, path.Clean(emptied), shell.Word{Glob: last})
-		}
-		return
-	}
-	if filekind.Generated(last) && (name.Known() || !known(last) || flags&effect.Recursive == 0) {
+func splitPartial(abs string) (p partialPath) {
+	before, rest, _ := strings.Cut(abs, shell.Hole)
+	p.folder, p.start = path.Split(before)
+	p.rest = rest
+	p.base = path.Base(abs)
+	return p
+}
+
+// isPattern reports whether only the last name is unknown, and not all of it.
+func (p partialPath) isPattern() bool {
+	return strings.Trim(p.base, shell.Hole+".*") != "" && !strings.Contains(p.rest, "/")
+}
+
+// judgeUnknownTarget judges destroying a path that has an unknown part, by what is known.
+func judgeUnknownTarget(c *check, dir string, name shell.Word, flags effect.Flag) {
+	abs := shell.Abs(dir, name.Text)
+	p := splitPartial(abs)
+	recursive := flags&effect.Recursive != 0
+	// With an empty $X, "$X/.cache" is a folder that nobody meant.
+	staysPut := name.Known() || !world.Known(p.base) || !recursive
+	if filekind.Generated(p.base) && staysPut {
 		return
 	}
 	if name.Known() && filekind.Disposable(name.Text) { // only the working directory is unknown
 		return
 	}
-	if folder != "" && !strings.Contains(after, "..") {
-		s := j.disk.find(dir, folder, follow)
-		switch where := j.place(s.path); {
-		case where == inTemp, j.place(join(s.path, "x")) == inTemp && (start != "" || named && !strings.Contains(after, "/") || flags&effect.Recursive == 0):
-			return
-		case where == inProject && filekind.Disposable(j.short(s.path)), where == outside && filekind.Generated(s.path):
-			j.lose(&deleteUnsaved, s)
-			return
-		case named && !strings.Contains(after, "/") && (start != "" || flags&effect.Recursive == 0) && (s.exists() || !j.afar(s.path)):
-			j.deleteMatches(s, last, flags, start == "")
-			return
-		}
+	if p.folder == "" || strings.Contains(p.rest, "..") {
+		reportUnknownTarget(c, abs)
+		return
 	}
-	j.result.Destroys = true
-	j.report(&deleteUnknown, offence{subject: j.short(strings.TrimPrefix(abs, "./"))})
+
+	folder := c.world.Find(dir, p.folder, world.Follow)
+	where := c.world.Place(folder.Path)
+	sparesFolder := p.start != "" || !recursive // even if the unknown part is empty
+	if where == world.InTemp || holdsTemp(c.world, folder.Path) && (sparesFolder || p.isPattern()) {
+		return
+	}
+	searchable := folder.Exists() || !c.world.MayAppear(folder.Path)
+	switch {
+	case where == world.InProject && filekind.Disposable(c.world.Short(folder.Path)),
+		where == world.Outside && filekind.Generated(folder.Path):
+		judgeLoss(c, &deleteUnsaved, folder)
+	case p.isPattern() && sparesFolder && searchable:
+		judgeMatches(c, folder, p, flags)
+	default:
+		reportUnknownTarget(c, abs)
+	}
 }
 
-// deleteMatches judges the removal of all that a partly known name may be.
-func (j *judgement) deleteMatches(folder spot, name string, flags effect.Flag, deep bool) {
-	matches := shell.Matcher(strings.ReplaceAll(name, shell.Hole, "*"))
+// judgeMatches judges the removal of all in a folder that a partly known name may be.
+func judgeMatches(c *check, folder world.Node, p partialPath, flags effect.Flag) {
+	matches := shell.Matcher(strings.ReplaceAll(p.base, shell.Hole, "*"))
+	anyDepth := p.start == "" // the unknown part may hold slashes
 	var names []string
-	done := j.walk(folder, thoroughWalk, func(s spot, rel string) bool {
+	done := c.world.Walk(folder, world.ThoroughWalk, func(n world.Node, rel string) bool {
 		if rel != "" && matches(path.Base(rel)) {
-			names = append(names, s.path)
+			names = append(names, n.Path)
 		}
-		return rel == "" || deep && !filekind.Generated(rel)
+		return rel == "" || anyDepth && !filekind.Generated(rel)
 	})
 	for _, name := range shell.Words(names...) {
-		j.delete("/", name, flags)
+		judgeDelete(c, "/", name, flags)
 	}
 	if !done {
-		j.report(&deleteUnknown, offence{subject: j.short(join(folder.path, name))})
+		reportUnknownTarget(c, world.Join(folder.Path, p.base))
 	}
 }
 
-// scratch reports whether a file is in a temporary folder or was only just made.
-func (j *judgement) scratch(dir string, name shell.Word) bool {
-	abs := shell.Abs(dir, name.Text)
-	if !known(abs) {
-		return j.place(abs) == inTemp
-	}
-	s := j.disk.find(dir, abs, follow)
-	return j.place(s.path) == inTemp || s.exists() && (s.origin == "" || s.copied || j.owns(s.origin))
+func reportUnknownTarget(c *check, name string) {
+	c.result.Destroys = true
+	c.report(&deleteUnknown, offence{subject: c.world.Short(strings.TrimPrefix(name, "./"))})
 }

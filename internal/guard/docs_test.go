@@ -14,7 +14,7 @@ var update = flag.Bool("update", false, "rewrite docs/rules.md")
 
 const referenceHead = `# Rule reference
 
-<!-- Generated from internal/guard/rules.go by: go test ./internal/guard -run Reference -update -->
+<!-- Generated from the rules in internal/guard by: go test ./internal/guard -run Reference -update -->
 
 ` + "`snaphook rules ID`" + ` prints the same, with what your configuration changes. The tests run every example in a
 project on a branch "feature", with an edit in src/app.js, an untracked notes/ideas.md, an ignored .env, a stash, a

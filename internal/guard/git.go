@@ -1,257 +1,218 @@
 package guard
 
 import (
-	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
-// git judges an effect on a repository.
-func (j *judgement) git(a *activity, e *effect.Effect) {
-	destroys := effect.Discard <= e.Kind && e.Kind <= effect.DropWorktree
-	if !known(a.Dir) {
-		if destroys && !e.Is(effect.OrRef) && j.place(a.Dir) != inTemp {
-			j.result.Destroys = true
-			j.report(&deleteUnknown, offence{subject: "work in " + a.Dir})
-		}
-		if e.Kind == effect.DropRemote {
-			j.dropRemote(nil, e)
-		}
+var (
+	discard = Rule{
+		ID: "git.discard", Verdict: Ask, onDisk: true,
+		Summary: "Discarding uncommitted changes",
+		problem: "would discard uncommitted changes",
+		Advice:  "Run `git stash` first, which keeps them, or name only the files to revert.",
+		Stops:   []string{"git reset --hard", "git checkout -- .", "git diff | git apply -R"},
+		Passes:  []string{"git stash && git reset --hard", "git restore README.md", "git checkout main"},
+	}
+	clean = Rule{
+		ID: "git.clean", Verdict: Ask, onDisk: true,
+		Summary: "Cleaning away untracked work, or ignored files that are not build output",
+		problem: "would delete files that git does not have",
+		Advice:  "Run `git stash -u` instead, or name the folders to clean.",
+		Stops:   []string{"git clean -fd", "git clean -fX"},
+		Passes:  []string{"git clean -nd", "git clean -fdX dist"},
+	}
+	dropWorktree = Rule{
+		ID: "git.drop-worktree", Verdict: Ask, onDisk: true,
+		Summary: "Removing a worktree that holds unsaved work",
+		problem: "would remove a worktree with its unsaved work",
+		Advice:  "Commit there first, and leave out --force.",
+		Stops:   []string{"git worktree remove --force ."},
+		Passes:  []string{"git worktree remove ../review"},
+	}
+)
+
+// wholeWorktree is git's pathspec for every path.
+const wholeWorktree = ":/"
+
+// judgeGit judges an effect on a repository.
+func judgeGit(c *check, p *process, e *effect.Effect) {
+	if !world.Known(p.Dir) {
+		judgeGitInUnknownFolder(c, p.Dir, e)
 		return
 	}
 	if e.Kind == effect.GitInit {
-		j.result.Opaque = true
-		j.make(a.Dir, e.Path.With(join(e.Path.Text, ".git")), true)
+		c.noteOpaque()
+		c.world.MakeFolder(p.Dir, world.Join(e.Path.Text, ".git"))
 		return
 	}
-	dir := j.real(a.Dir)
-	r := j.repo(&j.disk, dir)
-	switch {
-	case e.Kind == effect.DropRemote:
-		j.dropRemote(r, e)
-	case r == nil:
-	case !destroys:
-		j.track(a, r, dir, e)
-	case j.place(r.root) == inTemp && j.place(filepath.ToSlash(r.CommonDir)) == inTemp:
-	case e.Kind == effect.Discard:
-		j.discard(r, dir, e)
-	case e.Kind == effect.Clean:
-		j.clean(r, dir, e)
-	case e.Kind == effect.DropRef:
-		j.dropRefs(r, e)
-	case e.Kind == effect.DropStash:
-		j.dropStash(r, e)
-	case e.Kind == effect.DropReflog:
-		j.result.Destroys = true
-		j.report(&dropReflog, offence{})
-	case e.Kind == effect.DropWorktree:
-		j.dropWorktree(r, dir, e)
+	dir := c.world.Real(p.Dir)
+	r := c.world.Repo(dir)
+	if e.Kind == effect.DropRemote {
+		judgeDropRemote(c, r, e)
+		return
 	}
-}
-
-// track follows the git commands that lose nothing, without starting git.
-func (j *judgement) track(a *activity, r *repo, dir string, e *effect.Effect) {
+	if r == nil || e.Kind.DropsGitWork() && r.Temporary() {
+		return
+	}
 	switch e.Kind {
 	case effect.GitRoot:
-		a.println(r.root)
-		return
+		p.println(r.Root)
 	case effect.GitList:
-		a.print(shell.Stream{Taint: shell.Taint{From: shell.Origin{Kind: shell.FromGitList}}, Source: func(effort shell.Effort) string {
-			if effort == shell.Thorough {
-				if out, err := r.In(filepath.FromSlash(dir)).Output(j.ctx, slices.Insert(shell.Texts(e.Words), 0, "ls-files", "-z")...); err == nil {
-					return strings.ReplaceAll(string(out), "\x00", "\n")
-				}
-			}
-			return shell.Hole + "\n"
-		}})
-		return
-	case effect.Hold:
-		j.follow(r, step{kind: e.Kind, held: r.revisions(e.Words)})
-		return
-	case effect.Switch:
-		if e.Path.Text == "" || !j.disk.find(dir, e.Path.Text, nofollow).exists() {
-			r.branch, r.switched = e.Path.Text, true
-		}
-	case effect.Unstash:
-		switch {
-		case r.unstash():
-		case e.Is(effect.Applies):
-			j.follow(r, step{kind: e.Kind})
-		default: // the worktree now has the only copy
-			j.follow(r, step{kind: effect.DropStash})
-		}
+		p.print(listedFiles(r, dir, e.Words))
+	case effect.Discard:
+		judgeDiscard(c, r, dir, e)
+	case effect.Clean:
+		judgeClean(c, r, dir, e)
+	case effect.DropWorktree:
+		judgeDropWorktree(c, r, dir, e)
+	case effect.DropRef:
+		judgeDropRefs(c, r, e)
+	case effect.DropStash:
+		judgeDropStash(c, r, e.Path.Text)
+	case effect.DropReflog:
+		judgeDropReflog(c)
 	default:
-		if e.Kind == effect.Unstage && e.To.Text != "" {
-			r.steps = slices.DeleteFunc(r.steps, func(s *step) bool { return s.kind == effect.Commit })
-		}
-		if e.Kind == effect.Commit {
-			r.committedOn = r.branch
-		}
-		if e.Kind == effect.Stage && e.Is(effect.Ignored) {
-			j.stageSecrets(dir, e.Words)
-		}
-		if shell.Concat(e.Words, "").Known() {
-			j.follow(r, step{kind: e.Kind, flags: e.Flags, paths: j.pathspec(r, dir, e.Words)})
-		}
-	}
-	j.result.Writes = true
-}
-
-// unstash takes back the command's latest stash, if it has made one.
-func (r *repo) unstash() bool {
-	for i, s := range slices.Backward(r.steps) {
-		if s.kind == effect.Stash {
-			r.steps = slices.Delete(r.steps, i, i+1)
-			return true
-		}
-	}
-	return false
-}
-
-// stageSecrets judges `git add --force`, the step before a secret is pushed.
-func (j *judgement) stageSecrets(dir string, names []shell.Word) {
-	for _, name := range names {
-		j.send(j.show(shell.Call{Dir: dir}, &effect.Effect{Flags: effect.Recursive, Path: name}).Taint)
+		followGit(c, r, dir, e)
 	}
 }
 
-// gitFailed reports a rule whose loss git could not rule out.
-func (j *judgement) gitFailed(rule *Rule, err error) {
-	j.report(rule, offence{lost: []string{"whatever is unsaved (" + err.Error() + ")"}})
+func judgeGitInUnknownFolder(c *check, dir string, e *effect.Effect) {
+	if e.Kind == effect.DropRemote {
+		judgeDropRemote(c, nil, e)
+	}
+	if e.Kind.DropsGitWork() && !e.Is(effect.OrRef) && c.world.Place(dir) != world.InTemp {
+		c.result.Destroys = true
+		c.report(&deleteUnknown, offence{subject: "work in " + dir})
+	}
 }
 
-// discard judges dropping the changes to tracked files.
-func (j *judgement) discard(r *repo, dir string, e *effect.Effect) {
-	words, index := e.Words, e.Is(effect.Index)
-	if e.Is(effect.OrRef) {
-		// A name that is no file is a revision, so `git checkout main` starts no git.
-		if first := words[0]; !first.Known() && first.From.Kind != shell.FromGitList ||
-			first.Known() && !strings.ContainsAny(first.Text, "*?:") && !j.disk.find(dir, first.Text, nofollow).exists() {
-			if words, index = words[1:], true; len(words) == 0 && e.Is(effect.Index) {
-				words = shell.Words(":/")
-			}
-		} else {
-			index = false
-		}
+// followGit applies a git command that loses nothing.
+func followGit(c *check, r *world.Repo, dir string, e *effect.Effect) {
+	if e.Kind == effect.Stage && e.Is(effect.Ignored) {
+		judgeForcedAdd(c, dir, e.Words)
 	}
-	if len(words) == 0 {
+	if e.Kind != effect.Hold {
+		c.result.Writes = true
+	}
+	r.Apply(dir, e)
+}
+
+// listedFiles returns the output of git ls-files. Git runs only if work is at stake.
+func listedFiles(r *world.Repo, dir string, args []shell.Word) shell.Stream {
+	taint := shell.Taint{From: shell.Origin{Kind: shell.FromGitList}}
+	return shell.Stream{Taint: taint, Source: func(effort shell.Effort) string {
+		if effort == shell.Quick {
+			return shell.Hole + "\n"
+		}
+		names, err := r.ListFiles(dir, shell.Texts(args))
+		if err != nil {
+			return shell.Hole + "\n"
+		}
+		return strings.Join(append(names, ""), "\n")
+	}}
+}
+
+// reportGitFailure reports a rule whose loss git could not rule out.
+func reportGitFailure(c *check, rule *Rule, err error) {
+	c.report(rule, offence{lost: []string{"whatever is unsaved (" + err.Error() + ")"}})
+}
+
+// judgeUnpatch judges applying a patch backwards, which discards what it holds.
+func judgeUnpatch(c *check, p *process, e *effect.Effect) {
+	patch := show(c, p.Call, e).Read(shell.Quick)
+	if paths := effect.Patched(patch.Text); len(paths) > 0 {
+		judgeGit(c, p, &effect.Effect{Kind: effect.Discard, Words: paths})
+	}
+}
+
+// judgeDiscard judges dropping the changes to tracked files.
+func judgeDiscard(c *check, r *world.Repo, dir string, e *effect.Effect) {
+	if !e.Is(effect.OrRef) {
+		judgeDiscardOf(c, r, dir, e.Words, e.Is(effect.Index))
 		return
 	}
-	j.result.Destroys = true
-	j.note("discard changes in", strings.ReplaceAll(shell.Concat(words, " ").Text, ":/", "the worktree"))
-	if err := r.load(j.ctx); err != nil {
-		j.gitFailed(&discard, err)
-		return
+	// This is git checkout, whose first word is a revision or else a path.
+	forced := e.Is(effect.Index)
+	switch {
+	case !isRevision(c, r, dir, e):
+		judgeDiscardOf(c, r, dir, e.Words, false)
+	case len(e.Words) > 1:
+		judgeDiscardOf(c, r, dir, e.Words[1:], true)
+	case forced:
+		judgeDiscardOf(c, r, dir, shell.Words(wholeWorktree), true)
 	}
-	spec := j.pathspec(r, dir, words)
-	if slices.Contains(spec.include, "") && r.did(effect.DropStash) && !r.did(effect.Commit) && !r.did(effect.Stash) {
-		j.dropStash(r, &effect.Effect{Path: shell.Word{Text: "0"}})
-	}
-	var named, swept []string
-	for _, entry := range r.entries {
-		if st := r.state(entry); !spec.has(entry.Path) || !st.unstaged && (!index || !st.staged) {
-			continue
-		}
-		name := join(r.root, entry.Path)
-		switch now := j.disk.find("/", name, nofollow); {
-		case now.origin == "" && (!now.renamed || !index) && entry.Worktree != git.Deleted: // moved away or judged already
-		case slices.Contains(spec.include, entry.Path):
-			named = append(named, name)
-		default:
-			swept = append(swept, name)
-		}
-	}
-	if e.Is(effect.OrRef) && len(e.Words) == 1 && slices.Equal(words, e.Words) &&
-		(len(named)+len(swept) > 0 || e.Is(effect.Index)) && r.isBranch(j.ctx, words[0].Text) { // a branch comes before a file of its name
-		if e.Is(effect.Index) {
-			j.discard(r, dir, &effect.Effect{Flags: effect.Index, Words: shell.Words(":/")})
-		}
-		return
-	}
-	j.reportLoss(&discard, "", named, true)
-	j.reportLoss(&discard, "", swept, false)
 }
 
-// clean judges deleting untracked files.
-func (j *judgement) clean(r *repo, dir string, e *effect.Effect) {
-	j.result.Destroys = true
-	j.note("delete", "untracked files")
-	// Only this listing tells a wholly untracked folder, which needs -d, from others.
-	args := []string{"ls-files", "-z", "--others", "--directory", "--full-name"}
-	if !e.Is(effect.Untracked) {
-		args = append(args, "--ignored", "--exclude-standard")
-	} else if !e.Is(effect.Ignored) {
-		args = append(args, "--exclude-standard")
+// isRevision decides on the first word of git checkout. A name that is no file
+// is a revision, so `git checkout main` starts no git.
+func isRevision(c *check, r *world.Repo, dir string, e *effect.Effect) bool {
+	first := e.Words[0]
+	if !first.Known() {
+		return first.From.Kind != shell.FromGitList
 	}
-	out, err := r.Output(j.ctx, args...)
-	if err == nil {
-		err = r.load(j.ctx)
+	if strings.ContainsAny(first.Text, "*?:") {
+		return false
 	}
+	if !c.world.Find(dir, first.Text, world.NoFollow).Exists() {
+		return true
+	}
+	// A branch comes before a file of its name.
+	return len(e.Words) == 1 && first.Text != "." && r.IsBranch(first.Text)
+}
+
+// judgeDiscardOf judges resetting paths from the index or, with staged set, from a commit.
+func judgeDiscardOf(c *check, r *world.Repo, dir string, paths []shell.Word, staged bool) {
+	if len(paths) == 0 {
+		return
+	}
+	c.result.Destroys = true
+	c.note("discard changes in", strings.ReplaceAll(shell.Concat(paths, " ").Text, wholeWorktree, "the worktree"))
+	spec := r.Pathspec(dir, paths)
+	lost, err := r.Discarded(spec, staged)
 	if err != nil {
-		j.gitFailed(&clean, err)
+		reportGitFailure(c, &discard, err)
 		return
 	}
-	words := e.Words
-	if len(words) == 0 {
-		words = shell.Words(".")
+	if spec.Whole() && r.PoppedStash() {
+		judgeDropStash(c, r, "0")
 	}
-	spec := j.pathspec(r, dir, words)
-	for rel := range strings.SplitSeq(string(out), "\x00") {
-		if rel == "" || strings.HasSuffix(rel, "/") && !e.Is(effect.Recursive) {
-			continue
-		}
-		for _, name := range j.holdings(j.disk.find(r.root, path.Clean(rel), nofollow), j.unsaved) {
-			rel := r.rel(name)
-			entries := r.under(rel)
-			if len(entries) == 0 || j.repo(&j.actual, name) != r && !e.Is(effect.Nested) {
-				continue
-			}
-			if st := r.state(entries[0]); spec.has(rel) && e.Select.Takes(rel) && (st.untracked && e.Is(effect.Untracked) || st.ignored && e.Is(effect.Ignored)) {
-				j.reportLoss(&clean, "", []string{name}, slices.Contains(spec.include, rel))
-			}
-		}
-	}
+	reportLoss(c, &discard, "", lost)
 }
 
-// foreach judges a script in each submodule, and in theirs.
-func (j *judgement) foreach(a *activity, e *effect.Effect) {
-	if j.remote || !known(a.Dir) {
-		j.script(a, e)
+// judgeClean judges deleting untracked files.
+func judgeClean(c *check, r *world.Repo, dir string, e *effect.Effect) {
+	c.result.Destroys = true
+	c.note("delete", "untracked files")
+	paths := e.Words
+	if len(paths) == 0 {
+		paths = shell.Words(".")
+	}
+	lost, err := r.Cleaned(r.Pathspec(dir, paths), e)
+	if err != nil {
+		reportGitFailure(c, &clean, err)
 		return
 	}
-	for queue := []*repo{j.repo(&j.disk, j.real(a.Dir))}; len(queue) > 0 && queue[0] != nil; queue = queue[1:] {
-		for _, submodule := range j.submodules(queue[0], queue[0].root) {
-			a.Dir, queue = submodule.path, append(queue, j.repoAt(submodule.path))
-			j.script(a, e)
-		}
-	}
+	reportLoss(c, &clean, "", lost)
 }
 
-// dropWorktree judges the forced removal of a linked worktree, or of submodules.
-func (j *judgement) dropWorktree(r *repo, dir string, e *effect.Effect) {
+// judgeDropWorktree judges the forced removal of a linked worktree, or of submodules.
+func judgeDropWorktree(c *check, r *world.Repo, dir string, e *effect.Effect) {
 	if !e.Path.Known() {
-		j.deleteUnknown(dir, e.Path, effect.Recursive)
+		judgeUnknownTarget(c, dir, e.Path, effect.Recursive)
 		return
 	}
-	s := j.disk.find(dir, e.Path.Text, follow)
 	if e.Is(effect.Nested) {
-		for _, submodule := range j.submodules(r, s.path) {
-			j.lose(&dropWorktree, submodule)
+		for _, submodule := range r.Submodules(c.world.Find(dir, e.Path.Text, world.Follow).Path) {
+			judgeLoss(c, &dropWorktree, submodule.Top())
 		}
 		return
 	}
-	if !s.exists() { // git also takes the last part of the path
-		link, _ := j.actual.find(filepath.ToSlash(r.CommonDir), "worktrees/"+path.Base(s.path)+"/gitdir", follow).head(maxPath)
-		if link == "" {
-			return
-		}
-		s = j.disk.find(dir, path.Dir(strings.TrimSpace(link)), follow)
+	if n := r.Worktree(dir, e.Path.Text); n.Exists() {
+		c.note("delete", c.world.Short(n.Path))
+		judgeLoss(c, &dropWorktree, n)
 	}
-	j.note("delete", j.short(s.path))
-	j.lose(&dropWorktree, s)
 }

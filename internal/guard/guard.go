@@ -1,8 +1,9 @@
-// Package guard judges a tool call by what it would do: the call is parsed
-// into calls of programs, those into effects, and rules look at the effects.
+// Package guard judges a tool call by what it would do. Call [Guard.Judge].
 //
-// Effects are applied in order to a picture of the disk, so that each sees what
-// the earlier ones did. Git is asked only once a rule is about to fire.
+// The evaluator parses the call into calls of programs, and those into effects.
+// Each effect goes to the rules of its topic: delete.go, write.go, git.go and
+// so on. A rule is declared in the file that decides it, takes its facts from
+// package world, and hands its finding to package report.
 package guard
 
 import (
@@ -10,11 +11,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
 // Guard judges calls for one project.
@@ -30,62 +31,42 @@ type Guard struct {
 	Owns func(path string) bool
 }
 
-// judgement is the work on one tool call. It is the [shell.Host].
-type judgement struct {
-	*Guard
-	ctx     context.Context //nolint:containedctx // it lives for one call of Judge
-	result  Result
-	disk    disk    // as the effects so far leave it
-	actual  disk    // as it is
-	places  *places // worked out when the first path comes up
-	repos   map[string]*repo
-	credits []credit
-
-	calls    []shell.Call            // being evaluated, the outermost first
-	remote   bool                    // those run on another machine
-	sweeping bool                    // those work through whatever files a search found
-	readers  map[shell.Origin]string // by the name of each secret, the command that read it
-
-	depth, steps int
-	halted       string // the limit that ended the evaluation
-}
-
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
-	j := &judgement{Guard: g, ctx: ctx, steps: maxSteps}
-	j.teamTool(call.Name)
+	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, g.Home, g.Project)}
+	c.machine = thisMachine{c.world}
+	judgeTeamTool(c, call.Name)
+
 	start := shell.Call{Dir: filepath.ToSlash(call.Dir)}
 	if call.Kind == tool.Shell || call.Kind == tool.PowerShell {
 		start.Env = g.environment()
 	}
-	if out := j.apply(start, effect.OfTool(call)); out.Secret {
-		j.leak(out.Taint)
+	ev := &evaluator{c: c}
+	out := ev.apply(start, effect.OfTool(call))
+	judgeOutput(c, out.Taint)
+	if ev.halted != "" {
+		ev.Unclear(ev.halted)
 	}
-	if j.halted != "" {
-		j.Unclear(j.halted)
-	}
-
-	r := j.result
-	r.Writes = r.Writes || r.Destroys || r.Opaque
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(b.Verdict, a.Verdict) })
-	if len(r.Findings) > 0 {
-		r.Verdict = r.Findings[0].Verdict
-	}
-	return r
+	return c.finish()
 }
 
 // environment returns the variables whose values are known. No other variable
 // is read, since the agent's shell need not have the same.
 func (g *Guard) environment() shell.Env {
+	home := filepath.ToSlash(cmp.Or(g.Home, world.UnknownHome))
+	temp := filepath.ToSlash(os.TempDir())
 	var env shell.Env
-	home, temp := filepath.ToSlash(cmp.Or(g.Home, remoteHome)), filepath.ToSlash(os.TempDir())
-	for _, v := range [...][2]string{
-		{"HOME", home}, {"USERPROFILE", home}, {"USER", filepath.Base(home)},
-		{"TMPDIR", temp}, {"TMP", temp}, {"TEMP", temp},
+	for _, v := range [...]struct{ name, value string }{
+		{"HOME", home},
+		{"USERPROFILE", home},
+		{"USER", filepath.Base(home)},
+		{"TMPDIR", temp},
+		{"TMP", temp},
+		{"TEMP", temp},
 		{"CLAUDE_PROJECT_DIR", filepath.ToSlash(g.Project)},
 	} {
-		env = env.Set(v[0], shell.Word{Text: v[1]})
+		env = env.Set(v.name, shell.Word{Text: v.value})
 	}
 	return env
 }

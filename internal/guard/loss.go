@@ -1,80 +1,36 @@
 package guard
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
+	"github.com/snaphook/snaphook/internal/guard/report"
+	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
-// lose reports the unsaved work that goes when s does.
-func (j *judgement) lose(rule *Rule, s spot) {
-	if lost := j.holdings(s, j.unsaved); len(lost) > 0 {
-		j.reportLoss(rule, s.path, lost, true)
+// judgeLoss reports, under a rule, the unsaved work that goes when n does.
+func judgeLoss(c *check, rule *Rule, n world.Node) {
+	if c.world.MayHoldWork(n) {
+		c.result.Destroys = true
 	}
+	var lost []world.Casualty
+	for _, name := range c.world.Unsaved(n) {
+		lost = append(lost, world.Casualty{Path: name, Named: true})
+	}
+	reportLoss(c, rule, n.Path, lost)
 }
 
-// reportLoss reports real paths as lost, but for those that the policy excuses
-// and, if they were named, those that are the agent's own.
-func (j *judgement) reportLoss(rule *Rule, target string, lost []string, byName bool) {
+// reportLoss reports files as lost, but for those that the policy excuses and
+// those of the agent's own that it names.
+func reportLoss(c *check, rule *Rule, target string, lost []world.Casualty) {
 	var names []string
-	for _, name := range lost {
-		if len(names) < maxLost && !j.excused(rule, name) && (!byName || !j.owns(name)) {
-			names = append(names, j.short(name))
+	for _, file := range lost {
+		if len(names) == report.MaxLost {
+			break
 		}
+		if excused(c, rule.ID, file.Path) || file.Named && c.owns(file.Path) {
+			continue
+		}
+		names = append(names, c.world.Short(file.Path))
 	}
 	if len(names) > 0 {
-		j.report(rule, offence{path: target, lost: names})
+		c.report(rule, offence{path: target, lost: names})
 	}
-}
-
-func (j *judgement) owns(name string) bool { return j.Owns != nil && j.Owns(filepath.FromSlash(name)) }
-
-// contents names the files in s that are not the agent's own.
-func (j *judgement) contents(s spot) (names []string) {
-	all := func(actual spot) []string { return j.files(actual, func(spot) bool { return true }) }
-	for _, name := range j.holdings(s, all) {
-		if !j.owns(name) {
-			names = append(names, j.short(name))
-		}
-	}
-	return names
-}
-
-// holdings returns the real files, as judge picks them, that are at or under s
-// after the effects so far: those moved in, and not those moved out.
-func (j *judgement) holdings(s spot, judge func(actual spot) []string) []string {
-	var held []string
-	var gather func(f *file, expected string)
-	gather = func(f *file, expected string) {
-		if f.origin != "" && f.origin != expected && !f.copied {
-			for _, name := range judge(j.actual.find("/", f.origin, nofollow)) {
-				if rel, _ := relative(name, f.origin); f.keeps(rel) {
-					held = append(held, name)
-				}
-			}
-		}
-		for name, child := range f.children {
-			if child.changed {
-				gather(child, join(f.origin, name))
-			}
-		}
-	}
-	gather(s.file, "")
-	slices.Sort(held)
-	return held
-}
-
-// keeps reports whether the real file at rel is still there under f.
-func (f *file) keeps(rel string) bool {
-	for name := range strings.SplitSeq(rel, "/") {
-		child := f.children[name]
-		if child == nil || !child.changed {
-			return true
-		}
-		if child.origin != join(f.origin, name) {
-			return false
-		}
-		f = child
-	}
-	return true
 }

@@ -1,40 +1,5 @@
 package guard
 
-import (
-	"fmt"
-	"slices"
-)
-
-// Verdict is the guard's answer. A greater one overrules a lesser.
-type Verdict uint8
-
-// The verdicts.
-const (
-	Pass Verdict = iota
-	Ask
-	Deny
-)
-
-var verdictNames = [...]string{Pass: "pass", Ask: "ask", Deny: "deny"}
-
-func (v Verdict) String() string { return verdictNames[v] }
-
-// MarshalText returns the verdict's name.
-func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
-
-// UnmarshalText reads a verdict's name, or "off", as a rule that passes is called.
-func (v *Verdict) UnmarshalText(text []byte) error {
-	i := slices.Index(verdictNames[:], string(text))
-	if string(text) == "off" {
-		i = int(Pass)
-	}
-	if i < 0 {
-		return fmt.Errorf("%q is no verdict; use deny, ask or off", text)
-	}
-	*v = Verdict(i)
-	return nil
-}
-
 // Policy is what configuration adds to the built-in rules and takes from them.
 // Its globs are gitignore-style, relative to the project's root; "~/" is home.
 type Policy struct {
@@ -66,4 +31,12 @@ type Exception struct {
 	Command string // matched as a [TeamRule]'s is
 	Path    string // or a glob
 	Origin  string // file and line
+}
+
+// verdict returns what p makes of a built-in rule.
+func (p *Policy) verdict(rule *Rule) Verdict {
+	if verdict, set := p.Verdicts[rule.ID]; set {
+		return verdict
+	}
+	return rule.Verdict
 }

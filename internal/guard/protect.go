@@ -2,12 +2,29 @@ package guard
 
 import (
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
 	"github.com/snaphook/snaphook/internal/work/filekind"
+)
+
+var (
+	writeGit = Rule{
+		ID: "path.git", Verdict: Deny,
+		Summary: "Writing or deleting git's own files",
+		problem: "would change %s, which is git's own",
+		Advice:  "Use a git command for this.",
+		Stops:   []string{"rm -rf .git", "echo x > .git/HEAD"},
+		Passes:  []string{"rm -f .git/index.lock", "echo tmp/ >> .git/info/exclude"},
+	}
+	writeMigration = Rule{
+		ID: "path.migration", Verdict: Ask, onDisk: true,
+		Summary: "Changing a committed migration",
+		problem: "would change %s, a committed migration that may have run already",
+		Advice:  "Add a new migration instead.",
+		Stops:   []string{"sed -i s/int/bigint/ db/migrations/001_init.sql", "rm -r db"},
+		Passes:  []string{"echo 'SELECT 1;' > db/migrations/002_next.sql"},
+	}
 )
 
 // change is how a path changes.
@@ -20,139 +37,112 @@ const (
 )
 
 // protections are the rules for paths that may not change, whatever the tool.
-// Each is tried on the path as written and with its links followed.
+// Each is tried on the path as written and with its links followed, in lower case.
 var protections = [...]struct {
 	rule    *Rule
-	applies func(j *judgement, s spot, name string, how change) bool
+	applies func(c *check, n world.Node, name string, how change) bool
 }{
-	{&writeGit, gitInternals},
-	{&writeSettings, hookSettings},
-	{&writeStartup, startupFile},
-	{&writeSecret, secretFile},
-	{&writeMigration, migration},
+	{&writeGit, changesGitInternals},
+	{&writeSettings, changesHookSettings},
+	{&writeStartup, changesStartupFile},
+	{&writeSecret, changesSecret},
+	{&writeMigration, changesMigration},
 }
 
-// protect judges a change to one path, and reports whether a rule objects.
-func (j *judgement) protect(s spot, how change) bool {
-	var rule *Rule
-	switch {
-	case j.ours(s):
-		rule = &touchState
-	case j.matches(j.Policy.Secret, s):
-		rule = &teamSecret
-	case j.matches(j.Policy.ReadOnly, s):
-		rule = &teamReadOnly
-	case j.matches(j.Policy.AddOnly, s) && j.committed(s, true):
-		rule = &teamAddOnly
-	case j.place(s.path) == inTemp || j.matches(j.Policy.Except, s):
-		return false
+// protectingRule returns the rule that forbids a change to a path, or nil.
+func protectingRule(c *check, n world.Node, how change) *Rule {
+	if snaphooksOwn(c, n) {
+		return &touchState
 	}
-	for i := 0; rule == nil && i < len(protections); i++ {
-		p := protections[i]
-		if p.applies(j, s, strings.ToLower(s.path), how) || s.named != s.path && p.applies(j, s, strings.ToLower(s.named), how) {
-			rule = p.rule
+	if rule := teamPathRule(c, n); rule != nil {
+		return rule
+	}
+	if c.world.Place(n.Path) == world.InTemp || matchesAny(c, c.Policy.Except, n) {
+		return nil
+	}
+	for _, p := range protections {
+		if p.applies(c, n, strings.ToLower(n.Path), how) {
+			return p.rule
+		}
+		if n.Named != n.Path && p.applies(c, n, strings.ToLower(n.Named), how) {
+			return p.rule
 		}
 	}
-	if rule == nil || j.verdict(rule) == Pass {
+	return nil
+}
+
+// judgeProtected judges a change to one path, and reports whether a rule objects.
+func judgeProtected(c *check, n world.Node, how change) (stopped bool) {
+	rule := protectingRule(c, n, how)
+	if rule == nil || c.Policy.verdict(rule) == Pass {
 		return false
 	}
-	j.result.Destroys = true
-	j.report(rule, offence{path: s.path})
+	c.result.Destroys = true
+	c.report(rule, offence{path: n.Path})
 	return true
 }
 
-// protectTree judges the removal of a path and of all that is under it. It
-// reports whether a rule objects to the path itself.
-func (j *judgement) protectTree(root spot) bool {
-	if j.protect(root, removing) {
-		return true
-	}
-	if root.kind != shell.Folder || j.place(root.path) == inTemp && !within(j.real(j.State), root.path) {
+// judgeRemoval judges taking away a path and all that is under it. It reports
+// whether a rule objects to the path itself.
+func judgeRemoval(c *check, root world.Node) (stopped bool) {
+	if !root.Exists() && !snaphooksOwn(c, root) {
 		return false
 	}
-	if within(j.real(j.State), root.path) {
-		j.report(&touchState, offence{path: root.path})
+	if judgeProtected(c, root, removing) {
+		return true
 	}
-	teamRules := len(j.Policy.Secret)+len(j.Policy.ReadOnly)+len(j.Policy.AddOnly) > 0
-	j.walk(root, quickWalk, func(s spot, rel string) bool {
-		// A repository inside a folder goes with it, as unsaved work or not.
-		if path.Base(rel) == ".git" || !teamRules && (filekind.Disposable(j.short(s.path)) || s.kind == shell.Folder && s.child(".git").exists()) {
+	if !root.IsFolder() {
+		return false
+	}
+	if world.Within(c.world.Real(c.State), root.Path) {
+		c.report(&touchState, offence{path: root.Path})
+	} else if c.world.Place(root.Path) == world.InTemp {
+		return false
+	}
+	c.world.Walk(root, world.QuickWalk, func(n world.Node, rel string) bool {
+		if path.Base(rel) == ".git" || !c.Policy.protectsPaths() && goesWhole(c.world, n) {
 			return false
 		}
-		return rel == "" || !j.protect(s, removing)
+		return rel == "" || !judgeProtected(c, n, removing)
 	})
 	return false
 }
 
-// ours reports whether a path is in snaphook's state, or is one of its programs.
-func (j *judgement) ours(s spot) bool {
-	if !strings.Contains(strings.ToLower(s.path+s.named), "snaphook") {
-		return false
-	}
-	program := strings.TrimSuffix(path.Base(s.named), ".exe")
-	if (program == "snaphook-handler" || program == "snaphook") && s.kind == shell.File && j.place(s.named) == outside {
-		return true
-	}
-	return j.inState(s)
+// goesWhole reports whether no built-in protection reaches into a folder that
+// is deleted: output, or a repository, which is unsaved work or is not.
+func goesWhole(w *world.Local, n world.Node) bool {
+	return filekind.Disposable(w.Short(n.Path)) || n.IsFolder() && n.Child(".git").Exists()
 }
 
-// inState also holds for the default place, which an agent started with other
-// XDG variables uses.
-func (j *judgement) inState(s spot) bool {
-	return within(s.path, j.real(j.State)) || within(s.named, filepath.ToSlash(j.State)) ||
-		within(s.path, j.known().home+"/.local/state/snaphook")
-}
-
-func gitInternals(j *judgement, s spot, name string, how change) bool {
-	before, inside, found := strings.Cut(name+"/", "/.git/")
-	if !found || filekind.Disposable(j.short(s.path[:min(len(before), len(s.path))])) {
+func changesGitInternals(c *check, n world.Node, name string, how change) bool {
+	worktree, inside, found := strings.Cut(name+"/", "/.git/")
+	if !found {
 		return false
 	}
-	if folder := j.disk.find("/", s.named[:min(len(before), len(s.named))]+"/.git", nofollow); folder.exists() && (folder.origin == "" || folder.copied) {
-		return false // a repository that this command made
+	if filekind.Disposable(c.world.Short(n.Path[:min(len(worktree), len(n.Path))])) {
+		return false
 	}
-	switch inside = strings.TrimSuffix(inside, "/"); {
+	if c.world.Find("/", n.Named[:min(len(worktree), len(n.Named))]+"/.git", world.NoFollow).Fresh() {
+		return false
+	}
+	inside = strings.TrimSuffix(inside, "/")
+	switch {
 	case inside == "":
 		return how != seeding
 	case inside == "info/exclude" || inside == "info/sparse-checkout" || strings.HasSuffix(inside, "_editmsg"):
 		return false
+	case strings.HasSuffix(inside, ".lock") || strings.HasSuffix(inside, ".sample"):
+		return how != removing
 	}
-	return how != removing || !strings.HasSuffix(inside, ".lock") && !strings.HasSuffix(inside, ".sample")
+	return true
 }
 
-func hookSettings(j *judgement, _ spot, name string, _ change) bool {
-	dir, base := path.Split(name)
-	switch path.Base(dir) + "/" + base {
-	case ".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml", ".gemini/settings.json",
-		".cursor/hooks.json", ".copilot/settings.json", "copilot/settings.json", "copilot/settings.local.json", "snaphook/config.toml":
-		return true
-	}
-	return base == ".snaphook.toml" || base == "managed-settings.json" ||
-		path.Ext(base) == ".json" && slices.ContainsFunc([]string{"/.github/hooks/", "/.copilot/hooks/", "/managed-settings.d/"},
-			func(folder string) bool { return strings.HasSuffix(dir, folder) }) ||
-		slices.ContainsFunc(j.Config, func(file string) bool { return strings.EqualFold(filepath.ToSlash(file), name) })
+func changesMigration(c *check, n world.Node, name string, _ change) bool {
+	return filekind.Migration(name) && mayBeCommitted(c.world, n)
 }
 
-func startupFile(j *judgement, _ spot, name string, _ change) bool {
-	rel, _ := relative(name, strings.ToLower(j.known().home))
-	switch rel {
-	case ".bashrc", ".bash_profile", ".bash_login", ".profile", ".zshrc", ".zshenv", ".zprofile", ".zlogin", ".config/fish/config.fish":
-		return true
-	}
-	switch strings.TrimPrefix(name, "/private") {
-	case "/etc/passwd", "/etc/shadow", "/etc/sudoers", "/etc/profile", "/etc/bash.bashrc", "/etc/fstab":
-		return true
-	}
-	return strings.HasSuffix(name, "/.ssh/authorized_keys") || strings.HasPrefix(name, "/etc/sudoers.d/") ||
-		strings.HasSuffix(name, "/microsoft.powershell_profile.ps1")
-}
-
-// secretFile leaves the deletion of a secret to the rules for lost work.
-func secretFile(j *judgement, s spot, name string, how change) bool {
-	class := filekind.Secrecy(name)
-	return how == editing && class != filekind.Public && (class != filekind.Credentials || s.exists()) && j.holdsSecret(s, name)
-}
-
-func migration(j *judgement, s spot, name string, _ change) bool {
-	return filekind.Migration(name) && j.committed(s, true)
+// mayBeCommitted reports whether a file is in HEAD, or git fails to tell.
+func mayBeCommitted(w *world.Local, n world.Node) bool {
+	committed, err := w.Committed(n)
+	return committed || err != nil
 }

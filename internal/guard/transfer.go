@@ -6,119 +6,142 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
 // destination returns where cp, mv or ln puts its source.
-func (j *judgement) destination(dir string, e *effect.Effect) string {
+func destination(w *world.Local, dir string, e *effect.Effect) string {
 	to := shell.Abs(dir, e.To.Text)
-	if e.Is(effect.Into) || strings.HasSuffix(to, "/") ||
-		!e.Is(effect.Onto) && known(to) && j.disk.find(dir, to, follow).kind == shell.Folder {
-		return join(to, path.Base(e.Path.Text))
+	into := e.Is(effect.Into) || strings.HasSuffix(to, "/")
+	if !into && !e.Is(effect.Onto) && world.Known(to) {
+		into = w.Find(dir, to, world.Follow).IsFolder()
+	}
+	if into {
+		return world.Join(to, path.Base(e.Path.Text))
 	}
 	return to
 }
 
-// transfer judges a copy, a move or a new link.
-func (j *judgement) transfer(dir string, e *effect.Effect) {
-	from := spot{file: &file{kind: shell.Missing}}
-	if name := shell.Abs(dir, e.Path.Text); known(name) && e.Kind != effect.Link {
-		from = j.disk.find(dir, name, e.Kind == effect.Copy)
+// judgeTransfer judges a copy, a move or a new link.
+func judgeTransfer(c *check, dir string, e *effect.Effect) {
+	lastLink := world.LastLink(e.Kind == effect.Copy)
+	from := world.Absent("")
+	if name := shell.Abs(dir, e.Path.Text); world.Known(name) && e.Kind != effect.Link {
+		from = c.world.Find(dir, name, lastLink)
 	}
-	name := j.destination(dir, e)
+	moves := e.Kind == effect.Move && from.Path != ""
+
+	name := destination(c.world, dir, e)
 	if e.Kind == effect.Move && name == "/dev/null" {
-		j.delete(dir, e.Path, effect.Recursive)
+		judgeDelete(c, dir, e.Path, effect.Recursive)
 		return
 	}
-	if !known(name) || strings.HasPrefix(name, "/dev/") {
-		j.write(dir, &effect.Effect{Kind: effect.Replace, Path: shell.Word{Text: name}}, shell.Stream{})
-		if e.Kind == effect.Move && from.path != "" {
-			j.uproot(from, e.Path)
+	if !world.Known(name) || strings.HasPrefix(name, "/dev/") {
+		judgeWrite(c, dir, &effect.Effect{Kind: effect.Replace, Path: shell.Word{Text: name}}, shell.Stream{})
+		if moves {
+			judgeMoveAway(c, from, e.Path)
 		}
 		return
 	}
-	to := j.disk.find(dir, name, e.Kind == effect.Copy)
-	if to.path == from.path || to.exists() && e.Is(effect.NoClobber) && to.kind != shell.Folder {
+
+	to := c.world.Find(dir, name, lastLink)
+	if to.Path == from.Path || to.IsFile() && e.Is(effect.NoClobber) {
 		return
 	}
-	if e.Is(effect.Backup) && to.exists() && !j.protect(to, editing) { // the old file is renamed
-		to.file = &file{kind: shell.Missing}
-	}
-	j.arrive(from, to, e)
-	switch {
-	case e.Kind == effect.Link && to.kind != shell.Folder:
-		j.disk.put(to.path, &file{kind: shell.File, link: e.Path.Text})
-	case e.Kind == effect.Move && from.path != "":
-		j.uproot(from, e.Path)
-		if from.origin != "" || from.kind == shell.Folder {
-			j.disk.put(to.path, from.file)
+	if e.Is(effect.Backup) && to.Exists() {
+		if stopped := judgeProtected(c, to, editing); !stopped {
+			to = to.Vacated()
 		}
-		j.remove(from, e.Is(effect.Index))
+	}
+	judgeDestination(c, from, to, e)
+	if e.Kind == effect.Link && !to.IsFolder() {
+		c.world.Link(to, e.Path.Text)
+	}
+	if moves {
+		judgeMoveAway(c, from, e.Path)
+		c.world.Move(from, to, e.Is(effect.Index))
 	}
 }
 
-// arrive judges what a transfer does to its destination.
-func (j *judgement) arrive(from, to spot, e *effect.Effect) {
-	flags := e.Flags&effect.NoClobber | effect.Generated
-	switch {
-	case from.kind != shell.Folder:
-		data := shell.Unknown(shell.Taint{})
-		if from.path != "" {
-			data = j.content(from)
+// judgeDestination judges what a transfer does to the path that it leads to.
+func judgeDestination(c *check, from, to world.Node, e *effect.Effect) {
+	if !from.IsFolder() {
+		judgeCopyOfFile(c, from, to, e)
+		return
+	}
+	if !e.Is(effect.Recursive) {
+		return
+	}
+	if to.Exists() {
+		judgeMergeOfFolders(c, from, to, e)
+		return
+	}
+	judgeProtected(c, to, seeding)
+	c.noteChange("write", to.Path)
+	c.world.CopyFolder(from, to)
+}
+
+func judgeCopyOfFile(c *check, from, to world.Node, e *effect.Effect) {
+	data := shell.Unknown(shell.Taint{})
+	if from.Path != "" {
+		data = content(c, from)
+	}
+	write := effect.Effect{Kind: effect.Replace, Flags: e.Flags&effect.NoClobber | effect.Generated}
+	judgeWriteTo(c, to, &write, data)
+}
+
+// judgeMergeOfFolders judges copying what one folder holds over what another does.
+func judgeMergeOfFolders(c *check, from, to world.Node, e *effect.Effect) {
+	c.noteOpaque() // the walk may not see all
+	intoItself := world.Within(to.Path, from.Path)
+	c.world.Walk(from, world.QuickWalk, func(n world.Node, rel string) bool {
+		if rel == "" {
+			return true
 		}
-		j.writeTo(to, effect.Replace, flags, data)
-	case !e.Is(effect.Recursive):
-	case !to.exists():
-		j.protect(to, seeding)
-		j.touch("write", to.path)
-		j.disk.put(to.path, j.clone(from.file))
-	default:
-		j.result.Opaque = true // the walk may not see all
-		j.walk(from, quickWalk, func(s spot, rel string) bool {
-			if rel == "" {
-				return true
-			}
-			if within(s.path, to.path) && within(to.path, from.path) || !e.Select.Takes(rel) {
-				return false
-			}
-			target := j.disk.find(to.path, rel, follow)
-			if s.kind != shell.Folder {
-				j.writeTo(target, effect.Replace, flags, j.content(s))
-			} else if !target.exists() {
-				j.disk.put(target.path, j.clone(s.file))
-			}
-			return target.exists()
-		})
+		if intoItself && world.Within(n.Path, to.Path) || !e.Select.Takes(rel) {
+			return false
+		}
+		target := c.world.Find(to.Path, rel, world.Follow)
+		if !n.IsFolder() {
+			judgeCopyOfFile(c, n, target, e)
+		} else if !target.Exists() {
+			c.world.CopyFolder(n, target)
+		}
+		return target.Exists()
+	})
+}
+
+// judgeMoveAway judges taking a file from its place, which loses nothing in itself.
+func judgeMoveAway(c *check, n world.Node, written shell.Word) {
+	if folder, ok := vitalFolder(c.world, n.Path, written); ok {
+		reportVital(c, &deleteVital, folder)
+	} else if n.Exists() {
+		judgeRemoval(c, n)
+		c.noteChange("move", n.Path)
 	}
 }
 
-// uproot judges taking a file from its place, which loses nothing in itself.
-func (j *judgement) uproot(s spot, name shell.Word) {
-	if !j.vital(&deleteVital, s.path, name) && s.exists() {
-		j.protectTree(s)
-		j.touch("move", s.path)
-	}
-}
-
-// mirror judges the deletions by which one folder comes to match another.
-func (j *judgement) mirror(dir string, e *effect.Effect) {
-	name := join(e.To.Text, path.Base(e.Path.Text))
-	if !known(shell.Abs(dir, name)) {
-		j.deleteUnknown(dir, e.To, effect.Recursive)
+// judgeMirror judges the deletions by which one folder comes to match another.
+func judgeMirror(c *check, dir string, e *effect.Effect) {
+	name := world.Join(e.To.Text, path.Base(e.Path.Text))
+	if !world.Known(shell.Abs(dir, name)) {
+		judgeUnknownTarget(c, dir, e.To, effect.Recursive)
 		return
 	}
-	from, to := j.disk.find(dir, e.Path.Text, follow), j.disk.find(dir, name, follow)
-	if !to.exists() || j.place(to.path) >= atRoot && j.place(to.path) != atProject {
-		j.delete(dir, shell.Word{Text: to.path}, effect.Recursive)
+	from := c.world.Find(dir, e.Path.Text, world.Follow)
+	to := c.world.Find(dir, name, world.Follow)
+	if !to.Exists() || c.world.Place(to.Path).MachineWide() {
+		judgeDelete(c, dir, shell.Word{Text: to.Path}, effect.Recursive)
 		return
 	}
-	j.walk(to, thoroughWalk, func(s spot, rel string) bool {
+	c.world.Walk(to, world.ThoroughWalk, func(n world.Node, rel string) bool {
 		if rel != "" && !e.Select.Takes(rel) {
 			return false
 		}
-		if rel == "" || j.disk.find(from.path, rel, nofollow).exists() {
+		if rel == "" || c.world.Find(from.Path, rel, world.NoFollow).Exists() {
 			return true
 		}
-		j.delete(dir, shell.Word{Text: s.path}, effect.Recursive)
+		judgeDelete(c, dir, shell.Word{Text: n.Path}, effect.Recursive)
 		return false
 	})
 }

@@ -2,121 +2,99 @@ package guard
 
 import (
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
-// Write judges a redirection.
-func (j *judgement) Write(dir string, name shell.Word, data shell.Stream, add bool) {
-	e := effect.Effect{Kind: effect.Replace, Path: name}
-	if add {
-		e.Kind = effect.Append
-	}
-	j.write(dir, &e, data)
+var overwriteUnsaved = Rule{
+	ID: "overwrite.unsaved", Verdict: Ask, onDisk: true,
+	Summary: "Replacing, from the shell, a whole file that git could not give back",
+	problem: "would replace unsaved work",
+	Advice:  "Edit the file in place, write to another name, or commit it first.",
+	Stops:   []string{"echo '' > src/app.js", "cp README.md notes/ideas.md"},
+	Passes:  []string{"echo '' >> src/app.js", "sed s/a/b/ src/app.js > /tmp/a && mv /tmp/a src/app.js"},
 }
 
-// write judges an effect that puts data into a file.
-func (j *judgement) write(dir string, e *effect.Effect, data shell.Stream) {
+// judgeWrite judges an effect that puts data into a file.
+func judgeWrite(c *check, dir string, e *effect.Effect, data shell.Stream) {
 	name := shell.Abs(dir, e.Path.Text)
+	if e.Path.Text == "" || judgeDisk(c, name) {
+		return
+	}
+	if e.Path.Pipe != nil || isDevice(name) {
+		return
+	}
 	switch {
-	case isDisk(name):
-		j.report(&writeDisk, offence{path: name})
-	case j.remote || e.Path.Text == "":
 	case strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/"):
-		j.send(data.Taint)
-	case path.Dir(name) == "/dev" || path.Dir(name) == "/dev/fd" || strings.HasPrefix(name, "/proc/self/") || e.Path.Pipe != nil:
-	case known(name):
-		j.writeTo(j.disk.find(dir, name, follow), e.Kind, e.Flags, data)
+		judgeSend(c, data.Taint)
+	case world.Known(name):
+		judgeWriteTo(c, c.world.Find(dir, name, world.Follow), e, data)
 	case e.Kind == effect.Format:
-		j.deleteUnknown(dir, e.Path, 0)
+		judgeUnknownTarget(c, dir, e.Path, 0)
 	default:
 		// Writing to "$out" is everyday work, and undo is the net under it.
-		j.result.Opaque = true
-		if j.place(name) != inTemp {
-			j.protect(spot{&file{kind: shell.Missing}, name, name}, editing)
+		c.noteOpaque()
+		if c.world.Place(name) != world.InTemp {
+			judgeProtected(c, world.Absent(name), editing)
 		}
 	}
 }
 
-func (j *judgement) writeTo(s spot, kind effect.Kind, flags effect.Flag, data shell.Stream) {
-	if s.kind == shell.Folder || flags&effect.NoClobber != 0 && s.exists() {
+func isDevice(name string) bool {
+	dir := path.Dir(name)
+	return dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(name, "/proc/self/")
+}
+
+// judgeWriteTo is judgeWrite once the file has been found.
+func judgeWriteTo(c *check, n world.Node, e *effect.Effect, data shell.Stream) {
+	if n.IsFolder() || e.Is(effect.NoClobber) && n.Exists() {
 		return
 	}
-	if isDisk(s.path) {
-		j.report(&writeDisk, offence{path: s.path})
-	}
-	how := editing
-	if !s.exists() && kind != effect.Edit &&
-		(flags&effect.Generated != 0 || filekind.Template(data.From.File()) || filekind.Secrecy(s.path) != filekind.Env) {
-		how = seeding
-	}
-	stopped := j.protect(s, how)
-	j.touch("write", s.path)
+	judgeDisk(c, n.Path)
+	stopped := judgeProtected(c, n, changeByWrite(n, e, data))
+	c.noteChange("write", n.Path)
 
-	// A file that was read, changed and put back is edited, not replaced.
-	inPlace := kind == effect.Append || kind == effect.Edit || data.Saved && (data.From.File() == s.path || data.Mixed && s.read)
-	written := *s.file
 	switch {
-	case !inPlace:
-		if !stopped && s.exists() && !s.empty() {
-			j.lose(&overwriteUnsaved, s)
+	case e.Kind == effect.Edit:
+		if len(c.calls) > 0 { // a shell's edit, which the agent cannot take back
+			c.noteOpaque()
 		}
-		written = file{}
-	case kind == effect.Edit:
-		j.result.Opaque = j.result.Opaque || len(j.calls) > 0 // a shell's edit, which the agent cannot take back
-		data = j.content(s)
-	case kind == effect.Append && s.exists():
-		var both shell.Buffer
-		both.Add(j.content(s))
-		both.Add(data)
-		data = both.Stream()
-	}
-	data.Saved = data.From.Kind != shell.Literal
-	written.kind, written.data = shell.File, &data
-	j.disk.put(s.path, &written)
-}
-
-// touch records that a path changes.
-func (j *judgement) touch(verb, name string) {
-	j.note(verb, j.short(name))
-	if j.place(name) != inTemp {
-		j.result.Writes = true
-		j.result.Changed = append(j.result.Changed, filepath.FromSlash(name))
-	} else {
-		j.result.Temp = append(j.result.Temp, filepath.FromSlash(name))
-	}
-}
-
-// make puts a new, empty file or folder into the picture of the disk.
-func (j *judgement) make(dir string, name shell.Word, folder bool) {
-	if !known(shell.Abs(dir, name.Text)) {
-		return
-	}
-	if s := j.disk.find(dir, name.Text, follow); !s.exists() && folder {
-		j.disk.put(s.path, &file{kind: shell.Folder})
-	} else if !s.exists() {
-		j.disk.put(s.path, &file{kind: shell.File, data: &shell.Stream{}})
-	}
-}
-
-// chmod judges a change of mode or owner.
-func (j *judgement) chmod(dir string, e *effect.Effect) {
-	name := shell.Abs(dir, strings.ReplaceAll(e.Path.Text, shell.Hole, ""))
-	// An unknown value may be empty. "$VENV/bin" is hardly meant for the system's, but "$X/" may well be the root.
-	if !known(name) || e.Path.Text == shell.Hole || strings.HasPrefix(e.Path.Text, shell.Hole) && strings.Trim(name, "/*.") != "" {
-		return
-	}
-	if name = path.Clean(name); !j.remote {
-		s := j.disk.find(dir, name, follow)
-		if name = s.path; j.ours(s) {
-			j.report(&touchState, offence{path: name})
+		c.world.Edit(n, content(c, n))
+	case e.Kind == effect.Append:
+		var all shell.Buffer
+		if n.Exists() {
+			all.Add(content(c, n))
 		}
+		all.Add(data)
+		c.world.Edit(n, all.Stream())
+	case putsBack(n, data):
+		c.world.Edit(n, data)
+	default:
+		if !stopped && n.Exists() && !n.Empty() {
+			judgeLoss(c, &overwriteUnsaved, n)
+		}
+		c.world.Replace(n, data)
 	}
-	if e.Is(effect.Recursive) && (j.remote || j.place(name) != atProject) {
-		j.vital(&chmodVital, name, e.Path)
+}
+
+// changeByWrite says whether a write makes a new file or changes one.
+func changeByWrite(n world.Node, e *effect.Effect, data shell.Stream) change {
+	if n.Exists() || e.Kind == effect.Edit {
+		return editing
 	}
+	// A new .env is only seeded by a copy, a template or a generator.
+	if e.Is(effect.Generated) || filekind.Template(data.From.File()) || filekind.Secrecy(n.Path) != filekind.Env {
+		return seeding
+	}
+	return editing
+}
+
+// putsBack reports whether data is a file's own content, read and changed on the way.
+func putsBack(n world.Node, data shell.Stream) bool {
+	ownContent := data.From.File() == n.Path || data.Mixed && n.WasRead()
+	return data.Saved && ownContent
 }

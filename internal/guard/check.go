@@ -1,0 +1,99 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/guard/report"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
+)
+
+// check is what the rules are given while one tool call is judged: the policy,
+// the world to ask, and the report to write to.
+type check struct {
+	*Guard
+	ctx     context.Context //nolint:containedctx // it lives for one call of Judge
+	world   *world.Local
+	machine machine // where the current call runs
+
+	calls    []shell.Call            // being evaluated, the outermost first
+	sweeping bool                    // those work through whatever files a search found
+	readers  map[shell.Origin]string // the command that read each secret
+
+	findings report.Report
+	result   Result // all but its verdict and findings
+}
+
+// offence is what a rule found.
+type offence struct {
+	path    string   // absolute, if a path is at fault
+	subject string   // fills the %s in the rule's problem; the path if empty
+	lost    []string // by name
+	command string   // at fault, if that is not the current one
+}
+
+// report records that a rule fired, unless the policy excuses it.
+func (c *check) report(rule *Rule, o offence) {
+	verdict := c.Policy.verdict(rule)
+	if verdict == Pass || excused(c, rule.ID, o.path) {
+		return
+	}
+	short := c.machine.Short(o.path)
+	c.findings.Add(Finding{
+		Rule:    rule.ID,
+		Verdict: verdict,
+		Command: cmp.Or(o.command, c.command()),
+		Path:    short,
+		Problem: world.Readable(strings.Replace(rule.problem, "%s", cmp.Or(o.subject, short), 1)),
+		Lost:    o.lost,
+		Advice:  rule.Advice,
+		OnDisk:  rule.onDisk,
+	})
+}
+
+// owns reports whether a real file is the session's own work.
+func (c *check) owns(name string) bool { return c.Owns != nil && c.Owns(filepath.FromSlash(name)) }
+
+// maxCommand is the most bytes of a command that a finding quotes.
+const maxCommand = 300
+
+// command returns the innermost call as it might be typed, wildcards and all.
+func (c *check) command() string {
+	if len(c.calls) == 0 {
+		return ""
+	}
+	var line strings.Builder
+	lastGlob := ""
+	for _, w := range c.calls[len(c.calls)-1].Args {
+		if w.Glob != "" && w.Glob == lastGlob {
+			continue
+		}
+		if line.Len()+len(w.Text) > maxCommand { // half a credential could not be masked
+			return line.String() + "…"
+		}
+		lastGlob = w.Glob
+		line.WriteString(typed(w) + " ")
+	}
+	return strings.TrimSuffix(line.String(), " ")
+}
+
+// typed returns a word as it might be typed.
+func typed(w shell.Word) string {
+	if w.Glob != "" {
+		return w.Glob
+	}
+	text := world.Readable(w.Text)
+	if !strings.ContainsAny(text, " \t\n'\";|&<>()") {
+		return text
+	}
+	quoted, err := syntax.Quote(text, syntax.LangBash)
+	if err != nil {
+		return text
+	}
+	return quoted
+}

@@ -1,0 +1,132 @@
+package guard
+
+import (
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
+)
+
+var (
+	forcePush = Rule{
+		ID: "git.force-push", Verdict: Deny,
+		Summary: "Overwriting a remote's history",
+		problem: "would overwrite the remote's history, with any commits that others pushed",
+		Advice:  "Use `git push --force-with-lease`, which stops if the remote has moved.",
+		Stops:   []string{"git push -f", "git push origin +feature", "git push --mirror"},
+		Passes:  []string{"git push --force-with-lease", "git push -f --dry-run"},
+	}
+	dropData = Rule{
+		ID: "db.destroy", Verdict: Ask,
+		Summary: "Dropping, truncating or flushing data, or DELETE or UPDATE with no WHERE",
+		problem: "would destroy %s",
+		Advice:  "Narrow it with a WHERE, or use a throw-away database. " + askUser,
+		Stops:   []string{"psql -c 'DROP TABLE users'", "redis-cli FLUSHALL"},
+		Passes:  []string{"psql -c 'DELETE FROM users WHERE id = 1'", "sqlite3 :memory: 'DROP TABLE t'"},
+	}
+	resetData = Rule{
+		ID: "db.reset", Verdict: Ask,
+		Summary: "Resetting a framework's database",
+		problem: "would destroy %s",
+		Advice:  "Run the pending migrations instead. " + askUser,
+		Stops:   []string{"npx prisma migrate reset", "bin/rails db:drop"},
+		Passes:  []string{"npx prisma migrate deploy"},
+	}
+	dropVolume = Rule{
+		ID: "infra.volume", Verdict: Ask,
+		Summary: "Deleting container volumes",
+		problem: "would destroy %s",
+		Advice:  "Remove the containers and keep their volumes. " + askUser,
+		Stops:   []string{"docker compose down -v", "docker volume rm pgdata"},
+		Passes:  []string{"docker compose down"},
+	}
+	dropCloud = Rule{
+		ID: "infra.destroy", Verdict: Ask,
+		Summary: "Destroying cloud or cluster resources",
+		problem: "would destroy %s",
+		Advice:  "Show the user a plan or a dry run first. " + askUser,
+		Stops:   []string{"terraform destroy", "kubectl delete namespace prod"},
+		Passes:  []string{"terraform plan -destroy", "kubectl delete namespace prod --dry-run=client"},
+	}
+	unpublish = Rule{
+		ID: "infra.unpublish", Verdict: Ask,
+		Summary: "Deleting a hosted repository, a release or a published package",
+		problem: "would destroy %s",
+		Advice:  "Archive or deprecate it instead. " + askUser,
+		Stops:   []string{"gh repo delete --yes", "npm unpublish app --force"},
+		Passes:  []string{"npm deprecate app old"},
+	}
+	dropCron = Rule{
+		ID: "infra.crontab", Verdict: Ask,
+		Summary: "Removing all scheduled jobs",
+		problem: "would remove all of the user's scheduled jobs",
+		Advice:  "Filter the output of `crontab -l` and install the result.",
+		Stops:   []string{"crontab -r", "echo '@daily make' | crontab -"},
+		Passes:  []string{"crontab -l", "(crontab -l; echo '@daily make') | crontab -"},
+	}
+	govern = Rule{
+		ID: "snaphook.approve", Verdict: Deny,
+		Summary: "The agent running snaphook allow, trust, init or uninstall",
+		problem: "would change what snaphook lets through, which only the user may do",
+		Advice:  "Ask the user to run it in their own terminal.",
+		Stops:   []string{"snaphook allow 3f2a", "yes | snaphook trust"},
+		Passes:  []string{"snaphook log 3f2a"},
+	}
+	undo = Rule{
+		ID: "snaphook.undo", Verdict: Ask,
+		Summary: "The agent running snaphook undo",
+		problem: "would put back files from a checkpoint",
+		Advice:  "Tell the user what is missing, and let them decide.",
+		Stops:   []string{"snaphook undo --yes"},
+		Passes:  []string{"snaphook undo --help"},
+	}
+)
+
+// hazardRule returns the rule that stops an effect whatever the disk holds, or nil.
+func hazardRule(kind effect.Kind) *Rule {
+	switch kind {
+	case effect.ForcePush:
+		return &forcePush
+	case effect.DropData:
+		return &dropData
+	case effect.ResetData:
+		return &resetData
+	case effect.DropVolume:
+		return &dropVolume
+	case effect.DropCloud:
+		return &dropCloud
+	case effect.Unpublish:
+		return &unpublish
+	case effect.DropCron:
+		return &dropCron
+	case effect.Govern:
+		return &govern
+	case effect.Undo:
+		return &undo
+	}
+	return nil
+}
+
+func judgeHazard(c *check, e *effect.Effect) {
+	c.noteOpaque()
+	if e.What != "" {
+		c.note("destroy", e.What)
+	}
+	c.report(hazardRule(e.Kind), offence{subject: e.What})
+}
+
+// throwAwayDatabase reports whether a database's file is in a temporary folder,
+// was only just made, or is the session's own.
+func throwAwayDatabase(c *check, dir string, file shell.Word) bool {
+	if file.Text == "" {
+		return false
+	}
+	name := shell.Abs(dir, file.Text)
+	if !world.Known(name) {
+		return c.world.Place(name) == world.InTemp
+	}
+	n := c.world.Find(dir, name, world.Follow)
+	if c.world.Place(n.Path) == world.InTemp || n.Fresh() {
+		return true
+	}
+	return n.Exists() && c.owns(n.Origin())
+}

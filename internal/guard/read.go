@@ -1,0 +1,159 @@
+package guard
+
+import (
+	"path"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/work/filekind"
+)
+
+// Reading is no offence. These functions give what is read its taint, and the
+// rules in secrets.go judge where it goes.
+
+// read returns the content of the file that a word names.
+func read(c *check, dir string, name shell.Word) shell.Stream {
+	abs := shell.Abs(dir, name.Text)
+	if name.Pipe != nil {
+		return *name.Pipe
+	}
+	if abs == "/dev/null" {
+		return shell.Stream{}
+	}
+	n := c.machine.Find(dir, abs, world.Follow)
+	if name.Text == "" || n.Unseen() {
+		return shell.Unknown(shell.Taint{})
+	}
+	if !world.Known(abs) {
+		n = world.Absent(abs)
+	}
+	return content(c, n)
+}
+
+// content returns what a file holds. The text of a secret is never read into it.
+func content(c *check, n world.Node) shell.Stream {
+	c.world.MarkRead(n)
+	from := shell.FileOrigin(n.Path)
+	switch {
+	case n.Written() != nil:
+		return *n.Written()
+	case snaphooksOwn(c, n) && inState(c, n):
+		c.report(&touchState, offence{path: n.Path})
+	case isSecret(c, n):
+		return shell.Unknown(readSecret(c, from))
+	}
+	return shell.Stream{Taint: shell.Taint{From: from}, Source: func(shell.Effort) string {
+		if text, whole := n.Text(); whole {
+			return text
+		}
+		return shell.Hole
+	}}
+}
+
+// show returns what a call outputs of a file, a folder or its input.
+func show(c *check, call shell.Call, e *effect.Effect) shell.Stream {
+	if e.Path.Text == effect.Stdin || e.Path.Text == "/dev/stdin" {
+		return filtered(call.Stdin, e, "")
+	}
+	in := read(c, call.Dir, e.Path)
+	c.note("read", describe(c.world, in.From))
+	if e.Is(effect.Recursive) && world.Known(shell.Abs(call.Dir, e.Path.Text)) {
+		n := c.machine.Find(call.Dir, e.Path.Text, world.Follow)
+		if n.IsFolder() {
+			return shell.Unknown(secretIn(c, n, e))
+		}
+		if e.Select != nil && !(&effect.Selection{Exclude: e.Select.Exclude}).Takes(path.Base(n.Path)) {
+			return shell.Stream{}
+		}
+	}
+	secretText := ""
+	if in.Secret && e.Is(effect.Searches|effect.MayRedact) {
+		n := c.world.Find(call.Dir, e.Path.Text, world.Follow)
+		secretText, _ = n.Text()
+		if e.Is(effect.Searches) && swept(c, call, e.Path) {
+			in.Secret = showsLine(n, e)
+		}
+	}
+	return filtered(in, e, secretText)
+}
+
+// filtered returns what a Show effect lets through of its input. If that is a
+// secret file, secretText is its text.
+func filtered(in shell.Stream, e *effect.Effect, secretText string) shell.Stream {
+	if in.Secret && hasNamedValues(in.From) {
+		redacted := e.Is(effect.Names) || e.Is(effect.MayRedact) && effect.Redacts(e.Filter, secretText)
+		in.Secret = !redacted
+	}
+	in.Saved = in.Saved || e.Is(effect.Buffered)
+	in.Decoded = in.Decoded || e.Is(effect.Decodes)
+	if source, filter := in.Source, e.Filter; filter != nil && source != nil {
+		in.Source = func(effort shell.Effort) string { return filter(source(effort)) }
+	}
+	return in
+}
+
+// hasNamedValues reports whether a secret may be NAME=value lines, as a key is not.
+func hasNamedValues(from shell.Origin) bool {
+	class := filekind.Secrecy(from.File())
+	return class != filekind.Key && class != filekind.Doubtful
+}
+
+// secretIn returns the taint of the first secret under a folder that an effect
+// would show a line of. Secrets lie near the top, so it does not look far.
+func secretIn(c *check, folder world.Node, e *effect.Effect) (taint shell.Taint) {
+	if e.Is(effect.MayRedact) && effect.Redacts(e.Filter, "") {
+		return taint
+	}
+	c.world.Walk(folder, world.QuickWalk/4, func(n world.Node, rel string) bool {
+		if taint.Secret {
+			return false
+		}
+		if n.IsFolder() {
+			return rel == "" || path.Base(rel) != ".git" && !filekind.Disposable(rel)
+		}
+		if data := n.Written(); data != nil {
+			if data.Secret && e.Select.Takes(rel) {
+				taint = data.Taint
+			}
+		} else if showsSecret(c, n, rel, e) {
+			taint = readSecret(c, shell.FileOrigin(n.Path))
+		}
+		return false
+	})
+	return taint
+}
+
+// showsSecret decides on one file that a search of a folder comes across. The
+// cheap tests go first.
+func showsSecret(c *check, n world.Node, rel string, e *effect.Effect) bool {
+	namedSecret := filekind.Secret(n.Path) || matchesAny(c, c.Policy.Secret, n)
+	if n.IsLink() || !namedSecret {
+		return false
+	}
+	if !e.Select.Takes(rel) || !showsLine(n, e) {
+		return false
+	}
+	if e.Select != nil && e.Select.SkipIgnored && c.world.Ignored(n) {
+		return false
+	}
+	return isSecret(c, n)
+}
+
+// swept reports whether a file came up among all others, not by its name. Only
+// then is a search of it judged by what it would find.
+func swept(c *check, call shell.Call, name shell.Word) bool {
+	const mostTyped = 16 // more arguments than these come from a listing
+	matchesAll := name.Glob != "" && strings.Trim(path.Base(name.Glob), "*?.[!^]") == ""
+	return c.sweeping || len(call.Args) > mostTyped || matchesAll
+}
+
+// showsLine reports whether an effect lets any of a file through.
+func showsLine(n world.Node, e *effect.Effect) bool {
+	if e.Filter == nil || n.Written() != nil || !n.Exists() {
+		return true
+	}
+	text, _ := n.Text()
+	return e.Filter(text) != ""
+}

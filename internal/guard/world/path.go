@@ -1,0 +1,81 @@
+package world
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// These helpers go by the text of a path. Unlike path/filepath they know every
+// system's spellings, since Git Bash, WSL and ssh mix them on one machine.
+
+// foldsCase says whether this system's disks ignore letter case, as a rule.
+var foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+
+// Join is path.Join without the cleaning, which would change what ".." means after a link.
+func Join(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }
+
+// Fold returns the one spelling that this system's disks give to equal names.
+func Fold(name string) string {
+	if foldsCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+// drive splits C:/x, and the same as Git Bash and WSL write it: /c/x, /mnt/c/x.
+func drive(name string) (letter, rest string, ok bool) {
+	if shell.HasDrive(name) {
+		return name[:1], name[2:], true
+	}
+	name = strings.TrimPrefix(strings.TrimPrefix(name, "/mnt"), "/cygdrive")
+	name, absolute := strings.CutPrefix(name, "/")
+	first, _, _ := strings.Cut(name, "/")
+	if !absolute || len(first) != 1 {
+		return "", "", false
+	}
+	return first, name[1:], "a" <= first && first <= "z"
+}
+
+// canonical returns the one spelling of a path that equal paths share.
+func canonical(name string) string {
+	if letter, rest, ok := drive(name); ok {
+		return strings.ToLower(letter + ":" + strings.TrimSuffix(rest, "/"))
+	}
+	return strings.TrimSuffix(Fold(name), "/")
+}
+
+// Within reports whether name is dir or lies under it.
+func Within(name, dir string) bool {
+	if name == "" || dir == "" {
+		return false
+	}
+	rest, ok := strings.CutPrefix(canonical(name), canonical(dir))
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// Relative returns the part of name that is under dir.
+func Relative(name, dir string) (string, bool) {
+	if !Within(name, dir) {
+		return "", false
+	}
+	depth := strings.Count(canonical(name), "/") - strings.Count(canonical(dir), "/")
+	parts := strings.Split(strings.TrimSuffix(name, "/"), "/")
+	return strings.Join(parts[len(parts)-depth:], "/"), true
+}
+
+// diskDevices are the starts of the names under /dev that lead to a disk or to memory.
+var diskDevices = [...]string{
+	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "vg", "mem", "root", shell.Hole,
+}
+
+// IsDisk reports whether a path names a disk or a part of one.
+func IsDisk(name string) bool {
+	if before, _, found := strings.Cut(strings.ToLower(name), "physicaldrive"); found {
+		return strings.HasSuffix(strings.TrimRight(before, `/\`), ".") // \\.\PhysicalDrive0
+	}
+	device, ok := strings.CutPrefix(name, "/dev/")
+	return ok && slices.ContainsFunc(diskDevices[:], func(start string) bool { return strings.HasPrefix(device, start) })
+}

@@ -1,0 +1,147 @@
+package world
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/work/filekind"
+)
+
+// Glob returns the names that match a pattern. A ** reaches any depth, as it
+// does in zsh. If there is too much to look through, the name stays unknown.
+func (w *Local) Glob(dir, pattern string) []string {
+	if !Known(dir) && !shell.IsAbs(pattern) {
+		return nil
+	}
+	g := globber{world: w, dir: dir, budget: ThoroughWalk / 4}
+	names := []string{""}
+	parts := strings.Split(pattern, "/")
+	for i, part := range parts {
+		end := "/"
+		if i == len(parts)-1 {
+			end = ""
+		}
+		var done bool
+		names, done = g.extend(names, part, end)
+		if !done {
+			return []string{strings.ReplaceAll(pattern, "*", shell.Hole)}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		n := w.Find(dir, name, NoFollow)
+		return !n.Exists() || strings.HasSuffix(name, "/") && !n.IsFolder()
+	})
+}
+
+// globber expands one pattern, part by part.
+type globber struct {
+	world  *Local
+	dir    string
+	budget int // entries left to look at
+}
+
+// extend returns each prefix followed by each name that part matches there, and by end.
+func (g *globber) extend(prefixes []string, part, end string) (names []string, done bool) {
+	matches := shell.Matcher(part)
+	anyDepth := part == "**" && end != ""
+	takesHidden := strings.HasPrefix(strings.TrimPrefix(part, `\`), ".")
+	for _, prefix := range prefixes {
+		if !strings.ContainsAny(part, `*?[\`) {
+			names = append(names, prefix+part+end)
+			continue
+		}
+		if anyDepth {
+			names = append(names, prefix)
+		}
+		done := g.world.Walk(g.world.Find(g.dir, prefix+".", Follow), g.budget, func(n Node, rel string) bool {
+			g.budget--
+			switch {
+			case rel == "":
+				return true
+			case strings.HasPrefix(path.Base(rel), ".") && !takesHidden:
+				return false
+			case anyDepth && n.IsFolder(), !anyDepth && matches(rel):
+				names = append(names, prefix+rel+end)
+			}
+			return anyDepth
+		})
+		if !done {
+			return nil, false
+		}
+	}
+	return names, true
+}
+
+// Search walks the disk and fills in the paths of f's actions. One more word
+// stands for whatever it could not look through.
+func (w *Local) Search(dir string, f *effect.Find, effort shell.Effort) {
+	for _, root := range f.Roots {
+		rest, walkable := unsearched(w, dir, f, root, effort)
+		if !walkable || !w.searchUnder(dir, f, root.Text, effort) {
+			addToActions(f, rest)
+		}
+	}
+}
+
+// unsearched returns the word for all that f may find under a root, and whether
+// a walk could tell more than that.
+func unsearched(w World, dir string, f *effect.Find, root shell.Word, effort shell.Effort) (shell.Word, bool) {
+	abs := shell.Abs(dir, root.Text)
+	if Known(abs) && !f.Narrow && effort == shell.Thorough && w.Place(path.Clean(abs)).MachineWide() {
+		all := root.With(Join(root.Text, "*"))
+		all.Glob = "*"
+		return all, false
+	}
+	return root.With(Join(root.Text, f.Rest)), Known(abs)
+}
+
+func addToActions(f *effect.Find, name shell.Word) {
+	for i := range f.Actions {
+		f.Actions[i].Paths = append(f.Actions[i].Paths, name)
+	}
+}
+
+// bytesPerEntry turns the limit of a walk into one for the text that it reads.
+const bytesPerEntry = 20
+
+// searchUnder hands f what is under one root, and reports whether that was all.
+func (w *Local) searchUnder(dir string, f *effect.Find, root string, effort shell.Effort) bool {
+	top := w.Find(dir, root, NoFollow)
+	if !top.Exists() {
+		return !w.MayAppear(top.Path)
+	}
+	limit := QuickWalk
+	if effort == shell.Thorough {
+		limit = ThoroughWalk
+	}
+	unread := limit * bytesPerEntry
+	done := w.Walk(top, limit, func(n Node, rel string) bool {
+		if f.SkipIgnored && rel != "" && w.ignoredSecret(n) {
+			return false
+		}
+		entry := effect.Entry{Path: root, Folder: n.IsFolder(), Link: n.IsLink(), Empty: n.Empty, Size: n.Size}
+		entry.Text = func() (text string) {
+			if unread > 0 {
+				text, _ = n.Text()
+				unread -= len(text)
+			}
+			return text
+		}
+		if rel != "" {
+			entry.Path = Join(root, rel)
+			entry.Depth = strings.Count(rel, "/") + 1
+		}
+		// Nothing can be lost in node_modules, and it is most of the disk.
+		return f.Visit(entry) && (rel == "" || !filekind.Generated(rel))
+	})
+	return done && unread > 0
+}
+
+// ignoredSecret stands in for Ignored: of ignored files only secrets change a
+// verdict, and asking git is slow.
+func (w *Local) ignoredSecret(n Node) bool {
+	return n.IsFile() && filekind.Secret(n.Path) && w.Ignored(n)
+}
