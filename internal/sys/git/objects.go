@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,14 +43,23 @@ func blobHeader(line string) (id string, size int64, ok bool) {
 
 // ErrFiltered is a file that cannot be checked out without the repository's
 // own filter, which is never run.
-var ErrFiltered = errors.New("the repository has filters of its own")
+var ErrFiltered = errors.New("it needs a filter of the repository's own; use git restore")
 
 // Checkout returns a file of a commit as git would write it to the disk.
 func (r Repo) Checkout(ctx context.Context, commit, path string) ([]byte, error) {
-	if blanks, err := r.blankFilters(ctx); err != nil {
+	blanks, err := r.blankFilters(ctx)
+	if err != nil {
 		return nil, err
-	} else if len(blanks) > 0 {
-		return nil, ErrFiltered
+	}
+	if len(blanks) > 0 {
+		out, err := r.In(r.Root).Output(ctx, "check-attr", "-z", "filter", "--", path)
+		if err != nil {
+			return nil, err
+		}
+		fields := splitNUL(out) // the path, "filter" and its value
+		if len(fields) != 3 || slices.Contains(blanks, setting{"filter." + fields[2] + ".smudge", ""}) {
+			return nil, ErrFiltered
+		}
 	}
 	return r.Output(ctx, "cat-file", "--filters", commit+":"+path)
 }

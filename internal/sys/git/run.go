@@ -64,6 +64,9 @@ func (r Repo) Pipe(ctx context.Context, stdin []byte, args ...string) ([]byte, e
 	if err != nil {
 		return nil, err
 	}
+	if args[0] == "status" && r.Watched() {
+		filters = append(filters, setting{"core.fsmonitor", "true"}) // git's own daemon, not a program that is named
+	}
 	return r.run(ctx, filters, stdin, slices.Concat(args[:1], safeOptions(args[0]), args[1:]))
 }
 

@@ -1,0 +1,225 @@
+// Package scan is git status with a memory. It keeps git's last answer beside a
+// stamp for each file, and asks again only about the paths that have changed.
+// Comparing stamps takes a fraction of the time of git status, and where nothing
+// has changed no git starts.
+package scan
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
+	"github.com/snaphook/snaphook/internal/sys/git"
+)
+
+// maxPaths is how many paths git can match against a large index in less time
+// than it takes to look at everything.
+const maxPaths = 32
+
+// Result is the state of a working tree.
+type Result struct {
+	Head, Branch string
+	Entries      []git.Entry // edits that the index hides from git status too
+	Tips         []git.Tip
+
+	controls fsinfo.Stamp // of the index, the refs and the like
+	hidden   []git.Entry
+	folders  []folder // all that git does not ignore
+}
+
+// Status returns the state of a working tree, and keeps it in the file memory
+// for the next time. It does without one that is missing, damaged or unwritable.
+func Status(ctx context.Context, repo git.Repo, memory string) (*Result, error) {
+	data, _ := state.ReadFile(memory)
+	r := decode(data)
+	start := time.Now()
+	controls := stampControls(repo, start)
+	settled := controls.Same(r.controls)
+	r.controls = controls
+
+	// Stamps are read before git looks, so that a change in between shows next time.
+	askAll := !settled || repo.Watched()
+	changes, moved := r.compare(repo.Root, !askAll, start)
+	changed := r.worthAsking(changes)
+	if askAll || !canAsk(changed) {
+		changed = []string{"."}
+	}
+	if len(changed) > 0 {
+		if err := r.ask(ctx, repo, changed, settled); err != nil {
+			return nil, err
+		}
+		r.extend(repo.Root, start)
+	}
+	if moved || len(changed) > 0 {
+		_ = state.WriteFile(memory, r.encode())
+	}
+	return r, nil
+}
+
+// stampControls folds the stamps of git's own files into one.
+func stampControls(repo git.Repo, start time.Time) fsinfo.Stamp {
+	paths, refs := repo.Controls()
+	for _, top := range refs {
+		// Git replaces a ref by renaming, which changes its folder.
+		_ = filepath.WalkDir(top, func(dir string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				paths = append(paths, dir)
+			}
+			return nil
+		})
+	}
+	var all fsinfo.Stamp
+	for _, name := range paths {
+		all *= 31
+		info, err := os.Stat(name)
+		if err != nil {
+			continue
+		}
+		stamp := fsinfo.StampOf(info, start)
+		if stamp == 0 {
+			return 0
+		}
+		all += stamp
+	}
+	return all
+}
+
+// worthAsking returns the paths of which git may now say something else.
+func (r *Result) worthAsking(changes []change) []string {
+	if len(changes) == 0 {
+		return nil
+	}
+	loose := map[string]bool{}
+	for _, e := range r.Entries {
+		if e.Index == git.Untracked || e.Index == git.Ignored {
+			loose[e.Path] = true
+		}
+	}
+	var paths []string
+	for _, c := range changes {
+		name := path.Base(c.path)
+		switch {
+		case name == ".gitignore" || name == ".gitattributes":
+			paths = append(paths, path.Dir(c.path))
+		case !c.content || !loose[c.path]:
+			paths = append(paths, c.path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// canAsk reports whether git can be asked about just these paths.
+func canAsk(paths []string) bool {
+	if len(paths) > maxPaths || slices.Contains(paths, ".") {
+		return false
+	}
+	// There git may spell a name beyond ASCII otherwise than the disk does.
+	return !git.FoldsCase || !strings.ContainsFunc(strings.Join(paths, ""), func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// ask replaces what is known at and under paths with git's answer. Unless the
+// index and the refs are settled, it reads those anew as well.
+func (r *Result) ask(ctx context.Context, repo git.Repo, paths []string, settled bool) error {
+	var others sync.WaitGroup
+	var hiddenErr, tipsErr error
+	if !settled {
+		others.Go(func() { r.hidden, hiddenErr = repo.Hidden(ctx) })
+		others.Go(func() { r.Tips, tipsErr = repo.Tips(ctx) })
+	}
+	pathspecs := paths
+	if slices.Contains(paths, ".") {
+		pathspecs = nil
+	}
+	status, err := repo.Unsaved(ctx, pathspecs...)
+	others.Wait()
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(hiddenErr, tipsErr); err != nil {
+		return err
+	}
+
+	asked := func(e git.Entry) bool {
+		return slices.ContainsFunc(paths, func(dir string) bool { return holds(dir, e.Path) })
+	}
+	hidden := slices.DeleteFunc(slices.Clone(r.hidden), func(e git.Entry) bool { return !asked(e) })
+	edited, _ := repo.Edited(ctx, hidden) // a file that git cannot read counts as edited
+
+	r.Head = status.Head
+	r.Branch = status.Branch
+	r.Entries = slices.Concat(slices.DeleteFunc(r.Entries, asked), status.Entries, edited)
+	return nil
+}
+
+// holds reports whether rel is dir or lies under it.
+func holds(dir, rel string) bool {
+	if dir == "." {
+		return true
+	}
+	if len(rel) < len(dir) || len(rel) > len(dir) && rel[len(dir)] != '/' {
+		return false
+	}
+	return rel[:len(dir)] == dir || git.FoldsCase && strings.EqualFold(rel[:len(dir)], dir)
+}
+
+// Links returns the symbolic links outside ignored folders.
+func (r *Result) Links() []string {
+	var links []string
+	for i := range r.folders {
+		f := &r.folders[i]
+		if !strings.Contains(f.names, linkEnd) {
+			continue
+		}
+		for name, kind := range f.entries() {
+			if kind == isLink {
+				links = append(links, path.Join(f.path, name))
+			}
+		}
+	}
+	return links
+}
+
+// Repos returns the submodules and other repositories outside ignored folders.
+func (r *Result) Repos() []string {
+	var repos []string
+	for _, f := range r.folders {
+		if f.nested {
+			repos = append(repos, f.path)
+		}
+	}
+	return repos
+}
+
+// Tracks reports whether git tracks a file under dir, placeholders such as
+// .gitkeep aside.
+func (r *Result) Tracks(dir string) bool {
+	loose := map[string]bool{}
+	for _, e := range r.Entries {
+		if (e.Index == git.Untracked || e.Index == git.Ignored) && holds(dir, e.Path) {
+			loose[e.Path] = true
+		}
+	}
+	for i := range r.folders {
+		f := &r.folders[i]
+		if !holds(dir, f.path) {
+			continue
+		}
+		for name, kind := range f.entries() {
+			if kind != isFolder && name[0] != '.' && !loose[path.Join(f.path, name)] {
+				return true
+			}
+		}
+	}
+	return false
+}
