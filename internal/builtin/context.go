@@ -1,9 +1,13 @@
 package builtin
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,118 +16,180 @@ import (
 	"unicode/utf16"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/proc"
 )
 
 var contextHook = Hook{
 	Name:    "context",
-	Summary: "Gives the model the branch, unsaved files, last commits and the team's notes",
+	Summary: "Gives the model the state of git, and the team's notes, files and commands' output",
 	Events:  []agent.Kind{agent.SessionStart},
+	Limit:   contextCommandLimit + 3*time.Second,
 	Run:     runContext,
 }
 
 const (
-	// Claude Code swaps a context of over 10,000 characters for a preview.
-	contextCap   = 9500
-	contextFiles = 20
+	contextCap          = 9500 // Claude Code swaps a context of over 10,000 characters for a preview
+	contextCommandLimit = 5 * time.Second
+
+	// contextRead is so far above the cap that a credential which it cuts in two is never shown.
+	contextRead = 256 << 10
 )
 
-func runContext(ctx context.Context, job *Job) (reply agent.Reply, _ error) {
-	var lines []string
-	if repo, ok := git.Find(job.Dir); ok {
-		lines = gitFacts(ctx, repo)
-	}
-	if len(job.Config.Context.Notes) > 0 {
-		lines = append(lines, "Notes from the team:")
-	}
-	for _, note := range job.Config.Context.Notes {
-		lines = append(lines, "- "+strings.ReplaceAll(note, "\n", "\n  "))
-	}
-	var kept []string
-	room := contextCap
-	for _, line := range lines {
-		line = secret.Redact(line)
-		if size := 1 + len(utf16.Encode([]rune(line))); size <= room {
-			kept, room = append(kept, line), room-size
-		} else {
-			reply.Notice = "snaphook: some notes were left out, as the agent takes only 10,000 characters. Shorten those under [context]."
-		}
-	}
-	reply.Context = strings.Join(kept, "\n")
-	return reply, nil
+// A source is a file or a command, and what came of it.
+type source struct {
+	title  string
+	origin string // file and line
+	text   string
+	err    error
 }
 
-// gitFacts says what git can tell in the time that a starting session can
-// spare. Names and subjects are a stranger's text, so they are cut and quoted.
-func gitFacts(ctx context.Context, repo git.Repo) []string {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+func runContext(ctx context.Context, j *Job) (agent.Reply, error) {
+	wanted := j.Config.Context
+	sources := make([]source, len(wanted.Files)+len(wanted.Commands))
+	var running sync.WaitGroup
+	for i, command := range wanted.Commands {
+		running.Go(func() { sources[len(wanted.Files)+i] = commandSource(ctx, command) })
+	}
+	for i, file := range wanted.Files {
+		sources[i] = fileSource(ctx, j, file)
+	}
+	facts := strings.Join(gitLines(ctx, j), "\n")
+	text := facts + "\n" + strings.Join(noteLines(j, contextCap-characters(facts)), "\n")
+	running.Wait()
+
+	for i, s := range sources {
+		if s.err != nil {
+			j.Tell("context "+s.title, fmt.Sprintf("the context at %s was left out: %v.", s.origin, s.err))
+			s.text = ""
+		}
+		sources[i].title = j.Redactor().Excerpt(s.title, 200)
+		sources[i].text = strings.TrimSpace(plain.Lines(j.Redactor().Mask(s.text)))
+	}
+	sources = slices.DeleteFunc(sources, func(s source) bool { return s.text == "" })
+	return agent.Reply{Context: strings.TrimSpace(text + share(sources, contextCap-characters(text)))}, nil
+}
+
+func gitLines(ctx context.Context, j *Job) []string {
+	repo, ok := git.Find(j.Dir)
+	if !ok {
+		return nil
+	}
+	facts := gitFacts{repo, j.Redactor()}
+	// On resuming and after compaction, the client's own status is as old as the session.
+	if j.Agent == agent.Claude && j.Source == "startup" {
+		return facts.beyondStatus(ctx)
+	}
+	return facts.all(ctx)
+}
+
+// noteLines returns the notes that fit in room characters.
+func noteLines(j *Job, room int) []string {
+	var lines []string
+	for _, note := range j.Config.Context.Notes {
+		line := "- " + strings.ReplaceAll(j.Redactor().Redact(note), "\n", "\n  ")
+		if characters(line) >= room {
+			j.Tell("long notes", "some notes were left out, as the agent takes only 10,000 characters. "+
+				"Shorten those under [context].")
+			continue
+		}
+		lines = append(lines, line)
+		room -= characters(line) + 1
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return slices.Insert(lines, 0, "Notes from the team:")
+}
+
+func commandSource(ctx context.Context, c config.Command) source {
+	ctx, cancel := context.WithTimeout(ctx, contextCommandLimit)
 	defer cancel()
-	var log []byte
-	var logging sync.WaitGroup
-	logging.Go(func() { log, _ = repo.Output(ctx, "log", "-5", "--format=%h %s") }) // it fails before the first commit
-	status, err := repo.Status(ctx)
-	logging.Wait()
-
-	var lines []string
-	if branch := cmp.Or(status.Branch, repo.Branch()); branch != "" {
-		lines = append(lines, "Git branch: "+cite(branch))
-	} else if err == nil {
-		lines = append(lines, fmt.Sprintf("Git branch: none; HEAD is detached at %.7s", status.Head))
+	env := append(os.Environ(), "NO_COLOR=1", "PWD="+c.Dir)
+	result, err := proc.Cmd{Line: c.Line, Dir: c.Dir, Env: env, Limit: contextRead}.Run(ctx)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("`%s` took over %v", c.Line, contextCommandLimit)
+	case err == nil && result.Code != 0:
+		reason, _, _ := strings.Cut(strings.TrimSpace(string(result.Stderr)), "\n")
+		err = fmt.Errorf("`%s` failed with status %d %q", c.Line, result.Code, reason)
 	}
-	if status.Upstream != "" {
-		lines[0] += fmt.Sprintf(", %d ahead of and %d behind %s", status.Ahead, status.Behind, cite(status.Upstream))
-	}
-	if operation, _ := repo.Paused(); operation != "" {
-		lines = append(lines, "A "+operation+" is in progress.")
-	}
-	if err == nil {
-		lines = append(lines, unsavedFacts(status.Entries)...)
-	}
-	if len(log) > 0 {
-		lines = append(lines, "Last commits:")
-	} else if err == nil && status.Head == "" {
-		lines = append(lines, "There are no commits yet.")
-	}
-	for line := range strings.Lines(string(log)) {
-		id, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		lines = append(lines, "  "+id+" "+cite(subject))
-	}
-	return lines
+	return source{title: "Output of `" + c.Line + "`", origin: c.Origin, text: string(result.Stdout), err: err}
 }
 
-// unsavedFacts lists conflicts, then changed files, then untracked ones.
-func unsavedFacts(entries []git.Entry) []string {
-	entries = slices.DeleteFunc(entries, func(e git.Entry) bool { return e.Index == git.Ignored })
-	if len(entries) == 0 {
-		return []string{"Unsaved files: none"}
+func fileSource(ctx context.Context, j *Job, f config.ContextFile) source {
+	s := source{title: "The file " + strconv.Quote(f.Path), origin: f.Origin}
+	if j.Agent == agent.Claude && filepath.Clean(f.Path) == "CLAUDE.md" {
+		return s
 	}
-	lines := []string{fmt.Sprintf("Unsaved files (%d):", len(entries))}
-	for _, conflicts := range []bool{true, false} {
-		for _, e := range entries {
-			if (e.Index == git.Unmerged) == conflicts && len(lines) <= contextFiles {
-				lines = append(lines, "  "+entryState(e)+" "+cite(e.Path))
-			}
+	s.text, s.err = readContextFile(ctx, j.Config, f.Path)
+	if f.Optional && errors.Is(s.err, fs.ErrNotExist) {
+		s.err = nil
+	}
+	return s
+}
+
+// readContextFile returns the start of a file that the model may see. An approval
+// names the file, and a later commit may have made that name a link to any other.
+func readContextFile(ctx context.Context, c *config.Config, name string) (string, error) {
+	path := name
+	if !filepath.IsAbs(name) {
+		path = filepath.Join(c.Root, name)
+		if !fspath.Holds(fspath.Physical(c.Root), fspath.Physical(path)) {
+			return "", fmt.Errorf("%s leads out of the project", name)
 		}
 	}
-	if more := len(entries) - contextFiles; more > 0 {
-		lines = append(lines, fmt.Sprintf("  and %d more", more))
+	read := tool.Call{Kind: tool.Read, Dir: c.Root, Paths: []string{path}}
+	if Judge(ctx, c, read).Verdict == guard.Deny {
+		return "", fmt.Errorf("%s is secret", name)
 	}
-	return lines
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is no regular file", name)
+	}
+	file, err := state.Open(path, os.O_RDONLY)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, contextRead))
+	return string(plain.Decode(data)), err
 }
 
-func entryState(e git.Entry) string {
+// share writes the sources in room characters. Each has an equal part, and the
+// long ones get what the short ones leave.
+func share(sources []source, room int) string {
+	sections := make([]string, len(sources))
+	order := make([]int, len(sources))
+	for i, s := range sources {
+		sections[i] = "\n\n" + s.title + ":\n" + s.text
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(sections[a]) - len(sections[b]) })
+	for done, i := range order {
+		sections[i] = shorten(sections[i], room/(len(order)-done))
+		room -= characters(sections[i])
+	}
+	return strings.Join(sections, "")
+}
+
+// shorten cuts a text to room characters, and says so.
+func shorten(text string, room int) string {
+	const mark = "\n[The rest was cut.]"
+	units := utf16.Encode([]rune(text))
 	switch {
-	case e.Index == git.Unmerged:
-		return "conflicted"
-	case e.Index == git.Untracked:
-		return "untracked"
-	case e.Index == git.Deleted || e.Worktree == git.Deleted:
-		return "deleted"
-	case e.Worktree == git.Unchanged:
-		return "staged"
+	case len(units) <= room:
+		return text
+	case room <= len(mark):
+		return ""
 	}
-	return "modified"
+	return string(utf16.Decode(units[:room-len(mark)])) + mark
 }
 
-func cite(text string) string { return strconv.Quote(secret.Excerpt(text, 120)) }
+// characters counts as the client does.
+func characters(text string) int { return len(utf16.Encode([]rune(text))) }

@@ -2,153 +2,142 @@ package builtin
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/builtin/format"
+	"github.com/snaphook/snaphook/internal/guard/effect/patch"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
-	"github.com/snaphook/snaphook/internal/sys/glob"
-	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
 var formatHook = Hook{
 	Name:    "format",
 	Summary: "Runs the project's formatter on the file just edited",
-	Events:  []agent.Kind{agent.AfterTool},
+	Events:  []agent.Kind{agent.BeforeTool, agent.AfterTool},
 	After:   []tool.Kind{tool.Write, tool.Edit, tool.Patch},
 	Limit:   formatLimit + 5*time.Second,
 	Run:     runFormat,
 }
 
+const formatLimit = 20 * time.Second
+
+// The session's files for each file that is being edited.
 const (
-	formatLimit   = 20 * time.Second
-	formatMaxFile = 4 << 20 // nobody writes more by hand
+	originalPrefix = "format-original " // its content before the edit
+	rejectedPrefix = "format-rejected " // the hash of content that the formatter refused
 )
 
-// offline keeps the launchers that would fetch a missing formatter from doing so.
-var offline = []string{
-	"npm_config_offline=true", "npm_config_yes=false", "COREPACK_ENABLE_NETWORK=0", "YARN_ENABLE_NETWORK=0",
-	"UV_OFFLINE=1", "PIP_NO_INDEX=1", "GOPROXY=off", "RUSTUP_AUTO_INSTALL=0", "NO_COLOR=1",
-}
-
-func runFormat(ctx context.Context, job *Job) (reply agent.Reply, err error) {
-	if len(job.Config.Formatters) == 0 {
+func runFormat(ctx context.Context, j *Job) (reply agent.Reply, err error) {
+	if len(j.Config.Formatters) == 0 || !j.isEdit() {
 		return reply, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, formatLimit)
 	defer cancel()
-	var complaints []string
-	for _, file := range job.edited() {
-		complaint, e := formatFile(ctx, job, file)
-		if err = errors.Join(err, e); complaint != "" {
-			complaints = append(complaints, complaint)
+	for _, path := range j.edited() {
+		f, ok := format.For(j.Config, path)
+		switch {
+		case !ok:
+		case j.Kind == agent.AfterTool:
+			complaint, fault := formatFile(ctx, j, f)
+			reply.Merge(complaint)
+			err = errors.Join(err, fault)
+		case j.Reply.Decision != agent.Block:
+			err = errors.Join(err, keepOriginal(j, f))
 		}
-	}
-	if len(complaints) > 0 {
-		reply = agent.Reply{Decision: agent.Block, Reason: strings.Join(complaints, "\n\n")}
 	}
 	return reply, err
 }
 
-// formatFile returns what the formatter has against the file, for the model.
-func formatFile(ctx context.Context, job *Job, file string) (string, error) {
-	c := job.Config
-	root, file := fspath.Physical(c.Root), fspath.Physical(file)
-	name, inside := fspath.Rel(root, file)
-	f := formatterFor(c, name)
-	// On Windows npm's programs are batch files, which read arguments as script.
-	if !inside || len(f.Args) == 0 || runtime.GOOS == "windows" && strings.ContainsAny(file, "&^%!") {
-		return "", nil
+// keepOriginal notes what a file holds before an edit. While the agent mends a
+// syntax error of its own, the original is still the one from before that error.
+func keepOriginal(j *Job, f format.File) error {
+	content, _ := f.Read() // a new file holds nothing
+	if move, moves := j.movedFrom(f.Path); moves {
+		content, _ = format.File{Path: move}.Read()
 	}
-	before, err := state.ReadSmall(file, formatMaxFile)
-	if err != nil || generated(name, before) || disowned(ctx, root, file) {
-		return "", nil //nolint:nilerr // such a file is left alone
+	rejected, _ := j.State().Read(rejectedPrefix + f.Path)
+	if string(rejected) == state.Name(string(content)) {
+		return nil
 	}
+	return j.State().Write(originalPrefix+f.Path, content)
+}
 
-	var folders []string // from the file's own up to the root
-	for dir := file; dir != root; dir = filepath.Dir(dir) {
-		folders = append(folders, filepath.Dir(dir))
+// original returns what a file held before the edit. Where no event came before
+// the edit, it is worked out from the call, or else taken from the last commit.
+func original(ctx context.Context, j *Job, f format.File) []byte {
+	if j.State().Has(originalPrefix + f.Path) {
+		content, _ := j.State().Read(originalPrefix + f.Path)
+		return content
 	}
-	cmd := proc.Cmd{
-		Args: append(slices.Clone(f.Args), file), Dir: cmp.Or(formatterHome(f.Args, folders), root),
-		Env: append(os.Environ(), offline...), Limit: 16 << 10, Combined: true,
+	if j.Call.Replaced != "" && j.Call.Content != "" {
+		content, _ := f.Read()
+		return bytes.Replace(content, []byte(j.Call.Content), []byte(j.Call.Replaced), 1)
 	}
-	if f.Trusted {
-		// A new worktree has nothing installed, but the main one has.
-		cmd.Args[0] = nearestProgram(f.Args[0], append(folders, filepath.Dir(c.Grant.Repo)))
+	repo, ok := git.Find(filepath.Dir(f.Path))
+	if !ok {
+		return nil
 	}
-	result, err := cmd.Run(ctx)
-	if result.Code < 0 { // killed, perhaps halfway through writing
-		if after, e := os.ReadFile(file); e == nil && !bytes.Equal(after, before) {
-			err = errors.Join(err, os.WriteFile(file, before, 0o600))
-		}
+	name, _ := fspath.Rel(repo.Root, f.Path)
+	content, _ := repo.Checkout(ctx, "HEAD", name)
+	return content
+}
+
+// formatFile answers with what the formatter has against the file, for the model.
+func formatFile(ctx context.Context, j *Job, f format.File) (agent.Reply, error) {
+	before := original(ctx, j, f)
+	err := f.Format(ctx, before)
+	program := f.Args[0]
+	if rejection, ok := errors.AsType[*format.Rejection](err); ok {
+		content, _ := f.Read()
+		output := j.Redactor().Excerpt(rejection.Output, 2000)
+		reason := fmt.Sprintf("The edit was saved, but %s cannot format %s:\n%s", program, f.Name, output)
+		return agent.Reply{Decision: agent.Block, Reason: reason}, errors.Join(
+			j.State().Write(originalPrefix+f.Path, before),
+			j.State().Write(rejectedPrefix+f.Path, []byte(state.Name(string(content)))),
+		)
+	}
+	for _, prefix := range []string{originalPrefix, rejectedPrefix} {
+		_, _ = j.State().Remove(prefix + f.Path) // what stays goes with the session
 	}
 	switch {
-	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist), result.Code == 126, result.Code == 127:
-		job.Tell("missing "+f.Args[0], fmt.Sprintf("%s is not installed, so %s was not formatted. Install it, or change %s.", f.Args[0], name, f.Origin))
-		return "", nil
 	case errors.Is(err, context.DeadlineExceeded):
-		return "", fmt.Errorf("%s took over %v, so the file was left as it was; check %s", f.Args[0], formatLimit, f.Origin)
+		err = fmt.Errorf("%s took over %v, so the file was left as it was; check %s", program, formatLimit, f.Origin)
+	case errors.Is(err, format.ErrUnformatted):
+		j.Log(journal.Entry{Verdict: journal.Note, Message: "left as written: " + err.Error(), Paths: []string{f.Path}})
+		err = nil
+	case errors.Is(err, format.ErrMissing):
+		j.Tell("missing "+program,
+			fmt.Sprintf("%s is not installed, so %s was not formatted. Install it, or change %s.", program, f.Name, f.Origin))
+		err = nil
 	case err != nil:
-		return "", fmt.Errorf("%w; check %s", err, f.Origin)
-	case result.Code == 0:
-		return "", nil
+		err = fmt.Errorf("%w; check %s", err, f.Origin)
 	}
-	output := strings.ReplaceAll(string(result.Stdout), root+string(filepath.Separator), "")
-	return fmt.Sprintf("The edit was saved, but %s cannot format %s:\n%s", f.Args[0], name, secret.Excerpt(strings.TrimSpace(output), 2000)), nil
+	return agent.Reply{}, err
 }
 
-func formatterFor(c *config.Config, name string) config.Formatter {
-	for _, f := range slices.Backward(c.Formatters) {
-		if glob.Match(f.Glob, name) {
-			return f
+// movedFrom returns the file that a patch moves to a path with no links in it.
+func (j *Job) movedFrom(path string) (string, bool) {
+	if j.Call.Kind != tool.Patch {
+		return "", false
+	}
+	place := func(name string) string {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(j.Call.Dir, name)
+		}
+		return fspath.Physical(name)
+	}
+	for _, change := range patch.Parse(j.Call.Command) {
+		if change.MoveTo != "" && place(change.MoveTo) == path {
+			return place(change.Path), true
 		}
 	}
-	return config.Formatter{}
-}
-
-// formatterHome returns the nearest folder with a file that the formatter looks
-// for only where it starts, or "" if there is none.
-func formatterHome(args, folders []string) string {
-	for _, folder := range folders {
-		for _, tie := range [][2]string{{"prettier", ".prettierignore"}, {"biome", "biome.json"}, {"biome", "biome.jsonc"}} {
-			if !slices.Contains(args, tie[0]) {
-				continue
-			}
-			if _, err := os.Stat(filepath.Join(folder, tie[1])); err == nil {
-				return folder
-			}
-		}
-	}
-	return ""
-}
-
-// nearestProgram looks for a program among what is installed in each folder,
-// and otherwise leaves it to PATH.
-func nearestProgram(program string, folders []string) string {
-	if strings.ContainsAny(program, `/\`) {
-		return program
-	}
-	for _, folder := range folders {
-		for _, bin := range []string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"} {
-			if found, err := exec.LookPath(filepath.Join(folder, bin, program)); err == nil {
-				return found
-			}
-		}
-	}
-	return program
+	return "", false
 }

@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/internal/builtin/notify"
 	"github.com/snaphook/snaphook/internal/cli/doctor"
 	"github.com/snaphook/snaphook/internal/cli/term"
 )
@@ -29,7 +25,7 @@ of the project's code, and exits 1 if it finds a fault.`,
 			ctx, stop := interruptible(cmd)
 			defer stop()
 			if sample {
-				return sendSample(ctx, stdout(cmd))
+				return sendSample(ctx, cmd)
 			}
 			l, err := client.load()
 			if err != nil {
@@ -83,22 +79,4 @@ func (v view) diagnosis(r *doctor.Report) {
 		faults = term.Count(len(r.Findings), "fault")
 	}
 	v.Printf("Checked %s: %s.\n", term.Count(r.Hooks, "hook"), faults)
-}
-
-func sendSample(ctx context.Context, p *term.Printer) error {
-	const title, body = "snaphook", "This is how an agent tells you that it is waiting."
-	switch err := notify.Send(ctx, title, body); {
-	case errors.Is(err, notify.ErrNoDesktop) && p.Terminal:
-		p.Printf("%s", notify.Sequence(title, body))
-		p.Wrap("", "There is no desktop here, so a sample went to this terminal. If nothing showed, switch on notifications or the bell in the terminal's settings.")
-	case errors.Is(err, notify.ErrNoDesktop):
-		return fmt.Errorf("%w; run this in the terminal in which you use the agent", err)
-	case err != nil:
-		return fmt.Errorf("the sample was not sent: %w; check that a notification service is running", err)
-	case runtime.GOOS == "darwin":
-		p.Wrap("", "Sent a sample. If nothing showed: "+notify.MacPermission)
-	default:
-		p.Wrap("", "Sent a sample. If nothing showed, check the desktop's do-not-disturb setting.")
-	}
-	return nil
 }

@@ -1,5 +1,6 @@
-// Package notify shows a message on the user's desktop or in their terminal.
-// The message travels as an argument or a variable, never as part of a script.
+// Package notify shows a message on the user's desktop or in their terminal, or
+// hands it to their command. It travels as an argument, a variable or input, never
+// as part of a script.
 package notify
 
 import (
@@ -40,13 +41,7 @@ func Start(title, body string) error {
 	if err != nil {
 		return err
 	}
-	// Its streams are null, so the agent does not wait for them to close.
-	cmd := exec.CommandContext(context.Background(), c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Env = c.Dir, c.Env
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	return cmd.Process.Release()
+	return c.Detach()
 }
 
 // Send shows a desktop notification and waits to hear that it was taken.
@@ -55,11 +50,7 @@ func Send(ctx context.Context, title, body string) error {
 	if err != nil {
 		return err
 	}
-	result, err := c.Run(ctx)
-	if err == nil && result.Code != 0 {
-		err = fmt.Errorf("%s failed: %s", c.Args[0], flat(string(result.Stderr)))
-	}
-	return err
+	return wait(ctx, c, c.Args[0])
 }
 
 func command(goos, title, body string) (proc.Cmd, error) {

@@ -1,7 +1,6 @@
-package builtin
+package format
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"path/filepath"
@@ -51,9 +50,5 @@ func disowned(ctx context.Context, root, file string) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second) // a git that hangs must leave the formatter its time
 	defer cancel()
-	if _, err := repo.Output(ctx, "check-ignore", "--quiet", "--", file); err == nil {
-		return true
-	}
-	out, _ := repo.Output(ctx, "check-attr", "linguist-generated", "--", file) // without git nothing is marked
-	return bytes.HasSuffix(out, []byte(": set\n")) || bytes.HasSuffix(out, []byte(": true\n"))
+	return repo.Ignores(ctx, file) || repo.Marks(ctx, file, "linguist-generated")
 }
