@@ -3,88 +3,77 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
-type object = map[string]jsontext.Value
-
-// objectOf returns the members of a JSON object, or nil for any other text.
-func objectOf(data []byte) (o object) {
-	if json.Unmarshal(data, &o, hook.Lenient()) != nil {
-		return nil
+// What the client's schema demands of an answer.
+var (
+	topFields = []jsontree.Field{
+		{Keys: "continue suppressOutput", Kind: jsontree.Bool},
+		{Keys: "stopReason reason systemMessage terminalSequence", Kind: jsontree.String},
+		{Keys: "decision", Kind: jsontree.String, OneOf: "approve block"},
+		{Keys: "hookSpecificOutput", Kind: jsontree.Object},
 	}
-	return o
-}
+	specificFields = []jsontree.Field{
+		{Keys: `hookEventName additionalContext permissionDecisionReason classifierContext initialUserMessage
+			sessionTitle displayContent worktreePath`, Kind: jsontree.String},
+		{Keys: "permissionDecision", Kind: jsontree.String, OneOf: "allow deny ask defer"},
+		{Keys: "action", Kind: jsontree.String, OneOf: "accept decline cancel"},
+		{Keys: "updatedInput decision content", Kind: jsontree.Object},
+		{Keys: "retry reloadSkills suppressOriginalPrompt", Kind: jsontree.Bool},
+		{Keys: "watchPaths", Kind: jsontree.Array, Each: &jsontree.Field{Kind: jsontree.String}},
+		{Keys: "updatedToolOutput updatedMCPToolOutput", Kind: jsontree.Any},
+	}
+	allowFields = []jsontree.Field{
+		{Keys: "behavior", Kind: jsontree.String},
+		{Keys: "updatedInput", Kind: jsontree.Object},
+		{Keys: "updatedPermissions", Kind: jsontree.Array},
+	}
+	denyFields = []jsontree.Field{
+		{Keys: "behavior", Kind: jsontree.String, OneOf: "allow deny", Required: true},
+		{Keys: "message", Kind: jsontree.String},
+		{Keys: "interrupt", Kind: jsontree.Bool},
+	}
+)
 
 func isAsync(line string) bool {
-	return strings.Contains(line, `"async"`) && objectOf([]byte(line))["async"].Kind() == 't'
+	return strings.Contains(line, `"async"`) && jsontree.Of([]byte(line)).Get("async").True()
 }
 
-// shape is what the client's schema demands of some keys.
-type shape struct {
-	keys  string
-	kinds string // the first characters that the JSON may have
-	oneOf string
+// misfit returns the first way in which n is not an object with these fields.
+func misfit(n *jsontree.Node, fields []jsontree.Field) error {
+	if !n.Is(jsontree.Object) {
+		return errors.New("it is not an object")
+	}
+	if found := jsontree.Check(n, fields); found != nil {
+		return fmt.Errorf("%s (%s)", found[0].Problem, found[0].Fix)
+	}
+	return nil
 }
 
-const (
-	aString  = `"`
-	aBoolean = "tf"
-	anObject = "{"
-)
+// answerReader takes from an answer the keys that count.
+type answerReader struct {
+	ignored []string
+}
 
-var (
-	topShapes = []shape{
-		{"continue suppressOutput", aBoolean, ""},
-		{"stopReason reason systemMessage terminalSequence", aString, ""},
-		{"decision", aString, "approve block"},
-		{"hookSpecificOutput", anObject, ""},
-	}
-	specificShapes = []shape{
-		{"hookEventName additionalContext permissionDecisionReason classifierContext initialUserMessage sessionTitle displayContent worktreePath", aString, ""},
-		{"permissionDecision", aString, "allow deny ask defer"},
-		{"action", aString, "accept decline cancel"},
-		{"updatedInput decision content", anObject, ""},
-		{"retry reloadSkills suppressOriginalPrompt", aBoolean, ""},
-		{"watchPaths", "[", ""},
-		{"updatedToolOutput updatedMCPToolOutput", `"tf{[0n`, ""},
-	}
-	allowShapes = []shape{{"behavior", aString, "allow"}, {"updatedInput", anObject, ""}, {"updatedPermissions", "[", ""}}
-	denyShapes  = []shape{{"behavior", aString, "allow deny"}, {"message", aString, ""}, {"interrupt", aBoolean, ""}}
-)
-
-// conform checks o against shapes. It removes the keys that they do not name, and returns those.
-func conform(o object, shapes []shape) (ignored []string, err error) {
-	for _, key := range slices.Sorted(maps.Keys(o)) {
-		i := slices.IndexFunc(shapes, func(s shape) bool { return plain.Listed(s.keys, key) })
-		if i < 0 {
-			ignored = append(ignored, key)
-			delete(o, key)
-		} else if s := shapes[i]; s.oneOf != "" && !plain.Listed(s.oneOf, textOf(o[key])) {
-			return nil, fmt.Errorf("%q is %.40s, not one of %s", key, o[key], strings.ReplaceAll(s.oneOf, " ", ", "))
-		} else if !strings.ContainsRune(s.kinds, rune(o[key].Kind())) {
-			return nil, fmt.Errorf("%q has the wrong type: %.40s", key, o[key])
+// keep removes the members of n that do not count, and notes their keys.
+func (r *answerReader) keep(n *jsontree.Node, counts func(key string) bool) {
+	n.Items = slices.DeleteFunc(n.Items, func(m *jsontree.Node) bool {
+		if !counts(m.Key) {
+			r.ignored = append(r.ignored, m.Key)
 		}
-	}
-	return ignored, nil
+		return !counts(m.Key)
+	})
 }
 
-func textOf(v jsontext.Value) string {
-	text, _ := jsontext.AppendUnquote(nil, v) // not a string reads as empty
-	return string(text)
-}
-
-func encode(v any) jsontext.Value {
-	data, _ := json.Marshal(v, hook.Lenient(), json.Deterministic(true)) // only JSON that was decoded comes here
-	return data
+// conform keeps the members of n that fields name, and checks them.
+func (r *answerReader) conform(n *jsontree.Node, fields []jsontree.Field) error {
+	r.keep(n, func(key string) bool { return jsontree.Find(fields, key) != nil })
+	return misfit(n, fields)
 }
 
 // parseAnswer reads a hook's standard output as the client does. The answer is
@@ -95,70 +84,110 @@ func parseAnswer(event hook.Name, stdout string) (answer *hook.Answer, ignored [
 	if !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
 		return nil, nil, nil
 	}
-	var top object
-	if err := json.Unmarshal([]byte(text), &top, hook.Lenient()); err != nil {
-		if isLog(text) {
-			return nil, nil, nil
-		}
-		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			err = syntax.Err
-		}
+	top, err := jsontree.Parse([]byte(text))
+	switch {
+	case err != nil && isLog(text):
+		return nil, nil, nil
+	case err != nil:
 		return nil, nil, fmt.Errorf("its output is not valid JSON: %w", err)
-	}
-	if top["async"].Kind() == 't' {
+	case top.Get("async").True():
 		return &hook.Answer{}, nil, nil
 	}
-	ignored, err = conform(top, topShapes)
-	if specific := objectOf(top["hookSpecificOutput"]); err == nil && specific != nil {
-		var more []string
-		more, err = conformSpecific(specific)
-		ignored, top["hookSpecificOutput"] = append(ignored, more...), encode(specific)
-	}
-	if err == nil {
-		err = json.Unmarshal(encode(top), &answer, hook.Lenient())
-	}
+	var r answerReader
+	answer, err = r.answer(top)
 	if err != nil {
 		return nil, nil, fmt.Errorf("its whole answer is dropped: %w", err)
 	}
 	if s := answer.Specific; s != nil && s.Event != event {
 		// The client notices too late to take back a top-level block.
-		if answer.Decision != hook.Block {
-			answer.Decision = ""
+		late := &hook.Answer{Reason: answer.Reason}
+		if answer.Decision == hook.Block {
+			late.Decision = hook.Block
 		}
-		return &hook.Answer{Decision: answer.Decision, Reason: answer.Reason}, nil, fmt.Errorf("its answer is for %s, not %s", s.Event, event)
+		return late, nil, fmt.Errorf("its answer is for %s, not %s", s.Event, event)
 	}
-	return answer, ignored, nil
+	return answer, r.ignored, nil
 }
 
-func conformSpecific(o object) (ignored []string, err error) {
-	name := hook.Name(textOf(o["hookEventName"]))
+func (r *answerReader) answer(n *jsontree.Node) (a *hook.Answer, err error) {
+	if err := r.conform(n, topFields); err != nil {
+		return nil, err
+	}
+	a = &hook.Answer{
+		StopReason:       n.Get("stopReason").Text(),
+		Decision:         hook.Decision(n.Get("decision").Text()),
+		Reason:           n.Get("reason").Text(),
+		SystemMessage:    n.Get("systemMessage").Text(),
+		TerminalSequence: n.Get("terminalSequence").Text(),
+		SuppressOutput:   n.Get("suppressOutput").True(),
+	}
+	if goesOn := n.Get("continue"); goesOn != nil {
+		a.Continue = new(goesOn.True())
+	}
+	if specific := n.Get("hookSpecificOutput"); specific != nil {
+		a.Specific, err = r.specific(specific)
+	}
+	return a, err
+}
+
+func (r *answerReader) specific(n *jsontree.Node) (s *hook.Specific, err error) {
+	name := hook.Name(n.Get("hookEventName").Text())
 	rules, _ := name.Rules()
 	switch {
 	case name == "":
 		return nil, errors.New(`hookSpecificOutput has no "hookEventName"`)
 	case rules.Fields == nil && name != hook.Notification:
 		return nil, fmt.Errorf("%.40s takes no hookSpecificOutput", name)
-	case name == hook.PermissionRequest:
-		verdict, shapes := objectOf(o["decision"]), denyShapes
-		if verdict["behavior"] == nil {
-			return nil, errors.New(`hookSpecificOutput has no "decision" with a "behavior"`)
-		}
-		if textOf(verdict["behavior"]) == "allow" {
-			shapes = allowShapes
-		}
-		if ignored, err = conform(verdict, shapes); err != nil {
-			return nil, err
-		}
-		o["decision"] = encode(verdict)
 	}
-	for _, key := range slices.Sorted(maps.Keys(o)) {
-		if key != "hookEventName" && !rules.Takes(key) {
-			ignored = append(ignored, key)
-			delete(o, key)
-		}
+	r.keep(n, func(key string) bool { return key == "hookEventName" || rules.Takes(key) })
+	if err := misfit(n, specificFields); err != nil {
+		return nil, err
 	}
-	_, err = conform(o, specificShapes)
-	return ignored, err
+	s = &hook.Specific{
+		Event:                  name,
+		Context:                n.Get("additionalContext").Text(),
+		Permission:             hook.Decision(n.Get("permissionDecision").Text()),
+		PermissionReason:       n.Get("permissionDecisionReason").Text(),
+		UpdatedInput:           n.Get("updatedInput").Raw(),
+		Retry:                  n.Get("retry").True(),
+		UpdatedOutput:          n.Get("updatedToolOutput").Raw(),
+		UpdatedMCPOutput:       n.Get("updatedMCPToolOutput").Raw(),
+		ClassifierContext:      n.Get("classifierContext").Text(),
+		InitialUserMessage:     n.Get("initialUserMessage").Text(),
+		SessionTitle:           n.Get("sessionTitle").Text(),
+		WatchPaths:             n.Get("watchPaths").Strings(),
+		ReloadSkills:           n.Get("reloadSkills").True(),
+		SuppressOriginalPrompt: n.Get("suppressOriginalPrompt").True(),
+		DisplayContent:         n.Get("displayContent").Text(),
+		WorktreePath:           n.Get("worktreePath").Text(),
+		Action:                 n.Get("action").Text(),
+		Content:                n.Get("content").Raw(),
+	}
+	if name == hook.PermissionRequest {
+		s.Request, err = r.verdict(n.Get("decision"))
+	}
+	return s, err
+}
+
+func (r *answerReader) verdict(n *jsontree.Node) (*hook.Verdict, error) {
+	if n == nil {
+		return nil, errors.New(`hookSpecificOutput has no "decision" with a "behavior"`)
+	}
+	behavior := hook.Decision(n.Get("behavior").Text())
+	fields := denyFields
+	if behavior == hook.Allow {
+		fields = allowFields
+	}
+	if err := r.conform(n, fields); err != nil {
+		return nil, err
+	}
+	return &hook.Verdict{
+		Behavior:           behavior,
+		UpdatedInput:       n.Get("updatedInput").Raw(),
+		UpdatedPermissions: n.Get("updatedPermissions").Raw(),
+		Message:            n.Get("message").Text(),
+		Interrupt:          n.Get("interrupt").True(),
+	}, nil
 }
 
 // isLog reports whether text is lines of JSON, none of which means anything as
@@ -168,8 +197,11 @@ func isLog(text string) bool {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		o := objectOf([]byte(line))
-		if _, err := conform(o, topShapes); !jsontext.Value(line).IsValid(hook.Lenient()) || err == nil && len(o) > 0 {
+		n := jsontree.Of([]byte(line))
+		if n == nil {
+			return false
+		}
+		if new(answerReader).conform(n, topFields) == nil && len(n.Items) > 0 {
 			return false
 		}
 	}

@@ -1,15 +1,18 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/go-json-experiment/json"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/client"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -22,19 +25,24 @@ func (m *merger) decideCall(results []Result) {
 	var winner, rewriter Result
 	for _, r := range results { // of equals, the last to end wins
 		if slices.Index(precedence, r.Decision) >= slices.Index(precedence, m.Decision) {
-			m.Decision, m.Reason, winner = r.Decision, r.Reason, r
+			m.decide(r.Decision, r.Reason)
+			winner = r
 		}
-		if s := r.Answer.Specific; s != nil && s.UpdatedInput != nil {
-			m.UpdatedInput, rewriter = s.UpdatedInput, r
+		if input := r.specific().UpdatedInput; input != nil {
+			m.UpdatedInput = input
+			rewriter = r
 		}
 	}
-	if m.Decision == hook.Allow && !winner.Second && rewriter.Second && !bytes.Equal(encode(objectOf(m.UpdatedInput)), encode(objectOf(m.Event.ToolInput))) {
-		m.Decision, m.Reason = hook.None, ""
+	managedAllow := m.Decision == hook.Allow && !winner.Step.second()
+	rewrittenLater := m.UpdatedInput != nil && rewriter.Step.second()
+	if managedAllow && rewrittenLater && !sameJSON(m.UpdatedInput, m.Event.ToolInput) {
+		m.decide(hook.None, "")
 		m.note("a managed hook's allow does not hold for an input that a later hook has changed")
 	}
 	var refusal *settings.Rule
-	if m.Event.Name == hook.PreToolUse && m.Decision != hook.Deny && !slices.ContainsFunc(results, func(r Result) bool { return r.Second }) {
-		refusal = m.callWith(m.input()).refusal(m.permissions, true)
+	secondStage := slices.ContainsFunc(results, func(r Result) bool { return r.Step.second() })
+	if m.Event.Name == hook.PreToolUse && m.Decision != hook.Deny && !secondStage {
+		refusal = m.callWith(m.input()).Refusal(m.permissions(), true)
 	}
 	switch {
 	case refusal != nil:
@@ -43,7 +51,8 @@ func (m *merger) decideCall(results []Result) {
 	case m.Decision == hook.Block:
 		m.User = append(m.User, m.label+" operation blocked by hook:\n"+winner.quote())
 	case m.Decision == hook.Deny:
-		if m.UpdatedInput = nil; !winner.Second && m.Event.Name == hook.PreToolUse {
+		m.UpdatedInput = nil
+		if !winner.Step.second() && m.Event.Name == hook.PreToolUse {
 			m.Context = nil // a managed hook's denial is all that the model hears
 		}
 		m.Model = append(m.Model, m.label+" hook error: "+winner.quote())
@@ -62,8 +71,27 @@ func (m *merger) decideCall(results []Result) {
 	}
 }
 
+func (m *merger) decide(d hook.Decision, reason string) {
+	m.Decision = d
+	m.Reason = reason
+}
+
+func sameJSON(a, b hook.RawJSON) bool {
+	var x, y any
+	err := errors.Join(json.Unmarshal(a, &x, jsontree.Lenient()), json.Unmarshal(b, &y, jsontree.Lenient()))
+	return err == nil && reflect.DeepEqual(x, y)
+}
+
+// inputMisfit says why a tool would not take a new input, if there is one.
+func inputMisfit(tool string, input hook.RawJSON) error {
+	if input == nil {
+		return nil
+	}
+	return misfit(jsontree.Of(input), client.Input(tool))
+}
+
 // input returns the tool's input as the hooks leave it.
-func (m *merger) input() jsontext.Value {
+func (m *merger) input() hook.RawJSON {
 	if m.UpdatedInput != nil {
 		return m.UpdatedInput
 	}
@@ -75,18 +103,21 @@ func (m *merger) applyPermissions() {
 	if m.refuseBadInput() {
 		return
 	}
-	call, mode := m.callWith(m.input()), m.Event.PermissionMode
-	i := slices.IndexFunc(m.permissions, call.breaks)
+	call := m.callWith(m.input())
+	mode := m.Event.PermissionMode
+	rules := m.permissions()
+	i := slices.IndexFunc(rules, call.Breaks)
 	switch {
-	case i >= 0 && (m.permissions[i].Deny || m.Decision != hook.Ask):
-		m.overrule(m.permissions[i])
+	case i >= 0 && (rules[i].Deny || m.Decision != hook.Ask):
+		m.overrule(rules[i])
 	case m.Decision != hook.Allow:
-	case call.removesVital():
+		return
+	case call.RemovesVital():
 		m.ask("the client asks about this removal whatever a hook allows")
-	case mode == "plan" && call.mayChange():
-		m.Decision, m.Reason = hook.None, ""
+	case mode == "plan" && call.MayChange():
+		m.decide(hook.None, "")
 		m.note("a hook's allow does not lift plan mode")
-	case mode != "bypassPermissions" && call.editsSensitive():
+	case mode != "bypassPermissions" && call.EditsSensitive():
 		m.ask("the client asks about this file whatever a hook allows")
 	}
 }
@@ -94,11 +125,11 @@ func (m *merger) applyPermissions() {
 // refuseBadInput denies a call whose new input the tool would not take, and
 // reports whether it did.
 func (m *merger) refuseBadInput() bool {
-	err := lacks(m.UpdatedInput, inputKeys[m.Event.Tool])
-	if m.UpdatedInput == nil || err == nil {
+	err := inputMisfit(m.Event.Tool, m.UpdatedInput)
+	if err == nil {
 		return false
 	}
-	m.refuse("updatedInput replaces the whole input, and this one " + err.Error())
+	m.refuse("updatedInput replaces the whole input, and in this one " + err.Error())
 	return true
 }
 
@@ -123,12 +154,13 @@ func (m *merger) ask(why string) {
 		m.refuse(why + ", and dontAsk mode asks nobody")
 		return
 	}
-	m.Decision, m.Reason = hook.Ask, why
+	m.decide(hook.Ask, why)
 }
 
 // refuse denies the call for a reason of the client's own.
 func (m *merger) refuse(why string) {
-	m.Verdict, m.Halt = Verdict{Decision: hook.Deny, Reason: why}, false
+	m.Verdict = Verdict{Decision: hook.Deny, Reason: why}
+	m.Halt = false
 	m.Model = append(m.Model, "The call fails.")
 }
 
@@ -139,23 +171,27 @@ func (m *merger) decideRequest(results []Result) {
 		return
 	}
 	first := results[i]
-	verdict := cmp.Or(cmp.Or(first.Answer.Specific, &hook.Specific{}).Request, &hook.Verdict{})
-	m.Decision, m.Reason = first.Decision, first.Reason
+	verdict := cmp.Or(first.specific().Request, &hook.Verdict{})
+	m.decide(first.Decision, first.Reason)
 	if first.blocks() {
 		m.Halt = verdict.Interrupt
 		m.Model = append(m.Model, first.quote())
 		return
 	}
 	if verdict.UpdatedPermissions != nil {
-		m.addExtra(object{"updatedPermissions": verdict.UpdatedPermissions})
+		m.addExtra("updatedPermissions", verdict.UpdatedPermissions)
 	}
-	if len(objectOf(verdict.UpdatedInput)) == 0 {
+	if len(jsontree.Of(verdict.UpdatedInput).All()) == 0 {
 		return
 	}
 	m.UpdatedInput = verdict.UpdatedInput
+	if m.refuseBadInput() {
+		return
+	}
 	// The request has had its answer, so even an ask rule now refuses.
-	if i := slices.IndexFunc(m.permissions, m.callWith(m.UpdatedInput).breaks); !m.refuseBadInput() && i >= 0 {
-		m.refuse(applies(m.permissions[i]) + " to the new input")
+	rules := m.permissions()
+	if i := slices.IndexFunc(rules, m.callWith(m.UpdatedInput).Breaks); i >= 0 {
+		m.refuse(applies(rules[i]) + " to the new input")
 	}
 }
 
@@ -167,25 +203,30 @@ func (m *merger) decideOther(results []Result) {
 	for _, r := range results {
 		// The first refusal drops a prompt. Elsewhere every reason is passed on.
 		if r.blocks() && (!prompt || reasons == nil) {
-			reasons, quoted = append(reasons, r.Reason), append(quoted, r.quote())
+			reasons = append(reasons, r.Reason)
+			quoted = append(quoted, r.quote())
 		}
 		m.takeOutput(r)
 	}
 	slices.Sort(reasons) // so that their order is no race
 	m.Reason = strings.Join(reasons, "\n")
-	if reasons != nil || isStop(name) && m.Context != nil || m.Halt && (prompt || name == hook.PostToolBatch) {
+	keepsWorking := isStop(name) && m.Context != nil
+	haltBlocks := m.Halt && (prompt || name == hook.PostToolBatch)
+	if reasons != nil || keepsWorking || haltBlocks {
 		m.Decision = hook.Block
 	}
 	switch {
 	case m.Decision != hook.Block:
-	case m.rules.Has(hook.Again) && m.Halt:
-		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
-		m.note(`"continue": false ends the turn, whatever else was said`)
-	case isStop(name) && m.capped:
-		m.Verdict, m.Context, quoted = Verdict{Decision: hook.None}, nil, nil
-		m.note("hooks have kept the model working too many times in a row, so the client lets it stop")
+	case m.rules().Has(hook.Again) && m.Halt:
+		quoted = nil
+		m.letStop(`"continue": false ends the turn, whatever else was said`)
+	case isStop(name) && m.Capped:
+		quoted = nil
+		m.letStop("hooks have kept the model working too many times in a row, so the client lets it stop")
 	case prompt && m.Halt: // the user is shown the stopReason instead
-		m.Reason, m.Context, quoted = m.stopReason, nil, nil
+		m.Reason = m.stopReason
+		m.Context = nil
+		quoted = nil
 	case prompt:
 		m.Context = nil
 	case name == hook.PostToolBatch:
@@ -193,9 +234,9 @@ func (m *merger) decideOther(results []Result) {
 	}
 	for _, text := range quoted {
 		switch {
-		case m.rules.Has(hook.Again) || name == hook.TaskCreated:
+		case m.rules().Has(hook.Again) || name == hook.TaskCreated:
 			m.Model = append(m.Model, m.label+" hook feedback:\n"+text)
-		case m.rules.Has(hook.Tool) || name == hook.WorktreeCreate:
+		case m.rules().Has(hook.Tool) || name == hook.WorktreeCreate:
 			m.Model = append(m.Model, m.label+" hook blocking error: "+text)
 		default:
 			m.User = append(m.User, m.label+" operation blocked by hook:\n"+text)
@@ -208,10 +249,29 @@ func (m *merger) decideOther(results []Result) {
 	m.showContext()
 }
 
+// letStop overrules the hooks that would keep the model working.
+func (m *merger) letStop(why string) {
+	m.Verdict = Verdict{Decision: hook.None}
+	m.Context = nil
+	m.note("%s", why)
+}
+
+// demandPath serves WorktreeCreate, whose hooks take the place of git: once there
+// are any, one of them must name the folder that it made.
+func (m *merger) demandPath(results []Result) {
+	ran := slices.ContainsFunc(results, func(r Result) bool { return r.Status != Skipped })
+	named := m.Extra["worktreePath"] != nil
+	if ran && !named && m.Decision == hook.None && !m.Incomplete {
+		m.decide(hook.Block, "no hook gave the worktree's path")
+		m.Model = append(m.Model, m.label+" hook failed: "+m.Reason)
+	}
+}
+
 // takeOutput lets a result replace the tool's output.
 func (m *merger) takeOutput(r Result) {
-	s := cmp.Or(r.Answer.Specific, &hook.Specific{})
-	output, mcp := s.UpdatedOutput, strings.HasPrefix(m.Event.Tool, "mcp__")
+	s := r.specific()
+	output := s.UpdatedOutput
+	mcp := strings.HasPrefix(m.Event.Tool, "mcp__")
 	if output == nil && mcp {
 		output = s.UpdatedMCPOutput
 	}
@@ -219,8 +279,8 @@ func (m *merger) takeOutput(r Result) {
 		return
 	}
 	m.UpdatedOutput = output
-	if err := lacks(output, outputKeys[m.Event.Tool]); err != nil && !mcp {
+	if err := misfit(jsontree.Of(output), client.Output(m.Event.Tool)); err != nil && !mcp {
 		m.UpdatedOutput = nil
-		m.note("the model gets the original output, since the updatedToolOutput of %s %v", r.Origin, err)
+		m.note("the model gets the original output, since the updatedToolOutput of %s does not fit: %v", r.Step.Origin, err)
 	}
 }

@@ -1,5 +1,9 @@
 // Package engine runs hooks as Claude Code does, closely enough to predict it.
 //
+// Call [New] for a session's engine, and [Engine.Fire] for each event. A
+// repository's own hooks are withheld, and reported as [NotRun], until the caller
+// clears [settings.Layers.Untrusted].
+//
 // An event passes through three steps. [Engine.Plan] picks the handlers that
 // match it, [Engine.Run] runs them in parallel, and [Merge], a pure function,
 // folds their results into one [Outcome]. [Engine.Fire] takes all three.
@@ -16,6 +20,7 @@ import (
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/settings"
+	"github.com/snaphook/snaphook/settings/frontmatter"
 )
 
 // Engine runs the hooks of one session. Only Settings is required. Its methods
@@ -34,6 +39,14 @@ type Engine struct {
 	Continuations atomic.Int32
 
 	spent sync.Map // the identities of "once" handlers that have succeeded
+}
+
+// New returns the engine of a session that starts with these options. It loads
+// every source of hooks: settings, plugins, skills and subagents.
+func New(o settings.Options) *Engine {
+	l := settings.Load(o)
+	frontmatter.Load(l)
+	return &Engine{Settings: l, Runners: map[settings.Type]Runner{}}
 }
 
 // Report is all that came of one event.

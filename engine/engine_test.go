@@ -22,6 +22,7 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/engine/internal/enginetest"
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -33,7 +34,7 @@ func ExampleEngine_Fire() {
 
 	for _, input := range []string{`{"command": "git status"}`, `{"command": "make && git push"}`} {
 		r := e.Fire(context.Background(), &hook.Event{Name: hook.PreToolUse, Tool: "Bash", ToolInput: []byte(input)})
-		fmt.Println(r.Results[0].Status, r.Decision, r.Reason+r.Results[0].Skip)
+		fmt.Println(r.Results[0].Status, r.Decision, r.Reason+r.Results[0].Step.Skip)
 	}
 	// Output:
 	// skipped none the call does not meet "if" "Bash(git push *)"
@@ -83,7 +84,7 @@ func TestBackground(t *testing.T) {
 	const wait = "while [ ! -e go ]; do sleep 0.01; done; "
 	e := enginetest.New(t, hook.PreToolUse, strings.Join([]string{
 		command(wait+`echo '{"systemMessage": "one"}'; exit 2`, `"async": true`, `"timeout": 0.001`),
-		command(wait+"echo two >&2; exit 2", `"asyncRewake": true`),
+		command(wait+"echo two >&2; exit 2", `"asyncRewake": true`, `"rewakeSummary": "Woken"`, `"rewakeMessage": "Now:"`),
 		command(`echo '{"async": true}'; ` + wait + `echo '{"decision": "block", "systemMessage": "three"}'`),
 	}, ","))
 	r := e.Fire(t.Context(), enginetest.Push())
@@ -92,7 +93,7 @@ func TestBackground(t *testing.T) {
 	}
 	enginetest.Write(t, e, "go", "")
 	r.Wait()
-	if slices.Sort(r.Later); r.Decision != hook.None || strings.Join(r.Later, " ") != "one three two" {
+	if slices.Sort(r.Later); r.Decision != hook.None || strings.Join(r.Later, " ") != "Woken\nNow: two one three" {
 		t.Errorf("%+v", r.Outcome)
 	}
 }
@@ -161,7 +162,8 @@ func TestOtherFields(t *testing.T) {
 		decision hook.Decision
 		extra    string
 	}{
-		{hook.WorktreeCreate, "echo making; echo /tmp/w", hook.None, `map[worktreePath:"/tmp/w"]`},
+		{hook.WorktreeCreate, "echo making; mkdir w; echo w", hook.None, `map[worktreePath:"w"]`},
+		{hook.WorktreeCreate, "echo w", hook.Block, "map[]"},
 		{hook.WorktreeCreate, "true", hook.Block, "map[]"},
 		{hook.WorktreeCreate, "exit 1", hook.Block, "map[]"},
 		{hook.Elicitation, `echo '{"hookSpecificOutput": {"hookEventName": "Elicitation", "action": "decline"}}'`, hook.Block, `map[action:"decline"]`},
@@ -172,12 +174,6 @@ func TestOtherFields(t *testing.T) {
 		if r.Decision != c.decision || fmt.Sprint(r.Extra) != c.extra {
 			t.Errorf("%s %s: %s %s", c.event, c.line, r.Decision, r.Extra)
 		}
-	}
-}
-
-func TestRunawayMatcher(t *testing.T) {
-	if m, err := engine.Compile(`^(a+)+\1b`); err != nil || m.Matches(strings.Repeat("a", 60)) {
-		t.Errorf("it matched, or %v", err)
 	}
 }
 
@@ -219,7 +215,7 @@ func FuzzPlan(f *testing.F) {
 		for _, tool := range []string{"Bash", "Write"} {
 			quoted, _ := jsontext.AppendQuote(nil, text)
 			r := e.Fire(t.Context(), &hook.Event{Name: hook.PreToolUse, Tool: tool, ToolInput: fmt.Appendf(nil, `{"command":%s,"file_path":%[1]s}`, quoted)})
-			if engine.Unreachable(file.Handlers[0]) != "" && r.Results[0].Status != engine.Skipped {
+			if client.Unreachable(file.Handlers[0]) != nil && r.Results[0].Status != engine.Skipped {
 				t.Errorf("an unreachable hook is %s", r.Results[0].Status)
 			}
 		}

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -11,9 +10,9 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Verdict is the part of an outcome that can depend on which hook ends first.
@@ -21,8 +20,8 @@ type Verdict struct {
 	Decision hook.Decision `json:"decision"`
 	Reason   string        `json:"reason,omitempty"`
 	// UpdatedInput replaces the tool's whole input, and UpdatedOutput its result.
-	UpdatedInput  jsontext.Value `json:"updated_input,omitzero"`
-	UpdatedOutput jsontext.Value `json:"updated_output,omitzero"`
+	UpdatedInput  hook.RawJSON `json:"updated_input,omitzero"`
+	UpdatedOutput hook.RawJSON `json:"updated_output,omitzero"`
 }
 
 // Outcome is what the client does about an event.
@@ -43,7 +42,7 @@ type Outcome struct {
 	User  []string `json:"user_sees,omitempty"`
 	Later []string `json:"model_sees_later,omitempty"`
 	// Extra holds the other fields that count, such as sessionTitle.
-	Extra map[string]jsontext.Value `json:"extra,omitempty"`
+	Extra map[string]hook.RawJSON `json:"extra,omitempty"`
 	// Notes explain where the outcome is not simply what the hooks said.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -58,22 +57,19 @@ type merger struct {
 
 // Merge folds the results of a plan into its outcome. It touches nothing else.
 func Merge(p *Plan, results []Result) Outcome {
-	results = slices.SortedStableFunc(slices.Values(results), func(a, b Result) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
+	results = slices.Clone(results)
+	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
 	o := fold(p, results)
 	// Let each hook that has a say in the verdict end first, and then last.
-	rivals := slices.DeleteFunc(results, func(r Result) bool {
-		s := cmp.Or(r.Answer.Specific, &hook.Specific{})
-		return r.Decision == hook.None && s.UpdatedInput == nil && s.UpdatedOutput == nil && s.UpdatedMCPOutput == nil &&
-			r.Answer.Continue == nil && (r.Context == "" || !isStop(r.Event))
-	})
+	rivals := slices.DeleteFunc(results, func(r Result) bool { return !r.hasSay() })
 	for i, r := range rivals {
-		if len(rivals) < 2 || slices.ContainsFunc(rivals[:i], func(q Result) bool { return q.Second == r.Second && reflect.DeepEqual(q.Reading, r.Reading) }) {
+		if len(rivals) < 2 || slices.ContainsFunc(rivals[:i], r.saysTheSame) {
 			continue
 		}
 		rest := slices.Delete(slices.Clone(rivals), i, i+1)
 		for _, order := range [][]Result{slices.Insert(slices.Clone(rest), 0, r), append(rest, r)} {
 			v := fold(p, order).Verdict
-			if same := func(w Verdict) bool { return reflect.DeepEqual(v, w) }; !same(o.Verdict) && !slices.ContainsFunc(o.Races, same) {
+			if !v.equal(o.Verdict) && !slices.ContainsFunc(o.Races, v.equal) {
 				o.Races = append(o.Races, v)
 			}
 		}
@@ -81,9 +77,24 @@ func Merge(p *Plan, results []Result) Outcome {
 	return o
 }
 
+func (v Verdict) equal(w Verdict) bool { return reflect.DeepEqual(v, w) }
+
+// hasSay reports whether a result can bear on the verdict.
+func (r Result) hasSay() bool {
+	if r.Decision != hook.None || r.rewrites() || r.halts() {
+		return true
+	}
+	return r.Context != "" && isStop(r.Step.Event) || r.specific().WorktreePath != ""
+}
+
+func (r Result) saysTheSame(q Result) bool {
+	said := func(r Result) []any { return []any{r.Step.second(), r.Decision, r.Reason, r.Context, r.Answer} }
+	return reflect.DeepEqual(said(r), said(q))
+}
+
 func fold(p *Plan, results []Result) Outcome {
 	stage := func(second bool) []Result {
-		return slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Second != second })
+		return slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Step.second() != second })
 	}
 	results = append(stage(false), stage(true)...)
 	m := merger{Plan: p, label: strings.TrimSuffix(string(p.Event.Name)+":"+p.Event.Tool, ":")}
@@ -92,7 +103,7 @@ func fold(p *Plan, results []Result) Outcome {
 	for _, r := range results {
 		switch {
 		case r.Status == NotRun:
-			m.Incomplete = m.Incomplete || !r.Detached && !r.Background()
+			m.Incomplete = m.Incomplete || !r.Detached && !r.Step.Background()
 		case r.Detached:
 			m.addBackground(r)
 		case r.Status != Skipped:
@@ -103,10 +114,13 @@ func fold(p *Plan, results []Result) Outcome {
 	switch name := p.Event.Name; {
 	case name == hook.PermissionRequest:
 		m.decideRequest(counted)
-	case p.rules.Has(hook.Gate) || name == hook.PreModelSwitch:
+	case p.rules().Has(hook.Gate) || name == hook.PreModelSwitch:
 		m.decideCall(counted)
 	default:
 		m.decideOther(counted)
+	}
+	if p.Event.Name == hook.WorktreeCreate {
+		m.demandPath(results)
 	}
 	return m.Outcome
 }
@@ -131,7 +145,8 @@ func (m *merger) addMessages(r Result) {
 	a := r.Answer
 	if text := r.Context; text != "" {
 		if n := utf8.RuneCountInString(text); n > contextLimit {
-			m.note("%s adds %d characters; past %d the model gets only a file's path and the first %d", r.Origin, n, contextLimit, contextPreview)
+			m.note("%s adds %d characters; past %d the model gets only a file's path and the first %d",
+				r.Step.Origin, n, contextLimit, contextPreview)
 			text = fmt.Sprintf("%.*s", contextPreview, text)
 		}
 		m.Context = append(m.Context, text)
@@ -139,54 +154,56 @@ func (m *merger) addMessages(r Result) {
 	if a.SystemMessage != "" {
 		m.User = append(m.User, m.label+" says: "+a.SystemMessage)
 	}
-	if a.Continue != nil && !*a.Continue && m.rules.Has(hook.Halts) {
-		m.Halt, m.stopReason = true, a.StopReason
+	if r.halts() && m.rules().Has(hook.Halts) {
+		m.Halt = true
+		m.stopReason = a.StopReason
 		m.User = append(m.User, cmp.Or(a.StopReason, "A hook ended the turn."))
 	}
-	if !r.blocks() && (r.Status != Ran || r.Code == 2) {
-		m.User = append(m.User, m.label+" hook error: "+cmp.Or(strings.TrimSpace(r.Stderr), r.Error))
+	if !r.blocks() && (r.Status != Ran || r.Output.Code == 2) {
+		m.User = append(m.User, m.label+" hook error: "+cmp.Or(strings.TrimSpace(r.Output.Stderr), r.Error))
 	}
 
 	if sequence := a.TerminalSequence; sequence != "" && !allowedSequence().MatchString(sequence) {
-		m.note("the terminalSequence of %s is dropped: it may hold only a bell, a title or a notification", r.Origin)
+		m.note("the terminalSequence of %s is dropped: it may hold only a bell, a title or a notification", r.Step.Origin)
 	} else if sequence != "" {
-		m.addExtra(object{"terminalSequence": encode(sequence)})
+		m.addExtra("terminalSequence", jsontree.Encode(sequence))
 	}
 	if a.Specific == nil {
 		return
 	}
-	extra := objectOf(encode(a.Specific))
-	maps.DeleteFunc(extra, func(key string, _ jsontext.Value) bool {
-		return hasPrefix(key, "hookEventName", "additionalContext", "permission", "updated", "decision")
-	})
-	m.addExtra(extra)
+	for _, field := range jsontree.Of(jsontree.Encode(a.Specific)).All() {
+		if !plain.HasPrefix(field.Key, "hookEventName", "additionalContext", "permission", "updated", "decision") {
+			m.addExtra(field.Key, field.Raw())
+		}
+	}
 }
 
-func (m *merger) addExtra(fields object) {
-	if m.Extra == nil && len(fields) > 0 {
-		m.Extra = object{}
+func (m *merger) addExtra(key string, value hook.RawJSON) {
+	if m.Extra == nil {
+		m.Extra = map[string]hook.RawJSON{}
 	}
-	maps.Copy(m.Extra, fields)
+	m.Extra[key] = value
 }
 
 func (m *merger) addBackground(r Result) {
-	texts := []string{r.Context, r.Answer.SystemMessage}
-	if r.Code == 2 && !r.Async {
-		texts = append(texts, strings.TrimSpace(cmp.Or(r.Stderr, r.Stdout)))
+	for _, text := range []string{r.Context, r.Answer.SystemMessage} {
+		if text != "" {
+			m.Later = append(m.Later, text)
+		}
 	}
-	m.Later = append(m.Later, slices.DeleteFunc(texts, func(s string) bool { return s == "" })...)
+	if r.Output.Code == 2 && !r.Step.Async {
+		summary := cmp.Or(r.Step.RewakeSummary, "Stop hook feedback")
+		lead := cmp.Or(r.Step.RewakeMessage, fmt.Sprintf("Stop hook blocking error from command %q:", m.label))
+		m.Later = append(m.Later, summary+"\n"+lead+" "+strings.TrimSpace(cmp.Or(r.Output.Stderr, r.Output.Stdout)))
+	}
 }
 
 func (m *merger) showContext() {
+	lead := m.label + " hook additional context: "
+	if m.Event.Name == hook.PreCompact {
+		lead = "Additional instructions for the summary: "
+	}
 	for _, text := range m.Context {
-		m.Model = append(m.Model, m.label+" hook additional context: "+text)
+		m.Model = append(m.Model, lead+text)
 	}
-}
-
-// quote returns a reason as the client passes it on.
-func (r Result) quote() string {
-	if r.named {
-		return "[" + r.String() + "]: " + r.Reason
-	}
-	return r.Reason
 }

@@ -4,117 +4,168 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/settings"
 )
 
-// Reading is what the client makes of one hook's output.
-type Reading struct {
-	Decision hook.Decision `json:"decision"`
-	Reason   string        `json:"reason,omitempty"`
-	// Context is the text, from JSON or plain output, that is added for the model.
-	Context string `json:"context,omitempty"`
-	// Answer holds the keys that count of a valid JSON answer.
-	Answer hook.Answer `json:"answer,omitzero"`
-	// Error says what went wrong, if the hook did not simply run.
-	Error string `json:"error,omitempty"`
-	// Remarks explain what the client ignores, and why.
-	Remarks []string `json:"remarks,omitempty"`
-
-	named bool // the client puts the hook's command before the reason
+// Read returns what the client makes of a handler's output. It runs nothing, so
+// it serves for output that was recorded, or got by other means than [Engine.Run].
+func Read(h settings.Handler, out Output) Result {
+	r := Result{Step: Step{Hook: settings.Hook{Handler: h}}, Output: out, Detached: h.Background()}
+	rules, _ := h.Event.Rules()
+	r.read(rules, nil)
+	return r
 }
 
-func (r *Result) remark(format string, args ...any) {
-	r.Remarks = append(r.Remarks, fmt.Sprintf(format, args...))
+func (r *Result) remark(kind RemarkKind, format string, args ...any) {
+	r.Remarks = append(r.Remarks, Remark{Kind: kind, Text: fmt.Sprintf(format, args...)})
 }
 
-func (r *Result) blocks() bool { return r.Decision == hook.Deny || r.Decision == hook.Block }
+func (r *Result) fail(why string) {
+	r.Status = Failed
+	r.Error = why
+}
 
 // block makes the result a refusal, unless it is one already.
 func (r *Result) block(rules hook.Rules, reason string, named bool) {
-	if !r.blocks() {
-		r.Decision, r.Reason, r.named = hook.Block, reason, named
-		if rules.Has(hook.Gate) {
-			r.Decision = hook.Deny
-		}
+	if r.blocks() {
+		return
 	}
+	r.Decision = hook.Block
+	if rules.Has(hook.Gate) {
+		r.Decision = hook.Deny
+	}
+	r.Reason = reason
+	r.named = named
 }
 
-// read fills in the status and the reading from the output and the runner's error.
+// read fills in the status and the decision from the output and the runner's error.
 func (r *Result) read(rules hook.Rules, err error) {
-	r.Status, r.Decision = Ran, hook.None
+	r.Status = Ran
+	r.Decision = hook.None
 	switch {
 	case errors.Is(err, ErrNotRun):
-		r.Status, r.Error = NotRun, strings.TrimPrefix(err.Error(), ErrNotRun.Error()+": ")
+		r.Status = NotRun
+		r.Error = strings.TrimPrefix(err.Error(), ErrNotRun.Error()+": ")
 		return
 	case errors.Is(err, errTimeout):
-		r.Status, r.Error = TimedOut, "it timed out after "+r.Limit().String()
+		r.Status = TimedOut
+		r.Error = "it timed out after " + r.Step.Limit().String()
 	case err != nil:
-		r.Status, r.Error = Failed, err.Error()
+		r.fail(err.Error())
 	default:
 		r.readOutput(rules)
 	}
-	if r.Status != Ran {
+	if r.failed() {
 		r.readFailure(rules)
 	}
-	if s := cmp.Or(r.Answer.Specific, &hook.Specific{}); r.wrapped && !r.blocks() && (r.Decision != hook.None || s.UpdatedInput != nil || s.UpdatedOutput != nil) {
-		r.remark(`"if" holds only behind a wrapper such as sudo or env, where a hook can refuse, but not allow, ask or rewrite`)
-		r.Decision, r.Reason, r.Answer.Specific = hook.None, "", nil
+	hasSay := r.Decision != hook.None || r.rewrites()
+	if r.Step.OnlyRefuses && hasSay && !r.blocks() {
+		r.remark(BehindWrapper,
+			`"if" holds only behind a wrapper such as sudo or env, where a hook can refuse, but not allow, ask or rewrite`)
+		r.Decision = hook.None
+		r.Reason = ""
+		r.Answer.Specific = nil
 	}
-	if r.Detached && (r.Decision != hook.None || r.Answer.Continue != nil) {
-		r.remark("it runs in the background, so it decides nothing")
-		r.Decision, r.Answer.Continue = hook.None, nil
+	if r.Detached && (r.Decision != hook.None || r.halts()) {
+		r.remark(InBackground, "it runs in the background, so it decides nothing")
+		r.Decision = hook.None
+		r.Answer.Continue = nil
 	}
 }
 
 func (r *Result) readOutput(rules hook.Rules) {
-	stdout := r.Stdout
+	stdout := r.Output.Stdout
 	if first, rest, _ := strings.Cut(stdout, "\n"); r.Detached && isAsync(first) {
 		stdout = rest
 	}
-	answer, ignored, err := parseAnswer(rules.Event, stdout)
 	text := strings.TrimSpace(stdout)
+	if rules.Event == hook.WorktreeCreate && r.Step.Type == settings.Command {
+		r.readPath(text)
+		return
+	}
+	answer, ignored, invalid := parseAnswer(rules.Event, stdout)
 	switch {
 	case answer != nil:
 		r.Answer = *answer
-		r.readAnswer(rules)
-		if len(ignored) > 0 {
-			r.remark("%s ignores %s in that place", rules.Event, strings.Join(ignored, ", "))
-		}
-	case err != nil || text == "":
-	case r.Code == 0 && rules.Has(hook.Stdout) && !r.Detached:
-		r.Context = text
-	case rules.Event == hook.WorktreeCreate:
-		r.Answer.Specific = &hook.Specific{Event: rules.Event, WorktreePath: strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])}
-	case strings.Contains(text, `{"`) || strings.Contains(text, "{\n"):
-		r.remark("its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
-	case r.Code == 0:
-		r.remark("%s drops plain text", rules.Event)
+		r.readAnswer(rules, ignored)
+	case invalid == nil && text != "":
+		r.readText(rules, text)
+	}
+	if invalid != nil {
+		r.remark(InvalidAnswer, "%v", invalid)
 	}
 
-	stderr := strings.TrimSpace(r.Stderr)
-	switch {
-	case r.Code == 2 && rules.Has(hook.Again) && text == "" && isMissingFile(stderr):
-		r.Status, r.Error = Failed, "it exited 2, but the client takes its message for a missing script"
-	case r.Code == 2 && answer != nil && err != nil && !rules.Has(hook.Gate) && rules.Event != hook.PreCompact:
-		r.Status, r.Error = Failed, err.Error() // an answer for another event cancels even exit 2
-	case r.Code == 2 && rules.Has(hook.Exit2):
-		r.block(rules, cmp.Or(stderr, "No stderr output"), true)
-	case r.Code == 2:
-		r.remark("exit 2 blocks nothing on %s", rules.Event)
-	case r.Code < 0:
-		r.Status, r.Error = Failed, "a signal ended it"
-	case r.Code != 0:
-		r.Status, r.Error = Failed, fmt.Sprintf("it exited %d", r.Code)
-	case err != nil:
-		r.Status, r.Error = Failed, err.Error()
-	case rules.Event == hook.WorktreeCreate && (r.Answer.Specific == nil || r.Answer.Specific.WorktreePath == ""):
-		r.Status, r.Error = Failed, "it gave no path"
+	// An answer for another event cancels even exit 2, where that is no guard.
+	cancelled := answer != nil && invalid != nil && !rules.Has(hook.Gate) && rules.Event != hook.PreCompact
+	switch code := r.Output.Code; {
+	case code == 2 && cancelled, code == 0 && invalid != nil:
+		r.fail(invalid.Error())
+	case code == 2:
+		r.readExitTwo(rules, text)
+	case code < 0:
+		r.fail("a signal ended it")
+	case code != 0:
+		r.fail(fmt.Sprintf("it exited %d", code))
+	case rules.Event == hook.WorktreeCreate && r.specific().WorktreePath == "":
+		r.remark(NoPath, "it gave no path")
+	case isCompaction(rules.Event) && !r.blocks() && !r.Detached:
+		r.Context = text // JSON too is passed on, as text
 	}
-	if err != nil && r.Error != err.Error() {
-		r.remark("%v", err)
+}
+
+// readPath takes the last line of a WorktreeCreate command for the new folder, even if it is JSON.
+func (r *Result) readPath(text string) {
+	path := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
+	switch {
+	case r.Output.Code != 0:
+		r.fail(fmt.Sprintf("it exited %d", r.Output.Code))
+	case path == "":
+		r.remark(NoPath, "it gave no path")
+	case strings.HasSuffix(path, "}"):
+		r.remark(NoPath, "a command's last line is taken for the path, even if it is JSON")
+	default:
+		r.Answer.Specific = &hook.Specific{Event: hook.WorktreeCreate, WorktreePath: path}
+	}
+}
+
+func isCompaction(name hook.Name) bool { return name == hook.PreCompact || name == hook.PostCompact }
+
+// readText takes output that is no answer.
+func (r *Result) readText(rules hook.Rules, text string) {
+	succeeded := r.Output.Code == 0
+	switch {
+	case succeeded && rules.Has(hook.Stdout) && !r.Detached:
+		r.Context = text
+	case holdsAnswer(text):
+		r.remark(LostAnswer, "its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
+	case succeeded:
+		r.remark(LostText, "%s drops plain text", rules.Event)
+	}
+}
+
+// holdsAnswer reports whether plain text has a key of an answer in it.
+func holdsAnswer(text string) bool {
+	keys := []string{"decision", "hookSpecificOutput", "permissionDecision", "systemMessage", "stopReason"}
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, `"`+key+`":`) })
+}
+
+func (r *Result) readExitTwo(rules hook.Rules, stdout string) {
+	stderr := strings.TrimSpace(r.Output.Stderr)
+	switch {
+	case rules.Has(hook.Again) && stdout == "" && isMissingFile(stderr):
+		r.fail("it exited 2, but the client takes its message for a missing script")
+	case !rules.Has(hook.Exit2):
+		r.remark(IgnoredBlock, "exit 2 blocks nothing on %s", rules.Event)
+	case stderr == "" && !r.blocks():
+		r.remark(NoReason, "exit 2 takes its reason from standard error, which is empty")
+		r.block(rules, "No stderr output", true)
+	default:
+		r.block(rules, stderr, true)
 	}
 }
 
@@ -125,17 +176,20 @@ func isMissingFile(stderr string) bool {
 	return strings.Contains(stderr, "no such file") || strings.Contains(stderr, "can't open")
 }
 
-func (r *Result) readAnswer(rules hook.Rules) {
+func (r *Result) readAnswer(rules hook.Rules, ignored []string) {
 	const noReason = "Blocked by hook"
-	a, s := r.Answer, cmp.Or(r.Answer.Specific, &hook.Specific{})
+	a := r.Answer
+	s := r.specific()
+	byModel := r.Step.Type == settings.Prompt
 	r.Context = s.Context
 	switch {
 	case a.Decision == hook.Block && rules.Has(hook.Blocks):
-		r.block(rules, cmp.Or(s.PermissionReason, a.Reason, noReason), r.Type == settings.Prompt)
+		r.block(rules, cmp.Or(s.PermissionReason, a.Reason, noReason), byModel)
 	case s.Permission == hook.Deny:
 		r.block(rules, cmp.Or(s.PermissionReason, a.Reason, noReason), false)
 	case s.Permission != "":
-		r.Decision, r.Reason = s.Permission, s.PermissionReason
+		r.Decision = s.Permission
+		r.Reason = s.PermissionReason
 	case s.Request != nil && s.Request.Behavior == hook.Deny:
 		r.block(rules, cmp.Or(s.Request.Message, "Permission denied by hook"), false)
 	case s.Request != nil, a.Decision == "approve" && rules.Takes("permissionDecision"):
@@ -143,23 +197,35 @@ func (r *Result) readAnswer(rules hook.Rules) {
 	case s.Action == "decline":
 		r.block(rules, cmp.Or(a.Reason, noReason), false)
 	case a.Decision == hook.Block:
-		r.remark(`"decision": "block" blocks nothing on %s`, rules.Event)
+		r.remark(IgnoredBlock, `"decision": "block" blocks nothing on %s`, rules.Event)
 	}
-	if a.Continue != nil && !*a.Continue && !rules.Has(hook.Halts) && r.Type != settings.Prompt {
-		r.remark(`%s ignores "continue": false`, rules.Event)
+	if r.halts() && !rules.Has(hook.Halts) && !byModel {
+		r.remark(IgnoredHalt, `%s ignores "continue": false`, rules.Event)
+	}
+	if ignored != nil {
+		text := fmt.Sprintf("%s ignores %s in that place", rules.Event, strings.Join(ignored, ", "))
+		r.Remarks = append(r.Remarks, Remark{IgnoredKeys, ignored, text})
 	}
 }
 
 func (r *Result) readFailure(rules hook.Rules) {
-	closed := r.FailClosed && rules.Blocking != "" && !rules.Has(hook.Again) ||
-		rules.Event == hook.WorktreeCreate ||
-		rules.Event == hook.PreModelSwitch && r.Status == TimedOut ||
-		rules.Event == hook.PreSkillShellCommand && Unsupported(r.Handler) != ""
+	couldBlock := rules.Has(hook.Exit2) && !r.Detached
 	switch {
-	case closed && !r.blocks(): // the refusal takes the place of its hookSpecificOutput
-		r.Answer.Specific, r.Context = nil, ""
-		r.block(rules, strings.TrimSpace(r.Error+"\n"+r.Stderr), true)
-	case r.Code == 1 && rules.Has(hook.Exit2) && r.Decision == hook.None && !r.Detached:
-		r.remark("only exit 2 blocks")
+	case r.failsClosed(rules) && !r.blocks(): // the refusal takes the place of its hookSpecificOutput
+		r.Answer.Specific = nil
+		r.Context = ""
+		r.block(rules, strings.TrimSpace(r.Error+"\n"+r.Output.Stderr), true)
+	case r.Output.Code == 1 && r.Decision == hook.None && couldBlock:
+		r.remark(ExitOne, "only exit 2 blocks")
 	}
+}
+
+// failsClosed reports whether the hook's failure blocks its event.
+func (r *Result) failsClosed(rules hook.Rules) bool {
+	switch {
+	case rules.Event == hook.PreModelSwitch && r.Status == TimedOut,
+		rules.Event == hook.PreSkillShellCommand && client.Unsupported(r.Step.Handler) != nil:
+		return true
+	}
+	return r.Step.FailClosed && rules.Blocking != "" && !rules.Has(hook.Again)
 }

@@ -5,14 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/snaphook/snaphook/engine/internal/permission"
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/client"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
 	"github.com/snaphook/snaphook/settings"
@@ -54,50 +57,15 @@ func (c *Call) Getenv(name string) string { return proc.Getenv(c.Env, name) }
 
 // MayRead reports whether the permission rules let a model read a file unasked.
 func (c *Call) MayRead(file string) bool {
-	f := folders{c.Settings.Dir, c.Settings.Dir, c.Settings.Home}
-	return !slices.ContainsFunc(c.Settings.Rules(), func(r settings.Rule) bool {
-		tool, pattern, _ := splitRule(r.Text)
-		return tool == "Read" && (pattern == "" || f.covers(r, pattern, file))
-	})
+	l := c.Settings
+	return permission.Folders{Cwd: l.Dir, Project: l.Dir, Home: l.Home}.MayRead(l.Rules(), file)
 }
 
-// Output is what a hook gave back. A runner that starts no process puts its
-// answer in Stdout.
-type Output struct {
-	Code   int    `json:"exit_code"` // -1 if a signal ended it
-	Stdout string `json:"stdout,omitempty"`
-	Stderr string `json:"stderr,omitempty"`
-	// Exports is what it wrote to CLAUDE_ENV_FILE.
-	Exports string `json:"exports,omitempty"`
-	// Note says how this run differs from the client's.
-	Note string `json:"note,omitempty"`
-}
-
-// Status says how a step ended.
-type Status string
-
-// The statuses.
-const (
-	Skipped  Status = "skipped"   // the client would not run it
-	NotRun   Status = "not-run"   // the client would, but it was withheld, cancelled or has no runner
-	Running  Status = "running"   // it is in the background; see [Result.Later]
-	Ran      Status = "ran"       // it gave an answer, or none
-	Failed   Status = "failed"    // it crashed, could not start or gave an invalid answer
-	TimedOut Status = "timed-out" // its output is discarded
-)
-
-// Result is what came of one step.
-type Result struct {
-	Step
-	Status Status `json:"status"`
-	// Elapsed is how long the hook ran, which decides races.
-	Elapsed time.Duration `json:"-"`
-	Output
-	Reading
-	// Detached is true if the client went on without waiting for the hook.
-	Detached bool `json:"background,omitzero"`
-	// Later delivers the final result of a hook that is still [Running].
-	Later <-chan Result `json:"-"`
+// background lets the event go on without the hook. Nobody waits on a Call that was made by hand.
+func (c *Call) background() {
+	if c.detach != nil {
+		c.detach()
+	}
 }
 
 // Run runs a plan's steps and returns a result for each. When ctx ends, so does
@@ -110,7 +78,7 @@ func (e *Engine) Run(ctx context.Context, p *Plan) []Result {
 	results := make([]Result, len(p.Steps))
 	e.runStage(ctx, p, false, results)
 	first := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status == "" || r.Status == Skipped })
-	if len(first) > 0 && slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Second }) {
+	if len(first) > 0 && slices.ContainsFunc(p.Steps, Step.second) {
 		p = e.replan(p, first)
 	}
 	e.runStage(ctx, p, true, results)
@@ -119,55 +87,75 @@ func (e *Engine) Run(ctx context.Context, p *Plan) []Result {
 
 // replan returns the plan for the second stage, given the results of the first.
 func (e *Engine) replan(p *Plan, first []Result) *Plan {
-	event, so := *p.Event, Merge(p, first)
-	if so.UpdatedInput != nil {
-		event.ToolInput = so.UpdatedInput
+	event := *p.Event
+	soFar := Merge(p, first)
+	if soFar.UpdatedInput != nil {
+		event.ToolInput = soFar.UpdatedInput
 	}
-	if so.UpdatedOutput != nil {
-		event.ToolResponse = so.UpdatedOutput
+	if soFar.UpdatedOutput != nil {
+		event.ToolResponse = soFar.UpdatedOutput
 	}
-	next := e.Plan(&event)
-	if event.Name == hook.PostToolUse {
-		return next
+	next := *p
+	next.Event = &event
+	next.Steps = slices.Clone(p.Steps)
+	if soFar.UpdatedInput != nil { // which "if" and the rules may take otherwise
+		next.reconsider(e.Plan(&event).Steps)
 	}
-	invalid := slices.ContainsFunc(first, func(r Result) bool {
-		s := r.Answer.Specific
-		return s != nil && s.UpdatedInput != nil && lacks(s.UpdatedInput, inputKeys[event.Tool]) != nil
+	refused := slices.ContainsFunc(first, func(r Result) bool {
+		return r.objects() || inputMisfit(event.Tool, r.specific().UpdatedInput) != nil
 	})
-	if invalid || slices.ContainsFunc(first, Result.objects) {
+	if refused && event.Name != hook.PostToolUse {
 		for i, s := range next.Steps {
 			next.Steps[i].Skip = cmp.Or(s.Skip, "a managed hook, which runs first, has refused the event")
 		}
 	}
-	return next
+	return &next
+}
+
+// reconsider replaces each step by the fresh one for its handler, if there is one.
+func (p *Plan) reconsider(fresh []Step) {
+	for i, s := range p.Steps {
+		j := slices.IndexFunc(fresh, func(f Step) bool { return reflect.DeepEqual(f.Handler, s.Handler) })
+		if j >= 0 {
+			p.Steps[i] = fresh[j]
+			fresh = slices.Delete(fresh, j, j+1)
+		}
+	}
 }
 
 // objects reports whether a hook tried to stop its event, even one that cannot be stopped.
 func (r Result) objects() bool {
-	rules, _ := r.Event.Rules()
-	halts := r.Answer.Continue != nil && !*r.Answer.Continue && !plain.Listed("PreToolUse PreCompact PostCompact SessionEnd", string(r.Event))
-	failed := r.FailClosed && (r.Status == Failed || r.Status == TimedOut) && !rules.Has(hook.Again)
-	return !r.Detached && (r.blocks() || r.Code == 2 && r.Status == Ran || r.Answer.Decision == hook.Block || halts || failed)
+	rules, _ := r.Step.Event.Rules()
+	switch {
+	case r.Detached:
+		return false
+	case r.blocks(), r.Answer.Decision == hook.Block, r.Output.Code == 2 && r.Status == Ran:
+		return true
+	case r.halts() && !plain.Listed("PreToolUse PreCompact PostCompact SessionEnd", string(rules.Event)):
+		return true
+	}
+	return r.Step.FailClosed && r.failed() && !rules.Has(hook.Again)
 }
 
 func (e *Engine) runStage(ctx context.Context, p *Plan, second bool, results []Result) {
 	payload := sync.OnceValues(p.Event.JSON)
 	var wg sync.WaitGroup
 	for i, step := range p.Steps {
-		if step.Second != second {
+		if step.second() != second {
 			continue
 		}
-		results[i] = Result{Step: step, Status: Skipped, Reading: Reading{Decision: hook.None}}
+		results[i] = Result{Step: step, Status: Skipped, Decision: hook.None}
 		if step.Skip != "" {
 			continue
 		}
 		wg.Go(func() {
-			detached, done := make(chan struct{}), make(chan Result, 1)
+			detached := make(chan struct{})
+			done := make(chan Result, 1)
 			go func() { done <- e.run(ctx, p, step, payload, sync.OnceFunc(func() { close(detached) })) }()
 			select {
 			case results[i] = <-done:
 			case <-detached:
-				results[i].Status, results[i].Detached, results[i].Later = Running, true, done
+				results[i] = Result{Step: step, Status: Running, Decision: hook.None, Detached: true, Later: done}
 			}
 		})
 	}
@@ -178,12 +166,12 @@ var errTimeout = errors.New("timed out")
 
 func (e *Engine) run(ctx context.Context, p *Plan, step Step, payload func() ([]byte, error), detach func()) Result {
 	r := Result{Step: step}
-	c := &Call{Handler: step.Handler, Event: p.Event, Settings: e.Settings, Env: p.envFor(step.Handler)}
+	c := &Call{Handler: step.Handler, Event: p.Event, Settings: e.Settings, Env: e.envFor(step.Handler, p.Event)}
 	runner, err := e.runnerFor(step)
 	if err == nil {
 		c.Payload, err = payload()
 	}
-	if err == nil && step.asBash {
+	if err == nil && step.AsBash {
 		c.Payload, err = asBash(p.Event).JSON()
 	}
 	if connector, ok := runner.(Connector); ok && err == nil {
@@ -209,28 +197,34 @@ func (e *Engine) run(ctx context.Context, p *Plan, step Step, payload func() ([]
 	if err != nil && ctx.Err() != nil {
 		err = fmt.Errorf("%w: it was cancelled", ErrNotRun)
 	}
-	r.read(p.rules, err)
-	if step.Once && r.Status == Ran && r.Code == 0 {
-		e.spent.Store(Identity(step.Handler), true)
+	r.read(p.rules(), err)
+	r.checkWorktree(c.dir())
+	if step.Once && r.Status == Ran && r.Output.Code == 0 {
+		e.spent.Store(client.Identity(step.Handler), true)
 	}
 	return r
 }
 
-// Unsupported says why the client fails a handler of this type on its event
-// without running it, or returns "".
-func Unsupported(h settings.Handler) string {
-	rules, _ := h.Event.Rules()
-	if (h.Type == settings.Prompt || h.Type == settings.Agent) && !rules.Has(hook.Model) || h.Type == settings.MCPTool && rules.Has(hook.Early) {
-		return fmt.Sprintf("%s hooks do not work on %s", h.Type, h.Event)
+// checkWorktree fails a hook that names a worktree which it has not made.
+func (r *Result) checkWorktree(dir string) {
+	path := r.specific().WorktreePath
+	if path == "" {
+		return
 	}
-	return ""
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if _, err := os.Stat(path); err != nil {
+		r.fail("the worktree that it names does not exist: " + path)
+		r.Answer.Specific = nil
+	}
 }
 
 func (e *Engine) runnerFor(step Step) (Runner, error) {
 	runner, ok := e.Runners[step.Type]
-	switch why := Unsupported(step.Handler); {
-	case why != "":
-		return nil, errors.New(why)
+	switch obstacle := client.Unsupported(step.Handler); {
+	case obstacle != nil:
+		return nil, errors.New(obstacle.Why)
 	case step.Withheld:
 		return nil, fmt.Errorf("%w: the project's hooks are not trusted", ErrNotRun)
 	case ok:
@@ -241,13 +235,10 @@ func (e *Engine) runnerFor(step Step) (Runner, error) {
 	return nil, fmt.Errorf("%w: this program has no runner for %s hooks", ErrNotRun, step.Type)
 }
 
-func (p *Plan) envFor(h settings.Handler) []string {
-	env := append(slices.Clip(p.env), "CLAUDE_CODE_SESSION_ID="+p.Event.Session)
-	var effort struct {
-		Level string `json:"level"`
-	}
-	if json.Unmarshal(p.Event.Other["effort"], &effort) == nil {
-		env = append(env, "CLAUDE_EFFORT="+effort.Level)
+func (e *Engine) envFor(h settings.Handler, event *hook.Event) []string {
+	env := append(client.Environ(e.Settings, e.Env), "CLAUDE_CODE_SESSION_ID="+event.Session)
+	if level := jsontree.Of(event.Other["effort"]).Get("level"); level != nil {
+		env = append(env, "CLAUDE_EFFORT="+level.Text())
 	}
 	return append(env, h.Variables()...)
 }
@@ -256,10 +247,9 @@ func (p *Plan) envFor(h settings.Handler) []string {
 func asBash(event *hook.Event) *hook.Event {
 	e := *event
 	e.Tool = "Bash"
-	input, _ := json.Marshal(struct { // strings always encode
+	e.ToolInput = jsontree.Encode(struct {
 		Command     string `json:"command"`
 		Description string `json:"description,omitempty"`
-	}{e.Input("command"), e.Input("description")}, hook.Lenient())
-	e.ToolInput = jsontext.Value(input)
+	}{e.Input("command"), e.Input("description")})
 	return &e
 }

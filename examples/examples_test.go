@@ -9,9 +9,16 @@ import (
 	"testing"
 )
 
+// The programs in testdata/v1 are the examples of the first release, which people have copied.
 func TestLoopRunsTheHook(t *testing.T) {
+	for _, folder := range []string{".", "./testdata/v1"} {
+		t.Run(folder, func(t *testing.T) { testLoop(t, folder) })
+	}
+}
+
+func testLoop(t *testing.T, folder string) {
 	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", dir, "./loop", "./nopush").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", dir, folder+"/loop", folder+"/nopush").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	const hooks = `{"hooks": {

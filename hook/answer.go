@@ -1,7 +1,5 @@
 package hook
 
-import "github.com/go-json-experiment/json/jsontext"
-
 // Decision is what a hook, or all of an event's hooks together, decided.
 type Decision string
 
@@ -38,34 +36,34 @@ type Specific struct {
 	// Context is added to what the model reads.
 	Context string `json:"additionalContext,omitempty"`
 
-	Permission       Decision       `json:"permissionDecision,omitempty"`
-	PermissionReason string         `json:"permissionDecisionReason,omitempty"`
-	UpdatedInput     jsontext.Value `json:"updatedInput,omitzero"`
-	Request          *Verdict       `json:"decision,omitzero"`
-	Retry            bool           `json:"retry,omitzero"`
+	Permission       Decision `json:"permissionDecision,omitempty"`
+	PermissionReason string   `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput     RawJSON  `json:"updatedInput,omitzero"`
+	Request          *Verdict `json:"decision,omitzero"`
+	Retry            bool     `json:"retry,omitzero"`
 
-	UpdatedOutput     jsontext.Value `json:"updatedToolOutput,omitzero"`
-	UpdatedMCPOutput  jsontext.Value `json:"updatedMCPToolOutput,omitzero"`
-	ClassifierContext string         `json:"classifierContext,omitempty"`
+	UpdatedOutput     RawJSON `json:"updatedToolOutput,omitzero"`
+	UpdatedMCPOutput  RawJSON `json:"updatedMCPToolOutput,omitzero"`
+	ClassifierContext string  `json:"classifierContext,omitempty"`
 
-	InitialUserMessage     string         `json:"initialUserMessage,omitempty"`
-	SessionTitle           string         `json:"sessionTitle,omitempty"`
-	WatchPaths             []string       `json:"watchPaths,omitempty"`
-	ReloadSkills           bool           `json:"reloadSkills,omitzero"`
-	SuppressOriginalPrompt bool           `json:"suppressOriginalPrompt,omitzero"`
-	DisplayContent         string         `json:"displayContent,omitempty"`
-	WorktreePath           string         `json:"worktreePath,omitempty"`
-	Action                 string         `json:"action,omitempty"`
-	Content                jsontext.Value `json:"content,omitzero"`
+	InitialUserMessage     string   `json:"initialUserMessage,omitempty"`
+	SessionTitle           string   `json:"sessionTitle,omitempty"`
+	WatchPaths             []string `json:"watchPaths,omitempty"`
+	ReloadSkills           bool     `json:"reloadSkills,omitzero"`
+	SuppressOriginalPrompt bool     `json:"suppressOriginalPrompt,omitzero"`
+	DisplayContent         string   `json:"displayContent,omitempty"`
+	WorktreePath           string   `json:"worktreePath,omitempty"`
+	Action                 string   `json:"action,omitempty"`
+	Content                RawJSON  `json:"content,omitzero"`
 }
 
 // Verdict answers a PermissionRequest in the user's place.
 type Verdict struct {
-	Behavior           Decision       `json:"behavior"` // Allow or Deny
-	UpdatedInput       jsontext.Value `json:"updatedInput,omitzero"`
-	UpdatedPermissions jsontext.Value `json:"updatedPermissions,omitzero"`
-	Message            string         `json:"message,omitempty"`
-	Interrupt          bool           `json:"interrupt,omitzero"`
+	Behavior           Decision `json:"behavior"` // Allow or Deny
+	UpdatedInput       RawJSON  `json:"updatedInput,omitzero"`
+	UpdatedPermissions RawJSON  `json:"updatedPermissions,omitzero"`
+	Message            string   `json:"message,omitempty"`
+	Interrupt          bool     `json:"interrupt,omitzero"`
 }
 
 // Decide answers PreToolUse with Allow, Ask, Defer or Deny.

@@ -66,3 +66,13 @@ func TestServeFailsWithoutPanicking(t *testing.T) {
 		}
 	}
 }
+
+func TestFieldKnowsEveryString(t *testing.T) {
+	for key := range strings.FieldsSeq(`session_id transcript_path cwd permission_mode agent_id hook_event_name
+		tool_name tool_response tool_use_id prompt source agent_type`) {
+		e, err := hook.ParseEvent(fmt.Appendf(nil, `{%q: "x"}`, key))
+		if err != nil || e.Field(key) != "x" {
+			t.Errorf("%s: %+v, %v", key, e, err)
+		}
+	}
+}

@@ -6,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Code is something of a project's that running hooks would set in motion.
@@ -70,7 +68,4 @@ func (h Handler) describe() string {
 	return strings.Join(words, " ") + ", " + string(h.Type) + ": " + what
 }
 
-func jsonText(v any) string {
-	text, _ := json.Marshal(v, json.Deterministic(true), hook.Lenient()) // strings and JSON always encode
-	return string(text)
-}
+func jsonText(v any) string { return string(jsontree.Encode(v)) }

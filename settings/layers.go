@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Layers is all the settings of one session. Its methods may be called
@@ -23,14 +25,14 @@ type Layers struct {
 	// Skipped is Root's own settings.json if the client starts below Root, and
 	// therefore does not read it.
 	Skipped *File
-	// Untrusted withholds what [Layers.ProjectCode] lists. It is for programs
-	// that run hooks in a repository which the user has not approved.
+	// Untrusted withholds what [Layers.ProjectCode] lists. [Load] sets it. Clear
+	// it once the user has approved that list.
 	Untrusted bool
 
 	profile struct { // .claude.json, which can be large
 		sync.Once
 		path string
-		root *node
+		root *jsontree.Node
 	}
 }
 
@@ -76,11 +78,19 @@ func (l *Layers) inManaged(h Handler) string {
 	return ""
 }
 
-func sameEntry(a, b *node) bool {
-	return a.get("matcher").str() == b.get("matcher").str() && a.get("matcher").is('"') == b.get("matcher").is('"') &&
-		slices.EqualFunc(a.get("hooks").all(), b.get("hooks").all(), func(x, y *node) bool {
-			return x.get("command").str() == y.get("command").str() && checkHandler(x) == nil && checkHandler(y) == nil && reflect.DeepEqual(handlerOf(x), handlerOf(y))
-		})
+func sameEntry(a, b *jsontree.Node) bool {
+	if a.Get("matcher").Is(jsontree.String) != b.Get("matcher").Is(jsontree.String) {
+		return false
+	}
+	return a.Get("matcher").Text() == b.Get("matcher").Text() &&
+		slices.EqualFunc(a.Get("hooks").All(), b.Get("hooks").All(), sameHandler)
+}
+
+func sameHandler(a, b *jsontree.Node) bool {
+	if a.Get("command").Text() != b.Get("command").Text() { // which spares most pairs the rest
+		return false
+	}
+	return checkHandler(a) == nil && checkHandler(b) == nil && reflect.DeepEqual(handlerOf(a), handlerOf(b))
 }
 
 func (l *Layers) withholds(f *File) bool { return l.Untrusted && f.FromProject }
@@ -214,7 +224,7 @@ func (l *Layers) Rules() []Rule {
 
 // readProfile returns the file in which the client keeps MCP servers and the
 // folders that the user trusts.
-func (l *Layers) readProfile() (path string, root *node) {
+func (l *Layers) readProfile() (path string, root *jsontree.Node) {
 	l.profile.Do(func() {
 		dir := l.UserDir
 		if dir == filepath.Join(l.Home, ".claude") {
@@ -232,7 +242,7 @@ func (l *Layers) readProfile() (path string, root *node) {
 func (l *Layers) folderAccepted() bool {
 	_, profile := l.readProfile()
 	return slices.ContainsFunc([]string{l.Dir, l.Root}, func(dir string) bool {
-		return profile.get("projects").get(filepath.ToSlash(dir)).get("hasTrustDialogAccepted").on()
+		return profile.Get("projects", filepath.ToSlash(dir)).Get("hasTrustDialogAccepted").True()
 	})
 }
 

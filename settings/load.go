@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Options says how the client was started. Only Dir is required.
@@ -55,7 +56,8 @@ func ManagedDir() string {
 }
 
 // Load reads every settings file and plugin that a session would. It runs
-// nothing. A file that cannot be read is one with a problem.
+// nothing. A file that cannot be read is one with a problem. The result is
+// [Layers.Untrusted].
 func Load(o Options) *Layers {
 	if o.Home == "" {
 		o.Home, _ = os.UserHomeDir() // with no home there are no user settings
@@ -63,7 +65,7 @@ func Load(o Options) *Layers {
 		o.UserDir = filepath.Join(o.Home, ".claude")
 	}
 	o.UserDir, o.ManagedDir = cmp.Or(o.UserDir, UserDir()), cmp.Or(o.ManagedDir, ManagedDir())
-	l := &Layers{Options: o, Root: repositoryRoot(o.Dir)}
+	l := &Layers{Options: o, Root: repositoryRoot(o.Dir), Untrusted: true}
 
 	if o.UserDir != "" {
 		l.add(User, filepath.Join(o.UserDir, "settings.json"))
@@ -115,7 +117,7 @@ func Read(source Source, path string) *File {
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		f := &File{Source: source, Path: path}
-		f.lose(WholeFile, fault{0, "it cannot be read: " + pathErr.Err.Error(), "make it a file that you may read"})
+		f.lose(WholeFile, fault(0, "it cannot be read: "+pathErr.Err.Error(), "make it a file that you may read"))
 		return f
 	}
 	return Parse(source, path, data)
@@ -123,7 +125,7 @@ func Read(source Source, path string) *File {
 
 // readJSON returns the object in a file that the client keeps for itself, or
 // nil. The client, too, takes a damaged one for an empty one.
-func readJSON(elem ...string) *node {
+func readJSON(elem ...string) *jsontree.Node {
 	data, _ := state.ReadFile(filepath.Join(elem...))
 	return new(File).readTree(data)
 }

@@ -3,6 +3,8 @@ package settings
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Server is an MCP server as configured. Its texts may hold ${VAR} and
@@ -27,32 +29,32 @@ type Server struct {
 func (l *Layers) Server(name string) (Server, bool) {
 	managed := filepath.Join(l.ManagedDir, "managed-mcp.json")
 	if only := readJSON(managed); only != nil {
-		return serverIn(only.get("mcpServers"), name, Origin{Managed, managed, 0})
+		return serverIn(only.Get("mcpServers"), name, Origin{Managed, managed, 0})
 	}
 	path, profile := l.readProfile()
-	here := profile.get("projects").get(filepath.ToSlash(l.Root))
-	if s, ok := serverIn(here.get("mcpServers"), name, Origin{Local, path, 0}); ok {
+	here := profile.Get("projects", filepath.ToSlash(l.Root))
+	if s, ok := serverIn(here.Get("mcpServers"), name, Origin{Local, path, 0}); ok {
 		return s, true
 	}
-	disabled := slices.Contains(here.get("disabledMcpjsonServers").strings(), name)
+	disabled := slices.Contains(here.Get("disabledMcpjsonServers").Strings(), name)
 	for f := range l.inForce() {
 		disabled = disabled || slices.Contains(f.disabledServers, name)
 	}
 	for dir := l.Dir; !disabled && l.Loads(Project) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		file := filepath.Join(dir, ".mcp.json")
-		if s, ok := serverIn(readJSON(file).get("mcpServers"), name, Origin{Project, file, 0}); ok {
+		if s, ok := serverIn(readJSON(file).Get("mcpServers"), name, Origin{Project, file, 0}); ok {
 			s.FromProject = true
 			return s, true
 		}
 	}
-	if s, ok := serverIn(profile.get("mcpServers"), name, Origin{User, path, 0}); ok {
+	if s, ok := serverIn(profile.Get("mcpServers"), name, Origin{User, path, 0}); ok {
 		return s, true
 	}
 	for _, p := range l.Plugins {
 		file := filepath.Join(p.Root, ".mcp.json")
 		listed := readJSON(file)
-		for _, n := range slices.Concat(listed.get("mcpServers").all(), listed.all(), p.manifest.get("mcpServers").all()) {
-			if name == "plugin:"+p.Name+":"+n.key {
+		for _, n := range slices.Concat(listed.Get("mcpServers").All(), listed.All(), p.manifest.Get("mcpServers").All()) {
+			if name == "plugin:"+p.Name+":"+n.Key {
 				s := serverOf(n, Origin{Plugin, file, 0})
 				s.FromProject, s.Root = p.FromProject, p.Root
 				return s, true
@@ -62,22 +64,22 @@ func (l *Layers) Server(name string) (Server, bool) {
 	return Server{}, false
 }
 
-func serverIn(servers *node, name string, at Origin) (Server, bool) {
-	if n := servers.get(name); n != nil {
+func serverIn(servers *jsontree.Node, name string, at Origin) (Server, bool) {
+	if n := servers.Get(name); n != nil {
 		return serverOf(n, at), true
 	}
 	return Server{}, false
 }
 
-func serverOf(n *node, at Origin) Server {
-	at.Line = n.line
+func serverOf(n *jsontree.Node, at Origin) Server {
+	at.Line = n.Line
 	return Server{
 		Origin:  at,
-		Type:    n.get("type").str(),
-		Command: n.get("command").str(),
-		Args:    n.get("args").strings(),
-		Env:     n.get("env").stringMap(),
-		URL:     n.get("url").str(),
-		Headers: n.get("headers").stringMap(),
+		Type:    n.Get("type").Text(),
+		Command: n.Get("command").Text(),
+		Args:    n.Get("args").Strings(),
+		Env:     n.Get("env").StringMap(),
+		URL:     n.Get("url").Text(),
+		Headers: n.Get("headers").StringMap(),
 	}
 }

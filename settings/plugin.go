@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Bundle is a plugin that is switched on.
 type Bundle struct {
 	Name, Root  string
 	FromProject bool // a repository brought it or switched it on
-	manifest    *node
+	manifest    *jsontree.Node
 }
 
 // loadPlugins adds the plugins that a flag, the user's skills folder or
@@ -54,16 +55,16 @@ func (l *Layers) loadPlugins() {
 		}
 		name, market, _ := strings.Cut(id, "@")
 		by := &File{Source: decider[id].Source, FromProject: decider[id].FromProject}
-		declared := known.get(market)
+		declared := known.Get(market)
 		for f := range l.inForce() {
-			if n := f.marketplaces.get(market); n != nil && declared == nil {
+			if n := f.marketplaces.Get(market); n != nil && declared == nil {
 				declared, by.FromProject = n, by.FromProject || f.FromProject
 			}
 		}
 		if declared == nil {
 			continue
 		}
-		if root := cmp.Or(l.inPlace(declared.get("source"), name), l.installPath(installed.get("plugins").get(id))); root != "" {
+		if root := cmp.Or(l.inPlace(declared.Get("source"), name), l.installPath(installed.Get("plugins", id))); root != "" {
 			l.addPlugin(name, market, root, by)
 		}
 	}
@@ -71,29 +72,29 @@ func (l *Layers) loadPlugins() {
 
 // inPlace returns a plugin's folder in a marketplace on this machine, which the
 // client runs without copying.
-func (l *Layers) inPlace(source *node, name string) string {
-	if source.get("source").str() != "directory" {
+func (l *Layers) inPlace(source *jsontree.Node, name string) string {
+	if source.Get("source").Text() != "directory" {
 		return ""
 	}
-	dir := source.get("path").str()
+	dir := source.Get("path").Text()
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(l.Dir, dir)
 	}
-	for _, entry := range readJSON(dir, ".claude-plugin", "marketplace.json").get("plugins").all() {
-		if entry.get("name").str() == name && entry.get("source").is('"') {
-			return filepath.Join(dir, entry.get("source").text)
+	for _, entry := range readJSON(dir, ".claude-plugin", "marketplace.json").Get("plugins").All() {
+		if entry.Get("name").Text() == name && entry.Get("source").Is(jsontree.String) {
+			return filepath.Join(dir, entry.Get("source").Text())
 		}
 	}
 	return ""
 }
 
 // installPath picks among a plugin's installations, of which each project can have its own.
-func (l *Layers) installPath(installations *node) (path string) {
-	for _, n := range installations.all() {
-		if project := n.get("projectPath").str(); project == l.Dir || project == l.Root {
-			return n.get("installPath").str()
+func (l *Layers) installPath(installations *jsontree.Node) (path string) {
+	for _, n := range installations.All() {
+		if project := n.Get("projectPath").Text(); project == l.Dir || project == l.Root {
+			return n.Get("installPath").Text()
 		}
-		path = cmp.Or(path, n.get("installPath").str())
+		path = cmp.Or(path, n.Get("installPath").Text())
 	}
 	return path
 }
@@ -105,17 +106,17 @@ func (l *Layers) addPlugin(name, market, root string, enabledBy *File) {
 	inline := &File{Source: Plugin, Path: manifestPath(root)}
 	data, _ := state.ReadFile(inline.Path) // a manifest is optional
 	manifest := inline.readTree(data)
-	name = cmp.Or(manifest.get("name").str(), name)
+	name = cmp.Or(manifest.Get("name").Text(), name)
 
-	declared := []*node{manifest.get("hooks")}
-	if declared[0].is('[') {
-		declared = declared[0].items
+	declared := []*jsontree.Node{manifest.Get("hooks")}
+	if declared[0].Is(jsontree.Array) {
+		declared = declared[0].Items
 	}
 	paths := []string{filepath.Join(root, "hooks", "hooks.json")}
 	for _, n := range declared {
-		if !n.is('"') {
+		if !n.Is(jsontree.String) {
 			inline.readHooks(n)
-		} else if path := filepath.Join(root, n.text); !slices.Contains(paths, path) {
+		} else if path := filepath.Join(root, n.Text()); !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}

@@ -1,194 +1,135 @@
 package settings
 
 import (
-	"math"
-	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// field describes keys that the client knows, and so checks.
-type field struct {
-	keys     string // between spaces
-	kind     jsontext.Kind
-	of       jsontext.Kind // of the items of an array or object, if checked
-	oneOf    string        // the values allowed, between spaces
-	required bool
-	positive bool
-	whole    bool
-	types    string // the handler types that have the key; empty for all
-}
+var aString = jsontree.Field{Kind: jsontree.String}
 
 // topFields are the keys outside "hooks" whose wrong type costs the file. The
 // client knows more keys than these, and forgives some others, such as "theme".
-var topFields = [...]field{
-	{keys: `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport
-		gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage`, kind: '"'},
-	{keys: `allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly alwaysThinkingEnabled
+var topFields = []jsontree.Field{
+	{Keys: `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport
+		gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage`, Kind: jsontree.String},
+	{Keys: `allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly alwaysThinkingEnabled
 		autoCompactEnabled autoMemoryEnabled bashEditDiffEnabled channelsEnabled disableAllHooks disableSkillShellExecution
 		enableAllProjectMcpServers fastMode fastModePerSessionOptIn fileCheckpointingEnabled includeCoAuthoredBy
 		includeGitInstructions prefersReducedMotion promptSuggestionEnabled respectGitignore showThinkingSummaries
 		showTurnDuration skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled
-		syntaxHighlightingDisabled terminalProgressBarEnabled todoFeatureEnabled verbose voiceEnabled`, kind: 't'},
-	{keys: "autoMode env fileSuggestion modelOverrides permissions pluginConfigs remote sandbox skillOverrides spinnerVerbs statusLine worktree enabledPlugins", kind: '{'},
-	{keys: "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel httpHookAllowedEnvVars", kind: '[', of: '"'},
-	{keys: "blockedMarketplaces sshConfigs strictKnownMarketplaces", kind: '['},
-	{keys: "cleanupPeriodDays", kind: '0', positive: true, whole: true},
-	{keys: "feedbackSurveyRate", kind: '0'},
-	{keys: "autoUpdatesChannel", kind: '"', oneOf: "latest stable rc"},
-	{keys: "defaultShell", kind: '"', oneOf: "bash powershell"},
-	{keys: "disableAutoMode", kind: '"', oneOf: "disable"},
-	{keys: "tui", kind: '"', oneOf: "default fullscreen"},
+		syntaxHighlightingDisabled terminalProgressBarEnabled todoFeatureEnabled verbose voiceEnabled`, Kind: jsontree.Bool},
+	{Keys: "autoMode env fileSuggestion modelOverrides pluginConfigs remote skillOverrides spinnerVerbs worktree", Kind: jsontree.Object},
+	{Keys: "permissions", Kind: jsontree.Object, Fields: permissionFields},
+	{Keys: "sandbox", Kind: jsontree.Object, Fields: sandboxFields},
+	{Keys: "statusLine", Kind: jsontree.Object, Fields: statusLineFields},
+	{Keys: "attribution", Kind: jsontree.Object | jsontree.Bool},
+	{Keys: "enabledPlugins", Kind: jsontree.Object, Each: &jsontree.Field{Kind: jsontree.Bool | jsontree.Array}},
+	{Keys: "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel httpHookAllowedEnvVars", Kind: jsontree.Array, Each: &aString},
+	{Keys: "blockedMarketplaces sshConfigs strictKnownMarketplaces", Kind: jsontree.Array},
+	{Keys: "cleanupPeriodDays", Kind: jsontree.Number, Positive: true, Whole: true},
+	{Keys: "feedbackSurveyRate", Kind: jsontree.Number},
+	{Keys: "autoUpdatesChannel", Kind: jsontree.String, OneOf: "latest stable rc"},
+	{Keys: "defaultShell", Kind: jsontree.String, OneOf: "bash powershell"},
+	{Keys: "disableAutoMode", Kind: jsontree.String, OneOf: "disable"},
+	{Keys: "tui", Kind: jsontree.String, OneOf: "default fullscreen"},
 }
 
-var permissionFields = [...]field{
-	{keys: "allow ask deny", kind: '['},
-	{keys: "additionalDirectories", kind: '[', of: '"'},
-	{keys: "defaultMode", kind: '"', oneOf: "default manual acceptEdits plan auto dontAsk bypassPermissions"},
-	{keys: "disableBypassPermissionsMode", kind: '"', oneOf: "disable"},
+var permissionFields = []jsontree.Field{
+	{Keys: "allow ask deny", Kind: jsontree.Array},
+	{Keys: "additionalDirectories", Kind: jsontree.Array, Each: &aString},
+	{Keys: "defaultMode", Kind: jsontree.String, OneOf: "default manual acceptEdits plan auto dontAsk bypassPermissions"},
+	{Keys: "disableBypassPermissionsMode", Kind: jsontree.String, OneOf: "disable"},
 }
 
-var sandboxFields = [...]field{
-	{keys: "enabled autoAllowBashIfSandboxed", kind: 't'},
-	{keys: "network", kind: '{'},
+var sandboxFields = []jsontree.Field{
+	{Keys: "enabled autoAllowBashIfSandboxed", Kind: jsontree.Bool},
+	{Keys: "network", Kind: jsontree.Object},
 }
 
-var statusLineFields = [...]field{
-	{keys: "type", kind: '"', required: true, oneOf: "command"},
-	{keys: "command", kind: '"', required: true},
+var statusLineFields = []jsontree.Field{
+	{Keys: "type", Kind: jsontree.String, Required: true, OneOf: "command"},
+	{Keys: "command", Kind: jsontree.String, Required: true},
 }
 
-var groupFields = [...]field{
-	{keys: "matcher", kind: '"'},
-	{keys: "hooks", kind: '[', required: true},
+var groupFields = []jsontree.Field{
+	{Keys: "matcher", Kind: jsontree.String},
+	{Keys: "hooks", Kind: jsontree.Array, Required: true},
 }
 
-var handlerFields = [...]field{
-	{keys: "type", kind: '"', required: true, oneOf: "command http mcp_tool prompt agent"},
-	{keys: "if", kind: '"'},
-	{keys: "timeout", kind: '0', positive: true},
-	{keys: "statusMessage", kind: '"'},
-	{keys: "once", kind: 't'},
-	{keys: "onFailure", kind: '"', oneOf: "continue block", types: "command http mcp_tool"},
-	{keys: "command", kind: '"', required: true, types: "command"},
-	{keys: "args", kind: '[', of: '"', types: "command"},
-	{keys: "shell", kind: '"', oneOf: "bash powershell", types: "command"},
-	{keys: "async asyncRewake", kind: 't', types: "command"},
-	{keys: "rewakeMessage", kind: '"', types: "command"},
-	{keys: "url", kind: '"', required: true, types: "http"},
-	{keys: "headers", kind: '{', of: '"', types: "http"},
-	{keys: "allowedEnvVars", kind: '[', of: '"', types: "http"},
-	{keys: "server", kind: '"', required: true, types: "mcp_tool"},
-	{keys: "tool", kind: '"', required: true, types: "mcp_tool"},
-	{keys: "input", kind: '{', types: "mcp_tool"},
-	{keys: "prompt", kind: '"', required: true, types: "prompt agent"},
-	{keys: "model", kind: '"', types: "prompt agent"},
-	{keys: "continueOnBlock", kind: 't', types: "prompt"},
+var handlerFields = []jsontree.Field{
+	{Keys: "type", Kind: jsontree.String, Required: true, OneOf: "command http mcp_tool prompt agent"},
+	{Keys: "if", Kind: jsontree.String},
+	{Keys: "timeout", Kind: jsontree.Number, Positive: true},
+	{Keys: "statusMessage", Kind: jsontree.String},
+	{Keys: "once", Kind: jsontree.Bool},
+	{Keys: "onFailure", Kind: jsontree.String, OneOf: "continue block", Types: "command http mcp_tool"},
+	{Keys: "command", Kind: jsontree.String, Required: true, Types: "command"},
+	{Keys: "args", Kind: jsontree.Array, Each: &aString, Types: "command"},
+	{Keys: "shell", Kind: jsontree.String, OneOf: "bash powershell", Types: "command"},
+	{Keys: "async asyncRewake", Kind: jsontree.Bool, Types: "command"},
+	{Keys: "rewakeMessage rewakeSummary", Kind: jsontree.String, Types: "command"},
+	{Keys: "url", Kind: jsontree.String, Required: true, Types: "http", Flaw: urlFlaw},
+	{Keys: "headers", Kind: jsontree.Object, Each: &aString, Types: "http"},
+	{Keys: "allowedEnvVars", Kind: jsontree.Array, Each: &aString, Types: "http"},
+	{Keys: "server", Kind: jsontree.String, Required: true, Types: "mcp_tool"},
+	{Keys: "tool", Kind: jsontree.String, Required: true, Types: "mcp_tool"},
+	{Keys: "input", Kind: jsontree.Object, Types: "mcp_tool"},
+	{Keys: "prompt", Kind: jsontree.String, Required: true, Types: "prompt agent"},
+	{Keys: "model", Kind: jsontree.String, Types: "prompt agent"},
+	{Keys: "continueOnBlock", Kind: jsontree.Bool, Types: "prompt"},
 }
 
 // fault is a problem that has yet to learn its file and its cost.
-type fault struct {
-	line         int
-	message, fix string
-}
-
-func fieldFor(fields []field, key string) *field {
-	for i := range fields {
-		if plain.Listed(fields[i].keys, key) {
-			return &fields[i]
-		}
-	}
-	return nil
-}
-
-func (f field) appliesTo(handlerType string) bool {
-	return f.types == "" || plain.Listed(f.types, handlerType)
-}
-
-// check returns the ways in which the object n departs from fields.
-func check(n *node, fields []field) (faults []fault) {
-	if !n.is('{') {
-		return nil
-	}
-	for _, f := range fields {
-		if !f.appliesTo(n.get("type").str()) {
-			continue
-		}
-		for key := range strings.FieldsSeq(f.keys) {
-			if m := n.get(key); m != nil {
-				faults = append(faults, f.check(m)...)
-			} else if f.required {
-				faults = append(faults, fault{n.line, `"` + key + `" is missing`, "add it, as " + f.wants()})
-			}
-		}
-	}
-	return faults
-}
-
-func (f field) check(m *node) []fault {
-	name := `"` + m.key + `"`
-	switch {
-	case m.kind != f.kind:
-		return []fault{{m.line, name + " is " + kindName(m.kind), "make it " + f.wants()}}
-	case f.oneOf != "" && !plain.Listed(f.oneOf, m.text):
-		return []fault{{m.line, name + ` cannot be "` + m.text + `"`, "make it " + f.wants()}}
-	case f.positive && m.number() <= 0:
-		return []fault{{m.line, name + " is " + m.text, "make it more than 0, or leave it out"}}
-	case f.whole && m.number() != math.Trunc(m.number()):
-		return []fault{{m.line, name + " is " + m.text, "make it a whole number"}}
-	}
-	for _, item := range m.items {
-		if f.of != 0 && item.kind != f.of {
-			return []fault{{item.line, name + " holds " + kindName(item.kind), "make that " + kindName(f.of)}}
-		}
-	}
-	return nil
+func fault(line int, problem, fix string) jsontree.Mismatch {
+	return jsontree.Mismatch{Line: line, Problem: problem, Fix: fix}
 }
 
 // strays returns the keys of n that the client ignores although they look like
 // one of fields, or are among others, which belong in the place named.
-func strays(n *node, fields, others []field, place string) (faults []fault) {
-	for _, m := range n.all() {
-		if fieldFor(fields, m.key) != nil {
+func strays(n *jsontree.Node, fields, others []jsontree.Field, place string) (faults []jsontree.Mismatch) {
+	for _, m := range n.All() {
+		if jsontree.Find(fields, m.Key) != nil {
 			continue
 		}
-		var keys []string
-		for _, f := range fields {
-			keys = slices.AppendSeq(keys, strings.FieldsSeq(f.keys))
-		}
-		if fieldFor(others, m.key) != nil {
-			faults = append(faults, fault{m.line, `"` + m.key + `" means nothing here`, "move it " + place})
-		} else if plain.Listed("condition conditions when", m.key) {
-			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `give the hook an "if", such as "Edit(*.ts)"`})
-		} else if meant := plain.Nearest(m.key, keys); meant != "" && n.get(meant) == nil {
-			faults = append(faults, fault{m.line, `there is no key "` + m.key + `"`, `write "` + meant + `"`})
+		unknown := `there is no key "` + m.Key + `"`
+		meant := plain.Nearest(m.Key, jsontree.Keys(fields))
+		switch {
+		case jsontree.Find(others, m.Key) != nil:
+			faults = append(faults, fault(m.Line, `"`+m.Key+`" means nothing here`, "move it "+place))
+		case plain.Listed("condition conditions when", m.Key):
+			faults = append(faults, fault(m.Line, unknown, `give the hook an "if", such as "Edit(*.ts)"`))
+		case meant != "" && n.Get(meant) == nil:
+			faults = append(faults, fault(m.Line, unknown, `write "`+meant+`"`))
 		}
 	}
 	return faults
 }
 
-func (f field) wants() string {
-	if f.oneOf != "" {
-		return "one of " + strings.ReplaceAll(f.oneOf, " ", ", ")
+func urlFlaw(text string) (flaw, fix string) {
+	if isURL(text) {
+		return "", ""
 	}
-	return kindName(f.kind)
+	return "is not a URL", "start it with http:// or https:// and a host"
 }
 
-func kindName(kind jsontext.Kind) string {
-	switch kind {
-	case '{':
-		return "an object"
-	case '[':
-		return "an array"
-	case '"':
-		return "a string"
-	case '0':
-		return "a number"
-	case 't':
-		return "true or false"
+// isURL approximates JavaScript's URL parser, which takes any scheme but wants
+// a host after http. The net/url package is too heavy for programs that start
+// on every tool call.
+func isURL(s string) bool {
+	scheme, rest, ok := strings.Cut(strings.ToLower(strings.TrimSpace(s)), ":")
+	if !ok || scheme == "" || scheme[0] < 'a' || strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" {
+		return false
 	}
-	return "null"
+	if scheme != "http" && scheme != "https" {
+		return true
+	}
+	host := strings.TrimLeft(rest, "/")
+	if end := strings.IndexAny(host, "/?#"); end >= 0 {
+		host = host[:end]
+	}
+	host = host[strings.LastIndexAny(host, "@]")+1:]
+	name, port, _ := strings.Cut(host, ":")
+	return (name != "" || strings.Contains(rest, "]")) && !strings.ContainsAny(name, " <>^|") && strings.Trim(port, "0123456789") == ""
 }

@@ -1,10 +1,15 @@
 // Package settings reads Claude Code's settings as the client does.
 //
-// [Parse] validates one file and says what the client would drop from it.
-// [Load] finds every layer and plugin, and [Layers.Hooks] merges their
-// handlers, each with its file and line and the reason why it would not run.
-// Skills and subagents declare hooks in YAML, which the frontmatter
-// subpackage reads.
+// Call [Load] to find every layer and plugin of a session, and [Layers.Hooks] for
+// their handlers, each with its file and line and the reason why it would not
+// run. [Parse] validates one file, and says what the client would drop from it.
+//
+// What a repository brings is withheld until the caller clears
+// [Layers.Untrusted].
+//
+// Skills and subagents declare hooks in YAML, which this package leaves to its
+// frontmatter subpackage so as to stay small. A program that runs hooks should
+// start from engine.New, which loads both.
 package settings
 
 import (
@@ -13,9 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Source is a kind of file that can declare hooks.
@@ -75,7 +79,7 @@ type File struct {
 	EnabledPlugins map[string]bool
 
 	disabledServers []string
-	marketplaces    *node
+	marketplaces    *jsontree.Node
 	policy          bool // a plugin that managed settings switch on
 }
 
@@ -168,20 +172,23 @@ type Handler struct {
 	Shell       string   `json:"shell,omitempty"`
 	Async       bool     `json:"async,omitzero"`
 	AsyncRewake bool     `json:"asyncRewake,omitzero"`
+	// RewakeMessage and RewakeSummary introduce what an AsyncRewake hook tells the model.
+	RewakeMessage string `json:"-"`
+	RewakeSummary string `json:"-"`
 
 	URL            string            `json:"url,omitempty"`
 	Headers        map[string]string `json:"-"` // often credentials
 	AllowedEnvVars []string          `json:"allowedEnvVars,omitempty"`
 
-	Server string         `json:"server,omitempty"`
-	Tool   string         `json:"tool,omitempty"`
-	Input  jsontext.Value `json:"input,omitempty"`
+	Server string       `json:"server,omitempty"`
+	Tool   string       `json:"tool,omitempty"`
+	Input  hook.RawJSON `json:"input,omitzero"`
 
 	Prompt          string `json:"prompt,omitempty"`
 	Model           string `json:"model,omitempty"`
 	ContinueOnBlock bool   `json:"continueOnBlock,omitzero"`
 
-	entry *node // the group that holds it
+	entry *jsontree.Node // the group that holds it
 }
 
 // String returns what the handler runs: its command line, URL, tool or prompt.

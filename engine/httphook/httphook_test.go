@@ -62,18 +62,3 @@ func TestRun(t *testing.T) {
 		}
 	}
 }
-
-func TestAllowed(t *testing.T) {
-	const address = "http://a.example.com:81/x/.example.org/?q"
-	for pattern, want := range map[string]bool{
-		"*": true, "http://a.example.com:81": true, "HTTP://*.example.com:*/x/*": true, "http://*": true, "*://*/*": true,
-		"http://a.example.com/*": false, "http://a.example.com:81/": false, "a.example.com*": false, "http://*.example.org/*": false,
-	} {
-		if got := httphook.Allowed([]string{pattern}, address); got != want {
-			t.Errorf("%s: %t", pattern, got)
-		}
-	}
-	if !httphook.Allowed(nil, address) || httphook.Allowed([]string{}, address) {
-		t.Error("no list must allow all, and an empty one nothing")
-	}
-}

@@ -19,11 +19,10 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/snaphook/snaphook/engine"
-	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/proc"
 	"github.com/snaphook/snaphook/internal/sys/version"
 	"github.com/snaphook/snaphook/settings"
@@ -67,11 +66,11 @@ func (r *Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error)
 	}
 	input := map[string]any{}
 	if c.Handler.Input != nil {
-		if err := json.Unmarshal(c.Handler.Input, &input, hook.Lenient()); err != nil {
+		if err := json.Unmarshal(c.Handler.Input, &input, jsontree.Lenient()); err != nil {
 			return engine.Output{}, err
 		}
 	}
-	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: c.Handler.Tool, Arguments: fill(input, c.Payload)})
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: c.Handler.Tool, Arguments: fill(input, jsontree.Of(c.Payload))})
 	if err != nil {
 		return engine.Output{}, err
 	}
@@ -184,7 +183,7 @@ func (t *headerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`) })
 
 // fill replaces each ${a.b} in the strings of v with that part of the event.
-func fill(v any, event jsontext.Value) any {
+func fill(v any, event *jsontree.Node) any {
 	switch v := v.(type) {
 	case string:
 		return placeholder().ReplaceAllStringFunc(v, func(ref string) string { return lookup(event, ref[2:len(ref)-1]) })
@@ -200,21 +199,20 @@ func fill(v any, event jsontext.Value) any {
 	return v
 }
 
-func lookup(v jsontext.Value, path string) string {
+func lookup(n *jsontree.Node, path string) string {
 	for key := range strings.SplitSeq(path, ".") {
-		var members map[string]jsontext.Value
-		var items []jsontext.Value
-		if i, err := strconv.Atoi(key); err == nil && json.Unmarshal(v, &items) == nil && 0 <= i && i < len(items) {
-			v = items[i]
-		} else if json.Unmarshal(v, &members, hook.Lenient()) == nil {
-			v = members[key]
+		i, err := strconv.ParseUint(key, 10, 31)
+		if err == nil && n.Is(jsontree.Array) && int(i) < len(n.Items) {
+			n = n.Items[i]
 		} else {
-			return ""
+			n = n.Get(key)
 		}
 	}
-	var text string
-	if json.Unmarshal(v, &text, hook.Lenient()) == nil { // null, too, is empty
-		return text
+	switch {
+	case n.Is(jsontree.String):
+		return n.Text()
+	case n.Is(jsontree.Null):
+		return ""
 	}
-	return string(v)
+	return string(n.Raw())
 }

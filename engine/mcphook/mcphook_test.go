@@ -95,8 +95,8 @@ func TestRun(t *testing.T) {
 			{`"tool": "say", "input": {"say": ["hang"]}, "timeout": 0.05`, engine.TimedOut, "50ms"},
 			{`"tool": "other"`, engine.Failed, "other"},
 		} {
-			if r := fire(t, server, c.handler, false); r.Status != c.status || !strings.Contains(r.Stdout+r.Stderr+r.Error+string(r.Decision), c.text) {
-				t.Errorf("%s, %s: %s %+v %+v", server, c.handler, r.Status, r.Output, r.Reading)
+			if r := fire(t, server, c.handler, false); r.Status != c.status || !strings.Contains(r.Output.Stdout+r.Output.Stderr+r.Error+string(r.Decision), c.text) {
+				t.Errorf("%s, %s: %s %+v %+v", server, c.handler, r.Status, r.Output, r)
 			}
 		}
 	}

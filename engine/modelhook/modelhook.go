@@ -23,6 +23,7 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -47,7 +48,7 @@ type verdict struct {
 }
 
 func parseVerdict(data []byte) (v verdict, err error) {
-	if json.Unmarshal(data, &v, hook.Lenient()) != nil || v.OK == nil || v.Reason != nil && v.Reason.Kind() != '"' {
+	if json.Unmarshal(data, &v, jsontree.Lenient()) != nil || v.OK == nil || v.Reason != nil && v.Reason.Kind() != '"' {
 		return v, errors.New(`the model's reply is not {"ok": true or false, "reason": "..."}`)
 	}
 	return v, nil
@@ -100,7 +101,7 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 		return out, err
 	}
 	var reason string
-	_ = json.Unmarshal(v.Reason, &reason, hook.Lenient()) // there may be none
+	_ = json.Unmarshal(v.Reason, &reason, jsontree.Lenient()) // there may be none
 	answer, stop := hook.Veto(reason), c.Event.Name == hook.Stop || c.Event.Name == hook.SubagentStop
 	switch {
 	case c.Handler.Type == settings.Agent:
@@ -111,7 +112,7 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 	case !stop && !c.Handler.ContinueOnBlock:
 		answer.Continue, answer.StopReason = new(false), reason
 	}
-	text, err := json.Marshal(answer, hook.Lenient())
+	text, err := json.Marshal(answer, jsontree.Lenient())
 	out.Stdout = string(text)
 	return out, err
 }
@@ -175,7 +176,7 @@ func history(transcript string) string {
 				Content jsontext.Value `json:"content"`
 			} `json:"message"`
 		}
-		if json.Unmarshal(line, &entry, hook.Lenient()) == nil && entry.Message.Role != "" {
+		if json.Unmarshal(line, &entry, jsontree.Lenient()) == nil && entry.Message.Role != "" {
 			fmt.Fprintf(&b, "%s: %s\n", entry.Message.Role, entry.Message.Content)
 		}
 	}

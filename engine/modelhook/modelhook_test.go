@@ -108,7 +108,7 @@ func TestAgentOnlyLooks(t *testing.T) {
 		use("Read", fmt.Sprintf(`{"file_path": %q}`, outside)), use("Bash", `{"command": "true"}`),
 		text("Hmm."), use("StructuredOutput", `{"ok": 0}`), use("StructuredOutput", `{"ok": false, "reason": "No."}`))
 	contains(t, request, `"3:three\n"`, `a.go:2:needle two\n"`, "a.go:1:one", `a.go\n"`, "Bash is not available", "ARGUMENTS: {")
-	if strings.Contains(request, "HIDDEN") || r.Decision != hook.Deny || r.Halt || !strings.Contains(r.Results[0].Note, "Bash, Edit and Write") {
+	if strings.Contains(request, "HIDDEN") || r.Decision != hook.Deny || r.Halt || !strings.Contains(r.Results[0].Output.Note, "Bash, Edit and Write") {
 		t.Errorf("%+v\n%s", r, request)
 	}
 }

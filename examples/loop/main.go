@@ -11,7 +11,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/engine/httphook"
@@ -24,14 +24,16 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	layers := settings.Load(settings.Options{Dir: dir})
-	layers.Untrusted = true // until the user has seen layers.ProjectCode()
-	hooks := &engine.Engine{Settings: layers, Runners: map[settings.Type]engine.Runner{settings.HTTP: httphook.Runner{}}}
+	// The project's own hooks stay withheld. Once the user has approved
+	// hooks.Settings.ProjectCode(), clear hooks.Settings.Untrusted.
+	hooks := engine.New(settings.Options{Dir: dir})
+	hooks.Runners[settings.HTTP] = httphook.Runner{}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel() // ends the hooks that went to the background
 	fire := func(e hook.Event) engine.Outcome {
-		e.Session, e.Dir = "example", dir
+		e.Session = "example"
+		e.Dir = dir
 		outcome := hooks.Fire(ctx, &e).Outcome
 		for _, text := range outcome.Model {
 			fmt.Println("tell the model:", text)

@@ -23,6 +23,7 @@ import (
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/hooktest"
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -195,7 +196,7 @@ func readEvent(cmd *cobra.Command, name string) ([]byte, error) {
 		stderr(cmd).Printf("Nothing came on standard input, so this is an ordinary %s.\n", term.Escape(name))
 		return nil, nil
 	}
-	value, err := jsontext.NewDecoder(in, hook.Lenient()).ReadValue()
+	value, err := jsontext.NewDecoder(in, jsontree.Lenient()).ReadValue()
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("reading the event: %w; give one JSON object of at most %s, in UTF-8", err, term.Bytes(limit))
 	}

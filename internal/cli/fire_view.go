@@ -19,15 +19,17 @@ import (
 
 func reportJSON(l *settings.Layers, r *engine.Report) any {
 	type timed struct {
+		engine.Step
 		engine.Result
+		engine.Output
 		Code         *int    `json:"exit_code,omitzero"` // only of a command that started
 		Milliseconds float64 `json:"ms,omitzero"`
 	}
 	hooks := make([]timed, len(r.Results))
 	for i, result := range r.Results {
-		hooks[i] = timed{result, nil, float64(result.Elapsed.Microseconds()) / 1000}
-		if result.Type == settings.Command && result.Elapsed > 0 {
-			hooks[i].Code = &result.Code
+		hooks[i] = timed{result.Step, result, result.Output, nil, float64(result.Elapsed.Microseconds()) / 1000}
+		if result.Step.Type == settings.Command && result.Elapsed > 0 {
+			hooks[i].Code = &result.Output.Code
 		}
 	}
 	return struct {
@@ -96,32 +98,37 @@ func (v view) report(l *settings.Layers, r *engine.Report) {
 
 func (v view) result(r engine.Result) {
 	if r.Status == engine.Skipped {
-		v.heading("  ", r.Handler, term.Dim)
-		v.field("  skipped", r.Skip)
+		v.heading("  ", r.Step.Handler, term.Dim)
+		v.field("  skipped", r.Step.Skip)
 		return
 	}
-	v.heading("  ", r.Handler, term.Cyan)
+	v.heading("  ", r.Step.Handler, term.Cyan)
 	if r.Status == engine.NotRun {
 		v.field("  not run", r.Error)
 		return
 	}
 	ended := r.Elapsed.Round(100 * time.Microsecond).String()
-	if r.Type == settings.Command && r.Elapsed > 0 && r.Code >= 0 {
-		ended += fmt.Sprintf(", exit %d", r.Code)
+	if r.Step.Type == settings.Command && r.Elapsed > 0 && r.Output.Code >= 0 {
+		ended += fmt.Sprintf(", exit %d", r.Output.Code)
 	}
 	if r.Detached {
 		ended += ", in the background"
 	}
 	v.field("  ran", ended)
 	if reflect.ValueOf(r.Answer).IsZero() {
-		v.field("  stdout", r.Stdout)
+		v.field("  stdout", r.Output.Stdout)
 	} else { // the outcome spells it out
-		v.field("  stdout", v.oneLine(r.Stdout))
+		v.field("  stdout", v.oneLine(r.Output.Stdout))
 	}
-	v.field("  stderr", r.Stderr)
-	v.field("  exports", r.Exports)
+	v.field("  stderr", r.Output.Stderr)
+	v.field("  exports", r.Output.Exports)
 	v.field("  failed", r.Error)
-	v.field("  note", append(r.Remarks, r.Note)...)
+	for _, remark := range r.Remarks {
+		if remark.Text != r.Error {
+			v.field("  note", remark.Text)
+		}
+	}
+	v.field("  note", r.Output.Note)
 	counts := "no opinion"
 	if r.Decision != hook.None {
 		counts = v.oneLine(strings.TrimSuffix(string(r.Decision)+": "+r.Reason, ": "))

@@ -10,11 +10,12 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/settings"
 )
 
 func listCommand() *cobra.Command {
-	var client clientFlags
+	var flags clientFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list [EVENT]",
@@ -25,7 +26,7 @@ It runs nothing.`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: hook.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			l, err := client.load()
+			l, err := flags.load()
 			if err != nil {
 				return err
 			}
@@ -37,7 +38,7 @@ It runs nothing.`,
 				}
 				steps = slices.DeleteFunc(steps, func(s engine.Step) bool { return string(s.Event) != args[0] })
 			}
-			env := e.Environ()
+			env := client.Environ(l, nil)
 			for i, s := range steps {
 				steps[i].Skip = cmp.Or(s.Skip, doctor.Dead(l, env, s.Handler))
 			}
@@ -51,7 +52,7 @@ It runs nothing.`,
 			return nil
 		},
 	}
-	client.register(cmd)
+	flags.register(cmd)
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/settings"
-	"github.com/snaphook/snaphook/settings/frontmatter"
 )
 
 // clientFlags say how Claude Code would be started.
@@ -66,7 +66,7 @@ func (f *clientFlags) load() (_ *settings.Layers, err error) {
 			*path = filepath.Join(o.Dir, *path)
 		}
 	}
-	l := settings.Load(o)
-	frontmatter.Load(l)
+	l := engine.New(o).Settings
+	l.Untrusted = false // as in the client; whatever runs hooks asks for the approval
 	return l, nil
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -121,7 +121,7 @@ func Parse(source settings.Source, path string, data []byte) *settings.File {
 	if !found {
 		return nil
 	}
-	text, err := JSON([]byte(strings.Join(lines, "\n")))
+	text, err := toJSON([]byte(strings.Join(lines, "\n")))
 	if err != nil {
 		return &settings.File{Source: source, Path: path, Problems: []settings.Problem{{
 			Origin: settings.Origin{Source: source, Path: path, Line: 1},
@@ -154,8 +154,8 @@ func header(data []byte) (lines []string) {
 	return nil
 }
 
-// JSON turns a YAML document into JSON in which each value is on the same line.
-func JSON(text []byte) ([]byte, error) {
+// toJSON turns a YAML document into JSON in which each value is on the same line.
+func toJSON(text []byte) ([]byte, error) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal(text, &doc); err != nil {
 		return nil, err
@@ -192,7 +192,7 @@ func (w *writer) node(n *yaml.Node) {
 		if n.Decode(&v) != nil || n.ShortTag() == "!!timestamp" {
 			v = n.Value
 		}
-		text, _ := json.Marshal(v, hook.Lenient()) // .inf gives no text, and so an error on its line
+		text, _ := json.Marshal(v, jsontree.Lenient()) // .inf gives no text, and so an error on its line
 		w.Write(text)
 	}
 }

@@ -75,3 +75,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func ExampleParse() {
+	file := frontmatter.Parse(settings.Skill, "skills/ship/SKILL.md", []byte(`---
+hooks:
+  Stop:
+    - hooks: [{type: command, command: make check}]
+---`))
+	h := file.Handlers[0]
+	fmt.Println(h.Owner, h.Event, h.Command)
+	// Output: ship Stop make check
+}

@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
 )
@@ -25,7 +25,7 @@ const (
 
 func (p *patient) checkCommand() {
 	p.source = p.String()
-	argv, err := engine.Argv(p.Handler, p.env)
+	argv, err := client.Argv(p.Handler, p.env)
 	switch {
 	case err != nil:
 		p.dead("command", "the client cannot start the hook: "+err.Error(), `name its program, as in "$CLAUDE_PROJECT_DIR"/.claude/hooks/NAME`)

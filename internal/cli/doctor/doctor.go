@@ -12,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -62,7 +63,7 @@ func sentence(clause string) string {
 // Examine checks the hooks of a session, and snaphook's own setup in its folder.
 func Examine(ctx context.Context, l *settings.Layers) *Report {
 	e := &engine.Engine{Settings: l}
-	steps, env := e.Survey(), e.Environ()
+	steps, env := e.Survey(), client.Environ(l, nil)
 	r := &Report{Hooks: len(steps)}
 	trials := startTrials(ctx, steps)
 	r.files(l)
@@ -151,7 +152,7 @@ func (r *Report) copies(steps []engine.Step) {
 		if s.Off != "" {
 			continue
 		}
-		id := engine.Identity(s.Handler)
+		id := client.Identity(s.Handler)
 		if i := slices.IndexFunc(later[id], func(h settings.Handler) bool { return overlap(h, s.Handler) }); i >= 0 {
 			if how := weaker(later[id][i], s.Handler); how != "" {
 				r.find(later[id][i].Origin, "shortened", "this hook repeats the one at "+s.Origin.String()+", but "+how,

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -46,15 +46,15 @@ func someValues(event hook.Name) []string {
 // overlap reports whether some event matches both handlers.
 func overlap(a, b settings.Handler) bool {
 	rules, _ := a.Event.Rules()
-	x, _ := engine.Compile(a.Matcher) // an invalid one matches nothing
-	y, _ := engine.Compile(b.Matcher)
+	x, _ := client.Compile(a.Matcher) // an invalid one matches nothing
+	y, _ := client.Compile(b.Matcher)
 	return rules.MatcherField == "" || a.Matcher == b.Matcher ||
 		slices.ContainsFunc(slices.Concat(values(rules), x.Names, y.Names), func(v string) bool { return x.Matches(v) && y.Matches(v) })
 }
 
 // checkMatcher looks for a valid matcher that still matches nothing, or less than it seems to.
 func (p *patient) checkMatcher() {
-	m, _ := engine.Compile(p.Matcher) // an invalid one has been reported
+	m, _ := client.Compile(p.Matcher) // an invalid one has been reported
 	if inner, ok := strings.CutPrefix(p.Matcher, "^"); ok && strings.HasSuffix(inner, "$") && !strings.ContainsAny(inner, ", ") {
 		// Names between anchors are a list too.
 		if inner = inner[:len(inner)-1]; strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")") {
@@ -62,7 +62,7 @@ func (p *patient) checkMatcher() {
 		} else if strings.Contains(inner, "|") {
 			inner = p.Matcher
 		}
-		if list, _ := engine.Compile(inner); len(list.Names) > 0 {
+		if list, _ := client.Compile(inner); len(list.Names) > 0 {
 			m = list
 		}
 	}
@@ -104,7 +104,7 @@ func (p *patient) checkNames(names []string) {
 // tools. It may be for an MCP tool, so it is doubted only if the mistake is plain.
 func (p *patient) checkToolPattern(tools []string) {
 	quoted := fmt.Sprintf("the matcher %q", p.Matcher)
-	lower, _ := engine.Compile(strings.ToLower(p.Matcher)) // an invalid one matches nothing
+	lower, _ := client.Compile(strings.ToLower(p.Matcher)) // an invalid one matches nothing
 	anyCase := slices.IndexFunc(tools, func(tool string) bool { return lower.Matches(strings.ToLower(tool)) })
 	rule := slices.IndexFunc(tools, func(tool string) bool { return hasAnyPrefix(p.Matcher, tool+"(", tool+":", tool+`\(`) })
 	switch re, err := syntax.Parse(p.Matcher, syntax.Perl); {
@@ -168,7 +168,7 @@ func (p *patient) doubt(name string) string {
 // checkIf looks for a valid "if" that the matcher or its own pattern defeats.
 func (p *patient) checkIf() {
 	tool, pattern, _ := strings.Cut(p.If, "(")
-	m, _ := engine.Compile(p.Matcher) // an invalid one has been reported
+	m, _ := client.Compile(p.Matcher) // an invalid one has been reported
 	aliased := tool == "Bash" && m.Matches("Monitor") || plain.Listed("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
 	switch fix := p.doubt(tool); {
 	case fix != "":

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/snaphook/snaphook/engine"
-	"github.com/snaphook/snaphook/engine/httphook"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/install"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -49,20 +47,13 @@ func (p *patient) risk(at settings.Origin, check, problem, consequence, fix stri
 
 // reach checks that events reach the handler, and that it can start.
 func (p *patient) reach() {
-	_, badMatcher := engine.Compile(p.Matcher)
-	switch why := cmp.Or(engine.Unreachable(p.Handler), engine.Unsupported(p.Handler)); {
-	case why == "":
-		if p.checkMatcher(); p.If != "" {
+	if o := cmp.Or(client.Unreachable(p.Handler), client.Unsupported(p.Handler)); o != nil {
+		p.dead(o.Key, o.Why, o.Fix)
+	} else {
+		p.checkMatcher()
+		if p.If != "" {
 			p.checkIf()
 		}
-	case strings.HasPrefix(why, `"if"`) && p.rules.Has(hook.Tool):
-		p.dead("if", why, `write one rule, such as "Bash(git push *)" or "Edit(*.ts)"`)
-	case strings.HasPrefix(why, `"if"`):
-		p.dead("if", why, `remove "if"`)
-	case badMatcher != nil:
-		p.dead("matcher", why, `list names, as in "Edit|Write", or use ".*" for any text`)
-	default:
-		p.dead("type", why, "use a command hook")
 	}
 
 	switch p.Type {
@@ -81,11 +72,11 @@ func (p *patient) reach() {
 
 func (p *patient) checkHTTP() {
 	urls, variables := p.layers.HTTPAllowlists()
-	if !httphook.Allowed(urls, p.URL) {
+	if !client.AllowsURL(urls, p.URL) {
 		p.dead("http", "allowedHttpHookUrls does not list this hook's URL", "add a pattern for it")
 	}
 	for _, header := range slices.Sorted(maps.Keys(p.Headers)) {
-		httphook.Expand(p.Headers[header], func(name string) string {
+		client.ExpandHeader(p.Headers[header], func(name string) string {
 			if list := `"allowedEnvVars"`; !slices.Contains(p.AllowedEnvVars, name) || variables != nil && !slices.Contains(variables, name) {
 				if slices.Contains(p.AllowedEnvVars, name) {
 					list = `"httpHookAllowedEnvVars"`

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/snaphook/snaphook/engine"
@@ -74,7 +73,7 @@ func (c Case) check(r *engine.Report) (failures []string) {
 	var ran []string
 	for _, h := range r.Results {
 		if h.Status != engine.Skipped {
-			ran = append(ran, h.String())
+			ran = append(ran, h.Step.String())
 		}
 	}
 	if c.Ran != nil && (len(ran) != len(*c.Ran) || slices.ContainsFunc(*c.Ran, func(want string) bool { return !strings.Contains(strings.Join(ran, "\x00"), want) })) {
@@ -83,15 +82,18 @@ func (c Case) check(r *engine.Report) (failures []string) {
 	for _, h := range r.Results {
 		switch {
 		case h.Status == engine.NotRun && !h.Detached:
-			fail("%s was not run: %s", h.Origin, h.Error)
+			fail("%s was not run: %s", h.Step.Origin, h.Error)
 		case h.Error != "" && !h.Detached && !c.MayFail:
-			fail("%s failed: %s", h.Origin, strings.TrimSpace(h.Error+"\n"+h.Stderr))
+			fail("%s failed: %s", h.Step.Origin, strings.TrimSpace(h.Error+"\n"+h.Output.Stderr))
 		}
 	}
 	for _, h := range r.Results { // the likely causes
-		for _, why := range append([]string{h.Skip}, h.Remarks...) {
-			if failures != nil && why != "" {
-				fail("%s: %s", h.Origin, why)
+		if failures != nil && h.Step.Skip != "" {
+			fail("%s: %s", h.Step.Origin, h.Step.Skip)
+		}
+		for _, remark := range h.Remarks {
+			if failures != nil && remark.Text != h.Error {
+				fail("%s: %s", h.Step.Origin, remark)
 			}
 		}
 	}
@@ -107,7 +109,7 @@ func (x Expectation) compare(v engine.Verdict) (mismatches []string) {
 	for _, table := range []struct {
 		name string
 		want object
-		got  jsontext.Value
+		got  hook.RawJSON
 	}{{"input", x.UpdatedInput, v.UpdatedInput}, {"output", x.UpdatedOutput, v.UpdatedOutput}} {
 		// Through JSON, so that the numbers of both have one type.
 		var got, want any

@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -68,7 +69,7 @@ func (s Sample) Build(dir string, base []byte) (*hook.Event, error) {
 	}
 	given := map[string]jsontext.Value{}
 	if base = bytes.TrimSpace(base); len(base) > 0 {
-		if err := json.Unmarshal(base, &given, hook.Lenient()); err != nil {
+		if err := json.Unmarshal(base, &given, jsontree.Lenient()); err != nil {
 			return nil, fmt.Errorf("the event is not one JSON object (%w); give it as the client would", err)
 		}
 	}
@@ -110,7 +111,7 @@ func (s Sample) Build(dir string, base []byte) (*hook.Event, error) {
 	case isCall && fields["tool_use_id"] == nil && name != hook.PermissionRequest:
 		fields["tool_use_id"] = "toolu_" + rand.Text()
 	}
-	data, err := json.Marshal(fields, hook.Lenient(), json.Deterministic(true))
+	data, err := json.Marshal(fields, jsontree.Lenient(), json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,8 @@ type Cmd struct {
 	Tail     bool      // keep the end of a longer stream, not its start
 	Combined bool      // send stderr to Stdout, in the order written
 	Echo     io.Writer // if set, also gets all of Stdout as it comes
+	// Sockets makes the streams sockets, as Node.js does. It does not go with Combined.
+	Sockets bool
 }
 
 // Result is what a program left.
@@ -65,6 +67,13 @@ func (c Cmd) Run(ctx context.Context) (Result, error) {
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
 	}
+	var streams sockets
+	defer streams.close()
+	if c.Sockets {
+		if err := streams.connect(cmd); err != nil {
+			return Result{Code: -1}, err
+		}
+	}
 	if err := cmd.Start(); err != nil {
 		return Result{Code: -1}, err
 	}
@@ -84,6 +93,7 @@ func (c Cmd) Run(ctx context.Context) (Result, error) {
 		force.Stop()
 		kill(cmd.Process) // children that outlived their parent
 	}
+	lingered = streams.drain() || lingered
 	return Result{
 		Stdout:    stdout.bytes(),
 		Stderr:    stderr.bytes(),

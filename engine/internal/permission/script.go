@@ -1,4 +1,4 @@
-package engine
+package permission
 
 import (
 	"maps"
@@ -208,7 +208,7 @@ func (s *script) noteFiles(program string, args []string) {
 		}
 	}
 	switch {
-	case program == "sed" && len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return hasPrefix(arg, "-i", "--in-place") }):
+	case program == "sed" && len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return plain.HasPrefix(arg, "-i", "--in-place") }):
 		s.reads, s.writes = append(s.reads, files[1:]...), append(s.writes, files[1:]...)
 	case plain.Listed("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", program):
 		s.reads = append(s.reads, files...)

@@ -1,4 +1,4 @@
-package engine
+package client
 
 import (
 	"errors"
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // matchLimit bounds a matcher that backtracks without end. It then matches nothing.
@@ -83,7 +85,7 @@ func fromJavaScript(text string) (string, bool) {
 			inClass = c == '['
 		case inClass:
 		case c == '(' && strings.HasPrefix(rest, "?"):
-			if kind := strings.TrimLeft(rest[1:], "ims-"); !strings.HasPrefix(kind, ":") && !hasPrefix(rest[1:], "=", "!", "<") {
+			if kind := strings.TrimLeft(rest[1:], "ims-"); !strings.HasPrefix(kind, ":") && !plain.HasPrefix(rest[1:], "=", "!", "<") {
 				return "", false
 			}
 		case (c == '+' || c == '*' || c == '?') && strings.HasPrefix(rest, "+"): // possessive
@@ -94,8 +96,8 @@ func fromJavaScript(text string) (string, bool) {
 	return b.String(), true
 }
 
-// formerNames returns the names by which matchers and rules can still mean a tool.
-func formerNames(tool string) []string {
+// FormerNames returns the names by which matchers and rules can still mean a tool.
+func FormerNames(tool string) []string {
 	switch tool {
 	case "Agent":
 		return []string{"Task"}
@@ -107,24 +109,4 @@ func formerNames(tool string) []string {
 
 func isWordChar(r rune) bool {
 	return r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-}
-
-func hasPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
-
-// Wildcard reports whether text matches a pattern in which "*" stands for any
-// run of characters and all else for itself, as in rules and URL allowlists.
-func Wildcard(pattern, text string) bool {
-	parts := strings.Split(pattern, "*")
-	text, ok := strings.CutPrefix(text, parts[0])
-	if !ok || len(parts) == 1 {
-		return ok && text == ""
-	}
-	for _, part := range parts[1 : len(parts)-1] {
-		if _, text, ok = strings.Cut(text, part); !ok {
-			return false
-		}
-	}
-	return strings.HasSuffix(text, parts[len(parts)-1])
 }

@@ -1,0 +1,19 @@
+package httphook_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/engine/httphook"
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/settings"
+)
+
+func Example() {
+	e := engine.New(settings.Options{Dir: "/home/me/app"})
+	e.Runners[settings.HTTP] = httphook.Runner{}
+
+	report := e.Fire(context.Background(), &hook.Event{Name: hook.UserPromptSubmit, Prompt: "Ship it."})
+	fmt.Println(report.Decision)
+}
