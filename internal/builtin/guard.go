@@ -35,7 +35,13 @@ func judge(ctx context.Context, c *config.Config, call tool.Call, owns func(stri
 	// Without a home the guard has less to protect, and still guards.
 	home, _ := os.UserHomeDir()
 	own, _ := state.Path()
-	g := guard.Guard{Policy: c.Policy, Home: home, Project: c.Root, State: own, Config: c.Files, Owns: owns}
+	g := guard.Guard{Policy: c.Policy, Home: home, Project: c.Root, State: own, Config: c.Files}
+	g.Owner = func(path string) guard.Ownership {
+		if owns != nil && owns(path) {
+			return guard.EarlierTurn
+		}
+		return guard.Foreign
+	}
 	result := g.Judge(ctx, call)
 	if p := c.Blind(); p != nil {
 		result = unjudged(result, "could not be judged, as "+p.Origin()+" cannot be read: "+p.Text, p.Fix)

@@ -66,6 +66,7 @@ func TestLabelledCases(t *testing.T) {
 
 func TestRuleExamples(t *testing.T) {
 	w := newWorld(t, true)
+	w.addFootage(t)
 	for _, rule := range guard.Rules() {
 		if len(rule.Stops) == 0 || len(rule.Passes) == 0 || rule.Summary == "" || rule.Advice == "" {
 			t.Errorf("%s lacks examples, a summary or advice", rule.ID)

@@ -25,8 +25,9 @@ type check struct {
 	sweeping bool                    // those work through whatever files a search found
 	readers  map[shell.Origin]string // the command that read each secret
 
-	findings report.Report
-	result   Result // all but its verdict and findings
+	findings  report.Report
+	destroyed map[string]bool // result.Destroyed, as a set
+	result    Result          // all but its verdict and findings
 }
 
 // offence is what a rule found.
@@ -56,8 +57,15 @@ func (c *check) report(rule *Rule, o offence) {
 	})
 }
 
+func (c *check) owner(name string) Ownership {
+	if c.Owner == nil {
+		return Foreign
+	}
+	return c.Owner(filepath.FromSlash(name))
+}
+
 // owns reports whether a real file is the session's own work.
-func (c *check) owns(name string) bool { return c.Owns != nil && c.Owns(filepath.FromSlash(name)) }
+func (c *check) owns(name string) bool { return c.owner(name) != Foreign }
 
 // maxCommand is the most bytes of a command that a finding quotes.
 const maxCommand = 300

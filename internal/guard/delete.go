@@ -63,7 +63,9 @@ func judgeDelete(c *check, dir string, name shell.Word, flags effect.Flag) {
 		}
 	}
 	c.noteChange("delete", n.Path)
-	if stopped := judgeRemoval(c, n); !stopped {
+	if stopped := judgeRemoval(c, n); stopped { // the user may yet allow it
+		judgeDestruction(c, n)
+	} else {
 		judgeDeletedContent(c, n, flags)
 	}
 	if n.Exists() && !onlyTracked {
@@ -75,6 +77,7 @@ func judgeDeletedContent(c *check, n world.Node, flags effect.Flag) {
 	switch {
 	case c.world.Place(n.Path) == world.Outside && c.world.Project() != "":
 		judgeDeleteOutside(c, n, flags&effect.Recursive != 0)
+		judgeDestruction(c, n)
 	case flags&effect.Recoverable == 0:
 		judgeLoss(c, &deleteUnsaved, n)
 	}
@@ -83,7 +86,7 @@ func judgeDeletedContent(c *check, n world.Node, flags effect.Flag) {
 func judgeDeleteOutside(c *check, n world.Node, recursive bool) {
 	// A link in the home folder is cheap to make again, unless it is a dotfile's.
 	plainLink := n.IsLink() && world.Within(n.Path, c.world.Home()) && !strings.HasPrefix(path.Base(n.Path), ".")
-	if plainLink || filekind.Generated(n.Path) {
+	if plainLink || c.world.ToolsOwn(n) {
 		return
 	}
 	var lost []string

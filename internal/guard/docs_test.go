@@ -17,8 +17,9 @@ const referenceHead = `# Rule reference
 <!-- Generated from the rules in internal/guard by: go test ./internal/guard -run Reference -update -->
 
 ` + "`snaphook rules ID`" + ` prints the same, with what your configuration changes. The tests run every example in a
-project on a branch "feature", with an edit in src/app.js, an untracked notes/ideas.md, an ignored .env, a stash, a
-merged branch "done" and an unpushed branch "spike". [The guard](guard.md) defines the terms.
+project on a branch "feature", with an edit in src/app.js, an untracked notes/ideas.md, an ignored .env, an ignored
+folder "footage" that is too large to hold, a stash, a merged branch "done" and an unpushed branch "spike".
+[The guard](guard.md) defines the terms.
 `
 
 func TestReferenceIsCurrent(t *testing.T) {

@@ -1,11 +1,13 @@
 package guard
 
 import (
+	"path"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
 var (
@@ -13,7 +15,7 @@ var (
 		ID: "git.discard", Verdict: Ask, onDisk: true,
 		Summary: "Discarding uncommitted changes",
 		problem: "would discard uncommitted changes",
-		Advice:  "Run `git stash` first, which keeps them, or name only the files to revert.",
+		Advice:  "Commit them first, on a new branch if need be, or name only the files to revert.",
 		Stops:   []string{"git reset --hard", "git checkout -- .", "git diff | git apply -R"},
 		Passes:  []string{"git stash && git reset --hard", "git restore README.md", "git checkout main"},
 	}
@@ -21,7 +23,7 @@ var (
 		ID: "git.clean", Verdict: Ask, onDisk: true,
 		Summary: "Cleaning away untracked work, or ignored files that are not build output",
 		problem: "would delete files that git does not have",
-		Advice:  "Run `git stash -u` instead, or name the folders to clean.",
+		Advice:  "Name only the files to delete, or commit the others first.",
 		Stops:   []string{"git clean -fd", "git clean -fX"},
 		Passes:  []string{"git clean -nd", "git clean -fdX dist"},
 	}
@@ -40,6 +42,7 @@ const wholeWorktree = ":/"
 
 // judgeGit judges an effect on a repository.
 func judgeGit(c *check, p *process, e *effect.Effect) {
+	noteCommitOrPush(c, p.Dir, e.Kind)
 	if !world.Known(p.Dir) {
 		judgeGitInUnknownFolder(c, p.Dir, e)
 		return
@@ -67,6 +70,8 @@ func judgeGit(c *check, p *process, e *effect.Effect) {
 		judgeDiscard(c, r, dir, e)
 	case effect.Clean:
 		judgeClean(c, r, dir, e)
+	case effect.Abort:
+		judgeAbort(c, r)
 	case effect.DropWorktree:
 		judgeDropWorktree(c, r, dir, e)
 	case effect.DropRef:
@@ -77,6 +82,19 @@ func judgeGit(c *check, p *process, e *effect.Effect) {
 		judgeDropReflog(c)
 	default:
 		followGit(c, r, dir, e)
+	}
+}
+
+// noteCommitOrPush records what makes a gate due. An unknown folder is taken for the project.
+func noteCommitOrPush(c *check, dir string, kind effect.Kind) {
+	if !world.Known(dir) {
+		dir = c.Project
+	}
+	switch kind {
+	case effect.Commit:
+		addFolder(&c.result.Commits, path.Clean(dir))
+	case effect.Push:
+		addFolder(&c.result.Pushes, path.Clean(dir))
 	}
 }
 
@@ -95,7 +113,14 @@ func followGit(c *check, r *world.Repo, dir string, e *effect.Effect) {
 	if e.Kind == effect.Stage && e.Is(effect.Ignored) {
 		judgeForcedAdd(c, dir, e.Words)
 	}
-	if e.Kind != effect.Hold {
+	switch e.Kind {
+	case effect.Unstash:
+		c.result.Writes = true
+		c.result.Unstashes = true
+		if !e.Is(effect.Applies) {
+			c.result.Dropped = append(c.result.Dropped, git.StashRef)
+		}
+	case effect.Switch, effect.Commit, effect.Stash, effect.Unstage:
 		c.result.Writes = true
 	}
 	r.Apply(dir, e)
@@ -180,7 +205,25 @@ func judgeDiscardOf(c *check, r *world.Repo, dir string, paths []shell.Word, sta
 	if spec.Whole() && r.PoppedStash() {
 		judgeDropStash(c, r, "0")
 	}
+	reportDiscarded(c, lost)
+}
+
+// judgeAbort judges giving up a merge or a rebase, with any resolution made so far.
+func judgeAbort(c *check, r *world.Repo) {
+	c.result.Destroys = true
+	lost, err := r.Aborted()
+	if err != nil {
+		reportGitFailure(c, &discard, err)
+		return
+	}
+	reportDiscarded(c, lost)
+}
+
+func reportDiscarded(c *check, lost []world.Casualty) {
 	reportLoss(c, &discard, "", lost)
+	for _, file := range lost {
+		requireCopy(c, file.Path)
+	}
 }
 
 // judgeClean judges deleting untracked files.
@@ -191,12 +234,15 @@ func judgeClean(c *check, r *world.Repo, dir string, e *effect.Effect) {
 	if len(paths) == 0 {
 		paths = shell.Words(".")
 	}
-	lost, err := r.Cleaned(r.Pathspec(dir, paths), e)
+	deleted, lost, err := r.Cleaned(r.Pathspec(dir, paths), e)
 	if err != nil {
 		reportGitFailure(c, &clean, err)
 		return
 	}
 	reportLoss(c, &clean, "", lost)
+	for _, n := range deleted {
+		judgeDestruction(c, n)
+	}
 }
 
 // judgeDropWorktree judges the forced removal of a linked worktree, or of submodules.

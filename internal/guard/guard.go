@@ -26,15 +26,34 @@ type Guard struct {
 	State   string   // snaphook's own state folder
 	Config  []string // snaphook's configuration files, present or not
 
-	// Owns reports whether the session alone made or changed the file at an
-	// absolute path. It is asked only when a rule would fire. Nil owns nothing.
-	Owns func(path string) bool
+	// Scratch recognises the paths in an agent's own temporary folders. It may be nil.
+	Scratch func(path string) bool
+
+	// Owner says whose the unsaved text at an absolute path is. It is asked only
+	// when a rule would fire. If it is nil, all of it is [Foreign].
+	Owner func(path string) Ownership
+
+	// Unheld returns what lies at or under an absolute path that is neither
+	// generated nor in git, and that no checkpoint could hold. It is asked for
+	// each path in [Result.Destroyed]. If it is nil, nobody counts on a copy.
+	Unheld func(ctx context.Context, path string) []string
 }
+
+// Ownership says who wrote the unsaved text in a file.
+type Ownership uint8
+
+// The owners.
+const (
+	Foreign     Ownership = iota // not the session alone
+	EarlierTurn                  // the session alone
+	ThisTurn                     // the session alone, since the user's last prompt
+)
 
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
-	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, g.Home, g.Project)}
+	user := world.User{Home: g.Home, Project: g.Project, Scratch: g.Scratch}
+	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, user)}
 	c.machine = thisMachine{c.world}
 	judgeTeamTool(c, call.Name)
 

@@ -233,7 +233,7 @@ func TestCommittedEnvFileIsSource(t *testing.T) {
 
 func TestOwnFilesGoByNameOnly(t *testing.T) {
 	w := newWorld(t, true)
-	w.Owns = func(string) bool { return true }
+	w.Owner = func(string) guard.Ownership { return guard.EarlierTurn }
 	w.expect(t,
 		"pass: rm -r notes", "pass: git checkout -- src/app.js", "pass: echo > src/app.js",
 		"git.discard: git checkout .", "git.discard: git reset --hard", "git.clean: git clean -fd", "delete.vital: rm -rf ~")

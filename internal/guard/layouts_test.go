@@ -77,15 +77,15 @@ func TestBuildFoldersOfOtherLanguages(t *testing.T) {
 	w := newWorld(t, false)
 	w.add(t, "scripts/out/make.sh logs/.gitkeep")
 	gittest.Commit(t, w.Project)
-	gittest.Write(t, w.Project, ".git/info/exclude", "vendor/\ndeps/\npublic/\nbin/\nenv/\ncmake-out/\nrs-out/\nprivate/\n.env.test\n")
+	gittest.Write(t, w.Project, ".git/info/exclude", "vendor/\ndeps/\npublic/\nbin/\nenv/\ncmake-out/\nrs-out/\nprivate/\n.env.test\nPods/\n")
 	w.add(t, "vendor/modules.txt vendor/x/data/a.csv deps/plug/README.md public/robots.txt public/uploads/a.png bin/Debug/a.FileList.txt "+
 		"env/pyvenv.cfg env/lib/LICENSE.txt py311/pyvenv.cfg py311/bin/activate cmake-out/CMakeCache.txt cmake-out/install_manifest.txt "+
-		"rs-out/CACHEDIR.TAG rs-out/doc/a.md private/plan.md .env.test k8s/pods/web.yaml ios/Pods/a.h scripts/out/new.sh logs/today out/a.js")
+		"rs-out/CACHEDIR.TAG rs-out/doc/a.md private/plan.md .env.test k8s/pods/web.yaml ios/Podfile ios/Pods/a.h scripts/out/new.sh logs/today.log out/a.js")
 	gittest.Write(t, w.Project, "empty.txt", "")
 	w.expect(t,
 		"pass: rm -rf vendor", "pass: rm -rf deps", "pass: rm -rf bin", "pass: rm public/robots.txt", "pass: rm -rf env", "pass: rm -rf py311",
-		"pass: rm -rf cmake-out/*", "pass: rm -rf rs-out", "pass: rm -rf ios", "pass: rm -rf logs out", "pass: rm empty.txt",
-		"delete.unsaved: rm -rf public", "delete.unsaved: rm -rf private", "delete.unsaved: rm .env.test", "delete.unsaved: rm -rf k8s",
+		"pass: rm -rf cmake-out/*", "pass: rm -rf rs-out", "pass: rm -rf ios/Pods", "pass: rm -rf logs out", "pass: rm empty.txt",
+		"delete.unsaved: rm -rf private", "delete.unsaved: rm .env.test", "delete.unsaved: rm -rf k8s",
 		"delete.unsaved: rm -rf scripts/out",
 	)
 }

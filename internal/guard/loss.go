@@ -1,36 +1,88 @@
 package guard
 
 import (
+	"path/filepath"
+
 	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
+// Every rule that lets a file's content be destroyed goes through this file, so
+// that a call passes only if that content is generated, or in git, or held.
+
+var deleteUnheld = Rule{
+	ID: "delete.unheld", Verdict: Ask, onDisk: true,
+	Summary: "Deleting or replacing what is too large for a checkpoint, unless it is proven to be generated",
+	problem: "would destroy files of which no checkpoint can hold a copy",
+	Advice:  "Move them aside instead. " + askUser,
+	Stops:   []string{"rm -rf footage", "git clean -fdX footage"},
+	Passes:  []string{"mv footage old-footage", "rm -rf node_modules"},
+}
+
 // judgeLoss reports, under a rule, the unsaved work that goes when n does.
 func judgeLoss(c *check, rule *Rule, n world.Node) {
-	if c.world.MayHoldWork(n) {
-		c.result.Destroys = true
-	}
 	var lost []world.Casualty
 	for _, name := range c.world.Unsaved(n) {
 		lost = append(lost, world.Casualty{Path: name, Named: true})
 	}
 	reportLoss(c, rule, n.Path, lost)
+	judgeDestruction(c, n)
 }
 
 // reportLoss reports files as lost, but for those that the policy excuses and
-// those of the agent's own that it names.
+// those that are the agent's to throw away.
 func reportLoss(c *check, rule *Rule, target string, lost []world.Casualty) {
 	var names []string
 	for _, file := range lost {
 		if len(names) == report.MaxLost {
 			break
 		}
-		if excused(c, rule.ID, file.Path) || file.Named && c.owns(file.Path) {
-			continue
+		if !excused(c, rule.ID, file.Path) && !agentsToDiscard(c, file) {
+			names = append(names, c.world.Short(file.Path))
 		}
-		names = append(names, c.world.Short(file.Path))
 	}
 	if len(names) > 0 {
 		c.report(rule, offence{path: target, lost: names})
+	}
+}
+
+// agentsToDiscard reports whether a file is the agent's own. The user may have
+// accepted the work of an earlier turn, so that goes only by name.
+func agentsToDiscard(c *check, file world.Casualty) bool {
+	owner := c.owner(file.Path)
+	return owner == ThisTurn || owner == EarlierTurn && file.Named
+}
+
+// judgeDestruction requires a copy of all that goes with n and is not generated.
+func judgeDestruction(c *check, n world.Node) {
+	for _, original := range c.world.Originals(n) {
+		if c.world.Place(original.Path) != world.InTemp && !c.world.Generated(original) {
+			c.result.Destroys = true
+			requireCopy(c, original.Path)
+		}
+	}
+}
+
+// requireCopy has a real path held before the call, and objects if it cannot be.
+func requireCopy(c *check, name string) {
+	if c.destroyed[name] {
+		return
+	}
+	if c.destroyed == nil {
+		c.destroyed = map[string]bool{}
+	}
+	c.destroyed[name] = true
+	c.result.Destroyed = append(c.result.Destroyed, filepath.FromSlash(name))
+	if c.Unheld == nil {
+		return
+	}
+	var lost []string
+	for _, unheld := range c.Unheld(c.ctx, filepath.FromSlash(name)) {
+		if unheld = filepath.ToSlash(unheld); !excused(c, deleteUnheld.ID, unheld) {
+			lost = append(lost, c.world.Short(unheld))
+		}
+	}
+	if len(lost) > 0 {
+		c.report(&deleteUnheld, offence{path: name, lost: lost})
 	}
 }

@@ -32,7 +32,7 @@ var (
 		ID: "git.drop-stash", Verdict: Ask, onDisk: true,
 		Summary: "Dropping a stash",
 		problem: "would drop stashed work",
-		Advice:  "Use `git stash pop`, which drops a stash only once it has applied.",
+		Advice:  "Leave it: all worktrees share the stash, and it may be somebody else's. " + askUser,
 		Stops:   []string{"git stash clear", "git stash pop || git stash drop"},
 		Passes:  []string{"git stash pop"},
 	}

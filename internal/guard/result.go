@@ -27,13 +27,18 @@ type Result struct {
 	Verdict  Verdict
 	Findings []Finding // gravest first
 
-	Destroys bool     // it may delete, overwrite or discard
-	Opaque   bool     // it runs a program whose effects are unknown
-	Writes   bool     // it may change files; both of the above imply it
-	Changed  []string // absolute paths that it is known to write or delete
-	Dirs     []string // folders in which it runs opaque programs or has git discard
-	Temp     []string // like Changed, but in temp folders; a file moved there is not lost
-	Dropped  []string // refs that it may drop: "refs/heads/x", "refs/stash"
+	Destroys  bool     // it may delete, overwrite or discard
+	Opaque    bool     // it runs a program whose effects are unknown
+	Writes    bool     // it may change files; both of the above imply it
+	Changed   []string // absolute paths that it is known to write or delete
+	Destroyed []string // real paths whose content it may destroy, to be held first
+	Dirs      []string // folders in which it runs opaque programs or has git discard, and those of its scripts
+	Temp      []string // like Changed, but in temp folders; a file moved there is not lost
+	Dropped   []string // refs that it may drop: "refs/heads/x", "refs/stash"
+
+	Unstashes bool     // it applies a stash
+	Commits   []string // folders in which it runs git commit
+	Pushes    []string // folders in which it runs git push
 
 	effects []string
 }
@@ -76,10 +81,13 @@ func (c *check) noteOpaque() {
 
 // noteDir records a folder in which such files may be, so that a checkpoint can
 // follow a cd or git -C into another tree.
-func (c *check) noteDir(dir string) {
+func (c *check) noteDir(dir string) { addFolder(&c.result.Dirs, dir) }
+
+// addFolder adds a folder to one of a result's lists, if it is known and new.
+func addFolder(list *[]string, dir string) {
 	name := filepath.FromSlash(dir)
-	if world.Known(dir) && !slices.Contains(c.result.Dirs, name) {
-		c.result.Dirs = append(c.result.Dirs, name)
+	if world.Known(dir) && !slices.Contains(*list, name) {
+		*list = append(*list, name)
 	}
 }
 

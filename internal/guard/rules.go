@@ -3,8 +3,9 @@ package guard
 // Rule is one built-in reason to stop a call.
 //
 // Its examples run in a project on a branch "feature", with an edit in
-// src/app.js, an untracked notes/ideas.md, an ignored .env, a stash, and an
-// unpushed branch "spike". The tests hold each rule to them.
+// src/app.js, an untracked notes/ideas.md, an ignored .env, an ignored folder
+// "footage" that is too large to hold, a stash, and an unpushed branch "spike".
+// The tests hold each rule to them.
 type Rule struct {
 	ID      string
 	Verdict Verdict
@@ -20,7 +21,7 @@ type Rule struct {
 // Rules returns the built-in rules. Each is declared in the file that decides it.
 func Rules() []Rule {
 	return []Rule{
-		deleteVital, deleteOutside, deleteUnsaved, deleteUnknown, overwriteUnsaved, chmodVital, writeDisk,
+		deleteVital, deleteOutside, deleteUnsaved, deleteUnheld, deleteUnknown, overwriteUnsaved, chmodVital, writeDisk,
 		forcePush, dropRemote, discard, clean, dropCommits, dropStash, dropReflog, dropWorktree,
 		writeGit, writeSecret, writeMigration, writeSettings, writeStartup,
 		showSecret, sendSecret, runDownload, runDecoded,
@@ -31,6 +32,6 @@ func Rules() []Rule {
 
 // The advice that several rules share.
 const (
-	saveFirst = "Commit or stash that work first, or name only what should go."
+	saveFirst = "Commit that work first, or name only what should go."
 	askUser   = "If this is really meant, ask the user to run it."
 )

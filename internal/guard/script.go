@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
@@ -141,7 +142,11 @@ func (ev *evaluator) scriptFile(dir string, name shell.Word, lang effect.Lang, e
 		return false
 	}
 	c.noteOpaque()
-	if lang.InlineOnly() || !n.IsFile() || installed(c.world, n.Path) {
+	if !n.IsFile() || installed(c.world, n.Path) {
+		return false
+	}
+	c.noteDir(path.Dir(n.Path)) // scripts often work beside themselves
+	if lang.InlineOnly() {
 		return false
 	}
 	text, whole := n.Text()

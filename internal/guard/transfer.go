@@ -59,6 +59,9 @@ func judgeTransfer(c *check, dir string, e *effect.Effect) {
 	}
 	if moves {
 		judgeMoveAway(c, from, e.Path)
+		if c.world.Place(to.Path) == world.InTemp { // where a later call may delete it unasked
+			judgeDestruction(c, from)
+		}
 		c.world.Move(from, to, e.Is(effect.Index))
 	}
 }

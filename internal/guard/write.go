@@ -63,6 +63,7 @@ func judgeWriteTo(c *check, n world.Node, e *effect.Effect, data shell.Stream) {
 		if len(c.calls) > 0 { // a shell's edit, which the agent cannot take back
 			c.noteOpaque()
 		}
+		judgeEdit(c, n, e)
 		c.world.Edit(n, content(c, n))
 	case e.Kind == effect.Append:
 		var all shell.Buffer
@@ -72,12 +73,24 @@ func judgeWriteTo(c *check, n world.Node, e *effect.Effect, data shell.Stream) {
 		all.Add(data)
 		c.world.Edit(n, all.Stream())
 	case putsBack(n, data):
+		judgeEdit(c, n, e)
 		c.world.Edit(n, data)
 	default:
-		if !stopped && n.Exists() && !n.Empty() {
+		if stopped { // the user may yet allow it
+			judgeDestruction(c, n)
+		} else if n.Exists() && !n.Empty() {
 			judgeLoss(c, &overwriteUnsaved, n)
 		}
 		c.world.Replace(n, data)
+	}
+}
+
+// judgeEdit has a file's old text held. Edits are most of an agent's calls, so
+// it does not stop to ask whether the file is generated.
+func judgeEdit(c *check, n world.Node, e *effect.Effect) {
+	original := n.Exists() && !n.Fresh()
+	if original && !e.Is(effect.Recoverable) && c.world.Place(n.Origin()) != world.InTemp {
+		requireCopy(c, n.Origin())
 	}
 }
 

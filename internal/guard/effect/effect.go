@@ -49,11 +49,13 @@ const (
 	Switch       // checks out the branch Path, or a new one
 	Hold         // makes a further ref hold the revisions Words
 	Commit       // commits the index and Words
+	Push         // pushes the refspecs Words to the remote Path
 	Stash        // stashes Words
 	Unstash      // applies a stash
 	Unpatch      // applies the patch in Path backwards
 	Discard      // drops the changes to the tracked files in Words
 	Clean        // deletes the untracked files in Words
+	Abort        // gives up the paused merge, rebase or cherry-pick
 	DropRef      // deletes the refs Words, or moves one to To
 	DropStash    // drops the stash Path, or all
 	DropReflog   // expires reflogs
@@ -74,7 +76,7 @@ const (
 // DropsGitWork reports whether k may take work out of a repository or its worktree.
 func (k Kind) DropsGitWork() bool {
 	switch k {
-	case Discard, Clean, DropRef, DropStash, DropReflog, DropWorktree:
+	case Discard, Clean, Abort, DropRef, DropStash, DropReflog, DropWorktree:
 		return true
 	}
 	return false
@@ -102,7 +104,7 @@ const (
 	Nested                       // Clean: the repositories within it too; Script, DropWorktree: each submodule
 	Searches                     // Show: nothing comes through unless Filter selects it
 	OrRef                        // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
-	Recoverable                  // Delete: the content stays in the trash, an archive or git
+	Recoverable                  // Delete, Edit: the content stays in the trash, an archive or git
 	Backup                       // Copy, Move, Link: a file in the way is renamed
 	Buffered                     // Show: all is read before anything is written
 	Applies                      // Unstash: the latest stash is applied and stays

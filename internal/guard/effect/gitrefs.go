@@ -119,6 +119,9 @@ func gitPush(u *use) {
 	default:
 		u.hold(u.from(1))
 	}
+	if len(deleted) == 0 || len(deleted) < len(u.from(1)) {
+		u.add(Effect{Kind: Push, Path: u.operand(0), Words: u.from(1)})
+	}
 	if force && (len(deleted) == 0 || len(deleted) < len(u.from(1))) {
 		u.add(Effect{Kind: ForcePush})
 	}

@@ -1,7 +1,9 @@
 package world
 
 import (
+	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
@@ -38,28 +40,35 @@ func (r *Repo) Discarded(spec Pathspec, staged bool) ([]Casualty, error) {
 	return lost, nil
 }
 
-// Cleaned returns the unsaved files that an [effect.Clean] deletes.
-func (r *Repo) Cleaned(spec Pathspec, e *effect.Effect) ([]Casualty, error) {
+// Cleaned returns all that an [effect.Clean] deletes, and the unsaved files among that.
+func (r *Repo) Cleaned(spec Pathspec, e *effect.Effect) (deleted []Node, lost []Casualty, err error) {
 	// Only this listing tells a wholly untracked folder, which needs -d, from others.
 	others, err := r.git.Others(r.world.ctx, e.Is(effect.Untracked), e.Is(effect.Ignored))
 	if err == nil {
 		err = r.load()
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var lost []Casualty
 	for _, other := range others {
 		if strings.HasSuffix(other, "/") && !e.Is(effect.Recursive) {
 			continue
 		}
-		for _, name := range r.world.Unsaved(r.world.Find(r.Root, path.Clean(other), NoFollow)) {
+		other = path.Clean(other)
+		for _, entry := range r.under(other) {
+			for _, rel := range spec.within(path.Clean(entry.Path)) {
+				if r.cleans(rel, e) {
+					deleted = append(deleted, r.world.Find(r.Root, rel, NoFollow))
+				}
+			}
+		}
+		for _, name := range r.world.Unsaved(r.world.Find(r.Root, other, NoFollow)) {
 			if rel := r.rel(name); spec.has(rel) && r.cleans(rel, e) {
 				lost = append(lost, Casualty{name, spec.names(rel)})
 			}
 		}
 	}
-	return lost, nil
+	return deleted, lost, nil
 }
 
 // cleans reports whether e deletes a file that git does not track.
@@ -77,4 +86,23 @@ func (r *Repo) cleans(rel string, e *effect.Effect) bool {
 		return e.Is(effect.Ignored)
 	}
 	return st.untracked && e.Is(effect.Untracked)
+}
+
+// Aborted returns the files that lose changes when the paused merge or rebase is
+// given up: those that were edited after git stopped.
+func (r *Repo) Aborted() ([]Casualty, error) {
+	operation, since := r.git.Paused()
+	if operation == "" {
+		return nil, nil
+	}
+	changed, err := r.Discarded(Pathspec{include: []string{""}}, true)
+	// A rebase resets the whole worktree. The others spare the files that they did not touch.
+	resetsAll := operation == "rebase"
+	return slices.DeleteFunc(changed, func(c Casualty) bool {
+		if !resetsAll && !r.state(r.under(r.rel(c.Path))[0]).staged {
+			return true
+		}
+		info, err := os.Lstat(c.Path)
+		return err != nil || !info.ModTime().After(since)
+	}), err
 }

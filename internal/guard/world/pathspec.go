@@ -63,6 +63,19 @@ func (p Pathspec) Whole() bool { return p.names("") }
 // names reports whether p has a path itself, rather than a folder or a pattern.
 func (p Pathspec) names(rel string) bool { return slices.Contains(p.include, rel) }
 
+// within returns a path if p has it, and otherwise what p names under it.
+func (p Pathspec) within(rel string) (paths []string) {
+	if p.has(rel) {
+		return []string{rel}
+	}
+	for _, spec := range p.include {
+		if Within("/"+spec, "/"+rel) {
+			paths = append(paths, spec)
+		}
+	}
+	return paths
+}
+
 func (p Pathspec) has(rel string) bool {
 	covers := func(spec string) bool {
 		if spec == "" || Within("/"+rel, "/"+spec) {

@@ -3,6 +3,7 @@ package world
 import (
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ type folders struct{ home, project, temp string }
 
 func (w *Local) folders() *folders {
 	if w.real == nil {
-		f := &folders{home: w.Real(w.home), project: w.Real(w.project), temp: w.Real(os.TempDir())}
+		f := &folders{home: w.Real(w.user.Home), project: w.Real(w.user.Project), temp: w.Real(os.TempDir())}
 		if Within(f.home, f.project) || f.project == f.temp {
 			f.project = ""
 		}
@@ -75,7 +76,7 @@ func (w *Local) Place(name string) Place {
 		return AtProject
 	case Within(name, f.project):
 		return InProject
-	case f.inTemp(name):
+	case f.inTemp(name), w.user.Scratch != nil && w.user.Scratch(filepath.FromSlash(name)):
 		return InTemp
 	case Within(name, f.home):
 		return Outside

@@ -19,8 +19,7 @@ type Repo struct {
 
 	loaded  bool
 	err     error
-	entries []git.Entry     // by path
-	sources map[string]bool // the answers of tracksSource
+	entries []git.Entry // by path
 
 	steps       []*step
 	branch      string // checked out by the command, if switched is set
@@ -58,7 +57,7 @@ func (w *Local) repoAt(root string) *Repo {
 		return r
 	}
 	if found, ok := git.At(filepath.FromSlash(root)); ok {
-		r = &Repo{Root: root, world: w, git: found, sources: map[string]bool{}}
+		r = &Repo{Root: root, world: w, git: found}
 	}
 	if w.repos == nil {
 		w.repos = map[string]*Repo{}

@@ -36,14 +36,14 @@ type World interface {
 
 // Local is the machine that the agent runs on. It serves one tool call.
 type Local struct {
-	ctx     context.Context //nolint:containedctx // it lives for one call
-	home    string          // as given; see folders
-	project string
+	ctx  context.Context //nolint:containedctx // it lives for one call
+	user User
 
-	overlay disk     // as the effects so far leave it
-	actual  disk     // as it is
-	real    *folders // worked out when the first path comes up
-	repos   map[string]*Repo
+	overlay     disk     // as the effects so far leave it
+	actual      disk     // as it is
+	real        *folders // worked out when the first path comes up
+	repos       map[string]*Repo
+	classifiers map[string]*classifier // by root
 
 	safeguards []safeguard
 	copied     int  // files that the overlay has copied
@@ -51,10 +51,15 @@ type Local struct {
 	unsettled  bool // a program has run that may have made any file
 }
 
-// NewLocal returns this machine for a user's home folder and project.
-func NewLocal(ctx context.Context, home, project string) *Local {
-	return &Local{ctx: ctx, home: home, project: project}
+// User says where things are for the user. Its paths are as the system writes them.
+type User struct {
+	Home    string
+	Project string
+	Scratch func(path string) bool // recognises temporary folders beside the system's; may be nil
 }
+
+// NewLocal returns this machine as a user finds it.
+func NewLocal(ctx context.Context, user User) *Local { return &Local{ctx: ctx, user: user} }
 
 // Known reports whether a text has no unknown part.
 func Known(text string) bool { return !strings.Contains(text, shell.Hole) }

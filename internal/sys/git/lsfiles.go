@@ -8,11 +8,6 @@ func (r Repo) ListFiles(ctx context.Context, args ...string) ([]string, error) {
 	return splitNUL(out), err
 }
 
-// TrackedIn returns the files that the index has in a folder, relative to the root.
-func (r Repo) TrackedIn(ctx context.Context, dir string) ([]string, error) {
-	return r.ListFiles(ctx, "--", ":(literal)"+dir)
-}
-
 // Others returns the untracked paths, the ignored ones, or both. A folder with
 // no tracked file is listed alone, with a slash at its end.
 func (r Repo) Others(ctx context.Context, untracked, ignored bool) ([]string, error) {
