@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
@@ -42,7 +43,7 @@ const wholeWorktree = ":/"
 
 // judgeGit judges an effect on a repository.
 func judgeGit(c *check, p *process, e *effect.Effect) {
-	noteCommitOrPush(c, p.Dir, e.Kind)
+	noteCommitOrPush(c, p.Dir, e)
 	if !world.Known(p.Dir) {
 		judgeGitInUnknownFolder(c, p.Dir, e)
 		return
@@ -86,15 +87,18 @@ func judgeGit(c *check, p *process, e *effect.Effect) {
 }
 
 // noteCommitOrPush records what makes a gate due. An unknown folder is taken for the project.
-func noteCommitOrPush(c *check, dir string, kind effect.Kind) {
+func noteCommitOrPush(c *check, dir string, e *effect.Effect) {
 	if !world.Known(dir) {
 		dir = c.Project
 	}
-	switch kind {
+	sends := func(refspec shell.Word) bool { return !strings.HasPrefix(refspec.Text, ":") }
+	switch e.Kind {
 	case effect.Commit:
 		addFolder(&c.result.Commits, path.Clean(dir))
 	case effect.Push:
-		addFolder(&c.result.Pushes, path.Clean(dir))
+		if len(e.Words) == 0 || slices.ContainsFunc(e.Words, sends) {
+			addFolder(&c.result.Pushes, path.Clean(dir))
+		}
 	}
 }
 

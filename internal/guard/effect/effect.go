@@ -49,7 +49,7 @@ const (
 	Switch       // checks out the branch Path, or a new one
 	Hold         // makes a further ref hold the revisions Words
 	Commit       // commits the index and Words
-	Push         // pushes the refspecs Words to the remote Path
+	Push         // pushes the refspecs Words to the remote Path; with none, the current branch
 	Stash        // stashes Words
 	Unstash      // applies a stash
 	Unpatch      // applies the patch in Path backwards

@@ -119,10 +119,19 @@ func gitPush(u *use) {
 	default:
 		u.hold(u.from(1))
 	}
-	if len(deleted) == 0 || len(deleted) < len(u.from(1)) {
-		u.add(Effect{Kind: Push, Path: u.operand(0), Words: u.from(1)})
-	}
+	u.add(Effect{Kind: Push, Path: u.operand(0), Words: refspecs(u)})
 	if force && (len(deleted) == 0 || len(deleted) < len(u.from(1))) {
 		u.add(Effect{Kind: ForcePush})
 	}
+}
+
+// refspecs returns what git push sends, with its options spelled as refspecs.
+func refspecs(u *use) []shell.Word {
+	switch {
+	case u.has("--all --mirror --branches"):
+		return shell.Words(AllBranches)
+	case u.has("-d --delete"):
+		return refs(":", u.from(1))
+	}
+	return u.from(1)
 }
