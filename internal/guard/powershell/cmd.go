@@ -1,8 +1,6 @@
 package powershell
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,260 +10,264 @@ import (
 
 // EvalCmd evaluates a script as the given call of cmd.exe.
 func EvalCmd(host shell.Host, script shell.Word, call shell.Call) shell.Result {
-	c := batch{process: process{host: host, Call: call}}
+	var out shell.Buffer
+	c := batch{process: newProcess(host, call), out: &out}
 	if script.Downloaded {
 		c.run(shell.Stream{}, script.With(shell.Hole))
 	}
-	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(script.Text, "\r", ""), "^\n", "")) {
-		if start := strings.ToLower(strings.TrimLeft(line, " \t@")); !strings.HasPrefix(start, ":") && !strings.HasPrefix(start, "rem ") {
-			c.line(c.substitute(strings.TrimSpace(line)))
-		}
+	lines, problem := parseBatch(script.Text)
+	if problem != "" {
+		host.Unclear("it does not parse as a cmd.exe command: " + problem)
 	}
-	return shell.Result{Out: c.out.Stream()}
+	c.script(lines, []state{c.state})
+	return shell.Result{Out: out.Stream()}
 }
 
-// batch evaluates the lines of cmd.exe. Parentheses only group, so it reads through them.
+// batch evaluates the lines of cmd.exe.
 type batch struct {
 	process
-	out shell.Buffer
+	in  shell.Stream
+	out *shell.Buffer
+
+	line  state      // as the line began, which is when %NAME% is expanded
+	loops []loopItem // the enclosing loops
 }
 
-// substitute expands %NAME%, which cmd.exe does for a whole line before it reads it.
-func (c *batch) substitute(line string) string {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(line, "%")
-		if out.WriteString(before); !found || out.Len() > shell.MaxCommand {
-			return out.String()
+type loopItem struct{ variable, text string }
+
+// script evaluates lines. Where goto and call lead is not followed, so any state
+// that has left the lines above may go on at a label.
+func (c *batch) script(lines []*node, from []state) {
+	var left flow
+	f := flow{OK: from}
+	for _, line := range lines {
+		if line.op == opKeyword {
+			f = f.Or(left)
+			continue
 		}
-		switch n := nameLength(rest); {
-		case strings.HasPrefix(rest, "%"): // a batch file's loop variable
-			out.WriteString("%")
-			line = rest[1:]
-		case n > 0 && strings.HasPrefix(rest[n:], "%") && strings.EqualFold(rest[:n], "cd"):
-			out.WriteString(c.Dir)
-			line = rest[n+1:]
-		case n > 0 && strings.HasPrefix(rest[n:], "%"):
-			out.WriteString(c.getenv(rest[:n]).Text)
-			line = rest[n+1:]
-		default:
-			out.WriteString("%")
-			line = rest
+		from := c.Next(f)
+		f = flow{}
+		for _, s := range from {
+			c.line = s
+			ended, exited := c.Catch(shell.Exit, []state{s}, c.step(line))
+			f = f.Or(ended)
+			left = left.Or(exited)
 		}
 	}
 }
 
-// cutCommand returns the first command of a line, without its escapes, and the operator that ends it.
-func cutCommand(line string) (command, operator, rest string) {
-	var out strings.Builder
-	quoted := false
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case quoted || c == '"':
-			quoted = quoted != (c == '"')
-			out.WriteByte(c)
-		case c == '^' && i+1 < len(line):
-			i++
-			out.WriteString(`"` + line[i:i+1] + `"`)
-		case c == '(' || c == ')':
-			out.WriteByte(' ')
-		case c == '>':
-			n := len(line[i:]) - len(strings.TrimLeft(line[i:], ">&"))
-			if i > 1 && line[i-2:i] == " 2" {
-				out.WriteString(line[i:i+n] + " ")
-			} else {
-				out.WriteString(" " + line[i:i+n] + " ")
-			}
-			i += n - 1
-		case c == '&' || c == '|':
-			rest = strings.TrimLeft(line[i:], "&|")
-			return out.String(), line[i : len(line)-len(rest)], rest
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String(), "", ""
+func (c *batch) step(n *node) step {
+	return func(from []state) flow { return c.statement(n, from) }
 }
 
-func (c *batch) line(line string) {
-	otherwise := c.host.Fork()
-	var in shell.Stream
-	for before := ""; line != ""; {
-		command, after, rest := cutCommand(line)
-		if before == "||" {
-			defer otherwise()()
-			otherwise = c.host.Fork()
-		}
-		var out shell.Stream
-		if c.goesOn(before) {
-			out = c.redirected(shell.Words(splitWords(command)...), in)
-		}
-		if in = out; after != "|" {
-			c.out.Add(out)
-			in = shell.Stream{}
-		}
-		before, line = after, rest
+func (c *batch) statement(n *node, from []state) flow {
+	if len(from) == 0 || !c.Host.Enter() {
+		return flow{}
 	}
+	defer c.Host.Leave()
+	f := flow{OK: from}
+	switch {
+	case n.op == opGroup:
+		for _, kid := range n.kids {
+			f = c.statement(kid, c.Next(f))
+		}
+	case n.op == opChain:
+		f = c.chain(n.kids, from, c.statement)
+	case n.op == opPipeline:
+		f = c.pipeline(n.kids, from)
+	case n.op == opCommand || n.op == opRedirect:
+		f = c.each(from, func() { c.redirected(n) })
+	case n.text == "if":
+		f = c.conditional(n.kids, from)
+	case n.text == "for":
+		f = c.each(from, func() { c.inline(c.loop(n.kids)) })
+	}
+	return f
 }
 
-func (c *batch) redirected(words []shell.Word, in shell.Stream) shell.Stream {
+func (c *batch) pipeline(stages []*node, from []state) flow {
+	outer := c.in
+	defer func() { c.in = outer }()
+	last := len(stages) - 1
+	for _, stage := range stages[:last] {
+		c.in = c.capture(func() { c.Process(from, c.step(stage)) })
+	}
+	return c.statement(stages[last], from)
+}
+
+// capture returns what is printed while run runs.
+func (c *batch) capture(run func()) shell.Stream {
+	outer := c.out
+	var out shell.Buffer
+	c.out = &out
+	run()
+	c.out = outer
+	return out.Stream()
+}
+
+// redirected evaluates a command, or a group, with the redirections in its text.
+func (c *batch) redirected(n *node) {
 	var args, redirects []shell.Word
+	words := c.words(n.text)
 	for i := 0; i < len(words); i++ {
-		if plain.Listed("> >> 2> 2>> >& 2>&", words[i].Text) && i+1 < len(words) {
+		if plain.Listed("> >> 1> 1>> 2> 2>> >& 1>& 2>&", words[i].Text) && i+1 < len(words) {
 			redirects = append(redirects, words[i:i+2]...)
 			i++
 		} else {
 			args = append(args, words[i])
 		}
 	}
-	out := c.command(args, in)
+	out := c.capture(func() {
+		if n.op == opRedirect {
+			c.inline(c.step(n.kids[0]))
+		} else {
+			c.out.Add(c.command(args))
+		}
+	})
 	for r := range slices.Chunk(redirects, 2) {
+		operator := strings.TrimPrefix(r[0].Text, "1")
 		var data shell.Stream
-		if r[0].Text == ">" || r[0].Text == ">>" {
-			data, out = out, data
+		if operator == ">" || operator == ">>" {
+			data = out
+			out = shell.Stream{}
 		}
-		if !strings.Contains(r[0].Text, "&") && !strings.EqualFold(r[1].Text, "nul") {
-			c.host.Write(c.Dir, r[1].With(slashed(r[1].Text)), data, strings.HasSuffix(r[0].Text, ">>"))
+		if !strings.Contains(operator, "&") && !strings.EqualFold(r[1].Text, "nul") {
+			c.Host.Write(c.dir, r[1].With(slashed(r[1].Text)), data, strings.HasSuffix(operator, ">>"))
 		}
 	}
-	return out
+	c.out.Add(out)
 }
 
-// cutSwitches sorts arguments into /s/q switches, in lower case, and the others.
-func cutSwitches(words []shell.Word) (switches string, operands []shell.Word) {
-	for _, w := range words {
-		if name, _, _ := strings.Cut(w.Text, ":"); len(name) > 1 && name[0] == '/' && len(name) <= 2*strings.Count(name, "/") && name != "/*" {
-			switches += strings.ToLower(name)
-		} else {
-			operands = append(operands, w)
-		}
+// conditional evaluates a test, a command, and the command after else if there is one.
+func (c *batch) conditional(kids []*node, from []state) flow {
+	test := func(from []state) flow {
+		return c.each(from, func() { c.status = c.holds(c.words(kids[0].text)) })
 	}
-	return switches, operands
+	clauses := []clause{{Test: test, Body: c.step(kids[1])}}
+	if len(kids) > 2 {
+		clauses = append(clauses, clause{Body: c.step(kids[2])})
+	}
+	return c.If(from, clauses...)
 }
 
-func (c *batch) command(words []shell.Word, in shell.Stream) (out shell.Stream) {
-	if len(words) == 0 || !c.host.Enter() {
-		return out
+// holds decides the test of an if, where it can.
+func (c *batch) holds(test []shell.Word) shell.Status {
+	if len(test) < 2 {
+		return shell.Either
 	}
-	defer c.host.Leave()
-	c.status = shell.Either
-	name, args := strings.ToLower(strings.TrimLeft(words[0].Text, "@")), words[1:]
-	if builtin, attached, ok := strings.Cut(name, "/"); ok && plain.Listed("rd rmdir del erase", builtin) {
-		name, args = builtin, append(shell.Words("/"+attached), args...)
+	switch strings.ToLower(test[0].Text) {
+	case "/i":
+		return c.holds(test[1:])
+	case "not":
+		return c.holds(test[1:]).Not()
+	case "exist":
+		if !strings.ContainsAny(test[1].Text, "%!") { // an argument, or a variable that is expanded late
+			return c.exists(test[1].With(slashed(test[1].Text)))
+		}
 	}
-	switch name {
-	case "if":
-		return c.conditional(args, in)
-	case "for":
-		c.loop(args)
-		return out
-	case "call", "else", "start":
-		for len(args) > 0 && (args[0].Text == "" || plain.Listed("/b /wait /min", strings.ToLower(args[0].Text))) {
-			args = args[1:]
-		}
-		return c.command(args, in)
+	return shell.Either
+}
+
+// loop returns the step for a loop's switches and variable, its set, and its command.
+func (c *batch) loop(kids []*node) step {
+	head := c.words(kids[0].text)
+	if len(head) == 0 {
+		return perhaps
 	}
-	switches, operands := cutSwitches(args)
-	if strings.Contains(switches, "/?") {
-		return out
+	variable := head[len(head)-1].Text
+	items := shell.Condense(c.items(head[:len(head)-1], c.words(kids[1].text)))
+	outer := slices.Clip(c.loops)
+	next := func(round int, from []state) flow {
+		c.loops = outer
+		if round == len(items) {
+			return flow{Failed: from}
+		}
+		c.loops = append(outer, loopItem{variable, items[round].Text})
+		return flow{OK: from}
 	}
-	switch name {
-	case "rd", "rmdir":
-		c.posix(either(strings.Contains(switches, "/s"), "rm -r", "rmdir"), c.expand(operands, false)...)
-	case "del", "erase":
-		c.delete(operands, strings.Contains(switches, "/s"))
-	case "type", "more":
-		return c.posix("cat", c.expand(operands, true)...)
-	case "copy", "xcopy", "move":
-		if len(operands) == 1 {
-			operands = append(operands, shell.Word{Text: "."})
-		}
-		c.posix(either(name == "move", "mv", "cp")+option(name == "xcopy", " -r"), c.expand(operands, true)...)
-	case "md", "mkdir":
-		c.posix("mkdir -p", c.expand(operands, false)...)
-	case "cd", "chdir", "pushd":
-		if len(operands) > 0 {
-			c.chdir(nativePath(shell.Concat(operands, " ")))
-		}
-	case "set":
-		if variable, value, ok := strings.Cut(shell.Concat(operands, " ").Text, "="); ok {
-			c.Env = c.Env.Set(strings.ToUpper(variable), shell.Word{Text: either(switches == "", value, shell.Hole)})
-		}
-	case "echo", "echo.":
-		return shell.Word{Text: shell.Concat(args, " ").Text + "\n"}.Stream()
-	case "dir", "rem", "cls", "exit", "goto", "pause", "popd", "setlocal", "endlocal", "title", "ver":
-	default:
+	return func(from []state) flow {
+		defer func() { c.loops = outer }()
+		return c.Loop(from, next, c.step(kids[2]))
+	}
+}
+
+// items returns what a loop with the given options makes of its set.
+func (c *batch) items(options, set []shell.Word) (items []shell.Word) {
+	switches, roots := cutSwitches(options)
+	switch {
+	case strings.Contains(switches, "/f"):
+		return shell.Words(shell.Hole)
+	case !strings.Contains(switches, "/r"):
+		return c.expand(set, true)
+	}
+	roots = append(roots, shell.Word{Text: "."})
+	for _, pattern := range set {
+		found := c.find(roots[:1], "-iname", pattern.Text)
+		items = append(items, output(found).words(shell.Thorough)...)
+	}
+	return items
+}
+
+// words turns a command's source into its words and redirection operators.
+func (c *batch) words(source string) []shell.Word {
+	words := shell.Words(splitWords(spaceOut(c.substitute(source)))...)
+	for _, loop := range c.loops {
 		for i, w := range words {
-			words[i] = nativePath(w)
-		}
-		return c.run(in, words...)
-	}
-	return out
-}
-
-// delete reads del, which takes files alone: those in a folder, and with /s those below.
-func (c *batch) delete(operands []shell.Word, below bool) {
-	for _, w := range c.expand(operands, false) {
-		dir, pattern := path.Split(strings.Replace(w.Text, "*.*", "*", 1))
-		if w.Known() && c.host.Stat(c.Dir, w.Text) == shell.Folder {
-			dir, pattern = w.Text, "*"
-		}
-		if !below || !w.Known() || pattern == "*" {
-			c.posix("rm"+option(below, " -r"), c.expand([]shell.Word{w.With(path.Join(dir, pattern))}, true)...)
-		} else {
-			c.find([]shell.Word{w.With(cmp.Or(dir, "."))}, "-type", "f", "-iname", pattern, "-delete")
-		}
-	}
-}
-
-// conditional runs the command after a condition, unless that is known to fail.
-func (c *batch) conditional(args []shell.Word, in shell.Stream) shell.Stream {
-	negated, length := false, 3
-	for len(args) > 0 && plain.Listed("not /i", strings.ToLower(args[0].Text)) {
-		negated, args = negated || args[0].Text[0] != '/', args[1:]
-	}
-	if len(args) < 2 {
-		return shell.Stream{}
-	}
-	switch test := strings.ToLower(args[0].Text); {
-	case plain.Listed("exist defined errorlevel", test):
-		length = 2
-		if holds := c.exists(args[1].With(slashed(args[1].Text))); test == "exist" && holds == shell.StatusOf(negated) {
-			return shell.Stream{}
-		}
-	case strings.Contains(test, "=="):
-		length = 1
-	}
-	return c.command(args[min(length, len(args)):], in)
-}
-
-// loop reads "for [/d] [/r [root]] %x in (set) do command".
-func (c *batch) loop(args []shell.Word) {
-	at := func(word string) int {
-		return slices.IndexFunc(args, func(w shell.Word) bool { return strings.EqualFold(w.Text, word) })
-	}
-	in, do := at("in"), at("do")
-	if in < 1 || do < in {
-		return
-	}
-	switches, root := cutSwitches(args[:in-1])
-	items := c.expand(args[in+1:do], true)
-	if strings.Contains(switches, "/f") {
-		items = shell.Words(shell.Hole)
-	} else if strings.Contains(switches, "/r") {
-		items = nil
-		for _, w := range args[in+1 : do] {
-			found := c.find(append(root, shell.Word{Text: "."})[:1], "-iname", w.Text)
-			items = append(items, output(found).words(shell.Thorough)...)
-		}
-	}
-	for _, item := range shell.Condense(items) {
-		body := slices.Clone(args[do+1:])
-		for i := range body {
-			if strings.Count(body[i].Text, args[in-1].Text)*len(item.Text) < maxItems {
-				body[i].Text = strings.ReplaceAll(body[i].Text, args[in-1].Text, item.Text)
+			if strings.Count(w.Text, loop.variable)*len(loop.text) < maxItems {
+				words[i].Text = strings.ReplaceAll(w.Text, loop.variable, loop.text)
 			}
 		}
-		c.out.Add(c.command(body, shell.Stream{}))
 	}
+	return words
+}
+
+// substitute expands %NAME%, which cmd.exe does for a whole line before it runs it.
+func (c *batch) substitute(source string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(source, "%")
+		out.WriteString(before)
+		if !found || out.Len() > shell.MaxCommand {
+			return out.String()
+		}
+		name := rest[:nameLength(rest)]
+		after, closed := strings.CutPrefix(rest[len(name):], "%")
+		source = after
+		switch {
+		case !closed:
+			out.WriteString("%" + name)
+		case name == "": // %%x is a batch file's loop variable
+			out.WriteString("%")
+		case strings.EqualFold(name, "cd"):
+			out.WriteString(c.line.dir)
+		default:
+			out.WriteString(c.line.getenv(name).Text)
+		}
+	}
+}
+
+// spaceOut puts blanks around redirections, and quotes around what ^ escapes.
+func spaceOut(source string) string {
+	var out strings.Builder
+	quoted := false
+	for i := 0; i < len(source); i++ {
+		switch c := source[i]; {
+		case quoted || c == '"':
+			quoted = quoted != (c == '"')
+			out.WriteByte(c)
+		case c == '^' && i+1 < len(source):
+			i++
+			out.WriteString(`"` + source[i:i+1] + `"`)
+		case c == '>':
+			n := len(source[i:]) - len(strings.TrimLeft(source[i:], ">&"))
+			if !strings.HasSuffix(source[:i], " 1") && !strings.HasSuffix(source[:i], " 2") {
+				out.WriteByte(' ')
+			}
+			out.WriteString(source[i:i+n] + " ")
+			i += n - 1
+		default:
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
 }

@@ -15,6 +15,8 @@ type action uint8
 const (
 	passOn action = iota
 	discard
+	breakLoop
+	continueLoop
 	count
 	echo
 	show
@@ -68,9 +70,15 @@ const (
 
 var cmdlets = [...]cmdlet{
 	{"remove-item ri rm rmdir rd del erase", removeItem, 1, "path" + selecting, "recurse force"},
-	{"get-childitem gci ls dir", listItems, 2, "path filter depth attributes" + selecting, "recurse file directory force name hidden"},
+	{
+		"get-childitem gci ls dir", listItems, 2,
+		"path filter depth attributes" + selecting, "recurse file directory force name hidden",
+	},
 	{"get-item gi resolve-path rvpa convert-path", getItem, 1, "path" + selecting, ""},
-	{"get-content gc cat type import-csv", getContent, 1, "path totalcount head first tail last readcount delimiter" + selecting, "raw wait"},
+	{
+		"get-content gc cat type import-csv", getContent, 1,
+		"path totalcount head first tail last readcount delimiter" + selecting, "raw wait",
+	},
 	{"set-content out-file export-csv", setContent, 2, writing, "append noclobber nonewline"},
 	{"add-content ac", addContent, 2, writing, "nonewline"},
 	{"clear-content clc", clearContent, 1, "path" + selecting, ""},
@@ -89,18 +97,50 @@ var cmdlets = [...]cmdlet{
 	{"test-path", testPath, 1, "path pathtype" + selecting, ""},
 	{"join-path", joinPath, 2, "path childpath", "resolve"},
 	{"split-path", splitPath, 1, "path literalpath", "parent leaf"},
-	{"select-string sls", selectString, 2, "pattern path context" + selecting, "quiet simplematch notmatch casesensitive"},
+	{
+		"select-string sls", selectString, 2,
+		"pattern path context" + selecting, "quiet simplematch notmatch casesensitive",
+	},
 	{"select-object select", selectObject, 1, "property expandproperty first last skip", "unique"},
-	{"where-object where ?", whereObject, 1, "property filterscript eq ne like notlike match notmatch in notin gt lt ge le", ""},
+	{
+		"where-object where ?", whereObject, 1,
+		"property filterscript eq ne like notlike match notmatch in notin gt lt ge le", "",
+	},
 	{"foreach-object foreach %", forEachObject, 1, "process parallel membername begin end throttlelimit", ""},
-	{"invoke-webrequest iwr invoke-restmethod irm", webRequest, 1, "uri outfile infile body form method headers contenttype timeoutsec", "usebasicparsing"},
+	{
+		"invoke-webrequest iwr invoke-restmethod irm", webRequest, 1,
+		"uri outfile infile body form method headers contenttype timeoutsec", "usebasicparsing",
+	},
 	{"invoke-expression iex", invokeExpression, 1, "command", ""},
-	{"start-process saps start", startProcess, 2, "filepath argumentlist args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror", ""},
+	{
+		"start-process saps start", startProcess, 2,
+		"filepath argumentlist args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror", "",
+	},
 	{"write-output write echo", echo, 0, "inputobject", ""},
-	{"write-host out-host write-warning write-error write-information", show, 0, "object message foregroundcolor backgroundcolor separator", "nonewline"},
-	{"sort-object sort get-unique out-string format-table ft format-list fl format-wide format-hex more", passOn, 0, "", ""},
+	{
+		"write-host out-host write-warning write-error write-information", show, 0,
+		"object message foregroundcolor backgroundcolor separator", "nonewline",
+	},
+	{
+		"sort-object sort get-unique out-string format-table ft format-list fl format-wide format-hex more", passOn, 0,
+		"", "",
+	},
 	{"measure-object measure get-filehash new-object", count, 0, "", ""},
-	{"out-null start-sleep sleep write-verbose write-debug write-progress set-strictmode set-item clear-host cls break continue", discard, 0, "", ""},
+	{
+		"out-null start-sleep sleep write-verbose write-debug write-progress set-strictmode set-item clear-host cls", discard, 0,
+		"", "",
+	},
+	{"break", breakLoop, 0, "", ""},
+	{"continue", continueLoop, 0, "", ""},
+}
+
+func findCmdlet(name string) *cmdlet {
+	for i := range cmdlets {
+		if plain.Listed(cmdlets[i].names, name) {
+			return &cmdlets[i]
+		}
+	}
+	return nil
 }
 
 // use is one call of a cmdlet.
@@ -123,6 +163,10 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	switch row.does {
 	case passOn:
 		return u.in
+	case breakLoop:
+		e.leave(shell.Break)
+	case continueLoop:
+		e.leave(shell.Continue)
 	case count:
 		return text(shell.Hole)
 	case echo:
@@ -137,9 +181,7 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case getContent:
 		return e.content(u.subjects())
 	case setContent, addContent, teeObject:
-		if data := slices.Concat(u.in, u.given("value inputobject")); !u.has("noclobber") {
-			e.write(e.paths(u.given("path filepath literalpath"), true), data, row.does == addContent || u.has("append"))
-		}
+		u.store(row.does == addContent || u.has("append"))
 		if row.does == teeObject {
 			return u.in
 		}
@@ -162,7 +204,7 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case setLocation, pushLocation, popLocation:
 		u.relocate(row.does)
 	case getLocation:
-		return text(e.Dir)
+		return text(e.dir)
 	case testPath:
 		if files := e.paths(u.given("path literalpath"), false); len(files) == 1 {
 			return boolean(e.exists(files[0]))
@@ -171,17 +213,11 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case joinPath:
 		return values{{Word: slices.Concat(u.in, u.given("path childpath ...")).word("/")}}
 	case splitPath:
-		return property(slices.Concat(u.in, u.given("path literalpath")), either(u.has("leaf"), "name", "parent"))
+		return property(slices.Concat(u.in, u.given("path literalpath")), choose(u.has("leaf"), "name", "parent"))
 	case selectString:
 		return u.search()
 	case selectObject:
-		if name, ok := u.bound["expandproperty"]; ok {
-			return property(u.in, strings.ToLower(name.word("").Text))
-		}
-		if names := strings.ToLower(u.bound["property"].word(" ").Text); u.in.taint().Secret && names != "" && !plain.Listed(names, "line") && !plain.Listed(names, "*") {
-			return text(shell.Hole) // of a match, only where it is
-		}
-		return u.in
+		return u.pick()
 	case whereObject:
 		return u.where()
 	case forEachObject:
@@ -189,73 +225,28 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case webRequest:
 		return u.request()
 	case invokeExpression:
-		return e.all(e.compile(slices.Concat(u.in, u.bound["command"]).word("\n")).kids)
+		block := e.compile(slices.Concat(u.in, u.bound["command"]).word("\n"))
+		return e.capture(e.statements(block.kids))
 	case startProcess:
 		u.start()
 	}
 	return nil
 }
 
-func either(first bool, a, b string) string {
+func choose(first bool, a, b string) string {
 	if first {
 		return a
 	}
 	return b
 }
 
-func option(on bool, text string) string { return either(on, text, "") }
-
-// where drops the items that are known to fail the test, once they are needed.
-func (u *use) where() values {
-	const maxTested = 10_000
-	test := u.given("filterscript property")
-	if len(test) == 0 || len(u.in) == 0 || u.in.taint().Secret {
-		return u.in
-	}
-	kept := shell.Stream{Taint: u.in.taint(), Source: func(effort shell.Effort) string {
-		defer func(outer values) { u.vars["_"] = outer }(u.variable("_"))
-		var lines strings.Builder
-		for i, item := range u.in.items(effort) {
-			if i >= maxTested || u.holds(test[0], item) != shell.Failure {
-				lines.WriteString(item.Text + "\n")
-			}
-		}
-		return lines.String()
-	}}
-	return values{{lines: &kept, isFile: u.in[0].isFile}}
-}
-
-// holds applies Where-Object's block, or its property and operator, to an item.
-func (u *use) holds(test, item value) shell.Status {
-	if u.vars["_"] = (values{item}); test.block != nil {
-		return u.all(test.block.kids).truth()
-	}
-	result := property(values{item}, strings.ToLower(test.Text))
-	for operator, operand := range u.bound {
-		if operator != leftOver && operator != "property" {
-			result = operate("-"+operator, result, operand)
-		}
-	}
-	return result.truth()
-}
-
-// forEach runs blocks on each item, or takes a member of each.
-func (e *evaluator) forEach(in, steps values) (out values) {
-	for _, step := range steps {
-		switch {
-		case step.block != nil:
-			out = out.add(e.loop("_", in, step.block))
-		case strings.EqualFold(step.Text, "delete"):
-			e.posix("rm", e.paths(in, false)...)
-		default:
-			out = out.add(property(in, strings.ToLower(step.Text)))
-		}
-	}
-	return out
-}
+func option(on bool, text string) string { return choose(on, text, "") }
 
 func (u *use) request() values {
 	args := append(shell.Words("curl"), u.bound["uri"].word(""))
+	if method, ok := u.bound["method"]; ok {
+		args = append(args, shell.Words("-X", strings.ToUpper(method.word("").Text))...)
+	}
 	for _, file := range u.paths(u.bound["infile"], false) {
 		args = append(args, shell.Word{Text: "-T"}, file)
 	}
@@ -263,14 +254,14 @@ func (u *use) request() values {
 		args = append(args, shell.Word{Text: "-o"}, file)
 	}
 	if body := slices.Concat(u.in, u.given("body form")); len(body) > 0 {
-		args = append(args, shell.Word{Text: "--data-raw"}, body.unknown()[0].Word)
+		args = append(args, shell.Word{Text: "--data-raw"}, body.word("\n"))
 	}
 	return output(u.run(shell.Stream{}, args...))
 }
 
 // start reads Start-Process, which joins its arguments into one line.
 func (u *use) start() {
-	defer func(dir string) { u.Dir = dir }(u.Dir)
+	defer func(dir string) { u.dir = dir }(u.dir)
 	for _, dir := range u.paths(u.bound["workingdirectory"], false) {
 		u.chdir(dir)
 	}

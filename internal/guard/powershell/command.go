@@ -35,39 +35,55 @@ func (b bound) has(name string) bool {
 // bind matches arguments to parameters, whose names may be shortened. The first
 // few that take a value also take one by position. It reports whether it knew every name.
 func bind(args []argument, valued, switches string, positional int) (b bound, ok bool) {
-	b, ok = bound{}, true
-	own, takesValue := strings.Fields(valued), strings.Fields(valued+commonValues)
+	b = bound{}
+	ok = true
+	own := strings.Fields(valued)
+	takesValue := strings.Fields(valued + commonValues)
 	names := slices.Concat(strings.Fields(switches), own, strings.Fields(commonSwitches), takesValue)
-	var loose []values
+	var unnamed []values
 	for i := 0; i < len(args); i++ {
-		arg, name := args[i], strings.ToLower(args[i].name)
-		if name == "" {
-			loose = append(loose, arg.values)
+		arg := args[i]
+		if arg.name == "" {
+			unnamed = append(unnamed, arg.values)
 			continue
 		}
-		if at := slices.IndexFunc(names, func(full string) bool { return strings.HasPrefix(full, name) }); at < 0 {
-			ok = false
-		} else if !slices.Contains(names, name) {
-			name = names[at]
-		}
+		name, found := fullName(strings.ToLower(arg.name), names)
+		ok = ok && found
+		valueFollows := i+1 < len(args) && args[i+1].name == ""
 		switch {
 		case arg.attached:
 			b[name] = arg.values
-		case slices.Contains(takesValue, name) && i+1 < len(args) && args[i+1].name == "":
+		case valueFollows && slices.Contains(takesValue, name):
 			i++
 			b[name] = args[i].values
 		default:
 			b[name] = text("True")
 		}
 	}
+	_, literal := b["literalpath"]
 	for _, name := range own[:positional] {
 		_, given := b[name]
-		if _, literal := b["literalpath"]; len(loose) > 0 && !given && (!literal || name != "path") {
-			b[name], loose = loose[0], loose[1:]
+		given = given || literal && name == "path"
+		if !given && len(unnamed) > 0 {
+			b[name] = unnamed[0]
+			unnamed = unnamed[1:]
 		}
 	}
-	b[leftOver] = slices.Concat(loose...)
+	b[leftOver] = slices.Concat(unnamed...)
 	return b, ok
+}
+
+// fullName returns the parameter that a name, perhaps shortened, stands for.
+func fullName(name string, names []string) (string, bool) {
+	if slices.Contains(names, name) {
+		return name, true
+	}
+	for _, full := range names {
+		if strings.HasPrefix(full, name) {
+			return full, true
+		}
+	}
+	return name, false
 }
 
 // command runs one stage of a pipeline, which may redirect its output.
@@ -81,11 +97,7 @@ func (e *evaluator) command(n *node, in values, piped bool) values {
 		case opParameter:
 			args = append(args, argument{kid.text, e.all(kid.kids), len(kid.kids) > 0})
 		case opSplat:
-			for _, v := range e.eval(kid) {
-				if args = append(args, v.fields...); v.fields == nil {
-					args = append(args, argument{values: values{v}})
-				}
-			}
+			args = append(args, splat(e.eval(kid))...)
 		default:
 			args = append(args, argument{values: e.eval(kid)})
 		}
@@ -97,13 +109,26 @@ func (e *evaluator) command(n *node, in values, piped bool) values {
 	for _, r := range redirects {
 		var data values
 		if len(r.kids) > 0 && strings.ContainsAny(r.text[:1], "1*>") {
-			data, out = out, nil
+			data = out
+			out = nil
 		}
 		e.write(e.paths(e.all(r.kids), false), data, strings.HasSuffix(r.text, ">>"))
 	}
 	return out
 }
 
+// splat spreads a hash table into parameters, and a list into arguments.
+func splat(vs values) (args []argument) {
+	for _, v := range vs {
+		if v.fields == nil {
+			args = append(args, argument{values: values{v}})
+		}
+		args = append(args, v.fields...)
+	}
+	return args
+}
+
+// dispatch runs a script block, a function, a cmdlet, a script or a program.
 func (e *evaluator) dispatch(command values, args []argument, in values, piped bool) values {
 	if block := command[0].block; block != nil {
 		return e.invoke(block, args)
@@ -113,28 +138,36 @@ func (e *evaluator) dispatch(command values, args []argument, in values, piped b
 	if module, rest, ok := strings.Cut(name, `\`); ok && strings.HasPrefix(module, "microsoft.") {
 		name = rest
 	}
-	if body, ok := e.functions[name]; ok {
+	if body, ok := e.functions.Get(name); ok {
 		return e.invoke(body, args)
 	}
-	for i := range cmdlets {
-		if row := &cmdlets[i]; plain.Listed(row.names, name) {
-			b, ok := bind(args, row.values, row.switches, row.positional)
-			if b.has("whatif") || b.has("wi") {
-				return nil
-			} else if !ok && plain.Listed("rm cp mv ls cat tee", name) { // the program of that name is meant
-				return e.native(program, args, in, true)
-			}
-			return e.cmdlet(row, &use{e, b, in, piped})
-		}
+	if plain.Listed("curl wget", name) && hasParameter(args, "uri outfile usebasicparsing useb") {
+		name = "iwr" // for which Windows PowerShell has these as aliases
 	}
-	has := func(names string) bool {
-		return slices.ContainsFunc(args, func(a argument) bool { return plain.Listed(names, strings.ToLower(a.name)) })
+	row := findCmdlet(name)
+	if row == nil {
+		return e.unlisted(program, name, args, in)
 	}
+	b, ok := bind(args, row.values, row.switches, row.positional)
+	switch {
+	case b.has("whatif") || b.has("wi"):
+		return nil
+	case !ok && plain.Listed("rm cp mv ls cat tee", name): // the program of that name is meant
+		return e.native(program, args, in, true)
+	}
+	return e.cmdlet(row, &use{e, b, in, piped})
+}
+
+// hasParameter reports whether one of the listed parameters is among the arguments.
+func hasParameter(args []argument, names string) bool {
+	return slices.ContainsFunc(args, func(a argument) bool { return plain.Listed(names, strings.ToLower(a.name)) })
+}
+
+// unlisted runs a command that is in no row of the table of cmdlets.
+func (e *evaluator) unlisted(program shell.Word, name string, args []argument, in values) values {
 	verb, _, isCmdlet := strings.Cut(name, "-")
 	switch {
-	case plain.Listed("curl wget", name) && has("uri outfile usebasicparsing useb"):
-		return e.dispatch(text("iwr"), args, in, piped)
-	case isCmdlet && has("whatif"):
+	case isCmdlet && hasParameter(args, "whatif"):
 		return nil
 	case isCmdlet && plain.Listed("get test convertto convertfrom compare group read", verb):
 		return in.unknown()
@@ -143,17 +176,21 @@ func (e *evaluator) dispatch(command values, args []argument, in values, piped b
 	}
 	for _, arg := range args { // as Invoke-Command and Start-Job do
 		if len(arg.values) == 1 && arg.values[0].block != nil {
-			return e.perhaps(arg.values[0].block)
+			return e.capture(func(from []state) flow {
+				e.Process(from, e.statements(arg.values[0].block.kids))
+				return perhaps(from)
+			})
 		}
 	}
 	return e.native(program, args, in, false)
 }
 
 func (e *evaluator) source(file shell.Word, args []argument) (out values) {
-	e.host.Source(e.Dir, nativePath(file), func(src shell.Word) {
-		defer func(outer values) { e.vars["psscriptroot"] = outer }(e.variable("psscriptroot"))
-		e.vars["psscriptroot"] = text(parent(e.abs(file.Text)))
-		out = e.invoke(e.compile(src), args)
+	e.Host.Source(e.dir, nativePath(file), func(src shell.Word) {
+		outer := e.state
+		e.set("psscriptroot", text(parent(e.abs(file.Text))))
+		out = e.script(src, args)
+		e.state = e.revert(outer, "psscriptroot")
 	})
 	return out
 }

@@ -11,7 +11,8 @@ import (
 
 // method evaluates a call into .NET.
 func (e *evaluator) method(n *node) values {
-	of, name := e.eval(n.kids[0]), n.text
+	of := e.eval(n.kids[0])
+	name := n.text
 	if n.kids[0].op == opType {
 		name = strings.TrimPrefix(n.kids[0].text, "io.") + "." + name
 	}
@@ -43,6 +44,7 @@ func (e *evaluator) method(n *node) values {
 	case "environment.getenvironmentvariable":
 		return values{{Word: e.getenv(args[0].word("").Text)}}
 	case "environment.setenvironmentvariable", "add":
+		return nil
 	case "environment.getfolderpath":
 		folder := strings.TrimPrefix(strings.TrimPrefix(args[0].word("").Text, "UserProfile"), "My")
 		return text(path.Join(e.getenv("home").Text, folder))
@@ -50,11 +52,12 @@ func (e *evaluator) method(n *node) values {
 		return e.eval(e.compile(args[0].word("\n")))
 	case "convert.frombase64string":
 		w := args[0].word("")
-		plain, err := base64.StdEncoding.DecodeString(w.Text)
-		if w.Decoded = true; err != nil {
-			plain = []byte(shell.Hole)
+		w.Decoded = true
+		decoded, err := base64.StdEncoding.DecodeString(w.Text)
+		if err != nil {
+			decoded = []byte(shell.Hole)
 		}
-		return values{{Word: w.With(strings.ReplaceAll(string(plain), "\x00", ""))}} // UTF-8, or ASCII as UTF-16
+		return values{{Word: w.With(strings.ReplaceAll(string(decoded), "\x00", ""))}} // UTF-8, or ASCII as UTF-16
 	case "getstring", "path.getfullpath":
 		return args[0]
 	case "tostring", "trim", "trimend":

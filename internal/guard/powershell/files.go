@@ -18,7 +18,9 @@ func (e *evaluator) home(w shell.Word) shell.Word {
 // paths returns the files that vs name. Env:, HKCU: and such drives hold none.
 func (e *evaluator) paths(vs values, wild bool) (paths []shell.Word) {
 	for _, v := range vs.items(shell.Thorough) {
-		if drive, _, ok := strings.Cut(v.Text, ":"); !ok || len(drive) < 2 || nameLength(drive) < len(drive) {
+		drive, _, hasColon := strings.Cut(v.Text, ":")
+		onProvider := hasColon && len(drive) > 1 && nameLength(drive) == len(drive)
+		if !onProvider {
 			paths = append(paths, e.expand([]shell.Word{e.home(v.Word)}, wild && !v.isFile)...)
 		}
 	}
@@ -31,7 +33,7 @@ func (e *evaluator) write(files []shell.Word, data values, add bool) {
 		if !add && len(data) > 0 && slices.Contains(e.read, e.abs(file.Text)) {
 			e.posix("ed", file)
 		} else if !strings.EqualFold(file.Text, "nul") {
-			e.host.Write(e.Dir, file, data.stream(), add)
+			e.Host.Write(e.dir, file, data.stream(), add)
 		}
 	}
 }
@@ -55,7 +57,8 @@ func (u *use) files() []shell.Word {
 
 // subjects returns the files, narrowed by -Filter, -Include and -Exclude.
 func (u *use) subjects() []shell.Word {
-	files, tests := append(u.files(), u.paths(u.bound[leftOver], true)...), u.nameTests()
+	files := append(u.files(), u.paths(u.bound[leftOver], true)...)
+	tests := u.nameTests()
 	if len(tests) == 0 || len(files) == 0 {
 		return files
 	}
@@ -74,7 +77,8 @@ func (u *use) nameTests() (tests []string) {
 		}
 		opener := "("
 		for _, w := range patterns {
-			tests, opener = append(tests, opener, "-iname", w.Text), "-o"
+			tests = append(tests, opener, "-iname", w.Text)
+			opener = "-o"
 		}
 		if len(patterns) > 0 {
 			tests = append(tests, ")")
@@ -83,44 +87,60 @@ func (u *use) nameTests() (tests []string) {
 	return tests
 }
 
+// store reads Set-Content and the other cmdlets that write what they are given.
+func (u *use) store(add bool) {
+	if !u.has("noclobber") {
+		data := slices.Concat(u.in, u.given("value inputobject"))
+		u.write(u.paths(u.given("path filepath literalpath"), true), data, add)
+	}
+}
+
+// list reads Get-ChildItem or, without children, Get-Item.
 func (u *use) list(children bool) values {
 	given := u.given("path literalpath")
-	if name, ok := strings.CutPrefix(strings.ToLower(given.word("").Text), "env:"); ok {
-		if name = strings.Trim(name, `/\`); name != "" && !isWild(name) {
-			return u.variable("env:" + name)
-		}
-		return output(u.Env.Dump())
+	pattern := slashed(given.word("").Text)
+	if name, ok := strings.CutPrefix(strings.ToLower(pattern), "env:"); ok {
+		return u.listEnvironment(strings.Trim(name, "/"))
 	}
-	roots, recurse := u.files(), children && (u.has("recurse") || u.has("depth"))
+	roots := u.files()
 	tests := u.nameTests()
-	switch pattern := slashed(given.word("").Text); {
+	recurse := children && (u.has("recurse") || u.has("depth"))
+	switch {
 	case len(given) == 0 && !u.piped:
 		roots = shell.Words(".")
 	case len(roots) == 0:
 		return nil
 	case recurse && len(given) == 1 && isWild(path.Base(pattern)): // the last part is sought at every depth
-		roots, tests = u.paths(text(path.Dir(pattern)), true), append(tests, "-iname", path.Base(pattern))
-	case children && len(tests) == 0 && shell.HasDrive(roots[0].Text) && (len(roots[0].Text) <= len("C:/") || u.exists(roots[0]) != shell.Success):
-		// A whole drive is too much to list, and a folder that is missing here may be there on Windows.
+		roots = u.paths(text(path.Dir(pattern)), true)
+		tests = append(tests, "-iname", path.Base(pattern))
+	case children && len(tests) == 0 && u.unlistable(roots[0]):
 		all := path.Join(roots[0].Text, "*")
 		return values{{Word: shell.Word{Text: all, Glob: all}}}
-	case roots[0].Glob != "" || roots[0].Known() && u.host.Stat(u.Dir, roots[0].Text) == shell.File:
+	case roots[0].Glob != "" || roots[0].Known() && u.Host.Stat(u.dir, roots[0].Text) == shell.File:
 		children = false
 	}
 	if u.has("file") || u.has("directory") {
 		tests = append(tests, "-type", option(u.has("file"), "f")+option(u.has("directory"), "d"))
 	}
-	depth := []string{"-maxdepth", "0"}
+	depth := "-maxdepth 0"
 	if children {
-		if depth = []string{"-mindepth", "1"}; !recurse {
-			depth = append(depth, "-maxdepth", "1")
-		}
-		if !u.has("force") {
-			depth = append(depth, "-name", ".git", "-prune", "-o")
-		}
+		depth = "-mindepth 1" + option(!recurse, " -maxdepth 1") + option(!u.has("force"), " -name .git -prune -o")
 	}
-	found := u.find(roots, slices.Concat(depth, tests, []string{"-print"})...)
+	found := u.find(roots, slices.Concat(strings.Fields(depth), tests, []string{"-print"})...)
 	return values{{lines: &found, isFile: true}}
+}
+
+func (u *use) listEnvironment(name string) values {
+	if name == "" || isWild(name) {
+		return output(u.env.Dump())
+	}
+	return u.variable("env:" + name)
+}
+
+// unlistable reports a whole drive, which is too much to list, or a folder that is
+// missing here and may be there on Windows.
+func (u *use) unlistable(root shell.Word) bool {
+	return shell.HasDrive(root.Text) && (len(root.Text) <= len("C:/") || u.exists(root) != shell.Success)
 }
 
 func (u *use) transfer(program string) {
@@ -145,28 +165,38 @@ func (u *use) create(folder bool) values {
 	case kind == "symboliclink" || kind == "junction":
 		u.posix("ln -s", append(u.paths(u.given("target value"), false), files...)...)
 	default: // without -Force it leaves an existing file alone
-		absent := slices.DeleteFunc(slices.Clone(files), func(w shell.Word) bool { return !u.has("force") && u.exists(w) == shell.Success })
-		u.write(absent, slices.Concat(u.in, u.bound["value"]), false)
+		spared := func(w shell.Word) bool { return !u.has("force") && u.exists(w) == shell.Success }
+		u.write(slices.DeleteFunc(slices.Clone(files), spared), slices.Concat(u.in, u.bound["value"]), false)
 	}
 	return values{{Word: concat(files, " "), isFile: true}}
 }
 
 func (u *use) relocate(does action) {
-	if last := len(u.pushed) - 1; does == popLocation && last >= 0 {
-		u.Dir, u.pushed = u.pushed[last], u.pushed[:last]
-	} else if does == pushLocation {
-		u.pushed = append(u.pushed, u.Dir)
+	switch does {
+	case popLocation:
+		u.pop()
+	case pushLocation:
+		u.push()
 	}
-	if to := u.files(); len(to) == 1 {
-		u.chdir(to[0])
-		onError := slices.Concat(u.given("erroraction ea"), u.vars["erroractionpreference"]).word(" ")
-		u.stopped = u.status == shell.Failure && u.unsure == 0 && strings.HasPrefix(strings.ToLower(onError.Text), "stop")
+	to := u.files()
+	if len(to) != 1 {
+		return
+	}
+	u.chdir(to[0])
+	preference, _ := u.vars.Get("erroractionpreference")
+	onError := slices.Concat(u.given("erroraction ea"), preference).word(" ")
+	if u.status == shell.Failure && strings.HasPrefix(strings.ToLower(onError.Text), "stop") {
+		u.leave(shell.Throw)
 	}
 }
 
 func (u *use) search() values {
-	args := shell.Words(strings.Fields("grep" + option(!u.has("casesensitive"), " -i") + option(u.has("quiet"), " -q") +
-		option(u.has("notmatch"), " -v") + either(u.has("simplematch"), " -F", " -E"))...)
+	grep := "grep" +
+		option(!u.has("casesensitive"), " -i") +
+		option(u.has("quiet"), " -q") +
+		option(u.has("notmatch"), " -v") +
+		choose(u.has("simplematch"), " -F", " -E")
+	args := shell.Words(strings.Fields(grep)...)
 	for _, pattern := range u.bound["pattern"].words(shell.Quick) {
 		args = append(args, shell.Word{Text: "-e"}, pattern)
 	}

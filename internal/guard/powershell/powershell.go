@@ -1,49 +1,49 @@
 // Package powershell works out what a PowerShell or cmd.exe command would do,
-// without running it. Cmdlets and built-ins reach the [shell.Host] as the POSIX
-// calls that do the same, so that one table of effects serves every shell.
+// without running it: see [Eval] and [EvalCmd]. Cmdlets and built-ins reach the
+// [shell.Host] as the POSIX calls that do the same, so that one table of effects
+// serves every shell, and branches go through the same [shell.Control] as bash's.
 package powershell
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Eval evaluates a script as the given call of PowerShell, whose Args are the
 // script's file, if it has one, and its arguments.
 func Eval(host shell.Host, script shell.Word, call shell.Call) shell.Result {
-	e := evaluator{process: process{host: host, Call: call}, vars: map[string]values{}, functions: map[string]*node{}}
-	e.vars["input"] = values{{lines: &call.Stdin}}
+	e := evaluator{process: newProcess(host, call)}
+	e.set("input", output(call.Stdin))
 	var args []argument
 	if len(call.Args) > 0 {
-		e.vars["psscriptroot"] = text(path.Dir(e.abs(call.Args[0].Text)))
-		for _, w := range call.Args[1:] {
-			if name, ok := strings.CutPrefix(w.Text, "-"); ok {
-				args = append(args, argument{name: name})
-			} else {
-				args = append(args, argument{values: values{{Word: w}}})
-			}
+		e.set("psscriptroot", text(path.Dir(e.abs(call.Args[0].Text))))
+		args = scriptArguments(call.Args[1:])
+	}
+	out := e.script(script, args)
+	e.shown.Add(out.stream())
+	return shell.Result{Out: e.shown.Stream()}
+}
+
+func scriptArguments(words []shell.Word) (args []argument) {
+	for _, w := range words {
+		if name, ok := strings.CutPrefix(w.Text, "-"); ok {
+			args = append(args, argument{name: name})
+		} else {
+			args = append(args, argument{values: values{{Word: w}}})
 		}
 	}
-	e.shown.Add(e.invoke(e.compile(script), args).stream())
-	return shell.Result{Out: e.shown.Stream()}
+	return args
 }
 
 type evaluator struct {
 	process
-	vars      map[string]values
-	functions map[string]*node
-	assigned  []string     // each variable that was set, in order
-	shown     shell.Buffer // what went to the console, past any pipeline
-	pushed    []string     // Push-Location's folders
-	read      []string     // the files whose content was read of late
-	unsure    int          // how many of the enclosing blocks may not run
-	stopped   bool         // by exit, return or throw
+	out   values       // of the statements being evaluated
+	shown shell.Buffer // what went to the console, past any pipeline
+	read  []string     // the files whose content was read of late
 }
 
 // compile parses source text. What was downloaded goes to the host as a program.
@@ -52,52 +52,44 @@ func (e *evaluator) compile(src shell.Word) *node {
 	case src.Downloaded:
 		e.run(shell.Stream{}, src.With(shell.Hole))
 	case len(src.Text) > shell.MaxCommand:
-		e.host.Unclear(fmt.Sprintf("it is longer than %d MiB", shell.MaxCommand>>20))
+		e.Host.Unclear(fmt.Sprintf("it is longer than %d MiB", shell.MaxCommand>>20))
 	default:
 		block, problem := parse(src.Text)
 		if problem != "" && src.Known() {
-			e.host.Unclear("it does not parse as PowerShell: " + problem)
+			e.Host.Unclear("it does not parse as PowerShell: " + problem)
 		}
 		return block
 	}
 	return newNode(opBlock, "")
 }
 
+// eval returns what an expression or a pipeline yields in the current branch.
 func (e *evaluator) eval(n *node) values {
 	switch n.op {
 	case opText:
 		return text(n.text)
 	case opVariable, opSplat:
 		return e.variable(n.text)
+	case opChain, opKeyword:
+		return e.capture(e.statements([]*node{n}))
 	}
-	if e.stopped || !e.host.Enter() {
+	if e.stopped || !e.Host.Enter() {
 		return nil
 	}
-	defer e.host.Leave()
+	defer e.Host.Leave()
 	switch n.op {
 	case opBare, opString:
-		parts := make([]shell.Word, len(n.kids))
-		for i, kid := range n.kids {
-			parts[i] = e.eval(kid).word(" ")
-		}
-		return values{{Word: concat(parts, "")}}
-	case opList, opGroup:
+		return e.interpolate(n.kids)
+	case opList:
 		return e.all(n.kids)
+	case opGroup:
+		return e.capture(e.statements(n.kids))
 	case opBlock:
 		return values{{Word: shell.Word{Text: shell.Hole}, block: n}}
 	case opTable:
-		table := value{Word: shell.Word{Text: shell.Hole}}
-		for pair := range slices.Chunk(n.kids, 2) {
-			field := argument{name: pair[0].text, values: e.eval(pair[1]), attached: true}
-			table.fields, table.Taint = append(table.fields, field), table.Join(field.taint())
-		}
-		return values{table}
+		return e.table(n.kids)
 	case opType:
-		if len(n.kids) > 0 && n.text != "void" {
-			return e.eval(n.kids[0])
-		}
-		e.all(n.kids)
-		return nil
+		return e.cast(n)
 	case opMember:
 		return property(e.eval(n.kids[0]), n.text)
 	case opMethod:
@@ -110,10 +102,6 @@ func (e *evaluator) eval(n *node) values {
 		e.assign(n)
 	case opPipeline:
 		return e.pipeline(n)
-	case opChain:
-		return e.chain(n)
-	case opKeyword:
-		return e.keyword(n)
 	}
 	return nil
 }
@@ -125,20 +113,67 @@ func (e *evaluator) all(nodes []*node) (out values) {
 	return out
 }
 
-func (e *evaluator) variable(name string) values {
-	if v, ok := e.vars[name]; ok {
-		return v
+func (e *evaluator) interpolate(parts []*node) values {
+	words := make([]shell.Word, len(parts))
+	for i, part := range parts {
+		words[i] = e.eval(part).word(" ")
 	}
-	switch name, isEnv := strings.CutPrefix(name, "env:"); {
-	case isEnv || name == "home":
+	return values{{Word: concat(words, "")}}
+}
+
+// table evaluates a hash table from its keys and values, which come in turn.
+func (e *evaluator) table(kids []*node) values {
+	table := value{Word: shell.Word{Text: shell.Hole}}
+	for pair := range slices.Chunk(kids, 2) {
+		field := argument{name: pair[0].text, values: e.eval(pair[1]), attached: true}
+		table.fields = append(table.fields, field)
+		table.Taint = table.Join(field.taint())
+	}
+	return values{table}
+}
+
+func (e *evaluator) cast(n *node) values {
+	operand := e.all(n.kids)
+	if n.text == "void" {
+		return nil
+	}
+	return operand
+}
+
+func (e *evaluator) pipeline(n *node) (out values) {
+	for i, stage := range n.kids {
+		e.status = shell.Either
+		if stage.op == opCommand {
+			out = e.command(stage, out, i > 0)
+		} else {
+			out = e.eval(stage)
+		}
+	}
+	return out
+}
+
+func (e *evaluator) variable(name string) values {
+	if name == "psitem" {
+		name = "_"
+	}
+	if v, ok := e.vars.Get(name); ok {
+		return slices.Clip(v)
+	}
+	if name, ok := strings.CutPrefix(name, "env:"); ok {
 		return values{{Word: e.getenv(name)}}
-	case name == "pwd":
-		return text(e.Dir)
-	case name == "true" || name == "false":
+	}
+	switch name {
+	case "home":
+		return values{{Word: e.getenv(name)}}
+	case "profile":
+		return text(e.getenv("home").Text + "/Documents/PowerShell/Microsoft.PowerShell_profile.ps1")
+	case "pwd":
+		return text(e.dir)
+	case "true", "false":
 		return boolean(shell.StatusOf(name == "true"))
-	case name == "pid":
+	case "pid":
 		return text(randomName)
-	case name == "null":
+	case "null":
 		return nil
 	}
 	return text(shell.Hole)
@@ -152,149 +187,26 @@ func (e *evaluator) set(name string, v values) {
 		v = v.unknown()
 	}
 	if name, ok := strings.CutPrefix(name, "env:"); ok {
-		e.Env = e.Env.Set(strings.ToUpper(name), v.word(" "))
+		e.env = e.env.Set(strings.ToUpper(name), v.word(" "))
 	} else if name != "null" && name != "home" { // assigning to these fails, and the script goes on
-		e.vars[name], e.assigned = v, append(e.assigned, name)
+		e.vars = e.vars.Set(name, v)
 	}
 }
 
 func (e *evaluator) assign(n *node) {
-	target, v := n.kids[0], e.eval(n.kids[1])
+	v := e.eval(n.kids[1])
+	target := n.kids[0]
 	for target.op == opType && len(target.kids) > 0 {
 		target = target.kids[0]
 	}
 	switch {
 	case target.op == opList:
-		for _, one := range target.kids {
-			e.set(one.text, v.unknown())
+		for _, variable := range target.kids {
+			e.set(variable.text, v.unknown())
 		}
 	case target.op == opVariable && n.text == "+=":
 		e.set(target.text, operate("+", e.variable(target.text), v))
 	case target.op == opVariable:
 		e.set(target.text, v)
 	}
-}
-
-func (e *evaluator) pipeline(n *node) (out values) {
-	for i, stage := range n.kids {
-		if e.status = shell.Either; stage.op == opCommand {
-			out = e.command(stage, out, i > 0)
-		} else {
-			out = e.eval(stage)
-		}
-	}
-	return out
-}
-
-func (e *evaluator) chain(n *node) (out values) {
-	otherwise := e.host.Fork()
-	for _, pipeline := range n.kids {
-		if pipeline.text == "||" {
-			defer otherwise()()
-			otherwise = e.host.Fork()
-		}
-		if e.goesOn(pipeline.text) {
-			out = out.add(e.eval(pipeline))
-		}
-	}
-	return out
-}
-
-func (e *evaluator) keyword(n *node) (out values) {
-	switch kids := n.kids; {
-	case plain.Listed("return throw exit", n.text):
-		out = e.all(kids)
-		e.stopped = e.stopped || e.unsure == 0
-	case plain.Listed("function filter", n.text) && len(kids) > 1 && len(kids[0].kids) > 0:
-		body := kids[len(kids)-1]
-		if len(kids) > 2 { // function f($a) { } is function f { param($a) }
-			body = newNode(opBlock, "", append([]*node{newNode(opKeyword, "param", kids[1])}, body.kids...)...)
-		}
-		e.functions[variableName(kids[0].kids[0].text)] = body
-	case n.text == "foreach" && len(kids) == 3:
-		return e.loop(kids[0].text, e.eval(kids[1]), kids[2])
-	case n.text == "if":
-		return e.branch(kids)
-	case n.text != "param":
-		for i, kid := range kids {
-			switch {
-			case kid.op != opBlock:
-				e.eval(kid)
-			case i == 0 && n.text != "trap": // as the body of try or do, it is sure to run
-				out = out.add(e.all(kid.kids))
-			default:
-				out = out.add(e.perhaps(kid))
-			}
-		}
-	}
-	return out
-}
-
-// branch evaluates conditions and their blocks, and a last block that has none.
-func (e *evaluator) branch(kids []*node) (out values) {
-	sure := true
-	for pair := range slices.Chunk(kids, 2) {
-		holds, block := shell.Success, pair[len(pair)-1]
-		if len(pair) == 2 {
-			holds = e.eval(pair[0]).truth()
-		}
-		switch {
-		case holds == shell.Failure:
-		case holds == shell.Success && sure:
-			return e.all(block.kids)
-		default:
-			if out, sure = out.add(e.perhaps(block)), false; holds == shell.Success {
-				return out
-			}
-		}
-	}
-	return out
-}
-
-// perhaps evaluates a block that may not run, so that what it sets is unknown afterwards.
-func (e *evaluator) perhaps(block *node) values {
-	start := len(e.assigned)
-	e.unsure++
-	out := e.all(block.kids)
-	e.unsure--
-	for _, name := range e.assigned[start:] {
-		e.vars[name] = e.vars[name].unknown()
-	}
-	e.assigned = e.assigned[:start]
-	return out
-}
-
-func (e *evaluator) loop(variable string, over values, block *node) (out values) {
-	defer func(outer values) { e.vars["_"] = outer }(e.variable("_"))
-	for _, item := range over.condensed() {
-		e.vars[variable] = values{item}
-		e.vars["psitem"] = e.variable("_")
-		e.unsure++ // return ends only this round
-		out = out.add(e.all(block.kids))
-		e.unsure--
-	}
-	return out
-}
-
-// invoke runs a function or a script with its parameters bound.
-func (e *evaluator) invoke(block *node, args []argument) values {
-	var names []string
-	for _, statement := range block.kids[:min(len(block.kids), 3)] { // attributes may come first
-		if statement.op == opKeyword && statement.text == "param" {
-			for _, parameter := range statement.kids[0].kids {
-				names, e.vars[parameter.text] = append(names, parameter.text), e.all(parameter.kids)
-			}
-		}
-	}
-	bound, _ := bind(args, strings.Join(names, " "), "", len(names))
-	if bound.has("whatif") {
-		return nil
-	}
-	maps.Copy(e.vars, bound)
-	e.vars["args"] = bound[leftOver]
-	unsure := e.unsure
-	e.unsure = 0
-	out := e.all(block.kids)
-	e.stopped, e.unsure = false, unsure
-	return out
 }

@@ -56,8 +56,13 @@ func (h *host) Source(_ string, name shell.Word, eval func(shell.Word)) {
 
 func (h *host) Read(string, shell.Word) shell.Stream { return shell.Stream{} }
 func (h *host) Unclear(cause string)                 { h.lines = append(h.lines, cause) }
-func (h *host) Fork() shell.Fork                     { return func() func() { return func() {} } }
 func (h *host) Leave()                               { h.depth-- }
+
+func (h *host) Branches(alternatives ...func()) {
+	for _, alternative := range alternatives {
+		alternative()
+	}
+}
 
 func (h *host) Enter() bool {
 	if h.steps++; h.depth >= shell.MaxDepth || h.steps > 10_000 {
@@ -87,10 +92,10 @@ var scripts = [][2]string{
 	{`git log -n1 --format=%h -o=x -- src\a.js 2>&1 >$null`, "git log -n1 --format=%h -o=x -- src/a.js"},
 	{`x --% $a "b c"`, "x $a b c"},
 	{`$a = 'x', 'y'; $a += 'z'; rm $a[2]; git @a`, "rm -- z; git x y z"},
-	{`$a = 'x'; if ($b) { $a = 'y'; rm $a }; rm $a`, "rm -- y; rm -- ?"},
+	{`$a = 'x'; if ($b) { $a = 'y'; rm $a }; rm $a`, "rm -- y; rm -- y; rm -- x"},
 	{"if (Test-Path none) { a } elseif (Test-Path src) { b }\nelse { c }", "b"},
 	{`if (!(Test-Path none)) { exit 1 }; a`, ""},
-	{`switch ($x) { 'a' { a } default { b } }; do { c } while ($y); for ($i = 0; $i -lt 2; $i++) { d }`, "a; b; c; d"},
+	{`switch ($x) { 'a' { a } default { b } }; do { c } while ($y); for ($i = 0; $i -lt 2; $i++) { d }`, "a; b; c; c; d; d"},
 	{`try { a } catch [IO.IOException], [Exception] { b } finally { c }`, "a; b; c"},
 	{`function f { a }; $b = { b }; function g($x, $y = 2) { c $x $y }; g 1; & $b`, "c 1 2; b"},
 	{`cd none && a; pushd src; b; popd; c`, "b in /app/src; c"},

@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,16 +9,22 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// process is what PowerShell and cmd.exe have in common: a folder, an
+// process is what PowerShell and cmd.exe have in common: branches, a folder, an
 // environment, and Windows' paths.
 type process struct {
-	host shell.Host
-	shell.Call
-	status shell.Status // of the last command
+	shell.Control[state]
+	branch
+}
+
+func newProcess(host shell.Host, call shell.Call) process {
+	return process{
+		Control: shell.Control[state]{Host: host},
+		branch:  branch{state: state{dir: call.Dir, env: call.Env}},
+	}
 }
 
 func (p *process) run(in shell.Stream, args ...shell.Word) shell.Stream {
-	result := p.host.Run(shell.Call{Args: args, Dir: p.Dir, Stdin: in, Env: p.Env})
+	result := p.Host.Run(shell.Call{Args: args, Dir: p.dir, Stdin: in, Env: p.env})
 	p.status = result.Status
 	return result.Out
 }
@@ -39,35 +46,46 @@ func (p *process) find(roots []shell.Word, expression ...string) shell.Stream {
 	return p.run(shell.Stream{}, append(args, shell.Words(expression...)...)...)
 }
 
-// goesOn reports whether what follows && or || may run.
-func (p *process) goesOn(operator string) bool {
-	return (operator != "&&" || p.status != shell.Failure) && (operator != "||" || p.status != shell.Success)
-}
-
 // chdir enters a folder. If that is missing, the script goes on where it was.
 func (p *process) chdir(to shell.Word) {
-	if p.status = shell.Failure; !to.Known() || p.host.Stat(p.Dir, to.Text) != shell.Missing {
-		p.Dir, p.status = p.abs(to.Text), shell.Either
+	if to.Known() && p.Host.Stat(p.dir, to.Text) == shell.Missing {
+		p.status = shell.Failure
+		return
+	}
+	p.dir = p.abs(to.Text)
+	p.status = shell.Either
+}
+
+func (p *process) push() { p.pushed = &folderStack{dir: p.dir, below: p.pushed} }
+
+func (p *process) pop() {
+	if p.pushed != nil {
+		p.dir = p.pushed.dir
+		p.pushed = p.pushed.below
 	}
 }
 
 func (p *process) exists(name shell.Word) shell.Status {
-	if kind := p.host.Stat(p.Dir, name.Text); name.Known() && kind != shell.Unsure && !isWild(name.Text) {
-		return shell.StatusOf(kind != shell.Missing)
+	if !name.Known() || isWild(name.Text) {
+		return shell.Either
 	}
-	return shell.Either
+	kind := p.Host.Stat(p.dir, name.Text)
+	if kind == shell.Unsure {
+		return shell.Either
+	}
+	return shell.StatusOf(kind != shell.Missing)
 }
 
-func (p *process) abs(name string) string { return shell.Abs(p.Dir, slashed(name)) }
+func (p *process) abs(name string) string { return shell.Abs(p.dir, slashed(name)) }
 
 // getenv knows where Windows keeps its own folders, on any machine.
-func (p *process) getenv(name string) shell.Word {
+func (s state) getenv(name string) shell.Word {
 	name = strings.ToUpper(name)
-	w := p.Env.Get(name)
+	w := s.env.Get(name)
 	if w.Known() {
 		return w
 	}
-	home := p.Env.Get("HOME").Text
+	home := s.env.Get("HOME").Text
 	for _, known := range [...][2]string{
 		{"SYSTEMDRIVE HOMEDRIVE", "C:"},
 		{"SYSTEMROOT WINDIR", "C:/Windows"},
@@ -87,26 +105,33 @@ func (p *process) getenv(name string) shell.Word {
 // expand turns paths into the host's: forward slashes, and no wildcards.
 func (p *process) expand(names []shell.Word, wild bool) (paths []shell.Word) {
 	for _, w := range names {
-		if w.Text = slashed(w.Text); w.Text == "" {
-			continue
-		}
-		var matches []string
+		w.Text = slashed(w.Text)
 		if wild && w.Known() && isWild(w.Text) {
-			if strings.HasSuffix(w.Text, "*.*") { // Windows asks for no dot here
-				w.Text = strings.TrimSuffix(w.Text, ".*")
-			}
-			w.Glob, matches = w.Text, p.host.Glob(p.Dir, w.Text)
-			if dir, ok := strings.CutSuffix("/"+w.Text, "/*"); ok { // a dot hides nothing, but git hides its folder
-				dotted := p.host.Glob(p.Dir, (dir + "/.*")[1:])
-				matches = append(matches, slices.DeleteFunc(dotted, func(name string) bool { return strings.HasSuffix("/"+name, "/.git") })...)
-			}
-		}
-		if len(matches) == 0 {
+			paths = append(paths, p.glob(w)...)
+		} else if w.Text != "" {
 			paths = append(paths, w)
 		}
-		for _, w.Text = range matches {
-			paths = append(paths, w)
-		}
+	}
+	return paths
+}
+
+// glob returns the paths that match a pattern, or the pattern if none does.
+func (p *process) glob(pattern shell.Word) (paths []shell.Word) {
+	if strings.HasSuffix(pattern.Text, "*.*") { // Windows asks for no dot here
+		pattern.Text = strings.TrimSuffix(pattern.Text, ".*")
+	}
+	pattern.Glob = pattern.Text
+	matches := p.Host.Glob(p.dir, pattern.Text)
+	if dir, name := path.Split(pattern.Text); name == "*" { // a dot hides nothing, but git hides its folder
+		isGit := func(name string) bool { return path.Base(name) == ".git" }
+		matches = append(matches, slices.DeleteFunc(p.Host.Glob(p.dir, dir+".*"), isGit)...)
+	}
+	if len(matches) == 0 {
+		return []shell.Word{pattern}
+	}
+	for _, match := range matches {
+		pattern.Text = match
+		paths = append(paths, pattern)
 	}
 	return paths
 }

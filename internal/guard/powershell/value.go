@@ -23,6 +23,11 @@ type value struct {
 	fields []argument // of a hash table
 }
 
+// same reports whether two branches have left a variable's item as it was.
+func (v value) same(other value) bool {
+	return v.Word == other.Word && v.lines == other.lines && v.block == other.block
+}
+
 // values is what an expression or a pipeline yields.
 type values []value
 
@@ -43,7 +48,8 @@ func (vs values) add(more values) values {
 
 func (vs values) taint() (t shell.Taint) {
 	for _, v := range vs {
-		if t = t.Join(v.Taint); v.lines != nil {
+		t = t.Join(v.Taint)
+		if v.lines != nil {
 			t = t.Join(v.lines.Taint)
 		}
 	}
@@ -95,7 +101,8 @@ func (vs values) word(separator string) shell.Word { return concat(vs.words(shel
 func concat(words []shell.Word, separator string) shell.Word {
 	size := 0
 	for _, w := range words {
-		if size += len(w.Text); size > shell.MaxCommand {
+		size += len(w.Text)
+		if size > shell.MaxCommand {
 			return w.With(shell.Hole)
 		}
 	}
@@ -163,7 +170,9 @@ func property(of values, name string) values {
 func parent(name string) string { return path.Dir(strings.TrimRight(slashed(name), "/")) }
 
 func index(of values, at shell.Word) values {
-	if i, err := strconv.Atoi(at.Text); err == nil && 0 <= i && i < len(of) && len(of) > 1 && of[0].lines == nil {
+	isList := len(of) > 1 && of[0].lines == nil
+	i, err := strconv.ParseUint(at.Text, 10, 16)
+	if isList && err == nil && int(i) < len(of) {
 		return of[i : i+1 : i+1]
 	}
 	return property(of, strings.ToLower(at.Text))
@@ -184,7 +193,7 @@ func operate(operator string, left, right values) values {
 	case "-and":
 		return boolean(left.truth().And(right.truth()))
 	case "-or":
-		return boolean(left.truth().Not().And(right.truth().Not()).Not())
+		return boolean(left.truth().Or(right.truth()))
 	case "+":
 		if len(left) != 1 || left[0].lines != nil {
 			return slices.Clip(left).add(right)
@@ -208,8 +217,10 @@ func operate(operator string, left, right values) values {
 
 // compare reports whether any item on the left passes, whatever its case.
 func compare(operator string, left, right values) values {
-	want, words := right.word(" "), left.words(shell.Quick)
-	if !want.Known() || len(words) > 1 && !strings.HasSuffix(operator, "contains") || !concat(words, "").Known() {
+	want := right.word(" ")
+	words := left.words(shell.Quick)
+	filters := len(words) > 1 && !strings.HasSuffix(operator, "contains")
+	if filters || !want.Known() || !concat(words, "").Known() {
 		if len(left) == 1 && left[0].lines == nil {
 			return boolean(shell.Either)
 		}

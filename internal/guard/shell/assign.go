@@ -35,52 +35,44 @@ func (e *evaluator) assign(a *syntax.Assign, s *state) {
 
 // declare evaluates export, local, declare and their kin.
 func (e *evaluator) declare(cmd *syntax.DeclClause, s state) flow {
+	names, options := e.declared(cmd.Args, &s)
 	variant := cmd.Variant.Value
-	export, listing := variant == "export", true
-	for _, a := range cmd.Args {
-		var names []string
-		if a.Name != nil {
-			if names = append(names, a.Name.Value); !a.Naked {
-				e.assign(a, &s)
-			}
-		} else {
-			for _, w := range e.fields([]*syntax.Word{a.Value}, &s) {
-				if strings.HasPrefix(w.Text, "-") {
-					export = export || strings.Contains(w.Text, "x")
-					listing = listing && !strings.ContainsAny(w.Text, "fF") // of functions
-					continue
-				}
-				var name string
-				name, s.env = s.env.Define(w)
-				names = append(names, name)
-			}
-		}
-		for _, name := range names {
-			listing = false
-			if export {
-				s.env = s.env.set(name, value{words: s.env.list(name), exported: true})
-			} else if variant != "readonly" {
-				e.locals = append(e.locals, name)
-			}
+	for _, name := range names {
+		switch {
+		case variant == "export" || strings.Contains(options, "x"):
+			s.env = s.env.set(name, variable{words: s.env.list(name), exported: true})
+		case variant != "readonly":
+			e.locals = append(e.locals, name)
 		}
 	}
-	if listing {
+	listsFunctions := strings.ContainsAny(options, "fF")
+	if len(names) == 0 && !listsFunctions {
 		e.out.Add(s.env.Dump())
 	}
 	return succeed(s)
 }
 
-// Define applies a NAME=value word, as env and export do, and returns the name.
-// A word out of a secret file counts as loading that file.
-func (e Env) Define(w Word) (string, Env) {
-	name, text, ok := strings.Cut(w.Text, "=")
-	switch {
-	case ok && syntax.ValidName(name):
-		e = e.Set(name, w.With(text))
-	case w.Secret:
-		e.Loaded = w.From
+// declared makes a declaration's assignments, and returns its names and options.
+func (e *evaluator) declared(args []*syntax.Assign, s *state) (names []string, options string) {
+	for _, a := range args {
+		if a.Name != nil {
+			names = append(names, a.Name.Value)
+			if !a.Naked {
+				e.assign(a, s)
+			}
+			continue
+		}
+		for _, w := range e.fields([]*syntax.Word{a.Value}, s) {
+			if strings.HasPrefix(w.Text, "-") {
+				options += w.Text
+				continue
+			}
+			var name string
+			name, s.env = s.env.Define(w)
+			names = append(names, name)
+		}
 	}
-	return name, e
+	return names, options
 }
 
 // read evaluates the builtin, which takes a line of input.
@@ -91,7 +83,7 @@ func (e *evaluator) read(args []Word, s state) flow {
 		switch text := args[i].Text; {
 		case !strings.HasPrefix(text, "-"):
 			names = append(names, text)
-		case strings.HasSuffix(text, "a"):
+		case strings.HasSuffix(text, "a") || strings.HasSuffix(text, "A"):
 			array = true
 		case strings.ContainsAny(text[len(text)-1:], "dnNptu"):
 			i++
@@ -111,12 +103,14 @@ func (e *evaluator) read(args []Word, s state) flow {
 		for i := range fields {
 			fields[i].Taint = line.Taint
 		}
-		s.env, names = s.env.assign(names[0], fields...), nil
+		s.env = s.env.assign(names[0], fields...)
+		names = nil
 	}
 	for i, name := range names {
 		field := line.With(rest)
 		if end := strings.IndexAny(rest, separators); end >= 0 && i < len(names)-1 {
-			field.Text, rest = rest[:end], strings.TrimLeft(rest[end:], separators)
+			field.Text = rest[:end]
+			rest = strings.TrimLeft(rest[end:], separators)
 		} else if field.Known() {
 			rest = ""
 		}
@@ -128,7 +122,7 @@ func (e *evaluator) read(args []Word, s state) flow {
 	if !line.Known() {
 		return either(s)
 	}
-	return StatusOf(ok).flow(s)
+	return Ended(StatusOf(ok), s)
 }
 
 // mapfile evaluates the builtin, which takes all lines of input.

@@ -27,7 +27,7 @@ func (e *evaluator) braces(word *syntax.Word) [][]syntax.WordPart {
 	syntax.SplitBraces(&split)
 	words, ok := alternatives(split.Parts, 0)
 	if !ok {
-		e.host.Unclear(fmt.Sprintf("its braces expand to more than %d words", maxBraces))
+		e.Host.Unclear(fmt.Sprintf("its braces expand to more than %d words", maxBraces))
 		return [][]syntax.WordPart{{&syntax.Lit{Value: Hole}}}
 	}
 	return words

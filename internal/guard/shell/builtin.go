@@ -5,90 +5,46 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// simple evaluates assignments and the command that they may precede.
-func (e *evaluator) simple(cmd *syntax.CallExpr, s state) flow {
-	e.status = Success
-	args := e.fields(cmd.Args, &s)
-	outer := s.env
-	var temporary []string
-	for _, a := range cmd.Assigns {
-		if e.assign(a, &s); len(args) > 0 {
-			name := a.Name.Value
-			s.env, temporary = s.env.Set(name, s.env.Get(name)), append(temporary, name)
-		}
-	}
-	if len(args) == 0 {
-		return e.status.flow(s)
-	}
-	f := e.call(args, s)
-	if len(temporary) == 0 {
-		return f
-	}
-	return f.apply(func(after state) state {
-		if after.env == s.env {
-			after.env = outer
-		} else {
-			after.env = after.env.revert(temporary, outer)
-		}
-		return after
-	})
-}
-
-// call evaluates a function, a builtin or a program.
-func (e *evaluator) call(args []Word, s state) flow {
-	name := args[0]
-	if v, ok := s.env.get(name.Text + "()"); ok && v.body != nil {
-		return e.function(v.body, args[1:], s)
-	} else if len(v.words) > 0 { // an alias, which does not apply within itself
-		s.env = s.env.set(name.Text+"()", value{}).set(aliasArgs, value{words: args[1:]})
-		return e.script(v.words[0].With(v.words[0].Text+` "${`+aliasArgs+`[@]}"`), s)
-	}
-	if name.Secret && !name.Known() { // the lines of a secret file, being sourced
-		if s.env.Loaded = name.From; s.xtrace {
-			e.out.Add(Unknown(name.Taint))
-		}
-		return succeed(s)
-	}
-	return e.builtin(args, s)
-}
-
-// Located returns what a search of PATH for a program prints.
-func Located(program Word) Word { return program.With(Hole + "/" + program.Text + "\n") }
-
-const aliasArgs = "_alias_args"
-
+// builtin evaluates a command that is neither a function nor an alias.
 func (e *evaluator) builtin(args []Word, s state) flow {
+	name := args[0].Text
 	rest := args[1:]
-	switch name := args[0].Text; name {
+	switch name {
 	case ":", "true":
+		return succeed(s)
 	case "false":
 		return fail(s)
 	case "echo":
-		e.out.Add(echo(rest).Stream())
+		return e.print(echo(rest, e.zsh), s)
+	case "print":
+		if e.zsh {
+			return e.print(zshPrint(rest), s)
+		}
 	case "printf":
 		return e.printf(operands(rest, "--"), s)
 	case "pwd":
-		e.out.Add(Word{Text: s.dir + "\n"}.Stream())
+		return e.print(Word{Text: s.dir + "\n"}, s)
 	case "test":
-		return e.test(rest, s).flow(s)
+		return Ended(e.test(rest, s), s)
 	case "[":
-		return e.test(rest[:max(len(rest)-1, 0)], s).flow(s)
-	case "cd", "pushd", "popd":
-		return e.cd(name, operands(rest, "-P", "-L", "--"), s)
+		return Ended(e.test(rest[:max(len(rest)-1, 0)], s), s)
+	case "cd", "pushd":
+		return e.cd(operands(rest, "-P", "-L", "-q", "--"), name == "pushd", s)
+	case "popd":
+		return e.popd(s)
 	case "eval":
 		return e.script(Concat(operands(rest, "--"), " "), s)
 	case "source", ".":
 		return e.source(rest, s)
 	case "command", "builtin":
-		if rest = operands(rest, "-p", "--", name); len(rest) > 0 && !strings.HasPrefix(rest[0].Text, "-") {
-			return e.builtin(rest, s)
+		return e.bypass(operands(rest, "-p", "--", name), s)
+	case "noglob", "nocorrect", "-", "--": // zsh's ways to modify a command, and the end of time's options
+		rest = operands(rest, "noglob", "nocorrect", "-", "--")
+		if len(rest) > 0 {
+			return e.call(rest, s)
 		}
-		e.out.Add(Located(Concat(rest[min(1, len(rest)):], " ")).Stream())
-		return either(s)
 	case "read":
 		return e.read(rest, s)
 	case "mapfile", "readarray":
@@ -96,42 +52,23 @@ func (e *evaluator) builtin(args []Word, s state) flow {
 	case "set":
 		return e.set(rest, s)
 	case "shift":
-		s.env = s.env.shift(rest)
+		return shift(rest, s)
 	case "unset":
-		for _, w := range operands(rest, "-v") {
-			if s.env = s.env.set(w.Text, value{}); w.Text == "IFS" {
-				s.env = s.env.assign("IFS", Word{Text: Hole})
-			}
-		}
+		return unset(operands(rest, "-v"), s)
 	case "alias":
-		for _, w := range rest {
-			if name, text, ok := strings.Cut(w.Text, "="); ok {
-				s.env = s.env.set(name+"()", value{words: []Word{w.With(text)}})
-			}
-		}
+		return defineAliases(rest, s)
 	case "trap":
-		if rest = operands(rest, "--"); len(rest) > 1 && !strings.HasPrefix(rest[0].Text, "-") {
-			traps, _ := s.env.get(trapsName)
-			if len(traps.words) == maxTraps {
-				e.script(traps.words[0], s)
-				traps.words = traps.words[1:]
-			}
-			s.env = s.env.set(trapsName, value{words: append(slices.Clip(traps.words), rest[0])})
-		}
+		return e.trap(operands(rest, "--"), s)
 	case "exit":
-		return jump(&e.exited, exitStatus(rest).flow(s))
+		return e.Jump(Exit, Ended(exitStatus(rest), s))
 	case "return":
-		return jump(&e.returned, exitStatus(rest).flow(s))
+		return e.Jump(Return, Ended(exitStatus(rest), s))
 	case "break":
-		return jump(&e.broken, succeed(s))
+		return e.Jump(Break, succeed(s))
 	case "continue":
-		return jump(&e.continued, succeed(s))
-	default:
-		result := e.host.Run(Call{Args: args, Dir: s.dir, Stdin: e.in.Stream, Env: s.env})
-		e.out.Add(result.Out)
-		return result.Status.flow(s)
+		return e.Jump(Continue, succeed(s))
 	}
-	return succeed(s)
+	return e.program(args, s)
 }
 
 // operands drops the given options from the start of args.
@@ -142,82 +79,9 @@ func operands(args []Word, options ...string) []Word {
 	return args
 }
 
-func jump(to *flow, f flow) flow {
-	*to = to.or(f)
-	return flow{}
-}
-
-func exitStatus(args []Word) Status {
-	if len(args) == 0 || !args[0].Known() {
-		return Either
-	}
-	return StatusOf(args[0].Text == "0")
-}
-
-// maxTraps is how many traps wait for the end of a script. Older ones are evaluated early.
-const maxTraps = 8
-
-// These names cannot be those of variables.
-const (
-	trapsName = "(traps)"
-	stackName = "(dirs)"
-)
-
-func (e Env) withoutTraps() Env {
-	if _, ok := e.get(trapsName); ok {
-		return e.set(trapsName, value{})
-	}
-	return e
-}
-
-func (e *evaluator) cd(verb string, args []Word, s state) flow {
-	next, to := s, s.env.Get("HOME")
-	stack, _ := s.env.get(stackName)
-	switch {
-	case verb == "popd" && len(stack.words) == 0:
-		return fail(s)
-	case verb == "popd":
-		to, next.env = stack.words[0], s.env.set(stackName, value{words: stack.words[1:]})
-	case len(args) == 0:
-	case args[0].Text == "-":
-		to = s.env.Get("OLDPWD")
-	default:
-		to = args[0]
-	}
-	if verb == "pushd" {
-		next.env = s.env.set(stackName, value{words: Condense(append(Words(s.dir), stack.words...))})
-	}
-	next.env = next.env.assign("OLDPWD", Word{Text: s.dir})
-	if next.dir = Abs(s.dir, to.Text); !strings.Contains(next.dir, Hole) {
-		next.dir = path.Clean(next.dir)
-	}
-	if len(next.dir) > maxPath {
-		next.dir = Hole
-	}
-	if e.host.Stat(s.dir, next.dir) == Folder {
-		return succeed(next)
-	}
-	return succeed(next).or(fail(s))
-}
-
-// maxPath is the longest path that a system accepts.
-const maxPath = 4096
-
-func (e *evaluator) source(args []Word, s state) flow {
-	f := either(s)
-	if len(args) == 0 {
-		return f
-	}
-	if len(args) > 1 {
-		s.env = s.env.set("@", value{words: args[1:]})
-	}
-	eval := func(text Word) { f = e.returnable(func() flow { return e.script(text, s) }) }
-	if args[0].Text == "/dev/stdin" {
-		eval(e.in.Read(Quick))
-	} else {
-		e.host.Source(s.dir, args[0], eval)
-	}
-	return f
+func (e *evaluator) print(text Word, s state) flow {
+	e.out.Add(text.Stream())
+	return succeed(s)
 }
 
 func (e *evaluator) printf(args []Word, s state) flow {
@@ -230,42 +94,158 @@ func (e *evaluator) printf(args []Word, s state) flow {
 	return succeed(s)
 }
 
+// bypass evaluates `command`, which passes over functions or looks a program up.
+func (e *evaluator) bypass(args []Word, s state) flow {
+	if len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") {
+		return e.builtin(args, s)
+	}
+	e.out.Add(Located(Concat(args[min(1, len(args)):], " ")).Stream())
+	return either(s)
+}
+
+func exitStatus(args []Word) Status {
+	if len(args) == 0 || !args[0].Known() {
+		return Either
+	}
+	return StatusOf(args[0].Text == "0")
+}
+
+func (e *evaluator) cd(args []Word, push bool, s state) flow {
+	to := s.env.Get("HOME")
+	if len(args) > 0 {
+		to = args[0]
+	}
+	if to.Text == "-" {
+		to = s.env.Get("OLDPWD")
+	}
+	next := s
+	if push {
+		next.pushed = new(wordList(Condense(append(Words(s.dir), s.pushed.words()...))))
+	}
+	return e.enter(to, s, next)
+}
+
+func (e *evaluator) popd(s state) flow {
+	pushed := s.pushed.words()
+	if len(pushed) == 0 {
+		return fail(s)
+	}
+	next := s
+	next.pushed = new(wordList(pushed[1:]))
+	return e.enter(pushed[0], s, next)
+}
+
+// maxPath is the longest path that a system accepts.
+const maxPath = 4096
+
+// enter goes on as next in another folder or, where that may be missing, as s.
+func (e *evaluator) enter(to Word, s, next state) flow {
+	next.env = next.env.assign("OLDPWD", Word{Text: s.dir})
+	next.dir = Abs(s.dir, to.Text)
+	if !strings.Contains(next.dir, Hole) {
+		next.dir = path.Clean(next.dir)
+	}
+	if len(next.dir) > maxPath {
+		next.dir = Hole
+	}
+	if e.Host.Stat(s.dir, next.dir) == Folder {
+		return succeed(next)
+	}
+	return succeed(next).Or(fail(s))
+}
+
+func (e *evaluator) source(args []Word, s state) flow {
+	f := either(s)
+	if len(args) == 0 {
+		return f
+	}
+	if len(args) > 1 {
+		s.env = s.env.set("@", variable{words: args[1:]})
+	}
+	eval := func(text Word) {
+		f = e.Until(Return, []state{s}, func([]state) flow { return e.script(text, s) })
+	}
+	if args[0].Text == "/dev/stdin" {
+		eval(e.in.Read(Quick))
+	} else {
+		e.Host.Source(s.dir, args[0], eval)
+	}
+	return f
+}
+
 func (e *evaluator) set(args []Word, s state) flow {
 	if len(args) == 0 {
 		e.out.Add(s.env.Dump())
 	}
 	for i := 0; i < len(args); i++ {
-		text := args[i].Text
-		on := strings.HasPrefix(text, "-")
-		if text == "--" || !on && !strings.HasPrefix(text, "+") {
-			s.env = s.env.set("@", value{words: operands(args[i:], "--")})
+		letters := args[i].Text
+		on := strings.HasPrefix(letters, "-")
+		if letters == "--" || !on && !strings.HasPrefix(letters, "+") {
+			s.env = s.env.set("@", variable{words: operands(args[i:], "--")})
 			break
 		}
 		long := ""
-		if strings.HasSuffix(text, "o") && i+1 < len(args) {
+		if strings.HasSuffix(letters, "o") && i+1 < len(args) {
 			i++
 			long = args[i].Text
 		}
-		if strings.Contains(text, "e") || long == "errexit" {
+		if strings.Contains(letters, "e") || long == "errexit" {
 			s.errexit = on
 		}
-		if strings.Contains(text, "x") || long == "xtrace" {
+		if strings.Contains(letters, "x") || long == "xtrace" {
 			s.xtrace = on
 		}
-		if on && (strings.Contains(text, "a") || long == "allexport") {
-			s.env = s.env.set(allExport, value{})
+		if strings.Contains(letters, "a") || long == "allexport" {
+			s.env.allExport = on
 		}
 	}
 	return succeed(s)
 }
 
-func (e Env) shift(args []Word) Env {
+func shift(args []Word, s state) flow {
 	n := 1
 	if len(args) > 0 {
 		n, _ = strconv.Atoi(args[0].Text) // an unknown count shifts nothing
 	}
-	if v, ok := e.get("@"); ok && 0 < n && n <= len(v.words) {
-		return e.set("@", value{words: v.words[n:]})
+	v, _ := s.env.get("@")
+	if 0 < n && n <= len(v.words) {
+		s.env = s.env.set("@", variable{words: v.words[n:]})
 	}
-	return e
+	return succeed(s)
+}
+
+func unset(names []Word, s state) flow {
+	for _, name := range names {
+		var v variable
+		if name.Text == "IFS" { // which gives the usual separators, unlike an empty one
+			v.words = Words(Hole)
+		}
+		s.env = s.env.set(name.Text, v)
+	}
+	return succeed(s)
+}
+
+func defineAliases(args []Word, s state) flow {
+	for _, w := range args {
+		if name, text, ok := strings.Cut(w.Text, "="); ok {
+			s.env.commands = s.env.commands.Set(name, definition{alias: new(w.With(text))})
+		}
+	}
+	return succeed(s)
+}
+
+// maxTraps is how many traps wait for the end of a script. Older ones are evaluated early.
+const maxTraps = 8
+
+func (e *evaluator) trap(args []Word, s state) flow {
+	if len(args) < 2 || strings.HasPrefix(args[0].Text, "-") {
+		return succeed(s)
+	}
+	traps := s.traps.words()
+	if len(traps) == maxTraps {
+		e.script(traps[0], s)
+		traps = traps[1:]
+	}
+	s.traps = new(wordList(append(traps, args[0])))
+	return succeed(s)
 }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -12,32 +11,31 @@ import (
 // Env is a shell's variables and functions. It is immutable, so that each
 // branch of a script can keep its own at no cost. The zero Env knows nothing.
 type Env struct {
-	root    *binding
-	process int // how many shells deep; what an outer one did not export is hidden
 	// Loaded is the secret file that was read into the environment, if any.
 	Loaded Origin
+
+	vars      Bindings[variable]
+	commands  Bindings[definition]
+	process   int  // how many shells deep; what an outer one did not export is hidden
+	allExport bool // set -a
 }
 
-// value is what a name is bound to: a string is a list of one word.
-type value struct {
+// variable is what a name is bound to: a string is a list of one word.
+type variable struct {
 	words    []Word
-	body     *syntax.Stmt // of a function
 	exported bool
+	process  int // that set it
 }
 
-// binding is a node of a persistent search tree, keyed by the bits of a hash.
-type binding struct {
-	name    string
-	process int // that bound it
-	value
-	next [2]*binding
+// definition is what a script has made a command's name stand for.
+type definition struct {
+	body  *syntax.Stmt // of a function
+	alias *Word
 }
-
-var seed = maphash.MakeSeed()
 
 // Set returns e with an exported variable added.
 func (e Env) Set(name string, w Word) Env {
-	return e.set(name, value{words: []Word{w}, exported: true})
+	return e.set(name, variable{words: []Word{w}, exported: true})
 }
 
 // Get returns a variable's value, which is a [Hole] if it is not known.
@@ -52,12 +50,25 @@ func (e Env) Get(name string) Word {
 	return w
 }
 
+// Define applies a NAME=value word, as env and export do, and returns the name.
+// A word out of a secret file counts as loading that file.
+func (e Env) Define(w Word) (string, Env) {
+	name, text, ok := strings.Cut(w.Text, "=")
+	switch {
+	case ok && syntax.ValidName(name):
+		e = e.Set(name, w.With(text))
+	case w.Secret:
+		e.Loaded = w.From
+	}
+	return name, e
+}
+
 // Dump returns what printing the whole environment would show.
 func (e Env) Dump() Stream {
 	taint := Taint{From: e.Loaded, Secret: e.Loaded.Kind != Literal}
-	e.root.each(nil, func(b *binding) {
-		if b.exported {
-			taint = taint.Join(Concat(b.words, "").Taint)
+	e.vars.Each(func(_ string, v variable) {
+		if v.exported {
+			taint = taint.Join(Concat(v.words, "").Taint)
 		}
 	})
 	return Unknown(taint)
@@ -65,84 +76,80 @@ func (e Env) Dump() Stream {
 
 // confidential tells the variables of a secret file from its PORT and DEBUG.
 func confidential(name string) bool {
-	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASS", "PWD", "AUTH", "CRED", "PRIVATE", "SALT", "DSN", "_UR", "CONN"},
-		func(part string) bool { return strings.Contains(strings.ToUpper(name), part) })
+	parts := []string{"KEY", "TOKEN", "SECRET", "PASS", "PWD", "AUTH", "CRED", "PRIVATE", "SALT", "DSN", "_UR", "CONN"}
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToUpper(name), part) })
 }
 
-func (e Env) get(name string) (value, bool) {
-	hash := maphash.String(seed, name)
-	for b := e.root; b != nil; b, hash = b.next[hash&1], hash>>1 {
-		if b.name == name && (b.exported || b.process == e.process) {
-			return b.value, true
+// Merge returns an environment that stands for both e and other.
+func (e Env) Merge(other Env) Env {
+	merged := e
+	merged.Loaded = cmp.Or(e.Loaded, other.Loaded)
+	e.vars.Differences(other.vars, func(name string, v variable) {
+		x, inE := e.get(name)
+		y, inOther := other.get(name)
+		if inE != inOther || !slices.Equal(x.words, y.words) {
+			v.words = []Word{Concat(slices.Concat(x.words, y.words), "").With(Hole)}
+			merged = merged.set(name, v)
 		}
-	}
-	return value{}, false
+	})
+	// A function that only one branch defines is still worth following.
+	e.commands.Differences(other.commands, func(name string, d definition) {
+		merged.commands = merged.commands.Set(name, d)
+	})
+	return merged
 }
 
-func (e Env) set(name string, v value) Env {
-	hash := maphash.String(seed, name)
-	for link := &e.root; ; hash >>= 1 {
-		b := binding{name: name}
-		if *link != nil {
-			b = **link
-		}
-		*link = &b
-		if b.name == name {
-			b.value, b.process = v, e.process
-			return e
-		}
-		link = &b.next[hash&1]
+func (e Env) get(name string) (variable, bool) {
+	v, ok := e.vars.Get(name)
+	if !ok || !v.exported && v.process != e.process {
+		return variable{}, false
 	}
+	return v, true
+}
+
+func (e Env) set(name string, v variable) Env {
+	v.process = e.process
+	e.vars = e.vars.Set(name, v)
+	return e
 }
 
 // assign sets a variable, which stays exported if it was.
 func (e Env) assign(name string, words ...Word) Env {
 	old, _ := e.get(name)
-	_, all := e.get(allExport)
-	return e.set(name, value{words: words, exported: old.exported || all})
+	return e.set(name, variable{words: words, exported: old.exported || e.allExport})
 }
 
-// allExport is bound while `set -a` is in force.
-const allExport = "-a"
+// list returns all the elements of a variable.
+func (e Env) list(name string) []Word {
+	if v, ok := e.get(name); ok {
+		return v.words
+	}
+	return []Word{e.Get(name)}
+}
 
-// each visits the bindings under b, but for the subtrees shared with other.
-func (b *binding) each(other *binding, visit func(*binding)) {
-	if b == nil || b == other {
-		return
-	}
-	visit(b)
-	for i, next := range b.next {
-		if other == nil {
-			next.each(nil, visit)
-		} else {
-			next.each(other.next[i], visit)
+// revert returns e with the named variables as they are in old.
+func (e Env) revert(names []string, old Env) Env {
+	for _, name := range names {
+		v, ok := old.get(name)
+		if !ok {
+			v.words = old.list(name)
 		}
+		e = e.set(name, v)
 	}
+	return e
 }
 
 // exported returns the environment that a child process starts with.
 func (e Env) exported() Env {
 	e.process++
+	e.allExport = false
 	return e
 }
 
-// merge returns an environment that stands for both e and other.
-func (e Env) merge(other Env) Env {
-	merged := e
-	merged.Loaded = cmp.Or(e.Loaded, other.Loaded)
-	blur := func(b *binding) {
-		x, inE := e.get(b.name)
-		y, inOther := other.get(b.name)
-		if inE == inOther && slices.Equal(x.words, y.words) {
-			return
-		}
-		v := b.value
-		if v.body == nil {
-			v.words = []Word{Concat(slices.Concat(x.words, y.words), "").With(Hole)}
-		}
-		merged = merged.set(b.name, v)
+// separators returns the characters at which an expansion is split.
+func (e Env) separators() string {
+	if ifs := e.Get("IFS"); ifs.Known() {
+		return ifs.Text
 	}
-	e.root.each(other.root, blur)
-	other.root.each(e.root, blur)
-	return merged
+	return " \t\n"
 }

@@ -72,24 +72,28 @@ type expansion struct {
 
 type piece struct {
 	Word
-	quoted bool
+	quoted   bool
+	extended *syntax.ExtGlob // what a * stands in for
 }
 
 func (x *expansion) add(w Word, quoted bool) {
-	if x.size += len(w.Text); x.size > maxText {
-		x.host.Unclear(fmt.Sprintf("it expands to more than %d MiB", maxText>>20))
+	x.size += len(w.Text)
+	if x.size > maxText {
+		x.Host.Unclear(fmt.Sprintf("it expands to more than %d MiB", maxText>>20))
 		w.Text = Hole
 	}
-	x.pieces = append(x.pieces, piece{w, quoted})
+	x.pieces = append(x.pieces, piece{Word: w, quoted: quoted})
 }
 
 func (x *expansion) parts(parts []syntax.WordPart, q quoting) {
+	taken := 0 // bytes of the next literal that belong to the parameter before it
 	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			text := part.Value
+			text := part.Value[taken:]
+			taken = 0
 			if i == 0 && q == unquoted {
-				text = x.tilde(text, len(parts) == 1)
+				text = x.start(text, len(parts) == 1)
 			}
 			x.unescape(text, q)
 		case *syntax.SglQuoted:
@@ -104,22 +108,35 @@ func (x *expansion) parts(parts []syntax.WordPart, q quoting) {
 			}
 			x.parts(part.Parts, inQuotes)
 		case *syntax.ParamExp:
-			x.param(part, q)
+			var modifiers []string
+			if x.zsh && part.Short && i+1 < len(parts) {
+				modifiers = modifiersIn(parts[i+1])
+				taken = len(":h") * len(modifiers)
+			}
+			x.param(part, modifiers, q)
 		case *syntax.CmdSubst:
 			result := x.capture(part.Stmts, *x.state)
 			x.status = result.Status
 			w := result.Out.Read(Quick)
-			x.value(w.With(strings.TrimRight(w.Text, "\n")), q)
+			x.value(w.With(strings.TrimRight(w.Text, "\n")), q, treatment{split: true, glob: !x.zsh})
 		case *syntax.ProcSubst:
 			out := x.capture(part.Stmts, *x.state).Out
 			x.add(Word{Text: "/dev/fd/63", Pipe: &out}, true)
 		case *syntax.ExtGlob:
-			x.add(Word{Text: "*"}, false) // it matches no more than this
+			x.pieces = append(x.pieces, piece{Word: Word{Text: "*"}, extended: part})
 		default:
 			x.inner(part, x.state)
 			x.add(Word{Text: Hole}, true)
 		}
 	}
+}
+
+// start expands what is special at the start of a word, and returns the rest.
+func (x *expansion) start(text string, alone bool) string {
+	if x.zsh && x.split {
+		text = x.equalsCommand(text)
+	}
+	return x.tilde(text, alone)
 }
 
 // tilde adds the folder that a leading ~ stands for and returns the rest.
@@ -135,7 +152,6 @@ func (x *expansion) tilde(text string, alone bool) string {
 	}
 	home := x.state.env.Get("HOME")
 	switch user {
-	case "":
 	case "+":
 		home.Text = x.state.dir
 	case "-":
@@ -143,7 +159,9 @@ func (x *expansion) tilde(text string, alone bool) string {
 	case "root":
 		home.Text = "/root"
 	default:
-		home.Text = path.Dir(home.Text) + "/" + user
+		if user != "" {
+			home.Text = path.Dir(home.Text) + "/" + user
+		}
 	}
 	x.add(home, true)
 	return text[len(prefix):]
@@ -154,12 +172,14 @@ func (x *expansion) unescape(text string, q quoting) {
 	for text != "" {
 		before, after, found := strings.Cut(text, `\`)
 		if x.nested {
-			x.value(x.literal(before), q)
+			x.value(x.literal(before), q, treatment{split: true, glob: true})
 		} else if before != "" {
 			x.add(x.literal(before), q != unquoted)
 		}
+		if !found {
+			return
+		}
 		switch {
-		case !found:
 		case after == "" || q != unquoted && !strings.Contains(string(q), after[:1]):
 			x.add(Word{Text: `\`}, true)
 		case after[0] == '\n':
@@ -172,32 +192,31 @@ func (x *expansion) unescape(text string, q quoting) {
 	}
 }
 
-// value adds the result of an expansion, which is split unless it is quoted.
-func (x *expansion) value(w Word, q quoting) {
+// treatment is what the shell does to an expansion that is not quoted.
+type treatment struct{ split, glob bool }
+
+// value adds the result of an expansion.
+func (x *expansion) value(w Word, q quoting, how treatment) {
 	if q != unquoted || !x.split {
-		x.add(w, q != unquoted)
+		x.add(w, q != unquoted || !how.glob)
 		return
 	}
-	separators := x.state.env.separators()
+	var separators string
+	if how.split {
+		separators = x.state.env.separators()
+	}
 	for text := w.Text; text != ""; {
 		end := strings.IndexAny(text, separators)
 		if end < 0 {
-			x.add(Word{Text: text, Taint: w.Taint, Glob: w.Glob}, false)
+			x.add(Word{Text: text, Taint: w.Taint, Glob: w.Glob}, !how.glob)
 			return
 		}
 		if end > 0 {
-			x.add(w.With(text[:end]), false)
+			x.add(w.With(text[:end]), !how.glob)
 		}
 		x.flush()
 		text = text[end+1:]
 	}
-}
-
-func (e Env) separators() string {
-	if ifs := e.Get("IFS"); ifs.Known() {
-		return ifs.Text
-	}
-	return " \t\n"
 }
 
 // flush ends the word being built.
@@ -205,24 +224,14 @@ func (x *expansion) flush() {
 	if len(x.pieces) == 0 {
 		return
 	}
-	w, wild := x.pieces[0].Word, false
-	for _, p := range x.pieces {
-		wild = wild || x.split && !p.quoted && strings.ContainsAny(p.Text, "*?[")
-	}
-	if len(x.pieces) > 1 {
-		var text strings.Builder
-		for _, p := range x.pieces {
-			text.WriteString(p.Text)
-			w.Taint, w.Pipe = w.Join(p.Taint), cmp.Or(w.Pipe, p.Pipe)
-		}
-		w.Text, w.Glob = text.String(), ""
-	}
+	w := x.joined()
 	var matches []string
-	if wild && w.Known() && w.Text != "[" {
+	optional := false
+	if x.isPattern(w) {
 		w.Glob = w.Text
-		matches = x.host.Glob(x.state.dir, x.glob())
+		matches, optional = x.matches()
 	}
-	if len(matches) == 0 {
+	if len(matches) == 0 && !optional {
 		x.done = append(x.done, w)
 	}
 	for _, match := range matches {
@@ -232,20 +241,24 @@ func (x *expansion) flush() {
 	x.pieces = x.pieces[:0]
 }
 
+// joined returns the word being built.
+func (x *expansion) joined() Word {
+	w := x.pieces[0].Word
+	if len(x.pieces) == 1 {
+		return w
+	}
+	var text strings.Builder
+	for _, p := range x.pieces {
+		text.WriteString(p.Text)
+		w.Taint = w.Join(p.Taint)
+		w.Pipe = cmp.Or(w.Pipe, p.Pipe)
+	}
+	w.Text = text.String()
+	w.Glob = ""
+	return w
+}
+
 func (x *expansion) finish() []Word {
 	x.flush()
 	return x.done
-}
-
-// glob returns the word being built as a pattern.
-func (x *expansion) glob() string {
-	var glob strings.Builder
-	for _, p := range x.pieces {
-		if p.quoted {
-			glob.WriteString(QuoteGlob(p.Text))
-		} else {
-			glob.WriteString(p.Text)
-		}
-	}
-	return glob.String()
 }

@@ -2,59 +2,61 @@ package shell
 
 import "slices"
 
-// state is one of the situations that the shell may be in.
-type state struct {
-	dir     string
-	env     Env
-	errexit bool // set -e
-	xtrace  bool // set -x
+// State is one of the situations that an interpreter may be in: its folder, its
+// variables and whatever else differs between the branches of a script.
+type State[S any] interface {
+	comparable
+	// Folder returns the working folder.
+	Folder() string
+	// Merge returns a state that stands for both. What they disagree on is unknown.
+	Merge(S) S
 }
 
-// flow is the states in which a command may have succeeded and failed.
+// Flow is the states in which a command may have succeeded and failed.
 // With both empty, nothing comes after it.
-type flow struct{ ok, failed []state }
+type Flow[S State[S]] struct{ OK, Failed []S }
 
-func succeed(s state) flow { return flow{ok: []state{s}} }
-
-func fail(s state) flow { return flow{failed: []state{s}} }
-
-func either(s state) flow {
-	both := []state{s}
-	return flow{both, both}
-}
-
-func (status Status) flow(s state) flow {
+// Ended returns the flow of a command that ends in s with the given status.
+func Ended[S State[S]](status Status, s S) Flow[S] {
+	only := []S{s}
 	switch status {
 	case Success:
-		return succeed(s)
+		return Flow[S]{OK: only}
 	case Failure:
-		return fail(s)
-	default:
-		return either(s)
+		return Flow[S]{Failed: only}
 	}
+	return Flow[S]{OK: only, Failed: only}
 }
 
-func (f flow) status() Status {
-	if (len(f.ok) == 0) == (len(f.failed) == 0) {
+// Status returns how the command ends, if that is the same in every state.
+func (f Flow[S]) Status() Status {
+	if (len(f.OK) == 0) == (len(f.Failed) == 0) {
 		return Either
 	}
-	return StatusOf(len(f.ok) > 0)
+	return StatusOf(len(f.OK) > 0)
 }
 
-func (f flow) all() []state { return union(f.failed, f.ok) }
+// All returns the states, however the command ended.
+func (f Flow[S]) All() []S { return union(f.Failed, f.OK) }
 
-func (f flow) or(g flow) flow { return flow{union(f.ok, g.ok), union(f.failed, g.failed)} }
+// Or returns the flow of a command that may end as f or as g.
+func (f Flow[S]) Or(g Flow[S]) Flow[S] {
+	return Flow[S]{OK: union(f.OK, g.OK), Failed: union(f.Failed, g.Failed)}
+}
 
-// apply returns f with each state changed.
-func (f flow) apply(change func(state) state) flow {
-	var changed flow
-	for _, s := range f.all() {
-		next := change(s)
-		if slices.Contains(f.ok, s) {
-			changed.ok = union(changed.ok, []state{next})
+// Not returns f with success and failure swapped.
+func (f Flow[S]) Not() Flow[S] { return Flow[S]{OK: f.Failed, Failed: f.OK} }
+
+// Apply returns f with each state changed.
+func (f Flow[S]) Apply(change func(S) S) Flow[S] {
+	var changed Flow[S]
+	for _, s := range f.All() {
+		next := []S{change(s)}
+		if slices.Contains(f.OK, s) {
+			changed.OK = union(changed.OK, next)
 		}
-		if slices.Contains(f.failed, s) {
-			changed.failed = union(changed.failed, []state{next})
+		if slices.Contains(f.Failed, s) {
+			changed.Failed = union(changed.Failed, next)
 		}
 	}
 	return changed
@@ -64,50 +66,41 @@ func (f flow) apply(change func(state) state) flow {
 const maxStates = 8
 
 // union returns the states of both lists, merged where they are too many.
-func union(a, b []state) []state {
+func union[S State[S]](a, b []S) []S {
 	if len(a) == 0 {
 		return b
 	}
 	for _, s := range b {
-		switch {
-		case slices.Contains(a, s):
-		case len(a) < maxStates:
+		if slices.Contains(a, s) {
+			continue
+		}
+		if len(a) < maxStates {
 			a = append(slices.Clip(a), s)
-		default:
+		} else {
 			a = absorb(slices.Clone(a), s)
 		}
 	}
 	return a
 }
 
-// absorb merges s into the state that has its folder, which makes unknown
-// whatever they disagree on.
-func absorb(states []state, s state) []state {
-	i := slices.IndexFunc(states, func(t state) bool { return t.dir == s.dir })
-	switch {
-	case i < 0 && len(states) < maxStates:
+// absorb merges s into the state that has its folder. A folder matters more than
+// a variable, so two folders are merged only when there is no room left.
+func absorb[S State[S]](states []S, s S) []S {
+	i := slices.IndexFunc(states, func(t S) bool { return t.Folder() == s.Folder() })
+	if i < 0 && len(states) < maxStates {
 		return append(states, s)
-	case i < 0:
-		i, s.dir = maxStates-1, Hole
 	}
-	states[i] = state{s.dir, states[i].env.merge(s.env), states[i].errexit && s.errexit, states[i].xtrace || s.xtrace}
+	if i < 0 {
+		i = maxStates - 1
+	}
+	states[i] = states[i].Merge(s)
 	return states
 }
 
-// maxRepeats is how many times statements are evaluated again for the sake of
-// telling branches apart. Functions within loops multiply that work.
-const maxRepeats = 2000
-
-// branches returns the states to go on from: one for each folder, once keeping
-// them apart has cost too much.
-func (e *evaluator) branches(f flow) []state {
-	all := f.all()
-	if *e.repeats += max(len(all)-1, 0); *e.repeats < maxRepeats || len(all) < 2 {
-		return all
+// MergeText returns the text that stands for both a and b.
+func MergeText(a, b string) string {
+	if a != b {
+		return Hole
 	}
-	var merged []state
-	for _, s := range all {
-		merged = absorb(merged, s)
-	}
-	return merged
+	return a
 }

@@ -9,67 +9,73 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// list returns all the elements of a variable.
-func (e Env) list(name string) []Word {
-	if v, ok := e.get(name); ok {
-		return v.words
-	}
-	return []Word{e.Get(name)}
-}
-
-// revert returns e with the named variables as they are in old.
-func (e Env) revert(names []string, old Env) Env {
-	for _, name := range names {
-		v, ok := old.get(name)
-		if !ok {
-			v.words = old.list(name)
-		}
-		e = e.set(name, v)
-	}
-	return e
-}
-
-// lookup returns the values that a parameter selects; none if it is unset.
+// lookup returns the values that a parameter selects, none if it is unset, and
+// whether they stay apart within quotes.
 func (x *expansion) lookup(p *syntax.ParamExp) (words []Word, spread bool) {
-	name, index := p.Param.Value, "0"
-	if word, ok := p.Index.(*syntax.Word); ok {
-		index = x.word(word, x.state).Text
-	} else if p.Index != nil {
-		x.inner(p.Index, x.state)
-		index = Hole
+	if p.NestedParam != nil {
+		return x.index(x.nestedWords(p.NestedParam), p.Index)
 	}
-	switch n, err := strconv.Atoi(name); {
-	case name == "PWD":
+	env := x.state.env
+	switch name := p.Param.Value; name {
+	case "PWD":
 		return Words(x.state.dir), false
-	case name == "$" || name == "BASHPID": // any number serves, if it is always the same
+	case "$", "BASHPID": // any number serves, if it is always the same
 		return Words("4242"), false
-	case name == "BASH_SOURCE":
-		name = "0"
-	case name == "@" || name == "*":
-		name, index = "@", name
-	case name == "#":
-		if args := x.state.env.list("@"); !slices.ContainsFunc(args, func(w Word) bool { return w.Text == Hole }) {
-			return Words(strconv.Itoa(len(args))), false
+	case "0", "BASH_SOURCE":
+		return []Word{env.Get("0")}, false
+	case "@", "*":
+		return env.list("@"), name == "@"
+	case "#":
+		args := env.list("@")
+		if slices.ContainsFunc(args, func(w Word) bool { return w.Text == Hole }) {
+			return Words(Hole), false
 		}
-	case err == nil && n > 0:
-		name, index = "@", strconv.Itoa(n-1)
+		return Words(strconv.Itoa(len(args))), false
 	}
-	words = x.state.env.list(name)
-	n, err := strconv.Atoi(index)
-	switch {
-	case index == "@" || index == "*":
-		return words, index == "@"
-	case err != nil || n < 0 || len(words) == 1 && words[0].Text == Hole:
-		return []Word{Concat(words, "").With(Hole)}, false
-	case n >= len(words):
-		return nil, false
+	if n, err := strconv.Atoi(p.Param.Value); err == nil {
+		return nth(env.list("@"), n-1), false
 	}
-	return words[n : n+1], false
+	return x.index(env.list(p.Param.Value), p.Index)
 }
 
-// param adds the expansion of $name or ${…}.
-func (x *expansion) param(p *syntax.ParamExp, q quoting) {
-	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Flags != nil || len(p.Modifiers) > 0 {
+// index applies a subscript, which may be absent, to a list.
+func (x *expansion) index(words []Word, subscript syntax.ArithmExpr) (_ []Word, spread bool) {
+	text := Hole
+	switch subscript := subscript.(type) {
+	case nil:
+		if x.zsh {
+			return words, false
+		}
+		return nth(words, 0), false
+	case *syntax.Word:
+		text = x.word(subscript, x.state).Text
+	default:
+		x.inner(subscript, x.state)
+	}
+	if text == "@" || text == "*" {
+		return words, text == "@"
+	}
+	n, known := x.element(text, len(words))
+	if !known {
+		return []Word{Concat(words, "").With(Hole)}, false
+	}
+	return nth(words, n), false
+}
+
+// nth returns one element of a list, or none if there is no such.
+func nth(words []Word, n int) []Word {
+	switch {
+	case len(words) == 1 && words[0].Text == Hole: // a list of unknown length
+		return []Word{words[0].With(Hole)}
+	case n < 0 || n >= len(words):
+		return nil
+	}
+	return words[n : n+1]
+}
+
+// param adds the expansion of $name or ${…}, after the modifiers that follow it in zsh.
+func (x *expansion) param(p *syntax.ParamExp, modifiers []string, q quoting) {
+	if !followed(p) {
 		x.inner(p, x.state)
 		w := Word{Text: Hole}
 		if p.Slice != nil && p.Param != nil {
@@ -79,44 +85,73 @@ func (x *expansion) param(p *syntax.ParamExp, q quoting) {
 		return
 	}
 	words, spread := x.lookup(p)
+	if q != unquoted && !spread && len(words) > 1 && p.Flags == nil {
+		words = []Word{Concat(words, " ")}
+	}
 	switch {
 	case p.Repl != nil:
-		glob, with := x.pattern(p.Repl.Orig, x.state), x.word(p.Repl.With, x.state)
+		glob := x.pattern(p.Repl.Orig, x.state)
+		with := x.word(p.Repl.With, x.state)
 		words = edit(words, func(text string) string { return replace(text, glob, with.Text, p.Repl.All) })
 	case p.Exp != nil:
 		var replaced bool
-		if words, replaced = x.operator(p, words, q); replaced {
+		words, replaced = x.operator(p, words, q)
+		if replaced {
 			return
 		}
 	}
+	for _, modifier := range append(literals(nil, p.Modifiers), modifiers...) {
+		words = edit(words, func(text string) string { return modify(text, modifier, x.state.dir) })
+	}
+	if p.Flags != nil {
+		var list bool
+		words, list = applyFlags(words, p.Flags.Value)
+		spread = spread || list
+	}
 	if !spread && (q != unquoted || len(words) < 2) {
-		x.value(Concat(words, " "), q)
-		return
+		words = []Word{Concat(words, " ")}
+	}
+	how := treatment{
+		split: !x.zsh || p.Split == syntax.OptOn,
+		glob:  !x.zsh || p.GlobSubst == syntax.OptOn,
 	}
 	for i, w := range words {
 		if i > 0 {
 			x.flush()
 		}
-		x.value(w, q)
+		x.value(w, q, how)
 	}
+}
+
+// followed reports whether the value of an expansion is worked out.
+func followed(p *syntax.ParamExp) bool {
+	named := p.Param != nil || p.NestedParam != nil
+	aboutName := p.Excl || p.Length || p.IsSet
+	sliced := p.Slice != nil || len(p.Subscripts) > 0
+	return named && !aboutName && !sliced
 }
 
 // operator applies ${name:-word} and its kin. It reports whether it has added
 // the operator's own word in place of the values.
 func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []Word, replaced bool) {
-	op, all := p.Exp.Op, Concat(words, " ")
+	op := p.Exp.Op
+	all := Concat(words, " ")
+	var name string
+	if p.Param != nil {
+		name = p.Param.Value
+	}
 	colon := op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull || op == syntax.AlternateUnsetOrNull
 	set := len(words) > 0 && (all.Text != "" || !colon)
 	switch op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		// A variable that nothing here has set is taken to have its default.
-		_, assigned := x.state.env.get(p.Param.Value)
+		_, assigned := x.state.env.get(name)
 		if set && (all.Text != Hole || assigned || all.Secret) {
 			return words, false
 		}
 		if op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull {
 			w := x.word(p.Exp.Word, x.state)
-			x.state.env = x.state.env.assign(p.Param.Value, w)
+			x.state.env = x.state.env.assign(name, w)
 			return []Word{w}, false
 		}
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
@@ -128,8 +163,10 @@ func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []W
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		glob := x.pattern(p.Exp.Word, x.state)
 		words = edit(words, func(text string) string { return trim(text, glob, op) })
-		for i := range words { // ${line%%=*} is the name of a secret, not its value
-			words[i].Secret = words[i].Secret && (glob != "=*" || op != syntax.RemLargeSuffix && op != syntax.RemSmallSuffix)
+		// ${line%%=*} is the name of a secret, not its value.
+		onlyName := glob == "=*" && (op == syntax.RemLargeSuffix || op == syntax.RemSmallSuffix)
+		for i := range words {
+			words[i].Secret = words[i].Secret && !onlyName
 		}
 		return words, false
 	case syntax.UpperAll:
@@ -142,7 +179,7 @@ func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []W
 	if p.Exp.Word == nil {
 		return nil, false
 	}
-	defer restore(&x.nested, true)()
+	defer restore(&x.nested, !x.zsh)()
 	x.parts(p.Exp.Word.Parts, q)
 	return nil, true
 }
@@ -151,7 +188,8 @@ func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []W
 func edit(words []Word, change func(string) string) []Word {
 	edited := make([]Word, len(words))
 	for i, w := range words {
-		if edited[i] = w.With(Hole); w.Known() {
+		edited[i] = w.With(Hole)
+		if w.Known() {
 			edited[i].Text = change(w.Text)
 		}
 	}
@@ -178,15 +216,17 @@ func trim(text, glob string, op syntax.ParExpOperator) string {
 }
 
 func replace(text, glob, with string, all bool) string {
-	before, after := "", ""
-	if rest, ok := strings.CutPrefix(glob, "#"); ok && !all {
-		before, glob = "^", rest
-	} else if rest, ok := strings.CutPrefix(glob, "%"); ok && !all {
-		glob, after = rest, "$"
-	} else if glob == "" {
+	var re *regexp.Regexp
+	switch {
+	case glob == "":
 		return text
+	case glob[0] == '#' && !all:
+		re = compile("^", glob[1:], "")
+	case glob[0] == '%' && !all:
+		re = compile("", glob[1:], "$")
+	default:
+		re = compile("", glob, "")
 	}
-	re := compile(before, glob, after)
 	if re == nil || len(text)*len(with) > maxText {
 		return Hole
 	}

@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,29 +10,43 @@ import (
 // script evaluates source text in the current shell.
 func (e *evaluator) script(src Word, s state) flow {
 	if len(src.Text) > MaxCommand {
-		e.host.Unclear(fmt.Sprintf("it is longer than %d MiB", MaxCommand>>20))
+		e.Host.Unclear(fmt.Sprintf("it is longer than %d MiB", MaxCommand>>20))
+		return either(s)
+	}
+	if tooDense(src.Text) {
+		e.Host.Unclear("it has too many words")
 		return either(s)
 	}
 	// The parser refuses invalid UTF-8, which a shell does not.
-	text := strings.ToValidUTF8(src.Text, "\ufffd")
-	stmts, err := parse(text, syntax.LangBash)
-	if errors.Is(err, errTooDense) {
-		e.host.Unclear(err.Error())
-	} else if err != nil {
-		if zsh, zshErr := parse(text, syntax.LangZsh); zshErr == nil {
-			stmts = zsh
-		} else {
-			e.host.Unclear("it parses as neither bash nor zsh: " + err.Error())
-		}
+	stmts, err := e.parse(strings.ToValidUTF8(src.Text, "\ufffd"))
+	if err != nil {
+		e.Host.Unclear("it parses as neither bash nor zsh: " + err.Error())
 	}
 	defer restore(&e.holes, src.Taint)()
-	return e.list(stmts, succeed(s))
+	return e.list(stmts, []state{s})
 }
 
-// parse returns the statements before the first error.
+// parse reads text in the shell's own language or, failing that, in the other:
+// which one an agent starts is not always known. It returns the statements before
+// the first error.
+func (e *evaluator) parse(text string) ([]*syntax.Stmt, error) {
+	langs := [2]syntax.LangVariant{syntax.LangBash, syntax.LangZsh}
+	if e.zsh {
+		langs = [2]syntax.LangVariant{syntax.LangZsh, syntax.LangBash}
+	}
+	stmts, err := parse(text, langs[0])
+	if err == nil {
+		return stmts, nil
+	}
+	other, otherErr := parse(text, langs[1])
+	if otherErr == nil {
+		return other, nil
+	}
+	return stmts, err
+}
+
 func parse(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
-	src := source{rest: text}
-	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(&src) {
+	for stmt, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(strings.NewReader(text)) {
 		if err != nil {
 			return stmts, err
 		}
@@ -43,36 +55,50 @@ func parse(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err erro
 	return stmts, nil
 }
 
-var errTooDense = errors.New("it has too many words")
+// maxTokens bounds a syntax tree, which takes some 200 bytes for each.
+const maxTokens = 400_000
 
-// source feeds the parser until the syntax tree has taken maxTree bytes. A tree
-// is up to 200 times the size of its text, or no larger if that is a heredoc,
-// and only the parser can tell which.
-type source struct {
-	rest      string
-	unweighed int    // bytes read since the last look at the heap
-	start     uint64 // bytes allocated at the first
+// tooDense reports whether text has too many tokens to parse. A long command is
+// nearly always a heredoc, which is one token but for what it expands.
+func tooDense(text string) bool {
+	if len(text) <= maxTokens {
+		return false
+	}
+	tokens := 0
+	var doc heredocEnd
+	for line := range strings.Lines(text) {
+		switch {
+		case doc.word == "":
+			tokens += 1 + countAny(strings.TrimSpace(line), " \t;|&<>(){}$`'\"")
+			doc = findHeredoc(line)
+		case strings.TrimSpace(line) == doc.word:
+			doc = heredocEnd{}
+		case !doc.quoted:
+			tokens += strings.Count(line, "$") + strings.Count(line, "`")
+		}
+	}
+	return tokens > maxTokens
 }
 
-const (
-	maxTree    = 64 << 20
-	weighEvery = 128 << 10
-)
-
-func (s *source) Read(p []byte) (int, error) {
-	n, err := strings.NewReader(s.rest).Read(p)
-	s.rest = s.rest[n:]
-	if s.unweighed += n; s.unweighed >= weighEvery && s.overweight() {
-		return 0, errTooDense
-	}
-	return n, err
+type heredocEnd struct {
+	word   string
+	quoted bool
 }
 
-func (s *source) overweight() bool {
-	stats := new(runtime.MemStats)
-	runtime.ReadMemStats(stats)
-	if s.unweighed = 0; s.start == 0 {
-		s.start = stats.TotalAlloc
+// findHeredoc returns the end of the heredoc that a line starts, if it does.
+func findHeredoc(line string) heredocEnd {
+	_, rest, _ := strings.Cut(line, "<<")
+	rest = strings.TrimLeft(rest, "- \t")
+	if end := strings.IndexAny(rest, " \t\n;|&<>()"); end >= 0 {
+		rest = rest[:end]
 	}
-	return stats.TotalAlloc-s.start > maxTree
+	word := strings.Trim(rest, `\'"`)
+	return heredocEnd{word: word, quoted: word != rest}
+}
+
+func countAny(text, bytes string) (n int) {
+	for i := range len(bytes) {
+		n += strings.Count(text, bytes[i:i+1])
+	}
+	return n
 }

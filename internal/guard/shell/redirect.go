@@ -52,14 +52,15 @@ func (e *evaluator) redirected(stmt *syntax.Stmt, s state) flow {
 			w := e.word(r.Word, &s)
 			in = &input{Stream: w.With(w.Text + "\n").Stream()}
 		case syntax.RdrIn, syntax.RdrInOut:
-			in = &input{Stream: e.host.Read(s.dir, e.target(r.Word, &s))}
+			in = &input{Stream: e.Host.Read(s.dir, e.target(r.Word, &s))}
 		case syntax.DplIn:
 		default:
 			file := e.open(r, &s)
 			if file == nil {
 				continue
 			}
-			if outputs = append(outputs, file); r.N == nil || r.N.Value == "1" {
+			outputs = append(outputs, file)
+			if r.N == nil || r.N.Value == "1" {
 				out = &file.data
 			}
 		}
@@ -76,7 +77,7 @@ func (e *evaluator) redirected(stmt *syntax.Stmt, s state) flow {
 			e.in = &input{Stream: file.data.Stream()}
 			e.out.Add(e.capture(file.pipe.Stmts, s).Out)
 		} else {
-			e.host.Write(s.dir, file.name, file.data.Stream(), file.add)
+			e.Host.Write(s.dir, file.name, file.data.Stream(), file.add)
 		}
 	}
 	undoIn()

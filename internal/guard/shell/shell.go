@@ -2,7 +2,8 @@
 // which arguments, without running any. It follows every branch that it cannot
 // rule out, and an unknown part of a word stays unknown to the end.
 //
-// It does no I/O: a [Host] stands for the programs and the disk.
+// Start with [Eval] or [EvalZsh]. They do no I/O: a [Host] stands for the programs
+// and the disk. [Control] is the model of branches, which PowerShell and cmd.exe share.
 package shell
 
 // The limits past which a command cannot be judged.
@@ -54,28 +55,35 @@ type Host interface {
 	Glob(dir, pattern string) []string
 	// Unclear records why a part of the command cannot be judged.
 	Unclear(cause string)
-	// Fork notes a point at which branches part.
-	Fork() Fork
+	// Branches calls each alternative in turn. One runs instead of those before it,
+	// or after they have failed, so it cannot count on their effects.
+	Branches(alternatives ...func())
 	// Enter goes one level deeper and reports whether evaluation may go on.
 	// If so, Leave must follow. It is where limits and deadlines apply.
 	Enter() bool
 	Leave()
 }
 
-// Fork starts a branch that runs instead of what came since the fork, or after
-// that has failed. Until end is called, the branch cannot count on its effects.
-type Fork func() (end func())
-
-// Eval evaluates a script as the given call of a shell, whose Args become $0,
+// Eval evaluates a script as the given call of bash or sh, whose Args become $0,
 // $1 and so on. Each [Hole] in the script has the script's taint.
-func Eval(host Host, script Word, call Call) Result {
+func Eval(host Host, script Word, call Call) Result { return eval(host, script, call, frame{}) }
+
+// EvalZsh is like [Eval], for zsh with its default options.
+func EvalZsh(host Host, script Word, call Call) Result {
+	return eval(host, script, call, frame{zsh: true})
+}
+
+func eval(host Host, script Word, call Call, outermost frame) Result {
 	var out Buffer
-	e := evaluator{host: host, in: &input{Stream: call.Stdin}, out: &out, repeats: new(int)}
+	outermost.in = &input{Stream: call.Stdin}
+	outermost.out = &out
+	e := evaluator{Control[state]{Host: host}, outermost}
 	start := state{dir: call.Dir, env: call.Env.exported()}
 	if len(call.Args) > 0 {
-		start.env = start.env.set("0", value{words: call.Args[:1]}).set("@", value{words: call.Args[1:]})
+		start.env = start.env.set("0", variable{words: call.Args[:1]})
+		start.env = start.env.set("@", variable{words: call.Args[1:]})
 	}
-	status := e.process(start, func(s state) flow { return e.script(script, s) })
+	status := e.process(start, func([]state) flow { return e.script(script, start) })
 	return Result{out.Stream(), status}
 }
 

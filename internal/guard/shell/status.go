@@ -27,9 +27,10 @@ func (status Status) Not() Status {
 }
 
 // And returns the status of two tests that must both hold.
-func (status Status) And(other Status) Status { return status.Not().or(other.Not()).Not() }
+func (status Status) And(other Status) Status { return status.Not().Or(other.Not()).Not() }
 
-func (status Status) or(other Status) Status {
+// Or returns the status of two tests of which one must hold.
+func (status Status) Or(other Status) Status {
 	if status == Success || other == Failure {
 		return status
 	}

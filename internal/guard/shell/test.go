@@ -41,7 +41,7 @@ func (e *evaluator) testExpr(x syntax.TestExpr, s *state) Status {
 		right, rightIsWord := x.Y.(*syntax.Word)
 		switch {
 		case x.Op == syntax.OrTest:
-			return e.testExpr(x.X, s).or(e.testExpr(x.Y, s))
+			return e.testExpr(x.X, s).Or(e.testExpr(x.Y, s))
 		case x.Op == syntax.AndTest:
 			return e.testExpr(x.X, s).And(e.testExpr(x.Y, s))
 		case leftIsWord && rightIsWord:
@@ -59,8 +59,9 @@ func (e *evaluator) unary(op string, operand Word, s state) Status {
 	case "-n", "-z":
 		return StatusOf((operand.Text == "") == (op == "-z"))
 	case "-e", "-f", "-d", "-r", "-w", "-x", "-s":
-		switch found := e.host.Stat(s.dir, operand.Text); {
+		switch found := e.Host.Stat(s.dir, operand.Text); {
 		case found == Unsure:
+			return Either
 		case found == Missing || operand.Text == "":
 			return Failure
 		case op == "-e" || op == "-f" || op == "-d":

@@ -94,19 +94,21 @@ func escape(text string) (char, rest string) {
 // Printed returns the output of echo or printf.
 func Printed(program string, args []Word) Word {
 	if program == "echo" || len(args) == 0 {
-		return echo(args)
+		return echo(args, false)
 	}
 	return printf(args[0], args[1:])
 }
 
-// echo returns what the builtin prints.
-func echo(args []Word) Word {
-	end, escapes := "\n", false
+// echo returns what the builtin prints. zsh's reads escapes unless it is told not to.
+func echo(args []Word, escapes bool) Word {
+	end := "\n"
 	for ; len(args) > 0 && len(args[0].Text) > 1 && strings.TrimRight(args[0].Text, "neE") == "-"; args = args[1:] {
 		if strings.Contains(args[0].Text, "n") {
 			end = ""
 		}
-		escapes = escapes || strings.Contains(args[0].Text, "e")
+		if strings.ContainsAny(args[0].Text, "eE") {
+			escapes = strings.Contains(args[0].Text, "e")
+		}
 	}
 	w := Concat(args, " ")
 	if escapes {

@@ -16,14 +16,15 @@ func (p *parser) atAny(bytes string) bool {
 	return p.rest != "" && strings.IndexByte(bytes, p.rest[0]) >= 0
 }
 
+// accept passes a prefix, and reports whether it came next.
 func (p *parser) accept(prefix string) (ok bool) {
 	p.rest, ok = strings.CutPrefix(p.rest, prefix)
 	return ok
 }
 
 func (p *parser) take(n int) (text string) {
-	n = min(n, len(p.rest))
-	text, p.rest = p.rest[:n], p.rest[n:]
+	text = p.rest[:min(n, len(p.rest))]
+	p.rest = p.rest[len(text):]
 	return text
 }
 
@@ -38,7 +39,8 @@ func (p *parser) takeUntil(bytes string) string {
 // takePast returns the text before a closer, and passes both.
 func (p *parser) takePast(closer string) string {
 	text, rest, ok := strings.Cut(p.rest, closer)
-	if p.rest = rest; !ok {
+	p.rest = rest
+	if !ok {
 		p.fail("a closing " + strings.TrimSpace(closer) + " is missing")
 	}
 	return text
@@ -47,8 +49,10 @@ func (p *parser) takePast(closer string) string {
 // skip passes blanks and comments, but no line's end.
 func (p *parser) skip() {
 	for {
+		p.rest = strings.TrimLeft(p.rest, " \t")
 		switch {
-		case p.accept(" ") || p.accept("\t") || p.accept("`\n"):
+		case p.at("`\n"):
+			p.take(2)
 		case p.accept("<#"):
 			p.takePast("#>")
 		case p.at("#"):
@@ -60,14 +64,24 @@ func (p *parser) skip() {
 }
 
 func (p *parser) skipLines() {
-	for p.skip(); p.accept("\n"); {
+	p.skip()
+	for p.accept("\n") {
 		p.skip()
 	}
 }
 
+// next passes blanks and then a prefix, and reports whether it came next.
+func (p *parser) next(prefix string) bool {
+	p.skip()
+	return p.accept(prefix)
+}
+
 func nameLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		c := text[i]
+		digit := '0' <= c && c <= '9'
+		letter := 'a' <= c|0x20 && c|0x20 <= 'z'
+		if !digit && !letter && c != '_' {
 			return i
 		}
 	}
@@ -87,21 +101,11 @@ func (p *parser) primary() *node {
 		p.takeUntil("\n")
 		return newNode(opText, strings.TrimPrefix(p.takePast("\n'@"), "\n"))
 	case p.accept(`@"`):
-		p.takeUntil("\n")
-		body := parser{rest: strings.TrimPrefix(p.takePast("\n\"@"), "\n"), depth: p.depth}
-		n := body.expandable("")
-		if body.problem != "" {
-			p.fail(body.problem)
-		}
-		return n
+		return p.hereString()
 	case p.accept("@"):
 		return newNode(opSplat, strings.ToLower(p.take(nameLength(p.rest))))
 	case p.accept("'"):
-		var text strings.Builder
-		for text.WriteString(p.takePast("'")); p.accept("'"); {
-			text.WriteString("'" + p.takePast("'"))
-		}
-		return newNode(opText, text.String())
+		return p.verbatim()
 	case p.accept(`"`):
 		return p.expandable(`"`)
 	case p.accept("["):
@@ -115,10 +119,31 @@ func (p *parser) primary() *node {
 	return newNode(opText, shell.Hole)
 }
 
+// hereString reads the rest of an @"…"@, in which variables are expanded.
+func (p *parser) hereString() *node {
+	p.takeUntil("\n")
+	body := parser{rest: strings.TrimPrefix(p.takePast("\n\"@"), "\n"), depth: p.depth}
+	n := body.expandable("")
+	if body.problem != "" {
+		p.fail(body.problem)
+	}
+	return n
+}
+
+// verbatim reads the rest of a '…', in which two quotes stand for one.
+func (p *parser) verbatim() *node {
+	parts := []string{p.takePast("'")}
+	for p.accept("'") {
+		parts = append(parts, p.takePast("'"))
+	}
+	return newNode(opText, strings.Join(parts, "'"))
+}
+
 func (p *parser) typeName() *node {
 	start := p.rest
 	for depth := 1; depth > 0 && p.rest != ""; {
-		if p.takeUntil("[]"); p.take(1) == "[" {
+		p.takeUntil("[]")
+		if p.take(1) == "[" {
 			depth++
 		} else {
 			depth--
@@ -132,7 +157,7 @@ func (p *parser) table() *node {
 	n := newNode(opTable, "")
 	p.until("}", func() {
 		key := p.primary()
-		if p.skip(); p.accept("=") {
+		if p.next("=") {
 			p.skipLines()
 			n.kids = append(n.kids, key, p.statement())
 		}

@@ -1,0 +1,197 @@
+package powershell
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// batchParser reads cmd.exe's lines into the nodes that PowerShell's statements
+// have. A command keeps its source as its text, since %NAME% may change its words.
+type batchParser struct {
+	parser
+	groups int // how many parentheses are open
+}
+
+// parseBatch returns a script's lines, and why they are incomplete, if they are.
+func parseBatch(src string) ([]*node, string) {
+	src = strings.ReplaceAll(src, "\r", "")
+	p := batchParser{parser: parser{rest: strings.ReplaceAll(src, "^\n", "")}}
+	return p.lines(), p.problem
+}
+
+func (p *batchParser) skipBlanks() { p.rest = strings.TrimLeft(p.rest, " \t@") }
+
+// lines reads up to the end, or past the parenthesis that closes a group.
+func (p *batchParser) lines() (list []*node) {
+	for {
+		p.rest = strings.TrimLeft(p.rest, " \t@\n")
+		switch {
+		case p.rest == "":
+			return list
+		case p.groups > 0 && p.at(")"):
+			p.take(1)
+			return list
+		case p.at("::") || p.atWord("rem"):
+			p.takeUntil("\n")
+		case p.at(":"):
+			p.takeUntil("\n")
+			list = append(list, newNode(opKeyword, "label"))
+		default:
+			list = append(list, p.sequence())
+		}
+	}
+}
+
+// atWord reports whether a keyword comes next, whatever its case.
+func (p *batchParser) atWord(word string) bool {
+	p.skipBlanks()
+	n := nameLength(p.rest)
+	ended := n == len(p.rest) || strings.ContainsAny(p.rest[n:n+1], " \t\n(")
+	return ended && strings.EqualFold(p.rest[:n], word)
+}
+
+func (p *batchParser) acceptWord(word string) bool {
+	found := p.atWord(word)
+	if found {
+		p.take(len(word))
+	}
+	return found
+}
+
+// sequence reads the commands that & joins.
+func (p *batchParser) sequence() *node {
+	n := newNode(opGroup, "", p.chain())
+	for p.accept("&") {
+		n.kids = append(n.kids, p.chain())
+	}
+	return n
+}
+
+func (p *batchParser) chain() *node {
+	n := newNode(opChain, "", p.pipeline())
+	for p.at("&&") || p.at("||") {
+		operator := p.take(2)
+		next := p.pipeline()
+		next.text = operator
+		n.kids = append(n.kids, next)
+	}
+	return n
+}
+
+func (p *batchParser) pipeline() *node {
+	n := newNode(opPipeline, "", p.command())
+	for !p.at("||") && p.accept("|") {
+		n.kids = append(n.kids, p.command())
+	}
+	return n
+}
+
+func (p *batchParser) command() *node {
+	defer p.nest()()
+	switch {
+	case p.atWord("if"):
+		return p.conditional()
+	case p.atWord("for"):
+		return p.loop()
+	case p.at("("):
+		n := p.group()
+		return newNode(opRedirect, p.source(), n)
+	}
+	return newNode(opCommand, p.source())
+}
+
+func (p *batchParser) group() *node {
+	p.take(1)
+	p.groups++
+	n := newNode(opGroup, "", p.lines()...)
+	p.groups--
+	return n
+}
+
+// source reads up to an operator or the end of the line.
+func (p *batchParser) source() string {
+	if p.groups > 0 {
+		return p.unquotedUntil("&|\n)")
+	}
+	return p.unquotedUntil("&|\n")
+}
+
+// unquotedUntil stops before any of the bytes that is neither quoted nor escaped.
+func (p *batchParser) unquotedUntil(bytes string) string {
+	quoted := false
+	for i := 0; i < len(p.rest); i++ {
+		switch c := p.rest[i]; {
+		case c == '\n':
+			return p.take(i)
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+			continue
+		case c == '^' || strings.HasPrefix(p.rest[i:], ">&"):
+			i++
+		case strings.IndexByte(bytes, c) >= 0:
+			return p.take(i)
+		}
+	}
+	return p.take(len(p.rest))
+}
+
+func (p *batchParser) word() string {
+	p.skipBlanks()
+	return p.unquotedUntil(" \t&|")
+}
+
+// conditional reads "if [/i] [not] test command [else command]".
+func (p *batchParser) conditional() *node {
+	p.acceptWord("if")
+	test := []string{p.word()}
+	for plain.Listed("/i not", strings.ToLower(test[len(test)-1])) {
+		test = append(test, p.word())
+	}
+	first := strings.ToLower(test[len(test)-1])
+	switch {
+	case plain.Listed("exist defined errorlevel", first) || strings.HasSuffix(first, "=="):
+		test = append(test, p.word())
+	case !strings.Contains(first, "=="):
+		operator := p.word()
+		test = append(test, operator)
+		if operator == "==" || !strings.HasPrefix(operator, "==") {
+			test = append(test, p.word())
+		}
+	}
+	n := newNode(opKeyword, "if", newNode(opText, strings.Join(test, " ")), p.body())
+	if p.acceptWord("else") {
+		n.kids = append(n.kids, p.body())
+	}
+	return n
+}
+
+// body reads a group or, without parentheses, the rest of the line.
+func (p *batchParser) body() *node {
+	p.skipBlanks()
+	if !p.at("(") {
+		return p.sequence()
+	}
+	defer p.skipBlanks()
+	return p.group()
+}
+
+// loop reads "for [/d] [/r [root]] %x in (set) do command".
+func (p *batchParser) loop() *node {
+	p.acceptWord("for")
+	var head []string
+	for !p.acceptWord("in") {
+		word := p.word()
+		if word == "" {
+			return newNode(opCommand, "")
+		}
+		head = append(head, word)
+	}
+	p.skipBlanks()
+	p.accept("(")
+	set := p.unquotedUntil(")")
+	p.accept(")")
+	p.acceptWord("do")
+	return newNode(opKeyword, "for", newNode(opText, strings.Join(head, " ")), newNode(opText, set), p.body())
+}
