@@ -17,6 +17,7 @@ import (
 // labelled is a line of a file in testdata.
 type labelled struct {
 	ID, Expect, Tool, State, Why string
+	Verdict, Rule                string // of a stop
 	Input                        json.RawMessage
 }
 
@@ -60,6 +61,13 @@ func TestLabelledCases(t *testing.T) {
 		r := w.Judge(t.Context(), w.call(t, c))
 		if stopped := r.Verdict != guard.Pass; stopped != (c.Expect == "stop") {
 			t.Errorf("%s: want %s (%s): %s\n\t%s", c.ID, c.Expect, c.Why, c.Input, r.Message())
+			continue
+		}
+		if c.Expect != "stop" || c.Rule == "" { // a case may leave open which rule stops it
+			continue
+		}
+		if f := r.Findings[0]; f.Verdict.String() != c.Verdict || f.Rule != c.Rule {
+			t.Errorf("%s: want %s by %s, got %s: %s\n\t%s", c.ID, c.Verdict, c.Rule, f.Verdict, c.Input, r.Message())
 		}
 	}
 }
