@@ -19,7 +19,7 @@ const fresh = "@fresh@"
 
 // speaker writes one agent's payloads.
 type speaker struct {
-	*agent.Dialect
+	*agent.Agent
 	common object
 	shell  string
 	write  func(path, content string) (tool string, input object)
@@ -81,7 +81,7 @@ func (s speaker) event(w *world, kind agent.Kind, fields ...object) job {
 
 // transcript returns the path of the session's transcript, by which Codex is known.
 func (s speaker) transcript(w *world) string {
-	if s.Dialect == agent.Codex {
+	if s.Agent == agent.Codex {
 		return filepath.Join(w.home, "rollout-1.jsonl")
 	}
 	return filepath.Join(w.home, ".claude", "projects", "app", "bench.jsonl")
@@ -92,7 +92,7 @@ func call(tool string, input object) object { return object{"tool_name": tool, "
 // before is the event before a shell command.
 func (s speaker) before(w *world, command string) job {
 	j := s.event(w, agent.BeforeTool, call(s.shell, object{"command": command}))
-	j.tutorial = s.Dialect == agent.Claude
+	j.tutorial = s.Agent == agent.Claude
 	return j
 }
 

@@ -40,7 +40,7 @@ func decode(t testing.TB, payload string) *Event {
 func describe(e *Event) string {
 	kinds := strings.Fields("Ignored SessionStart Prompt BeforeTool AfterTool Notification Stop SubagentStop BeforeCompact ConfigChange SessionEnd")
 	tools := strings.Fields("Other Shell PowerShell Read Search Write Edit Delete Patch MCP")
-	common := strings.Fields("Agent Kind Session Transcript CallID Call spec")
+	common := strings.Fields("Agent Kind Session Transcript CallID Call name can guessed")
 	text := kinds[e.Kind]
 	if e.Kind == Ignored {
 		return text
@@ -86,7 +86,7 @@ func TestCalls(t *testing.T) {
 		`"tool_name":"Bash","tool_input":{"command":"rm \ud800` + "\xff" + `"}`:                    `Shell Name="Bash" Command="rm ��"`,
 		`"tool_name":"Grep","tool_input":{"pattern":"k","glob":"*.env","-i":true,"path":null}`:     `Search Name="Grep" Paths="[.]" Query="{k *.env true false}"`,
 		`"tool_name":"Grep","tool_input":{"pattern":"k","output_mode":"content"}`:                  `Search Name="Grep" Paths="[.]" Query="{k false true}"`,
-		`"tool_name":"MultiEdit","tool_input":{"edits":[{"new_string":"a"},{"new_string":"b"}]}`:   `Edit Name="MultiEdit" Content="a b"`,
+		`"tool_name":"MultiEdit","tool_input":{"edits":[{"new_string":"a"},{"old_string":"o"}]}`:   `Edit Name="MultiEdit" Content="a" Replaced="o"`,
 		`"tool_name":"mcp__a__b","tool_input":{"x":{"paths":["p",{"y":"q"},"r"],"n":1},"sql":"s"}`: `MCP Name="mcp__a__b" Args="[{paths p} {y q} {paths r} {sql s}]"`,
 		`"tool_name":"db-run_query","timestamp":"t","tool_input":{}`:                               `MCP Name="mcp__db__run_query"`,
 		`"tool_name":"Future","tool_input":7`:                                                      `Other Name="Future"`,
@@ -129,6 +129,7 @@ func TestBadEvents(t *testing.T) {
 }
 
 func TestAnswers(t *testing.T) {
+	t.Setenv("PSModulePath", "")
 	ask, block := Reply{Decision: Ask, Reason: "R"}, Reply{Decision: Block, Reason: "R"}
 	inform, tell := Reply{Context: "C"}, Reply{Notice: "N"}
 	const nestedDeny = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"R"}}`
@@ -165,10 +166,19 @@ func TestAnswers(t *testing.T) {
 
 		{"cursor/preToolUse-Shell", Reply{}, `{}`},
 		{"cursor/preToolUse-Shell", tell, `{}`},
-		{"cursor/preToolUse-Shell", ask, `{"permission":"deny","user_message":"R","agent_message":"R"} exit 2: R`},
+		{"cursor/preToolUse-Shell", ask, `R exit 2: R`},
 		{"cursor/beforeSubmitPrompt", block, `{"continue":false,"user_message":"R"}`},
 		{"cursor/sessionStart", inform, `{"additional_context":"C"}`},
 		{"cursor/stop", block, `{"followup_message":"R"}`},
+
+		{"vscode/PreToolUse-run_in_terminal", block, nestedDeny},
+		{"vscode/PreToolUse-run_in_terminal", ask, strings.Replace(nestedDeny, "deny", "ask", 1)},
+		{"vscode/UserPromptSubmit", block, `{"continue":false,"stopReason":"R"}`},
+		{"vscode/SessionStart", inform, `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"C"}}`},
+		{"vscode/Stop", block, `{"hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"R"}}`},
+		{"vscode/Stop", tell, `{"systemMessage":"N"}`},
+
+		{"unknown/pre_tool_use", Reply{}, ``},
 	} {
 		a := decode(t, recorded(t, c.event)).Answer(c.reply)
 		got := strings.TrimSpace(string(a.Stdout))
@@ -187,6 +197,7 @@ func TestRewrittenOutput(t *testing.T) {
 		"claude/PostToolUse-Bash":         `"updatedToolOutput":{"stdout":"\"X\"","stderr":"","interrupted":false,"isImage":false,"noOutputExpected":false}`,
 		"claude/PostToolUse-mcp":          `"updatedToolOutput":[{"type":"text","text":"X"}]`,
 		"codex/PostToolUse-bash-failed":   `{"decision":"block","reason":"cat: X.txt: No such file or directory\n"}`,
+		"cursor/postToolUse-MCP":          `{"updated_mcp_tool_output":{"content":[{"type":"text","text":"\"X\""}],"isError":false}}`,
 		"gemini/AfterTool-read_file":      `{"decision":"block","reason":"X\n"}`,
 		"copilot/camel-postToolUse-view":  `{"decision":"block","reason":"X\n"}`,
 		"copilot/pascal-PostToolUse-view": `{"decision":"block","reason":"X\n"}`,
@@ -199,7 +210,7 @@ func TestRewrittenOutput(t *testing.T) {
 }
 
 func TestMatchers(t *testing.T) {
-	after := Claude.Register(AfterTool, []tool.Kind{tool.Shell, tool.Edit, tool.MCP})
+	after := Claude.Register(Target{}, Need{Event: AfterTool, Tools: []tool.Kind{tool.Shell, tool.Edit, tool.MCP}})
 	for name, want := range map[string][2]bool{
 		"Bash": {true, true}, "Monitor": {true, true}, "NotebookEdit": {true, false}, "mcp__a__b": {true, false}, "Read": {}, "BashOutput": {},
 	} {
@@ -223,7 +234,7 @@ func FuzzDecode(f *testing.F) {
 			reply.Output = e.Output.Rewrite(0, strings.ToUpper)
 		}
 		a := e.Answer(reply)
-		if len(a.Stdout) > 0 && !jsontext.Value(a.Stdout).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
+		if len(a.Stdout) > 0 && a.Code == 0 && !jsontext.Value(a.Stdout).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
 			t.Errorf("answered %q", a.Stdout)
 		}
 		if e.Kind == BeforeTool && len(a.Stdout) == 0 || payload != before {

@@ -29,7 +29,8 @@ func (e *Event) Answer(r Reply) Answer {
 	if r == (Reply{}) {
 		return Answer{Stdout: []byte(e.Agent.silence)}
 	}
-	r.Reason, r.Notice = plain.Lines(r.Reason), plain.Lines(r.Notice) // agents print them
+	r.Reason = plain.Lines(r.Reason) // agents print it
+	r.Notice = plain.Lines(r.Notice)
 	a := e.Agent.answer(e, r)
 	if a.Stdout == nil {
 		a.Stdout = []byte(e.Agent.silence)
@@ -46,6 +47,10 @@ type answer struct {
 	System   string   `json:"systemMessage,omitzero"`
 	Terminal string   `json:"terminalSequence,omitzero"`
 
+	// VS Code's.
+	Continue   *bool  `json:"continue,omitzero"`
+	StopReason string `json:"stopReason,omitzero"`
+
 	// Copilot's.
 	Permission       string `json:"permissionDecision,omitzero"`
 	PermissionReason string `json:"permissionDecisionReason,omitzero"`
@@ -59,6 +64,10 @@ type specific struct {
 	Context          string         `json:"additionalContext,omitzero"`
 	Output           jsontext.Value `json:"updatedToolOutput,omitzero"`
 	HidePrompt       bool           `json:"suppressOriginalPrompt,omitzero"`
+
+	// VS Code's.
+	Decision string `json:"decision,omitzero"`
+	Reason   string `json:"reason,omitzero"`
 }
 
 // nested returns the form that Claude Code defined and others borrowed.
@@ -67,12 +76,14 @@ func nested(e *Event, r Reply) answer {
 	switch {
 	case r.Decision == Abstain:
 	case e.Kind == BeforeTool:
-		a.Specific = specific{Event: e.spec.name, Permission: r.Decision.permission(), PermissionReason: r.Reason}
+		a.Specific = specific{Event: e.name, Permission: r.Decision.permission(), PermissionReason: r.Reason}
 	default:
-		a.Decision, a.Reason = "block", r.Reason
+		a.Decision = "block"
+		a.Reason = r.Reason
 	}
 	if r.Context != "" {
-		a.Specific.Event, a.Specific.Context = e.spec.name, r.Context
+		a.Specific.Event = e.name
+		a.Specific.Context = r.Context
 	}
 	return a
 }
@@ -85,16 +96,17 @@ func replacing(e *Event, r Reply) Reply {
 	if e.Kind != AfterTool {
 		return r
 	}
-	r.Decision, r.Reason, r.Context = Abstain, "", paragraphs(r.Reason, r.Context)
-	if r.Output != (Output{}) {
-		r.Decision, r.Reason, r.Context = Block, paragraphs(r.Output.text(), r.Context), ""
+	context := paragraphs(r.Reason, r.Context)
+	if r.Output == (Output{}) {
+		return Reply{Context: context, Notice: r.Notice}
 	}
-	return r
+	return Reply{Decision: Block, Reason: paragraphs(r.Output.text(), context), Notice: r.Notice}
 }
 
 // encode returns the answer that prints v, or nothing if v says nothing.
 func encode(v any) Answer {
-	data, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	data, err := json.Marshal(v,
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
 	if err != nil {
 		return Answer{Stderr: "snaphook: cannot encode its answer: " + err.Error(), Code: 2}
 	}

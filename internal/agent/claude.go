@@ -6,42 +6,83 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/snaphook/snaphook/internal/agent/launch"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/settings"
 )
 
-// Claude is Claude Code's dialect, and that of any payload that no other claims.
-var Claude = &Dialect{
-	Name: "claude",
-	events: []eventSpec{
-		{name: "SessionStart", kind: SessionStart, can: tells | informs},
-		{name: "UserPromptSubmit", kind: Prompt, can: tells | informs},
-		{name: "PreToolUse", kind: BeforeTool, can: asks | tells | informs},
-		{name: "PreSkillShellCommand", kind: BeforeTool, recent: true},
-		{name: "PostToolUse", kind: AfterTool, can: tells | informs | rewrites},
-		{name: "PostToolUseFailure", kind: AfterTool, can: tells | informs, failure: true},
-		{name: "Notification", kind: Notification},
-		{name: "Stop", kind: Stop, can: tells},
-		{name: "SubagentStop", kind: SubagentStop},
-		{name: "PreCompact", kind: BeforeCompact},
-		{name: "ConfigChange", kind: ConfigChange},
-		{name: "SessionEnd", kind: SessionEnd},
+// Claude is Claude Code. It also gets any payload that no other agent claims.
+var Claude = &Agent{
+	Name:      "claude",
+	Title:     "Claude Code",
+	Programs:  []string{"claude"},
+	variables: "CLAUDE_",
+
+	Instructions:   []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"},
+	SendsGitStatus: true,
+
+	home:    userFolder{name: ".claude", variable: "CLAUDE_CONFIG_DIR"},
+	managed: systemFolder{"/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`},
+	Files: []File{
+		{settings.Managed, Hooks, "managed-settings.json"},
+		{settings.User, Hooks, "settings.json"},
+		{settings.Project, Hooks, ".claude/settings.json"},
+		{settings.Local, Hooks, ".claude/settings.local.json"},
+		{settings.Managed, Switch, "managed-settings.d/*.json"},
+		{settings.User, Skill, "skills/*/SKILL.md"},
+		{settings.User, Skill, "commands/*"},
+		{settings.Project, Skill, ".claude/skills/*/SKILL.md"},
+		{settings.Project, Skill, ".claude/commands/*"},
 	},
-	tools: []toolSpec{
-		{"Bash", tool.Shell, "", "command"},
-		{"Monitor", tool.Shell, "", "command"},
-		{"PowerShell", tool.PowerShell, "", "command"},
-		{"Read", tool.Read, "file_path", ""},
-		{"Grep", tool.Search, "path", "pattern"},
-		{"Write", tool.Write, "file_path", "content"},
-		{"Edit", tool.Edit, "file_path", "new_string"},
-		{"MultiEdit", tool.Edit, "file_path", "new_string"},
-		{"NotebookEdit", tool.Edit, "notebook_path", "new_source"},
+	scratch: []string{"plans", "todos", "tmp", "jobs/*/tmp", "shell-snapshots"},
+	Format: Format{
+		Entry:     claudeEntry,
+		Grouped:   true,
+		Check:     checkClaude,
+		DenyRules: claudeDenyRules,
+		Version:   []string{"claude", "--version"},
+		Plugins:   claudePlugins,
 	},
-	mcp:     "mcp__.*",
-	speaks:  func(object) bool { return true },
-	read:    readClaude,
-	mcpName: claudeMCP,
-	answer:  answerClaude,
+	start:     startClaude,
+	obstacles: claudeObstacles,
+
+	dialect: dialect{
+		events: []eventSpec{
+			{name: "SessionStart", kind: SessionStart, can: tells | informs},
+			{name: "UserPromptSubmit", kind: Prompt, can: tells | informs},
+			{name: "PreToolUse", kind: BeforeTool, can: asks | tells | informs},
+			{name: "PreSkillShellCommand", kind: BeforeTool, since: Version{2, 1, 358}},
+			{name: "PostToolUse", kind: AfterTool, can: tells | informs | rewrites},
+			{name: "PostToolUseFailure", kind: AfterTool, can: tells | informs, failure: true},
+			{name: "Notification", kind: Notification},
+			{name: "Stop", kind: Stop, can: tells},
+			{name: "SubagentStop", kind: SubagentStop},
+			{name: "PreCompact", kind: BeforeCompact},
+			{name: "ConfigChange", kind: ConfigChange},
+			{name: "SessionEnd", kind: SessionEnd},
+		},
+		// Cursor splits a matcher at its bars to translate each name, and so loses
+		// the two that touch its brackets. Those are tools that Cursor lacks.
+		tools: []toolSpec{
+			{"Monitor", tool.Shell, "", "command"},
+			{"Bash", tool.Shell, "", "command"},
+			{"PowerShell", tool.PowerShell, "", "command"},
+			{"Read", tool.Read, "file_path", ""},
+			{"Grep", tool.Search, "path", "pattern"},
+			{"mcp__.*__.*", tool.MCP, "", ""},
+			{"Write", tool.Write, "file_path", "content"},
+			{"Edit", tool.Edit, "file_path", "new_string"},
+			{"MultiEdit", tool.Edit, "file_path", "new_string"},
+			{"NotebookEdit", tool.Edit, "notebook_path", "new_source"},
+			{"Skill", tool.Other, "", ""},
+			{"SlashCommand", tool.Other, "", ""},
+		},
+		signs:   []string{"prompt_id"},
+		speaks:  func(p object) likeness { return max(possible, certain.when(p.has("prompt_id"))) },
+		read:    readClaude,
+		mcpName: claudeMCP,
+		answer:  answerClaude,
+	},
 }
 
 func readClaude(p object, e *Event) error {
@@ -77,33 +118,19 @@ func readClaude(p object, e *Event) error {
 }
 
 // discardWorktree does what ExitWorktree does when it is told to discard changes.
-const discardWorktree = `git worktree remove --force "$(git rev-parse --show-toplevel)"`
-
-// readGrep reads the options of Claude Code's Grep, which others copy.
-func readGrep(input object, call *tool.Call) {
-	if call.Kind == tool.Search {
-		call.Query.Glob = input.text("glob")
-		call.Query.IgnoreCase = input.flag("-i")
-		call.Query.ShowsLines = input.text("output_mode") == "content"
-	}
-}
-
-func claudeMCP(_ object, name string) string {
-	if strings.HasPrefix(name, "mcp__") {
-		return name
-	}
-	return ""
-}
+const discardWorktree = `git worktree remove --force "$(git rev-parse --show-toplevel)"; git update-ref -d HEAD`
 
 func answerClaude(e *Event, r Reply) Answer {
 	a := nested(e, r)
 	a.Terminal = r.Terminal
 	if r.Output != (Output{}) {
 		// Anything but the whole of the original shape is ignored.
-		a.Specific.Event, a.Specific.Output = e.spec.name, jsontext.Value(r.Output.json)
+		a.Specific.Event = e.name
+		a.Specific.Output = jsontext.Value(r.Output.json)
 	}
 	if e.Kind == Prompt && r.Decision == Block {
-		a.Specific.Event, a.Specific.HidePrompt = e.spec.name, true
+		a.Specific.Event = e.name
+		a.Specific.HidePrompt = true
 	}
 	return encode(a)
 }
@@ -119,4 +146,97 @@ func ClaudeCall(name, input, dir string) (tool.Call, error) {
 	}, &e)
 	e.Call.Dir = dir
 	return e.Call, err
+}
+
+func claudeEntry(r Registration) Entry {
+	e := Entry{Type: "command", Timeout: r.Timeout.Seconds()}
+	if r.Guards() {
+		e.OnFailure = "block"
+	}
+	if r.Event == Stop {
+		e.Status = "Running checks"
+	}
+	if !claudeStartsDirectly(r) {
+		e.Command = r.line(r.command("systemMessage"))
+		return e
+	}
+	e.Command = r.Handler
+	e.Args = []string{}
+	if r.Label != "" {
+		e.Args = append(e.Args, r.Label)
+	}
+	if r.Guards() {
+		// When a hook cannot start, the client's refusal quotes its arguments.
+		e.Args = append(e.Args, "(if this program is missing, "+r.Remedy+")")
+	}
+	return e
+}
+
+// claudeStartsDirectly reports whether the client should start the handler
+// without a shell, which saves a third of the cost of a hook.
+func claudeStartsDirectly(r Registration) bool {
+	switch {
+	case r.Shared():
+		return false
+	case r.GOOS == "windows":
+		return true // there may be no POSIX shell
+	case r.Scope == settings.Managed:
+		return true // a user's settings can put a program in front of a shell command
+	}
+	// Other agents that read this file drop "args" and use a shell, as did older
+	// clients, which also lacked "onFailure". Only a shell can give notice at start.
+	return launch.IsPlain(r.Handler) && r.Client.atLeast(Version{2, 1, 328}) && r.Event != SessionStart
+}
+
+func startClaude(e Entry, event, goos string) Process {
+	if e.Args != nil {
+		return Process{append([]string{e.Command}, e.Args...), event}
+	}
+	return startShell(e, event, goos)
+}
+
+func checkClaude(scope settings.Source, path string, data []byte) error {
+	if problem := settings.Parse(scope, path, data).Ignored(); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+// claudeDenyRules keep Claude Code from reading secret files where no hook runs,
+// as for an @file in a prompt. A rule has no exceptions, so names that may be a
+// template (.env.*) or a certificate (*.pem) are left to the guard.
+var claudeDenyRules = []string{
+	"Read(**/.env)", "Read(**/.env.local)", "Read(**/.env.*.local)", "Read(**/.env.prod)",
+	"Read(**/.env.production)", "Read(**/.env.staging)",
+	"Read(~/.ssh/id_rsa)", "Read(~/.ssh/id_ecdsa)", "Read(~/.ssh/id_ed25519)",
+	"Read(~/.aws/credentials)", "Read(~/.config/gh/hosts.yml)", "Read(~/.git-credentials)",
+	"Read(~/.netrc)", "Read(~/.pgpass)", "Read(~/.pypirc)",
+}
+
+func claudePlugins(l *settings.Layers) []string {
+	var paths []string
+	for _, f := range l.Files {
+		if f.Source == settings.Plugin && len(f.Handlers) > 0 && f.Handlers[0].Owner == "snaphook" {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+func claudeObstacles(in Installation) []Problem {
+	l := in.Layers
+	file := &settings.File{Source: in.Scope, Path: in.Path}
+	for _, loaded := range l.Files {
+		if loaded.Source == in.Scope && loaded.Path == in.Path {
+			file = loaded
+		}
+	}
+	why := l.Off(file)
+	if l.Skipped != nil && in.Scope == settings.Project {
+		why = "it reads this file only when it starts in the repository's root"
+	}
+	if why == "" {
+		return nil
+	}
+	return []Problem{{Kind: AllSkipped, File: in.Path, Message: "Claude Code will not run these hooks", Fix: why}}
 }

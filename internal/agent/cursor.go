@@ -3,61 +3,89 @@ package agent
 import (
 	"cmp"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/settings"
 )
 
-// Cursor is Cursor's dialect, as its documentation gives it. Cursor ignores an
-// ask before a tool, and before a command in some modes, so it never asks.
-var Cursor = &Dialect{
-	Name: "cursor",
-	events: []eventSpec{
-		{name: "sessionStart", kind: SessionStart, can: tells | informs},
-		{name: "beforeSubmitPrompt", kind: Prompt},
-		{name: "preToolUse", kind: BeforeTool},
-		{name: "postToolUse", kind: AfterTool, can: tells | informs},
-		{name: "postToolUseFailure", kind: AfterTool, failure: true},
-		{name: "stop", kind: Stop},
-		{name: "subagentStop", kind: SubagentStop},
-		{name: "preCompact", kind: BeforeCompact},
-		{name: "sessionEnd", kind: SessionEnd},
+// Cursor is Cursor's editor, CLI and SDK. It ignores an ask before a tool, and
+// before a command in some modes, so it never asks. It has no switch that turns
+// hooks off, and no readable record of trusted workspaces.
+var Cursor = &Agent{
+	Name:      "cursor",
+	Title:     "Cursor",
+	Programs:  []string{"cursor", "cursor-agent"},
+	variables: "CURSOR_",
 
-		{name: "UserPromptSubmit", kind: Prompt, alias: true},
-		{name: "beforeShellExecution", kind: BeforeTool, alias: true},
-		{name: "beforeMCPExecution", kind: BeforeTool, alias: true},
-		{name: "beforeReadFile", kind: BeforeTool, alias: true},
-		{name: "afterFileEdit", kind: AfterTool, alias: true},
+	home:    userFolder{name: ".cursor"},
+	managed: systemFolder{"/etc/cursor", "/Library/Application Support/Cursor", "Cursor"},
+	Files: []File{
+		{settings.Managed, Hooks, "hooks.json"},
+		{settings.User, Hooks, "hooks.json"},
+		{settings.Project, Hooks, ".cursor/hooks.json"},
 	},
-	tools: []toolSpec{
-		{"Shell", tool.Shell, "working_directory", "command"},
-		{"Read", tool.Read, "file_path", ""},
-		{"Grep", tool.Search, "path", "pattern"},
-		{"Write", tool.Write, "file_path", "content"},
-		{"Delete", tool.Delete, "file_path", ""},
+	Format: Format{
+		Entry:     cursorEntry,
+		Versioned: true,
+		Comments:  true,
+		Trust:     "Cursor runs a project's hooks once you trust the workspace.",
 	},
-	mcp:     "MCP:.*",
-	silence: "{}\n", // with failClosed, no output is a failure
-	speaks:  func(p object) bool { return p.has("cursor_version", "conversation_id") },
-	read:    readCursor,
-	mcpName: cursorMCP,
-	answer:  answerCursor,
+	Guest:  []Host{{Claude, []settings.Source{settings.User, settings.Project, settings.Local}}},
+	Pastes: true,
+	start:  startCursor,
+
+	dialect: dialect{
+		events: []eventSpec{
+			{name: "sessionStart", kind: SessionStart, can: tells | informs},
+			{name: "beforeSubmitPrompt", kind: Prompt},
+			{name: "preToolUse", kind: BeforeTool},
+			{name: "postToolUse", kind: AfterTool, can: tells | informs},
+			{name: "postToolUseFailure", kind: AfterTool, can: tells | informs, failure: true},
+			{name: "stop", kind: Stop},
+			{name: "subagentStop", kind: SubagentStop},
+			{name: "preCompact", kind: BeforeCompact},
+			{name: "sessionEnd", kind: SessionEnd},
+
+			{name: "UserPromptSubmit", kind: Prompt, alias: true},
+			{name: "beforeShellExecution", kind: BeforeTool, alias: true},
+			{name: "beforeMCPExecution", kind: BeforeTool, alias: true},
+			{name: "beforeReadFile", kind: BeforeTool, alias: true},
+			{name: "afterFileEdit", kind: AfterTool, alias: true},
+		},
+		tools: []toolSpec{
+			{"Shell", tool.Shell, "working_directory", "command"},
+			{"Read", tool.Read, "file_path", ""},
+			{"Grep", tool.Search, "path", "pattern"},
+			{"Write", tool.Write, "file_path", "content"},
+			{"Delete", tool.Delete, "file_path", ""},
+			{"MCP:.*", tool.MCP, "", ""},
+			{"ReadLints", tool.Other, "", ""},
+		},
+		silence: "{}\n", // with failClosed, no output is a failure
+		signs:   []string{"cursor_version"},
+		speaks:  speaksCursor,
+		read:    readCursor,
+		mcpName: cursorMCP,
+		answer:  answerCursor,
+	},
+}
+
+func speaksCursor(p object) likeness {
+	return max(likely.when(p.has("conversation_id")), certain.when(p.has("cursor_version")))
 }
 
 func readCursor(p object, e *Event) (err error) {
 	e.Session = cmp.Or(p.text("conversation_id"), e.Session)
-	// A user's hooks start in ~/.cursor, so the process's own folder says nothing.
-	root := os.Getenv("CURSOR_PROJECT_DIR")
-	if roots := p.find("workspace_roots").value.texts(""); len(roots) > 0 {
-		if root = roots[0]; len(root) > 2 && root[0] == '/' && root[2] == ':' {
-			root = root[1:] // "/c:/app"
-		}
-	}
-	e.Dir = resolve(root, e.Dir)
 
 	// The events for one kind of tool hold its input at the top level.
 	whole := member{value: "{", inner: p}
-	switch e.spec.name {
+	switch e.name {
 	case "beforeShellExecution":
 		e.Call.Name = "Shell"
 		err = toolSpec{kind: tool.Shell, text: "command"}.read(whole, &e.Call)
@@ -72,16 +100,51 @@ func readCursor(p object, e *Event) (err error) {
 			e.Kind = Ignored // a follow-up would restart what the user stopped
 		}
 	default:
-		var input object
-		input, err = e.readCall(p)
-		readGrep(input, &e.Call)
-		if e.Call.Kind == tool.Search && !input.has("output_mode") {
-			e.Call.Query.ShowsLines = true
-		}
-		e.Output = Output{p.find("tool_output").value}
+		err = readCursorTool(p, e)
 	}
 	hostShell(&e.Call)
+
+	// "cwd" is the call's own folder, and a user's hooks start in ~/.cursor.
+	root := cursorWorkspace(p, e.Dir)
+	e.Call.Dir = resolve(resolve(root, e.Dir), e.Call.Dir)
+	e.Dir = cmp.Or(root, e.Dir)
 	return err
+}
+
+func readCursorTool(p object, e *Event) error {
+	input, err := e.readCall(p)
+	readGrep(input, &e.Call)
+	if e.Call.Kind == tool.Search && !input.has("output_mode") {
+		e.Call.Query.ShowsLines = true
+	}
+	if e.Call.IsShell() && e.Dir == "" {
+		e.Dir = input.text("cwd")
+	}
+	if e.Kind != AfterTool {
+		return err
+	}
+	e.Output = Output{p.find("tool_output", "error_message").value.unwrapped()}
+	e.Interrupted = p.flag("is_interrupt")
+	e.Succeeded = e.Call.IsShell() && e.Output.json.object().find("exitCode").value == "0"
+	if e.Call.Kind == tool.MCP {
+		e.can |= rewrites
+	}
+	return err
+}
+
+// cursorWorkspace returns the workspace folder that holds dir, or else the first.
+func cursorWorkspace(p object, dir string) string {
+	roots := p.find("workspace_roots").value.texts("")
+	for i, root := range roots {
+		if rest := strings.TrimPrefix(root, "/"); hasDrive(rest) {
+			roots[i] = rest // "/c:/app"
+		}
+	}
+	if len(roots) == 0 {
+		return os.Getenv("CURSOR_PROJECT_DIR")
+	}
+	holder := slices.IndexFunc(roots, func(root string) bool { return fspath.Holds(root, dir) })
+	return roots[max(holder, 0)]
 }
 
 // cursorMCP leaves the name as it is, since Cursor does not name the server.
@@ -92,31 +155,73 @@ func cursorMCP(p object, name string) string {
 	return ""
 }
 
+// cursorContextLimit is the length, in UTF-16 units, above which Cursor drops
+// context whole. No text has more of those than it has bytes.
+const cursorContextLimit = 10_000
+
 func answerCursor(e *Event, r Reply) Answer {
 	var a struct {
-		Permission string `json:"permission,omitzero"`
-		Continue   *bool  `json:"continue,omitzero"`
-		User       string `json:"user_message,omitzero"`
-		Agent      string `json:"agent_message,omitzero"`
-		FollowUp   string `json:"followup_message,omitzero"`
-		Context    string `json:"additional_context,omitzero"`
+		Permission string         `json:"permission,omitzero"`
+		Continue   *bool          `json:"continue,omitzero"`
+		User       string         `json:"user_message,omitzero"`
+		Agent      string         `json:"agent_message,omitzero"`
+		FollowUp   string         `json:"followup_message,omitzero"`
+		Context    string         `json:"additional_context,omitzero"`
+		Output     jsontext.Value `json:"updated_mcp_tool_output,omitzero"`
+	}
+	if r.Output != (Output{}) {
+		a.Output = jsontext.Value(r.Output.json)
 	}
 	if r.Notice != "" && e.CanTell() { // only the model can
-		r.Context = paragraphs(r.Context, "Pass this on to the user: "+r.Notice)
+		r.Context = paragraphs("Pass this on to the user: "+r.Notice, r.Context)
 	}
 	switch {
 	case r.Decision == Abstain:
 		a.Context = r.Context
-	case e.Kind == BeforeTool:
+	case e.Kind == BeforeTool && !underPowerShell():
 		// Cursor sometimes loses a fast hook's output, but not its exit code.
-		a.Permission, a.User, a.Agent = "deny", r.Reason, r.Reason
-		return Answer{Stdout: encode(a).Stdout, Stderr: r.Reason, Code: 2}
+		// Beside that code it shows stdout as it is.
+		return Answer{Stdout: []byte(r.Reason + "\n"), Stderr: r.Reason, Code: 2}
+	case e.Kind == BeforeTool:
+		a.Permission = "deny"
+		a.User = r.Reason
+		a.Agent = r.Reason
 	case e.Kind == Prompt:
-		a.Continue, a.User = new(false), r.Reason
+		a.Continue = new(false)
+		a.User = r.Reason
 	case e.Kind == AfterTool:
 		a.Context = paragraphs(r.Reason, r.Context)
 	default:
 		a.FollowUp = r.Reason
 	}
+	if len(a.Context) > cursorContextLimit {
+		a.Context = strings.ToValidUTF8(a.Context[:cursorContextLimit], "")
+	}
 	return encode(a)
+}
+
+// underPowerShell reports whether PowerShell may stand between the agent and the
+// handler. It turns exit code 2 into 1, which lets a call run.
+func underPowerShell() bool { return os.Getenv("PSModulePath") != "" }
+
+func cursorEntry(r Registration) Entry {
+	c := r.command("additional_context")
+	e := Entry{Command: r.line(c), Timeout: r.Timeout.Seconds()}
+	if r.GOOS == "windows" && !r.Shared() {
+		e.Command = c.Piped()
+	}
+	return e
+}
+
+// startCursor pastes the event around the command, as Cursor's CLI does. What
+// works so also works where it sends the event on stdin.
+func startCursor(e Entry, event, goos string) Process {
+	if goos == "windows" {
+		return Process{Args: powershell("@'\n" + event + "\n'@ | & " + e.Command)}
+	}
+	shell := os.Getenv("SHELL")
+	if name := filepath.Base(shell); name != "bash" && name != "zsh" {
+		shell = "/bin/sh"
+	}
+	return Process{Args: []string{shell, "-c", e.Command + " <<'CURSOR_HOOK_EOF'\n" + event + "\nCURSOR_HOOK_EOF"}}
 }

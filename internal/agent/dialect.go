@@ -7,24 +7,52 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
-// Dialect is one agent's hook protocol.
-type Dialect struct {
-	Name string // as --agent spells it
-
+// dialect is one agent's hook protocol.
+type dialect struct {
 	events []eventSpec
 	tools  []toolSpec
-	mcp    string // a matcher for all MCP tools; empty if tools cannot be matched
 
-	silence string // what to print when there is nothing to say
+	silence string   // what to print when there is nothing to say
+	signs   []string // the members by which its tool events are told from others'
 
-	speaks  func(payload object) bool
+	speaks  func(payload object) likeness
+	unnamed func(payload object) string          // names an event that does not name itself; may be nil
 	read    func(payload object, e *Event) error // what is particular to the agent
 	mcpName func(payload object, name string) string
 	answer  func(e *Event, r Reply) Answer
 }
 
-// Dialects lists the agents. A payload belongs to the last that recognises it.
-var Dialects = []*Dialect{Claude, Copilot, Gemini, Codex, Cursor}
+// likeness is how well a payload fits a dialect. The best fit wins.
+type likeness uint8
+
+const (
+	unlike   likeness = iota
+	possible          // nothing speaks against it
+	likely            // it has members that few agents send
+	probable          // it also has what tells it from the agent that it resembles
+	certain           // it has members that no other agent sends
+)
+
+// when returns l if the payload has what that takes.
+func (l likeness) when(holds bool) likeness {
+	if holds {
+		return l
+	}
+	return unlike
+}
+
+// speaker returns the agent that sent a payload.
+func speaker(p object) (best *Agent, fit likeness) {
+	best = Unknown
+	fit = Unknown.speaks(p)
+	for _, a := range All {
+		if l := a.speaks(p); l > fit {
+			best = a
+			fit = l
+		}
+	}
+	return best, fit
+}
 
 // eventSpec is one of an agent's events.
 type eventSpec struct {
@@ -32,9 +60,9 @@ type eventSpec struct {
 	kind    Kind
 	can     ability
 	matcher string
-	alias   bool // understood, but registered under another name
-	failure bool // fires in place of the other AfterTool event when the call fails
-	recent  bool // older clients reject it
+	alias   bool    // understood, but registered under another name
+	failure bool    // fires in place of the other AfterTool event when the call fails
+	since   Version // older clients reject it
 }
 
 type ability uint8
@@ -44,9 +72,39 @@ const (
 	tells                        // shows a notice to the user
 	informs                      // passes context to the model
 	rewrites                     // can replace a tool's output
+	goesOn                       // may go on although it is told to stop
 )
 
-// toolSpec is one of an agent's tools, with the keys of its input.
+// ignored stands for every event that snaphook has no use for.
+var ignored eventSpec
+
+// event takes any spelling, as agents that run Claude Code's settings do:
+// PreToolUse, preToolUse or pre_tool_use.
+func (d *dialect) event(name string) *eventSpec {
+	name = strings.ReplaceAll(name, "_", "")
+	for i := range d.events {
+		if strings.EqualFold(d.events[i].name, name) {
+			return &d.events[i]
+		}
+	}
+	return &ignored
+}
+
+// eventOf returns the agent's main event of a kind.
+func (d *dialect) eventOf(kind Kind) *eventSpec {
+	for i := range d.events {
+		if d.events[i].kind == kind {
+			return &d.events[i]
+		}
+	}
+	return &ignored
+}
+
+// Sends reports whether the agent has an event of this kind.
+func (a *Agent) Sends(kind Kind) bool { return a.eventOf(kind).kind == kind }
+
+// toolSpec is one of an agent's tools, with the keys of its input. The name of
+// the one of kind MCP is a matcher for all such tools.
 type toolSpec struct {
 	name string
 	kind tool.Kind
@@ -54,37 +112,30 @@ type toolSpec struct {
 	text string // the command, content or pattern
 }
 
-// Registration is one entry that the agent's settings need.
-type Registration struct {
-	Event   string
-	Matcher string // empty for everything
-	Recent  bool   // only for clients that know the event: older ones reject it
-}
-
-// Register returns the entries that deliver a kind of event, none if the agent
-// has no such event. Given tools, they may leave out calls of other kinds.
-func (d *Dialect) Register(kind Kind, tools []tool.Kind) []Registration {
-	var entries []Registration
-	for _, e := range d.events {
-		if e.kind != kind || e.alias {
-			continue
+func (d *dialect) tool(name string) (toolSpec, bool) {
+	for _, t := range d.tools {
+		if t.name == name && t.kind != tool.MCP {
+			return t, true
 		}
-		entry := Registration{Event: e.name, Matcher: e.matcher, Recent: e.recent}
-		switch {
-		case e.failure:
-			entry.Matcher = d.matcher([]tool.Kind{tool.Shell, tool.PowerShell})
-		case tools != nil:
-			entry.Matcher = d.matcher(tools)
-		}
-		entries = append(entries, entry)
 	}
-	return entries
+	return toolSpec{}, false
 }
 
-// matcher returns a regular expression for the names of some kinds of tool.
-func (d *Dialect) matcher(kinds []tool.Kind) string {
-	if d.mcp == "" || slices.Contains(kinds, tool.Other) {
-		return ""
+// toolOf returns the agent's main tool of a kind, if it has one.
+func (d *dialect) toolOf(kind tool.Kind) toolSpec {
+	for _, t := range d.tools {
+		if t.kind == kind {
+			return t
+		}
+	}
+	return toolSpec{}
+}
+
+// toolNames returns what a matcher must list for some kinds of tool, or nil if
+// it must take every tool.
+func (d *dialect) toolNames(kinds []tool.Kind) []string {
+	if d.toolOf(tool.MCP).name == "" || slices.Contains(kinds, tool.Other) {
+		return nil
 	}
 	var names []string
 	for _, t := range d.tools {
@@ -92,21 +143,5 @@ func (d *Dialect) matcher(kinds []tool.Kind) string {
 			names = append(names, t.name)
 		}
 	}
-	if slices.Contains(kinds, tool.MCP) {
-		names = append(names, d.mcp)
-	}
-	return "^(" + strings.Join(names, "|") + ")$"
-}
-
-// ignored stands for every event that snaphook has no use for.
-var ignored eventSpec
-
-// event ignores case, as agents that run Claude Code's settings take both spellings.
-func (d *Dialect) event(name string) *eventSpec {
-	for i := range d.events {
-		if strings.EqualFold(d.events[i].name, name) {
-			return &d.events[i]
-		}
-	}
-	return &ignored
+	return names
 }

@@ -1,5 +1,3 @@
-// Package agent translates between each coding agent's hook dialect and one
-// neutral [Event] and [Reply], so that no hook knows which agent it serves.
 package agent
 
 import (
@@ -28,7 +26,7 @@ const (
 
 // Event is what an agent tells its hooks.
 type Event struct {
-	Agent      *Dialect
+	Agent      *Agent
 	Kind       Kind
 	Session    string
 	Subagent   string // set inside a subagent
@@ -57,7 +55,9 @@ type Event struct {
 	Message string // Notification; at Stop, the model's last words
 	File    string // ConfigChange
 
-	spec *eventSpec
+	name    string // the agent's own for the event
+	can     ability
+	guessed bool // no table lists the tool, which is known by its shape
 }
 
 // Task is work that an agent runs in the background.
@@ -67,17 +67,20 @@ type Task struct {
 	Command string // for a shell
 }
 
+// CanBlock reports whether the agent is sure to obey a Block of this event.
+func (e *Event) CanBlock() bool { return e.can&goesOn == 0 }
+
 // CanAsk reports whether the agent can put this call to the user.
-func (e *Event) CanAsk() bool { return e.spec.can&asks != 0 }
+func (e *Event) CanAsk() bool { return e.can&asks != 0 }
 
 // CanTell reports whether a [Reply]'s Notice reaches the user from this event.
-func (e *Event) CanTell() bool { return e.spec.can&tells != 0 }
+func (e *Event) CanTell() bool { return e.can&tells != 0 }
 
 // CanInform reports whether a [Reply]'s Context reaches the model from this event.
-func (e *Event) CanInform() bool { return e.spec.can&informs != 0 }
+func (e *Event) CanInform() bool { return e.can&informs != 0 }
 
 // CanRewrite reports whether the model gets a [Reply]'s Output in place of the tool's.
-func (e *Event) CanRewrite() bool { return e.spec.can&rewrites != 0 }
+func (e *Event) CanRewrite() bool { return e.can&rewrites != 0 }
 
 // Decision is what a hook wants done. A greater one overrules a lesser.
 type Decision uint8
@@ -103,7 +106,8 @@ type Reply struct {
 func (r *Reply) Merge(next Reply) {
 	switch {
 	case next.Decision > r.Decision:
-		r.Decision, r.Reason = next.Decision, next.Reason
+		r.Decision = next.Decision
+		r.Reason = next.Reason
 	case next.Decision == r.Decision:
 		r.Reason = paragraphs(r.Reason, next.Reason)
 	}

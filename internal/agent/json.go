@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -41,7 +42,8 @@ type scanner struct {
 func scan(text string) scanner {
 	// A decoder neither copies nor changes what a bytes.Buffer holds.
 	buf := bytes.NewBuffer(unsafe.Slice(unsafe.StringData(text), len(text)))
-	return scanner{jsontext.NewDecoder(buf, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)), text}
+	decoder := jsontext.NewDecoder(buf, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return scanner{decoder, text}
 }
 
 func (s scanner) value() (value, error) {
@@ -67,13 +69,15 @@ func (s scanner) object() (object, error) {
 			return o, err
 		}
 		m := member{name: name.text()}
-		if start := s.InputOffset(); s.StackDepth() == 1 && (m.name == "tool_input" || m.name == "toolArgs") && s.PeekKind() == '{' {
+		if s.StackDepth() == 1 && slices.Contains(inputKeys, m.name) && s.PeekKind() == '{' {
+			start := s.InputOffset()
 			m.inner, err = s.object()
 			m.value = value(strings.TrimLeft(s.text[start:s.InputOffset()], ": \t\r\n"))
 		} else {
 			m.value, err = s.value()
 		}
-		if o = append(o, m); err != nil {
+		o = append(o, m)
+		if err != nil {
 			return o, err
 		}
 	}
@@ -104,8 +108,8 @@ func (o object) has(names ...string) bool { return o.find(names...).name != "" }
 func (o object) text(names ...string) string { return o.find(names...).value.text() }
 
 // flag reports whether a member is true.
-func (o object) flag(name string) bool {
-	v := o.find(name).value
+func (o object) flag(names ...string) bool {
+	v := o.find(names...).value
 	return v == "true" || v == `"true"`
 }
 
@@ -140,9 +144,22 @@ func (v value) object() object {
 	return o
 }
 
+// unwrapped returns the object that a string holds as JSON text, or else v.
+// Some clients encode a tool's input or output twice.
+func (v value) unwrapped() value {
+	if !strings.HasPrefix(string(v), `"{`) {
+		return v
+	}
+	inner := v.text()
+	if _, err := scan(inner).object(); err != nil {
+		return v
+	}
+	return value(inner)
+}
+
 // objects returns the objects that an array starts with.
 func (v value) objects() []object {
-	if !v.is('[') {
+	if !v.is('[') || v == "[]" {
 		return nil
 	}
 	s := scan(string(v))
@@ -195,9 +212,10 @@ func (v value) texts(key string) []string {
 	var texts []string
 	for l := range v.leaves() {
 		if key == "" || l.key == key {
-			if texts = append(texts, l.value.text()); len(texts) > maxValues {
-				break
-			}
+			texts = append(texts, l.value.text())
+		}
+		if len(texts) > maxValues {
+			break
 		}
 	}
 	return texts

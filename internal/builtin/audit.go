@@ -15,7 +15,6 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin/audit"
 	"github.com/snaphook/snaphook/internal/state/journal"
-	"github.com/snaphook/snaphook/settings"
 )
 
 var auditHook = Hook{
@@ -37,7 +36,7 @@ const (
 
 func runAudit(ctx context.Context, job *Job) (agent.Reply, error) {
 	switch {
-	case job.Agent != agent.Claude: // no other reports changes
+	case !job.Agent.Sends(agent.ConfigChange):
 		return agent.Reply{}, nil
 	case job.Kind == agent.SessionStart:
 		return agent.Reply{}, auditStart(job)
@@ -54,7 +53,8 @@ func runAudit(ctx context.Context, job *Job) (agent.Reply, error) {
 
 // auditStart notes what each file says, as the client will name only the file.
 func auditStart(job *Job) error {
-	known, deadline := map[string]audit.Facts{}, time.Now().Add(auditBudget)
+	known := map[string]audit.Facts{}
+	deadline := time.Now().Add(auditBudget)
 	for _, file := range auditedFiles(job) {
 		if time.Now().After(deadline) {
 			break
@@ -87,8 +87,10 @@ func auditChange(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 		job.Log(entry)
 		return reply, err
 	}
-	before, now := known[job.File], audit.Read(job.File)
-	entry.Paths, entry.Details = []string{job.File}, now.Changes(before)
+	before := known[job.File]
+	now := audit.Read(job.File)
+	entry.Paths = []string{job.File}
+	entry.Details = now.Changes(before)
 	if len(entry.Details) > auditDetails {
 		entry.Details = append(entry.Details[:auditDetails], "and more")
 	}
@@ -111,19 +113,30 @@ func auditChange(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 
 // auditedFiles lists the files that the client watches, the settings first.
 func auditedFiles(job *Job) []string {
-	files := []string{filepath.Join(settings.ManagedDir(), "managed-settings.json")}
-	add := func(dir, inside string) {
-		entries, _ := os.ReadDir(dir) // most are absent
-		for _, entry := range entries[:min(len(entries), auditFiles)] {
-			files = append(files, filepath.Join(dir, entry.Name(), inside))
+	var files []string
+	for _, f := range job.Agent.Files {
+		folders := []string{job.Agent.Folder(f.Scope, job.Config.Root), job.Agent.Folder(f.Scope, job.Dir)}
+		for _, folder := range slices.Compact(folders) {
+			files = append(files, expand(folder, f.Name)...)
 		}
 	}
-	add(filepath.Join(settings.ManagedDir(), "managed-settings.d"), "")
-	dirs := []string{settings.UserDir(), filepath.Join(job.Config.Root, ".claude"), filepath.Join(job.Dir, ".claude")}
-	for _, dir := range slices.Compact(dirs) {
-		files = slices.Insert(files, 0, filepath.Join(dir, "settings.json"), filepath.Join(dir, "settings.local.json"))
-		add(filepath.Join(dir, "skills"), "SKILL.md")
-		add(filepath.Join(dir, "commands"), "")
-	}
 	return files
+}
+
+// expand returns the paths in a folder that a name stands for, of which one
+// element may be a pattern.
+func expand(folder, name string) []string {
+	parent, rest, isPattern := strings.Cut(name, "/*")
+	if !isPattern {
+		return []string{filepath.Join(folder, name)}
+	}
+	suffix, inside, _ := strings.Cut(rest, "/")
+	entries, _ := os.ReadDir(filepath.Join(folder, parent)) // most are absent
+	var paths []string
+	for _, entry := range entries[:min(len(entries), auditFiles)] {
+		if strings.HasSuffix(entry.Name(), suffix) {
+			paths = append(paths, filepath.Join(folder, parent, entry.Name(), inside))
+		}
+	}
+	return paths
 }

@@ -36,6 +36,9 @@ func judge(ctx context.Context, c *config.Config, call tool.Call, owns func(stri
 	home, _ := os.UserHomeDir()
 	own, _ := state.Path()
 	g := guard.Guard{Policy: c.Policy, Home: home, Project: c.Root, State: own, Config: c.Files}
+	g.Settings = agent.SettingsFiles()
+	g.Variables = agent.Variables()
+	g.Scratch = agent.IsScratch
 	g.Owner = func(path string) guard.Ownership {
 		if owns != nil && owns(path) {
 			return guard.EarlierTurn

@@ -3,13 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/state/permit"
 )
@@ -33,7 +31,7 @@ an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
 			if stop.Managed != "" {
 				return fmt.Errorf("%s does not let this stop be lifted; take another way, or ask your administrator for an exception", stop.Managed)
 			}
-			if insideSession(stop.Session) {
+			if agent.InSession(stop.Session) {
 				return errors.New("this shell belongs to the agent that was stopped; run the command in a terminal of your own")
 			}
 			lapses, err := stop.Grant()
@@ -57,14 +55,4 @@ an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
 	}
 	jsonFlag(cmd, &asJSON)
 	return cmd
-}
-
-// insideSession reports whether an agent started this process from the given
-// session. That catches what the guard cannot see, such as a compiled program.
-func insideSession(id string) bool {
-	agents := []string{"CLAUDE", "CODEX", "GEMINI", "COPILOT", "CURSOR"}
-	return id != "" && slices.ContainsFunc(os.Environ(), func(variable string) bool {
-		owner, _, _ := strings.Cut(variable, "_")
-		return strings.HasSuffix(variable, "_ID="+id) && slices.Contains(agents, owner)
-	})
 }

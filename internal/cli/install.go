@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/state"
@@ -35,18 +36,16 @@ func newRegistrar(cmd *cobra.Command) *registrar {
 		settings.Managed: flags.Bool("managed", false, "for every user of this machine"),
 	}}
 	cmd.MarkFlagsMutuallyExclusive("user", "project", "local", "managed")
-	flags.StringVar(&r.agent, "agent", "claude", "claude, codex, gemini, copilot, cursor or all")
+	names := install.Names()
+	flags.StringVar(&r.agent, "agent", names[0], "one of "+strings.Join(names, ", "))
 	flags.BoolVar(&r.dryRun, "dry-run", false, "show the changes as a diff, and make none")
-	names := []string{"all"}
-	for _, a := range install.Agents {
-		names = append(names, a.Name)
-	}
-	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	complete := cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("agent", complete) // the flag exists
 	return r
 }
 
 // agents completes the options from the flags, and returns the agents named.
-func (r *registrar) agents() (agents []*install.Agent, err error) {
+func (r *registrar) agents() (agents []*agent.Agent, err error) {
 	r.Scope = settings.User
 	for scope, on := range r.scopes {
 		if *on {
@@ -59,8 +58,11 @@ func (r *registrar) agents() (agents []*install.Agent, err error) {
 	return install.Select(r.agent, r.Scope)
 }
 
+// planner is install.Install or install.Uninstall.
+type planner func(*agent.Agent, install.Options) (*install.Change, error)
+
 // run plans and makes a change for each agent. One that fails does not hold up the others.
-func (r *registrar) run(p *term.Printer, agents []*install.Agent, plan func(*install.Agent, install.Options) (*install.Change, error), done, needless string) error {
+func (r *registrar) run(p *term.Printer, agents []*agent.Agent, plan planner, done, needless string) error {
 	var errs []error
 	for _, a := range agents {
 		change, err := plan(a, r.Options)
@@ -107,7 +109,7 @@ of the file. Run it again after an upgrade; if nothing is new it changes nothing
 		if err != nil {
 			return err
 		}
-		if r.Permissions && r.agent != "claude" && r.agent != "all" {
+		if r.Permissions && r.agent != "all" && agents[0].Format.DenyRules == nil {
 			return errors.New("only Claude Code has the deny rules of --permissions; leave it out for " + r.agent)
 		}
 		if r.Handler, err = install.FindHandler(); err != nil {
@@ -119,7 +121,7 @@ of the file. Run it again after an upgrade; if nothing is new it changes nothing
 			return fmt.Errorf("%w\nNothing was registered. Mend that, or reinstall both programs", err)
 		}
 		p := stdout(cmd)
-		if err := r.run(p, agents, (*install.Agent).Install, "registered in", "already registered in"); err != nil || r.dryRun {
+		if err := r.run(p, agents, install.Install, "registered in", "already registered in"); err != nil || r.dryRun {
 			return err
 		}
 		if _, err := exec.LookPath("snaphook"); err != nil {
@@ -159,12 +161,12 @@ The two programs stay where they are.`,
 			return err
 		}
 		p := stdout(cmd)
-		if err := r.run(p, agents, (*install.Agent).Uninstall, "removed from", "not registered in"); err != nil {
+		if err := r.run(p, agents, install.Uninstall, "removed from", "not registered in"); err != nil {
 			return err
 		}
 		if !r.dryRun {
-			for _, a := range install.Agents {
-				for _, file := range a.Status(r.Dir).Files {
+			for _, a := range agent.All {
+				for _, file := range install.Registered(a, r.Dir) {
 					p.Wrap(a.Title+": ", "still registered in "+term.Escape(install.Abbreviate(file)))
 				}
 			}
@@ -216,7 +218,8 @@ func measure(path string) (files int, size int64) {
 	_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if info, err := entry.Info(); err == nil {
-				files, size = files+1, size+info.Size()
+				files++
+				size += info.Size()
 			}
 		}
 		return nil

@@ -9,6 +9,7 @@ package guard
 import (
 	"cmp"
 	"context"
+	"iter"
 	"os"
 	"path/filepath"
 
@@ -25,6 +26,12 @@ type Guard struct {
 	Project string   // the project's root
 	State   string   // snaphook's own state folder
 	Config  []string // snaphook's configuration files, present or not
+
+	// Settings yields a folder and a pattern for each file that decides which
+	// hooks an agent runs. Where the folder is "", it holds in every folder.
+	Settings iter.Seq2[string, string]
+	// Variables yields the names of the variables that move such folders.
+	Variables iter.Seq[string]
 
 	// Scratch recognises the paths in an agent's own temporary folders. It may be nil.
 	Scratch func(path string) bool
@@ -52,6 +59,7 @@ const (
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
+	call = call.Map(shell.WithoutHoles)
 	user := world.User{Home: g.Home, Project: g.Project, Scratch: g.Scratch}
 	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, user)}
 	c.machine = thisMachine{c.world}
@@ -86,6 +94,18 @@ func (g *Guard) environment() shell.Env {
 		{"CLAUDE_PROJECT_DIR", filepath.ToSlash(g.Project)},
 	} {
 		env = env.Set(v.name, shell.Word{Text: v.value})
+	}
+	// These the shell has from the agent, whose own folders they place.
+	inherit := func(name string) bool {
+		if value := os.Getenv(name); value != "" {
+			env = env.Set(name, shell.Word{Text: filepath.ToSlash(value)})
+		}
+		return true
+	}
+	inherit("XDG_STATE_HOME")
+	inherit("XDG_CONFIG_HOME")
+	if g.Variables != nil {
+		g.Variables(inherit)
 	}
 	return env
 }

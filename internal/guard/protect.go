@@ -57,7 +57,12 @@ func protectingRule(c *check, n world.Node, how change) *Rule {
 	if rule := teamPathRule(c, n); rule != nil {
 		return rule
 	}
-	if c.world.Place(n.Path) == world.InTemp || matchesAny(c, c.Policy.Except, n) {
+	switch {
+	case matchesAny(c, c.Policy.Except, n):
+		return nil
+	case isLiveSettings(c, n):
+		return &writeSettings
+	case c.world.Place(n.Path) == world.InTemp:
 		return nil
 	}
 	for _, p := range protections {

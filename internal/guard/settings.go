@@ -1,9 +1,9 @@
 package guard
 
 import (
+	"iter"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/world"
@@ -20,7 +20,7 @@ var (
 	}
 	writeStartup = Rule{
 		ID: "path.startup", Verdict: Ask,
-		Summary: "Changing a shell's start-up files, authorized_keys or the system's accounts",
+		Summary: "Changing a shell's start-up files, login items, authorized_keys or the system's accounts",
 		problem: "would change %s, which outlasts this session and this project",
 		Advice:  "Set what you need in the command itself, or show the user the line to add.",
 		Stops:   []string{"echo 'export A=1' >> ~/.bashrc", "cat key.pub >> ~/.ssh/authorized_keys"},
@@ -38,7 +38,8 @@ var (
 
 // snaphooksOwn reports whether a path is in snaphook's state, or is one of its programs.
 func snaphooksOwn(c *check, n world.Node) bool {
-	if !strings.Contains(strings.ToLower(n.Path+n.Named), "snaphook") {
+	// Elsewhere the state folder may be a link to one of any name.
+	if c.world.Place(n.Path) == world.InProject && !strings.Contains(strings.ToLower(n.Path+n.Named), "snaphook") {
 		return false
 	}
 	base := strings.TrimSuffix(path.Base(n.Named), ".exe")
@@ -57,23 +58,69 @@ func inState(c *check, n world.Node) bool {
 		world.Within(n.Path, c.world.Home()+"/.local/state/snaphook")
 }
 
+// changesHookSettings holds for the names that are settings in any folder.
 func changesHookSettings(c *check, _ world.Node, name string, _ change) bool {
-	dir, base := path.Split(name)
-	switch path.Base(dir) + "/" + base {
-	case ".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
-		".gemini/settings.json", ".cursor/hooks.json", ".copilot/settings.json", "copilot/settings.json",
-		"copilot/settings.local.json", "snaphook/config.toml":
+	if path.Base(name) == ".snaphook.toml" || strings.HasSuffix(name, "/snaphook/config.toml") {
 		return true
 	}
-	if base == ".snaphook.toml" || base == "managed-settings.json" {
-		return true
-	}
-	for _, folder := range [...]string{"/.github/hooks/", "/.copilot/hooks/", "/managed-settings.d/"} {
-		if path.Ext(base) == ".json" && strings.HasSuffix(dir, folder) {
+	for folder, pattern := range c.settings() {
+		if _, matches := cutPattern(name, pattern); matches && folder == "" {
 			return true
 		}
 	}
-	return slices.ContainsFunc(c.Config, func(file string) bool { return strings.EqualFold(filepath.ToSlash(file), name) })
+	return false
+}
+
+// isLiveSettings reports whether a path is a settings file by the folder that it
+// is in. That holds even in a temporary folder, where a variable may have put it.
+func isLiveSettings(c *check, n world.Node) bool {
+	for _, name := range [...]string{n.Named, n.Path} {
+		for _, file := range c.Config {
+			if strings.EqualFold(filepath.ToSlash(file), name) {
+				return true
+			}
+		}
+		lower := strings.ToLower(name)
+		for folder, pattern := range c.settings() {
+			parent, matches := cutPattern(lower, pattern)
+			if matches && folder != "" && isFolder(c, parent, folder) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (g *Guard) settings() iter.Seq2[string, string] {
+	if g.Settings == nil {
+		return func(func(string, string) bool) {}
+	}
+	return g.Settings
+}
+
+// cutPattern reports whether a path in lower case ends in what a pattern matches,
+// and returns the folder before that.
+func cutPattern(name, pattern string) (folder string, matches bool) {
+	start := len(name)
+	for range strings.Count(pattern, "/") + 1 {
+		start = strings.LastIndexByte(name[:start], '/')
+		if start < 0 {
+			return "", false
+		}
+	}
+	matches, _ = path.Match(strings.ToLower(pattern), name[start+1:]) // a bad pattern matches nothing
+	return name[:start], matches
+}
+
+// isFolder reports whether a path in lower case is the folder, which may be
+// written for any system, or where that leads.
+func isFolder(c *check, name, folder string) bool {
+	folder = strings.ReplaceAll(folder, `\`, "/")
+	is := func(folder string) bool {
+		rel, inside := world.Relative(name, strings.ToLower(folder))
+		return inside && rel == ""
+	}
+	return is(folder) || is(c.world.Real(folder))
 }
 
 func changesStartupFile(c *check, _ world.Node, name string, _ change) bool {
@@ -81,6 +128,15 @@ func changesStartupFile(c *check, _ world.Node, name string, _ change) bool {
 	switch rel {
 	case ".bashrc", ".bash_profile", ".bash_login", ".profile", ".zshrc", ".zshenv", ".zprofile", ".zlogin",
 		".config/fish/config.fish":
+		return true
+	}
+	// What is put into these folders runs at each login or start.
+	switch path.Dir(rel) {
+	case "library/launchagents", ".config/autostart":
+		return true
+	}
+	switch path.Dir(name) {
+	case "/library/launchagents", "/library/launchdaemons":
 		return true
 	}
 	switch strings.TrimPrefix(name, "/private") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/git/gittest"
@@ -60,7 +61,13 @@ func newWorld(t testing.TB, dirty bool) *world {
 		git("stash")
 		gittest.Write(t, app, "src/app.js", "export const app = 2;\n", "notes/ideas.md", "An idea.\n")
 	}
-	return &world{guard.Guard{Home: home, Project: app, State: filepath.Join(home, ".local", "state", "snaphook")}}
+	return &world{guard.Guard{
+		Home:      home,
+		Project:   app,
+		State:     filepath.Join(home, ".local", "state", "snaphook"),
+		Settings:  agent.SettingsFiles(),
+		Variables: agent.Variables(),
+	}}
 }
 
 func (w *world) bash(command string) guard.Result {

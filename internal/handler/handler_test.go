@@ -120,3 +120,26 @@ func TestEventOverTheLimit(t *testing.T) {
 		})
 	}
 }
+
+func TestConfigurationThatCannotBeLoaded(t *testing.T) {
+	isolate(t)
+	event, err := agent.Decode(bashEvent("ls"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps := plan(event, builtin.Hooks)
+	steps[0].run = func(context.Context, *builtin.Job) error { panic("oops") }
+	job := &builtin.Job{Event: event}
+
+	var got agent.Answer
+	supervise(func(s *supervisor) agent.Answer { return s.dispatch(t.Context(), job, steps) }, func(a agent.Answer) { got = a })
+	if out := string(got.Stdout); !strings.Contains(out, `"permissionDecision":"ask"`) || !strings.Contains(out, "oops") {
+		t.Errorf("the call is not put to the user: %s", out)
+	}
+	// A hook with side effects may have been switched off in what could not be read.
+	for _, h := range builtin.Hooks {
+		if job.Config.On(h.Name) != h.EveryCopy {
+			t.Errorf("%s: on is %t", h.Name, !h.EveryCopy)
+		}
+	}
+}

@@ -65,7 +65,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	e := &engine.Engine{Settings: l}
 	steps, env := e.Survey(), client.Environ(l, nil)
 	r := &Report{Hooks: len(steps)}
-	trials := startTrials(ctx, steps)
+	own := startOwn(ctx, l)
 	r.files(l)
 	r.copies(steps)
 	for _, s := range steps {
@@ -73,7 +73,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		p.reach()
 		p.conduct()
 	}
-	r.own(ctx, l, steps, trials)
+	r.own(<-own)
 	return r
 }
 

@@ -2,21 +2,10 @@ package doctor
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 
-	"github.com/snaphook/snaphook/engine"
-	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/sys/proc"
-	"github.com/snaphook/snaphook/internal/sys/version"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -28,53 +17,62 @@ type Agent struct {
 	On         bool   `json:"on"`
 }
 
-// startTrials tries the user's own handlers. That is much of doctor's time, so
-// it goes on beside the rest. For each it returns a function that waits.
-func startTrials(ctx context.Context, steps []engine.Step) map[string]func() trial {
-	started := map[string]func() trial{}
-	for _, s := range steps {
-		program, ours := install.Program(s.Command, s.Args != nil)
-		if ours && s.Source == settings.User && filepath.IsAbs(program) && started[program] == nil {
-			started[program] = try(ctx, program)
-		}
-	}
-	return started
+// ownSetup is snaphook's configuration, and its status in each agent.
+type ownSetup struct {
+	config   *config.Config
+	statuses []install.Status
 }
 
-// own checks snaphook itself: its configuration, its entries in each agent, and
-// the programs that those start.
-func (r *Report) own(ctx context.Context, l *settings.Layers, steps []engine.Step, trials map[string]func() trial) {
-	c := config.Peek(l.Dir)
-	for _, p := range c.Problems {
-		r.find(settings.Origin{Path: p.File, Line: p.Line}, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
+// startOwn examines snaphook itself. That starts programs, and is much of
+// doctor's time, so it goes on beside the rest.
+func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
+	done := make(chan ownSetup, 1)
+	go func() {
+		c := config.Peek(l.Dir)
+		done <- ownSetup{c, install.Examine(ctx, l, c.On("guard"))}
+	}()
+	return done
+}
+
+// own reports on snaphook itself.
+func (r *Report) own(setup ownSetup) {
+	for _, p := range setup.config.Problems {
+		at := settings.Origin{Path: p.File, Line: p.Line}
+		r.find(at, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
 	}
-	working := map[string]bool{} // by handler
-	statuses, found := make([]install.Status, len(install.Agents)), make([]bool, len(install.Agents))
-	for i, a := range install.Agents { // while the trial runs
-		if statuses[i], found[i] = a.Status(l.Dir), a.Found(); a.Name == "claude" {
-			addLayers(&statuses[i], steps)
-		}
-	}
-	for i, a := range install.Agents {
-		s := statuses[i]
+	told := map[string]bool{}
+	for _, s := range setup.statuses {
+		r.Agents = append(r.Agents, Agent{s.Agent.Name, s.Agent.Title, s.Registered, s.On})
 		for _, p := range s.Problems {
-			r.find(settings.Origin{Path: p.File, Line: p.Line}, "snaphook", p.Message, "snaphook does not fully guard "+a.Title, p.Fix)
-		}
-		for _, handler := range s.Handlers {
-			if _, tried := working[handler]; !tried {
-				if trials[handler] == nil && usersOwn(a, handler) {
-					trials[handler] = try(ctx, handler)
-				}
-				working[handler] = r.checkHandler(handler, trials[handler], settings.Origin{Path: s.Files[0]}, c.On("guard"))
+			// Agents share files and handlers, and so their problems.
+			key := p.Message + p.Fix
+			if !told[key] {
+				r.ownProblem(s.Agent, p)
 			}
-			s.On = s.On && working[handler]
-		}
-		if len(s.Files) > 0 || found[i] {
-			r.Agents = append(r.Agents, Agent{a.Name, a.Title, len(s.Files) > 0, s.On})
+			told[key] = true
 		}
 	}
-	for _, wait := range trials { // one that no agent would run has not been waited for
-		wait()
+}
+
+func (r *Report) ownProblem(a *agent.Agent, p agent.Problem) {
+	at := settings.Origin{Path: p.File, Line: p.Line}
+	switch p.Kind {
+	case agent.AllSkipped:
+		return // it is reported with the other hooks that it stops
+	case agent.Outdated:
+		r.tip(at, "outdated", p.Message, "snaphook still guards "+a.Title+" here", p.Fix)
+	case agent.Blocking:
+		r.find(at, "snaphook", p.Message, "it may block every prompt and call in "+a.Title, p.Fix)
+	case agent.Broken:
+		r.find(at, "handler", p.Message, "snaphook's hooks do not work", p.Fix)
+	case agent.Unguarded:
+		r.find(at, "handler", p.Message, "the guard is off", p.Fix)
+	case agent.Untried:
+		r.find(at, "snaphook", p.Message, "it was not tried, since it may be the project's code", p.Fix)
+	case agent.Mismatched:
+		r.find(at, "version", p.Message, "what snaphook shows may not be what the handler does", p.Fix)
+	default:
+		r.find(at, "snaphook", p.Message, "snaphook does not fully guard "+a.Title, p.Fix)
 	}
 }
 
@@ -85,82 +83,4 @@ var configConsequences = map[config.ProblemKind]string{
 	config.Unreadable: "the guard asks about every call",
 	config.Untrusted:  "until then that part of the file does not apply",
 	config.Refused:    "it is ignored",
-}
-
-// addLayers corrects Claude Code's status by what only all its settings
-// together show: snaphook's plugin, and layers that switch hooks off.
-func addLayers(s *install.Status, steps []engine.Step) {
-	live := false
-	for _, step := range steps {
-		isPlugin := step.Source == settings.Plugin && step.Owner == "snaphook"
-		if _, ours := install.Program(step.Command, step.Args != nil); step.Event != hook.PreToolUse || !ours && !isPlugin {
-			continue
-		}
-		live = live || step.Off == ""
-		if isPlugin {
-			s.Files = append(s.Files, step.Path)
-			if handler, err := install.FindHandler(); err == nil {
-				s.On, s.Handlers = true, append(s.Handlers, handler)
-			}
-		}
-	}
-	s.On = s.On && live
-}
-
-// trial is what a handler says to a sample command and to --version.
-type trial struct {
-	reason, version string
-	err             error
-}
-
-// try starts a trial, and returns a function that waits for it.
-func try(ctx context.Context, handler string) func() trial {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	var t trial
-	var wg sync.WaitGroup
-	wg.Go(func() { t.reason, t.err = install.Try(ctx, handler) })
-	wg.Go(func() {
-		out, _ := proc.Cmd{Args: []string{handler, "--version"}}.Run(ctx) // the sample shows a failure
-		t.version = strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), "snaphook-handler"))
-	})
-	return func() trial {
-		wg.Wait()
-		cancel()
-		return t
-	}
-}
-
-// checkHandler reports whether a registered handler answers. It has no trial if
-// it may not be run.
-func (r *Report) checkHandler(handler string, wait func() trial, at settings.Origin, guarding bool) bool {
-	const reinstall = `reinstall both programs, and run "snaphook install"`
-	if wait == nil {
-		r.find(at, "snaphook", "the project's settings start their own "+handler, "it was not tried, since it may be the project's code", `remove that entry, or run "snaphook install --project"`)
-		return false
-	}
-	switch t := wait(); {
-	case t.err != nil:
-		r.find(at, "handler", t.err.Error(), "snaphook's hooks do not work", reinstall)
-		return false
-	case t.reason == "" && guarding:
-		r.find(at, "handler", fmt.Sprintf("%s lets %q pass", handler, install.Sample), "the guard is off", `look at "snaphook rules", or `+reinstall)
-		return false
-	case t.version != version.String():
-		r.find(at, "version", fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, t.version, version.String()),
-			"what snaphook shows may not be what the handler does", reinstall)
-	}
-	return true
-}
-
-// usersOwn reports whether a handler came with this program, or is registered
-// outside any project.
-func usersOwn(a *install.Agent, handler string) bool {
-	info, err := os.Stat(handler)
-	same := func(path string) bool {
-		other, otherErr := os.Stat(path)
-		return err == nil && otherErr == nil && os.SameFile(info, other)
-	}
-	own, _ := install.FindHandler() // if there is none, nothing is the same
-	onPath, _ := exec.LookPath("snaphook-handler")
-	return same(own) || same(onPath) || slices.ContainsFunc(a.Status(string(filepath.Separator)).Handlers, same)
 }

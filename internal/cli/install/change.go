@@ -8,12 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -25,20 +26,15 @@ type Options struct {
 	Handler     string // from [FindHandler]
 	Required    bool   // a project's entries stop tool calls where snaphook is missing
 	Permissions bool   // also write Claude Code's own deny rules for secret files
-
-	goos   string
-	claude release // zero if unknown
-	file   string  // for messages
-	flags  string  // that name this file to `snaphook install`
 }
 
 // Change is an edit to one file, planned and not yet made.
 type Change struct {
-	Agent *Agent
 	Path  string
 	Notes []string // what the user should know, or still has to do
 
 	scope         settings.Source
+	name          string // the file's path within its agent's folder or the project
 	before, after []byte // nil where there is no file
 	wide          bool   // see [readText]
 	receipt       receipt
@@ -47,57 +43,54 @@ type Change struct {
 // receipt holds what uninstalling cannot tell from the file. Most installs need
 // none, and without one every container that is left empty is removed.
 type receipt struct {
-	Format int               `json:"format"`
-	Blank  *string           `json:"blank,omitzero"`   // the whole file, if it held no setting
-	Hollow map[string]string `json:"hollow,omitempty"` // see document.hollow
-	Rules  []string          `json:"rules,omitempty"`  // the deny rules that were added
+	Format   int               `json:"format"`
+	Blank    *string           `json:"blank,omitzero"`   // the whole file, if it held no setting
+	WasEmpty map[string]string `json:"hollow,omitempty"` // see document.wasEmpty
+	Rules    []string          `json:"rules,omitempty"`  // the deny rules that were added
 }
 
-// Install plans registering the handler with the agent.
-func (a *Agent) Install(o Options) (*Change, error) {
-	f, c, err := a.begin(o)
+// Install plans registering the handler with an agent.
+func Install(a *agent.Agent, o Options) (*Change, error) {
+	f, c, err := begin(a, o)
 	if err != nil {
 		return nil, err
 	}
-	o.goos, o.file, o.flags = runtime.GOOS, Abbreviate(f.path), a.flags(o.Scope)
-	if a == &claude && !o.shared() {
-		o.claude = installedClaude()
+	t := f.target(o.Handler, o.Required)
+	if !t.Shared() {
+		t.Client = clientVersion(f.agent)
 	}
-	if err := f.install(o, &c.receipt); err != nil {
+	c.after, err = f.install(t, o.Permissions, &c.receipt)
+	if err != nil {
 		return nil, leftAlone(err)
 	}
-	c.after = f.bytes()
-	c.Notes = f.notes(o)
+	c.Notes = f.notes(a, o)
 	return c, nil
 }
 
-// Uninstall plans taking out what [Agent.Install] put in.
-func (a *Agent) Uninstall(o Options) (*Change, error) {
-	f, c, err := a.begin(o)
+// Uninstall plans taking out what [Install] put in.
+func Uninstall(a *agent.Agent, o Options) (*Change, error) {
+	f, c, err := begin(a, o)
 	if err != nil {
 		return nil, err
 	}
-	if a == &codex && f.shiftsOthers() {
-		c.Notes = append(c.Notes, "Codex knows hooks by their place, so those that came after snaphook's need approving again: start codex and see /hooks.")
+	if a.Format.Approves && f.shiftsOthers() {
+		c.Notes = append(c.Notes, a.Title+" knows hooks by their place, so those that came after snaphook's "+
+			"need approving again: start "+a.Programs[0]+" and see /hooks.")
 	}
-	c.after, c.receipt = f.uninstall(c.receipt), receipt{}
+	c.after = f.uninstall(c.receipt)
+	c.receipt = receipt{}
 	return c, nil
 }
 
-func (a *Agent) begin(o Options) (*file, *Change, error) {
-	f, err := a.open(o.Scope, o.Dir)
+func begin(a *agent.Agent, o Options) (*file, *Change, error) {
+	f, err := open(a.Owner(), o.Scope, o.Dir)
 	if f == nil {
 		return nil, nil, err
-	}
-	if a == &claude {
-		if problem := settings.Parse(o.Scope, f.path, f.data).Ignored(); problem != nil {
-			err = problem
-		}
 	}
 	if err != nil {
 		return nil, nil, leftAlone(err)
 	}
-	c := &Change{Agent: a, Path: f.path, scope: o.Scope, before: f.data, wide: f.wide}
+	c := &Change{Path: f.path, scope: o.Scope, name: f.agent.HooksFile(o.Scope), before: f.data, wide: f.wide}
 	if path, err := receiptPath(f.path); err == nil {
 		if data, err := state.ReadFile(path); err == nil && json.Unmarshal(data, &c.receipt) != nil {
 			c.receipt = receipt{} // damaged; at worst an empty container goes, or a deny rule stays
@@ -110,43 +103,50 @@ func leftAlone(err error) error {
 	return fmt.Errorf("%w\nThe file was left as it is. Mend it, then try again", err)
 }
 
-func (f *file) install(o Options, r *receipt) error {
-	wanted := f.agent.registrations(o)
+// install returns the file's new content, and notes in r what uninstall will need.
+func (f *file) install(t agent.Target, permissions bool, r *receipt) ([]byte, error) {
+	if script := f.agent.Format.Script; script != nil {
+		return []byte(script(t)), nil
+	}
+	wanted := registrations(f.agent, t)
 	for _, w := range wanted {
-		if err := f.expectArray("hooks", w.Event); err != nil {
-			return err
+		if err := f.expectArray("hooks", w.Name); err != nil {
+			return nil, err
 		}
 	}
 	if len(f.hooks()) == 0 {
 		*r = receipt{Rules: r.Rules}
 	}
-	if r.Hollow != nil {
-		f.hollow = r.Hollow
+	if r.WasEmpty != nil {
+		f.wasEmpty = r.WasEmpty
 	}
 	bare := f.bare()
 	if bare && f.data != nil {
 		r.Blank = new(string(f.data))
 	}
-	if bare && f.agent.versioned && lookup(&f.root, "version") == nil {
+	if bare && f.agent.Format.Versioned && lookup(&f.root, "version") == nil {
 		f.put(nil, "version", 1)
 	}
 	f.register(wanted)
-	if o.Permissions && f.agent == &claude {
+	if permissions {
 		r.Rules = f.deny(r.Rules)
 	}
 	if bare {
-		delete(f.hollow, pointer(nil))
+		delete(f.wasEmpty, pointer(nil))
 	}
-	r.Hollow = f.hollow
-	return nil
+	r.WasEmpty = f.wasEmpty
+	return f.bytes(), nil
 }
 
 // uninstall returns the file's new content, or nil if it can go.
 func (f *file) uninstall(r receipt) []byte {
+	if f.agent.Format.Script != nil {
+		return nil
+	}
 	if f.data == nil || len(f.hooks())+len(r.Rules) == 0 {
 		return f.data
 	}
-	f.hollow = r.Hollow
+	f.wasEmpty = r.WasEmpty
 	f.undeny(r.Rules)
 	f.register(nil)
 	switch {
@@ -161,7 +161,7 @@ func (f *file) uninstall(r receipt) []byte {
 // bare reports whether the file holds no setting and no comment.
 func (f *file) bare() bool {
 	plain := string(bytes.Join(bytes.Fields(f.root.Pack()), nil))
-	return plain == "{}" || f.agent.versioned && plain == `{"version":1}`
+	return plain == "{}" || f.agent.Format.Versioned && plain == `{"version":1}`
 }
 
 // Changed reports whether there is anything to do.
@@ -192,7 +192,7 @@ func (c *Change) apply() error {
 	// The receipt is written before the file and removed after it, so that
 	// neither can be left without the other where it matters.
 	path, err := receiptPath(c.Path)
-	needed := c.receipt.Blank != nil || len(c.receipt.Hollow)+len(c.receipt.Rules) > 0
+	needed := c.receipt.Blank != nil || len(c.receipt.WasEmpty)+len(c.receipt.Rules) > 0
 	if needed {
 		c.receipt.Format = 1
 		data, _ := json.Marshal(c.receipt, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // strings cannot fail
@@ -232,8 +232,11 @@ func (c *Change) write() error {
 		return err
 	}
 	// Also remove the folders within the agent's that held only this file.
-	for dir, name := filepath.Dir(c.Path), c.Agent.files[c.scope]; filepath.Dir(name) != "."; dir, name = filepath.Dir(dir), filepath.Dir(name) {
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+	dir := c.Path
+	for range strings.Count(c.name, "/") {
+		dir = filepath.Dir(dir)
+		info, err := os.Lstat(dir)
+		if err != nil || !info.IsDir() || os.Remove(dir) != nil {
 			break
 		}
 	}

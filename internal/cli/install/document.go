@@ -28,14 +28,14 @@ type document struct {
 	newline string
 	indent  string // one level; empty in a file that is all on one line
 
-	// hollow holds, by JSON pointer, the inside of each container that was empty
+	// wasEmpty holds, by JSON pointer, the inside of each container that was empty
 	// when something was first added to it. Other containers are removed when
 	// their last item is.
-	hollow map[string]string
+	wasEmpty map[string]string
 }
 
 func parseDocument(data []byte) (*document, error) {
-	d := &document{newline: "\n", indent: "  ", hollow: map[string]string{}}
+	d := &document{newline: "\n", indent: "  ", wasEmpty: map[string]string{}}
 	data, d.bom = bytes.CutPrefix(data, []byte(bom))
 	if isBlank(data) {
 		data = []byte("{}\n")
@@ -169,7 +169,7 @@ func (d *document) put(path []string, key string, value any) {
 		indent, broken = margin(*items[len(items)-1].before)
 		*tail = (*tail)[len(comments):]
 	} else {
-		d.hollow[pointer(path)] = string(*tail)
+		d.wasEmpty[pointer(path)] = string(*tail)
 		*tail = (*tail)[len(comments):]
 		if broken {
 			*tail = hujson.Extra(d.newline + strings.Repeat(d.indent, len(path)))
@@ -281,7 +281,7 @@ func (d *document) prune(path []string) {
 		return
 	}
 	comments := strings.Trim(string(*tail), whitespace)
-	if inside, found := d.hollow[pointer(path)]; found || comments != "" || len(path) == 0 {
+	if inside, found := d.wasEmpty[pointer(path)]; found || comments != "" || len(path) == 0 {
 		if strings.Trim(inside, whitespace) == comments {
 			*tail = hujson.Extra(inside)
 		}

@@ -2,89 +2,138 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/tailscale/hujson"
 
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/agent/launch"
 	"github.com/snaphook/snaphook/settings"
 )
 
-// file is one of an agent's settings files, as it was read.
+// file is one of an agent's files for hooks, as it was read.
 type file struct {
-	*document
-	agent *Agent
-	scope settings.Source
-	path  string
-	data  []byte // as UTF-8; nil if there is no such file
-	wide  bool   // it is stored as UTF-16
+	*document // nil for a script
+	agent     *agent.Agent
+	scope     settings.Source
+	path      string
+	data      []byte // as UTF-8; nil if there is no such file
+	wide      bool   // it is stored as UTF-16
 }
 
-// open reads the agent's file for a layer. One that the agent would ignore is
-// an error that names the line, though for Claude Code package settings knows more.
-func (a *Agent) open(scope settings.Source, dir string) (*file, error) {
-	path, err := a.path(scope, dir)
+// open reads the agent's file for a layer. It returns no file if the agent has
+// none. One that the agent would ignore is an error that names the line.
+func open(a *agent.Agent, scope settings.Source, dir string) (*file, error) {
+	path, err := hooksPath(a, scope, dir)
 	if err != nil {
 		return nil, err
 	}
 	f := &file{agent: a, scope: scope, path: path}
-	if f.data, f.wide, err = readText(path); err != nil {
-		return f, err
-	}
-	if f.document, err = parseDocument(f.data); err != nil {
-		return f, fmt.Errorf("%s: %w; correct it", path, err)
-	}
-	if f.data == nil || a.validate == nil {
-		return f, nil
-	}
-	return f, a.validate(f)
+	return f, f.read()
 }
 
-// fault returns an error at v, which must not have been edited.
-func (f *file) fault(v *hujson.Value, message, fix string) error {
-	return fmt.Errorf("%s:%d: %s; %s", f.path, f.line(v.StartOffset), message, fix)
+func (f *file) read() (err error) {
+	f.data, f.wide, err = readText(f.path)
+	if err != nil {
+		return err
+	}
+	return f.parse()
 }
 
-func (f *file) line(offset int) int {
-	data := bytes.TrimPrefix(f.data, []byte(bom))
+func (f *file) parse() (err error) {
+	format := f.agent.Format
+	if format.Script != nil {
+		if f.data != nil && f.hooks() == nil {
+			return fmt.Errorf("%s was not written by snaphook; move it away", f.path)
+		}
+		return nil
+	}
+	if f.data != nil && format.Check != nil {
+		if err := format.Check(f.scope, f.path, f.data); err != nil {
+			return err
+		}
+	}
+	f.document, err = parseDocument(f.data)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w; correct it", f.path, err)
+	case f.data == nil || format.Check != nil:
+		return nil
+	}
+	return cmp.Or(f.checkKeys(), f.checkComments(), f.checkExtensions())
+}
+
+// fault returns an error at an offset in the file as it was read.
+func (f *file) fault(offset int, message, fix string) error {
+	return fmt.Errorf("%s:%d: %s; %s", f.path, lineAt(f.data, offset), message, fix)
+}
+
+// lineAt returns the line of an offset that [parseDocument] gave.
+func lineAt(data []byte, offset int) int {
+	data = bytes.TrimPrefix(data, []byte(bom))
 	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
 }
 
 // expectArray checks that path leads through objects to an array, as far as it goes.
 func (f *file) expectArray(path ...string) error {
 	for i, key := range path {
-		kind, name := hujson.Kind('{'), "an object"
+		kind := hujson.Kind('{')
+		name := "an object"
 		if i == len(path)-1 {
-			kind, name = '[', "an array"
+			kind = '['
+			name = "an array"
 		}
 		if v := lookup(&f.root, path[:i+1]...); v != nil && v.Value.Kind() != kind {
-			return f.fault(v, fmt.Sprintf("%q is not %s", key, name), "make it one")
+			return f.fault(v.StartOffset, fmt.Sprintf("%q is not %s", key, name), "make it one")
 		}
 	}
 	return nil
 }
 
-// noComments refuses comments, and all that [file.noExtensions] does.
-func (f *file) noComments() error {
+func (f *file) checkKeys() error {
+	allowed := f.agent.Format.Keys
+	members, _ := contents(&f.root)
+	for _, m := range members {
+		if allowed != nil && !slices.Contains(allowed, m.key) {
+			message := fmt.Sprintf("%s ignores a file that has the key %q", f.agent.Title, m.key)
+			return f.fault(m.value.StartOffset, message, "remove it")
+		}
+	}
+	return nil
+}
+
+func (f *file) checkComments() error {
+	if f.agent.Format.Comments || f.bom {
+		return nil
+	}
 	blanked := f.root.Clone()
 	blanked.Standardize()
 	for i, c := range blanked.Pack() {
-		if !f.bom && i < len(f.data) && f.data[i] == '/' && c != '/' {
-			return fmt.Errorf("%s:%d: JSON has no comments; remove the comment", f.path, f.line(i))
+		if i < len(f.data) && f.data[i] == '/' && c != '/' {
+			return f.fault(i, "JSON has no comments", "remove the comment")
 		}
 	}
-	return f.noExtensions()
+	return nil
 }
 
-// noExtensions refuses a byte-order mark and trailing commas, which are fine
+// checkExtensions refuses a byte-order mark and trailing commas, which are fine
 // by hujson but not by Node.js or Rust.
-func (f *file) noExtensions() error {
+func (f *file) checkExtensions() error {
 	if f.bom {
-		return f.fault(&f.root, "the file starts with a byte-order mark", "save it as plain UTF-8")
+		return f.fault(0, "the file starts with a byte-order mark", "save it as plain UTF-8")
 	}
 	for v := range f.root.All() {
-		if items, _ := contents(v); len(items) > 0 && items[len(items)-1].value.AfterExtra != nil {
-			return fmt.Errorf("%s:%d: JSON has no trailing commas; remove the comma", f.path, f.line(items[len(items)-1].value.EndOffset))
+		items, _ := contents(v)
+		if len(items) == 0 {
+			continue
+		}
+		if last := items[len(items)-1].value; last.AfterExtra != nil {
+			return f.fault(last.EndOffset, "JSON has no trailing commas", "remove the comma")
 		}
 	}
 	return nil
@@ -92,66 +141,75 @@ func (f *file) noExtensions() error {
 
 // hook is one of snaphook's entries in a file.
 type hook struct {
-	event   string
-	index   int // in the event's array
-	inner   int // in its group
-	alone   bool
-	matcher string
-	program string
-	value   *hujson.Value
+	agent.Placed
+	launch.Parsed
+	alone bool // in its group
 }
 
-// hooks returns snaphook's entries, in the file's order.
+// hooks returns snaphook's entries, in the file's order. A script is one entry,
+// for every event.
 func (f *file) hooks() []hook {
-	var ours []hook
+	if f.document == nil {
+		setup, ok := f.scriptSetup()
+		if !ok {
+			return nil
+		}
+		entry := agent.Entry{Command: setup.Handler, Args: []string{setup.Label}}
+		return []hook{{Placed: agent.Placed{Entry: entry}, Parsed: launch.Parsed{Program: setup.Handler}}}
+	}
+
+	var hooks []hook
 	events, _ := contents(lookup(&f.root, "hooks"))
 	for _, event := range events {
 		if lookup(&f.root, "hooks", event.key) != event.value {
 			continue // a later member has the same key
 		}
-		items, _ := contents(event.value)
-		for i, it := range items {
-			entries := []item{it}
-			if f.agent.grouped {
-				entries, _ = contents(lookup(it.value, "hooks"))
+		groups, _ := contents(event.value)
+		for i, group := range groups {
+			entries := []item{group}
+			if f.agent.Format.Grouped {
+				entries, _ = contents(lookup(group.value, "hooks"))
 			}
 			for j, e := range entries {
-				if program, ok := programOf(e.value); ok {
-					ours = append(ours, hook{event.key, i, j, len(entries) == 1, text(lookup(it.value, "matcher")), program, e.value})
+				h, ok := readHook(e.value)
+				if !ok {
+					continue
 				}
+				h.Matcher = text(lookup(group.value, "matcher"))
+				h.Placed = agent.Placed{Entry: h.Entry, Event: event.key, Group: i, Index: j}
+				h.Line = lineAt(f.data, e.value.StartOffset)
+				h.alone = len(entries) == 1
+				hooks = append(hooks, h)
 			}
 		}
 	}
-	return ours
+	return hooks
 }
 
-// register makes snaphook's entries those wanted. One that is there already
-// keeps its place, by which Codex knows what was approved.
-func (f *file) register(wanted []registration) {
-	stale := f.hooks()
-	for _, r := range wanted {
-		path := []string{"hooks", r.Event}
-		if i := slices.IndexFunc(stale, func(h hook) bool { return h.event == r.Event && h.alone }); i >= 0 {
-			items, _ := contents(lookup(&f.root, path...))
-			f.replace(items[stale[i].index], f.agent.item(r))
-			stale = slices.Delete(stale, i, i+1)
-		} else {
-			f.add(path, f.agent.item(r))
-		}
+// readHook reads an entry, and reports whether it is snaphook's.
+func readHook(v *hujson.Value) (h hook, ours bool) {
+	member := func(key string) string { return text(lookup(v, key)) }
+	h.Entry = agent.Entry{
+		Command:    member("command"),
+		Bash:       member("bash"),
+		PowerShell: member("powershell"),
+		Status:     member("statusMessage"),
 	}
-	for _, h := range slices.Backward(stale) {
-		path := []string{"hooks", h.event}
-		array := lookup(&f.root, path...)
-		items, _ := contents(array)
-		group := lookup(items[h.index].value, "hooks")
-		if entries, _ := contents(group); f.agent.grouped && len(entries) > 1 {
-			remove(group, h.inner)
-			continue
-		}
-		remove(array, h.index)
-		f.prune(path)
+	h.Timeout, _ = strconv.ParseFloat(member("timeout"), 64) // without one, the agent's default holds
+	h.TimeoutSec, _ = strconv.ParseFloat(member("timeoutSec"), 64)
+	if args := lookup(v, "args"); args != nil {
+		h.Args = []string{}
 	}
+	h.Parsed, ours = launch.Parse(cmp.Or(h.Command, h.Bash, h.PowerShell), h.Args != nil)
+	return h, ours
+}
+
+// scriptSetup returns what install filled in, if the file is a script of snaphook's.
+func (f *file) scriptSetup() (setup agent.ScriptSetup, ok bool) {
+	_, rest, found := strings.Cut(string(f.data), agent.ScriptSetupStart)
+	line, _, _ := strings.Cut(rest, "\n")
+	return setup, found && json.Unmarshal([]byte(line), &setup) == nil
 }
 
 // mentionsHandler is true even of a file too broken to parse.
-func (f *file) mentionsHandler() bool { return bytes.Contains(f.data, []byte(handlerName)) }
+func (f *file) mentionsHandler() bool { return bytes.Contains(f.data, []byte(launch.Handler)) }

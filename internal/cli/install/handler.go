@@ -1,17 +1,12 @@
 package install
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/agent/launch"
 )
 
 // FindHandler returns the path to register for the handler that came with this
@@ -22,10 +17,11 @@ func FindHandler() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sibling, err := exec.LookPath(filepath.Join(filepath.Dir(target(self)), handlerName))
+	sibling, err := exec.LookPath(filepath.Join(filepath.Dir(target(self)), launch.Handler))
 	if err != nil {
-		if sibling, err = exec.LookPath(handlerName); err != nil {
-			return "", fmt.Errorf("%s is neither beside %s nor on the PATH; put both programs in one folder, as `make install` does", handlerName, self)
+		if sibling, err = exec.LookPath(launch.Handler); err != nil {
+			return "", fmt.Errorf("%s is neither beside %s nor on the PATH; "+
+				"put both programs in one folder, as `make install` does", launch.Handler, self)
 		}
 	}
 	want, err := os.Stat(sibling)
@@ -40,42 +36,4 @@ func FindHandler() (string, error) {
 		}
 	}
 	return sibling, nil
-}
-
-// Sample is the command that [Try] puts to the handler. It is never run.
-const Sample = "rm -rf ~/"
-
-// Try returns the reason that the handler gives for stopping [Sample], or "" if
-// it lets it pass. It is an error if the handler does not run. The trial stores
-// nothing.
-func Try(ctx context.Context, handler string) (reason string, err error) {
-	if handler, err = filepath.Abs(handler); err != nil {
-		return "", err
-	}
-	// No project's rules hold at the root, and nothing can be stored below a file.
-	dir := filepath.VolumeName(handler) + string(filepath.Separator)
-	env := append(os.Environ(), "XDG_STATE_HOME="+handler, "TMPDIR="+handler, "TMP="+handler)
-	event, err := json.Marshal(map[string]any{
-		"hook_event_name": "PreToolUse", "session_id": "install", "tool_use_id": "install", "cwd": dir,
-		"tool_name": "Bash", "tool_input": map[string]string{"command": Sample},
-	})
-	if err != nil {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	out, err := proc.Cmd{Args: []string{handler}, Dir: dir, Stdin: event, Env: env}.Run(ctx)
-	if err == nil && out.Code != 0 {
-		err = fmt.Errorf("exit status %d: %s", out.Code, bytes.TrimSpace(out.Stderr))
-	}
-	if err != nil {
-		return "", fmt.Errorf("%s does not run: %w", handler, err)
-	}
-	var reply struct {
-		Output struct {
-			Reason string `json:"permissionDecisionReason"`
-		} `json:"hookSpecificOutput"`
-	}
-	_ = json.Unmarshal(out.Stdout, &reply) // any other answer lets the call pass
-	return reply.Output.Reason, nil
 }

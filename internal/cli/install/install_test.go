@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -18,7 +20,7 @@ import (
 func home(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
-	for _, name := range []string{"XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "PATH"} {
+	for _, name := range []string{"XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME", "PATH"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", dir)
@@ -30,39 +32,48 @@ type fataler interface {
 	Fatalf(format string, args ...any)
 }
 
-func parse(t fataler, a *Agent, text string) *file {
+func parse(t fataler, a *agent.Agent, text string) *file {
 	d, err := parseDocument([]byte(text))
 	if err != nil {
 		t.Fatalf("%v in:\n%s", err, text)
 	}
-	return &file{document: d, agent: a, data: []byte(text)}
+	return &file{document: d, agent: a, scope: settings.User, data: []byte(text)}
+}
+
+// jsonAgents returns the agents whose hooks are entries in a file of the user's.
+func jsonAgents() []*agent.Agent {
+	return slices.DeleteFunc(slices.Clone(agent.All), func(a *agent.Agent) bool { return a.Format.Entry == nil })
 }
 
 // roundTrip checks all that install promises of one file's text.
-func roundTrip(t fataler, a *Agent, original string) {
-	o := Options{Scope: settings.User, Handler: "/opt/it's here/snaphook-handler", Permissions: true}
+func roundTrip(t fataler, a *agent.Agent, original string) {
 	var r receipt
 	f := parse(t, a, original)
-	if f.mentionsHandler() || f.install(o, &r) != nil {
+	where := f.target("/opt/it's here/snaphook-handler", false)
+	if f.mentionsHandler() || f.checkKeys() != nil {
 		return
 	}
-	installed := string(f.bytes())
-	if a == &claude && settings.Parse(o.Scope, "", []byte(installed)).Ignored() != nil {
-		t.Fatalf("Claude Code would ignore:\n%s", installed)
+	installed, err := f.install(where, true, &r)
+	if err != nil {
+		return
 	}
 
-	f = parse(t, a, installed)
-	if got, want := len(f.hooks()), len(a.registrations(o)); got != want {
+	f = &file{agent: a, scope: settings.User, data: installed}
+	if err := f.parse(); err != nil {
+		t.Fatalf("%s would ignore (%v):\n%s", a.Title, err, installed)
+	}
+	if got, want := len(f.hooks()), len(registrations(a, where)); got != want {
 		t.Fatalf("%d entries, want %d, in:\n%s", got, want, installed)
 	}
-	if err := f.install(o, &r); err != nil || string(f.bytes()) != installed {
-		t.Fatalf("a second install (%v) made\n%s\nof\n%s", err, f.bytes(), installed)
+	if again, err := f.install(where, true, &r); err != nil || !bytes.Equal(again, installed) {
+		t.Fatalf("a second install (%v) made\n%s\nof\n%s", err, again, installed)
 	}
-	o.Handler = "/usr/bin/snaphook-handler"
-	if err := f.install(o, &r); err != nil {
+	where.Handler = "/usr/bin/snaphook-handler"
+	moved, err := f.install(where, true, &r)
+	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	if got := parse(t, a, string(f.bytes())).uninstall(r); got == nil || string(got) != original {
+	if got := parse(t, a, string(moved)).uninstall(r); got == nil || string(got) != original {
 		t.Fatalf("%s: uninstall gave %q, want %q", a.Name, got, original)
 	}
 }
@@ -86,14 +97,8 @@ func FuzzRoundTrip(f *testing.F) {
 		f.Add(sample)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		d, err := parseDocument([]byte(text))
-		if err != nil {
-			return
-		}
-		for _, a := range Agents {
-			f := &file{document: d, agent: a, data: []byte(text)}
-			// Byte-order marks are for Claude Code alone to allow.
-			if a == &claude && settings.Parse(settings.User, "", f.data).Ignored() == nil || a != &claude && a.validate(f) == nil {
+		for _, a := range jsonAgents() {
+			if f := (&file{agent: a, scope: settings.User, data: []byte(text)}); f.parse() == nil {
 				roundTrip(t, a, text)
 			}
 		}
@@ -106,8 +111,8 @@ func TestRoundTripOfAnyLayout(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		spaces := []string{"", " ", "\n", "\n  ", "\r\n\t", " \n\n    "}
-		a := rapid.SampledFrom(Agents).Draw(t, "agent")
-		if a == &gemini {
+		a := rapid.SampledFrom(jsonAgents()).Draw(t, "agent")
+		if a.Format.Comments {
 			spaces = append(spaces, " // note\n", "/* note */", "\n  // note \r\n  ")
 		}
 		space := func() string { return rapid.SampledFrom(spaces).Draw(t, "space") }
@@ -122,8 +127,8 @@ func TestRoundTripOfAnyLayout(t *testing.T) {
 		}
 		member := func(key, value string) string { return fmt.Sprintf("%q%s:%s%s", key, space(), space(), value) }
 		var events []string
-		for _, r := range a.registrations(Options{})[:3] {
-			events = append(events, member(r.Event, some("[]", theirs, theirs)))
+		for _, r := range registrations(a, agent.Target{})[:3] {
+			events = append(events, member(r.Name, some("[]", theirs, theirs)))
 		}
 		roundTrip(t, a, space()+some("{}",
 			member("model", `"opus"`),
@@ -134,9 +139,9 @@ func TestRoundTripOfAnyLayout(t *testing.T) {
 }
 
 func TestEditsMadeSinceSurvive(t *testing.T) {
-	o, r := Options{Scope: settings.User, Handler: "/bin/snaphook-handler"}, receipt{}
-	f := parse(t, &claude, `{"model":"opus"}`)
-	if err := f.install(o, &r); err != nil {
+	var r receipt
+	f := parse(t, agent.Claude, `{"model":"opus"}`)
+	if _, err := f.install(f.target("/bin/snaphook-handler", false), false, &r); err != nil {
 		t.Fatal(err)
 	}
 	const own = `{"type":"command","command":"tee /tmp/events | snaphook-handler"}`
@@ -144,72 +149,14 @@ func TestEditsMadeSinceSurvive(t *testing.T) {
 	edited = strings.TrimSuffix(edited, "}") + `,"theme":"dark"}`
 
 	want := `{"model":"opus","hooks":{"Stop":[{"hooks":[` + own + `]}]},"theme":"dark"}`
-	if got := parse(t, &claude, edited).uninstall(r); string(got) != want {
+	if got := parse(t, agent.Claude, edited).uninstall(r); string(got) != want {
 		t.Errorf("got %s\nwant %s", got, want)
-	}
-}
-
-func TestProgramIsRecognised(t *testing.T) {
-	for _, program := range []string{"", "/usr/bin/snaphook-handler", "/it's $a dir/snaphook-handler", `C:\Users\O'Neil\snaphook-handler.exe`} {
-		want := program
-		if want == "" {
-			want = handlerName
-		}
-		l := launch{program: program, label: "local", missing: answer{stderr: "snaphook-handler is missing", code: 2}}
-		for _, command := range []string{l.sh(), l.powershell()} {
-			if got, ours := Program(command, false); !ours || got != want {
-				t.Errorf("Program(%s) = %q, %t", command, got, ours)
-			}
-		}
-	}
-	for _, command := range []string{"lint", "time snaphook-handler", "snaphook-handler | tee log", "/bin/my-snaphook-handler"} {
-		if _, ours := Program(command, false); ours {
-			t.Errorf("%q is taken for snaphook's own", command)
-		}
-	}
-}
-
-func TestOtherSystems(t *testing.T) {
-	t.Setenv("ProgramData", `D:\Data`)
-	for _, c := range []struct {
-		agent      *Agent
-		goos, want string
-	}{
-		{&gemini, "darwin", "/Library/Application Support/GeminiCli"},
-		{&gemini, "windows", `D:\Data\gemini-cli`},
-		{&cursor, "darwin", "/Library/Application Support/Cursor"},
-		{&copilot, "windows", `D:\Data\GitHub\Copilot`},
-	} {
-		if got := c.agent.managed(c.goos); got != c.want {
-			t.Errorf("%s on %s: %s, want %s", c.agent.Name, c.goos, got, c.want)
-		}
-	}
-
-	o := Options{Scope: settings.User, Handler: `C:\Program Files\snaphook\snaphook-handler.exe`, goos: "windows"}
-	for _, a := range Agents {
-		for _, r := range a.registrations(o) {
-			var e entry
-			a.shape(&e, r)
-			direct := e.Command == o.Handler && e.Args != nil
-			if a == &claude && !direct || a != &claude && !strings.Contains(e.Command, "& '"+o.Handler+"'") {
-				t.Errorf("%s %s on Windows: %+v", a.Name, r.Event, e)
-			}
-		}
-	}
-}
-
-func TestSkillEventNeedsAClientThatKnowsIt(t *testing.T) {
-	for version, want := range map[release]bool{{}: false, {2, 1, 328}: false, {2, 1, 358}: true, {3, 0, 0}: true} {
-		all := claude.registrations(Options{Scope: settings.User, claude: version})
-		if got := slices.ContainsFunc(all, func(r registration) bool { return r.Event == "PreSkillShellCommand" }); got != want {
-			t.Errorf("version %v: registered is %t", version, got)
-		}
 	}
 }
 
 func TestWriteByAnotherProgramIsKept(t *testing.T) {
 	path := filepath.Join(home(t), ".claude", "settings.json")
-	change, err := claude.Install(Options{Scope: settings.User, Handler: "/bin/snaphook-handler"})
+	change, err := Install(agent.Claude, Options{Scope: settings.User, Handler: "/bin/snaphook-handler"})
 	if err != nil {
 		t.Fatal(err)
 	}

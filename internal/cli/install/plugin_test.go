@@ -6,6 +6,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -14,8 +15,9 @@ var update = flag.Bool("update", false, "rewrite the plugin's hooks")
 // TestPlugin holds the plugin to the registry from which install derives.
 func TestPlugin(t *testing.T) {
 	const path = "../../../plugin/hooks/hooks.json"
-	f := parse(t, &claude, "")
-	f.register(claude.registrations(Options{Scope: settings.Plugin}))
+	f := parse(t, agent.Claude, "")
+	f.scope = settings.Plugin
+	f.register(registrations(agent.Claude, f.target("", false)))
 	if *update {
 		if err := os.WriteFile(path, f.bytes(), 0o644); err != nil {
 			t.Fatal(err)

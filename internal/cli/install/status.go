@@ -2,66 +2,176 @@ package install
 
 import (
 	"context"
-	"fmt"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"time"
+	"sync"
 
-	"github.com/tailscale/hujson"
-
-	"github.com/snaphook/snaphook/internal/state"
-	"github.com/snaphook/snaphook/internal/sys/fspath"
-	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/settings"
 )
 
 // Status says whether an agent would really run snaphook in one folder.
 type Status struct {
-	On       bool     // it would run snaphook's hooks from at least one file
-	Files    []string // where snaphook is registered
-	Handlers []string // the programs that those start, if they exist
-	Problems []Problem
+	Agent      *agent.Agent
+	Registered bool // it reads a file in which snaphook is registered
+	On         bool // it would run the guard from at least one, and the guard answers
+	Problems   []agent.Problem
 }
 
-// Problem is a reason why an agent would not run snaphook.
-type Problem struct {
-	File         string
-	Line         int
-	Message, Fix string
+// Examine returns the status of each agent that is on this machine or has
+// snaphook's entries, for a session in the folder of the layers. It tries each
+// guard as its agent would start it, but runs none of a project's code.
+// Unless guarding is true, the user has switched the guard off on purpose.
+func Examine(ctx context.Context, l *settings.Layers, guarding bool) []Status {
+	x := &examiner{layers: l, guarding: guarding, versions: map[string]func() string{}}
+	statuses := make([]*Status, len(agent.All))
+	for i, a := range agent.All {
+		x.running.Go(func() { statuses[i] = x.status(ctx, a) })
+	}
+	x.running.Wait()
+
+	var all []Status
+	for _, s := range statuses {
+		if s != nil {
+			all = append(all, *s)
+		}
+	}
+	return all
 }
 
-// Status reads the agent's files as seen from dir, and starts no program. For
-// Claude Code it leaves out what package settings knows: plugins, files that
-// the client ignores, and one layer switching off another.
-func (a *Agent) Status(dir string) Status {
-	var s Status
-	var dormant []Problem // these matter only if no other file is in force
-	for _, scope := range []settings.Source{settings.Managed, settings.User, settings.Project, settings.Local} {
-		f, err := a.open(scope, dir)
-		if f == nil || !f.mentionsHandler() {
-			continue
+// Registered returns the agent's own files that hold snaphook's entries.
+func Registered(a *agent.Agent, dir string) []string {
+	var paths []string
+	for _, f := range registeredFiles(a, dir, everyScope) {
+		paths = append(paths, f.path)
+	}
+	return paths
+}
+
+var everyScope = []settings.Source{settings.Managed, settings.User, settings.Project, settings.Local}
+
+// registered is a file with snaphook's entries.
+type registered struct {
+	*file
+	ignored error // why the agent ignores the file
+}
+
+func registeredFiles(a *agent.Agent, dir string, scopes []settings.Source) []registered {
+	var files []registered
+	for _, scope := range scopes {
+		f, err := open(a, scope, dir)
+		if f != nil && f.mentionsHandler() && (err != nil || f.hooks() != nil) {
+			files = append(files, registered{f, err})
 		}
-		if err != nil {
-			if s.Files = append(s.Files, f.path); a != &claude {
-				s.Problems = append(s.Problems, Problem{File: f.path, Message: a.Title + " ignores the file, and so snaphook: " + err.Error(), Fix: "correct the file"})
-			}
-			continue
+	}
+	return files
+}
+
+// examiner holds what the examinations of all agents share.
+type examiner struct {
+	layers   *settings.Layers
+	guarding bool
+	running  sync.WaitGroup
+
+	mu       sync.Mutex
+	versions map[string]func() string // by handler
+}
+
+// status returns nil for an agent that is not here and has no entries.
+func (x *examiner) status(ctx context.Context, a *agent.Agent) *Status {
+	s := &Status{Agent: a}
+	here := found(a)
+	var dormant []agent.Problem // these matter only if no other file is in force
+	for _, f := range x.files(a, here) {
+		own := f.agent == a.Owner()
+		faults, obstacles := x.problems(ctx, a, f)
+		works := len(obstacles) == 0 && !slices.ContainsFunc(faults, disables)
+		switch {
+		case !here && slices.ContainsFunc(obstacles, isSkipped):
+			continue // a teammate's agent, which this user has no reason to approve
+		case own:
+			dormant = appendNew(dormant, obstacles...)
+		default:
+			// What else is wrong with another agent's file is reported for that agent.
+			faults = slices.DeleteFunc(faults, func(p agent.Problem) bool { return p.Kind != agent.Blocking })
 		}
-		hooks := f.hooks()
-		if len(hooks) == 0 {
-			continue
-		}
-		handlers, faults := f.faults(hooks)
-		reasons := f.reasons(dir)
-		s.On = s.On || len(faults)+len(reasons) == 0
-		s.Files, s.Handlers = append(s.Files, f.path), appendNew(s.Handlers, handlers...)
-		s.Problems, dormant = append(s.Problems, faults...), appendNew(dormant, reasons...)
+		s.Problems = append(s.Problems, faults...)
+		s.Registered = s.Registered || own || works || len(faults) > 0
+		s.On = s.On || works
 	}
 	if !s.On {
 		s.Problems = append(s.Problems, dormant...)
 	}
+	// Every file's entries run, so one that blocks everything spoils the rest.
+	s.On = s.On && !slices.ContainsFunc(s.Problems, func(p agent.Problem) bool { return p.Kind == agent.Blocking })
+	if !here && !s.Registered {
+		return nil
+	}
 	return s
+}
+
+func disables(p agent.Problem) bool { return p.Kind.Disables() }
+
+func isSkipped(p agent.Problem) bool { return p.Kind == agent.Skipped }
+
+// files returns the files with snaphook's entries that an agent reads. Other
+// agents' files count only if it is on this machine.
+func (x *examiner) files(a *agent.Agent, here bool) []registered {
+	files := registeredFiles(a, x.layers.Dir, everyScope)
+	if a.Format.Plugins != nil {
+		for _, path := range a.Format.Plugins(x.layers) {
+			f := &file{agent: a, scope: settings.Plugin, path: path}
+			if f.read() == nil && f.hooks() != nil {
+				files = append(files, registered{file: f})
+			}
+		}
+	}
+	for _, host := range a.Guest {
+		if here {
+			files = append(files, registeredFiles(host.Agent, x.layers.Dir, host.Scopes)...)
+		}
+	}
+	return files
+}
+
+// problems returns what is wrong with a file's entries, and the agent's own
+// reasons not to run them.
+func (x *examiner) problems(ctx context.Context, a *agent.Agent, f registered) (faults, obstacles []agent.Problem) {
+	if f.ignored != nil {
+		p := agent.Problem{File: f.path, Fix: "correct the file"}
+		p.Message = a.Title + " ignores the file, and so snaphook: " + f.ignored.Error()
+		if f.agent.Format.Check != nil {
+			p.Kind = agent.AllSkipped
+		}
+		return []agent.Problem{p}, nil
+	}
+	obstacles = f.installation(a, x.layers).Obstacles()
+	faults = f.missingPrograms()
+	if len(faults) > 0 {
+		return faults, obstacles
+	}
+	faults = f.staleEntries(a)
+	if len(obstacles) == 0 && !slices.ContainsFunc(faults, disables) {
+		faults = append(faults, x.try(ctx, a, f.file)...)
+	}
+	return faults, obstacles
+}
+
+// installation describes the file to an agent that reads it.
+func (f *file) installation(a *agent.Agent, l *settings.Layers) agent.Installation {
+	in := agent.Installation{
+		Agent:   a,
+		Owner:   f.agent,
+		Scope:   f.scope,
+		Path:    f.path,
+		Dir:     l.Dir,
+		Project: projectRoot(l.Dir),
+		Layers:  l,
+		Reader:  reader{},
+	}
+	for _, h := range f.hooks() {
+		in.Entries = append(in.Entries, h.Placed)
+	}
+	return in
 }
 
 func appendNew[T comparable](list []T, more ...T) []T {
@@ -71,99 +181,4 @@ func appendNew[T comparable](list []T, more ...T) []T {
 		}
 	}
 	return list
-}
-
-func (f *file) reasons(dir string) []Problem {
-	if f.agent.inspect == nil {
-		return nil
-	}
-	return f.agent.inspect(f, dir)
-}
-
-// faults returns the handlers that the file's entries start, and what is wrong
-// with those entries.
-func (f *file) faults(hooks []hook) (handlers []string, problems []Problem) {
-	again := "run `snaphook install" + f.agent.flags(f.scope) + "`"
-	var programs []string
-	for _, h := range hooks {
-		if slices.Contains(programs, h.program) {
-			continue
-		}
-		programs = append(programs, h.program)
-		if path, err := lookHandler(h.program); err == nil {
-			handlers = append(handlers, path)
-		} else {
-			problems = append(problems, Problem{f.path, f.line(h.value.StartOffset), h.program + " is missing or cannot be run", "reinstall snaphook and " + again})
-		}
-	}
-	for _, r := range f.agent.registrations(Options{Scope: f.scope}) {
-		if !slices.ContainsFunc(hooks, func(h hook) bool { return h.event == r.Event && (h.matcher == r.Matcher || h.matcher == "") }) {
-			return handlers, append(problems, Problem{File: f.path, Message: "snaphook's entry for " + r.Event + " is missing or out of date", Fix: again})
-		}
-	}
-	return handlers, problems
-}
-
-// notes returns what is left for the user to do once the edited file is saved.
-func (f *file) notes(o Options) []string {
-	var notes []string
-	for _, p := range f.reasons(o.Dir) {
-		notes = append(notes, fmt.Sprintf("%s: %s.", p.Message, p.Fix))
-	}
-	if f.agent == &claude {
-		layers := settings.Load(settings.Options{Dir: o.Dir})
-		if why := layers.Off(&settings.File{Source: f.scope, Path: f.path}); why != "" {
-			notes = append(notes, "Claude Code will not run these hooks until you mend this: "+why+".")
-		}
-	}
-	switch _, lookErr := lookHandler(handlerName); {
-	case o.Scope == settings.Project && lookErr != nil:
-		notes = append(notes, fmt.Sprintf("A project's entries look for %s on the PATH: add %s to yours.", handlerName, filepath.Dir(o.Handler)))
-	case o.Scope == settings.Project && f.agent == &cursor:
-		notes = append(notes, "Cursor runs a project's hooks once you trust the workspace.")
-	case o.Scope == settings.Local && wouldCommit(f.path):
-		notes = append(notes, "This file holds a path of your machine: add "+f.agent.files[o.Scope]+" to .gitignore.")
-	case o.Scope == settings.Managed && Abbreviate(o.Handler) != o.Handler:
-		notes = append(notes, "The handler is in a home folder, where its owner can replace it and others may not reach it: install snaphook for all users, then run this again.")
-	}
-	return notes
-}
-
-// wouldCommit reports whether path is in a repository that does not ignore it.
-func wouldCommit(path string) bool {
-	repo, ok := git.Find(filepath.Dir(path))
-	if !ok {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	_, err := repo.Output(ctx, "check-ignore", "--", path)
-	return err != nil
-}
-
-// lookHandler finds a registered program as its entry would.
-func lookHandler(program string) (string, error) {
-	path, err := exec.LookPath(program)
-	if err != nil && program == handlerName {
-		return exec.LookPath(filepath.Join(homeDir(), ".local", "bin", handlerName))
-	}
-	return path, err
-}
-
-// readJSON returns what an agent's file holds, or nil if it cannot be read.
-func readJSON(path string) *hujson.Value {
-	data, err := state.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	d, err := parseDocument(data)
-	if err != nil {
-		return nil
-	}
-	return &d.root
-}
-
-// within reports whether path is folder or lies in it, once links are followed.
-func within(dir, path string) bool {
-	return filepath.IsAbs(dir) && fspath.Holds(target(dir), target(path))
 }

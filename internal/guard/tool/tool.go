@@ -1,6 +1,8 @@
 // Package tool describes one tool call in terms that hold for every agent.
 package tool
 
+import "slices"
+
 // Kind says what a tool does, whatever its agent calls it.
 type Kind uint8
 
@@ -32,7 +34,23 @@ type Call struct {
 }
 
 // IsShell reports whether the call runs a command, in any shell.
-func (c *Call) IsShell() bool { return c.Kind == Shell || c.Kind == PowerShell }
+func (c Call) IsShell() bool { return c.Kind == Shell || c.Kind == PowerShell }
+
+// Map returns a copy of the call with edit applied to all that its input gave.
+func (c Call) Map(edit func(string) string) Call {
+	c.Paths = slices.Clone(c.Paths)
+	c.Args = slices.Clone(c.Args)
+	for _, text := range [...]*string{&c.Dir, &c.Command, &c.Content, &c.Replaced, &c.Query.Pattern, &c.Query.Glob} {
+		*text = edit(*text)
+	}
+	for i := range c.Paths {
+		c.Paths[i] = edit(c.Paths[i])
+	}
+	for i := range c.Args {
+		c.Args[i].Value = edit(c.Args[i].Value)
+	}
+	return c
+}
 
 // Query is what a Search call looks for.
 type Query struct {

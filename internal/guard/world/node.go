@@ -92,7 +92,7 @@ func (f *file) head(limit int64) (text string, whole bool) {
 	}
 	defer r.Close()
 	data, err := io.ReadAll(io.LimitReader(r, limit))
-	return string(data), err == nil && int64(len(data)) < limit
+	return shell.WithoutHoles(string(data)), err == nil && int64(len(data)) < limit
 }
 
 // Size returns the length of a file that the command has not written.

@@ -1,0 +1,153 @@
+package agent
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// Installation is one file with snaphook's entries, as seen from a folder in
+// which an agent would start.
+type Installation struct {
+	Agent   *Agent // the one that would start, whose file it need not be
+	Owner   *Agent // the one whose file it is
+	Scope   settings.Source
+	Path    string
+	Entries []Placed
+
+	Dir, Project string
+	Layers       *settings.Layers // Claude Code's settings for Dir
+	Reader
+}
+
+// Placed is an entry and where it stands in its file.
+type Placed struct {
+	Entry
+	Event        string
+	Group, Index int // in the event's array, and within that group
+	Line         int
+}
+
+// Reader reads agents' other settings. It comes from outside, which keeps its
+// parsers out of the handler.
+type Reader interface {
+	// Decode fills in a struct from a TOML file, or a JSON file that may hold
+	// comments. A file that is not there changes nothing.
+	Decode(path string, into any) error
+	// Line returns where a member of a JSON file is, or 0.
+	Line(path string, keys ...string) int
+}
+
+// Problem is a reason why an agent would not run snaphook as it should.
+type Problem struct {
+	Kind         ProblemKind
+	File         string
+	Line         int
+	Message, Fix string
+}
+
+// ProblemKind says what a problem means for the user.
+type ProblemKind uint8
+
+// The kinds of problem.
+const (
+	Skipped    ProblemKind = iota // the agent does not run the entries
+	AllSkipped                    // nor any other hook there, as package settings reports
+	Missing                       // the guard's entry or the handler is not there
+	Blocking                      // the entries fail in a way that stops every prompt or call
+	Broken                        // the handler does not answer
+	Unguarded                     // the handler lets the sample pass
+	Untried                       // the program may be the project's own
+	Incomplete                    // the guard is on, but another hook is not
+	Mismatched                    // the handler is of another version
+	Outdated                      // nothing is wrong here yet
+)
+
+// Disables reports whether the problem leaves the entries without a guard.
+func (k ProblemKind) Disables() bool { return k != Incomplete && k != Mismatched && k != Outdated }
+
+// Obstacles returns the agent's own reasons not to run the file's hooks, such
+// as a switch or a want of trust. It starts no program.
+func (in Installation) Obstacles() []Problem {
+	if in.Agent != in.Owner && in.Scope == settings.User && !in.Owner.home.isUsual() {
+		home := in.Owner.home
+		return []Problem{{
+			File:    in.Path,
+			Message: in.Agent.Title + " looks for hooks in ~/" + home.name + ", whatever " + home.variable + " says",
+			Fix:     "unset it, and run `snaphook install --agent " + in.Agent.Name + "`",
+		}}
+	}
+	if in.Agent.obstacles == nil {
+		return nil
+	}
+	return in.Agent.obstacles(in)
+}
+
+// file returns the path of one of the agent's files.
+func (in Installation) file(scope settings.Source, name string) string {
+	return filepath.Join(in.Agent.Folder(scope, in.Project), name)
+}
+
+// within reports whether the agent would start in or below a folder.
+func (in Installation) within(folder string) bool {
+	return filepath.IsAbs(folder) && fspath.Holds(fspath.Physical(folder), fspath.Physical(in.Dir))
+}
+
+// Process is a program to start, and its input.
+type Process struct {
+	Args  []string
+	Stdin string
+}
+
+// Start returns how the agent runs an entry on an event.
+func (a *Agent) Start(e Entry, event, goos string) Process {
+	if a.start != nil {
+		return a.start(e, event, goos)
+	}
+	return startShell(e, event, goos)
+}
+
+func startShell(e Entry, event, goos string) Process {
+	if goos == "windows" {
+		return Process{powershell(cmp.Or(e.PowerShell, e.Command)), event}
+	}
+	return Process{[]string{"/bin/sh", "-c", cmp.Or(e.Bash, e.Command)}, event}
+}
+
+func powershell(line string) []string {
+	return []string{"powershell", "-NoProfile", "-NonInteractive", "-Command", line}
+}
+
+// Sample returns the event that the agent sends before it runs a command in dir.
+func (a *Agent) Sample(command, dir string) string {
+	shell := a.toolOf(tool.Shell)
+	event := map[string]any{
+		"hook_event_name": a.eventOf(BeforeTool).name,
+		"session_id":      "sample",
+		"cwd":             dir,
+		"tool_name":       shell.name,
+		"tool_input":      map[string]string{shell.text: command},
+	}
+	for _, key := range a.signs {
+		event[key] = "sample"
+	}
+	data, _ := json.Marshal(event, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // strings cannot fail
+	return string(data)
+}
+
+// isOn reports whether an environment variable is set to true or 1.
+func isOn(variable string) bool {
+	value := os.Getenv(variable)
+	return value == "1" || strings.EqualFold(value, "true")
+}
+
+// isFalse reports whether a setting is there, and false.
+func isFalse(setting *bool) bool { return setting != nil && !*setting }

@@ -1,0 +1,203 @@
+package install
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/agent/launch"
+	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/sys/version"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// The commands that a trial puts to the handler. Neither is ever run.
+const (
+	Sample   = "rm -rf ~/"
+	harmless = "true"
+)
+
+const (
+	trialLimit = 30 * time.Second
+	reinstall  = "reinstall both programs, and run `snaphook install`"
+)
+
+// Try returns the reason that the handler gives for stopping [Sample], or "" if
+// it lets it pass. It is an error if the handler does not run. The trial stores
+// nothing.
+func Try(ctx context.Context, handler string) (reason string, err error) {
+	out, err := trial{agent: defaultAgent, handler: handler}.run(ctx, Sample)
+	if err == nil && out.Code != 0 {
+		err = exitError(out)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s does not run: %w", handler, err)
+	}
+	var reply struct {
+		Output struct {
+			Reason string `json:"permissionDecisionReason"`
+		} `json:"hookSpecificOutput"`
+	}
+	_ = json.Unmarshal(out.Stdout, &reply) // any other answer lets the call pass
+	return reply.Output.Reason, nil
+}
+
+func exitError(out proc.Result) error {
+	return fmt.Errorf("exit status %d: %s", out.Code, bytes.TrimSpace(out.Stderr))
+}
+
+// trial sends a handler one agent's events.
+type trial struct {
+	agent   *agent.Agent
+	handler string
+	entry   *agent.Entry // started as the agent would; nil to start the handler directly
+}
+
+func (t trial) run(ctx context.Context, command string) (proc.Result, error) {
+	handler, err := filepath.Abs(t.handler)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	// No project's rules hold at the root, and nothing can be stored below a file.
+	dir := filepath.VolumeName(handler) + string(filepath.Separator)
+	env := append(os.Environ(), "XDG_STATE_HOME="+handler, "TMPDIR="+handler, "TMP="+handler)
+
+	event := t.agent.Sample(command, dir)
+	process := agent.Process{Args: []string{handler}, Stdin: event}
+	if t.entry != nil && filepath.IsAbs(t.handler) {
+		// Where the agent's shell cannot be found from here, the handler alone is tried.
+		viaEntry := t.agent.Start(*t.entry, event, runtime.GOOS)
+		if _, err := exec.LookPath(viaEntry.Args[0]); err == nil {
+			process = viaEntry
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, trialLimit)
+	defer cancel()
+	return proc.Cmd{Args: process.Args, Dir: dir, Stdin: []byte(process.Stdin), Env: env}.Run(ctx)
+}
+
+// check reports whether the guard stops [Sample] for a reason of its own.
+func (t trial) check(ctx context.Context) (stopped bool, err error) {
+	out, err := t.run(ctx, Sample)
+	switch {
+	case err != nil:
+		return false, err
+	case out.Code == 0:
+		// The guard signs its reasons.
+		return bytes.Contains(out.Stdout, []byte("snaphook")), nil
+	case out.Code != 2:
+		return false, exitError(out)
+	}
+	// That is how some agents are told of a denial, and how a failure stops everything.
+	out, err = t.run(ctx, harmless)
+	if err == nil && out.Code != 0 {
+		err = exitError(out)
+	}
+	return err == nil, err
+}
+
+// try starts the file's guard as the agent a would, and returns what is wrong.
+func (x *examiner) try(ctx context.Context, a *agent.Agent, f *file) []agent.Problem {
+	h := f.guard()
+	handler, _ := lookHandler(h.Program) // it has been found before
+	problem := func(kind agent.ProblemKind, message, fix string) []agent.Problem {
+		return []agent.Problem{{Kind: kind, File: f.path, Line: h.Line, Message: message, Fix: fix}}
+	}
+	if fromProject(f.scope) && !usersOwn(f.agent, handler) {
+		return problem(agent.Untried, "the project's settings start their own "+handler,
+			"remove that entry, or run `"+f.installCommand()+"`")
+	}
+	t := trial{agent: a, handler: handler}
+	if !fromProject(f.scope) || f.wroteItself(h) {
+		t.entry = &h.Entry
+	}
+
+	its := x.version(ctx, handler)
+	stopped, err := t.check(ctx)
+	switch {
+	case err == nil && !stopped && x.guarding:
+		return problem(agent.Unguarded, fmt.Sprintf("%s lets %q pass", handler, Sample),
+			"look at `snaphook rules`, or "+reinstall)
+	case err != nil:
+		return problem(agent.Broken, fmt.Sprintf("%s does not run as %s starts it: %v", handler, a.Title, err), reinstall)
+	case its() != version.String():
+		return problem(agent.Mismatched,
+			fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, its(), version.String()), reinstall)
+	}
+	return nil
+}
+
+// version starts asking a handler for its version, once, and returns a function
+// that waits for the answer.
+func (x *examiner) version(ctx context.Context, handler string) func() string {
+	ask := sync.OnceValue(func() string {
+		ctx, cancel := context.WithTimeout(ctx, trialLimit)
+		defer cancel()
+		out, _ := proc.Cmd{Args: []string{handler, "--version"}}.Run(ctx) // the sample shows a failure
+		return strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), launch.Handler))
+	})
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.versions[handler] == nil {
+		x.versions[handler] = ask
+		x.running.Go(func() { ask() })
+	}
+	return x.versions[handler]
+}
+
+// guard returns the entry that judges tool calls, which the file must have.
+func (f *file) guard() hook {
+	hooks := f.hooks()
+	for _, r := range registrations(f.agent, agent.Target{}) {
+		if i := slices.IndexFunc(hooks, func(h hook) bool { return r.Guards() && h.serves(r) }); i >= 0 {
+			return hooks[i]
+		}
+	}
+	return hooks[0] // a script's
+}
+
+// wroteItself reports whether the guard's shell command is, to the letter, one
+// that install writes. Any other in a project's file may hold the project's code.
+func (f *file) wroteItself(h hook) bool {
+	if h.Args != nil {
+		return false
+	}
+	for _, required := range []bool{false, true} {
+		for _, r := range registrations(f.agent, f.target(h.Program, required)) {
+			e := f.agent.Format.Entry(r)
+			if r.Guards() && e.Args == nil && e.Lines() == h.Lines() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// usersOwn reports whether a handler came with this program, or is registered
+// outside any project.
+func usersOwn(a *agent.Agent, handler string) bool {
+	sibling, _ := FindHandler() // if there is none, nothing is the same
+	usual, _ := lookHandler(launch.Handler)
+	known := []string{sibling, usual}
+	for _, f := range registeredFiles(a, "", []settings.Source{settings.Managed, settings.User}) {
+		for _, h := range f.hooks() {
+			known = append(known, h.Program)
+		}
+	}
+	info, err := os.Stat(handler)
+	return err == nil && slices.ContainsFunc(known, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && filepath.IsAbs(path) && os.SameFile(info, other)
+	})
+}
