@@ -98,7 +98,7 @@ func (l *Layers) withholds(f *File) bool { return l.Untrusted && f.FromProject }
 // Off says why none of a file's hooks run, or returns "" if they do.
 func (l *Layers) Off(f *File) string {
 	if p := f.Ignored(); p != nil {
-		return "the client ignores the whole file (" + p.what() + ")"
+		return "the client ignores the whole " + string(p.Loses) + " (" + p.what() + ")"
 	}
 	if p := l.Fatal(); p != nil {
 		return "the client refuses to start (" + p.what() + ")"

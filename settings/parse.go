@@ -26,6 +26,8 @@ func Parse(source Source, path string, data []byte) *File {
 	if root := f.readTree(data); root != nil {
 		if source.isLayer() {
 			f.readOptions(root)
+		} else if source == Plugin {
+			f.lose(WholeFile, jsontree.Check(root, hookFileFields)...)
 		}
 		f.readMisplaced(root)
 		f.readHooks(root.Get("hooks"))
@@ -50,7 +52,7 @@ func (f *File) readTree(data []byte) *jsontree.Node {
 		return nil
 	}
 	for _, n := range shadowed(root) {
-		if _, event := hook.Name(n.Key).Rules(); event || n.Key == "hooks" {
+		if isEvent(n) || n.Key == "hooks" {
 			f.lose(Entry, fault(n.Line, `"`+n.Key+`" is given again further down, and only the last counts`, "join the two"))
 		}
 	}
@@ -128,15 +130,21 @@ func switchOf(n *jsontree.Node) Switch {
 	return Switch{Set: true, On: n.True(), Line: n.Line}
 }
 
+func isEvent(n *jsontree.Node) bool {
+	_, known := hook.Name(n.Key).Rules()
+	return known
+}
+
 // readMisplaced looks for events outside "hooks".
 func (f *File) readMisplaced(root *jsontree.Node) {
 	for _, n := range root.Items {
-		_, event := hook.Name(n.Key).Rules()
 		switch {
 		case plain.Listed("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides modelOverrides mcpServers", n.Key):
 		case f.loseMisplacedGate(n):
-		case event && len(n.Items) > 0:
+		case isEvent(n) && len(n.Items) > 0:
 			f.lose(Entry, fault(n.Line, `"`+n.Key+`" is outside "hooks"`, `move it into "hooks"`))
+		case slices.ContainsFunc(n.Get("hooks").All(), isEvent):
+			f.lose(Entry, fault(n.Get("hooks").Line, `"hooks" is inside "`+n.Key+`"`, "move it to the top level"))
 		case n.Is(jsontree.Object) && root.Get("hooks") == nil && strings.EqualFold(strings.TrimSuffix(n.Key, "s"), "hook"):
 			f.lose(Entry, fault(n.Line, `there is no key "`+n.Key+`"`, `write "hooks"`))
 		}

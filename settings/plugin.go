@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
@@ -104,24 +103,23 @@ func manifestPath(root string) string { return filepath.Join(root, ".claude-plug
 // addPlugin reads hooks/hooks.json and whatever hooks the manifest names or holds.
 func (l *Layers) addPlugin(name, market, root string, enabledBy *File) {
 	inline := &File{Source: Plugin, Path: manifestPath(root)}
-	data, _ := state.ReadFile(inline.Path) // a manifest is optional
-	manifest := inline.readTree(data)
+	manifest := inline.readManifest()
 	name = cmp.Or(manifest.Get("name").Text(), name)
 
 	declared := []*jsontree.Node{manifest.Get("hooks")}
 	if declared[0].Is(jsontree.Array) {
 		declared = declared[0].Items
 	}
-	paths := []string{filepath.Join(root, "hooks", "hooks.json")}
+	named := []string{filepath.Join(root, "hooks", "hooks.json")}
 	for _, n := range declared {
-		if !n.Is(jsontree.String) {
+		if n.Is(jsontree.Object) {
 			inline.readHooks(n)
-		} else if path := filepath.Join(root, n.Text()); !slices.Contains(paths, path) {
-			paths = append(paths, path)
+		} else if path := filepath.Join(root, n.Text()); n.Is(jsontree.String) && !slices.Contains(named, path) {
+			named = append(named, path)
 		}
 	}
 	files := []*File{inline}
-	for _, path := range paths {
+	for _, path := range named {
 		if f := Read(Plugin, path); f != nil {
 			if p := inline.Ignored(); p != nil { // a bad manifest costs the whole plugin
 				f.Problems = append(f.Problems, *p)
@@ -130,9 +128,12 @@ func (l *Layers) addPlugin(name, market, root string, enabledBy *File) {
 		}
 	}
 	for _, f := range files {
-		f.FromProject, f.policy = enabledBy.FromProject, enabledBy.Source == Managed
+		f.FromProject = enabledBy.FromProject
+		f.policy = enabledBy.Source == Managed
 		f.Own(name, root, filepath.Join(l.UserDir, "plugins", "data", name+"-"+market))
 	}
 	l.Files = append(l.Files, files...)
-	l.Plugins = append(l.Plugins, Bundle{name, root, enabledBy.FromProject, manifest})
+	if p := inline.Ignored(); p == nil || p.Loses != WholePlugin {
+		l.Plugins = append(l.Plugins, Bundle{name, root, enabledBy.FromProject, manifest})
+	}
 }

@@ -86,7 +86,7 @@ type File struct {
 // Ignored returns the problem for which the client ignores the whole file, or nil.
 func (f *File) Ignored() *Problem {
 	for i := range f.Problems {
-		if f.Problems[i].Loses == WholeFile {
+		if loss := f.Problems[i].Loses; loss == WholeFile || loss == WholePlugin {
 			return &f.Problems[i]
 		}
 	}
@@ -119,9 +119,10 @@ type Loss string
 
 // The losses.
 const (
-	Key       Loss = "key"   // the client ignores a key that looks meant for it
-	Entry     Loss = "entry" // the client drops one entry and keeps the rest
-	WholeFile Loss = "file"  // the client ignores the file, its deny rules too
+	Key         Loss = "key"    // the client ignores a key that looks meant for it
+	Entry       Loss = "entry"  // the client drops one entry and keeps the rest
+	WholeFile   Loss = "file"   // the client ignores the file, its deny rules too
+	WholePlugin Loss = "plugin" // the client rejects the plugin whose manifest this is
 )
 
 // Problem is something in a file that the client drops.

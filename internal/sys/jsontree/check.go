@@ -62,13 +62,15 @@ type Field struct {
 
 	OneOf           string // the strings allowed, between spaces
 	Positive, Whole bool
+	Most            float64 // the largest number allowed, if not zero
 	// Quoted lets "5" do for 5, and "true" for true.
 	Quoted bool
 	// Flaw, if set, says what is wrong with a string, as in "has a space", and what to do.
 	Flaw func(text string) (flaw, fix string)
 
-	Fields []Field // of an object
-	Each   *Field  // of an array's items, or of an object's members if it has no Fields
+	Fields  []Field // of an object with known keys
+	Members *Field  // of an object with any keys
+	Each    *Field  // of an array's items
 }
 
 // Find returns the field that has key, or nil.
@@ -133,15 +135,13 @@ func (f *Field) check(n *Node, name string) (found []Mismatch) {
 	if f.Fields != nil && n.Is(Object) {
 		return checkMembers(n, f.Fields, name+".")
 	}
-	if f.Each == nil {
-		return nil
-	}
 	for i, item := range n.Items {
-		itemName := name + "." + item.Key
-		if n.Is(Array) {
-			itemName = fmt.Sprintf("%s[%d]", name, i)
+		switch {
+		case n.Is(Array) && f.Each != nil:
+			found = append(found, f.Each.check(item, fmt.Sprintf("%s[%d]", name, i))...)
+		case n.Is(Object) && f.Members != nil:
+			found = append(found, f.Members.check(item, name+"."+item.Key)...)
 		}
-		found = append(found, f.Each.check(item, itemName)...)
 	}
 	return found
 }
@@ -159,6 +159,8 @@ func (f *Field) flawOf(n *Node) (flaw, fix string) {
 		return f.Flaw(n.text)
 	case f.Positive && n.Number() <= 0:
 		return "is " + n.text, "make it more than 0, or leave it out"
+	case f.Most != 0 && n.Number() > f.Most:
+		return "is " + n.text, fmt.Sprint("make it at most ", f.Most)
 	case f.Whole && n.Number() != math.Trunc(n.Number()):
 		return "is " + n.text, "make it a whole number"
 	}
