@@ -63,7 +63,7 @@ var speakers = []speaker{claude, {
 
 // event is a job for the handler, at the agent's first event of a kind.
 func (s speaker) event(w *world, kind agent.Kind, fields ...object) job {
-	payload := object{"hook_event_name": s.Register(kind, nil)[0].Event, "session_id": "bench", "cwd": w.project, "transcript_path": s.transcript(w)}
+	payload := object{"hook_event_name": s.Register(agent.Target{}, agent.Need{Event: kind})[0].Name, "session_id": "bench", "cwd": w.project, "transcript_path": s.transcript(w)}
 	for _, more := range append([]object{s.common}, fields...) {
 		maps.Copy(payload, more)
 	}

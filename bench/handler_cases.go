@@ -118,7 +118,7 @@ func everyEvent() (all []benchmark) {
 			s.inTurn("after 1 MB of output", 0, func(w *world) job { return s.after(w, "cat main.go", source(mb)) }),
 		)
 		for _, e := range otherEvents {
-			if len(s.Register(e.kind, nil)) == 0 {
+			if !s.Sends(e.kind) {
 				continue
 			}
 			for _, n := range e.sizes {
