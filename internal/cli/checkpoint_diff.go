@@ -15,7 +15,6 @@ import (
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -34,7 +33,7 @@ func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) 
 	}
 	h.config = config.Peek(h.Root) // the checkpoint may be of another project
 	plan := h.Plan(ctx, from, paths, false)
-	report := reportCheckpoint(from)
+	report := reportCheckpoint(h.redacted(from))
 	report.Changes = []fileReport{}
 	for _, step := range plan.Steps {
 		diff, excuse := stepDiff(ctx, h, plan, step)
@@ -88,7 +87,9 @@ func stepDiff(ctx context.Context, h *history, plan *checkpoint.Plan, step check
 		oldName += " (a link)"
 	}
 	// Masked before comparing, since a key's lines give it away only together.
-	if diff = udiff.Unified(oldName, newName, secret.Mask(string(then)), secret.Mask(string(now))); diff == "" && len(then) > 0 {
+	redactor := h.config.Redactor()
+	diff = udiff.Unified(oldName, newName, redactor.Mask(string(then)), redactor.Mask(string(now)))
+	if diff == "" && len(then) > 0 {
 		return "", "only a credential differs"
 	}
 	return diff, ""

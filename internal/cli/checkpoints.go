@@ -19,22 +19,27 @@ func checkpointsCommand() *cobra.Command {
 		Short: "List saved states of unsaved work, or compare one with now",
 		Long: `Checkpoints lists what was saved in this working tree, newest first, each with
 the prompt (>) or command ($) that followed. With an ID it shows how the files
-have changed since. A file that may hold secrets is only named.`,
+have changed since; a file that may hold secrets is only named. With a PATH it
+lists the versions of that file, and says why one was not held.`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			h, err := openHistory(cmd.Context())
 			if err != nil {
 				return err
 			}
+			if len(args) == 1 && !isCheckpoint(args[0]) {
+				return listVersions(cmd, h, args[0], asJSON)
+			}
 			if len(args) > 0 {
 				return showCheckpoint(cmd, h, args, asJSON)
 			}
+			refs := h.Refs
 			if all {
-				if h.Refs, err = h.store.All(); err != nil {
+				if refs, err = h.store.All(); err != nil {
 					return err
 				}
 			}
-			return listCheckpoints(stdout(cmd), h, int(min(limit, 1<<30)), all, asJSON)
+			return listCheckpoints(stdout(cmd), h, refs, int(min(limit, 1<<30)), all, asJSON)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
@@ -70,7 +75,7 @@ type fileReport struct {
 
 func reportCheckpoint(c *checkpoint.Checkpoint) checkpointReport {
 	r := checkpointReport{
-		ID: c.ID(), Time: c.Time, Kind: c.Kind, Label: c.Label, Root: c.Root,
+		ID: c.ID(), Time: c.Taken, Kind: c.Kind, Label: c.Label, Root: c.Root,
 		Session: c.Session, Head: c.Head, Branch: c.Branch, Tips: c.Tips,
 	}
 	for _, f := range c.Files {
@@ -83,8 +88,8 @@ func reportCheckpoint(c *checkpoint.Checkpoint) checkpointReport {
 	return r
 }
 
-func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) error {
-	refs := h.Refs
+func listCheckpoints(p *term.Printer, h *history, refs []checkpoint.Ref, limit int, all, asJSON bool) error {
+	total := len(refs)
 	if limit > 0 {
 		refs = refs[max(0, len(refs)-limit):]
 	}
@@ -92,12 +97,14 @@ func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) e
 	var roots []string              // the latest first; just "" without all
 	rows := map[string][][]string{} // by root
 	for _, ref := range slices.Backward(refs) {
-		report, row := checkpointRow(p, h.store, ref)
+		report, row := checkpointRow(p, h, ref)
 		root := ""
 		if all {
 			root = report.Root
 		}
-		reports, roots, rows[root] = append(reports, report), appendNew(roots, root), append(rows[root], row)
+		reports = append(reports, report)
+		roots = appendNew(roots, root)
+		rows[root] = append(rows[root], row)
 	}
 	switch {
 	case asJSON:
@@ -120,26 +127,28 @@ func listCheckpoints(p *term.Printer, h *history, limit int, all, asJSON bool) e
 	if slices.ContainsFunc(reports, func(r checkpointReport) bool { return len(r.LeftOut) > 0 }) {
 		p.Println("* Some files were left out.")
 	}
-	if more := len(h.Refs) - len(refs); more > 0 {
+	if more := total - len(refs); more > 0 {
 		p.Printf("%d more; --limit 0 lists all.\n", more)
 	}
 	p.Println(`Compare one with "snaphook checkpoints ID"; restore it with "snaphook undo ID".`)
 	return nil
 }
 
-func checkpointRow(p *term.Printer, store *checkpoint.Store, ref checkpoint.Ref) (checkpointReport, []string) {
-	c, err := store.Load(ref)
+func checkpointRow(p *term.Printer, h *history, ref checkpoint.Ref) (checkpointReport, []string) {
+	c, err := h.Load(ref)
 	if err != nil {
 		return checkpointReport{ID: ref.ID(), Time: ref.Time, Kind: ref.Kind, Problem: err.Error()},
 			[]string{ref.ID(), term.When(ref.Time), "?", p.Paint(term.Red, "(damaged)")}
 	}
+	c = h.redacted(c)
 	r := reportCheckpoint(c)
-	files, what := strconv.Itoa(r.Files), term.Clip(term.Escape(occasion(c)), max(20, p.Width-33))
+	files := strconv.Itoa(r.Files)
+	what := term.Clip(term.Escape(occasion(c)), max(20, p.Width-33))
 	if len(r.LeftOut) > 0 {
 		files += "*"
 	}
 	if c.Kind == checkpoint.Lost {
 		what = p.Paint(term.Yellow, what)
 	}
-	return r, []string{p.Paint(term.Cyan, r.ID), term.When(c.Time), files, what}
+	return r, []string{p.Paint(term.Cyan, r.ID), term.When(c.Taken), files, what}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/cli/term"
-	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -14,7 +13,7 @@ func occasion(c *checkpoint.Checkpoint) string {
 	switch c.Kind {
 	case checkpoint.Prompt, checkpoint.Resume:
 		return "> " + c.Label
-	case checkpoint.Call, checkpoint.Undo:
+	case checkpoint.Call, checkpoint.Write, checkpoint.Undo:
 		return "$ " + c.Label
 	case checkpoint.Edit:
 		return "(after an edit of " + c.Label + ")"
@@ -26,10 +25,10 @@ func occasion(c *checkpoint.Checkpoint) string {
 
 // preview shows, by name only, what a plan would do and what it cannot.
 func preview(p *term.Printer, h *history, plan *checkpoint.Plan) {
-	from := plan.From
-	title := "Checkpoint " + from.ID() + ", " + term.When(from.Time)
+	from := h.redacted(plan.From)
+	title := "Checkpoint " + from.ID() + ", " + term.When(from.Taken)
 	if from.Kind == checkpoint.Lost {
-		title = "Lost work, as last saved by " + term.When(from.Time)
+		title = "Lost work, as last saved by " + term.When(from.Taken)
 	}
 	p.Println(p.Paint(term.Bold, title))
 	if from.Kind != checkpoint.Lost {
@@ -40,24 +39,18 @@ func preview(p *term.Printer, h *history, plan *checkpoint.Plan) {
 	if plan.Root != h.dir {
 		p.Println("In", term.Escape(plan.Root))
 	}
-	if len(plan.Steps)+len(plan.Kept) > 0 {
+	if len(plan.Steps)+len(plan.Tips)+len(plan.Kept) > 0 {
 		p.Println()
 	}
 	var staged []string
 	for _, step := range plan.Steps {
-		verb, style, note := action(step), term.Green, ""
-		switch {
-		case step.Problem != nil:
-			style, note = term.Red, step.Problem.Error()
-		case step.Live:
-			style, note = term.Yellow, "copied while in use; close what uses it, and check it afterwards"
-		case step.Exists:
-			style = term.Yellow
-		}
+		previewStep(p, step)
 		if step.Staged.Hash != "" {
 			staged = append(staged, step.Path)
 		}
-		previewLine(p, style, verb, step.Path, note)
+	}
+	for _, step := range plan.Tips {
+		previewTip(p, step)
 	}
 	for _, rel := range plan.Kept {
 		previewLine(p, term.Dim, "keep", rel, "written again since; name it to restore it")
@@ -66,29 +59,39 @@ func preview(p *term.Printer, h *history, plan *checkpoint.Plan) {
 
 	var notes []string
 	if len(staged) > 0 {
-		notes = append(notes, "Another version was staged of "+term.Count(len(staged), "file")+", such as "+staged[0]+"; add --staged and a PATH for that.")
+		notes = append(notes, fmt.Sprintf("Another version was staged of %s, such as %s; add --staged and a PATH for that.",
+			term.Count(len(staged), "file"), staged[0]))
 	}
 	if plan.HeadGone {
 		notes = append(notes, fmt.Sprintf("The commit that was checked out, %.12s, is not here.", from.Head))
-	}
-	if plan.HeadGone || plan.NewClone {
-		notes = append(notes, "A checkpoint holds files only: unpushed commits and stashes are not held.")
 	}
 	for _, note := range notes {
 		p.Println()
 		p.Wrap("", term.Escape(note))
 	}
-	if len(plan.Tips) > 0 {
-		p.Println("\nDropped since, and still in git for now:")
+}
+
+func previewStep(p *term.Printer, step checkpoint.Step) {
+	switch {
+	case step.Problem != nil:
+		previewLine(p, term.Red, action(step), step.Path, step.Problem.Error())
+	case step.Live:
+		previewLine(p, term.Yellow, action(step), step.Path, "copied while in use; close what uses it, and check it afterwards")
+	case step.Exists:
+		previewLine(p, term.Yellow, action(step), step.Path, "")
+	default:
+		previewLine(p, term.Green, action(step), step.Path, "")
 	}
-	for _, tip := range plan.Tips {
-		if branch, ok := strings.CutPrefix(tip.Ref, "refs/heads/"); ok {
-			p.Printf("  git branch %s %.12s\n", shellWord(branch), tip.Commit)
-		} else if tip.Ref == git.StashRef {
-			p.Printf("  git stash apply %.12s\n", tip.Commit)
-		} else {
-			p.Printf("  git update-ref %s %.12s\n", shellWord(tip.Ref), tip.Commit)
-		}
+}
+
+func previewTip(p *term.Printer, step checkpoint.TipStep) {
+	switch {
+	case step.Problem != nil:
+		previewLine(p, term.Red, "cannot", step.String(), step.Problem.Error())
+	case step.As != step.Tip:
+		previewLine(p, term.Green, "restore", step.String(), "as "+step.As.String())
+	default:
+		previewLine(p, term.Green, "restore", step.String(), "")
 	}
 }
 

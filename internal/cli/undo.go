@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,11 +20,11 @@ func undoCommand() *cobra.Command {
 		Use:   "undo [ID] [PATH...]",
 		Short: "Bring back unsaved work",
 		Long: `Undo shows what it would restore, asks, and restores it. By itself it brings
-back only the files that vanished or went back to their committed state, in the
-latest turn that lost any. With an ID it returns files to how they were at that
-checkpoint; with a PATH, to the last saved version that differs.
+back what the latest turn lost: files that vanished, were emptied or replaced,
+and unpushed branches and stashes. With a PATH it goes back to before the turn
+that changed it; with an ID, to how files were at that checkpoint.
 
-It saves what it replaces, and deletes nothing.`,
+It saves what it replaces, deletes nothing, and moves no branch.`,
 		Example: `  snaphook undo
   snaphook undo src/app.go
   snaphook undo 3f9a1c2b docs/`,
@@ -53,88 +54,91 @@ It saves what it replaces, and deletes nothing.`,
 // plans returns one plan for each checkpoint that the arguments call for.
 func (h *history) plans(ctx context.Context, args []string, staged bool) ([]*checkpoint.Plan, error) {
 	if len(args) == 0 {
-		if from := h.LatestLoss(ctx); from != nil {
-			return []*checkpoint.Plan{h.Plan(ctx, from, nil, false)}, nil
-		}
-		return nil, nil
+		return h.PlanLatest(ctx, h.unsettled(ctx, h.Root)), nil
 	}
 	from, err := h.byID(ctx, args[0])
 	if err != nil {
 		return nil, err
 	}
-	if from != nil {
-		paths, err := h.paths(args[1:])
-		if err != nil {
-			return nil, err
-		}
-		plan := h.Plan(ctx, from, paths, staged)
-		for i, rel := range paths {
-			if !plan.Knows(rel) {
-				return nil, fmt.Errorf(`checkpoint %s holds nothing of %s; see what it holds with "snaphook checkpoints %[1]s"`, args[0], args[i+1])
-			}
-		}
-		return []*checkpoint.Plan{plan}, nil
+	if from == nil {
+		return h.plansForPaths(ctx, args, staged)
 	}
-
-	paths, err := h.paths(args)
+	paths, err := h.paths(args[1:])
 	if err != nil {
 		return nil, err
 	}
-	var sources []*checkpoint.Checkpoint
-	wanted := map[string][]string{}
-	saved := h.LastSaved(ctx, paths, staged)
+	plan := h.Plan(ctx, from, paths, staged)
 	for i, rel := range paths {
-		from := saved[rel]
-		if from == nil && checkpoint.IsID(args[i]) {
-			return nil, noSuchCheckpoint(args[i])
+		if !plan.Knows(rel) {
+			return nil, fmt.Errorf(`checkpoint %s holds nothing of %s; see what it holds with "snaphook checkpoints %[1]s"`,
+				args[0], args[i+1])
+		}
+	}
+	return []*checkpoint.Plan{plan}, nil
+}
+
+func (h *history) plansForPaths(ctx context.Context, args []string, staged bool) ([]*checkpoint.Plan, error) {
+	type source struct {
+		in    *checkpoint.History
+		from  *checkpoint.Checkpoint
+		paths []string
+	}
+	var sources []source
+	unsettled := h.unsettled(ctx, h.Root)
+	for _, arg := range args {
+		in, rel, err := h.locate(ctx, arg)
+		if err != nil {
+			return nil, err
+		}
+		from := in.LastSaved(ctx, rel, staged, unsettled)
+		if from == nil && checkpoint.IsID(arg) {
+			return nil, noSuchCheckpoint(arg)
 		} else if from == nil {
-			return nil, fmt.Errorf(`no checkpoint holds another version of %s; "git log -- PATH" shows what was committed`, args[i])
+			return nil, fmt.Errorf(`no checkpoint holds another version of %s; "git log -- PATH" shows what was committed`, arg)
 		}
-		if wanted[from.ID()] == nil {
-			sources = append(sources, from)
+		// One checkpoint may have been filled in further for one path than for another.
+		i := slices.IndexFunc(sources, func(s source) bool {
+			return s.from.ID() == from.ID() && len(s.from.Files) == len(from.Files)
+		})
+		if i < 0 {
+			i = len(sources)
+			sources = append(sources, source{in: in, from: from})
 		}
-		wanted[from.ID()] = append(wanted[from.ID()], rel)
+		sources[i].paths = append(sources[i].paths, rel)
 	}
 	var plans []*checkpoint.Plan
-	for _, from := range sources {
-		plans = append(plans, h.Plan(ctx, from, wanted[from.ID()], staged))
+	for _, s := range sources {
+		plans = append(plans, s.in.Plan(ctx, s.from, s.paths, staged))
 	}
 	return plans, nil
 }
 
-func doable(step checkpoint.Step) bool { return step.Problem == nil }
-
 func undo(cmd *cobra.Command, h *history, plans []*checkpoint.Plan, yes bool, label string) error {
 	p := stdout(cmd)
-	count, incomplete := 0, false
 	for _, plan := range plans {
-		if plan.Empty() && !plan.FallsShort {
-			continue
+		if !plan.Empty() {
+			preview(p, h, plan)
+			p.Println()
 		}
-		preview(p, h, plan)
-		p.Println()
-		for _, step := range plan.Steps {
-			if doable(step) {
-				count++
-			}
-			incomplete = incomplete || !doable(step)
-		}
-		incomplete = incomplete || plan.FallsShort
 	}
+	restores := slices.ContainsFunc(plans, (*checkpoint.Plan).Restores)
 	switch {
-	case count == 0 && incomplete:
+	case !restores && !complete(plans):
 		p.Println("Nothing can be restored.")
 		return errFailed
-	case count == 0 && len(h.Refs) == 0 && len(plans) == 0:
+	case !restores && len(h.Refs) == 0 && len(plans) == 0:
 		p.Wrap("", "Nothing to restore. "+h.noCheckpoints())
 		return nil
-	case count == 0:
+	case !restores:
 		p.Wrap("", `Nothing to restore. For an earlier version of a file, name it, or choose an ID from "snaphook checkpoints".`)
 		return nil
-	case !yes:
-		if ok, err := p.Confirm(cmd.InOrStdin(), "Restore "+term.Count(count, "file")+"?"); err != nil {
+	}
+	if !yes {
+		agreed, err := p.Confirm(cmd.InOrStdin(), "Restore "+doable(plans)+"?")
+		if err != nil {
 			return err
-		} else if !ok {
+		}
+		if !agreed {
 			p.Println("Nothing was changed.")
 			return errFailed
 		}
@@ -142,32 +146,77 @@ func undo(cmd *cobra.Command, h *history, plans []*checkpoint.Plan, yes bool, la
 
 	var back []string
 	for _, plan := range plans {
-		if !slices.ContainsFunc(plan.Steps, doable) {
+		if !plan.Restores() {
 			continue
 		}
-		before := slices.Clone(plan.Steps)
-		progress := stderr(cmd).Progress("Restoring")
-		backup, err := plan.Restore(cmd.Context(), label)
-		progress.Done()
+		backup, err := restore(cmd, plan, label)
 		if err != nil {
-			return fmt.Errorf("%w; free some space or fix the folder's permissions, and try again", err)
+			return err
 		}
-		for i, step := range plan.Steps {
-			if doable(before[i]) && !doable(step) {
-				count, incomplete = count-1, true
-				p.Wrap("", p.Paint(term.Red, "Not restored: ")+term.Escape(step.Path+": "+step.Problem.Error()))
-			}
-		}
-		if len(backup.Files) > 0 {
+		if slices.ContainsFunc(backup.Files, func(f checkpoint.File) bool { return f.Hash != "" }) {
 			back = append(back, "snaphook undo "+backup.ID())
 		}
 	}
-	p.Println(p.Paint(term.Green, "Restored "+term.Count(count, "file")+"."))
+	p.Println(p.Paint(term.Green, "Restored "+doable(plans)+"."))
 	if len(back) > 0 {
 		p.Wrap("", "To get back what this replaced: "+strings.Join(back, " && "))
 	}
-	if incomplete {
+	if !complete(plans) {
 		return errFailed
 	}
 	return nil
+}
+
+// restore carries out a plan, and says where it went otherwise than the preview.
+func restore(cmd *cobra.Command, plan *checkpoint.Plan, label string) (*checkpoint.Checkpoint, error) {
+	p := stdout(cmd)
+	steps := slices.Clone(plan.Steps)
+	tips := slices.Clone(plan.Tips)
+	progress := stderr(cmd).Progress("Restoring")
+	backup, err := plan.Restore(cmd.Context(), label)
+	progress.Done()
+	if err != nil {
+		return nil, fmt.Errorf("%w; free some space or fix the folder's permissions, and try again", err)
+	}
+	failed := func(name string, problem error) {
+		p.Wrap("", p.Paint(term.Red, "Not restored: ")+term.Escape(name+": "+problem.Error()))
+	}
+	for i, step := range plan.Steps {
+		if step.Problem != nil && steps[i].Problem == nil {
+			failed(step.Path, step.Problem)
+		} else if step.Aside != "" {
+			p.Wrap("", term.Escape("The store could not take the old "+step.Path+", so that is now "+step.Aside+"."))
+		}
+	}
+	for i, step := range plan.Tips {
+		if step.Problem != nil && tips[i].Problem == nil {
+			failed(step.String(), step.Problem)
+		}
+	}
+	return backup, nil
+}
+
+func complete(plans []*checkpoint.Plan) bool {
+	return !slices.ContainsFunc(plans, func(plan *checkpoint.Plan) bool { return !plan.Complete() })
+}
+
+// doable counts, in words, what the plans can restore.
+func doable(plans []*checkpoint.Plan) string {
+	var files, tips int
+	for _, plan := range plans {
+		f, t := plan.Doable()
+		files += f
+		tips += t
+	}
+	refs := "1 branch or stash"
+	if tips > 1 {
+		refs = strconv.Itoa(tips) + " branches or stashes"
+	}
+	switch {
+	case tips == 0:
+		return term.Count(files, "file")
+	case files == 0:
+		return refs
+	}
+	return term.Count(files, "file") + " and " + refs
 }

@@ -16,11 +16,13 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/sys/version"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 // Main handles the event on stdin, and exits. Arguments other than --version
 // only tell one registration of the handler from another.
 func Main() {
+	checkpoint.ServePruning()
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
 		exit(agent.Answer{Stdout: []byte("snaphook-handler " + version.String() + "\n")})
 	}

@@ -103,3 +103,14 @@ func (r Repo) Recreate(ctx context.Context, tip Tip) error {
 	_, err := r.Output(ctx, args...)
 	return err
 }
+
+// Between returns the paths that differ between two commits. With no old commit
+// to compare with, that is every file.
+func (r Repo) Between(ctx context.Context, old, now string) ([]string, error) {
+	if old != "" {
+		if paths, err := r.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", old, now, "--"); err == nil {
+			return paths, nil
+		}
+	}
+	return r.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", now)
+}

@@ -1,29 +1,43 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"strings"
-	"syscall"
+	"slices"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
-// This file reads files from the disk into a checkpoint.
+// This file reads the listed files from the disk into a checkpoint.
 
-// fill completes f from the disk, and reports whether it is worth listing.
-func (t *taker) fill(f *File) bool {
+// maxVerified bounds the stored files that are read back at the start of a turn.
+const maxVerified = 100
+
+// examineAll describes and classifies what the listing has found.
+func (t *taker) examineAll() {
+	t.Files = make([]File, 0, len(t.list.files))
+	for _, f := range t.list.files {
+		if t.examine(&f) {
+			t.Files = append(t.Files, f)
+		}
+	}
+	t.sort()
+}
+
+// examine completes f, and reports whether it is worth listing.
+func (t *taker) examine(f *File) bool {
 	mergeable := f.Merged
-	if f.Merged = false; f.State == Deleted || f.isFolder() {
+	f.Merged = false
+	if f.State == Deleted || f.IsFolder() {
 		return true
 	}
-	info, err := os.Lstat(t.abs(f.Path))
-	if err != nil && !absent(err) {
+	info, err := os.Lstat(t.Abs(f.Path))
+	if err != nil && !fsinfo.Absent(err) {
 		f.Gap = Unreadable
 		return true
 	}
@@ -33,84 +47,138 @@ func (t *taker) fill(f *File) bool {
 		return tracked
 	}
 	f.Merged = mergeable && !info.ModTime().After(t.paused)
-	// A second change within one tick of the file system's clock leaves no trace.
-	changed, which := lastChange(info)
-	tick := 20 * time.Millisecond
-	if changed.Nanosecond() == 0 {
-		tick = 2 * time.Second
-	}
-	if t.Time.Sub(changed) > tick {
-		f.stamp = uint64(changed.UnixNano()) ^ which*0x9e3779b97f4a7c15
-	}
+	f.stamp = fsinfo.StampOf(info, t.Taken)
 
 	old, _ := t.previous.File(f.Path)
 	switch {
-	case f.Size > t.limits.File:
-		f.Gap = TooLarge
-	case onDisk(f.Size) > t.limits.Total:
-		f.Gap = NoRoom
-	case old.Hash != "" && f.stamp != 0 && f.stamp == old.stamp && f.same(old):
-		f.Hash = old.Hash
-	case time.Now().After(t.deadline):
-		f.Gap = NoTime
+	case fsinfo.Dataless(info):
+		f.Gap = InCloud
+	case f.State == Tracked || f.State == Companion || t.Kind == Undo:
+	case f.stamp.Same(old.stamp) && f.State == old.State:
+		f.Kind = old.Kind
 	default:
-		t.read(f)
+		f.Kind = t.list.kinds.File(f.Path, f.State == Ignored)
 	}
-	if f.Hash != "" {
-		t.limits.Total -= onDisk(f.Size)
-	}
-	return true
+	return f.Kind != filekind.Proven
 }
 
-// describe reports false for what a checkpoint cannot hold: a folder, a pipe.
-func (f *File) describe(info fs.FileInfo) bool {
-	f.Mode, f.Size, f.ModTime = info.Mode().Perm(), info.Size(), info.ModTime().UnixNano()
-	if info.Mode().Type() == fs.ModeSymlink {
-		f.Mode = fs.ModeSymlink
+// copyAll holds the files in the order of their ranks, while time and room last.
+func (t *taker) copyAll(ctx context.Context) {
+	limits := t.store.limits
+	ranks := limits.ranks(t.Files, t.list.named)
+	if t.Scope == Named && slices.ContainsFunc(ranks, func(r rank) bool { return r > light }) {
+		t.previous = t.store.previous(t.Root) // for a few small files it would not pay
+	}
+	// A power cut can leave an object of the right size and time full of zeros.
+	toVerify := 0
+	if t.previous != nil && (t.previous.Kind == Stop || t.previous.Session != t.Session) && t.Kind == Call {
+		toVerify = maxVerified
+	}
+	for _, i := range limits.queue(t.Files, ranks) {
+		f := &t.Files[i]
+		if f.State == Deleted || f.leftOut() {
+			continue
+		}
+		f.Gap = t.hold(ctx, f, ranks[i], toVerify > 0 && ranks[i] <= light)
+		toVerify--
+		if !f.leftOut() {
+			t.room.left -= onDisk(f.Size)
+		}
+	}
+}
+
+// hold makes sure that the store has a file's content, or returns why it cannot.
+func (t *taker) hold(ctx context.Context, f *File, r rank, verify bool) Gap {
+	if gap := t.room.refuses(f.Size); gap != "" {
+		return gap
+	}
+	old, _ := t.previous.File(f.Path)
+	unchanged := f.stamp.Same(old.stamp) && f.Same(old)
+	if unchanged && t.stillHeld(old, verify) {
+		f.Hash = old.Hash
+		return ""
+	}
+	// What is small or in danger may use all the time that the hook has.
+	late := ctx.Err() != nil || r >= bulk && time.Now().After(t.deadline)
+	switch {
+	case late && t.Kind != Undo:
+		return NoTime
+	case unchanged && old.Gap == TooSlow && r >= bulk:
+		return TooSlow
+	case r > light && t.depth == hashing: // [Store.Probe] reads it if that matters
+		return ""
+	case r > light && !t.room.admitsBulk(f.Size):
+		return NoRoom
+	case t.depth == measuring:
+		return ""
+	}
+	return t.read(ctx, f)
+}
+
+func (t *taker) stillHeld(old File, verify bool) bool {
+	switch {
+	case old.Hash == "":
+		return false
+	case t.depth == hashing:
 		return true
+	case !t.store.has(old.Hash, old.Size):
+		return false
 	}
-	return info.Mode().IsRegular()
+	return !verify || t.store.get(io.Discard, old.Hash) == nil
 }
 
-func (t *taker) read(f *File) {
-	r, err := openContent(t.abs(f.Path), f.Mode)
+func (t *taker) read(ctx context.Context, f *File) Gap {
+	r, err := openContent(t.Abs(f.Path), f.Mode)
 	if err != nil {
-		f.Gap = Unreadable
-		return
+		return Unreadable
 	}
 	defer r.Close()
-	hash, size, err := t.put(io.LimitReader(r, t.limits.File+1))
+	hash, size, err := t.put(ctx, r, f.Size)
 	switch {
 	case errors.As(err, new(unstoredError)):
-		f.Gap, t.err = Unstored, cmp.Or(t.err, err)
+		t.note(err)
+		return Unstored
+	case err != nil && ctx.Err() != nil:
+		return TooSlow
 	case err != nil:
-		f.Gap = Unreadable
-	case size > t.limits.File:
-		f.Gap = TooLarge
-	default:
-		if file, ok := r.(*os.File); ok {
-			if info, err := file.Stat(); err != nil || info.ModTime().UnixNano() != f.ModTime || size != f.Size {
-				f.Live, f.stamp = true, 0
-			}
-		}
-		f.Hash, f.Size = hash, size
+		return Unreadable
 	}
+	if file, ok := r.(*os.File); ok && changedSince(file, *f, size) {
+		f.Live = true
+		f.stamp = 0
+	}
+	f.Hash = hash
+	f.Size = size
+	return ""
 }
 
-func (t *taker) put(r io.Reader) (string, int64, error) {
-	if t.keep {
-		return t.store.put(r)
-	}
-	return t.store.copy(io.Discard, r)
+func changedSince(file *os.File, was File, size int64) bool {
+	info, err := file.Stat()
+	return err != nil || info.ModTime().UnixNano() != was.ModTime || size != was.Size
 }
 
-// openContent opens what a checkpoint holds of a file: for a link, its target.
-func openContent(abs string, mode fs.FileMode) (io.ReadCloser, error) {
-	if mode == fs.ModeSymlink {
-		target, err := os.Readlink(abs)
-		return io.NopCloser(strings.NewReader(target)), err
+func (t *taker) put(ctx context.Context, r io.Reader, size int64) (string, int64, error) {
+	limit := 2*size + 1<<20 // a file that grows is not followed for ever
+	file, isFile := r.(*os.File)
+	switch {
+	case t.depth == hashing:
+		return t.store.hash(ctx, io.LimitReader(r, limit))
+	case isFile && size >= t.store.limits.large():
+		return t.store.putLarge(ctx, file, limit)
 	}
-	return os.OpenFile(abs, os.O_RDONLY|syscall.O_NONBLOCK|noFollow, 0)
+	content := make([]byte, size+1)
+	n, err := io.ReadFull(r, content)
+	if err == nil { // it has grown
+		rest, restErr := io.ReadAll(io.LimitReader(r, limit))
+		content = append(content, rest...)
+		n = len(content)
+		err = restErr
+	}
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return "", 0, err
+	}
+	hash, err := t.store.putBytes(content[:n])
+	return hash, int64(n), err
 }
 
 // saveStaged copies the versions that only the index holds. One that cannot
@@ -120,25 +188,27 @@ func (t *taker) saveStaged(ctx context.Context, repo git.Repo) {
 	var ids []string
 	for i := range t.Files {
 		staged := &t.Files[i].Staged
-		if staged.id == "" || !t.keep {
+		if staged.id == "" {
 			continue
 		}
-		if old, _ := t.previous.File(t.Files[i].Path); old.Staged.id == staged.id && t.store.has(old.Staged.Hash, old.Staged.Size) {
-			staged.Hash, staged.Size = old.Staged.Hash, old.Staged.Size
-		} else {
-			wanted, ids = append(wanted, staged), append(ids, staged.id)
+		old, _ := t.previous.File(t.Files[i].Path)
+		if old.Staged.id == staged.id && t.store.has(old.Staged.Hash, old.Staged.Size) {
+			*staged = old.Staged
+			continue
 		}
+		wanted = append(wanted, staged)
+		ids = append(ids, staged.id)
 	}
 	if len(ids) == 0 {
 		return
 	}
-	blobs, err := repo.Blobs(ctx, ids, t.limits.File, t.limits.Total)
-	t.err = cmp.Or(t.err, err)
+	blobs, err := repo.Blobs(ctx, ids, t.room.file, max(t.room.left, t.store.limits.large()))
+	t.note(err)
 	for _, staged := range wanted {
 		if blob, ok := blobs[staged.id]; ok {
 			staged.Size = int64(len(blob))
 			staged.Hash, err = t.store.putBytes(blob)
-			t.err = cmp.Or(t.err, err)
+			t.note(err)
 		}
 	}
 }

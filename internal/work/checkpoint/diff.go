@@ -2,9 +2,10 @@ package checkpoint
 
 import (
 	"context"
-	"io"
 	"os"
+	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -15,22 +16,24 @@ import (
 func (s *Store) Changes(ctx context.Context, old, now *Checkpoint) ([]File, error) {
 	changes := &Checkpoint{}
 	for _, was := range old.Files {
-		if was.isFolder() {
+		if was.IsFolder() {
 			continue
 		}
-		if is := s.probe(now, was); !is.same(was) {
-			if was.State == Ignored {
-				is.State = Ignored
-			}
-			changes.Files = append(changes.Files, is)
+		is := s.Probe(now, was)
+		if is.Same(was) {
+			continue
 		}
+		if was.State == Ignored {
+			is.State = Ignored
+		}
+		changes.Files = append(changes.Files, is)
 	}
 	isNews := func(rel string) bool {
 		_, listed := old.File(rel)
-		return !listed && old.covers(rel)
+		return !listed && old.Covers(rel)
 	}
 	for _, is := range now.Files {
-		if !is.isFolder() && isNews(is.Path) {
+		if !is.IsFolder() && isNews(is.Path) {
 			changes.Files = append(changes.Files, is)
 		}
 	}
@@ -50,38 +53,42 @@ func betweenHeads(ctx context.Context, old, now *Checkpoint) ([]string, error) {
 	if !ok || old.Head == now.Head || now.Head == "" {
 		return nil, nil
 	}
-	if old.Head != "" {
-		if paths, err := repo.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", old.Head, now.Head, "--"); err == nil {
-			return paths, nil
-		}
-	}
-	// With no old commit to compare with, any file may have changed.
-	return repo.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", now.Head)
+	return repo.Between(ctx, old.Head, now.Head)
 }
 
-// probe returns what has become of a file, asking the disk if now does not say.
-func (s *Store) probe(now *Checkpoint, was File) File {
+// Probe returns what has become of a file, asking the disk if now does not say.
+func (s *Store) Probe(now *Checkpoint, was File) File {
 	is, listed := now.File(was.Path)
 	if listed && (is.Hash != "" || is.State == Deleted) {
 		return is
 	}
 	if !listed {
-		is = File{Path: was.Path, State: was.State}
+		is = File{Path: was.Path, State: was.State, Kind: was.Kind}
 		if was.State == Deleted {
 			is.State = Tracked
 		}
 	}
-	abs := now.abs(was.Path)
-	info, err := os.Lstat(abs)
-	if absent(err) || err == nil && !is.describe(info) {
-		return File{Path: was.Path, State: Deleted}
+	info, err := os.Lstat(now.Abs(was.Path))
+	if fsinfo.Absent(err) || err == nil && !is.describe(info) {
+		return File{Path: was.Path, State: Deleted, Kind: was.Kind}
 	}
-	// Only a file that may be equal is worth reading.
-	if err == nil && was.Hash != "" && (is.Size == was.Size || is.Mode == os.ModeSymlink) {
-		if r, err := openContent(abs, is.Mode); err == nil {
-			defer r.Close()
-			is.Hash, _, _ = s.copy(io.Discard, r) // with no hash, times are compared
-		}
+	switch {
+	case err != nil || was.Hash == "" || fsinfo.Dataless(info):
+	case fsinfo.StampOf(info, time.Now()).Same(was.stamp):
+		is.Hash = was.Hash
+	case is.Size == was.Size || is.Mode == os.ModeSymlink: // only a file that may be equal is worth reading
+		is.Hash = s.hashOf(now.Abs(was.Path), is.Mode)
 	}
 	return is
+}
+
+// hashOf returns the hash of a file on the disk, or "" if it cannot be read.
+func (s *Store) hashOf(abs string, mode os.FileMode) string {
+	r, err := openContent(abs, mode)
+	if err != nil {
+		return ""
+	}
+	defer r.Close()
+	hash, _, _ := s.hash(context.Background(), r)
+	return hash
 }

@@ -94,16 +94,18 @@ func (p *project) restore(from *checkpoint.Checkpoint, paths ...string) (backup 
 	p.t.Helper()
 	ctx, h := context.Background(), p.history()
 	var err error
+	var plan *checkpoint.Plan
 	if from == nil {
-		from = h.LatestLoss(ctx)
+		plans := h.PlanLatest(ctx, nil)
+		if len(plans) == 0 {
+			return nil, nil
+		}
+		plan = plans[0]
 	} else {
-		from, err = h.ByID(ctx, from.ID())
+		from, h, err = h.ByID(ctx, from.ID())
 		p.must(err)
+		plan = h.Plan(ctx, from, paths, false)
 	}
-	if from == nil {
-		return nil, nil
-	}
-	plan := h.Plan(ctx, from, paths, false)
 	backup, err = plan.Restore(ctx, "undo")
 	p.must(err)
 	for _, step := range plan.Steps {
@@ -117,7 +119,7 @@ func (p *project) restore(from *checkpoint.Checkpoint, paths ...string) (backup 
 func (p *project) wantFile(rel, want string) {
 	p.t.Helper()
 	if got, err := os.ReadFile(p.path(rel)); err != nil || string(got) != want {
-		p.t.Fatalf("%s holds %q, want %q (%v)", rel, got, want, err)
+		p.t.Fatalf("%s holds %.80q, want %.80q (%v)", rel, got, want, err)
 	}
 }
 

@@ -53,7 +53,7 @@ func (s *Store) Settle(ctx context.Context, now *Checkpoint) (*Loss, error) {
 		return f.State == Ignored && !filekind.Precious(f.Path) ||
 			slices.ContainsFunc(owners, func(o *Owner) bool { return o.mayLose(f, turn[0].Time) })
 	})
-	return &Loss{lost, news}, s.write(lost)
+	return &Loss{lost, news}, s.SaveLoss(ctx, lost)
 }
 
 // lastOfEach returns the last checkpoint of each session at work since start.
@@ -108,7 +108,7 @@ func (s *Store) lost(ctx context.Context, refs, turn []Ref, now *Checkpoint, sam
 	})) {
 		ours := c.session == lost.session
 		if ours {
-			lost.Session, lost.Tips = c.Session, append(lost.Tips, c.Tips...)
+			lost.Session = c.Session
 			if lost.Label == "" && c.Kind != Edit {
 				lost.Label = c.Label
 			}
@@ -120,7 +120,7 @@ func (s *Store) lost(ctx context.Context, refs, turn []Ref, now *Checkpoint, sam
 			start = c
 		}
 		for _, f := range c.Files {
-			if before, seen := last[f.Path]; f.standsAlone() && (ours || seen) && (f.Hash != "" || before.Hash == "") {
+			if before, seen := last[f.Path]; f.StandsAlone() && (ours || seen) && (f.Hash != "" || before.Hash == "") {
 				last[f.Path] = sighting{f, c, lost.Head}
 			}
 		}
@@ -139,7 +139,7 @@ func (s *Store) lost(ctx context.Context, refs, turn []Ref, now *Checkpoint, sam
 	slices.SortFunc(gone, func(a, b sighting) int { return strings.Compare(a.Path, b.Path) })
 	var fresh []File
 	for _, v := range gone {
-		lost.Files = append(append(lost.Files, v.File), v.in.logsOf(v.Path)...)
+		lost.Files = append(append(lost.Files, v.File), v.in.LogsOf(v.Path)...)
 		if v.in.Kind != Lost {
 			fresh = append(fresh, v.File)
 		}
@@ -150,16 +150,16 @@ func (s *Store) lost(ctx context.Context, refs, turn []Ref, now *Checkpoint, sam
 
 // missing reports whether a file has vanished or gone back to how it is committed.
 func (s *Store) missing(now *Checkpoint, was File) bool {
-	is := s.probe(now, was)
+	is := s.Probe(now, was)
 	if is.State == Deleted {
 		return true
 	}
 	_, unsaved := now.File(was.Path)
-	if unsaved || now.Scope != Worktree || !now.covers(was.Path) || was.State == Ignored {
+	if unsaved || now.Scope != Worktree || !now.Covers(was.Path) || was.State == Ignored {
 		return false
 	}
 	is.Mode = is.Mode&^0o677 | was.Mode&0o677 // git records no other permission than the owner's x
-	return !is.same(was)
+	return !is.Same(was)
 }
 
 // withoutCommitted drops the files that a commit or a stash has touched since

@@ -37,7 +37,7 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 	changes, _ := s.Changes(ctx, start, now) // those that git could not add count as no move
 	var made []File
 	for _, f := range changes {
-		if f = s.probe(now, f); f.State == Deleted {
+		if f = s.Probe(now, f); f.State == Deleted {
 			continue
 		}
 		m.bySize[f.Size] = append(m.bySize[f.Size], f)
@@ -49,7 +49,7 @@ func (s *Store) withoutMoved(ctx context.Context, gone []sighting, start, now *C
 		}
 	}
 	for _, f := range made[:min(len(made), maxGuesses/len(gone))] {
-		content, _ := os.ReadFile(now.abs(f.Path)) // what is unreadable is like nothing
+		content, _ := os.ReadFile(now.Abs(f.Path)) // what is unreadable is like nothing
 		m.lines[f.Path] = map[string]bool{}
 		for line := range bytes.Lines(content) {
 			m.lines[f.Path][string(line)] = true
@@ -85,19 +85,19 @@ func (m moves) movedOut(v sighting) bool {
 
 func (m moves) isAt(v sighting, in *Checkpoint, rel string) bool {
 	v.Path = rel
-	is := m.store.probe(in, v.File)
+	is := m.store.Probe(in, v.File)
 	is.Mode = v.Mode
 	// One empty file is like any other, but a move keeps its time.
-	return is.same(v.File) && (v.Size > 0 || is.ModTime == v.ModTime)
+	return is.Same(v.File) && (v.Size > 0 || is.ModTime == v.ModTime)
 }
 
 // movedAndEdited guesses much as git does: a new file holds more than two thirds
 // of the lines of one that vanished, by their length.
 func (m moves) movedAndEdited(v sighting) bool {
-	if len(m.lines) == 0 || v.Hash == "" || v.Size > maxAlike || m.store.probe(m.now, v.File).State != Deleted {
+	if len(m.lines) == 0 || v.Hash == "" || v.Size > maxAlike || m.store.Probe(m.now, v.File).State != Deleted {
 		return false
 	}
-	content, err := m.store.read(v.Hash)
+	content, err := m.store.Read(v.Hash)
 	for rel, lines := range m.lines {
 		shared := 0
 		for line := range bytes.Lines(content) {

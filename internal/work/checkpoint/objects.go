@@ -2,84 +2,153 @@ package checkpoint
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
+	"strconv"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 )
 
 // This file keeps the contents of files, each under its hash.
 
-// put stores what r yields and returns its hash and size. A failure of the
-// store, as opposed to one of r, is an [unstoredError].
-func (s *Store) put(r io.Reader) (string, int64, error) {
+// ErrPruned is a file whose copy is no longer in the store.
+var ErrPruned = errors.New("its copy was removed to make room, or found damaged")
+
+// sealedAt is the modification time of every object, in Unix seconds, so that a
+// later write to one shows without reading it.
+const sealedAt = 1_600_000_000
+
+func (s *Store) object(hash string) string { return s.dir + "/objects/" + hash }
+
+// has reports whether an object looks as it was written. Its size finds those
+// that a power cut leaves empty.
+func (s *Store) has(hash string, size int64) bool {
+	info, err := os.Lstat(s.object(hash))
+	return err == nil && info.Size() == size && info.ModTime().Unix() == sealedAt
+}
+
+// put stores what fill writes, and returns its hash and size. A failure of the
+// store, as opposed to one of fill, is an [unstoredError].
+func (s *Store) put(fill func(io.Writer) error) (string, int64, error) {
 	draft, err := state.Create(s.path("objects"))
 	if err != nil {
 		return "", 0, unstoredError{err}
 	}
 	defer draft.Discard()
-	hash, size, err := s.copy(storeWriter{draft}, r)
-	if err != nil || s.has(hash, size) {
-		return hash, size, err
+	h := sha256.New()
+	w := &storeWriter{to: draft}
+	if err := fill(io.MultiWriter(w, h)); w.err != nil {
+		return "", 0, unstoredError{w.err}
+	} else if err != nil {
+		return "", 0, err
 	}
-	if err := draft.Commit(s.path("objects", hash)); err != nil {
-		return "", 0, unstoredError{err}
+	hash := hex.EncodeToString(h.Sum(nil))
+	return hash, w.size, s.admit(draft.Name(), hash, w.size, draft.Commit)
+}
+
+// admit seals a draft and has commit make it an object, unless that is there.
+func (s *Store) admit(draft, hash string, size int64, commit func(to string) error) error {
+	if s.has(hash, size) {
+		return nil
+	}
+	err := os.Chtimes(draft, time.Time{}, time.Unix(sealedAt, 0))
+	if err == nil {
+		err = commit(s.object(hash))
+	}
+	if err != nil {
+		return unstoredError{err}
 	}
 	s.added += onDisk(size)
-	return hash, size, nil
+	return nil
 }
 
 func (s *Store) putBytes(data []byte) (string, error) {
-	if hash := sum(data); s.has(hash, int64(len(data))) {
+	if hash := Sum(data); s.has(hash, int64(len(data))) {
 		return hash, nil
 	}
-	hash, _, err := s.put(bytes.NewReader(data))
+	hash, _, err := s.put(func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 	return hash, err
 }
 
-// has goes by size, which finds the files that a power cut leaves empty.
-func (s *Store) has(hash string, size int64) bool {
-	info, err := os.Lstat(s.dir + "/objects/" + hash)
-	return err == nil && info.Size() == size
-}
-
-// copy copies r to w and returns the hash and size of what passed.
-func (s *Store) copy(w io.Writer, r io.Reader) (string, int64, error) {
-	if s.buf == nil {
-		s.buf = make([]byte, 64<<10)
+// putLarge stores a file as a clone where the disk can, and otherwise as a copy.
+func (s *Store) putLarge(ctx context.Context, file *os.File, limit int64) (string, int64, error) {
+	draft := s.object(state.TempPrefix + strconv.FormatUint(rand.Uint64(), 36))
+	if os.MkdirAll(s.path("objects"), 0o700) != nil || fsinfo.Clone(file, draft) != nil {
+		return s.put(func(w io.Writer) error { return s.copy(ctx, w, io.LimitReader(file, limit)) })
 	}
-	h := sha256.New()
-	// The wrapper hides a file's WriteTo, which would allocate its own buffer.
-	size, err := io.CopyBuffer(io.MultiWriter(w, h), struct{ io.Reader }{r}, s.buf)
+	defer os.Remove(draft)
+	clone, err := os.Open(draft)
+	if err != nil {
+		return "", 0, unstoredError{err}
+	}
+	defer clone.Close()
+	hash, size, err := s.hash(ctx, clone)
 	if err != nil {
 		return "", 0, err
 	}
-	return hex.EncodeToString(h.Sum(nil)), size, nil
+	return hash, size, s.admit(draft, hash, size, func(to string) error { return os.Rename(draft, to) })
 }
 
-// get writes a stored content to w. After [ErrDamaged], what w got is worthless.
+// copy copies r to w until ctx ends.
+func (s *Store) copy(ctx context.Context, w io.Writer, r io.Reader) error {
+	if s.buf == nil {
+		s.buf = make([]byte, 64<<10)
+	}
+	for ctx.Err() == nil {
+		n, readErr := r.Read(s.buf)
+		if _, err := w.Write(s.buf[:n]); err != nil {
+			return err
+		}
+		if errors.Is(readErr, io.EOF) {
+			return nil
+		} else if readErr != nil {
+			return readErr
+		}
+	}
+	return ctx.Err()
+}
+
+// hash returns the hash and size of what r yields.
+func (s *Store) hash(ctx context.Context, r io.Reader) (string, int64, error) {
+	h := sha256.New()
+	w := &storeWriter{to: h}
+	if err := s.copy(ctx, w, r); err != nil {
+		return "", 0, err
+	}
+	return hex.EncodeToString(h.Sum(nil)), w.size, nil
+}
+
+// get writes a stored content to w. After an error, what w got is worthless.
 func (s *Store) get(w io.Writer, hash string) error {
-	f, err := state.Open(s.path("objects", hash), os.O_RDONLY)
+	f, err := state.Open(s.object(hash), os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
-		return ErrDamaged
+		return ErrPruned
 	} else if err != nil {
 		return err
 	}
-	got, _, err := s.copy(w, f)
+	got, _, err := s.hash(context.Background(), io.TeeReader(f, w))
 	_ = f.Close()
 	if err == nil && got != hash {
-		// Set aside, so that the next checkpoint of this content stores it afresh.
-		_ = os.Rename(f.Name(), f.Name()+".damaged")
+		// Unsealed, it is replaced by the next checkpoint of this content.
+		_ = os.Chtimes(f.Name(), time.Time{}, time.Now())
 		return ErrDamaged
 	}
 	return err
 }
 
-func (s *Store) read(hash string) ([]byte, error) {
+// Read returns the stored content that has a hash.
+func (s *Store) Read(hash string) ([]byte, error) {
 	var buf bytes.Buffer
 	err := s.get(&buf, hash)
 	return buf.Bytes(), err
@@ -89,12 +158,21 @@ type unstoredError struct{ error }
 
 func (e unstoredError) Unwrap() error { return e.error }
 
-type storeWriter struct{ io.Writer }
+// storeWriter counts what passes, and keeps its own failure apart from a reader's.
+type storeWriter struct {
+	to   io.Writer
+	size int64
+	err  error
+}
 
-func (w storeWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
-	if err != nil {
-		return n, unstoredError{err}
+func (w *storeWriter) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
 	}
-	return n, nil
+	n, err := w.to.Write(p)
+	w.size += int64(n)
+	if err != nil {
+		w.err = err
+	}
+	return n, err
 }

@@ -2,14 +2,41 @@ package checkpoint
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
+
+func (r Ref) whole() bool { return r.Kind != Edit && r.Kind != Lost && r.Kind != Undo }
+
+// Tidy prunes the store if that is due.
+func (s *Store) Tidy(context.Context) error {
+	s.TidyLater()
+	return nil
+}
+
+// Pending returns what the turns that have not stopped have lost.
+func (s *Store) Pending(ctx context.Context, root string) []*Checkpoint {
+	refs, _ := s.List(root)
+	if len(refs) == 0 || refs[len(refs)-1].Kind == Stop || refs[len(refs)-1].Kind == Lost {
+		return nil
+	}
+	turn := turnOf(refs, refs[len(refs)-1].session)
+	if len(turn) == 0 {
+		return nil
+	}
+	if c, _ := s.lost(ctx, refs, turn, s.Look(ctx, root), true); len(c.Files) > 0 {
+		c.Taken = time.Now()
+		return []*Checkpoint{c}
+	}
+	return nil
+}
 
 // clockLag is how far behind the clock a file's time can be: kernels take it
 // from a coarser one.
@@ -118,11 +145,11 @@ func (o *Owner) Owns(rel string) bool {
 	if o.baseline == nil {
 		return false
 	}
-	if _, err := os.Lstat(o.baseline.abs(rel)); absent(err) {
+	if _, err := os.Lstat(o.baseline.Abs(rel)); fsinfo.Absent(err) {
 		return o.made(rel)
 	}
 	now := time.Now().UnixNano()
-	return filepath.WalkDir(o.baseline.abs(rel), func(abs string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir(o.baseline.Abs(rel), func(abs string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -137,7 +164,7 @@ func (o *Owner) Owns(rel string) bool {
 
 // made reports whether the session wrote every version of a file on record.
 func (o *Owner) made(rel string) bool {
-	if _, unsaved := o.baseline.File(rel); o.baseline == nil || unsaved || !o.baseline.covers(rel) || o.claimed[rel] {
+	if _, unsaved := o.baseline.File(rel); o.baseline == nil || unsaved || !o.baseline.Covers(rel) || o.claimed[rel] {
 		return false
 	}
 	return !slices.ContainsFunc(o.seen[rel], func(v sight) bool { return !o.wrote(rel, v) })
@@ -156,7 +183,7 @@ func (o *Owner) mayLose(f File, turn time.Time) bool {
 			if target.Path == f.Path {
 				return target.ModTime == f.ModTime
 			}
-			return target.Path != "." && under(f.Path, target.Path)
+			return target.Path != "." && Under(f.Path, target.Path)
 		})
 	})
 }
@@ -164,6 +191,6 @@ func (o *Owner) mayLose(f File, turn time.Time) bool {
 func (o *Owner) wrote(rel string, v sight) bool {
 	return o.edits[version{rel, v.modTime}] || slices.ContainsFunc(o.calls, func(call span) bool {
 		during := call.from < v.at && call.from-clockLag <= v.modTime && (call.to == 0 || v.modTime <= call.to)
-		return during && (call.opaque || slices.ContainsFunc(call.targets, func(f File) bool { return under(rel, f.Path) }))
+		return during && (call.opaque || slices.ContainsFunc(call.targets, func(f File) bool { return Under(rel, f.Path) }))
 	})
 }

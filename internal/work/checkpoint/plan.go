@@ -18,10 +18,9 @@ type Plan struct {
 	From     *Checkpoint
 	Root     string
 	Steps    []Step
+	Tips     []TipStep
 	Kept     []string // lost files that have been written anew since, and stay
 	LeftOut  []File   // what the checkpoint does not hold, and is not known to be intact
-	Tips     []Tip    // branches and stashes that have been dropped
-	NewClone bool     // the repository was made after the checkpoint
 	HeadGone bool     // the repository lacks the commit that was checked out
 
 	// FallsShort is set if a file is known to differ, or was asked for, and is not held.
@@ -33,8 +32,9 @@ type Plan struct {
 // Step is the restoring of one file.
 type Step struct {
 	File
-	Exists  bool  // it replaces what is there
-	Problem error // why it cannot be done, or was not
+	Exists  bool   // it replaces what is there
+	Problem error  // why it cannot be done, or was not
+	Aside   string // where the file that it replaced was moved, if the store could not take that
 
 	committed bool   // it was as committed, so git holds it
 	database  string // for a log, its database
@@ -50,65 +50,111 @@ var (
 // Plan works out how to bring paths, or with none all files, back to how they
 // were at a checkpoint; with staged, to how they were staged. It changes nothing.
 func (h *History) Plan(ctx context.Context, from *Checkpoint, paths []string, staged bool) *Plan {
-	s, now := h.store, h.look(ctx)
-	p := &Plan{From: from, Root: h.Root, store: s}
-	keeps := func(string) bool { return false }
-	if from.Kind == Lost && len(paths) == 0 {
-		lost := h.stillLost(ctx, from)
-		keeps = func(rel string) bool { return lost[rel].Path == "" }
+	p := &Plan{From: from, Root: h.Root, store: h.store}
+	now := &Checkpoint{Root: h.Root, Scope: Named}
+	if from.Whole() {
+		now = h.look(ctx)
 	}
 	for _, f := range from.Files {
 		if staged {
 			f = f.asStaged()
 		}
-		switch {
-		case !f.touches(paths) || f.State == Deleted || f.State == Companion:
-		case f.isFolder():
-			p.LeftOut = append(p.LeftOut, f)
-			p.FallsShort = p.FallsShort || slices.ContainsFunc(paths, func(rel string) bool {
-				return strings.HasPrefix(rel+"/", f.Path) && !slices.ContainsFunc(from.at(rel), func(g File) bool { return g.Hash != "" })
-			})
-		case s.probe(now, f).same(f) && !p.logDiffers(now, f.Path):
-		case keeps(f.Path):
-			p.Kept = append(p.Kept, f.Path)
-		case f.Hash == "":
-			p.LeftOut, p.FallsShort = append(p.LeftOut, f), true
-		default:
-			p.add(Step{File: f})
-			p.addLogs(f.Path)
+		if f.touches(paths) && f.State != Deleted && f.State != Companion {
+			p.addFile(now, f, paths)
 		}
 	}
 	repo, inGit := git.At(h.Root)
-	p.NewClone = from.Head != "" && clonedSince(h.Root, from.Ref)
 	p.HeadGone = from.Head != "" && (!inGit || !repo.Has(ctx, from.Head))
 	if inGit && !p.HeadGone && !staged {
 		p.addCommitted(ctx, repo, now, paths)
 	}
-	if inGit && len(paths) == 0 {
-		p.addTips(ctx, repo)
+	if len(paths) == 0 && !staged {
+		p.addTips(ctx)
 	}
 	slices.SortStableFunc(p.Steps, func(a, b Step) int { return strings.Compare(a.Path, b.Path) })
 	p.pairProblems()
 	return p
 }
 
+func (p *Plan) addFile(now *Checkpoint, f File, paths []string) {
+	switch {
+	case f.IsFolder():
+		p.addFolder(f, paths)
+	case p.store.Probe(now, f).Same(f) && !p.logDiffers(now, f.Path):
+	case len(paths) == 0 && p.From.Kind == Lost && !p.store.stillLost(p.From, f, p.Root):
+		p.Kept = append(p.Kept, f.Path)
+	case f.Hash == "":
+		p.leaveOut(f)
+	default:
+		p.add(Step{File: f})
+		p.addLogs(f.Path)
+	}
+}
+
+// addFolder notes a folder that was left out, and whether something in it was asked for.
+func (p *Plan) addFolder(f File, paths []string) {
+	p.LeftOut = append(p.LeftOut, f)
+	for _, rel := range paths {
+		held := slices.ContainsFunc(p.From.At(rel), func(g File) bool { return g.Hash != "" })
+		if strings.HasPrefix(rel+"/", f.Path) && !held {
+			p.FallsShort = true
+		}
+	}
+}
+
+func (p *Plan) leaveOut(f File) {
+	p.LeftOut = append(p.LeftOut, f)
+	p.FallsShort = true
+}
+
 // Empty reports whether there is nothing to do and nothing to tell.
 func (p *Plan) Empty() bool {
-	return len(p.Steps)+len(p.Kept)+len(p.Tips) == 0 && !slices.ContainsFunc(p.LeftOut, func(f File) bool { return f.Gap != BuildOutput })
+	exposed := slices.ContainsFunc(p.LeftOut, func(f File) bool { return f.Gap.Exposes() })
+	return len(p.Steps)+len(p.Kept)+len(p.Tips) == 0 && !exposed && !p.FallsShort
+}
+
+// Restores reports whether any of the plan can be done.
+func (p *Plan) Restores() bool {
+	files, tips := p.Doable()
+	return files+tips > 0
+}
+
+// Doable counts the files, and the branches and stashes, that have no problem.
+func (p *Plan) Doable() (files, tips int) {
+	for _, step := range p.Steps {
+		if step.Problem == nil {
+			files++
+		}
+	}
+	for _, step := range p.Tips {
+		if step.Problem == nil {
+			tips++
+		}
+	}
+	return files, tips
+}
+
+// Complete reports whether all that the plan is for can be, or was, restored.
+func (p *Plan) Complete() bool {
+	files, tips := p.Doable()
+	return files == len(p.Steps) && tips == len(p.Tips) && !p.FallsShort
 }
 
 // Knows reports whether the plan or its checkpoint has anything to say of a path.
 func (p *Plan) Knows(rel string) bool {
-	return len(p.From.at(rel)) > 0 || p.From.Scope != Named && !p.From.covers(rel) ||
-		slices.ContainsFunc(p.Steps, func(s Step) bool { return under(s.Path, rel) })
+	_, leftOut := p.From.folderOver(rel)
+	planned := slices.ContainsFunc(p.Steps, func(s Step) bool { return Under(s.Path, rel) })
+	return len(p.From.At(rel)) > 0 || leftOut || planned
 }
 
 // touches reports whether the entry lies in one of paths or holds one. With no
 // paths, every entry does.
 func (f File) touches(paths []string) bool {
 	name := strings.TrimSuffix(f.Path, "/")
-	return len(paths) == 0 || under(name, paths...) ||
-		f.isFolder() && slices.ContainsFunc(paths, func(p string) bool { return under(p, name) })
+	if len(paths) == 0 || Under(name, paths...) {
+		return true
+	}
+	return f.IsFolder() && slices.ContainsFunc(paths, func(p string) bool { return Under(p, name) })
 }
 
 // asStaged returns the staged version, or with none a deleted file.
@@ -119,7 +165,7 @@ func (f File) asStaged() File {
 	return File{Path: f.Path, State: Tracked, Mode: f.Staged.Mode, Size: f.Staged.Size, Hash: f.Staged.Hash}
 }
 
-func (p *Plan) abs(rel string) string { return (&Checkpoint{Root: p.Root}).abs(rel) }
+func (p *Plan) abs(rel string) string { return absolute(p.Root, rel) }
 
 func (p *Plan) add(step Step) {
 	step.Exists, step.Problem = p.obstacle(step.Path)
@@ -157,51 +203,48 @@ func (p *Plan) addCommitted(ctx context.Context, repo git.Repo, now *Checkpoint,
 	}
 	var modes map[string]string
 	for _, is := range now.Files {
-		if _, listed := p.From.File(is.Path); listed || is.isFolder() || !is.touches(paths) || is.State != Tracked && is.State != Deleted {
+		_, listed := p.From.File(is.Path)
+		changed := is.State == Tracked || is.State == Deleted
+		if listed || !changed || !is.touches(paths) {
 			continue
 		}
 		if modes == nil {
 			modes, _ = repo.Modes(ctx, p.From.Head) // what git cannot list, it cannot give back
 		}
 		if mode, ok := modes[is.Path]; ok {
-			step := Step{File: File{Path: is.Path, State: Tracked, Mode: gitMode(mode)}, committed: true}
-			if is.State != Deleted && is.Mode&^0o677 == step.Mode&^0o677 {
-				step.Mode = is.Mode // git does not know the other permissions
-			}
-			content, err := p.Content(ctx, step)
-			if step.Size = int64(len(content)); err == nil && is.Hash == sum(content) && is.Mode == step.Mode {
-				continue
-			}
-			if step.Exists, step.Problem = p.obstacle(is.Path); err != nil {
-				step.Problem = err
-			}
-			p.Steps = append(p.Steps, step)
+			p.addFromCommit(ctx, is, gitMode(mode))
 		}
 	}
 }
 
-func (p *Plan) addTips(ctx context.Context, repo git.Repo) {
-	var refs []string
-	for _, tip := range p.From.Tips {
-		refs = append(refs, tip.Ref)
+func (p *Plan) addFromCommit(ctx context.Context, is File, mode fs.FileMode) {
+	const unrecorded = 0o677 // git records no other permission than the owner's x
+	if is.State != Deleted && is.Mode&^unrecorded == mode&^unrecorded {
+		mode = is.Mode
 	}
-	current, _ := tips(ctx, repo, refs) // then all are shown
-	for _, tip := range p.From.Tips {
-		if !slices.Contains(current, tip) && !slices.Contains(p.Tips, tip) && repo.Has(ctx, tip.Commit) {
-			p.Tips = append(p.Tips, tip)
-		}
+	step := Step{File: File{Path: is.Path, State: Tracked, Mode: mode}, committed: true}
+	content, err := p.Content(ctx, step)
+	if err == nil && is.Hash == Sum(content) && is.Mode == mode {
+		return
 	}
+	step.Size = int64(len(content))
+	step.Exists, step.Problem = p.obstacle(is.Path)
+	if err != nil {
+		step.Problem = err
+	}
+	p.Steps = append(p.Steps, step)
 }
 
 // Content returns what a step would write; for a link, its target.
 func (p *Plan) Content(ctx context.Context, step Step) ([]byte, error) {
-	switch repo, _ := git.At(p.Root); {
-	case step.committed:
+	if step.committed {
+		repo, _ := git.At(p.Root) // it was there for the plan
 		return repo.Checkout(ctx, p.From.Head, step.Path)
-	case step.Hash == "":
+	}
+	if step.Hash == "" {
 		return nil, nil
 	}
-	return p.store.read(step.Hash)
+	return p.store.Read(step.Hash)
 }
 
 // Current returns what a step would replace, if that is at most limit bytes.
@@ -209,9 +252,9 @@ func (p *Plan) Current(step Step, limit int64) ([]byte, error) {
 	if !step.Exists {
 		return nil, nil
 	}
-	var f File
-	if info, err := os.Lstat(p.abs(step.Path)); err != nil || !f.describe(info) || f.Size > limit {
-		return nil, errors.Join(err, fs.ErrInvalid)
+	f, exists := Describe(p.abs(step.Path))
+	if !exists || f.Size > limit {
+		return nil, fs.ErrInvalid
 	}
 	r, err := openContent(p.abs(step.Path), f.Mode)
 	if err != nil {

@@ -3,166 +3,197 @@ package checkpoint
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/checkpoint/scan"
 )
 
 const (
 	gitBudget  = 5 * time.Second // for git to say what is unsaved
 	gitRetry   = time.Second     // before a call, if it has just failed to
-	copyBudget = 2 * time.Second // to find and copy it
+	copyBudget = 2 * time.Second // in which files are found and copies begun
+	spare      = time.Second     // kept of the caller's time, to write the list
 	maxLabel   = 300
 )
 
 // Request describes a checkpoint to take.
 type Request struct {
-	Root    string // see [Physical]
+	Root    string // with no symbolic link in it
 	Kind    Kind
 	Session string
-	Label   string
-	Paths   []string // relative to Root: the files in danger, which are saved first
-	Only    bool     // look at nothing but Paths, and start no git
-	Dropped []string // refs whose tips to note
+	Label   string   // redacted
+	Paths   []string // relative to Root: the files in danger
+	Only    bool     // look at nothing but Paths
+	Dropped []string // refs that a call means to drop
 }
 
-// Save takes a checkpoint. It may return one beside an error, if git failed
-// or something could not be stored.
+// Save takes a checkpoint. It returns one even beside an error, if git failed or
+// something could not be stored.
 func (s *Store) Save(ctx context.Context, req Request) (*Checkpoint, error) {
-	lock, err := s.share(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer lock.Close()
-	t := s.take(ctx, req, true)
-	return t.Checkpoint, cmp.Or(s.write(t.Checkpoint), t.err)
+	t := s.save(ctx, req, time.Now().Add(copyBudget))
+	return t.Checkpoint, t.err
+}
+
+// Mark notes that a turn begins, without looking at any file. Since each call
+// is preceded by a copy of what it may change, the checkpoints that follow tell
+// how things stood at the mark.
+func (s *Store) Mark(_ context.Context, root, session string, kind Kind, label string) (Ref, error) {
+	c := newCheckpoint(Request{Root: root, Kind: kind, Session: session, Label: label})
+	err := s.write(c)
+	return c.Ref, err
 }
 
 // Look is the checkpoint that [Store.Save] would take, good for comparing
 // and not stored. If git fails, it is of the whole folder.
 func (s *Store) Look(ctx context.Context, root string) *Checkpoint {
-	return s.take(ctx, Request{Root: root}, false).Checkpoint
+	return s.take(ctx, Request{Root: root}, hashing, time.Now().Add(copyBudget)).Checkpoint
 }
+
+func newCheckpoint(req Request) *Checkpoint {
+	now := time.Now()
+	return &Checkpoint{
+		Ref:     Ref{Time: now, Kind: req.Kind},
+		Taken:   now,
+		Root:    req.Root,
+		Scope:   Named,
+		Session: req.Session,
+		Label:   plain.Flat(strings.Join(strings.Fields(secret.Excerpt(req.Label, maxLabel)), " "), maxLabel),
+		Dropped: req.Dropped,
+	}
+}
+
+// depth is how much is done with the files that a checkpoint lists.
+type depth uint8
+
+const (
+	measuring depth = iota // only which of them would be left out is worked out
+	hashing
+	storing
+)
 
 // taker is a checkpoint being taken.
 type taker struct {
 	*Checkpoint
 	store    *Store
-	keep     bool        // store contents, not just hash them
-	limits   Limits      // Total is what remains for this checkpoint
+	depth    depth
+	list     *listing
 	previous *Checkpoint // of the same root; may be nil
 	paused   time.Time   // when a merge or the like stopped for the user, if one has
-	deadline time.Time
+	deadline time.Time   // after which no more bulk is begun
+	room     room
 	err      error
 }
 
-func (s *Store) take(ctx context.Context, req Request, keep bool) *taker {
-	t := &taker{store: s, keep: keep, limits: s.limits, Checkpoint: &Checkpoint{
-		Ref: Ref{Time: time.Now(), Kind: req.Kind}, Root: req.Root, Session: req.Session, Scope: Named, Label: label(req.Label),
-	}}
-	t.limits.Total /= 2 // one checkpoint must not push out all others
-	list := newListing(req)
-	var repo git.Repo
-	if !req.Only {
-		repo = t.survey(ctx, list, req.Dropped)
+func (s *Store) save(ctx context.Context, req Request, deadline time.Time) *taker {
+	lock, err := s.share(ctx)
+	if err != nil {
+		t := s.take(ctx, req, measuring, deadline)
+		t.fail(err)
+		return t
 	}
-	t.deadline = time.Now().Add(copyBudget)
-	if end, ok := ctx.Deadline(); ok && end.Before(t.deadline) {
-		t.deadline = end
+	defer lock.Close()
+	t := s.take(ctx, req, storing, deadline)
+	if err := s.write(t.Checkpoint); err != nil {
+		t.fail(err)
 	}
-	if req.Kind == Undo { // nothing is replaced that was not saved
-		t.limits, t.deadline = Limits{File: math.MaxInt64 - 1, Total: math.MaxInt64}, t.Time.Add(time.Hour)
-	}
-	list.finish(t.Scope, t.deadline)
-	for _, f := range list.inOrder() {
-		if t.fill(&f) {
-			t.Files = append(t.Files, f)
-		}
-	}
-	t.saveStaged(ctx, repo)
-	t.sort()
 	return t
 }
 
-// survey asks git what is unsaved, and meanwhile reads the previous checkpoint.
-func (t *taker) survey(ctx context.Context, list *listing, dropped []string) git.Repo {
-	ctx, cancel := context.WithTimeout(ctx, gitBudget)
-	defer cancel()
-	previous := make(chan *Checkpoint)
-	go func() {
-		refs, _ := t.store.List(t.Root) // without it, every file is read again
-		c := t.store.stillHeld(t.store.latest(refs))
-		if c != nil && c.Scope == Folder && t.Kind == Call {
-			time.AfterFunc(gitRetry, cancel)
+// fail notes that the checkpoint is not in the store, and so holds nothing.
+func (t *taker) fail(err error) {
+	t.err = err
+	for i, f := range t.Files {
+		if f.State != Deleted && !f.leftOut() {
+			t.Files[i].Gap = Unstored
+			t.Files[i].Hash = ""
 		}
-		previous <- c
-	}()
-	defer func() { t.previous = <-previous }()
-
-	t.Scope = Folder
-	repo, ok := git.At(t.Root)
-	if !ok {
-		return repo
 	}
-	status, err := repo.Status(ctx)
+}
+
+func (s *Store) take(ctx context.Context, req Request, depth depth, deadline time.Time) *taker {
+	t := &taker{
+		Checkpoint: newCheckpoint(req),
+		store:      s,
+		depth:      depth,
+		list:       newListing(req.Root, req.Paths),
+		room:       s.newRoom(req.Kind),
+	}
+	repo, inGit := git.At(req.Root)
+	var status *scan.Result
+	if !req.Only {
+		t.previous = s.previous(req.Root)
+	}
+	if inGit && !req.Only {
+		t.GitDir = fspath.Physical(repo.CommonDir)
+		status = t.survey(ctx, repo)
+	} else if t.previous != nil {
+		t.GitDir = t.previous.GitDir
+	}
+
+	// The time that git took is not the files'.
+	t.deadline = deadline.Add(time.Since(t.Taken))
+	if end, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, end.Add(-min(spare, time.Until(end)/4)))
+		defer cancel()
+	}
+	t.list.deadline = t.deadline
+	switch {
+	case status != nil:
+		t.Scope = Worktree
+		t.list.addWorktree(status)
+	case !req.Only:
+		t.Scope = Folder
+		t.list.addFolder()
+	default:
+		if inGit {
+			t.list.kinds.Tracks = func(dir string) bool { return repo.Tracks(ctx, dir) }
+		}
+		t.list.addNamed()
+	}
+	t.list.pairDatabases()
+	t.examineAll()
+	t.copyAll(ctx)
+	if status != nil && depth == storing && s.limits.Total > 0 {
+		t.saveStaged(ctx, repo)
+		t.saveCommits(ctx, repo, status.Tips)
+	}
+	return t
+}
+
+// survey asks what is unsaved, and returns nil if git cannot say.
+func (t *taker) survey(ctx context.Context, repo git.Repo) *scan.Result {
+	budget := gitBudget
+	if t.previous != nil && t.previous.Scope == Folder && t.Kind == Call {
+		budget = gitRetry
+	}
+	ctx, cancel := context.WithTimeout(ctx, budget)
+	defer cancel()
+	status, err := scan.Status(ctx, repo, t.store.path("scans", Key(t.Root)))
 	if err != nil {
 		if ctx.Err() != nil {
 			err = git.ErrHangs
 		}
-		t.err = fmt.Errorf("%w; until git works there, checkpoints treat %s as a plain folder", err, t.Root)
-		return repo
+		t.note(fmt.Errorf("%w; until git works there, checkpoints treat %s as a plain folder", err, t.Root))
+		return nil
 	}
-	t.Scope, t.Head, t.Branch, t.Origin = Worktree, status.Head, status.Branch, origin(repo)
+	t.Head = status.Head
+	t.Branch = status.Branch
+	t.Origin = origin(repo)
 	if operation, since := repo.Paused(); operation != "bisect" {
 		t.paused = since
 	}
-	t.Tips, t.err = tips(ctx, repo, dropped)
-	for _, e := range status.Entries {
-		list.addEntry(e)
-	}
-	for _, dir := range repo.Submodules() { // git is not asked what is unsaved in them
-		list.leave(dir, Untracked, Nested)
-	}
-	return repo
+	return status
 }
 
-// stillHeld forgets the contents of c that have gone from the store.
-func (s *Store) stillHeld(c *Checkpoint) *Checkpoint {
-	if c != nil {
-		for i, f := range c.Files {
-			if f.Hash != "" && !s.has(f.Hash, f.Size) {
-				c.Files[i].Hash = ""
-			}
-		}
-	}
-	return c
-}
-
-// tips returns where refs point now; for the stash, each of its entries.
-func tips(ctx context.Context, repo git.Repo, refs []string) ([]Tip, error) {
-	if len(refs) == 0 {
-		return nil, nil
-	}
-	out, err := repo.Output(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, refs...)...)
-	var found []Tip
-	for line := range strings.Lines(string(out)) {
-		commit, ref, _ := strings.Cut(strings.TrimSpace(line), " ")
-		commits := []string{commit}
-		if ref == git.StashRef {
-			out, logErr := repo.Output(ctx, "log", "--walk-reflogs", "--format=%H", git.StashRef, "--")
-			commits, err = strings.Fields(string(out)), errors.Join(err, logErr)
-		}
-		for _, commit := range commits {
-			found = append(found, Tip{ref, commit})
-		}
-	}
-	return found, err
-}
+// note keeps the first thing that went wrong.
+func (t *taker) note(err error) { t.err = cmp.Or(t.err, err) }
 
 // origin hashes the remote's address, which may hold a password.
 func origin(repo git.Repo) string {
@@ -170,9 +201,4 @@ func origin(repo git.Repo) string {
 		return Key(url)
 	}
 	return ""
-}
-
-// label puts a prompt or a command on one line, without its credentials.
-func label(text string) string {
-	return strings.Join(strings.Fields(secret.Excerpt(text, maxLabel)), " ")
 }

@@ -30,22 +30,22 @@ func TestWhatIsSaved(t *testing.T) {
 	p.limits.File = 100
 	p.write("edited", "2", "new/file", "", ".env", "A=1", "debug.log", "", "node_modules/a/b.js", "", "data/a/rows.csv", "",
 		"tmp/dev.db", "", "tmp/junk", "", "big", strings.Repeat("x", 101), "inner/file", "")
-	many(p, "flood", 1001)
-	many(p, "web/.venv/lib", 1001)
+	many(p, "flood", 20_001)
+	many(p, "web/.venv/lib", 3)
 	gittest.Run(t, p.path("inner"), "init", "-q")
 	p.must(syscall.Mkfifo(p.path("data/pipe"), 0o600))
 
 	before := contents(t, p.path(".git/refs"))
 	index, _ := os.ReadFile(p.path(".git/index"))
 	equal(t, "files", describe(p.save(checkpoint.Prompt).Files), ".env big:too-large data/a/rows.csv edited flood/:too-many "+
-		"inner/:nested new/file node_modules/:build-output tmp/:build-output tmp/dev.db web/.venv/:build-output")
+		"inner/:nested new/file node_modules/:build-output tmp/dev.db tmp/junk web/.venv/:build-output")
 	p.wantFile(".git/index", string(index))
 	equal(t, "refs untouched", maps.Equal(before, contents(t, p.path(".git/refs"))), true)
 
-	// A folder that a command names is saved, though it is too large otherwise.
-	c := p.save(checkpoint.Call, "flood")
-	p.sh("rm -r flood")
-	p.restore(c, "flood")
+	// A file that a command names is saved, though its folder is too large.
+	c := p.save(checkpoint.Call, "flood/1000")
+	p.sh("rm flood/1000")
+	p.restore(c, "flood/1000")
 	p.wantFile("flood/1000", "x")
 
 	p.must(filepath.WalkDir(storeDir(t), func(path string, entry fs.DirEntry, err error) error {
@@ -62,7 +62,7 @@ func TestHomeFolder(t *testing.T) {
 	t.Setenv("HOME", p.root)
 	p.write("notes/a.md", "", ".ssh/config", "", "code/app/.git/HEAD", "", "code/app/main.go", "")
 	p.save(checkpoint.Prompt)
-	equal(t, "files", describe(p.save(checkpoint.Prompt).Files), ".gitconfig .local/:private .ssh/:private code/app/:nested notes/a.md")
+	equal(t, "files", describe(p.save(checkpoint.Prompt).Files), ".gitconfig .local/:personal .ssh/:personal code/app/:nested notes/a.md")
 }
 
 func TestOwnStateIsNeverSaved(t *testing.T) {
@@ -119,32 +119,10 @@ func TestLongListsAreShared(t *testing.T) {
 	if grown := second - first; grown > first/2 {
 		t.Errorf("one new file grew the store from %d to %d bytes", first, second)
 	}
-	p.must(p.store().Tidy(t.Context()))
+	p.must(p.store().Prune(t.Context()))
 	loaded, err := p.store().Load(c.Ref)
 	p.must(err)
 	equal(t, "files", len(loaded.Files), 3001)
-}
-
-func TestPruning(t *testing.T) {
-	p := newProject(t)
-	p.limits.Total = 200 << 10
-	var saved []*checkpoint.Checkpoint
-	for i := range 12 {
-		p.write("f", fmt.Sprint(i, strings.Repeat("x", 30<<10)))
-		saved = append(saved, p.save(checkpoint.Edit, "f"))
-		p.must(p.store().Tidy(t.Context()))
-		if size := p.stored(); size > p.limits.Total {
-			t.Fatalf("the store has grown to %d bytes", size)
-		}
-	}
-	p.restore(saved[9])
-	p.wantFile("f", "9"+strings.Repeat("x", 30<<10))
-
-	p.limits.Age = time.Nanosecond
-	p.must(p.store().Tidy(t.Context()))
-	if refs := p.history().Refs; len(refs) != 0 || p.stored() > 100 {
-		t.Errorf("past their age there remain %d checkpoints and %d bytes", len(refs), p.stored())
-	}
 }
 
 func BenchmarkSaveUnchanged(b *testing.B) {

@@ -40,6 +40,9 @@ func isDatabase(abs string) bool {
 
 // pairDatabases lists each database that has a log, and marks it as in use.
 func (l *listing) pairDatabases() {
+	for rel := range l.named {
+		l.addLogs(rel)
+	}
 	for rel, f := range l.files {
 		name, ok := databaseOf(rel)
 		if !ok || f.State == Deleted || !isDatabase(l.abs(name)) {
@@ -49,16 +52,30 @@ func (l *listing) pairDatabases() {
 		if !listed {
 			db = File{Path: name, State: Ignored}
 		}
-		db.Live, f.State = true, Companion
-		l.files[name], l.files[rel] = db, f
+		db.Live = true
+		f.State = Companion
+		l.files[name] = db
+		l.files[rel] = f
 		if strings.HasSuffix(rel, logIndex) {
 			delete(l.files, rel)
 		}
 	}
 }
 
-// logsOf returns the logs that the checkpoint lists beside a database.
-func (c *Checkpoint) logsOf(db string) []File {
+// addLogs lists the logs beside a database that a call names.
+func (l *listing) addLogs(db string) {
+	if f, listed := l.files[db]; !listed || f.State != Unknown {
+		return
+	}
+	for _, suffix := range logSuffixes {
+		if _, err := os.Lstat(l.abs(db + suffix)); err == nil && isDatabase(l.abs(db)) {
+			l.files[db+suffix] = File{Path: db + suffix, State: Unknown}
+		}
+	}
+}
+
+// LogsOf returns the logs that the checkpoint lists beside a database.
+func (c *Checkpoint) LogsOf(db string) []File {
 	var logs []File
 	for _, suffix := range logSuffixes {
 		if f, _ := c.File(db + suffix); f.State == Companion {
@@ -69,9 +86,9 @@ func (c *Checkpoint) logsOf(db string) []File {
 }
 
 func (p *Plan) logDiffers(now *Checkpoint, db string) bool {
-	return slices.ContainsFunc(p.From.logsOf(db), func(log File) bool {
-		is := p.store.probe(now, log)
-		return log.Hash != "" && log.Size > 0 && !is.same(log)
+	return slices.ContainsFunc(p.From.LogsOf(db), func(log File) bool {
+		is := p.store.Probe(now, log)
+		return log.Hash != "" && log.Size > 0 && !is.Same(log)
 	})
 }
 
@@ -84,7 +101,7 @@ func (p *Plan) addLogs(db string) {
 			continue
 		}
 		if log.State == Companion {
-			p.LeftOut, p.FallsShort = append(p.LeftOut, log), true
+			p.leaveOut(log)
 		}
 		if info, err := os.Lstat(p.abs(db + suffix)); err == nil && info.Size() > 0 && p.holdsDatabase(db) {
 			p.add(Step{File: File{Path: db + suffix, State: Companion, Mode: info.Mode().Perm()}, database: db})
@@ -94,8 +111,7 @@ func (p *Plan) addLogs(db string) {
 
 func (p *Plan) holdsDatabase(rel string) bool {
 	f, _ := p.From.File(rel)
-	content, _ := p.store.read(f.Hash) // what is damaged is not restored
-	return strings.HasPrefix(string(content[:min(len(content), len(sqliteMagic))]), sqliteMagic)
+	return f.Hash != "" && isDatabase(p.store.object(f.Hash))
 }
 
 // pairProblems holds back a database whose log has a problem, and the reverse.

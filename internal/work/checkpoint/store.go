@@ -1,23 +1,23 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 )
 
 // Store holds checkpoints and, once each, the contents of their files.
-// Whoever adds to it holds a shared lock, and whoever prunes an exclusive one.
-// It is not safe for concurrent use, but any number may be open on one folder.
+// Whoever adds to it holds a shared lock, and whoever removes contents an
+// exclusive one. It is not safe for concurrent use, but any number may be open
+// on one folder.
 type Store struct {
 	dir    string
 	limits Limits
@@ -29,7 +29,13 @@ type Store struct {
 // Open returns the user's store, which is made when first written to.
 func Open(limits Limits) (*Store, error) {
 	dir, err := state.Path("checkpoints", "v1")
-	return &Store{dir: dir, limits: limits, parts: map[string][]File{}}, err
+	return OpenAt(dir, limits), err
+}
+
+// OpenAt returns the store in a folder. With no room in its limits, its
+// checkpoints list files and hold none.
+func OpenAt(dir string, limits Limits) *Store {
+	return &Store{dir: dir, limits: limits, parts: map[string][]File{}}
 }
 
 func (s *Store) path(elem ...string) string { return filepath.Join(s.dir, filepath.Join(elem...)) }
@@ -38,35 +44,14 @@ func (s *Store) share(ctx context.Context) (*os.File, error) {
 	return state.LockShared(ctx, s.path("lock"))
 }
 
-// Ref is what a checkpoint's file name says of it.
-type Ref struct {
-	Time          time.Time
-	Kind          Kind
-	tree, session string // short hashes of the root and of the session's id
-}
-
-const idLength = 8
-
-// ID returns the name by which people know the checkpoint.
-func (r Ref) ID() string { return sum([]byte(r.tree + "/" + r.name()))[:idLength] }
-
-// IsID reports whether text has the form of a checkpoint's ID.
-func IsID(text string) bool {
-	return len(text) == idLength && strings.Trim(text, "0123456789abcdef") == ""
-}
-
-func (r Ref) name() string {
-	return strconv.FormatInt(r.Time.UnixNano(), 10) + "-" + r.session + "-" + string(r.Kind)
-}
-
-// whole reports whether checkpoints of this kind look at all unsaved work.
-func (r Ref) whole() bool { return r.Kind != Edit && r.Kind != Lost && r.Kind != Undo }
-
-// Key returns a short name for a root or a session, fit for a file.
-func Key(text string) string { return sum([]byte(text))[:16] }
-
 // List returns the checkpoints of one root, oldest first.
 func (s *Store) List(root string) ([]Ref, error) { return s.list(Key(root)) }
+
+// Since returns the checkpoints of one root from first on.
+func (s *Store) Since(root string, first Ref) []Ref {
+	refs, _ := s.List(root) // what cannot be listed is as good as pruned
+	return slices.DeleteFunc(refs, func(r Ref) bool { return r.Time.Before(first.Time) })
+}
 
 // All returns the checkpoints of every root, oldest first.
 func (s *Store) All() ([]Ref, error) {
@@ -74,7 +59,8 @@ func (s *Store) All() ([]Ref, error) {
 	var all []Ref
 	for _, tree := range trees {
 		refs, listErr := s.list(tree)
-		all, err = append(all, refs...), errors.Join(err, listErr)
+		all = append(all, refs...)
+		err = errors.Join(err, listErr)
 	}
 	slices.SortFunc(all, byTime)
 	return all, err
@@ -84,39 +70,44 @@ func (s *Store) list(tree string) ([]Ref, error) {
 	names, err := readNames(s.path("trees", tree))
 	refs := make([]Ref, 0, len(names))
 	for _, name := range names {
-		when, rest, _ := strings.Cut(name, "-")
-		session, kind, ok := strings.Cut(rest, "-")
-		if ns, err := strconv.ParseInt(when, 10, 64); ok && err == nil {
-			refs = append(refs, Ref{time.Unix(0, ns), Kind(kind), tree, session})
+		if ref, ok := parseRef(tree, name); ok {
+			refs = append(refs, ref)
 		}
 	}
 	slices.SortFunc(refs, byTime)
 	return refs, err
 }
 
-func byTime(a, b Ref) int { return a.Time.Compare(b.Time) }
-
 // readNames lists a folder, in no order. Where none is, there are no names.
 func readNames(dir string) ([]string, error) {
 	f, err := state.Open(dir, os.O_RDONLY)
-	if err == nil {
-		defer f.Close()
-		var names []string
-		if names, err = f.Readdirnames(0); err == nil {
-			return names, nil
-		}
+	if fsinfo.Absent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	if absent(err) {
+	defer f.Close()
+	names, err := f.Readdirnames(0)
+	if fsinfo.Absent(err) {
 		return nil, nil
 	}
-	return nil, err
+	return names, err
 }
 
 // Load reads a checkpoint.
 func (s *Store) Load(ref Ref) (*Checkpoint, error) { return s.load(ref, s.part) }
 
-func (s *Store) load(ref Ref, part func(string) ([]File, error)) (*Checkpoint, error) {
-	data, err := state.ReadFile(s.path("trees", ref.tree, ref.name()))
+// Find reads the checkpoint of a root that has a [Ref.Name].
+func (s *Store) Find(root, name string) (*Checkpoint, error) {
+	ref, ok := parseRef(Key(root), name)
+	if !ok {
+		return nil, fmt.Errorf("%q names no checkpoint", name)
+	}
+	return s.Load(ref)
+}
+
+func (s *Store) load(ref Ref, part partLoader) (*Checkpoint, error) {
+	data, err := state.ReadFile(s.path("trees", ref.place()))
 	var c *Checkpoint
 	if err == nil {
 		c, err = decode(data, part)
@@ -125,7 +116,21 @@ func (s *Store) load(ref Ref, part func(string) ([]File, error)) (*Checkpoint, e
 		return nil, fmt.Errorf("checkpoint %s: %w", ref.ID(), err)
 	}
 	c.Ref = ref
+	if c.Taken.IsZero() {
+		c.upgrade()
+	}
 	return c, nil
+}
+
+// upgrade fills in what the first release did not write.
+func (c *Checkpoint) upgrade() {
+	c.Taken = c.Time
+	for _, tip := range c.Tips {
+		c.Dropped = append(c.Dropped, tip.Ref) // it noted no other tips
+	}
+	for i := range c.Files {
+		c.Files[i].stamp = 0 // so that each is classified at the next checkpoint
+	}
 }
 
 // loadAll reads those of refs that have been neither pruned nor damaged.
@@ -139,27 +144,17 @@ func (s *Store) loadAll(refs []Ref) []*Checkpoint {
 	return all
 }
 
-// latest returns the last readable checkpoint of all unsaved work, or nil.
-func (s *Store) latest(refs []Ref) *Checkpoint {
-	for _, ref := range slices.Backward(refs) {
-		if ref.whole() {
-			if c, err := s.Load(ref); err == nil {
-				return c
-			}
-		}
-	}
-	return nil
-}
-
 func (s *Store) part(hash string) ([]File, error) {
 	if files, ok := s.parts[hash]; ok {
 		return files, nil
 	}
-	text, err := s.read(hash)
-	if err != nil {
+	text, err := s.Read(hash)
+	if errors.Is(err, ErrPruned) {
+		return nil, ErrDamaged
+	} else if err != nil {
 		return nil, err
 	}
-	c, err := decodeLines(string(text), func(string) ([]File, error) { return nil, ErrDamaged })
+	c, err := decodeLines(string(text), noParts)
 	if err != nil {
 		return nil, err
 	}
@@ -167,13 +162,22 @@ func (s *Store) part(hash string) ([]File, error) {
 	return c.Files, nil
 }
 
-// write adds a checkpoint whose contents are stored already.
+// write adds a checkpoint whose contents are stored already, after all others.
 func (s *Store) write(c *Checkpoint) error {
-	c.tree, c.session = Key(c.Root), Key(c.Session)
+	c.tree = Key(c.Root)
+	c.session = Key(c.Session)
+	c.Time = time.Now().Round(0)
+	if last := s.lastTime(); !c.Time.After(last) {
+		// The random part keeps apart the names of two that are written at once.
+		c.Time = last.Add(1 + rand.N(time.Millisecond))
+	}
 	data, err := c.encode(s.putBytes)
 	if err == nil {
-		err = state.WriteFile(s.path("trees", c.tree, c.name()), data)
+		err = state.WriteFile(s.path("trees", c.place()), data)
+	}
+	if err != nil {
+		return err
 	}
 	s.added += onDisk(int64(len(data)))
-	return cmp.Or(err, s.account())
+	return s.enter(c)
 }

@@ -58,6 +58,9 @@ func Source(name string) bool {
 	return sourceFile(name) || path.Ext(name) == ".sh"
 }
 
+// Database reports whether a file's name is that of a database.
+func Database(name string) bool { return database(strings.ToLower(path.Base(name))) }
+
 func inFolder(rel string, is func(parent, name string) bool) bool {
 	parent := ""
 	for part := range strings.SplitSeq(rel, "/") {

@@ -46,7 +46,7 @@ func (t *Tree) examine(dir string, ignored bool) role {
 		return toolMade
 	case above == environment && environmentPart(name):
 		return toolMade
-	case above == built && t.sample(dir).mostlyDocuments():
+	case above == built && (uploadFolder("", name) || t.sample(dir).mostlyDocuments()):
 		return buildLike
 	case above == built:
 		return toolMade

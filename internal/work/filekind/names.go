@@ -68,6 +68,9 @@ func dataFolder(_, name string) bool {
 	return plain.Listed(names, name) || strings.HasSuffix(name, "-data") || strings.HasSuffix(name, "_data")
 }
 
+// uploadFolder lists where an application keeps its users' files, as in public/uploads.
+func uploadFolder(_, name string) bool { return name == "uploads" || name == "storage" }
+
 // builders returns the files, one of which shows that a tool builds into a
 // folder of this name beside it.
 func builders(folder string) string {

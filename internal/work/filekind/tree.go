@@ -49,6 +49,8 @@ func (t *Tree) File(rel string, ignored bool) Kind {
 		return Proven
 	case leftover(name) || in == dependencies:
 		return Output
+	case in == buildLike && ignored && inFolder(path.Dir(lower), uploadFolder):
+		return Valuable
 	case in == built || in == buildLike || in == scratch:
 		return t.amongOutput(rel, in, ignored)
 	case ignored && t.derived(rel):

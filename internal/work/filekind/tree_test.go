@@ -45,6 +45,7 @@ func TestEvidence(t *testing.T) {
 		{filekind.Valuable, ignored, "tmp/dev.sqlite3", ""},
 
 		{filekind.Valuable, ignored, "TODO.md", ""},
+		{filekind.Valuable, ignored, "public/uploads/a.png", ""},
 		{filekind.Valuable, ignored, "certs/server.pem", ""},
 		{filekind.Valuable, ignored, "pg-data/base/1", ""},
 		{filekind.Valuable, ignored, "settings.local.json", ""},

@@ -29,7 +29,7 @@ const maxPaths = 32
 // Result is the state of a working tree.
 type Result struct {
 	Head, Branch string
-	Entries      []git.Entry // edits that the index hides from git status too
+	Entries      []git.Entry // with edits that the index hides from git status; without other repositories
 	Tips         []git.Tip
 
 	controls fsinfo.Stamp // of the index, the refs and the like
@@ -158,8 +158,14 @@ func (r *Result) ask(ctx context.Context, repo git.Repo, paths []string, settled
 
 	r.Head = status.Head
 	r.Branch = status.Branch
-	r.Entries = slices.Concat(slices.DeleteFunc(r.Entries, asked), status.Entries, edited)
+	r.Entries = slices.Concat(slices.DeleteFunc(r.Entries, asked), slices.DeleteFunc(status.Entries, isRepo), edited)
 	return nil
+}
+
+// isRepo recognises the entry of another repository. Git leaves it out when
+// also asked about a path in it, so [Result.Repos] goes by the disk.
+func isRepo(e git.Entry) bool {
+	return e.Submodule || e.Index == git.Untracked && strings.HasSuffix(e.Path, "/")
 }
 
 // holds reports whether rel is dir or lies under it.

@@ -24,7 +24,10 @@ func settle() { time.Sleep(25 * time.Millisecond) }
 func describe(entries []git.Entry) string {
 	var lines []string
 	for _, e := range entries {
-		lines = append(lines, fmt.Sprintf("%s %c%c", e.Path, e.Index, e.Worktree))
+		isRepo := e.Submodule || e.Index == git.Untracked && strings.HasSuffix(e.Path, "/")
+		if !isRepo {
+			lines = append(lines, fmt.Sprintf("%s %c%c", e.Path, e.Index, e.Worktree))
+		}
 	}
 	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "\n")
@@ -43,7 +46,7 @@ func status(t *testing.T, root string) *scan.Result {
 func TestEqualsGitStatus(t *testing.T) {
 	changes := []string{
 		"echo $$ >>$F", "echo $$ >>$F", "mkdir -p $D; echo $$ >$F", "rm -f $F", "rm -rf $D", "mv $F $D/moved", "mv $D $E",
-		"rm -rf $D; echo >$D", "rm -rf $D; ln -s $E $D", "rm -f $F; mkdir -p $F; echo >$F/in", "chmod +x $F", "touch $F",
+		"rm -rf $D; echo >$D", "rm -rf $D; ln -s $PWD/.git/hooks $D", "rm -f $F; mkdir -p $F; echo >$F/in", "chmod +x $F", "touch $F",
 		"git show HEAD:$F >$F", "touch -r $F .git/t; tr 0-9 1-90 <$F >.git/u; cat .git/u >$F; touch -r .git/t $F",
 		"echo ${F##*/} >>$D/.gitignore", "echo $D/ >>.gitignore", "echo '*.log' >.gitignore", "rm $D/.gitignore",
 		"echo $D >>.git/info/exclude", "git add $F", "git add -A; git commit -qm x", "git stash -u", "git reset -q HEAD~",

@@ -1,0 +1,203 @@
+package checkpoint
+
+import (
+	"context"
+	"slices"
+
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
+)
+
+// This file decides what a plain undo brings back.
+
+// PlanLatest returns the plans for the latest loss that can be made good: one for
+// each root in which a turn lost something. Unsettled are the losses of turns
+// that have not stopped, which come first.
+//
+// Between the last turn that lost anything and earlier ones comes what has gone
+// since the last checkpoint. If nothing can be restored, the plans say why.
+func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Plan {
+	turns := h.lossesByTurn()
+	if len(unsettled) > 0 {
+		for _, loss := range unsettled {
+			h.store.noteReplacers(loss)
+		}
+		turns = slices.Insert(turns, 0, unsettled)
+	}
+	var excuse []*Plan
+	for i := 0; i < max(len(turns), 1); i++ {
+		var plans []*Plan
+		if i < len(turns) {
+			plans = h.planLosses(ctx, turns[i])
+		}
+		if slices.ContainsFunc(plans, (*Plan).Restores) {
+			return plans
+		}
+		if i > 0 {
+			continue
+		}
+		excuse = plans
+		if gone := h.goneSinceLast(ctx); gone != nil {
+			return []*Plan{h.Plan(ctx, gone, nil, false)}
+		}
+	}
+	return excuse
+}
+
+func (h *History) planLosses(ctx context.Context, losses []*Checkpoint) []*Plan {
+	var plans []*Plan
+	for _, loss := range losses {
+		place := h.placeOf(ctx, loss)
+		if loss.tree != "" { // it is in the store
+			h.store.withoutReturned(loss, place.Root)
+		}
+		if plan := place.Plan(ctx, loss, nil, false); !plan.Empty() {
+			plans = append(plans, plan)
+		}
+	}
+	return plans
+}
+
+// lossesByTurn returns the recorded losses that concern this root, newest first,
+// with those of one turn together.
+func (h *History) lossesByTurn() [][]*Checkpoint {
+	all, _ := h.store.All() // what cannot be listed cannot be restored
+	var turns [][]*Checkpoint
+	current := map[string]int{} // by session, the turn that is being gathered
+	for _, ref := range slices.Backward(all) {
+		if ref.Kind == Prompt {
+			delete(current, ref.session)
+		}
+		if ref.Kind != Lost {
+			continue
+		}
+		loss, err := h.store.Load(ref)
+		if err != nil || !h.concerns(loss) {
+			continue
+		}
+		i, begun := current[ref.session]
+		if !begun {
+			i = len(turns)
+			current[ref.session] = i
+			turns = append(turns, nil)
+		}
+		// A turn that stopped twice may have lost a file twice.
+		for _, later := range turns[i] {
+			if later.Root == loss.Root {
+				loss.Files = slices.DeleteFunc(loss.Files, func(f File) bool { return len(later.At(f.Path)) > 0 })
+			}
+		}
+		turns[i] = append(turns[i], loss)
+	}
+	return turns
+}
+
+// concerns reports whether a person in this root means a loss: it was here or
+// below, or in a worktree that has been removed, or the session worked here. In a
+// folder that has no checkpoints and is no repository, any loss is meant.
+func (h *History) concerns(loss *Checkpoint) bool {
+	if len(h.Refs) > 0 && h.Refs[0].tree == loss.tree {
+		return true
+	}
+	repo, inGit := git.At(h.Root)
+	if !inGit && len(h.Refs) == 0 {
+		return true
+	}
+	if _, stands := git.At(loss.Root); inGit && !stands && loss.GitDir == fspath.Physical(repo.CommonDir) {
+		return true
+	}
+	return loss.Project == h.Root || fspath.Holds(h.Root, loss.Root)
+}
+
+// goneSinceLast returns the unsaved work that has vanished or gone back to how it
+// was committed since it was last saved, or nil. That is how a person's own slip
+// is undone, and how work gets into a fresh clone.
+func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
+	last := h.lastState()
+	if last == nil {
+		return nil
+	}
+	fresh := last.Root != h.Root || clonedSince(h.Root, last)
+	if !fresh && (last.Kind == Call || last.Kind == Write) {
+		return nil // what a running turn has lost is for the turn to say
+	}
+	now := h.look(ctx)
+	var made []git.Made
+	if repo, ok := git.At(h.Root); ok && !fresh {
+		made = repo.MadeSince(ctx, last.Taken)
+	}
+	elsewhere := map[string]bool{}
+	for _, f := range now.Files {
+		if was, _ := last.File(f.Path); was.Hash != f.Hash && f.Size > 0 {
+			elsewhere[f.Hash] = true
+		}
+	}
+
+	loss := *last
+	loss.Kind = Lost
+	loss.Scope = Named
+	loss.Files = nil
+	loss.Label = ""
+	if !fresh {
+		loss.Tips = nil
+	}
+	for _, f := range last.Files {
+		isWork := f.StandsAlone() && f.Hash != "" && !f.Merged && !f.Kind.Disposable()
+		if isWork && !elsewhere[f.Hash] && h.store.reverted(now, f) && !committed(made, last, f) {
+			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
+		}
+	}
+	if len(loss.Files) == 0 && len(missingTipsAt(ctx, h.Root, loss.Tips)) == 0 {
+		return nil
+	}
+	// What stands there now may be replaced, though it is not a loss's replacer.
+	loss.Root = h.Root
+	h.store.noteReplacers(&loss)
+	loss.Root = last.Root
+	return &loss
+}
+
+// lastState returns the last checkpoint of all unsaved work, with the later
+// versions of single files laid over it, and the kind and time of the last.
+func (h *History) lastState() *Checkpoint {
+	var state *Checkpoint
+	var earlier []Ref
+	for i, ref := range slices.Backward(h.Refs) {
+		c, err := h.store.Load(ref)
+		emptied := err == nil && c.Scope != Worktree && len(c.Files) == 0 // a mark, or a root that was deleted
+		if err == nil && !emptied && c.Kind != Lost && c.Kind != Undo {
+			state = c
+			earlier = slices.Clone(h.Refs[:i])
+			break
+		}
+	}
+	if state != nil {
+		slices.Reverse(earlier)
+		h.store.fillFrom(state, slices.DeleteFunc(earlier, func(r Ref) bool { return r.Kind == Undo }))
+	}
+	return state
+}
+
+// reverted reports whether a file has vanished or gone back to how it is committed.
+func (s *Store) reverted(now *Checkpoint, was File) bool {
+	is := s.Probe(now, was)
+	if is.State == Deleted {
+		return true
+	}
+	if _, unsaved := now.File(was.Path); unsaved || was.State == Ignored {
+		return false
+	}
+	return now.Scope == Worktree && now.Covers(was.Path) && is.Hash != was.Hash
+}
+
+// committed reports whether a commit or a stash has taken a file since a checkpoint.
+func committed(made []git.Made, since *Checkpoint, f File) bool {
+	older := false // reflogs count in seconds, so order decides within one
+	for _, m := range made {
+		older = older || m.ID == since.Head
+		if (m.Stash || !older) && m.Paths[f.Path] {
+			return true
+		}
+	}
+	return false
+}
