@@ -105,11 +105,12 @@ func TestStatus(t *testing.T) {
 func TestRepositoryRunsNothing(t *testing.T) {
 	for _, tt := range []struct{ name, file, config, command string }{
 		{"fsmonitor", "config", "[core]\nfsmonitor = PROG", "status"},
-		{"filter", "config", "[FILTER \"a.b=c\"]\nclean = PROG\nrequired", "status"},
-		{"process filter", "config", "[filter \"a.b=c\"]\nprocess = PROG", "status"},
-		{"included filter", "included", "[filter \"a.b=c\"]\nclean = PROG", "status"},
-		{"worktree filter", "config.worktree", "[filter \"a.b=c\"]\nclean = PROG", "status"},
-		{"submodule filter", "../sub/.git/config", "[filter \"a.b=c\"]\nclean = PROG", "status"},
+		{"filter", "config", "[FILTER \"a.b\"]\nclean = PROG\nrequired", "status"},
+		{"filter with an = in its name", "config", "[filter \"x=y\"]\nclean = PROG", "status"},
+		{"process filter", "config", "[filter \"a.b\"]\nprocess = PROG", "status"},
+		{"included filter", "included", "[filter \"a.b\"]\nclean = PROG", "status"},
+		{"worktree filter", "config.worktree", "[filter \"a.b\"]\nclean = PROG", "status"},
+		{"submodule filter", "../sub/.git/config", "[filter \"a.b\"]\nclean = PROG", "status"},
 		{"hook", "config", "[core]\nhooksPath = .git", "status"},
 		{"textconv", "config", "[diff \"d\"]\ntextconv = PROG", "show"},
 		{"external diff", "config", "[diff]\nexternal = PROG", "diff"},
@@ -117,7 +118,7 @@ func TestRepositoryRunsNothing(t *testing.T) {
 		{"pretty", "config", "[format]\npretty = %G?\n[gpg]\nprogram = PROG", "log"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			files := []string{".gitattributes", "* filter=a.b=c diff=d\n", "file", "1", "touched", "1"}
+			files := []string{".gitattributes", "* filter=a.b diff=d\nodd filter=x=y\n", "file", "1", "touched", "1", "odd", "1"}
 			dir := gittest.New(t, files...)
 			sub := filepath.Join(dir, "sub")
 			gittest.Write(t, sub, files...)
@@ -131,7 +132,7 @@ func TestRepositoryRunsNothing(t *testing.T) {
 			if tt.file == "included" {
 				gittest.Run(t, dir, "config", "include.path", "included")
 			}
-			gittest.Write(t, dir, "file", "2", "sub/file", "2")
+			gittest.Write(t, dir, "file", "2", "odd", "2", "sub/file", "2")
 			must(t, os.Chtimes(filepath.Join(dir, "touched"), time.Time{}, time.Unix(1e9, 0)))
 
 			mark, prog := filepath.Join(t.TempDir(), "ran"), filepath.Join(dir, ".git", "post-index-change")
@@ -143,8 +144,9 @@ func TestRepositoryRunsNothing(t *testing.T) {
 				gittest.Run(t, dir, "config", "gpg.program", prog)
 			}
 
-			if _, err := find(t, dir).Output(t.Context(), tt.command); err != nil {
-				t.Error(err)
+			_, err := find(t, dir).Output(t.Context(), tt.command)
+			if refused := strings.Contains(tt.config, "x=y"); refused != (err != nil) {
+				t.Errorf("got the error %v", err)
 			}
 			if _, err := os.Stat(mark); err == nil {
 				t.Fatal("the repository's program ran")

@@ -24,7 +24,7 @@ type setting struct{ key, value string }
 // overrides switch off each way in which reading a repository runs a program
 // or writes to it, filters aside.
 var overrides = []setting{
-	{"core.fsmonitor", "false"},
+	{"core.fsmonitor", ""}, // before git 2.36, "false" is a program's name
 	{"core.hooksPath", os.DevNull},
 	{"safe.bareRepository", "explicit"},
 	{"log.showSignature", "false"},
@@ -98,9 +98,9 @@ func (r Repo) run(ctx context.Context, extra []setting, stdin []byte, args []str
 	}
 	start := time.Now()
 	res, err := proc.Cmd{
-		Args:  append([]string{"git", "--no-pager", "--no-optional-locks"}, args...),
+		Args:  commandLine(slices.Concat(overrides, extra), args),
 		Dir:   cmp.Or(r.dir, r.Root),
-		Env:   r.environ(slices.Concat(overrides, extra)),
+		Env:   r.environ(),
 		Stdin: stdin,
 		Limit: maxOutput,
 	}.Run(ctx)
@@ -110,6 +110,8 @@ func (r Repo) run(ctx context.Context, extra []setting, stdin []byte, args []str
 		return nil, ErrHangs
 	case err != nil:
 		return nil, fmt.Errorf("git %s: %w", args[0], err)
+	case res.Code == usageError && errors.Is(Check(ctx), ErrTooOld):
+		return nil, ErrTooOld
 	case res.Code != 0:
 		return res.Stdout, &ExitError{args[0], res.Code, string(res.Stderr)}
 	case res.Truncated || res.Lingered:
@@ -118,9 +120,19 @@ func (r Repo) run(ctx context.Context, extra []setting, stdin []byte, args []str
 	return res.Stdout, nil
 }
 
+// commandLine passes settings with -c, which every git obeys. Before 2.31 those in
+// GIT_CONFIG_COUNT are silently ignored.
+func commandLine(settings []setting, args []string) []string {
+	line := []string{"git", "--no-pager", "--no-optional-locks"}
+	for _, s := range settings {
+		line = append(line, "-c", s.key+"="+s.value)
+	}
+	return append(line, args...)
+}
+
 // environ pins git to this repository. Of the caller's GIT_ variables only
 // those remain that say where the user's own configuration is.
-func (r Repo) environ(settings []setting) []string {
+func (r Repo) environ() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		switch name = strings.ToUpper(name); name {
@@ -129,15 +141,9 @@ func (r Repo) environ(settings []setting) []string {
 		}
 		return strings.HasPrefix(name, "GIT_")
 	})
-	env = append(env, "GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+r.Root, "LC_ALL=C",
+	return append(env, "GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+r.Root, "LC_ALL=C",
 		// A partial clone fetches what it lacks, through programs that it names.
-		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
-		"GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
-	for i, s := range settings {
-		n := strconv.Itoa(i)
-		env = append(env, "GIT_CONFIG_KEY_"+n+"="+s.key, "GIT_CONFIG_VALUE_"+n+"="+s.value)
-	}
-	return env
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
 }
 
 // blankFilters returns settings that empty each filter which the repository
@@ -157,11 +163,15 @@ func (r Repo) blankFilters(ctx context.Context) ([]setting, error) {
 		if strings.HasPrefix(key, "lfs.extension.") { // programs that Git LFS would run
 			key = "filter.lfs.clean"
 		}
-		if scope != "system" && scope != "global" && strings.HasPrefix(key, "filter.") {
-			name := key[:strings.LastIndexByte(key, '.')]
-			blanks = append(blanks, setting{name + ".clean", ""}, setting{name + ".smudge", ""},
-				setting{name + ".process", ""}, setting{name + ".required", "false"})
+		if scope == "system" || scope == "global" || !strings.HasPrefix(key, "filter.") {
+			continue
 		}
+		name := key[:strings.LastIndexByte(key, '.')]
+		if strings.Contains(name, "=") { // -c would take it for the start of the value
+			return nil, fmt.Errorf("the repository's %q cannot be switched off, as its name has an =; rename it", name)
+		}
+		blanks = append(blanks, setting{name + ".clean", ""}, setting{name + ".smudge", ""},
+			setting{name + ".process", ""}, setting{name + ".required", "false"})
 	}
 	return blanks, nil
 }

@@ -73,9 +73,11 @@ func (r Repo) Stashed(ctx context.Context, stash string) []string {
 func (r Repo) Pack(ctx context.Context, w io.Writer, want, have []string) error {
 	revisions := slices.Concat(want, []string{"--not"}, have)
 	res, err := proc.Cmd{
-		Args:  []string{"git", "pack-objects", "--revs", "--stdout", "--quiet", "--window=0", "--compression=1", "--delta-base-offset"},
+		Args: commandLine(overrides, []string{
+			"pack-objects", "--revs", "--stdout", "--quiet", "--window=0", "--compression=1", "--delta-base-offset",
+		}),
 		Dir:   r.Root,
-		Env:   r.environ(overrides),
+		Env:   r.environ(),
 		Stdin: []byte(strings.Join(revisions, "\n") + "\n"),
 		Limit: 1,
 		Echo:  w,
