@@ -17,10 +17,11 @@ func Holds(dir, path string) bool {
 	return ok
 }
 
-// Physical resolves the symbolic links in as much of an absolute path as exists.
+// Physical resolves the symbolic links in as much of an absolute path as exists, and
+// spells that part as the disk does, so that one file has one path.
 func Physical(abs string) string {
 	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
-		return resolved
+		return spelling(resolved)
 	}
 	if parent := filepath.Dir(abs); parent != abs {
 		return filepath.Join(Physical(parent), filepath.Base(abs))
@@ -30,5 +31,5 @@ func Physical(abs string) string {
 
 // Place is like [Physical], but where abs itself is a link it names the link.
 func Place(abs string) string {
-	return filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs))
+	return spelling(filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs)))
 }
