@@ -30,7 +30,7 @@ var posixForms = map[string]string{
 var shellSyntaxes = []shellSyntax{
 	{"bash", func(script string) tool.Call { return tool.Call{Kind: tool.Shell, Command: script} }, posixForms},
 	{"zsh", func(script string) tool.Call {
-		return tool.Call{Kind: tool.Shell, Command: "zsh <<'END'\n" + script + "\nEND"}
+		return tool.Call{Kind: tool.Shell, Command: script, Zsh: true}
 	}, posixForms},
 	{"PowerShell", func(script string) tool.Call { return tool.Call{Kind: tool.PowerShell, Command: script} }, map[string]string{
 		"maybe":   `if ($env:FLAG) { A }`,
@@ -135,4 +135,33 @@ func TestPowerShellErrorsBranch(t *testing.T) {
 			t.Errorf("stopped is %t for %s\n%s", !stopped, script, r.Message())
 		}
 	}
+}
+
+func TestZsh(t *testing.T) {
+	w := newWorld(t, true)
+	for script, stopped := range map[string]bool{
+		`echo x >! .env`:                     true,
+		`rm -rf $PWD:h`:                      true,
+		`d=(notes dist); rm -rf $d[1]`:       true,
+		`d=(notes dist); rm -rf ${d[2]}`:     false,
+		`d=(dist notes); rm -rf $d`:          true,
+		`d='dist notes'; rm -rf $d`:          false,
+		`d='dist notes'; rm -rf ${=d}`:       true,
+		`rm -rf (dist|notes)`:                true,
+		`rm -rf (dist|coverage)`:             false,
+		`rm -f **/*.md(.)`:                   true,
+		`=rm -rf ~`:                          true,
+		`nocorrect rm -rf ~`:                 true,
+		`repeat 3 rm -rf ~`:                  true,
+		`for d (dist notes) rm -rf $d`:       true,
+		`echo notes | read d; rm -rf $d`:     true,
+		`bash -c 'd="a notes"; rm -rf $d'`:   true,
+		`print -l dist build | xargs rm -rf`: false,
+	} {
+		r := w.Judge(t.Context(), tool.Call{Kind: tool.Shell, Zsh: true, Dir: w.Project, Command: script})
+		if (r.Verdict != guard.Pass) != stopped {
+			t.Errorf("stopped is %t for %s\n%s", !stopped, script, r.Message())
+		}
+	}
+	w.expect(t, `delete.unsaved: zsh -c 'd=(notes dist); rm -rf $d[1]'`)
 }

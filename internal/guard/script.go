@@ -98,6 +98,8 @@ func (ev *evaluator) code(call shell.Call, e *effect.Effect, code shell.Word) (s
 	switch lang {
 	case effect.Shell:
 		return shell.Eval(ev, code, call).Out, true
+	case effect.Zsh:
+		return shell.EvalZsh(ev, code, call).Out, true
 	case effect.PowerShell:
 		return powershell.Eval(ev, code, call).Out, true
 	case effect.Cmd:
@@ -137,7 +139,7 @@ func (ev *evaluator) scriptFile(dir string, name shell.Word, lang effect.Lang, e
 	if n.Unseen() {
 		return false
 	}
-	if n.Written() != nil || lang == effect.Shell && isSecret(c, n) {
+	if n.Written() != nil || (lang == effect.Shell || lang == effect.Zsh) && isSecret(c, n) {
 		eval(content(c, n).Read(shell.Quick))
 		return false
 	}

@@ -116,7 +116,8 @@ type Lang uint8
 // The languages.
 const (
 	Shebang Lang = iota // whichever the file's first line names
-	Shell
+	Shell               // bash or sh
+	Zsh
 	PowerShell
 	Cmd
 	Python

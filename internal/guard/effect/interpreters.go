@@ -37,10 +37,18 @@ func Interpreter(text string) Lang {
 	}
 	for word := range strings.FieldsSeq(line) {
 		if plain.Listed(interpreters[0].names, Name(word)) {
-			return Shell
+			return shellLang(word)
 		}
 	}
 	return Foreign
+}
+
+// shellLang returns the language of a program that is a shell.
+func shellLang(program string) Lang {
+	if Name(program) == "zsh" {
+		return Zsh
+	}
+	return Shell
 }
 
 func sh(u *use) {
@@ -48,7 +56,7 @@ func sh(u *use) {
 		u.Args = slices.DeleteFunc(slices.Clone(u.Args), off)
 		u.parse(u.row)
 	}
-	e := Effect{Kind: Script, Lang: Shell, Path: stdin, Words: append(u.Args[:1:1], u.operands...)}
+	e := Effect{Kind: Script, Lang: shellLang(u.Args[0].Text), Path: stdin, Words: append(u.Args[:1:1], u.operands...)}
 	switch first := u.operand(0); {
 	case u.has("-c --command"):
 		if e.Path, e.Code, e.Words = (shell.Word{}), first, u.from(1); len(e.Words) == 0 {

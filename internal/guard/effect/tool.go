@@ -13,7 +13,11 @@ func OfTool(call tool.Call) []Effect {
 	paths := shell.Words(call.Paths...)
 	switch call.Kind {
 	case tool.Shell:
-		u.add(Effect{Kind: Script, Lang: Shell, Code: shell.Word{Text: call.Command}})
+		lang := Shell
+		if call.Zsh {
+			lang = Zsh
+		}
+		u.add(Effect{Kind: Script, Lang: lang, Code: shell.Word{Text: call.Command}})
 	case tool.PowerShell:
 		u.add(Effect{Kind: Script, Lang: PowerShell, Code: shell.Word{Text: call.Command}})
 	case tool.Read:

@@ -26,6 +26,7 @@ type Call struct {
 	Name     string   // as the agent spells it: "Bash", "mcp__db__query"
 	Dir      string   // where it runs, absolute
 	Command  string   // Shell, PowerShell and Patch
+	Zsh      bool     // Shell: zsh runs it, and not bash
 	Paths    []string // as given, so possibly relative to Dir
 	Content  string   // Write and Edit: the text that goes into the file
 	Replaced string   // Edit: the text that Content takes the place of, if the call gives it
