@@ -83,7 +83,7 @@ func gitLines(ctx context.Context, j *Job) []string {
 	}
 	facts := gitFacts{repo, j.Redactor()}
 	// On resuming and after compaction, the client's own status is as old as the session.
-	if j.Agent == agent.Claude && j.Source == "startup" {
+	if j.Agent.SendsGitStatus && j.Source == "startup" {
 		return facts.beyondStatus(ctx)
 	}
 	return facts.all(ctx)
@@ -125,7 +125,7 @@ func commandSource(ctx context.Context, c config.Command) source {
 
 func fileSource(ctx context.Context, j *Job, f config.ContextFile) source {
 	s := source{title: "The file " + strconv.Quote(f.Path), origin: f.Origin}
-	if j.Agent == agent.Claude && filepath.Clean(f.Path) == "CLAUDE.md" {
+	if slices.Contains(j.Agent.Instructions, filepath.ToSlash(filepath.Clean(f.Path))) {
 		return s
 	}
 	s.text, s.err = readContextFile(ctx, j.Config, f.Path)

@@ -16,11 +16,10 @@ import (
 var guardHook = Hook{
 	Name:      GuardName,
 	Summary:   "Stops destructive commands, writes to protected paths and reads of secrets",
-	Events:    []agent.Kind{agent.BeforeTool},
+	Events:    []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.BeforeCompact},
+	After:     []tool.Kind{tool.Shell, tool.PowerShell, tool.Write, tool.Edit, tool.Patch, tool.MCP},
 	EveryCopy: true,
-	Run: func(ctx context.Context, j *Job) (agent.Reply, error) {
-		return j.enforce(ctx, j.Judge(ctx)), nil
-	},
+	Run:       runGuard,
 }
 
 // GuardName is the name of the one hook whose failure stops a call.
@@ -48,6 +47,7 @@ func judge(ctx context.Context, c *config.Config, call tool.Call, owns func(stri
 	result := g.Judge(ctx, call)
 	if p := c.Blind(); p != nil {
 		result = unjudged(result, "could not be judged, as "+p.Origin()+" cannot be read: "+p.Text, p.Fix)
+		result.Findings[len(result.Findings)-1].SetAt = p.Place
 	}
 	return result
 }

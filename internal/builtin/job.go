@@ -69,7 +69,7 @@ func (j *Job) Run(ctx context.Context, h *Hook) error {
 // agent: a call that could not be judged is put to the user.
 func (j *Job) Fail(ctx context.Context, h *Hook, err error) {
 	j.running = h.Name
-	if h.Name == GuardName {
+	if h.Name == GuardName && j.Kind == agent.BeforeTool {
 		result := unjudged(guard.Result{}, "could not be judged: "+err.Error(), "If it happens again, run `snaphook doctor`.")
 		j.judged = &result
 		j.Reply.Merge(j.enforce(ctx, result))

@@ -18,8 +18,8 @@ func TestManagedStopsCannotBeAllowed(t *testing.T) {
 	c := &config.Config{
 		Root: root, Managed: managed,
 		Policy: guard.Policy{Rules: []guard.TeamRule{
-			{Command: "deploy", Verdict: guard.Ask, Origin: managed + ":1"},
-			{Command: "release", Verdict: guard.Ask, Origin: config.FileName + ":1"},
+			{Command: "deploy", Verdict: guard.Ask, Place: config.Place{File: managed, Line: 1}},
+			{Command: "release", Verdict: guard.Ask, Place: config.Place{File: "/app" + managed, Line: 1}},
 		}},
 		Settings: []config.Setting{{Key: "verdicts.infra.crontab", Place: config.Place{File: managed}}},
 	}

@@ -1,98 +1,145 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
+	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state/journal"
 )
 
+// checkFlags say what is to be judged. With none of the first four, it is a command.
+type checkFlags struct {
+	read, write, tool string
+	prompt            bool
+	powerShell        bool
+	asJSON            bool
+}
+
 func checkCommand() *cobra.Command {
-	var asJSON, powerShell bool
-	var read, write string
+	var flags checkFlags
 	cmd := &cobra.Command{
-		Use:   "check {'COMMAND' | --read PATH | --write PATH}",
+		Use:   "check {'COMMAND' | --read PATH | --write PATH ['TEXT'] | --tool NAME ['JSON'] | --prompt 'TEXT'}",
 		Short: "Show what the guard would say to a command, without running it",
-		Long: `Check judges a command, or a file tool's read or write, as the handler would in
-the current folder. It runs nothing and changes nothing. A COMMAND of "-" is
-read from stdin. The exit code is 0 for a pass, 1 for a stop and 2 for an error.`,
+		Long: `Check judges a command, a file tool's read or write, any tool's call or a prompt,
+as the handler would in the current folder. It runs nothing and changes nothing.
+An argument of "-" is read from stdin. The exit code is 0 for a pass or a note,
+1 for a stop and 2 for an error.`,
 		Example: `  snaphook check 'git reset --hard'
-  snaphook check --read .env`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if (len(args) == 1) == (read != "" || write != "") || len(args) > 1 || read != "" && write != "" {
-				return errors.New("give one command, in quotes, or one of --read and --write")
-			}
-			return nil
-		},
+  snaphook check --read .env
+  snaphook check --write src/app.js 'console.log(user)'
+  snaphook check --tool WebFetch '{"url": "https://example.com"}'
+  snaphook check --prompt 'Fix the invoice total'`,
+		Args: func(_ *cobra.Command, args []string) error { return flags.validate(args) },
 		RunE: func(cmd *cobra.Command, args []string) error {
-			call := tool.Call{Kind: tool.Shell, Name: "Bash"}
-			switch {
-			case read != "":
-				call = tool.Call{Kind: tool.Read, Name: "Read", Paths: []string{absolute(read)}}
-			case write != "":
-				call = tool.Call{Kind: tool.Write, Name: "Write", Paths: []string{absolute(write)}}
-			case powerShell:
-				call = tool.Call{Kind: tool.PowerShell, Name: "PowerShell"}
-			}
-			if len(args) > 0 {
-				call.Command = args[0]
-			}
-			if call.Command == "-" {
-				text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), 64<<20))
+			text := strings.Join(args, "")
+			if text == "-" {
+				input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), 64<<20))
 				if err != nil {
 					return err
 				}
-				call.Command = string(text)
+				text = string(input)
 			}
-			return check(cmd, call, asJSON)
+			return check(cmd, flags, text)
 		},
 	}
-	cmd.Flags().StringVar(&read, "read", "", "judge a read of `PATH`")
-	cmd.Flags().StringVar(&write, "write", "", "judge a write to `PATH`")
-	cmd.Flags().BoolVar(&powerShell, "powershell", false, "read the command as PowerShell")
-	jsonFlag(cmd, &asJSON)
+	cmd.Flags().StringVar(&flags.read, "read", "", "judge a read of `PATH`")
+	cmd.Flags().StringVar(&flags.write, "write", "", "judge a write to `PATH`, of the argument if there is one")
+	cmd.Flags().StringVar(&flags.tool, "tool", "", "judge a call of Claude Code's tool `NAME`, with the argument as its input")
+	cmd.Flags().BoolVar(&flags.prompt, "prompt", false, "judge the argument as a prompt")
+	cmd.Flags().BoolVar(&flags.powerShell, "powershell", false, "read the command as PowerShell")
+	jsonFlag(cmd, &flags.asJSON)
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w; put the whole command in quotes: snaphook check 'COMMAND'", err)
 	})
 	return cmd
 }
 
-func check(cmd *cobra.Command, call tool.Call, asJSON bool) error {
+func (f checkFlags) validate(args []string) error {
+	given := slices.DeleteFunc([]bool{f.read != "", f.write != "", f.tool != "", f.prompt}, func(set bool) bool { return !set })
+	fits := len(args) == 1
+	switch {
+	case f.read != "":
+		fits = len(args) == 0
+	case f.write != "", f.tool != "":
+		fits = len(args) <= 1
+	}
+	if len(given) > 1 || !fits {
+		return errors.New("give one command, in quotes, or one of --read, --write, --tool and --prompt")
+	}
+	return nil
+}
+
+// judge returns the guard's view of what the flags and their text stand for.
+func (f checkFlags) judge(ctx context.Context, c *config.Config, dir, text string) (guard.Result, error) {
+	call := tool.Call{Kind: tool.Shell, Name: "Bash", Command: text}
+	switch {
+	case f.prompt:
+		return builtin.JudgePrompt(ctx, c, dir, text), nil
+	case f.read != "":
+		call = tool.Call{Kind: tool.Read, Name: "Read", Paths: []string{absolute(f.read)}}
+	case f.write != "":
+		call = tool.Call{Kind: tool.Write, Name: "Write", Paths: []string{absolute(f.write)}, Content: text}
+	case f.powerShell:
+		call = tool.Call{Kind: tool.PowerShell, Name: "PowerShell", Command: text}
+	case f.tool != "":
+		var err error
+		if call, err = agent.ClaudeCall(f.tool, cmp.Or(text, "{}"), dir); err != nil {
+			return guard.Result{}, fmt.Errorf("%w; give the tool's input as a JSON object", err)
+		}
+	}
+	call.Dir = dir
+	return builtin.Judge(ctx, c, call), nil
+}
+
+// checkReport is what check prints.
+type checkReport struct {
+	Verdict  guard.Verdict   `json:"verdict"`
+	Rule     string          `json:"rule,omitzero"`
+	Message  string          `json:"message,omitzero"`
+	Findings []guard.Finding `json:"findings"` // the stops, then the notes
+	Effects  []string        `json:"effects"`
+	GuardOff bool            `json:"guard_off,omitzero"`
+}
+
+func check(cmd *cobra.Command, flags checkFlags, text string) error {
 	dir, c, err := configHere(cmd)
 	if err != nil {
 		return err
 	}
-	call.Dir = dir
 	ctx, cancel := context.WithTimeout(cmd.Context(), builtin.DefaultLimit)
 	defer cancel()
-	result := builtin.Judge(ctx, c, call)
-	result.Findings = journal.Redact(result.Findings)
+	result, err := flags.judge(ctx, c, dir, text)
+	if err != nil {
+		return err
+	}
 
-	report := struct {
-		Verdict  guard.Verdict   `json:"verdict"`
-		Rule     string          `json:"rule,omitzero"`
-		Message  string          `json:"message,omitzero"`
-		Findings []guard.Finding `json:"findings"`
-		Effects  []string        `json:"effects"`
-		GuardOff bool            `json:"guard_off,omitzero"`
-	}{GuardOff: !c.On(builtin.GuardName)}
-	if result.Verdict != guard.Pass && !report.GuardOff {
-		report.Verdict, report.Rule, report.Message, report.Findings = result.Verdict, result.Findings[0].Rule, result.Message(), result.Findings
+	redactor := c.Redactor()
+	report := checkReport{GuardOff: !c.On(builtin.GuardName)}
+	result.Findings = journal.Redact(slices.Concat(result.Findings, result.Notes))
+	if len(result.Findings) > 0 && !report.GuardOff {
+		report.Verdict = result.Findings[0].Verdict
+		report.Rule = result.Findings[0].Rule
+		report.Message = result.Message()
+		report.Findings = result.Findings
 	}
 	for _, effect := range result.Effects() {
-		report.Effects = append(report.Effects, secret.Excerpt(effect, 1000))
+		report.Effects = append(report.Effects, redactor.Excerpt(effect, 1000))
 	}
 
 	p := stdout(cmd)
-	if asJSON {
+	if flags.asJSON {
 		err = p.JSON(report)
 	} else {
 		printFindings(p, report.Findings)
@@ -103,7 +150,7 @@ func check(cmd *cobra.Command, call tool.Call, asJSON bool) error {
 		}
 		printList(p, "Effects", report.Effects)
 	}
-	if err == nil && report.Verdict != guard.Pass {
+	if err == nil && report.Verdict >= guard.Ask {
 		return errFailed
 	}
 	return err

@@ -4,11 +4,10 @@ package config
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/state/trust"
 )
 
@@ -54,9 +53,10 @@ func (c *Config) Blind() *Problem {
 // Binds reports whether the managed file keeps the user from allowing what the
 // guard found: a denial, or anything that the file itself asks for.
 func (c *Config) Binds(f guard.Finding) bool {
-	setThere := func(s Setting) bool { return s.File == c.Managed && s.Key == "verdicts."+f.Rule }
-	// The finding of a [[rule]] names its file, as does that of a file which cannot be read.
-	return c.Managed != "" && (f.Verdict == guard.Deny || strings.Contains(f.Problem, c.Managed) || slices.ContainsFunc(c.Settings, setThere))
+	if c.Managed == "" {
+		return false
+	}
+	return f.Verdict == guard.Deny || f.SetAt.File == c.Managed || c.manages("verdicts."+f.Rule)
 }
 
 // manages reports whether the managed file sets a key.
@@ -152,18 +152,7 @@ type Setting struct {
 }
 
 // Place is a line in a configuration file.
-type Place struct {
-	File string `json:"file"`
-	Line int    `json:"line,omitzero"` // 0 for the whole file
-}
-
-// Origin returns "file:line".
-func (p Place) Origin() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return p.File + ":" + strconv.Itoa(p.Line)
-}
+type Place = report.Place
 
 // ProblemKind says what became of the faulty part of a file.
 type ProblemKind string

@@ -122,13 +122,14 @@ func kinds(c *Config) string {
 
 func TestEveryKey(t *testing.T) {
 	m := newMachine(t, "", "", everyKey)
-	at := func(line int) string { return Place{filepath.Join(m.root, FileName), line}.Origin() }
+	place := func(line int) Place { return Place{File: filepath.Join(m.root, FileName), Line: line} }
+	at := func(line int) string { return place(line).Origin() }
 	policy := guard.Policy{
 		Secret: []string{"config/prod.yml"}, ReadOnly: []string{"vendor/**", "données/"}, AddOnly: []string{"releases/**"},
 		Verdicts: map[string]guard.Verdict{"db.reset": guard.Deny},
 		Rules: []guard.TeamRule{
-			{Command: "npm install", Unless: []string{"--global"}, Branch: "main", Verdict: guard.Deny, Message: "This project uses pnpm.", Origin: at(14), Project: true},
-			{Tool: "mcp__db__(drop|reset).*", Verdict: guard.Ask, Origin: at(22), Project: true},
+			{Command: "npm install", Unless: []string{"--global"}, Branches: []string{"main"}, Verdict: guard.Deny, Message: "This project uses pnpm.", Place: place(14), Project: true},
+			{Tool: "mcp__db__(drop|reset).*", Verdict: guard.Ask, Place: place(22), Project: true},
 		},
 	}
 	checklist := Gate{On: []Moment{AtCommit}, Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: defaultGateTimeout, Origin: at(34)}
@@ -172,7 +173,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestProblems(t *testing.T) {
 	for _, tt := range []struct{ text, kinds, says string }{
-		{"[[rule]]\ncommand = 'x'\nmesage = 'y'", "unknown-key:3", `unknown key "mesage" in [[rule]]. Did you mean "message"?`},
+		{"[[rule]]\ncommand = 'x'\nmesage = 'y'", "unknown-key:3", `unknown key "mesage" in [[rule]], so this [[rule]] is ignored. Did you mean "message"?`},
 		{"[paths]\nread-only = []", "unknown-key:2", `Did you mean "read_only"?`},
 		{"\n[[rules]]\ncommand = 'x'", "unknown-key:2", `Did you mean "rule"?`},
 		{"[paths]\noff = ['log']", "unknown-key:2", "top of the file"},
@@ -190,13 +191,12 @@ func TestProblems(t *testing.T) {
 		{"[verdicts]\n'git.force-push' = 'allow'", "bad-value:2", "deny, ask, off"},
 		{"[[rule]]\ncommand = 'npm\u00a0install'", "bad-value:2", `"npm\u00a0install" holds an invisible`},
 		{"```toml\noff = []\n```", "unreadable:1", "Markdown"},
-		{"[[rule]]\nmessage = 'x'", "bad-value:1", `either "command" or "tool"`},
+		{"[[rule]]\nmessage = 'x'", "bad-value:1", `"command", "tool", "path" or "prompt"`},
 		{"[[rule]]\ntool = '*db'", "bad-value:2", "no regular expression"},
 		{"[[rule]]\ntool = '(a{9}){99}'", "bad-value:2", "repeats"},
 		{"[[exception]]\nrule = 'db.reset'", "bad-value:1", `either "command" or "path"`},
 		{"[[exception]]\nrule = 'paths.read_only'\npath = 'x'", "bad-value:2", `Did you mean "paths.read-only"?`},
 		{"[[exception]]\nrule = 'unjudged'\ncommand = 'x'", "bad-value:2", "is no rule"},
-		{"[[exception]]\nrule = 'team.rule'\npath = 'x'", "bad-value:1", "looks at no path"},
 		{"[format]\n'*.go' = 'a && b'", "bad-value:2", "no shell"},
 		{"[format]\n'*.py' = 'black {file}'", "bad-value:2", "as the last argument"},
 		{"[format]\n'*.js' = ['prettier', '-w']", "bad-value:2", "not a list"},
@@ -232,20 +232,9 @@ func TestProblems(t *testing.T) {
 	}
 }
 
-func TestFaultsFailClosed(t *testing.T) {
-	c := newMachine(t, "", `
-[[rule]]
-command = "x"
-verdict = "off"
-unles = ["y"]
-[[exception]]
-rule = "db.reset"
-command = "prisma"
-brnch = "dev"
-`, "").load()
-	if len(c.Policy.Exceptions) > 0 || len(c.Policy.Rules) != 1 || c.Policy.Rules[0].Verdict != guard.Deny {
-		t.Errorf("policy: %+v", c.Policy)
-	}
+func TestFaultyExceptionIsDropped(t *testing.T) {
+	c := newMachine(t, "", "[[exception]]\nrule = 'db.reset'\ncommand = 'prisma'\nbrnch = 'dev'", "").load()
+	same(t, []any{kinds(c), len(c.Policy.Exceptions)}, []any{"unknown-key:4", 0})
 }
 
 func TestLastGoodCopy(t *testing.T) {

@@ -20,7 +20,7 @@ func keys(table string) []string {
 	case "paths":
 		return []string{"secret", "read_only", "add_only", "except"}
 	case "rule":
-		return []string{"command", "tool", "unless", "branch", "verdict", "message"}
+		return ruleKeys
 	case "exception":
 		return []string{"rule", "command", "path"}
 	case "gate":
@@ -82,11 +82,10 @@ func (l *layer) document(doc *node) {
 		l.notify(n)
 	}
 	rules := items(doc.get("rule"))
-	l.Policy.Rules, l.Settings = slices.Grow(l.Policy.Rules, len(rules)), slices.Grow(l.Settings, len(rules))
+	l.Policy.Rules = slices.Grow(l.Policy.Rules, len(rules))
+	l.Settings = slices.Grow(l.Settings, len(rules))
 	for _, n := range rules {
-		if l.table(n, "rule") || n.kind == unstable.Table {
-			l.rule(n)
-		}
+		l.rule(n)
 	}
 	for _, n := range items(doc.get("exception")) {
 		if l.table(n, "exception") { // with a key misspelt, it could exempt more than was meant

@@ -68,7 +68,7 @@ func (m *merge) add(source source, file string) {
 
 // set decides whether a change applies now, after approval or never.
 func (l *layer) set(n *node, c change) {
-	c.Place = Place{l.file, n.line}
+	c.Place = l.place(n)
 	switch {
 	case c.effect == "":
 		l.commit(c)
@@ -99,12 +99,14 @@ func loosensIf(loosens bool) string {
 // ofProject reports whether the file came with a project, and so may be a stranger's.
 func (l *layer) ofProject() bool { return l.source == project || l.source == enclosing }
 
-func (l *layer) origin(n *node) string { return Place{l.file, n.line}.Origin() }
+func (l *layer) place(n *node) Place { return Place{File: l.file, Line: n.line} }
+
+func (l *layer) origin(n *node) string { return l.place(n).Origin() }
 
 func (l *layer) report(kind ProblemKind, n *node, text, fix string) {
 	l.faults++
 	if len(l.Problems) < maxProblems {
-		l.Problems = append(l.Problems, Problem{kind, Place{l.file, n.line}, text, fix})
+		l.Problems = append(l.Problems, Problem{kind, l.place(n), text, fix})
 	}
 }
 

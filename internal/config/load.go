@@ -119,7 +119,7 @@ func (m *merge) open(file string) (doc *node, present bool) {
 		}
 		return doc, true
 	}
-	problem := Problem{Unreadable, Place{file, f.line}, f.text + ", so its rules are unknown", f.fix}
+	problem := Problem{Unreadable, Place{File: file, Line: f.line}, f.text + ", so its rules are unknown", f.fix}
 	if doc, f2 := parse(good); err == nil && f2 == nil {
 		problem.Kind, problem.Text = Stale, f.text+", so its last good copy applies"
 		m.Problems = append(m.Problems, problem)

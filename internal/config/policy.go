@@ -115,27 +115,6 @@ func (l *layer) verdict(n *node, id string) {
 	})
 }
 
-func (l *layer) rule(n *node) {
-	r := guard.TeamRule{
-		Command: l.checked(n.get("command"), nil),
-		Tool:    l.checked(n.get("tool"), checkTool),
-		Unless:  l.list(n.get("unless"), nil),
-		Branch:  l.checked(n.get("branch"), checkGlob),
-		Verdict: guard.Deny,
-		Message: oneLine(l.text(n.get("message"))),
-		Origin:  l.origin(n),
-		Project: l.ofProject(),
-	}
-	if l.oneOf(n.get("verdict"), "verdict for a [[rule]]", verdictNames[:2]) == "ask" {
-		r.Verdict = guard.Ask
-	}
-	if l.either(n, "command", "tool") && r.Command+r.Tool != "" {
-		// It only tightens, and rules are many, so it takes the short way.
-		l.Policy.Rules = append(l.Policy.Rules, r)
-		l.Settings = append(l.Settings, Setting{"rule", r.Verdict.String() + " " + r.Command + r.Tool, Place{l.file, n.line}})
-	}
-}
-
 func (l *layer) exception(n *node) {
 	e := guard.Exception{
 		Rule:    l.text(n.get("rule")),
@@ -147,8 +126,6 @@ func (l *layer) exception(n *node) {
 	case !slices.Contains(known, e.Rule):
 		l.bad(cmp.Or(n.get("rule"), n), quote(e.Rule)+" is no rule", l.likely(e.Rule, known))
 	case !l.either(n, "command", "path") || e.Command+e.Path == "":
-	case e.Rule == guard.TeamRuleID && e.Path != "":
-		l.bad(n, "a [[rule]] looks at no path, so this [[exception]] is ignored", `Give it "command".`)
 	default:
 		l.set(n, change{
 			Setting: Setting{Key: "exception", Value: inline(n, keys("exception")...)}, effect: trust.Loosens,

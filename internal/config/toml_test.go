@@ -15,6 +15,7 @@ import (
 func FuzzUntrustedFile(f *testing.F) {
 	f.Add(everyKey)
 	f.Add("a.b = [{c = [[1], {}]}]\n[[x.y]]\n[x]\n[[x.y.z]]\n[rule.a]")
+	f.Add("rule = [{path = ['a'], contains = '(?i)b{2}', verdict = 'note', message = 'c'}, {command = 'A=1 b', dir = 'c'}]")
 	f.Add("\xff\xfeo\x00f\x00")
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, fault := parse([]byte(text))
@@ -29,6 +30,9 @@ func FuzzUntrustedFile(f *testing.F) {
 		loose := m.AskInBypass || m.Checkpoint != defaultLimits ||
 			len(m.Off)+len(m.Policy.Except)+len(m.Policy.Exceptions)+len(m.Formatters)+len(m.Context.Notes) > 0
 		loose = loose || len(m.Context.Files)+len(m.Context.Commands) > 0 || m.Notify != Notify{}
+		for _, r := range m.Policy.Rules {
+			loose = loose || r.Verdict < guard.Ask
+		}
 		for _, g := range m.Gates {
 			loose = loose || g.Run != ""
 		}

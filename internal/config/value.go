@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
 // Bounds on what a stranger's file can make the guard match or say.
@@ -84,6 +84,14 @@ func (l *layer) list(n *node, check func(string) error) []string {
 	return list
 }
 
+// some is [layer.list] for a key that, with an empty list, would name everything or nothing.
+func (l *layer) some(n *node, check func(string) error) []string {
+	if n != nil && len(items(n)) == 0 {
+		l.bad(n, quote(n.key)+" is empty", "Fill or remove it.")
+	}
+	return l.list(n, check)
+}
+
 func checkGlob(glob string) error {
 	alternatives := 1
 	for _, group := range strings.Split(glob, "{")[1:] {
@@ -112,11 +120,7 @@ func checkTool(pattern string) error {
 	if !strings.ContainsAny(strings.ReplaceAll(pattern, ".*", ""), `\*+?()[]`) {
 		return nil // the usual case, which cannot be wrong
 	}
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	if err, ok := errors.AsType[*syntax.Error](err); ok {
-		return fmt.Errorf("is no regular expression: %s", err.Code)
-	}
-	return nil
+	return regex.Check(pattern)
 }
 
 // A unit is what may follow the number in a size or a time.

@@ -63,7 +63,7 @@ func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
 	user := world.User{Home: g.Home, Project: g.Project, Scratch: g.Scratch}
 	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, user)}
 	c.machine = thisMachine{c.world}
-	judgeTeamTool(c, call.Name)
+	judgeTeamTool(c, call)
 
 	start := shell.Call{Dir: filepath.ToSlash(call.Dir)}
 	if call.Kind == tool.Shell || call.Kind == tool.PowerShell {

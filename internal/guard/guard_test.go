@@ -282,7 +282,7 @@ func TestPolicy(t *testing.T) {
 		Rules: []guard.TeamRule{
 			{Command: "npm install", Unless: []string{"--global", "-g"}, Verdict: guard.Deny},
 			{Command: "git commit --no-verify", Verdict: guard.Deny},
-			{Command: "git commit", Branch: "main", Verdict: guard.Ask},
+			{Command: "git commit", Branches: []string{"main"}, Verdict: guard.Ask},
 			{Tool: "mcp__db__.*", Verdict: guard.Deny},
 		},
 		Exceptions: []guard.Exception{{Rule: "git.force-push", Command: "git push scratch"}, {Rule: "delete.unsaved", Path: "notes/**"}},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
@@ -15,7 +17,7 @@ import (
 // evaluated or for a path.
 func excused(c *check, ruleID, name string) bool {
 	return slices.ContainsFunc(c.Policy.Exceptions, func(e Exception) bool {
-		called := func(call shell.Call) bool { return invokes(effect.Name(call.Args[0].Text), call.Args[1:], e.Command) }
+		called := func(call shell.Call) bool { return invokes(effect.Name(call.Args[0].Text), call, e.Command) }
 		if e.Rule != ruleID || e.Command != "" && !slices.ContainsFunc(c.calls, called) {
 			return false
 		}
@@ -23,13 +25,23 @@ func excused(c *check, ruleID, name string) bool {
 	})
 }
 
-// invokes reports whether a call has a pattern's words in order, and its
-// options anywhere. Before its first word may stand only options and their values.
-func invokes(name string, args []shell.Word, pattern string) bool {
+// invokes reports whether a call of the program name has a pattern's variables,
+// its words in order, and its options anywhere. Before its first word may stand
+// only options and their values.
+func invokes(name string, call shell.Call, pattern string) bool {
 	program, rest, _ := strings.Cut(pattern, " ")
+	for IsAssignment(program) {
+		variable, value, _ := strings.Cut(program, "=")
+		// One that the command does not set is wholly unknown.
+		if set := call.Env.Get(variable).Text; set == shell.Hole || !shell.Matcher(value)(set) {
+			return false
+		}
+		program, rest, _ = strings.Cut(strings.TrimLeft(rest, " "), " ")
+	}
 	if !sameProgram(program, name) {
 		return false
 	}
+	args := call.Args[1:]
 	next := 0
 	for word := range strings.FieldsSeq(rest) {
 		if strings.HasPrefix(word, "-") {
@@ -51,8 +63,14 @@ func invokes(name string, args []shell.Word, pattern string) bool {
 	return true
 }
 
+// IsAssignment reports whether a word of a command's pattern sets a variable.
+func IsAssignment(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && syntax.ValidName(name)
+}
+
 func sameProgram(written, name string) bool {
-	if strings.EqualFold(written, name) {
+	if strings.EqualFold(written, name) || strings.Contains(written, "*") && shell.Matcher(written)(name) {
 		return true
 	}
 	return strings.ContainsAny(written, "/.0123456789") && effect.Name(written) == name
@@ -72,12 +90,14 @@ func onlyOptions(words []shell.Word) bool {
 
 // mentions reports whether args have a word or an option, outside any message.
 func mentions(args []shell.Word, word string) bool {
+	wild := strings.Contains(word, "*")
 	for i, arg := range args {
 		if i > 0 && takesMessage(args[i-1].Text) {
 			continue
 		}
 		withValue := word[0] == '-' && strings.HasPrefix(arg.Text, word+"=")
-		if arg.Text == word || withValue || bundles(arg.Text, word) {
+		same := arg.Text == word || wild && shell.Matcher(word)(arg.Text)
+		if same || withValue || bundles(arg.Text, word) {
 			return true
 		}
 	}

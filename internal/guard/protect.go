@@ -78,6 +78,7 @@ func protectingRule(c *check, n world.Node, how change) *Rule {
 
 // judgeProtected judges a change to one path, and reports whether a rule objects.
 func judgeProtected(c *check, n world.Node, how change) (stopped bool) {
+	judgeTeamChange(c, n, how)
 	rule := protectingRule(c, n, how)
 	if rule == nil || c.Policy.verdict(rule) == Pass {
 		return false

@@ -18,6 +18,7 @@ type (
 // The verdicts.
 const (
 	Pass = report.Pass
+	Note = report.Note
 	Ask  = report.Ask
 	Deny = report.Deny
 )
@@ -26,6 +27,7 @@ const (
 type Result struct {
 	Verdict  Verdict
 	Findings []Finding // gravest first
+	Notes    []Finding // the team's, for the model; they stop nothing and are no part of Verdict
 
 	Destroys  bool     // it may delete, overwrite or discard
 	Opaque    bool     // it runs a program whose effects are unknown

@@ -1,71 +1,67 @@
 package guard
 
 import (
-	"regexp"
+	"context"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/guard/world"
-	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/regex"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // TeamRuleID is the rule that the findings of a [TeamRule] carry.
 const TeamRuleID = "team.rule"
 
-// The rules behind the [paths] of a policy. Configuration sets their reach, so
-// it has no verdict for them.
-var (
-	teamSecret = Rule{
-		ID: "paths.secret", Verdict: Deny,
-		problem: "would change %s, which the configuration lists as secret", Advice: "Ask the user to change it.",
+// JudgePrompt applies the team's rules for prompts to one that is typed in dir.
+func (g *Guard) JudgePrompt(ctx context.Context, dir, prompt string) Result {
+	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, world.User{Home: g.Home, Project: g.Project})}
+	for i := range c.Policy.Rules {
+		r := &c.Policy.Rules[i]
+		if r.Prompt != "" && regex.Match(r.Prompt, prompt) && r.fits(prompt) && onBranch(c, r, filepath.ToSlash(dir)) {
+			reportTeamRule(c, r, "")
+		}
 	}
-	teamReadOnly = Rule{
-		ID: "paths.read-only", Verdict: Deny,
-		problem: "would change %s, which the configuration lists as read-only", Advice: "Make the change elsewhere, or ask the user.",
-	}
-	teamAddOnly = Rule{
-		ID: "paths.add-only", Verdict: Deny, onDisk: true,
-		problem: "would change %s, which is committed where only new files may go", Advice: "Add a new file instead.",
-	}
-)
-
-func (p *Policy) protectsPaths() bool { return len(p.Secret)+len(p.ReadOnly)+len(p.AddOnly) > 0 }
-
-// teamPathRule returns the rule by which the policy's paths forbid a change, or nil.
-func teamPathRule(c *check, n world.Node) *Rule {
-	switch {
-	case matchesAny(c, c.Policy.Secret, n):
-		return &teamSecret
-	case matchesAny(c, c.Policy.ReadOnly, n):
-		return &teamReadOnly
-	case matchesAny(c, c.Policy.AddOnly, n) && mayBeCommitted(c.world, n):
-		return &teamAddOnly
-	}
-	return nil
+	return c.finish()
 }
 
 // judgeTeamTool applies the team's rules for whole tools.
-func judgeTeamTool(c *check, name string) {
+func judgeTeamTool(c *check, call tool.Call) {
 	for i := range c.Policy.Rules {
-		if r := &c.Policy.Rules[i]; r.Tool != "" && matchesTool(r.Tool, name) {
-			reportTeamRule(c, r, c.Project)
+		r := &c.Policy.Rules[i]
+		if r.Tool == "" || !matchesTool(r.Tool, call.Name) {
+			continue
+		}
+		if r.fits(toolInput(call)...) && onBranch(c, r, filepath.ToSlash(c.Project)) {
+			reportTeamRule(c, r, "")
 		}
 	}
 }
 
 func matchesTool(pattern, name string) bool {
-	// Compiling is slow, and most names differ in their first letters.
-	special := strings.IndexAny(pattern, `.*+?|()[]{}\^$`)
-	if special < 0 {
-		return name == pattern
+	if !strings.ContainsAny(pattern, `.*+?()[]{}\^$`) {
+		return slices.Contains(strings.Split(pattern, "|"), name)
 	}
+	// Most names differ in their first letters, which saves reading the expression.
+	special := strings.IndexAny(pattern, `.*+?()[]{}\^$`)
 	if special > 1 && !strings.Contains(pattern, "|") && !strings.HasPrefix(name, pattern[:special-1]) {
 		return false
 	}
-	matched, _ := regexp.MatchString("^(?:"+pattern+")$", name) // config has checked that it compiles
-	return matched
+	return regex.Match(`\A(?:`+pattern+`)\z`, name)
+}
+
+// toolInput returns the texts that a tool is given, but not the text that an edit removes.
+func toolInput(call tool.Call) []string {
+	texts := append([]string{call.Command, call.Content, call.Query.Pattern, call.Query.Glob}, call.Paths...)
+	for _, arg := range call.Args {
+		texts = append(texts, arg.Value)
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 // judgeTeamCommand applies the team's rules for commands.
@@ -74,50 +70,132 @@ func judgeTeamCommand(c *check, call shell.Call) {
 		return
 	}
 	name := effect.Name(call.Args[0].Text)
-	args := call.Args[1:]
-	mentioned := func(word string) bool { return mentions(args, word) }
+	mentioned := func(word string) bool { return mentions(call.Args[1:], word) }
 	for i := range c.Policy.Rules {
 		r := &c.Policy.Rules[i]
-		if r.Command != "" && invokes(name, args, r.Command) && !slices.ContainsFunc(r.Unless, mentioned) {
-			reportTeamRule(c, r, call.Dir)
+		if r.Command == "" || !invokes(name, call, r.Command) || slices.ContainsFunc(r.Unless, mentioned) {
+			continue
+		}
+		if r.readsText() && !r.fits(commandInput(call)...) {
+			continue
+		}
+		effects := effect.Of(call)
+		dir := call.Dir
+		if len(effects) > 0 && effects[0].Dir != "" { // git -C names its own folder
+			dir = shell.Abs(dir, effects[0].Dir)
+		}
+		if inFolder(c, r, dir) && (onBranch(c, r, dir) || pushesToBranch(c, r, dir, effects)) {
+			reportTeamRule(c, r, "")
 		}
 	}
 }
 
-func reportTeamRule(c *check, r *TeamRule, dir string) {
-	if r.Branch != "" && !shell.Matcher(r.Branch)(branchIn(c, dir)) {
+// commandInput returns a call's arguments, together and one by one, and its input.
+func commandInput(call shell.Call) []string {
+	var texts []string
+	for _, arg := range call.Args[1:] {
+		texts = append(texts, arg.Text)
+	}
+	return append(texts, strings.Join(texts, " "), call.Stdin.Read(shell.Quick).Text)
+}
+
+// inFolder reports whether a rule for commands holds in the folder in which one runs.
+func inFolder(c *check, r *TeamRule, dir string) bool {
+	holds := func(pattern string) bool { return world.Known(dir) && matchesPath(c, pattern, c.world.Real(dir)) }
+	return (len(r.Dirs) == 0 || slices.ContainsFunc(r.Dirs, holds)) && !slices.ContainsFunc(r.UnlessDirs, holds)
+}
+
+// judgeTeamChange applies the team's rules for any change to a path.
+func judgeTeamChange(c *check, n world.Node, how change) {
+	for i := range c.Policy.Rules {
+		r := &c.Policy.Rules[i]
+		if r.readsText() || !coversPath(c, r, n) {
+			continue
+		}
+		// A rule for "*.lock" is not about those that go with node_modules.
+		anyDepth := !strings.Contains(strings.TrimPrefix(r.Path, "**/"), "/")
+		if how == removing && anyDepth && filekind.Disposable(c.world.Short(path.Dir(n.Path))) {
+			continue
+		}
+		if onBranch(c, r, path.Dir(n.Path)) {
+			reportTeamRule(c, r, n.Path)
+		}
+	}
+}
+
+// judgeTeamWrite applies the team's rules for the lines that a write adds.
+func judgeTeamWrite(c *check, n world.Node, e *effect.Effect, data shell.Stream) {
+	var added *string
+	for i := range c.Policy.Rules {
+		r := &c.Policy.Rules[i]
+		if !r.readsText() || !coversPath(c, r, n) {
+			continue
+		}
+		if added == nil {
+			added = new(strings.ReplaceAll(addedLines(n, e, data), "\r\n", "\n"))
+		}
+		lines := *added
+		if source := data.From.File(); source != "" && source != n.Path {
+			// Lines that move or are copied within the rule's reach are not new to it.
+			if from := c.world.Find("/", source, world.Follow); coversPath(c, r, from) {
+				lines = withoutLinesOf(textOf(from), lines)
+			}
+		}
+		if lines != "" && r.fits(lines) && onBranch(c, r, path.Dir(n.Path)) {
+			reportTeamRule(c, r, n.Path)
+		}
+	}
+}
+
+// coversPath reports whether a rule is about a file. A link in the project does
+// not bring a file outside it into reach.
+func coversPath(c *check, r *TeamRule, n world.Node) bool {
+	if r.Path == "" || !matchesAny(c, []string{r.Path}, n) || matchesAny(c, r.Unless, n) {
+		return false
+	}
+	return matchesPath(c, r.Path, n.Path) || world.Within(n.Path, c.world.Project())
+}
+
+func (r *TeamRule) readsText() bool { return r.Contains != "" || r.Lacks != "" }
+
+// fits reports whether texts have what the rule contains, and are known not to have what it lacks.
+func (r *TeamRule) fits(texts ...string) bool {
+	if r.Contains != "" && !regex.Match(r.Contains, texts...) {
+		return false
+	}
+	if r.Lacks == "" {
+		return true
+	}
+	unknown := func(text string) bool { return strings.Contains(text, shell.Hole) }
+	return !slices.ContainsFunc(texts, unknown) && !regex.Match(r.Lacks, texts...)
+}
+
+// reportTeamRule records that a rule holds, for a path if it is about one.
+func reportTeamRule(c *check, r *TeamRule, name string) {
+	if excused(c, TeamRuleID, name) {
 		return
 	}
-	if excused(c, TeamRuleID, "") {
-		return
-	}
-	advice := r.Message
-	if r.Project && advice != "" {
-		advice = `The project says: "` + advice + `"`
-	}
-	c.findings.Add(Finding{
+	f := Finding{
 		Rule:    TeamRuleID,
 		Verdict: r.Verdict,
 		Command: c.command(),
-		Problem: "is against the rule at " + r.Origin,
-		Advice:  advice,
-	})
-}
-
-// branchIn returns the branch that is checked out in dir, after the effects so far.
-func branchIn(c *check, dir string) string {
-	if len(c.calls) > 0 { // git -C names its own folder
-		effects := effect.Of(c.calls[len(c.calls)-1])
-		if len(effects) > 0 && effects[0].Dir != "" {
-			dir = shell.Abs(dir, effects[0].Dir)
+		Problem: "is against the rule at " + r.Place.Origin(),
+		Advice:  r.Message,
+		SetAt:   r.Place,
+	}
+	if name != "" {
+		f.Path = world.Readable(c.world.Short(name))
+		f.Problem = "would change " + f.Path + " against the rule at " + r.Place.Origin()
+	}
+	if r.Verdict == Note {
+		f.Problem = "gets the note at " + r.Place.Origin()
+		if !slices.ContainsFunc(c.result.Notes, func(g Finding) bool { return g.SetAt == f.SetAt && g.Advice == f.Advice }) {
+			c.result.Notes = append(c.result.Notes, f)
 		}
+		return
 	}
-	if !world.Known(dir) {
-		repo, _ := git.Find(c.Project)
-		return repo.Branch()
+	if r.Project && r.Message != "" {
+		f.Advice = `The project says: "` + r.Message + `"`
 	}
-	if r := c.world.Repo(c.world.Real(dir)); r != nil {
-		return r.Branch()
-	}
-	return ""
+	c.findings.Add(f)
 }

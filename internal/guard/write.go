@@ -56,6 +56,7 @@ func judgeWriteTo(c *check, n world.Node, e *effect.Effect, data shell.Stream) {
 	}
 	judgeDisk(c, n.Path)
 	stopped := judgeProtected(c, n, changeByWrite(n, e, data))
+	judgeTeamWrite(c, n, e, data)
 	c.noteChange("write", n.Path)
 
 	switch {

@@ -106,7 +106,7 @@ func hookStep(h *builtin.Hook, event agent.Kind) step {
 					return nil
 				},
 				failed: func(j *builtin.Job, _ error) []step { // the state folder hangs too
-					if h.Name == builtin.GuardName {
+					if h.Name == builtin.GuardName && event == agent.BeforeTool {
 						j.Reply.Merge(agent.Reply{Decision: agent.Block, Reason: "snaphook could not judge this call: " + cause.Error() + ". Run `snaphook doctor`."})
 					}
 					return nil

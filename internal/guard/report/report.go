@@ -19,6 +19,11 @@ type Finding struct {
 	Lost    []string `json:"lost,omitempty"`    // what would be lost, by name
 	Advice  string   `json:"advice"`            // a safe way to the same end
 	OnDisk  bool     `json:"on_disk,omitempty"` // it depends on the files as they are now
+	SetAt   Place    `json:"-"`                 // the configuration that it comes from, if it is no built-in rule's
+}
+
+func (f Finding) sameRule(g Finding) bool {
+	return f.Rule == g.Rule && f.SetAt == g.SetAt && f.Verdict == g.Verdict
 }
 
 // MaxLost is the most names that a finding holds.
@@ -38,7 +43,7 @@ type Report struct {
 // Add records a finding, or adds to the one for the same rule, command and verdict.
 func (r *Report) Add(f Finding) {
 	i := slices.IndexFunc(r.findings, func(g Finding) bool {
-		return g.Rule == f.Rule && g.Command == f.Command && g.Verdict == f.Verdict
+		return g.sameRule(f) && g.Command == f.Command
 	})
 	lost := f.Lost
 	if i < 0 {

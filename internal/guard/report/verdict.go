@@ -11,11 +11,12 @@ type Verdict uint8
 // The verdicts.
 const (
 	Pass Verdict = iota
+	Note         // the call runs, and the model is told something
 	Ask
 	Deny
 )
 
-var verdictNames = [...]string{Pass: "pass", Ask: "ask", Deny: "deny"}
+var verdictNames = [...]string{Pass: "pass", Note: "note", Ask: "ask", Deny: "deny"}
 
 func (v Verdict) String() string { return verdictNames[v] }
 
