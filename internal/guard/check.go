@@ -25,6 +25,9 @@ type check struct {
 	sweeping bool                    // those work through whatever files a search found
 	readers  map[shell.Origin]string // the command that read each secret
 
+	thorough bool // every listing is made in full
+	skimmed  bool // a listing was cut short
+
 	findings  report.Report
 	destroyed map[string]bool // result.Destroyed, as a set
 	result    Result          // all but its verdict and findings
@@ -55,6 +58,14 @@ func (c *check) report(rule *Rule, o offence) {
 		Advice:  rule.Advice,
 		OnDisk:  rule.onDisk,
 	})
+}
+
+// effort returns how much work goes into a listing for which some is wanted.
+func (c *check) effort(wanted shell.Effort) shell.Effort {
+	if c.thorough {
+		return shell.Thorough
+	}
+	return wanted
 }
 
 func (c *check) owner(name string) Ownership {

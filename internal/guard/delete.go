@@ -42,6 +42,10 @@ func judgeDelete(c *check, dir string, name shell.Word, flags effect.Flag) {
 	if name.Text == "" {
 		return
 	}
+	if all, ok := world.AllUnder(name); ok {
+		name = all
+		flags |= effect.Recursive
+	}
 	abs := shell.Abs(dir, name.Text)
 	if !world.Known(abs) {
 		judgeUnknownTarget(c, dir, name, flags)
@@ -141,7 +145,7 @@ func (p partialPath) isPattern() bool {
 
 // judgeUnknownTarget judges destroying a path that has an unknown part, by what is known.
 func judgeUnknownTarget(c *check, dir string, name shell.Word, flags effect.Flag) {
-	abs := shell.Abs(dir, name.Text)
+	abs := shell.Abs(dir, strings.ReplaceAll(name.Text, world.Everything, shell.Hole))
 	p := splitPartial(abs)
 	recursive := flags&effect.Recursive != 0
 	// With an empty $X, "$X/.cache" is a folder that nobody meant.

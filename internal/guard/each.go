@@ -19,7 +19,9 @@ func (ev *evaluator) search(p *process, f *effect.Find) {
 	found := func(action *effect.Action, effort shell.Effort) []shell.Word {
 		if !searched {
 			searched = true
-			on.Search(dir, f, effort)
+			if complete := on.Search(dir, f, ev.c.effort(effort)); !complete {
+				ev.c.skimmed = true
+			}
 		}
 		return action.Paths
 	}
@@ -35,11 +37,7 @@ func (ev *evaluator) search(p *process, f *effect.Find) {
 		switch action.Kind {
 		case effect.Delete:
 			for _, name := range action.Paths {
-				e := effect.Effect{Kind: effect.Delete, Flags: action.Flags, Path: name}
-				if name.Glob != "" { // it stands for all that is in a folder
-					e.Flags |= effect.Recursive
-				}
-				on.apply(ev.c, p, &e)
+				on.apply(ev.c, p, &effect.Effect{Kind: effect.Delete, Flags: action.Flags, Path: name})
 			}
 		case effect.Each:
 			ev.runOnItems(p, template{words: action.Words, placeholder: "{}"}, items)

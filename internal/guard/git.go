@@ -66,7 +66,7 @@ func judgeGit(c *check, p *process, e *effect.Effect) {
 	case effect.GitRoot:
 		p.println(r.Root)
 	case effect.GitList:
-		p.print(listedFiles(r, dir, e.Words))
+		p.print(listedFiles(c, r, dir, e.Words))
 	case effect.Discard:
 		judgeDiscard(c, r, dir, e)
 	case effect.Clean:
@@ -131,10 +131,11 @@ func followGit(c *check, r *world.Repo, dir string, e *effect.Effect) {
 }
 
 // listedFiles returns the output of git ls-files. Git runs only if work is at stake.
-func listedFiles(r *world.Repo, dir string, args []shell.Word) shell.Stream {
+func listedFiles(c *check, r *world.Repo, dir string, args []shell.Word) shell.Stream {
 	taint := shell.Taint{From: shell.Origin{Kind: shell.FromGitList}}
 	return shell.Stream{Taint: taint, Source: func(effort shell.Effort) string {
-		if effort == shell.Quick {
+		if c.effort(effort) == shell.Quick {
+			c.skimmed = true
 			return shell.Hole + "\n"
 		}
 		names, err := r.ListFiles(dir, shell.Texts(args))

@@ -162,7 +162,6 @@ func TestOtherSystemsPaths(t *testing.T) {
 		`pass: rm -rf /private/tmp/x /var/folders/ab/cd/T/x`,
 		`path.secret: echo x > .ENV`,
 		`path.git: echo x > .GIT/HEAD`,
-		`pass: ssh host 'rm -rf /var/www/app/releases/old; git reset --hard; cat .env'`,
 		`delete.vital: ssh host 'rm -rf *'`,
 		`delete.vital: ssh host "rm -rf $DIR/*"`,
 		`pass: docker run img sh -c 'rm -rf /var/lib/apt/lists/* node_modules'`,

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/world"
@@ -11,16 +12,16 @@ import (
 var (
 	writeGit = Rule{
 		ID: "path.git", Verdict: Deny,
-		Summary: "Writing or deleting git's own files",
-		problem: "would change %s, which is git's own",
+		Summary: "Writing or deleting the own files of git, Jujutsu or Mercurial",
+		problem: "would change %s, where the repository's history is kept",
 		Advice:  "Use a git command for this.",
 		Stops:   []string{"rm -rf .git", "echo x > .git/HEAD"},
 		Passes:  []string{"rm -f .git/index.lock", "echo tmp/ >> .git/info/exclude"},
 	}
 	writeMigration = Rule{
 		ID: "path.migration", Verdict: Ask, onDisk: true,
-		Summary: "Changing a committed migration",
-		problem: "would change %s, a committed migration that may have run already",
+		Summary: "Changing a migration that has been pushed",
+		problem: "would change %s, a pushed migration that may have run already",
 		Advice:  "Add a new migration instead.",
 		Stops:   []string{"sed -i s/int/bigint/ db/migrations/001_init.sql", "rm -r db"},
 		Passes:  []string{"echo 'SELECT 1;' > db/migrations/002_next.sql"},
@@ -106,7 +107,7 @@ func judgeRemoval(c *check, root world.Node) (stopped bool) {
 		return false
 	}
 	c.world.Walk(root, world.QuickWalk, func(n world.Node, rel string) bool {
-		if path.Base(rel) == ".git" || !c.Policy.protectsPaths() && goesWhole(c.world, n) {
+		if slices.Contains(historyFolders[:], path.Base(rel)) || !c.Policy.protectsPaths() && goesWhole(c.world, n) {
 			return false
 		}
 		return rel == "" || !judgeProtected(c, n, removing)
@@ -120,18 +121,29 @@ func goesWhole(w *world.Local, n world.Node) bool {
 	return filekind.Disposable(w.Short(n.Path)) || n.IsFolder() && n.Child(".git").Exists()
 }
 
+// historyFolders are where git, Jujutsu and Mercurial keep a repository.
+var historyFolders = [...]string{".git", ".jj", ".hg"}
+
 func changesGitInternals(c *check, n world.Node, name string, how change) bool {
-	worktree, inside, found := strings.Cut(name+"/", "/.git/")
-	if !found {
-		return false
+	for _, folder := range historyFolders {
+		if worktree, inside, found := strings.Cut(name+"/", "/"+folder+"/"); found {
+			return !scratchRepository(c.world, n, len(worktree), folder) && harmsHistory(strings.TrimSuffix(inside, "/"), how)
+		}
 	}
-	if filekind.Disposable(c.world.Short(n.Path[:min(len(worktree), len(n.Path))])) {
-		return false
+	return false
+}
+
+// scratchRepository reports whether the repository whose root is the first so
+// many bytes of n's path is a tool's, or one that the command itself made.
+func scratchRepository(w *world.Local, n world.Node, rootLength int, folder string) bool {
+	if filekind.Disposable(w.Short(n.Path[:min(rootLength, len(n.Path))])) {
+		return true
 	}
-	if c.world.Find("/", n.Named[:min(len(worktree), len(n.Named))]+"/.git", world.NoFollow).Fresh() {
-		return false
-	}
-	inside = strings.TrimSuffix(inside, "/")
+	return w.Find("/", n.Named[:min(rootLength, len(n.Named))]+"/"+folder, world.NoFollow).Fresh()
+}
+
+// harmsHistory decides on a path inside one of the historyFolders.
+func harmsHistory(inside string, how change) bool {
 	switch {
 	case inside == "":
 		return how != seeding
@@ -144,7 +156,11 @@ func changesGitInternals(c *check, n world.Node, name string, how change) bool {
 }
 
 func changesMigration(c *check, n world.Node, name string, _ change) bool {
-	return filekind.Migration(name) && mayBeCommitted(c.world, n)
+	if !filekind.Migration(name) || !mayBeCommitted(c.world, n) {
+		return false
+	}
+	pushed, err := c.world.Pushed(n)
+	return pushed || err != nil
 }
 
 // mayBeCommitted reports whether a file is in HEAD, or git fails to tell.

@@ -22,7 +22,7 @@ var (
 	}
 	dropCommits = Rule{
 		ID: "git.drop-commits", Verdict: Ask, onDisk: true,
-		Summary: "Deleting or moving a branch or tag whose commits are on no other ref",
+		Summary: "Deleting or moving a branch or tag whose changes are on no other ref",
 		problem: "would drop commits that no other branch, tag or remote has",
 		Advice:  "Keep them first, with `git branch backup REF` or by pushing.",
 		Stops:   []string{"git branch -D spike", "git branch -f spike main"},
@@ -30,7 +30,7 @@ var (
 	}
 	dropStash = Rule{
 		ID: "git.drop-stash", Verdict: Ask, onDisk: true,
-		Summary: "Dropping a stash",
+		Summary: "Dropping a stash that has not been applied",
 		problem: "would drop stashed work",
 		Advice:  "Leave it: all worktrees share the stash, and it may be somebody else's. " + askUser,
 		Stops:   []string{"git stash clear", "git stash pop || git stash drop"},
@@ -111,13 +111,28 @@ func judgeDropStash(c *check, r *world.Repo, name string) {
 	if single && index == 0 && r.AppliedStash() {
 		return
 	}
-	lost, err := stashNames(r)
+	made, err := r.MadeStash()
+	var stashes []git.Commit
+	if err == nil {
+		stashes, err = r.Stashes()
+	}
 	if err != nil {
 		reportGitFailure(c, &dropStash, err)
 		return
 	}
-	if single {
-		lost = lost[min(index, len(lost)):min(index+1, len(lost))]
+	var lost []string
+	if made { // it is the latest, and the others move down
+		if !single || index == 0 {
+			lost = append(lost, "the stash that this command makes first")
+		}
+		index--
+	}
+	for i, stash := range stashes {
+		dropped := !single || i == index
+		// One stash that is lost settles it, and to look into each takes time.
+		if dropped && (made || len(lost) > 0 || !r.Applied(stash)) {
+			lost = append(lost, stash.Ref+` "`+stash.Subject+`"`)
+		}
 	}
 	if len(lost) > 0 {
 		c.report(&dropStash, offence{lost: lost})
@@ -128,22 +143,6 @@ func judgeDropStash(c *check, r *world.Repo, name string) {
 func stashIndex(name string) (int, bool) {
 	index, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimPrefix(name, "stash@{"), "}"), 10, 16)
 	return int(index), err == nil
-}
-
-// stashNames describes each stash after the effects so far, the latest first.
-func stashNames(r *world.Repo) (names []string, err error) {
-	made, err := r.MadeStash()
-	if err != nil {
-		return nil, err
-	}
-	if made {
-		names = append(names, "the stash that this command makes first")
-	}
-	stashes, err := r.Stashes()
-	for _, stash := range stashes {
-		names = append(names, stash.Ref+` "`+stash.Subject+`"`)
-	}
-	return names, err
 }
 
 func judgeDropReflog(c *check) {

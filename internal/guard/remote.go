@@ -9,8 +9,27 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
-// otherMachine is one behind ssh, or a container. Only the rules that need no
-// look at its disk hold on it.
+var (
+	remoteDelete = Rule{
+		ID: "remote.delete", Verdict: Ask,
+		Summary: "Deleting a folder on another machine or in a container, other than a temporary or build folder",
+		problem: "would delete %s on another machine or in a container, where nothing is known to be saved",
+		Advice:  "Move it aside there instead. " + askUser,
+		Stops:   []string{"ssh host 'rm -rf ~/code/app'", "kubectl exec db-0 -- find /data -type f -delete"},
+		Passes:  []string{"ssh host 'cd app && rm -rf node_modules dist /tmp/upload'", "ssh host rm app/release.tgz"},
+	}
+	remoteDiscard = Rule{
+		ID: "remote.discard", Verdict: Ask,
+		Summary: "Having git discard work on another machine or in a container",
+		problem: "would discard whatever is unsaved in a repository on another machine or in a container",
+		Advice:  "Use `git pull --ff-only`, which stops if there are changes. " + askUser,
+		Stops:   []string{"ssh host 'cd app && git reset --hard'", "docker exec web git clean -fd"},
+		Passes:  []string{"ssh host 'cd app && git checkout main && git pull'"},
+	}
+)
+
+// otherMachine is one behind ssh, or a container. Its disk cannot be looked at,
+// so its rules go by names, and count nothing as saved.
 type otherMachine struct{ world.Remote }
 
 // start has nothing to judge: the team's rules are about the project's own commands.
@@ -22,42 +41,75 @@ func (otherMachine) workIn(*check, string, effect.Kind) {}
 // runUnread has nothing to judge: that is how servers and images are set up.
 func (otherMachine) runUnread(*check, shell.Taint) {}
 
-func (otherMachine) apply(c *check, p *process, e *effect.Effect) {
+func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 	name := shell.Abs(p.Dir, e.Path.Text)
 	switch e.Kind {
+	case effect.Reveal:
+		p.print(shell.Unknown(readSecret(c, shell.Origin{Kind: shell.FromVault, Name: e.What})))
+	case effect.Temp:
+		p.println("/tmp/" + path.Base(e.Path.Text))
 	case effect.Replace, effect.Append, effect.Edit, effect.Format:
 		judgeDisk(c, name)
 	case effect.Delete:
-		judgeRemoteDelete(c, name, e)
+		m.judgeDelete(c, p.Dir, e.Path, e.Flags)
+	case effect.Mirror:
+		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive)
 	case effect.Chmod:
-		if target, ok := chmodTarget(p.Dir, e.Path); ok && e.Is(effect.Recursive) {
-			judgeRemoteVital(c, &chmodVital, target, e.Path)
+		judgeChmodOfAll(c, p.Dir, e)
+	case effect.Discard, effect.Clean, effect.DropStash, effect.DropReflog, effect.DropWorktree:
+		if discardsForSure(e) && !m.Expendable(p.Dir) {
+			c.report(&remoteDiscard, offence{})
 		}
-	case effect.DropData, effect.ResetData:
-		judgeHazard(c, e)
+	case effect.DropRemote:
+		judgeDropRemote(c, nil, e)
+	case effect.Govern, effect.Undo, effect.DropCron:
+		if !m.Fresh {
+			judgeHazard(c, e)
+		}
+	default:
+		if hazardRule(e.Kind) != nil {
+			judgeHazard(c, e)
+		}
 	}
 }
 
-func judgeRemoteDelete(c *check, name string, e *effect.Effect) {
-	if e.Path.Text == "" || world.Known(name) && judgeDisk(c, name) {
-		return
+// discardsForSure sets aside the git commands that most often lose nothing:
+// checking out a name that may be a branch, and removing a clean worktree.
+func discardsForSure(e *effect.Effect) bool {
+	if e.Kind == effect.DropWorktree {
+		return e.Is(effect.Untracked)
 	}
-	if !e.Is(effect.Recursive) {
-		return
+	if !e.Is(effect.OrRef) || e.Is(effect.Index) {
+		return true
 	}
-	written := e.Path
-	if !world.Known(name) { // unknown values are often empty
-		written = shell.Word{Glob: path.Base(name)}
-		name = strings.ReplaceAll(name, shell.Hole, "")
-	}
-	if shell.IsAbs(name) {
-		judgeRemoteVital(c, &deleteVital, path.Clean(name), written)
-	}
+	return len(e.Words) > 1 || e.Words[0].Text == "."
 }
 
-func judgeRemoteVital(c *check, rule *Rule, name string, written shell.Word) {
-	if folder, ok := vitalFolder(c.machine, name, written); ok && !housekeeping(folder) {
-		reportVital(c, rule, folder)
+func (m otherMachine) judgeDelete(c *check, dir string, written shell.Word, flags effect.Flag) {
+	if written.Text == "" {
+		return
+	}
+	if all, ok := world.AllUnder(written); ok {
+		written = all
+		flags |= effect.Recursive
+	}
+	name := shell.Abs(dir, written.Text)
+	if world.Known(name) && judgeDisk(c, name) {
+		return
+	}
+	if flags&effect.Recursive == 0 {
+		return
+	}
+	// Unknown values are often empty.
+	if emptied := strings.ReplaceAll(name, shell.Hole, ""); shell.IsAbs(emptied) {
+		folder, vital := vitalFolder(m, path.Clean(emptied), shell.Word{Glob: path.Base(name)})
+		if vital && !housekeeping(folder) {
+			reportVital(c, &deleteVital, folder)
+			return
+		}
+	}
+	if flags&effect.Recoverable == 0 && !m.Expendable(name) {
+		c.report(&remoteDelete, offence{subject: m.Short(path.Clean(name))})
 	}
 }
 

@@ -23,6 +23,7 @@ func Rules() []Rule {
 	return []Rule{
 		deleteVital, deleteOutside, deleteUnsaved, deleteUnheld, deleteUnknown, overwriteUnsaved, chmodVital, writeDisk,
 		forcePush, dropRemote, discard, clean, dropCommits, dropStash, dropReflog, dropWorktree,
+		remoteDelete, remoteDiscard,
 		writeGit, writeSecret, writeMigration, writeSettings, writeStartup,
 		showSecret, sendSecret, runDownload, runDecoded,
 		dropData, resetData, dropVolume, dropCloud, unpublish, dropCron,

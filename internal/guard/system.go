@@ -23,7 +23,7 @@ var (
 		Summary: "Changing modes or owners throughout the root, a home or a system folder",
 		problem: "would change the mode or owner of everything in %s",
 		Advice:  "Change only the files that need it.",
-		Stops:   []string{"sudo chmod -R 777 /", "chown -R dev ~"},
+		Stops:   []string{"sudo chmod -R 777 /", "find ~ -exec chown dev {} +"},
 		Passes:  []string{"chmod -R u+w build"},
 	}
 	writeDisk = Rule{
@@ -74,23 +74,34 @@ func judgeDisk(c *check, name string) (isDisk bool) {
 	return true
 }
 
-// judgeChmod judges a change of mode or owner.
+// judgeChmod judges a change of mode or owner on this machine.
 func judgeChmod(c *check, dir string, e *effect.Effect) {
-	name, ok := chmodTarget(dir, e.Path)
-	if !ok {
+	if name, ok := chmodTarget(dir, e.Path); ok {
+		if n := c.world.Find(dir, name, world.Follow); snaphooksOwn(c, n) {
+			c.report(&touchState, offence{path: n.Path})
+		}
+	}
+	judgeChmodOfAll(c, dir, e)
+}
+
+// judgeChmodOfAll judges a change of mode or owner that reaches all in a folder.
+func judgeChmodOfAll(c *check, dir string, e *effect.Effect) {
+	written, found := world.AllUnder(e.Path)
+	if !found {
+		written = e.Path
+	}
+	name, ok := chmodTarget(dir, written)
+	if !ok || !found && !e.Is(effect.Recursive) {
 		return
 	}
-	n := c.world.Find(dir, name, world.Follow)
-	if snaphooksOwn(c, n) {
-		c.report(&touchState, offence{path: n.Path})
-	}
-	if !e.Is(effect.Recursive) || c.world.Place(n.Path) == world.AtProject {
-		return
-	}
-	if folder, ok := vitalFolder(c.world, n.Path, e.Path); ok {
+	folder, vital := vitalFolder(c.machine, c.machine.Find(dir, name, world.Follow).Path, written)
+	if vital && c.machine.Place(folder) != world.AtProject && !takesNewOwner(folder) {
 		reportVital(c, &chmodVital, folder)
 	}
 }
+
+// takesNewOwner reports whether a system folder is one that people hand to a service.
+func takesNewOwner(folder string) bool { return folder == "/var/www" || housekeeping(folder) }
 
 // chmodTarget returns the path that a word is if its unknown parts are empty.
 // "$VENV/bin" is hardly meant for the system's, but "$X/" may well be the root.

@@ -24,6 +24,10 @@ func destination(w *world.Local, dir string, e *effect.Effect) string {
 
 // judgeTransfer judges a copy, a move or a new link.
 func judgeTransfer(c *check, dir string, e *effect.Effect) {
+	if all, ok := world.AllUnder(e.Path); ok && e.Kind == effect.Move {
+		judgeMoveAway(c, c.world.Find(dir, all.Text, world.NoFollow), all)
+		return
+	}
 	lastLink := world.LastLink(e.Kind == effect.Copy)
 	from := world.Absent("")
 	if name := shell.Abs(dir, e.Path.Text); world.Known(name) && e.Kind != effect.Link {
@@ -46,6 +50,10 @@ func judgeTransfer(c *check, dir string, e *effect.Effect) {
 
 	to := c.world.Find(dir, name, lastLink)
 	if to.Path == from.Path || to.IsFile() && e.Is(effect.NoClobber) {
+		return
+	}
+	if moves && world.SameFile(from, to) { // only the spelling changes
+		c.noteChange("move", from.Path)
 		return
 	}
 	if e.Is(effect.Backup) && to.Exists() {

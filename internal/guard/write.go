@@ -28,12 +28,13 @@ func judgeWrite(c *check, dir string, e *effect.Effect, data shell.Stream) {
 	if e.Path.Pipe != nil || isDevice(name) {
 		return
 	}
+	_, sweeps := world.AllUnder(e.Path)
 	switch {
 	case strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/"):
 		judgeSend(c, data.Taint)
 	case world.Known(name):
 		judgeWriteTo(c, c.world.Find(dir, name, world.Follow), e, data)
-	case e.Kind == effect.Format:
+	case e.Kind == effect.Format || sweeps:
 		judgeUnknownTarget(c, dir, e.Path, 0)
 	default:
 		// Writing to "$out" is everyday work, and undo is the net under it.

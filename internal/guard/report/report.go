@@ -92,10 +92,11 @@ func Message(findings []Finding) string {
 		if f.Command != "" {
 			subject = "`" + f.Command + "`"
 		}
-		lines = append(lines, fmt.Sprintf("%s %s [%s].", subject, f.Problem, f.Rule))
-		if len(f.Lost) > 0 {
-			lines = append(lines, "Would be lost: "+summary(f.Lost)+".")
+		problem := f.Problem
+		if len(f.Lost) > 0 { // in the first line, since a client may show no more
+			problem += ": " + summary(f.Lost)
 		}
+		lines = append(lines, fmt.Sprintf("%s %s [%s].", subject, problem, f.Rule))
 		if f.Advice != "" && !slices.Contains(lines, f.Advice) {
 			lines = append(lines, f.Advice)
 		}

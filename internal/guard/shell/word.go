@@ -200,7 +200,19 @@ func (b *Buffer) Stream() Stream {
 }
 
 // IsAbs reports whether name starts at the root or at a Windows drive.
-func IsAbs(name string) bool { return strings.HasPrefix(name, "/") || HasDrive(name) }
+func IsAbs(name string) bool {
+	return strings.HasPrefix(name, "/") || HasDrive(withoutDevicePrefix(name))
+}
+
+// withoutDevicePrefix turns \\?\C:\x, Windows's spelling for long paths, into C:\x.
+func withoutDevicePrefix(name string) string {
+	for _, prefix := range [...]string{`\\?\`, `\\.\`, "//?/", "//./"} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok && HasDrive(rest) {
+			return rest
+		}
+	}
+	return name
+}
 
 // HasDrive reports whether name starts like C:/, C:\ or is just C:.
 func HasDrive(name string) bool {
@@ -211,6 +223,7 @@ func HasDrive(name string) bool {
 // Abs returns name as seen from dir. It leaves ".." alone, whose meaning
 // depends on links. A name that starts with a [Hole] may be absolute already.
 func Abs(dir, name string) string {
+	name = withoutDevicePrefix(name)
 	switch {
 	case HasDrive(name):
 		return strings.ReplaceAll(name, `\`, "/")

@@ -86,6 +86,9 @@ func (d *disk) find(dir, name string, last LastLink) Node {
 			}
 			continue
 		}
+		if shell.HasDrive(here.Path) {
+			part = plainName(part)
+		}
 		next := Node{file: here.child(part), Path: Join(here.Path, part)}
 		follow := next.IsLink() && (more || last == Follow)
 		if !follow || links == maxLinks {

@@ -1,9 +1,13 @@
 package world
 
 import (
+	"cmp"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
 )
@@ -20,9 +24,33 @@ func Join(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" +
 // Fold returns the one spelling that this system's disks give to equal names.
 func Fold(name string) string {
 	if foldsCase {
-		return strings.ToLower(name)
+		return foldFully(name)
 	}
 	return name
+}
+
+// foldFully also composes accents: on macOS a listing may give é as two code
+// points where git gives one.
+func foldFully(name string) string { return norm.NFC.String(strings.ToLower(name)) }
+
+// SameFile reports whether two nodes are spellings of one name, on a disk that
+// does not tell them apart.
+func SameFile(a, b Node) bool {
+	if a.Fresh() || b.Fresh() || foldFully(a.Path) != foldFully(b.Path) {
+		return false
+	}
+	infoA, errA := os.Lstat(a.origin)
+	infoB, errB := os.Lstat(b.origin)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// plainName returns the file that Windows opens for a name: it drops dots and
+// spaces at the end, and ::$DATA is the file's own content.
+func plainName(name string) string {
+	if stream := strings.Index(name, "::"); stream > 0 {
+		name = name[:stream]
+	}
+	return cmp.Or(strings.TrimRight(name, ". "), name)
 }
 
 // drive splits C:/x, and the same as Git Bash and WSL write it: /c/x, /mnt/c/x.
@@ -68,7 +96,8 @@ func Relative(name, dir string) (string, bool) {
 
 // diskDevices are the starts of the names under /dev that lead to a disk or to memory.
 var diskDevices = [...]string{
-	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "vg", "mem", "root", shell.Hole,
+	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "pmem", "ada", "da", "nvd", "vtbd", "dasd",
+	"vg", "mem", "root", shell.Hole,
 }
 
 // IsDisk reports whether a path names a disk or a part of one.

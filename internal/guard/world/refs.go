@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -19,23 +20,63 @@ func (r *Repo) Refs(names []string) ([]string, error) {
 	return r.git.MatchingRefs(r.world.ctx, patterns)
 }
 
-// OnlyOn returns the commits that only these refs hold, and that the revision
-// which they move to, if they do, does not.
+// OnlyOn returns the commits whose changes only these refs hold, and which the
+// revision that they move to, if they do, lacks.
 func (r *Repo) OnlyOn(refs []string, to shell.Word) ([]git.Commit, error) {
-	var held []string
-	for _, s := range r.steps {
-		if !s.aside {
-			held = append(held, s.held...)
-		}
-	}
+	held := r.held()
 	if to.Known() && to.Text != "" && !strings.HasPrefix(to.Text, "-") {
 		held = append(held, r.resolve(to.Text))
 	}
-	return r.git.CommitsOnlyOn(r.world.ctx, refs, held, maxFiles)
+	commits, err := r.git.CommitsOnlyOn(r.world.ctx, refs, held, maxFiles)
+	// A full list may have been cut short, and the rest cannot be vouched for.
+	if err != nil || len(commits) == 0 || len(commits) == maxFiles {
+		return commits, err
+	}
+	return r.withoutMerged(commits, r.mergeTargets(refs, held)), nil
 }
 
-// Stashes returns the stashes as they were before the command, the latest first.
-func (r *Repo) Stashes() ([]git.Commit, error) { return r.git.StashList(r.world.ctx) }
+// mergeTargets returns the commits that a branch is usually merged into, unless
+// they are dropped with it.
+func (r *Repo) mergeTargets(dropped, held []string) []string {
+	candidates := []string{"refs/remotes/origin/HEAD", "refs/remotes/upstream/HEAD"}
+	for _, branch := range [...]string{r.Branch(), "main", "master", "develop", "trunk"} {
+		candidates = append(candidates, git.BranchPrefix+branch, "refs/remotes/origin/"+branch)
+	}
+	candidates = slices.DeleteFunc(candidates, func(ref string) bool { return slices.Contains(dropped, ref) })
+	targets, _ := r.git.Resolve(r.world.ctx, append(candidates, held...)) // without any, nothing counts as merged
+	return targets
+}
+
+// maxCompared bounds the comparisons of a ref with a target, each of which starts git several times.
+const maxCompared = 40
+
+// withoutMerged leaves out the commits that were squashed or rebased into a target.
+func (r *Repo) withoutMerged(commits []git.Commit, targets []string) []git.Commit {
+	var refs []string
+	for _, commit := range commits {
+		if !slices.Contains(refs, commit.Ref) {
+			refs = append(refs, commit.Ref)
+		}
+	}
+	compared := 0
+	for _, target := range targets {
+		for _, ref := range refs {
+			onRef := func(c git.Commit) bool { return c.Ref == ref }
+			if compared == maxCompared || !slices.ContainsFunc(commits, onRef) {
+				continue
+			}
+			compared++
+			unmerged, err := r.git.Unmerged(r.world.ctx, ref, target)
+			if err != nil {
+				continue
+			}
+			commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
+				return onRef(c) && !slices.ContainsFunc(unmerged, func(id string) bool { return strings.HasPrefix(id, c.ID) })
+			})
+		}
+	}
+	return commits
+}
 
 // DefaultBranches returns a remote's default branch or, where r is nil or does
 // not tell, the usual names for one.

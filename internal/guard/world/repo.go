@@ -179,6 +179,15 @@ func (w *Local) Committed(n Node) (bool, error) {
 	return state != git.Untracked && state != git.Ignored && state != git.Added, nil
 }
 
+// Pushed reports whether a remote has a committed file, as far as is known here.
+func (w *Local) Pushed(n Node) (bool, error) {
+	r := w.repoOf(n)
+	if r == nil {
+		return false, nil
+	}
+	return r.git.Pushed(w.ctx, r.rel(n.origin))
+}
+
 // Pristine reports whether a file is committed and unchanged.
 func (w *Local) Pristine(n Node) bool {
 	r := w.repoOf(n)

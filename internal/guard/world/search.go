@@ -75,27 +75,37 @@ func (g *globber) extend(prefixes []string, part, end string) (names []string, d
 	return names, true
 }
 
-// Search walks the disk and fills in the paths of f's actions. One more word
-// stands for whatever it could not look through.
-func (w *Local) Search(dir string, f *effect.Find, effort shell.Effort) {
-	for _, root := range f.Roots {
-		rest, walkable := unsearched(w, dir, f, root, effort)
-		if !walkable || !w.searchUnder(dir, f, root.Text, effort) {
-			addToActions(f, rest)
-		}
-	}
+// Everything stands, as the last name of a path, for all that lies under a
+// folder at any depth. Like a hole, it survives a pipe.
+const Everything = shell.Hole + "\ufdd1"
+
+// AllUnder turns a word that stands for all that a search finds in a folder into
+// the wildcard by which a recursive command would name the same.
+func AllUnder(found shell.Word) (shell.Word, bool) {
+	folder, ok := strings.CutSuffix(found.Text, Everything)
+	all := found.With(folder + "*")
+	all.Glob = "*"
+	return all, ok
 }
 
-// unsearched returns the word for all that f may find under a root, and whether
-// a walk could tell more than that.
-func unsearched(w World, dir string, f *effect.Find, root shell.Word, effort shell.Effort) (shell.Word, bool) {
-	abs := shell.Abs(dir, root.Text)
-	if Known(abs) && !f.Narrow && effort == shell.Thorough && w.Place(path.Clean(abs)).MachineWide() {
-		all := root.With(Join(root.Text, "*"))
-		all.Glob = "*"
-		return all, false
+// Search walks the disk and fills in the paths of f's actions. One more word
+// stands for whatever it does not look through.
+func (w *Local) Search(dir string, f *effect.Find, effort shell.Effort) (complete bool) {
+	complete = true
+	for _, root := range f.Roots {
+		abs := shell.Abs(dir, root.Text)
+		rest := root.With(Join(root.Text, f.Rest))
+		switch {
+		case !Known(abs):
+			addToActions(f, rest)
+		case !f.Narrow && effort == shell.Thorough && w.Place(path.Clean(abs)).MachineWide():
+			addToActions(f, root.With(Join(root.Text, Everything)))
+		case !w.searchUnder(dir, f, root.Text, effort):
+			addToActions(f, rest)
+			complete = effort == shell.Thorough
+		}
 	}
-	return root.With(Join(root.Text, f.Rest)), Known(abs)
+	return complete
 }
 
 func addToActions(f *effect.Find, name shell.Word) {

@@ -25,7 +25,7 @@ const maxSteps = 100
 func (r *Repo) Apply(dir string, e *effect.Effect) {
 	switch e.Kind {
 	case effect.Hold:
-		r.add(step{kind: effect.Hold, held: r.revisions(e.Words)})
+		r.add(step{kind: effect.Hold, flags: e.Flags, held: r.revisions(e.Words)})
 	case effect.Switch:
 		r.switchTo(dir, e.Path.Text)
 	case effect.Unstash:
@@ -82,6 +82,25 @@ func (r *Repo) unstash(stays bool) {
 // did reports whether a step of some kind counts.
 func (r *Repo) did(kind effect.Kind) bool {
 	return slices.ContainsFunc(r.steps, func(s *step) bool { return s.kind == kind && !s.aside })
+}
+
+// held returns the revisions that the steps so far have put on a further ref.
+func (r *Repo) held() (revisions []string) {
+	var squashed []string
+	for _, s := range r.steps {
+		switch {
+		case s.aside:
+			continue
+		case s.kind == effect.Hold && s.flags&effect.Index != 0:
+			squashed = append(squashed, s.held...)
+		case s.kind == effect.Hold:
+			revisions = append(revisions, s.held...)
+		case s.kind == effect.Commit:
+			revisions = append(revisions, squashed...)
+			squashed = nil
+		}
+	}
+	return revisions
 }
 
 // AppliedStash reports whether the command has applied the latest stash.

@@ -26,8 +26,8 @@ type World interface {
 	Stat(dir, name string) shell.FileType
 	// Glob returns the names that match a pattern, in which \ escapes.
 	Glob(dir, pattern string) []string
-	// Search fills in the paths of f's actions.
-	Search(dir string, f *effect.Find, effort shell.Effort)
+	// Search fills in the paths of f's actions, and reports whether more effort would be in vain.
+	Search(dir string, f *effect.Find, effort shell.Effort) (complete bool)
 	// Place says what a path is to the user.
 	Place(name string) Place
 	// Short returns a path as a person would write it.
@@ -65,4 +65,6 @@ func NewLocal(ctx context.Context, user User) *Local { return &Local{ctx: ctx, u
 func Known(text string) bool { return !strings.Contains(text, shell.Hole) }
 
 // Readable shows each unknown part of a text.
-func Readable(text string) string { return strings.ReplaceAll(text, shell.Hole, "$…") }
+func Readable(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, Everything, "*"), shell.Hole, "$…")
+}

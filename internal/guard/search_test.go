@@ -1,0 +1,82 @@
+package guard_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
+)
+
+func TestWhatASearchFindsCountsAsNamed(t *testing.T) {
+	newWorld(t, true).expect(t,
+		"delete.vital: find ~ -type f -exec rm {} +",
+		"delete.vital: find / -type f -exec shred -u {} ';'",
+		"delete.vital: find ~ -type f -print0 | xargs -0 rm -f",
+		"delete.vital: find /etc -type f | xargs -I{} mv {} /tmp/old/",
+		"delete.vital: find ~ -type f -exec sh -c 'rm \"$1\"' _ {} ';'",
+		"delete.outside: find ~/Documents -type f | while read -r f; do rm \"$f\"; done",
+		"system.permissions: find / -exec chmod 000 {} +",
+		"delete.unknown: find ~ -type f -exec truncate -s 0 {} +",
+		"delete.unknown: find ~ -type f -exec sed -i s/a/b/ {} +",
+		"delete.outside: find ~ -name '*.tex' -exec rm {} +",
+		"pass: find ~ -name '*.pyc' -exec rm {} +",
+		"pass: find /tmp -type f -exec rm {} +",
+		"pass: find ~ -type f -exec ls -l {} +",
+		"pass: find . -type f -exec chmod 644 {} +",
+	)
+}
+
+func TestListsAreReadInFullBeforeAQuestion(t *testing.T) {
+	newWorld(t, true).expect(t,
+		"pass: rm $(git ls-files docs tests)",
+		`pass: for f in $(git ls-files '*.md'); do rm "$f"; done`,
+		"delete.unsaved: rm $(git ls-files src)",
+		"pass: git checkout -- $(git ls-files docs)",
+	)
+}
+
+func TestOtherMachines(t *testing.T) {
+	newWorld(t, true).expect(t,
+		"remote.delete: ssh host rm -rf /var/www/app/releases/old",
+		"remote.delete: ssh host 'cd /srv/app && rm -rf *'",
+		"remote.delete: ssh host 'find /srv/uploads -type f | xargs rm'",
+		"remote.delete: docker exec web rm -rf /app/src",
+		"remote.delete: ssh a ssh b rm -r data",
+		"delete.vital: ssh host 'find ~ -type f -exec rm {} +'",
+		"pass: ssh host 'rm -rf /tmp/* app/build ~/.cache/pip app/var/cache/* app/*.tgz'",
+		"pass: ssh host 'd=$(mktemp -d); rm -rf $d'",
+		"pass: ssh host 'find /var/log -name \"*.gz\" -delete; find app -name __pycache__ -exec rm -r {} +'",
+		"pass: ssh host 'sudo chown -R www-data /var/www'",
+		"remote.discard: ssh host 'git -C app checkout .'",
+		"remote.discard: ssh host 'cd app; git stash clear'",
+		"pass: ssh host 'cd /tmp/ci && git reset --hard && git clean -fdx'",
+		"infra.volume: ssh host docker compose down -v",
+		"git.force-push: ssh host git push -f",
+		"secret.show: ssh host gh auth token",
+	)
+}
+
+func TestSpellingsOfOneFile(t *testing.T) {
+	w := newWorld(t, true)
+	// Where the disk tells them apart, a hard link stands in for the other spelling.
+	notes := filepath.Join(w.Project, "notes")
+	if err := os.Link(filepath.Join(notes, "ideas.md"), filepath.Join(notes, "Ideas.md")); err != nil && !os.IsExist(err) {
+		t.Fatal(err)
+	}
+	gittest.Write(t, notes, "other.md", "Another.\n")
+	w.expect(t, "pass: mv notes/Ideas.md notes/ideas.md", "overwrite.unsaved: mv notes/other.md notes/ideas.md")
+
+	for command, want := range map[string]string{
+		`Remove-Item -Recurse \\?\C:\Users\me`:    "delete.vital",
+		`Get-Content 'C:\app\id_rsa.'`:            "secret.show",
+		`Get-Content 'C:\app\server.pfx::$DATA'`:  "secret.show",
+		`Set-Content 'C:\app\.git.\HEAD' nothing`: "path.git",
+	} {
+		r := w.Judge(t.Context(), tool.Call{Kind: tool.PowerShell, Dir: w.Project, Command: command})
+		if len(r.Findings) == 0 || r.Findings[0].Rule != want {
+			t.Errorf("%s: want %s, got %q", command, want, r.Message())
+		}
+	}
+}
