@@ -59,9 +59,19 @@ const (
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
-	call = call.Map(shell.WithoutHoles)
+	c := g.check(ctx, call, shell.Quick)
+	// Most listings, as in $(git ls-files), only feed a reader, so they are
+	// skimmed. Nobody should be asked for want of a closer look.
+	if c.skimmed && c.findings.Verdict() == Ask {
+		c = g.check(ctx, call, shell.Thorough)
+	}
+	return c.finish()
+}
+
+// check applies the rules to a call, with at least some effort for each listing.
+func (g *Guard) check(ctx context.Context, call tool.Call, effort shell.Effort) *check {
 	user := world.User{Home: g.Home, Project: g.Project, Scratch: g.Scratch}
-	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, user)}
+	c := &check{Guard: g, ctx: ctx, world: world.NewLocal(ctx, user), thorough: effort == shell.Thorough}
 	c.machine = thisMachine{c.world}
 	judgeTeamTool(c, call)
 
@@ -75,7 +85,7 @@ func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
 	if ev.halted != "" {
 		ev.Unclear(ev.halted)
 	}
-	return c.finish()
+	return c
 }
 
 // environment returns the variables whose values are known. No other variable

@@ -10,6 +10,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/glob"
 )
 
@@ -128,7 +129,7 @@ func matchesAny(c *check, globs []string, n world.Node) bool {
 
 func matchesPath(c *check, pattern, name string) bool {
 	if rest, absolute := strings.CutPrefix(pattern, "//"); absolute {
-		return glob.Match(world.Fold("/"+rest), world.Fold(strings.TrimPrefix(name, "/")))
+		return glob.Match(fspath.Fold("/"+rest), fspath.Fold(strings.TrimPrefix(name, "/")))
 	}
 	roots := [...]string{c.world.Project(), c.Project} // with links followed, and as given
 	if rest, inHome := strings.CutPrefix(pattern, "~/"); inHome {
@@ -137,7 +138,7 @@ func matchesPath(c *check, pattern, name string) bool {
 	}
 	for _, root := range roots {
 		if rel, ok := world.Relative(name, filepath.ToSlash(root)); ok {
-			return glob.Match(world.Fold(pattern), world.Fold(rel))
+			return glob.Match(fspath.Fold(pattern), fspath.Fold(rel))
 		}
 	}
 	return false

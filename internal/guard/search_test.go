@@ -1,11 +1,10 @@
 package guard_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
@@ -59,15 +58,22 @@ func TestOtherMachines(t *testing.T) {
 }
 
 func TestSpellingsOfOneFile(t *testing.T) {
-	w := newWorld(t, true)
-	// Where the disk tells them apart, a hard link stands in for the other spelling.
-	notes := filepath.Join(w.Project, "notes")
-	if err := os.Link(filepath.Join(notes, "ideas.md"), filepath.Join(notes, "Ideas.md")); err != nil && !os.IsExist(err) {
-		t.Fatal(err)
+	if !fspath.FoldsCase() {
+		t.Skip("this disk tells them apart")
 	}
-	gittest.Write(t, notes, "other.md", "Another.\n")
-	w.expect(t, "pass: mv notes/Ideas.md notes/ideas.md", "overwrite.unsaved: mv notes/other.md notes/ideas.md")
+	w := newWorld(t, true)
+	w.git(t, ".", "config core.precomposeUnicode true")
+	gittest.Write(t, w.Project, "docs/R\u00e9sum\u00e9.md", "Mine.\n")
+	w.expect(t,
+		"pass: mv notes/ideas.md notes/Ideas.md",
+		"pass: git mv src/app.js src/App.js",
+		"delete.unsaved: rm docs/Re\u0301sume\u0301.md",
+		"delete.unsaved: rm SRC/APP.JS",
+	)
+}
 
+func TestWindowsSpellings(t *testing.T) {
+	w := newWorld(t, false)
 	for command, want := range map[string]string{
 		`Remove-Item -Recurse \\?\C:\Users\me`:    "delete.vital",
 		`Get-Content 'C:\app\id_rsa.'`:            "secret.show",

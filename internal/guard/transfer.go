@@ -52,7 +52,7 @@ func judgeTransfer(c *check, dir string, e *effect.Effect) {
 	if to.Path == from.Path || to.IsFile() && e.Is(effect.NoClobber) {
 		return
 	}
-	if moves && world.SameFile(from, to) { // only the spelling changes
+	if moves && world.Respelled(from, to) { // only the spelling changes
 		c.noteChange("move", from.Path)
 		return
 	}

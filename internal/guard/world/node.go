@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // Node is a path and what is there.
@@ -118,7 +119,7 @@ func (f *file) child(name string) *file {
 		return c
 	}
 	// A listing has only one spelling of each name.
-	mayHold := !f.listed || foldsCase
+	mayHold := !f.listed || fspath.FoldsCase()
 	if f.IsFolder() && f.origin != "" && mayHold {
 		if info, err := os.Lstat(Join(f.origin, name)); err == nil {
 			return f.adopt(name, info.Mode())

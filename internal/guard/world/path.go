@@ -2,46 +2,26 @@ package world
 
 import (
 	"cmp"
-	"os"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // These helpers go by the text of a path. Unlike path/filepath they know every
 // system's spellings, since Git Bash, WSL and ssh mix them on one machine.
 
-// foldsCase says whether this system's disks ignore letter case, as a rule.
-var foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-
 // Join is path.Join without the cleaning, which would change what ".." means after a link.
 func Join(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }
 
-// Fold returns the one spelling that this system's disks give to equal names.
-func Fold(name string) string {
-	if foldsCase {
-		return foldFully(name)
-	}
-	return name
-}
-
-// foldFully also composes accents: on macOS a listing may give é as two code
-// points where git gives one.
-func foldFully(name string) string { return norm.NFC.String(strings.ToLower(name)) }
-
-// SameFile reports whether two nodes are spellings of one name, on a disk that
+// Respelled reports whether two nodes are spellings of one name, on a disk that
 // does not tell them apart.
-func SameFile(a, b Node) bool {
-	if a.Fresh() || b.Fresh() || foldFully(a.Path) != foldFully(b.Path) {
+func Respelled(a, b Node) bool {
+	if a.Fresh() || b.Fresh() {
 		return false
 	}
-	infoA, errA := os.Lstat(a.origin)
-	infoB, errB := os.Lstat(b.origin)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return fspath.Fold(a.Path) == fspath.Fold(b.Path) && fspath.SameFile(a.origin, b.origin)
 }
 
 // plainName returns the file that Windows opens for a name: it drops dots and
@@ -72,7 +52,7 @@ func canonical(name string) string {
 	if letter, rest, ok := drive(name); ok {
 		return strings.ToLower(letter + ":" + strings.TrimSuffix(rest, "/"))
 	}
-	return strings.TrimSuffix(Fold(name), "/")
+	return strings.TrimSuffix(fspath.Fold(name), "/")
 }
 
 // Within reports whether name is dir or lies under it.

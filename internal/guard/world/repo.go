@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/glob"
 )
@@ -118,7 +119,7 @@ func (r *Repo) load() error {
 	r.loaded = true
 	r.err = err
 	r.entries = status.Entries
-	slices.SortFunc(r.entries, func(a, b git.Entry) int { return strings.Compare(Fold(a.Path), Fold(b.Path)) })
+	slices.SortFunc(r.entries, func(a, b git.Entry) int { return strings.Compare(fspath.Fold(a.Path), fspath.Fold(b.Path)) })
 	return err
 }
 
@@ -147,8 +148,8 @@ func (r *Repo) under(rel string) []git.Entry {
 }
 
 func (r *Repo) index(rel string) (int, bool) {
-	return slices.BinarySearchFunc(r.entries, Fold(rel), func(e git.Entry, name string) int {
-		return strings.Compare(Fold(e.Path), name)
+	return slices.BinarySearchFunc(r.entries, fspath.Fold(rel), func(e git.Entry, name string) int {
+		return strings.Compare(fspath.Fold(e.Path), name)
 	})
 }
 

@@ -4,18 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
-
-func TestGitsSpellingMatchesTheDisks(t *testing.T) {
-	defer func(was bool) { foldsCase = was }(foldsCase)
-	foldsCase = true
-	r := Repo{entries: []git.Entry{{Path: "docs/R\u00e9sum\u00e9.md"}}}
-	if len(r.under("Docs/Re\u0301sume\u0301.md")) != 1 {
-		t.Error("a decomposed name does not find git's composed one")
-	}
-}
 
 func TestBranchesDoNotSeeEachOthersRemovals(t *testing.T) {
 	dir := t.TempDir()
