@@ -155,10 +155,16 @@ The two programs stay where they are.`,
 	}
 	r := newRegistrar(cmd)
 	purge := cmd.Flags().Bool("purge", false, "also erase checkpoints, transcripts, log and approvals")
+	yes := cmd.Flags().BoolP("yes", "y", false, "with --purge, erase even lost work that has not been restored")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		agents, err := r.agents()
 		if err != nil {
 			return err
+		}
+		if *purge && !*yes && !r.dryRun {
+			if err := confirmPurge(cmd); err != nil {
+				return err
+			}
 		}
 		p := stdout(cmd)
 		if err := r.run(p, agents, install.Uninstall, "removed from", "not registered in"); err != nil {

@@ -114,23 +114,26 @@ func previewLine(p *term.Printer, style term.Style, verb, rel, note string) {
 
 // previewGaps names a few of what was left out for each reason.
 func previewGaps(p *term.Printer, files []checkpoint.File) {
-	const most = 8
 	var gaps []checkpoint.Gap
 	names := map[checkpoint.Gap][]string{}
 	for _, f := range files {
 		if names[f.Gap] == nil {
 			gaps = append(gaps, f.Gap)
 		}
-		names[f.Gap] = append(names[f.Gap], term.Escape(f.Path))
+		names[f.Gap] = append(names[f.Gap], f.Path)
 	}
 	if len(gaps) > 0 {
 		p.Println("\nNot held:")
 	}
 	for _, gap := range gaps {
-		list := strings.Join(names[gap][:min(most, len(names[gap]))], ", ")
-		if more := len(names[gap]) - most; more > 0 {
-			list += fmt.Sprintf(" and %d more", more)
-		}
-		p.Wrap("  ", list+" ("+gap.Explain()+")")
+		p.Wrap("  ", term.Escape(firstFew(names[gap]))+" ("+gap.Explain()+")")
 	}
+}
+
+func firstFew(names []string) string {
+	const most = 8
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

@@ -7,10 +7,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-)
 
-// FoldsCase is set where git by default takes Todo.md and todo.md for one file.
-const FoldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+)
 
 // Unsaved is a [Repo.Status] whose answers for parts of a tree add up to the
 // answer for all of it: a rename is a deletion and an addition. It does not
@@ -21,7 +20,7 @@ func (r Repo) Unsaved(ctx context.Context, paths ...string) (Status, error) {
 		"--untracked-files=all", "--ignored=matching", "--",
 	}
 	magic := ":(literal)"
-	if FoldsCase {
+	if fspath.FoldsCase() {
 		magic = ":(literal,icase)"
 	}
 	for _, p := range paths {

@@ -73,10 +73,10 @@ func (s *Store) orphaned(ctx context.Context, repo git.Repo) ([]Ref, error) {
 	return nil, err
 }
 
-// replaces reports whether c's root is gone, and repo is a clone of the same
-// project that was made since. An older one has work of its own in those files.
+// replaces reports whether c's root is gone, and repo is another clone of the
+// same project. The repository from which a worktree was removed is not.
 func replaces(ctx context.Context, repo git.Repo, c *Checkpoint) bool {
-	if _, err := os.Lstat(c.Root); !fsinfo.Absent(err) || !clonedSince(repo.Root, c) {
+	if _, err := os.Lstat(c.Root); !fsinfo.Absent(err) || c.GitDir == fspath.Physical(repo.CommonDir) {
 		return false
 	}
 	return c.Origin != "" && c.Origin == origin(repo) || c.Head != "" && repo.Has(ctx, c.Head)
@@ -86,13 +86,7 @@ func replaces(ctx context.Context, repo git.Repo, c *Checkpoint) bool {
 func clonedSince(root string, c *Checkpoint) bool {
 	// Git writes this file when it makes a repository, and never again.
 	info, err := os.Stat(filepath.Join(root, ".git", "description"))
-	if err != nil {
-		return false
-	}
-	if c.Kind == Lost && c.Root != root { // it is recorded some time after the deletion
-		return info.ModTime().After(c.Taken.Add(-abandoned))
-	}
-	return info.ModTime().After(c.Taken)
+	return err == nil && info.ModTime().After(c.Taken)
 }
 
 // ByID returns a checkpoint of any root, or nil, and the history in which it
@@ -120,7 +114,7 @@ func (h *History) placeOf(ctx context.Context, c *Checkpoint) *History {
 	if c.Root == h.Root || len(h.Refs) > 0 && h.Refs[0].tree == c.tree {
 		return h
 	}
-	if repo, ok := git.At(h.Root); ok && c.Kind != Lost && replaces(ctx, repo, c) {
+	if repo, ok := git.At(h.Root); ok && replaces(ctx, repo, c) {
 		return h
 	}
 	own, _ := h.store.historyOf(c.Root) // the checkpoint itself is at hand

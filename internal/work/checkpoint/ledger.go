@@ -110,8 +110,13 @@ func (s *Store) lastPruning() (pruning, bool) {
 	n, _ := f.Read(start) // a damaged heading reads as long ago
 	first, second, _ := strings.Cut(string(start[:n]), "\n")
 	seconds, _ := strconv.ParseInt(strings.TrimPrefix(first, "pruned "), 10, 64)
+	r := reader{rest: second}
+	size := r.integer()
+	if r.bad { // as is the first release's, whose lines had a number alone
+		seconds = 0
+	}
 	length, _ := f.Seek(0, io.SeekEnd)
-	return pruning{when: time.Unix(seconds, 0), size: (&reader{rest: second}).integer(), length: length}, true
+	return pruning{when: time.Unix(seconds, 0), size: size, length: length}, true
 }
 
 // lastTime returns the time of the store's latest checkpoint.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -125,7 +126,8 @@ func canAsk(paths []string) bool {
 		return false
 	}
 	// There git may spell a name beyond ASCII otherwise than the disk does.
-	return !git.FoldsCase || !strings.ContainsFunc(strings.Join(paths, ""), func(r rune) bool { return r >= utf8.RuneSelf })
+	beyondASCII := func(r rune) bool { return r >= utf8.RuneSelf }
+	return !strings.ContainsFunc(strings.Join(paths, ""), beyondASCII) || !fspath.FoldsCase()
 }
 
 // ask replaces what is known at and under paths with git's answer. Unless the
@@ -176,7 +178,7 @@ func holds(dir, rel string) bool {
 	if len(rel) < len(dir) || len(rel) > len(dir) && rel[len(dir)] != '/' {
 		return false
 	}
-	return rel[:len(dir)] == dir || git.FoldsCase && strings.EqualFold(rel[:len(dir)], dir)
+	return rel[:len(dir)] == dir || strings.EqualFold(rel[:len(dir)], dir) && fspath.FoldsCase()
 }
 
 // Links returns the symbolic links outside ignored folders.
