@@ -150,10 +150,9 @@ func judgeUnknownTarget(c *check, dir string, name shell.Word, flags effect.Flag
 	recursive := flags&effect.Recursive != 0
 	// With an empty $X, "$X/.cache" is a folder that nobody meant.
 	staysPut := name.Known() || !world.Known(p.base) || !recursive
-	if filekind.Generated(p.base) && staysPut {
-		return
-	}
-	if name.Known() && filekind.Disposable(name.Text) { // only the working directory is unknown
+	onlyFolderUnknown := name.Known()
+	if filekind.Generated(p.base) && staysPut || onlyFolderUnknown && filekind.Disposable(name.Text) {
+		c.noteOpaque() // a name is only a guess, so a checkpoint is taken
 		return
 	}
 	if p.folder == "" || strings.Contains(p.rest, "..") {

@@ -59,6 +59,7 @@ const (
 // Judge decides on a call. It changes nothing. A call that it cannot judge,
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
+	call = call.Map(shell.WithoutHoles)
 	c := g.check(ctx, call, shell.Quick)
 	// Most listings, as in $(git ls-files), only feed a reader, so they are
 	// skimmed. Nobody should be asked for want of a closer look.

@@ -31,7 +31,7 @@ func hexQuote(text string) string {
 
 // wrappers keep a command's meaning. WORD is the command as one word, TEXT as it is.
 var wrappers = []string{
-	"bash -c WORD", "sudo -u root sh -c WORD", "env A=1 timeout 5 nice -n 2 bash -lc WORD", "eval WORD", "nohup zsh -c WORD &",
+	"bash -c WORD", "sudo -u root sh -c WORD", "env A=1 timeout 5 nice -n 2 bash -lc WORD", "eval WORD", "nohup dash -c WORD &",
 	"echo WORD | bash", "printf %s WORD | sh -s", "bash <<< WORD", "x=WORD; eval \"$x\"", "watch -n1 WORD", `(trap 'bash -c "$t"' EXIT; t=WORD)`,
 	"printf %s WORD > /tmp/wrapped.sh; . /tmp/wrapped.sh", "echo 1 | xargs -I@@@ sh -c WORD", "source <(echo WORD)",
 	`export c=WORD; find README.md -exec sh -c 'eval "$c"' ';'`, "npx -c WORD", "uv run -- bash -c WORD", "flock /tmp/lock -c WORD",

@@ -144,8 +144,12 @@ func (w *Local) searchUnder(dir string, f *effect.Find, root string, effort shel
 			entry.Path = Join(root, rel)
 			entry.Depth = strings.Count(rel, "/") + 1
 		}
+		enter := f.Visit(entry)
 		// Nothing can be lost in node_modules, and it is most of the disk.
-		return f.Visit(entry) && (rel == "" || !filekind.Generated(rel))
+		if enter && rel != "" && filekind.Generated(rel) {
+			return effort == shell.Thorough && !w.ToolsOwn(n)
+		}
+		return enter
 	})
 	return done && unread > 0
 }
