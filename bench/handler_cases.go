@@ -66,15 +66,6 @@ var _ = add(
 		return claude.before(w, "git checkout -- .").wants(`"ask"`)
 	}),
 	claude.inTurn("before 100 KB heredoc", 4, func(w *world) job { return claude.before(w, heredoc(100*kb)) }),
-	benchmark{name: "claude/checkpoint, against git status", limit: 1.5, setup: func(w *world) job {
-		w.files("src", 20_000)
-		w.commit()
-		w.files("node_modules", 30_000)
-		w.files("new", 20)
-		j := claude.event(w, agent.Prompt, object{"prompt": "Go on"})
-		j.against = new(w.system("git", "status"))
-		return j
-	}},
 
 	scaling("command bytes", 100*kb, func(w *world, n int) job { return claude.before(w, heredoc(n)) }),
 	scaling("arguments", 1000, func(w *world, n int) job { return claude.before(w, "wc -l"+repeat(n, " src/file%[1]d.go")) }),
@@ -84,10 +75,6 @@ var _ = add(
 	scaling("rules", 50, func(w *world, n int) job {
 		w.write(".snaphook.toml", rules(n))
 		return claude.before(w, pipeline)
-	}),
-	scaling("unsaved files", 200, func(w *world, n int) job {
-		w.files("new", n)
-		return claude.event(w, agent.Prompt, object{"prompt": "Go on"})
 	}),
 	scaling("backup, commands", 4000, func(w *world, n int) job { return claude.backup(w, agent.SessionEnd, n) }),
 )

@@ -16,6 +16,7 @@ type job struct {
 	argv   []string
 	stdin  func() []byte // called for each run, outside the time taken
 	before func()        // likewise
+	then   []job         // run after it, and counted with it
 
 	// A run that fails or prints otherwise would time the wrong thing, and is an error.
 	prints string // a part of its output
@@ -59,7 +60,11 @@ func (j job) run(extra ...*os.File) float64 {
 	if out := j.world.output(); !state.Success() || !bytes.Contains(out, []byte(j.prints)) || j.silent && len(bytes.Trim(out, "{}\n")) > 0 {
 		panic(fmt.Errorf("%s exits %d and prints %.300q; want 0 and %q", filepath.Base(j.argv[0]), state.ExitCode(), out, j.prints))
 	}
-	return float64(elapsed) / float64(time.Millisecond)
+	total := float64(elapsed) / float64(time.Millisecond)
+	for _, next := range j.then {
+		total += next.run()
+	}
+	return total
 }
 
 // medians times the jobs in turn, so that the machine's moods hit all alike.
