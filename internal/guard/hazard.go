@@ -41,11 +41,17 @@ var (
 	}
 	dropCloud = Rule{
 		ID: "infra.destroy", Verdict: Ask,
-		Summary: "Destroying cloud or cluster resources",
+		Summary: "Destroying something in a cloud, a cluster or a service, through any program, MCP tool or web API",
 		problem: "would destroy %s",
 		Advice:  "Show the user a plan or a dry run first. " + askUser,
-		Stops:   []string{"terraform destroy", "kubectl delete namespace prod"},
-		Passes:  []string{"terraform plan -destroy", "kubectl delete namespace prod --dry-run=client"},
+		Stops: []string{
+			"terraform destroy", "kubectl delete namespace prod", "acme volumes delete data",
+			"curl -X DELETE https://api.example.com/users/7",
+		},
+		Passes: []string{
+			"terraform plan -destroy", "kubectl delete namespace prod --dry-run=client", "acme cache purge",
+			"curl -X DELETE localhost:3000/users/7",
+		},
 	}
 	unpublish = Rule{
 		ID: "infra.unpublish", Verdict: Ask,
@@ -62,6 +68,38 @@ var (
 		Advice:  "Filter the output of `crontab -l` and install the result.",
 		Stops:   []string{"crontab -r", "echo '@daily make' | crontab -"},
 		Passes:  []string{"crontab -l", "(crontab -l; echo '@daily make') | crontab -"},
+	}
+	dropContainers = Rule{
+		ID: "infra.containers", Verdict: Ask,
+		Summary: "Removing every container",
+		problem: "would remove every container on this machine, other projects' too",
+		Advice:  "Name the containers, filter the list, or use `docker compose down`.",
+		Stops:   []string{"docker rm -f $(docker ps -aq)", "docker ps -aq | xargs docker rm"},
+		Passes:  []string{"docker rm -f web", "docker rm $(docker ps -aq --filter name=test)"},
+	}
+	killAll = Rule{
+		ID: "system.kill", Verdict: Ask,
+		Summary: "Killing every process of an interpreter or a shell",
+		problem: "would kill %s, which may include the editor, other projects and the agent itself",
+		Advice:  "Kill the one process by its ID or its port, or match its whole command line with `pkill -f`.",
+		Stops:   []string{"pkill node", "kill $(pgrep python3)", "taskkill /F /IM node.exe"},
+		Passes:  []string{"pkill -f 'node server.js'", "kill $(lsof -ti :3000)"},
+	}
+	expose = Rule{
+		ID: "infra.visibility", Verdict: Ask,
+		Summary: "Changing who can see a hosted repository",
+		problem: "would change who can see the repository",
+		Advice:  askUser,
+		Stops:   []string{"gh repo edit --visibility public", "gh api -X PATCH repos/acme/app -F private=false"},
+		Passes:  []string{"gh repo edit --description 'A shop'"},
+	}
+	override = Rule{
+		ID: "infra.protection", Verdict: Ask,
+		Summary: "Overriding or removing the protection of a branch",
+		problem: "would get round the protection of a branch",
+		Advice:  "Wait for the checks and the reviews, or use `gh pr merge --auto`. " + askUser,
+		Stops:   []string{"gh pr merge 7 --admin", "gh api -X DELETE repos/acme/app/branches/main/protection"},
+		Passes:  []string{"gh pr merge 7 --squash --delete-branch"},
 	}
 	govern = Rule{
 		ID: "snaphook.approve", Verdict: Deny,
@@ -98,6 +136,14 @@ func hazardRule(kind effect.Kind) *Rule {
 		return &unpublish
 	case effect.DropCron:
 		return &dropCron
+	case effect.DropContainers:
+		return &dropContainers
+	case effect.KillAll:
+		return &killAll
+	case effect.Expose:
+		return &expose
+	case effect.Override:
+		return &override
 	case effect.Govern:
 		return &govern
 	case effect.Undo:
@@ -112,6 +158,17 @@ func judgeHazard(c *check, e *effect.Effect) {
 		c.note("destroy", e.What)
 	}
 	c.report(hazardRule(e.Kind), offence{subject: e.What})
+}
+
+// harmless reports whether the disk shows that nothing is at stake after all.
+func harmless(c *check, dir string, e *effect.Effect) bool {
+	switch {
+	case e.Path.Text == "":
+		return throwAwayDatabase(c, dir, e.To)
+	case e.Kind == effect.ResetData:
+		return c.world.Find(dir, e.Path.Text, world.Follow).Exists()
+	}
+	return builtHere(c, effect.Name(e.Path.Text))
 }
 
 // throwAwayDatabase reports whether a database's file is in a temporary folder,

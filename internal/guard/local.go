@@ -66,8 +66,8 @@ func (m thisMachine) apply(c *check, p *process, e *effect.Effect) {
 		judgeChmod(c, p.Dir, e)
 	case effect.Unpatch:
 		judgeUnpatch(c, p, e)
-	case effect.DropData, effect.ResetData:
-		if !throwAwayDatabase(c, p.Dir, e.To) {
+	case effect.DropData, effect.ResetData, effect.DropCloud:
+		if !harmless(c, p.Dir, e) {
 			judgeHazard(c, e)
 		}
 	default:

@@ -26,7 +26,7 @@ func Rules() []Rule {
 		remoteDelete, remoteDiscard,
 		writeGit, writeSecret, writeMigration, writeSettings, writeStartup,
 		showSecret, sendSecret, runDownload, runDecoded,
-		dropData, resetData, dropVolume, dropCloud, unpublish, dropCron,
+		dropData, resetData, dropVolume, dropCloud, unpublish, dropContainers, dropCron, killAll, expose, override,
 		govern, touchState, undo,
 	}
 }

@@ -1,45 +1,113 @@
 package effect
 
 import (
-	"slices"
-	"strings"
-
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
 const opensslValues = "-in -out -key -keyout -inkey -subj -days -newkey -algorithm -pkeyopt -name -passin -passout -config -inform -outform"
 
-// credentialPrograms make keys or print stored credentials.
+// credentialPrograms make keys, or print a credential without saying so. Those
+// that say so, as `auth token` and `get-secret-value` do, are read by [unlisted].
 var credentialPrograms = []program{
-	{names: "openssl", verb: "genrsa|genpkey|gendsa|ecparam", whole: true, values: opensslValues, does: generateKey},
-	{names: "openssl", verb: "rsa|pkey|ec|dsa|pkcs8|pkcs12|enc|base64", whole: true, values: opensslValues, does: convertKey},
-	{names: "openssl", whole: true, values: opensslValues, does: certify},
-	{names: "ssh-keygen", values: "-f -t -b -C -N -P -R -F -m -E -s -I -n", unless: "-l -y -e -R -F -L -B -s -Y", does: sshKeygen},
-	{names: "age-keygen", values: "-o --output", unless: "-y", does: generateKey},
+	{
+		names: "openssl", verb: "genrsa|genpkey|gendsa|ecparam", whole: true, values: opensslValues, does: generateKey,
+		example: "openssl genrsa -out a.key",
+	},
+	{
+		names: "openssl", verb: "rsa|pkey|ec|dsa|pkcs8|pkcs12|enc|base64", whole: true, values: opensslValues,
+		does: convertKey, example: "openssl rsa -in a.key",
+	},
+	{
+		names: "openssl", whole: true, values: opensslValues, does: certify,
+		example: "openssl req -keyout a.key -out a.crt",
+	},
+	{
+		names: "ssh-keygen", values: "-f -t -b -C -N -P -R -F -m -E -s -I -n", unless: "-l -y -e -R -F -L -B -s -Y",
+		does: sshKeygen, example: "ssh-keygen -f id_rsa",
+	},
+	{names: "age-keygen", values: "-o --output", unless: "-y", does: generateKey, example: "age-keygen -o key.txt"},
 
-	{names: "gh glab", verb: "auth token", is: Reveal, what: "the stored access token"},
-	{names: "gh glab", verb: "auth status", needs: "-t --show-token", is: Reveal, what: "the stored access token"},
-	{names: "gcloud", verb: "auth ** print-access-token|print-identity-token", is: Reveal, what: "a Google Cloud token"},
-	{names: "gcloud", verb: "secrets versions access", is: Reveal, what: "a Google Cloud secret"},
-	{names: "aws", verb: "configure get *secret*|*token", values: "--profile --region", is: Reveal, what: "an AWS credential"},
-	{names: "aws", verb: "configure export-credentials", values: "--profile --region", is: Reveal, what: "an AWS credential"},
-	{names: "aws", verb: "* get-secret-value|get-login-password|get-session-token", values: "--profile --region", is: Reveal, what: "an AWS secret"},
-	{names: "aws", verb: "ssm get-parameter*", needs: "--with-decryption", values: "--profile --region", is: Reveal, what: "an AWS secret"},
-	{names: "az", verb: "account get-access-token", is: Reveal, what: "an Azure token"},
-	{names: "az", verb: "keyvault secret show", is: Reveal, what: "a Key Vault secret"},
-	{names: "heroku", verb: "auth:token", is: Reveal, what: "the Heroku token"},
-	{names: "fly flyctl", verb: "auth token", is: Reveal, what: "the Fly.io token"},
-	{names: "npm pnpm yarn", verb: "config get *_authToken", is: Reveal, what: "the registry token"},
-	{names: "security", verb: "find-generic-password|find-internet-password", needs: "-w -g", is: Reveal, what: "a keychain password"},
-	{names: "security", verb: "dump-keychain", needs: "-d", is: Reveal, what: "the keychain"},
-	{names: "secret-tool", verb: "lookup", is: Reveal, what: "a keyring password"},
-	{names: "pass gopass", verb: "show", unless: "-c --clip", is: Reveal, what: "a stored password"},
-	{names: "op", verb: "read", unless: "-o --out-file", is: Reveal, what: "a 1Password secret"},
-	{names: "vault", verb: "kv get", is: Reveal, what: "a Vault secret"},
-	{names: "vault", verb: "print token", is: Reveal, what: "the Vault token"},
-	{names: "gpg gpg2", needs: "--export-secret-keys --export-secret-subkeys", values: "-o --output --export", does: exportKey},
-	{names: "kubectl oc", verb: "config view", needs: "--raw", values: kubectlValues, is: Reveal, what: "the cluster credentials"},
-	{names: "kubectl oc", verb: "get secret|secrets|secret/*", values: kubectlValues + "-o --output", does: kubeSecret},
+	{
+		names: "gh glab", verb: "auth status", needs: "-t --show-token", is: Reveal, what: "the stored access token",
+		example: "gh auth status -t",
+	},
+	{
+		names: "gcloud", verb: "secrets versions access", values: gcloudValues, is: Reveal,
+		what: "a Google Cloud secret", example: "gcloud secrets versions access 1",
+	},
+	{names: "gcloud az", verb: "** get-credentials", is: Opaque, example: "az aks get-credentials -n shop"},
+	{
+		names: "aws", verb: "* export-credentials|assume-role*", values: awsValues, is: Reveal,
+		what: "an AWS credential", example: "aws sts assume-role",
+	},
+	{
+		names: "az", verb: "** keys|connection-string|admin-key|query-key list|show", values: azValues, is: Reveal,
+		what: "an Azure key", example: "az storage account keys list",
+	},
+	{
+		names: "az", verb: "** list-keys|list-publishing-*|list-connection-strings|create-for-rbac", values: azValues,
+		is: Reveal, what: "an Azure credential", example: "az redis list-keys",
+	},
+	{
+		names: "npm pnpm yarn", verb: "config get *_authToken|*_auth|*_password|npmAuthToken", is: Reveal,
+		what: "the registry token", example: "npm config get //registry.example.com/:_authToken",
+	},
+	{names: "npm", verb: "token create", is: Reveal, what: "a new registry token", example: "npm token create"},
+	{
+		names: "oc", verb: "whoami", needs: "-t --show-token", is: Reveal, what: "the cluster's token",
+		example: "oc whoami -t",
+	},
+	{
+		names: "pass gopass passage lpass rbw keyring secret-tool keepassxc-cli chamber berglas credstash",
+		verb:  "show|get|read|lookup|access|otp", unless: "-c", is: Reveal, what: "a stored password",
+		example: "pass show db",
+	},
+	{
+		names: "pass gopass passage lpass rbw", verb: "rm|remove", is: DropCloud, what: "the stored password",
+		does: named, example: "pass rm work/db",
+	},
+	{names: "bw", verb: "get|list item|items|notes", is: Reveal, what: "a Bitwarden item", example: "bw get item db"},
+	{
+		names: "op", verb: "read", unless: "-o --out-file", is: Reveal, what: "a 1Password secret",
+		example: "op read op://app/db/password",
+	},
+	{names: "vault bao", verb: "kv get", is: Reveal, what: "a Vault secret", example: "vault kv get secret/db"},
+	{
+		names: "vault bao", verb: "read secret/*|kv/*|*/creds/*|*/static-creds/*|*/sts/*|*/data/*", is: Reveal,
+		what: "a Vault secret", example: "vault read database/creds/app",
+	},
+	{
+		names: "ansible-vault", verb: "view", is: Reveal, what: "an Ansible vault",
+		example: "ansible-vault view vault.yml",
+	},
+	{
+		names: "sops", verb: "decrypt", unless: "-i --in-place", is: Reveal, what: "a file of secrets",
+		example: "sops decrypt prod.yaml",
+	},
+	{
+		names: "sops", needs: "-d --decrypt", unless: "-i --in-place", is: Reveal, what: "a file of secrets",
+		example: "sops -d prod.yaml",
+	},
+	{
+		names: "gpg gpg2", needs: "--export-secret-keys --export-secret-subkeys", values: "-o --output --export",
+		does: exportKey, example: "gpg --export-secret-keys",
+	},
+	{
+		names: "gpg gpg2 age", needs: "-d --decrypt", values: "-o -i --output --identity", does: decrypt,
+		example: "gpg -d secrets.gpg",
+	},
+}
+
+// decrypt prints a file, whose name alone tells whether it holds secrets.
+func decrypt(u *use) {
+	name := intent.Split(u.operand(0).Text)
+	if name.Has("env secret secrets password passwords credentials token key") {
+		u.add(Effect{Kind: Reveal, What: "a file of secrets"})
+	} else {
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
+	}
+	u.outputTo("-o --output")
 }
 
 func generateKey(u *use) {
@@ -72,11 +140,4 @@ func sshKeygen(u *use) {
 func exportKey(u *use) {
 	u.add(Effect{Kind: Reveal, What: "a private key"})
 	u.outputTo("-o --output")
-}
-
-func kubeSecret(u *use) {
-	format := u.text("-o --output")
-	if slices.Contains([]string{"yaml", "json"}, format) || strings.Contains(format, ".data") || strings.Contains(format, shell.Hole) {
-		u.add(Effect{Kind: Reveal, What: "a Kubernetes secret"})
-	}
 }

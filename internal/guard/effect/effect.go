@@ -63,14 +63,18 @@ const (
 	ForcePush    // overwrites a remote's history
 	DropRemote   // deletes the branches Words on the remote Path
 
-	DropData   // destroys What in a database; To is its file, if it is one
-	ResetData  // resets a framework's database
-	DropVolume // destroys a container's stored data
-	DropCloud  // destroys a cloud or cluster resource
-	Unpublish  // takes back a repository, a release or a package
-	DropCron   // removes the user's scheduled jobs
-	Govern     // changes what snaphook lets through
-	Undo       // restores a snaphook checkpoint
+	DropData       // destroys What in a database; To is its file, if it is one
+	ResetData      // resets a framework's database, unless the file Path is there to select another
+	DropVolume     // destroys a container's stored data
+	DropCloud      // destroys What in a cloud or a service; Path is the program, if only its words say so
+	Unpublish      // takes back a repository, a release or a package
+	DropContainers // removes every container
+	KillAll        // ends the processes What, chosen by no more than a name or a user
+	Expose         // changes who can see a repository
+	Override       // gets round the protection of a branch
+	DropCron       // removes the user's scheduled jobs
+	Govern         // changes what snaphook lets through
+	Undo           // restores a snaphook checkpoint
 )
 
 // DropsGitWork reports whether k may take work out of a repository or its worktree.
@@ -165,8 +169,9 @@ type Effect struct {
 	Env   []shell.Word // Exec: NAME=value words
 	What  string       // names what is destroyed or revealed; for Each, the placeholder
 
-	Filter func(string) string // Show: what becomes of the text; nil keeps it
-	Select *Selection          // which files of a folder count; nil for all
+	Filter func(string) string                     // Show: what becomes of the text; nil keeps it
+	Revise func(text string) (old, revised string) // Edit: what part changes, and into what; nil if not known
+	Select *Selection                              // which files of a folder count; nil for all
 	Find   *Find
 }
 

@@ -8,51 +8,51 @@ import (
 )
 
 var filePrograms = []program{
-	{names: "rm grm srm", does: remove},
-	{names: "rimraf del-cli premove", unless: "--dry-run", does: removeTrees},
-	{names: "trash trash-put", does: trash},
-	{names: "unlink", each: Delete},
-	{names: "shred", values: "-n -s --iterations --size --random-source", each: Delete},
-	{names: "cp gcp", values: "-t -S --target-directory --suffix", does: copyFiles},
-	{names: "install", needs: "-d --directory", values: "-m -o -g", each: Mkdir},
-	{names: "install", values: "-t -m -o -g -S --target-directory --mode --owner --group", does: copyFiles},
-	{names: "mv gmv", values: "-t -S --target-directory --suffix", does: moveFiles},
-	{names: "ln", values: "-t -S --target-directory --suffix", does: link},
-	{names: "mkdir", values: "-m --mode", each: Mkdir},
-	{names: "mktemp", values: "-p --suffix", does: mktemp},
-	{names: "touch", values: "-d -r -t --date --reference", does: touch},
-	{names: "tee", does: tee},
-	{names: "sponge", does: sponge},
-	{names: "truncate", values: "-s -r --size --reference", does: truncate},
-	{names: "dd", does: dd},
-	{names: "chmod chown chgrp", does: chmod},
-	{names: "find gfind", whole: true, rest: 1, does: find},
-	{names: "fd fdfind", values: "-e -t -d -E --extension --type --max-depth --exclude", does: fd},
-	{names: "ls", values: "-I -w --ignore", does: ls},
-	{names: "dirname", does: dirname},
-	{names: "basename", does: basename},
-	{names: "realpath readlink", does: realpath},
-	{names: "tar gtar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from", does: tar},
-	{names: "zip", values: "-P", does: zip},
-	{names: "patch", values: "-p -i -d -o --input --directory", needs: "-R --reverse", unless: "--dry-run", does: unpatch},
-	{names: "apply_patch applypatch", does: applyPatch},
-	{names: "vi vim nvim nano emacs ed ex dos2unix unix2dos", values: "-c -u", each: Edit},
-	{names: "sd", values: "-f -n", unless: "-p --preview", does: editAfterTwo},
+	{names: "rm srm", does: remove, example: "rm -r a"},
+	{names: "rimraf del-cli premove", unless: "--dry-run", does: removeTrees, example: "rimraf a"},
+	{names: "trash trash-put", does: trash, example: "trash a"},
+	{names: "unlink", each: Delete, example: "unlink a"},
+	{names: "shred", values: "-n -s --iterations --size --random-source", each: Delete, example: "shred -n 1 a"},
+	{names: "cp", values: "-t -S --target-directory --suffix", does: copyFiles, example: "cp -r a b"},
+	{names: "install", needs: "-d --directory", values: "-m -o -g", each: Mkdir, example: "install -d a"},
+	{
+		names: "install", values: "-t -m -o -g -S --target-directory --mode --owner --group", does: copyFiles,
+		example: "install -m 644 a b",
+	},
+	{names: "mv", values: "-t -S --target-directory --suffix", does: moveFiles, example: "mv a b"},
+	{names: "ln", values: "-t -S --target-directory --suffix", does: link, example: "ln -s a b"},
+	{names: "mkdir", values: "-m --mode", each: Mkdir, example: "mkdir -p a"},
+	{names: "mktemp", values: "-p --suffix", does: mktemp, example: "mktemp -d"},
+	{names: "touch", values: "-d -r -t --date --reference", does: touch, example: "touch a"},
+	{names: "tee", does: tee, example: "tee -a a"},
+	{names: "sponge", does: sponge, example: "sponge a"},
+	{names: "truncate", values: "-s -r --size --reference", does: truncate, example: "truncate -s 0 a"},
+	{names: "dd", does: dd, example: "dd if=a of=b"},
+	{names: "chmod chown chgrp", does: chmod, example: "chmod -R 755 a"},
+	{names: "find", whole: true, rest: 1, does: find, example: "find a -delete"},
+	{
+		names: "fd fdfind", values: "-e -t -d -E --extension --type --max-depth --exclude", does: fd,
+		example: "fd -e log",
+	},
+	{names: "ls", values: "-I -w --ignore", does: ls, example: "ls a"},
+	{names: "dirname", does: dirname, example: "dirname a/b"},
+	{names: "basename", does: basename, example: "basename a/b.c .c"},
+	{names: "realpath readlink", does: realpath, example: "realpath a"},
+	{
+		names: "tar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from", does: tar,
+		example: "tar czf a.tgz b",
+	},
+	{names: "zip", values: "-P", does: zip, example: "zip -r a.zip b"},
+	{
+		names: "patch", values: "-p -i -d -o --input --directory", needs: "-R --reverse", unless: "--dry-run",
+		does: unpatch, example: "patch -R -i a.patch",
+	},
+	{names: "apply_patch applypatch", does: applyPatch, example: "apply_patch"},
+	{names: "vi vim nvim nano emacs ed ex dos2unix unix2dos", values: "-c -u", each: Edit, example: "vim a"},
+	{names: "sd", values: "-f -n", unless: "-p --preview", does: editAfterTwo, example: "sd old new a"},
 
-	{names: "mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard", values: "-t -L -b -U -O -E -T", each: Format},
-	{names: "wipefs", needs: "-a -o --all --offset", unless: "-n --no-act", each: Format},
-	{names: "fdisk gdisk cfdisk sfdisk", unless: "-l -d -s -J --list --dump --json", each: Format},
-	{names: "sgdisk", needs: "-Z -z -o -d -n --zap --zap-all --clear --delete --new", values: "-d -n", each: Format},
-	{names: "parted", verb: "** mklabel|mktable|mkpart|rm|resizepart", does: formatBeforeVerb},
-	{names: "badblocks", needs: "-w", each: Format},
-	{names: "pvcreate pvremove lvremove", each: Format},
-	{names: "cryptsetup", verb: "luksFormat|erase|luksErase", each: Format},
-	{names: "nvme", verb: "format|sanitize", each: Format},
-	{names: "diskutil", verb: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat", does: formatAnyDisk},
-	{names: "zpool zfs", verb: "destroy", unless: "-n", does: formatAnyDisk},
-
-	{names: "snaphook", verb: "allow|trust|init|uninstall", unless: "-h --dry-run", is: Govern},
-	{names: "snaphook", verb: "undo", unless: "-h", is: Undo},
+	{names: "snaphook", verb: "allow|trust|init|uninstall", is: Govern, example: "snaphook trust"},
+	{names: "snaphook", verb: "undo", is: Undo, example: "snaphook undo"},
 }
 
 func remove(u *use) { u.each(Delete, when(u.has("-r -R --recursive"), Recursive), u.operands) }
@@ -97,7 +97,7 @@ func (u *use) transfer(kind Kind, flags Flag) {
 	}
 	flags |= when(into || len(sources) > 1, Into) | when(u.has("-T --no-target-directory"), Onto) |
 		when(u.has("-b --backup"), Backup) |
-		when(kind != Link && u.has("-n --no-clobber") || u.text("--update") == "none", NoClobber)
+		when(kind != Link && u.declines(), NoClobber)
 	for _, source := range sources {
 		if shell.IsOutput(to.Text) {
 			u.add(Effect{Kind: Show, Path: source})
@@ -105,6 +105,13 @@ func (u *use) transfer(kind Kind, flags Flag) {
 			u.add(Effect{Kind: kind, Flags: flags, Path: source, To: to})
 		}
 	}
+}
+
+// declines reports whether cp or mv leaves a file that is in the way. With -i it
+// asks, and with no terminal and nothing piped to it, the answer is no.
+func (u *use) declines() bool {
+	unanswered := u.has("-i --interactive") && !u.has("-f --force") && u.Stdin.Source == nil
+	return unanswered || u.has("-n --no-clobber") || u.text("--update") == "none"
 }
 
 func mktemp(u *use) {
@@ -193,9 +200,3 @@ func realpath(u *use) {
 }
 
 func editAfterTwo(u *use) { u.each(Edit, 0, u.from(2)) }
-
-func formatBeforeVerb(u *use) { u.each(Format, 0, u.verb) }
-
-func formatAnyDisk(u *use) {
-	u.add(Effect{Kind: Format, Path: shell.Word{Text: "/dev/disk/" + path.Base(u.operand(len(u.operands)-1).Text)}})
-}

@@ -11,62 +11,105 @@ import (
 )
 
 var gitPrograms = []program{
-	{names: "git", rest: 1, values: "-C -c --git-dir --work-tree --namespace --config-env", does: git},
+	{
+		names: "git", rest: 1, values: "-C -c --git-dir --work-tree --namespace --config-env", does: git,
+		example: "git -C a reset --hard",
+	},
 }
 
 // gitCommands are git's subcommands, each read as a program of its own.
 var gitCommands = []program{
-	{names: "grep", needs: "--no-index --no-exclude-standard", values: searchValues, unless: "--exclude-standard", does: gitGrep},
-	{names: "for-each-ref", needs: "--merged", does: listMerged},
-	{names: "status log show blame shortlog describe fetch remote config check-ignore ls-tree ls-remote cat-file merge-base " +
-		"rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help range-diff cherry"},
-	{names: "rev-parse", needs: "--show-toplevel", is: GitRoot},
-	{names: "rev-parse"},
-	{names: "ls-files", does: gitList},
-	{names: "diff", needs: "--no-index", unless: "--quiet --stat --name-only", does: showChanged},
-	{names: "diff", does: gitDiff},
-	{names: "credential credential-store credential-osxkeychain", verb: "fill|get", is: Reveal, what: "a stored git password"},
-	{names: "init", values: "-b --initial-branch --template", does: gitInit},
-	{names: "clone", values: "-b -o -c -j --branch --depth --origin --filter --reference", does: gitClone},
-	{names: "add stage", unless: "-n --dry-run -p --patch -N --intent-to-add", does: gitAdd},
-	{names: "commit", values: "-m -F -C -c -t --message --file --author --date --fixup", unless: "--dry-run", does: gitCommit},
-	{names: "mv", unless: "-n --dry-run", does: gitMove},
-	{names: "rm", unless: "-n --dry-run --cached", does: gitRemove},
+	{
+		names: "grep", needs: "--no-index --no-exclude-standard", values: searchValues, unless: "--exclude-standard",
+		does: gitGrep, example: "grep --no-index word",
+	},
+	{names: "for-each-ref", needs: "--merged", does: listMerged, example: "for-each-ref --merged main"},
+	{
+		names: "status log show blame shortlog describe fetch remote config check-ignore ls-tree ls-remote " +
+			"cat-file merge-base rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help " +
+			"range-diff cherry",
+		example: "status",
+	},
+	{names: "rev-parse", needs: "--show-toplevel", is: GitRoot, example: "rev-parse --show-toplevel"},
+	{names: "rev-parse", example: "rev-parse HEAD"},
+	{names: "ls-files", does: gitList, example: "ls-files -o"},
+	{
+		names: "diff", needs: "--no-index", unless: "--quiet --stat --name-only", does: showChanged,
+		example: "diff --no-index a b",
+	},
+	{names: "diff", does: gitDiff, example: "diff --name-only"},
+	{
+		names: "credential credential-store credential-osxkeychain", verb: "fill|get", is: Reveal,
+		what: "a stored git password", example: "credential fill",
+	},
+	{names: "init", values: "-b --initial-branch --template", does: gitInit, example: "init a"},
+	{
+		names: "clone", values: "-b -o -c -j --branch --depth --origin --filter --reference", does: gitClone,
+		example: "clone https://example.com/a.git",
+	},
+	{names: "add stage", unless: "-n --dry-run -p --patch -N --intent-to-add", does: gitAdd, example: "add -A"},
+	{
+		names: "commit", values: "-m -F -C -c -t --message --file --author --date --fixup", unless: "--dry-run",
+		does: gitCommit, example: "commit -am Mend",
+	},
+	{names: "mv", unless: "-n --dry-run", does: gitMove, example: "mv a b"},
+	{names: "rm", unless: "-n --dry-run --cached", does: gitRemove, example: "rm -f a"},
 
-	{names: "reset", does: gitReset},
-	{names: "checkout", values: "-b -B --orphan", unless: "-p --patch", does: gitCheckout},
-	{names: "switch", values: "-c -C --create --force-create --orphan", does: gitSwitch},
-	{names: "restore", values: "-s --source", unless: "-p --patch", does: gitRestore},
-	{names: "checkout-index", needs: "-f --force", unless: "--prefix", does: discardOperands},
-	{names: "read-tree", needs: "--reset", unless: "-n --dry-run", does: gitReadTree},
-	{names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch},
-	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean},
-	{names: "stash", verb: "list|show|create"},
-	{names: "stash", verb: "drop|clear", does: gitStashDrop},
-	{names: "stash", verb: "pop|apply|branch", does: gitUnstash},
-	{names: "stash", needs: "-S --staged", values: "-m --message", is: Opaque},
-	{names: "stash", values: "-m --message", unless: "-p --patch", does: gitStash},
-	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch},
-	{names: "tag", needs: "-d --delete", does: gitTagDelete},
-	{names: "tag", values: "-m -F", does: newRef},
-	{names: "merge", needs: "--squash --abort", is: Opaque},
-	{names: "merge", values: "-m -s -X", does: gitMerge},
-	{names: "update-ref", values: "-m", does: gitUpdateRef},
-	{names: "reflog", verb: "expire|delete|drop", unless: "-n --dry-run", does: gitExpire},
-	{names: "reflog"},
-	{names: "filter-repo", needs: "-f --force", unless: "--dry-run --analyze", is: DropReflog},
-	{names: "worktree", verb: "remove", needs: "-f --force", each: DropWorktree},
-	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit},
-	{names: "worktree", verb: "list|prune"},
-	{names: "submodule", verb: "deinit", needs: "-f --force", does: gitDeinit},
-	{names: "rebase difftool", needs: "-x --exec --extcmd", values: "-x -X -s --exec --extcmd --onto", does: gitExec},
-	{names: "submodule", verb: "foreach", rest: 1, does: gitForeach},
-	{names: "bisect", verb: "run", rest: 1, does: wrap},
-	{names: "push", values: "-o --push-option --repo --receive-pack", unless: "-n --dry-run", does: gitPush},
+	{names: "reset", does: gitReset, example: "reset --hard HEAD~1"},
+	{names: "checkout", values: "-b -B --orphan", unless: "-p --patch", does: gitCheckout, example: "checkout -- a"},
+	{names: "switch", values: "-c -C --create --force-create --orphan", does: gitSwitch, example: "switch -f main"},
+	{names: "restore", values: "-s --source", unless: "-p --patch", does: gitRestore, example: "restore a"},
+	{
+		names: "checkout-index", needs: "-f --force", unless: "--prefix", does: discardOperands,
+		example: "checkout-index -f a",
+	},
+	{
+		names: "read-tree", needs: "--reset", unless: "-n --dry-run", does: gitReadTree,
+		example: "read-tree --reset -u HEAD",
+	},
+	{
+		names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch,
+		example: "apply -R a.patch",
+	},
+	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean, example: "clean -fdx"},
+	{names: "stash", verb: "list|show|create", example: "stash list"},
+	{names: "stash", verb: "drop|clear", does: gitStashDrop, example: "stash drop"},
+	{names: "stash", verb: "pop|apply|branch", does: gitUnstash, example: "stash apply"},
+	{names: "stash", needs: "-S --staged", values: "-m --message", is: Opaque, example: "stash --staged"},
+	{names: "stash", values: "-m --message", unless: "-p --patch", does: gitStash, example: "stash -u"},
+	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch, example: "branch -D old"},
+	{names: "tag", needs: "-d --delete", does: gitTagDelete, example: "tag -d v1"},
+	{names: "tag", values: "-m -F", does: newRef, example: "tag v1"},
+	{names: "merge", needs: "--squash --abort", is: Opaque, example: "merge --abort"},
+	{names: "merge", values: "-m -s -X", does: gitMerge, example: "merge old"},
+	{names: "update-ref", values: "-m", does: gitUpdateRef, example: "update-ref -d refs/heads/old"},
+	{
+		names: "reflog", verb: "expire|delete|drop", unless: "-n --dry-run", does: gitExpire,
+		example: "reflog expire --expire=now",
+	},
+	{names: "reflog", example: "reflog"},
+	{
+		names: "filter-repo", needs: "-f --force", unless: "--dry-run --analyze", is: DropReflog,
+		example: "filter-repo --force",
+	},
+	{names: "worktree", verb: "remove", needs: "-f --force", each: DropWorktree, example: "worktree remove -f a"},
+	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit, example: "worktree add a"},
+	{names: "worktree", verb: "list|prune", example: "worktree list"},
+	{names: "submodule", verb: "deinit", needs: "-f --force", does: gitDeinit, example: "submodule deinit -f a"},
+	{
+		names: "rebase difftool", needs: "-x --exec --extcmd", values: "-x -X -s --exec --extcmd --onto",
+		does: gitExec, example: "rebase -x 'rm a' main",
+	},
+	{names: "submodule", verb: "foreach", rest: 1, does: gitForeach, example: "submodule foreach git clean -f"},
+	{names: "bisect", verb: "run", rest: 1, does: wrap, example: "bisect run rm a"},
+	{
+		names: "push", values: "-o --push-option --repo --receive-pack", unless: "-n --dry-run", does: gitPush,
+		example: "push -f",
+	},
 }
 
 func git(u *use) {
-	if len(u.operands) == 0 {
+	if len(u.operands) == 0 || gitUsage(u.operands) {
 		return
 	}
 	dir := "."
@@ -96,6 +139,15 @@ func git(u *use) {
 		e.Dir = dir
 		u.add(e)
 	}
+}
+
+// gitUsage reports whether a subcommand only prints how it is used.
+func gitUsage(args []shell.Word) bool {
+	texts := shell.Texts(args)
+	if dashes := slices.Index(texts, "--"); dashes >= 0 {
+		texts = texts[:dashes]
+	}
+	return slices.Contains(texts, "-h") && texts[0] != "grep"
 }
 
 // everything is the pathspec of the whole worktree.
@@ -260,7 +312,9 @@ func gitRestore(u *use) {
 		u.add(Effect{Kind: Unstage})
 		return
 	}
-	u.add(Effect{Kind: Discard, Flags: when(staged, Index), Words: orEverything(u.operands)})
+	if len(u.operands) > 0 || u.has("--pathspec-from-file") { // it refuses to run with no path
+		u.add(Effect{Kind: Discard, Flags: when(staged, Index), Words: orEverything(u.operands)})
+	}
 }
 
 func discardOperands(u *use) { u.add(Effect{Kind: Discard, Words: orEverything(u.operands)}) }

@@ -5,146 +5,160 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
-	kubeDeleteValues = kubectlValues + "-f -k -l -o --filename --kustomize --selector --field-selector --output --grace-period --timeout"
-	helmValues       = "-n -e -f -l --namespace --kube-context --kubeconfig --timeout --environment --file --selector"
-	awsValues        = "--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --exclude --include"
-	gcloudValues     = "-x --project --account --configuration --zone --region --location --format --filter"
-	azValues         = "-n -g -o --name --resource-group --subscription --output --query"
-	pulumiValues     = "-s -C --stack --cwd"
+	awsValues = "--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout " +
+		"--cli-connect-timeout --exclude --include"
+	gcloudValues = "-x --project --account --configuration --zone --region --location --format --filter"
+	azValues     = "-n -g -o --name --resource-group --subscription --output --query"
+	pulumiValues = "-s -C --stack --cwd"
 
-	managed        = "the infrastructure that it manages"
-	projectVolumes = "the data in the project's volumes"
-
-	// routineKinds are what a cluster makes again by itself, or holds for a short while.
-	routineKinds = "po pod pods job jobs rs replicaset replicasets ev event events lease leases ep endpoints csr"
-	// routineAWS are the operations whose names say delete, but which leave every resource standing.
-	routineAWS = "delete-message|delete-message-batch|delete-tags|delete-*-tagging|delete-item|delete-change-set|terminate-session"
+	managed = "the infrastructure that it manages"
 )
 
+// infrastructurePrograms hold only the uses whose words mislead or say too
+// little. What a cloud's CLI plainly deletes is read by [unlisted].
 var infrastructurePrograms = []program{
-	{names: "docker podman nerdctl", verb: "volume rm|remove", values: dockerValues, unless: "-h", is: DropVolume, what: "the data in the volume", does: named},
-	{names: "docker podman nerdctl", verb: "volume prune", values: dockerValues, unless: "-h --dry-run", is: DropVolume, what: "the data in every unused volume"},
-	{names: "docker podman nerdctl", verb: "system prune", needs: "--volumes", values: dockerValues, is: DropVolume, what: "the data in every unused volume"},
-	{names: "docker podman nerdctl", verb: "compose down|rm", needs: "-v --volumes", values: composeValues, unless: "--dry-run", is: DropVolume, what: projectVolumes},
-	{names: "docker-compose podman-compose sail", verb: "down|rm", needs: "-v --volumes", values: composeValues, unless: "--dry-run", is: DropVolume, what: projectVolumes},
-	{names: "docker podman nerdctl", verb: "rm", needs: "-v --volumes", values: dockerValues, is: DropVolume, what: "the volumes of the container", does: named},
-	{names: "docker podman nerdctl", verb: "container rm|remove", needs: "-v --volumes", values: dockerValues, is: DropVolume, what: "the volumes of the container", does: named},
-	{names: "podman", verb: "system|machine reset|rm", unless: "-h", is: DropVolume, what: "every container and volume"},
-	{names: "colima vagrant", verb: "delete|destroy", unless: "-h", is: DropVolume, what: "the virtual machine and its disks"},
-	{names: "wsl", needs: "--unregister", is: DropVolume, what: "every file in the distribution", does: named},
-
-	{names: "kubectl oc k", verb: "delete", values: kubeDeleteValues, unless: "-h --dry-run", does: kubeDelete},
-	{names: "kubectl oc", verb: "apply", needs: "--prune", values: kubeDeleteValues, unless: "-h --dry-run", is: DropCloud, what: "the cluster resources that the manifests lack"},
-	{names: "microk8s k3s minikube", verb: "kubectl", rest: 1, does: wrapVerb},
-	{names: "helm", verb: "uninstall|delete|del|un", values: helmValues, unless: "-h --dry-run", is: DropCloud, what: "the Helm release", does: named},
-	{names: "helmfile", verb: "destroy|delete", values: helmValues, unless: "-h", is: DropCloud, what: "the Helm releases"},
-	{names: "eksctl kops argocd flux velero", verb: "** delete|uninstall", unless: "-h --dry-run", does: dropResource},
-
-	{names: "terraform tofu terragrunt", verb: "plan|show|output|validate|help", whole: true, is: Opaque},
-	{names: "terraform tofu", verb: "workspace select|new", whole: true, is: Opaque},
-	{names: "terraform tofu terragrunt", verb: "** destroy|destroy-all", whole: true, unless: "-h", is: DropCloud, what: managed},
-	{names: "terraform tofu terragrunt", verb: "** apply", whole: true, needs: "-destroy --destroy", unless: "-h", is: DropCloud, what: managed},
-	{names: "terraform tofu terragrunt", verb: "state rm", whole: true, unless: "-h -dry-run", is: DropCloud, what: "the recorded state of", does: named},
-	{names: "terraform tofu", verb: "workspace delete", whole: true, needs: "-force", is: DropCloud, what: "the state of the workspace", does: named},
-	{names: "pulumi", verb: "destroy|down|dn", values: pulumiValues, unless: "-h --preview-only", is: DropCloud, what: managed},
-	{names: "pulumi", verb: "stack|state rm|remove|delete", values: pulumiValues, unless: "-h", is: DropCloud, what: "the recorded state of the stack", does: named},
-	{names: "cdk aws-cdk cdktf cdklocal", verb: "destroy", values: "-a -c --app --context --profile", unless: "-h", is: DropCloud, what: managed},
-	{names: "serverless sls sst sam amplify azd copilot eb", verb: "remove|delete|down|terminate", unless: "-h", is: DropCloud, what: managed},
-
-	{names: "aws", verb: "* * help", values: awsValues},
-	{names: "aws", verb: "* " + routineAWS, values: awsValues},
-	{names: "aws", verb: "s3 rm|rb", values: awsValues, unless: "--dryrun", is: DropCloud, what: "the objects in", does: named},
-	{names: "aws", verb: "s3 sync", needs: "--delete", values: awsValues, unless: "--dryrun", does: mirrorBucket},
-	{names: "aws", verb: "s3 sync", values: awsValues, unless: "--dryrun", does: uploadFolder},
+	{names: "fastly", verb: "purge", is: Opaque, example: "fastly purge --all"},
 	{
-		names: "aws", verb: "* delete|delete-*|batch-delete-*|force-delete-*|admin-delete-*|terminate-*|purge-*|deregister-image|schedule-key-deletion|close-account",
-		values: awsValues, unless: "--dry-run --generate-cli-skeleton", does: dropAWS,
+		names: "vault bao", verb: "secrets|auth disable", is: DropCloud, what: "all that Vault keeps under",
+		does: named, example: "vault secrets disable kv",
 	},
-	{names: "gcloud", verb: "help|topic|config|components|auth", values: gcloudValues, is: Opaque},
-	{names: "gcloud", verb: "** storage rm", values: gcloudValues, unless: "-h", is: DropCloud, what: "the objects in", does: named},
-	{names: "gcloud", verb: "** storage rsync", needs: "--delete-unmatched-destination-objects", values: gcloudValues, unless: "--dry-run", does: mirrorBucket},
-	{names: "gcloud", verb: "** delete|destroy|bulk-delete", values: gcloudValues, unless: "-h --dry-run --validate-only", does: dropResource},
-	{names: "gsutil s3cmd mc", verb: "rm|rb|del", values: "-o -u", unless: "-n --dry-run", is: DropCloud, what: "the objects in", does: named},
-	{names: "gsutil", verb: "rsync", needs: "-d", values: "-o -u -x", unless: "-n", does: mirrorBucket},
-	{names: "gsutil", verb: "rsync", values: "-o -u", unless: "-n -x", does: uploadFolder},
-	{names: "rclone", verb: "delete|purge", unless: "-n --dry-run", does: purge},
-	{names: "rclone", verb: "sync", values: "--exclude --include --config --transfers", unless: "-n --dry-run", does: mirrorBucket},
-	{names: "bq", verb: "** rm|truncate", is: DropCloud, what: "the BigQuery data in", does: named},
-	{names: "az", verb: "find|config|extension|tag", values: azValues, is: Opaque},
-	{names: "az", verb: "** delete|delete-batch|purge", values: azValues, unless: "-h --dryrun --dry-run --what-if", does: dropResource},
-	{names: "az azcopy", verb: "** remove|rm", needs: "--recursive", values: azValues, unless: "-h --dry-run", does: dropResource},
-	{names: "heroku", verb: "destroy|apps:destroy|apps:delete|addons:destroy|addons:remove", values: herokuValues, unless: "-h", is: DropCloud, what: "the Heroku app or add-on", does: named},
-	{names: "fly flyctl", verb: "** destroy|delete", unless: "-h", does: dropResource},
-	{names: "vercel", verb: "remove|rm", unless: "-h", is: DropCloud, what: "the deployments of", does: named},
-	{names: "vercel", verb: "project|projects|domains remove|rm", unless: "-h", does: dropResource},
-	{names: "netlify ntl firebase", verb: "sites:delete|*:delete|database:remove|hosting:disable", values: "--project", unless: "-h", does: dropResource},
 	{
-		names: "doctl hcloud linode-cli scw oci openstack wrangler railway supabase turso pscale neon neonctl atlas", verb: "** delete|destroy|terminate",
-		unless: "-h --dry-run", does: dropResource,
+		names: "dvc", verb: "gc", needs: "-c --cloud", is: DropCloud, what: "the data that no kept revision uses",
+		example: "dvc gc -w --cloud",
+	},
+	{
+		names: "terraform tofu terragrunt", verb: "plan|show|validate|help", whole: true, is: Opaque,
+		example: "terraform plan -destroy",
+	},
+	{
+		names: "terraform tofu terragrunt", verb: "** apply", whole: true, needs: "-destroy --destroy", is: DropCloud,
+		what: managed, example: "terraform apply -destroy",
+	},
+	{
+		names: "terraform tofu terragrunt", verb: "state rm", whole: true, is: DropCloud,
+		what: "the recorded state of", does: named, example: "terraform state rm aws_instance.web",
+	},
+	{
+		names: "terraform tofu", verb: "workspace delete", whole: true, needs: "-force", is: DropCloud,
+		what: "the state of the workspace", does: named, example: "terraform workspace delete -force old",
+	},
+	{names: "terraform tofu", verb: "workspace", whole: true, is: Opaque, example: "terraform workspace delete empty"},
+	{
+		names: "pulumi", verb: "destroy|down|dn", values: pulumiValues, is: DropCloud, what: managed,
+		example: "pulumi down",
+	},
+	{
+		names: "serverless sls sst amplify azd eb kamal vercel", verb: "remove|rm|down|terminate", is: DropCloud,
+		what: managed, example: "serverless remove",
+	},
+	{names: "flux velero argocd istioctl", verb: "uninstall", is: DropCloud, what: managed, example: "flux uninstall"},
+	{
+		names: "firebase", verb: "hosting:disable", is: DropCloud, what: "the hosted site",
+		example: "firebase hosting:disable",
+	},
+	{
+		names: "vercel", verb: "env pull", values: "--environment --git-branch", does: pullEnv,
+		example: "vercel env pull .env",
 	},
 
-	{names: "gh glab", verb: "repo delete", values: ghValues, unless: "-h", is: Unpublish, what: "the repository", does: named},
-	{names: "gh glab", verb: "release delete|delete-asset", values: ghValues, unless: "-h", is: Unpublish, what: "the release", does: named},
-	{names: "gh glab", verb: "api", needs: "-X --method", values: ghValues, does: forgeAPI},
-	{names: "npm pnpm", verb: "unpublish", values: "--registry --otp", unless: "-h --dry-run", is: Unpublish, what: "the published package", does: named},
-	{names: "cargo gem", verb: "yank", values: "-v --version --vers", unless: "-h --undo", is: Unpublish, what: "the published version of the package", does: named},
-	{names: "dotnet", verb: "nuget delete", unless: "-h", is: Unpublish, what: "the published package", does: named},
-	{names: "nuget", verb: "delete", is: Unpublish, what: "the published package", does: named},
-	{names: "pod", verb: "trunk delete", is: Unpublish, what: "the published pod", does: named},
+	{
+		names: "aws", verb: "* delete-message*|delete-item|delete-change-set", values: awsValues,
+		example: "aws sqs delete-message",
+	},
+	{
+		names: "aws", verb: "s3 rm|rb", values: awsValues, is: DropCloud, what: "the objects in", does: named,
+		example: "aws s3 rm s3://site --recursive",
+	},
+	{
+		names: "aws", verb: "s3 sync", needs: "--delete", values: awsValues, unless: "--dryrun", does: mirrorBucket,
+		example: "aws s3 sync dist s3://site --delete",
+	},
+	{
+		names: "aws", verb: "s3 sync", values: awsValues, unless: "--dryrun", does: uploadFolder,
+		example: "aws s3 sync dist s3://site",
+	},
+	{
+		names: "aws", verb: "* schedule-key-deletion|close-account|deregister-image", values: awsValues, is: DropCloud,
+		what: "an AWS key, account or image", example: "aws kms schedule-key-deletion",
+	},
+	{
+		names: "aws", verb: "ssm send-command", values: awsValues + " --parameters", does: sendCommand,
+		example: `aws ssm send-command --parameters 'commands=["rm -rf /"]'`,
+	},
+	{
+		names: "gcloud", verb: "help|topic|config|components", values: gcloudValues, is: Opaque,
+		example: "gcloud help projects delete",
+	},
+	{
+		names: "gcloud", verb: "** storage rsync", needs: "--delete-unmatched-destination-objects",
+		values: gcloudValues, unless: "--dry-run", does: mirrorBucket,
+		example: "gcloud storage rsync dist gs://site --delete-unmatched-destination-objects",
+	},
+	{
+		names: "gcloud", verb: "** delete|destroy", values: gcloudValues, does: dropResource,
+		example: "gcloud sql instances delete main",
+	},
+	{names: "az", verb: "find|config", values: azValues, is: Opaque, example: "az find delete"},
+	{
+		names: "az", verb: "** delete|purge", values: azValues, does: dropResource,
+		example: "az search service delete -n shop",
+	},
+	{
+		names: "gsutil s3cmd mc s5cmd azcopy", verb: "rm|rb|del|remove", values: "-o -u", unless: "-n", is: DropCloud,
+		what: "the objects in", does: named, example: "gsutil rm gs://site/a",
+	},
+	{
+		names: "gsutil", verb: "rsync", needs: "-d", values: "-o -u -x", unless: "-n", does: mirrorBucket,
+		example: "gsutil rsync -d dist gs://site",
+	},
+	{
+		names: "gsutil", verb: "rsync", values: "-o -u", unless: "-n -x", does: uploadFolder,
+		example: "gsutil rsync dist gs://site",
+	},
+	{names: "rclone", verb: "delete|purge", unless: "-n --dry-run", does: purge, example: "rclone purge remote:site"},
+	{
+		names: "rclone", verb: "sync", values: "--exclude --include --config --transfers", unless: "-n --dry-run",
+		does: mirrorBucket, example: "rclone sync dist remote:site",
+	},
+	{
+		names: "bq", verb: "** rm|truncate", is: DropCloud, what: "the BigQuery data in", does: named,
+		example: "bq rm shop.orders",
+	},
 
-	{names: "crontab", needs: "-r", values: "-u", is: DropCron, what: "every scheduled job of the user"},
-	{names: "crontab", values: "-u", unless: "-e -T", does: crontab},
+	{
+		names: "crontab", needs: "-r", values: "-u", is: DropCron, what: "every scheduled job of the user",
+		example: "crontab -r",
+	},
+	{names: "crontab", values: "-u", unless: "-e -T", does: crontab, example: "crontab /dev/null"},
 }
 
-func kubeDelete(u *use) {
-	routine := len(u.operands) > 0 && !u.has("--all")
-	for i, w := range u.operands {
-		kinds, _, typed := strings.Cut(strings.ToLower(w.Text), "/") // pod/web, or pods,jobs web
-		if i > 0 && !typed {
-			continue
-		}
-		for kind := range strings.SplitSeq(kinds, ",") {
-			kind, _, _ = strings.Cut(kind, ".")
-			routine = routine && plain.Listed(routineKinds, kind)
-		}
-	}
-	if !routine {
-		u.operands = append(u.operands, u.all("-f -k --filename --kustomize")...)
-		u.add(Effect{Kind: DropCloud, What: "the cluster's"})
-		named(u)
-	}
-}
-
-func dropAWS(u *use) {
-	_, thing, _ := strings.Cut(u.verb[1].Text, "-")
-	u.add(Effect{Kind: DropCloud, What: "the AWS " + u.verb[0].Text + " " + cmp.Or(thing, "resource")})
-}
-
-// dropResource serves the CLIs whose verb ends a path of nouns: sql instances delete db.
+// dropResource serves the CLIs whose verb ends a path of nouns, some of which
+// read as verbs: `az search service delete`.
 func dropResource(u *use) {
 	nouns := shell.Texts(u.verb[:len(u.verb)-1])
-	if slices.ContainsFunc(nouns, func(noun string) bool {
-		return plain.Listed("help list describe show get read create deploy logs ssh key tag context", noun)
-	}) {
-		u.add(Effect{Kind: Opaque}) // the word is a name or a topic, or little is at stake
+	object := intent.Split(strings.Join(nouns, " "))
+	isName := slices.ContainsFunc(nouns, func(noun string) bool {
+		return plain.Listed("list describe show get read create ssh", noun)
+	})
+	isName = isName || slices.Index(nouns, "deploy") > 0
+	if isName || object.Last() == "tag" || object.Last() == "tags" || object.Last() == "extension" {
+		u.add(Effect{Kind: Opaque})
 		return
 	}
-	u.operands = append(u.all("-n --name"), u.operands...)
-	u.add(Effect{Kind: DropCloud, What: "the " + Name(u.Args[0].Text) + " " + cmp.Or(strings.Join(nouns, " "), "resource")})
-	named(u)
+	what := "the " + Name(u.Args[0].Text) + " " + cmp.Or(strings.Join(nouns, " "), "resource")
+	u.add(Effect{Kind: DropCloud, What: withNames(what, append(u.all("-n --name"), u.operands...))})
 }
 
 // mirrorBucket reads a copy that deletes what its source lacks.
 func mirrorBucket(u *use) {
 	if to := u.operand(1); isRemote(to) || !to.Known() {
-		u.operands = u.from(1)
-		u.add(Effect{Kind: DropCloud, What: "what the source lacks in"})
-		named(u)
+		u.add(Effect{Kind: DropCloud, What: withNames("what the source lacks in", u.from(1))})
 	} else if u.operand(0).Text != "" {
 		u.operands[0].Text = strings.TrimSuffix(u.operands[0].Text, "/") + "/."
 		u.synchronise(Recursive, true)
@@ -153,31 +167,22 @@ func mirrorBucket(u *use) {
 
 func purge(u *use) {
 	if isRemote(u.operand(0)) {
-		u.add(Effect{Kind: DropCloud, What: "the objects in"})
-		named(u)
+		u.add(Effect{Kind: DropCloud, What: withNames("the objects in", u.operands)})
 	} else {
 		u.each(Delete, Recursive, u.operands)
 	}
 }
 
-// forgeAPI reads a raw request to GitHub or GitLab. Comments, labels and caches come and go.
-func forgeAPI(u *use) {
-	route := u.operand(0)
-	_, rest, _ := strings.Cut("/"+strings.Replace(route.Text, "projects/", "repos/-/", 1), "/repos/")
-	parts := strings.SplitN(strings.TrimSuffix(rest, "/"), "/", 3)
-	_, branch, isBranch := strings.Cut(rest, "/git/refs/heads/")
-	switch method := strings.ToUpper(u.text("-X --method")); {
-	case method == "PATCH" && isBranch && slices.Contains(shell.Texts(u.all("-f -F --field --raw-field")), "force=true"):
-		u.add(Effect{Kind: ForcePush})
-	case method != "DELETE":
-	case isBranch:
-		u.add(Effect{Kind: DropRemote, Path: shell.Word{Text: "origin"}, Words: []shell.Word{route.With(branch)}})
-	case len(parts) == 2 || rest == shell.Hole:
-		u.add(Effect{Kind: Unpublish, What: "the repository " + rest})
-	case len(parts) == 3 && strings.HasPrefix(parts[2], "releases/"):
-		u.add(Effect{Kind: Unpublish, What: "a release"})
-	case strings.Contains(route.Text, "/packages/"):
-		u.add(Effect{Kind: Unpublish, What: "a published package"})
+func pullEnv(u *use) {
+	u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
+	u.save(shell.Word{Text: cmp.Or(u.operand(0).Text, ".env.local")}, Generated)
+}
+
+// sendCommand reads the commands that AWS runs on instances: commands=["…"], or the same in JSON.
+func sendCommand(u *use) {
+	commands := strings.TrimPrefix(u.text("--parameters"), "commands=")
+	for _, f := range bodyFields(commands) {
+		u.exec(Effect{Flags: Remote, Words: shell.Words("sh", "-c", f.Value)})
 	}
 }
 

@@ -10,19 +10,29 @@ import (
 )
 
 var interpreters = []program{
-	{names: "sh bash zsh dash ksh ash mksh fish", rest: 1, values: "-o -O --rcfile --init-file", unless: "-n --version", does: sh},
-	{names: "python pypy py", rest: 1, values: "-c -m -W -X", unless: "-V --version", does: python},
-	{names: "deno", verb: "eval", rest: 1, does: denoEval},
-	{names: "deno bun", verb: "run", rest: 1, does: node},
-	{names: "bun", needs: "-e -p --eval --print", rest: 1, values: "-e -p --eval --print", does: node},
+	{
+		names: "sh bash zsh dash ksh ash mksh fish", rest: 1, values: "-o -O --rcfile --init-file",
+		unless: "-n --version", does: sh, example: "bash -c 'rm a'",
+	},
+	{
+		names: "python pypy py", rest: 1, values: "-c -m -W -X", unless: "-V --version", does: python,
+		example: "python3 -m rimraf a",
+	},
+	{names: "deno", verb: "eval", rest: 1, does: denoEval, example: "deno eval 'Deno.remove(1)'"},
+	{names: "deno bun", verb: "run", rest: 1, does: node, example: "deno run a.ts"},
+	{
+		names: "bun", needs: "-e -p --eval --print", rest: 1, values: "-e -p --eval --print", does: node,
+		example: "bun -e 1",
+	},
 	{
 		names: "node nodejs tsx ts-node", rest: 1, values: "-e -p -pe -r --eval --print --require --import --input-type --env-file",
 		unless: "-c -v --check --version", does: node,
+		example: "node -e 1",
 	},
-	{names: "ruby", rest: 1, values: "-e -r -I", unless: "-c --version", does: ruby},
-	{names: "perl", rest: 1, values: "-e -E -M -I", unless: "-c -v", does: perl},
-	{names: "php", rest: 1, values: "-r -d -S -t", unless: "-l -v", does: php},
-	{names: "lua rscript osascript", rest: 1, values: "-e", does: foreign},
+	{names: "ruby", rest: 1, values: "-e -r -I", unless: "-c --version", does: ruby, example: "ruby -e 1"},
+	{names: "perl", rest: 1, values: "-e -E -M -I", unless: "-c -v", does: perl, example: "perl -pi -e s/x/y/ a"},
+	{names: "php", rest: 1, values: "-r -d -S -t", unless: "-l -v", does: php, example: "php artisan db:wipe"},
+	{names: "lua rscript", rest: 1, values: "-e", does: foreign, example: "lua a.lua"},
 }
 
 // Interpreter returns the language of a script from its first line.
@@ -127,6 +137,7 @@ func (u *use) lineEditor(lang Lang) {
 	}
 }
 
-func php(u *use) { u.interpret(Foreign, "-r") }
+// php is read as Perl, whose calls, strings and variables are near enough.
+func php(u *use) { u.interpret(Perl, "-r") }
 
 func foreign(u *use) { u.interpret(Foreign, "-e") }

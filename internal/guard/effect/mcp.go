@@ -1,9 +1,11 @@
 package effect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -17,97 +19,160 @@ const (
 	// remoteWords name the services whose paths are not this machine's.
 	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion confluence aws gcs azure vault http api ssh docker kubernetes"
 	remoteKeys  = "owner repo repository bucket host url method"
+	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
+	canvasWords = "playwright puppeteer browser chrome devtools selenium figma blender unity excalidraw serena ide jetbrains"
 	pathKeys    = "path paths file files filename filenames filepath dir directory folder uri source src from destination dest dst target to"
 )
-
-// phrase is the words of a name.
-type phrase []string
-
-func (p phrase) has(words string) bool {
-	return slices.ContainsFunc(p, func(word string) bool { return plain.Listed(words, word) })
-}
 
 func ofMCP(call tool.Call) []Effect {
 	serverName, toolName, ok := strings.Cut(strings.TrimPrefix(call.Name, "mcp__"), "__")
 	if !ok {
 		toolName = serverName
 	}
-	server, verb := phrase(nameParts(serverName)), phrase(nameParts(toolName))
+	t := mcpTool{server: intent.Split(serverName), name: intent.Split(toolName), args: call.Args}
 	var u use
-	u.mcpCode(server, verb, call.Args)
-	remote := server.has(remoteWords) || slices.ContainsFunc(call.Args, func(a tool.Arg) bool { return plain.Listed(remoteKeys, a.Key) })
-	if !remote || verb.has("upload attach") {
-		u.mcpFiles(verb, call.Args)
+	u.mcpCode(t)
+	remote := t.server.Has(remoteWords) || t.value(remoteKeys) != ""
+	if !remote || t.name.Has("upload attach") {
+		u.mcpFiles(t.name, call.Args)
+	}
+	// A tool whose code or files are known is judged by those.
+	if !slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind != Opaque }) {
+		u.mcpAct(t, serverName)
 	}
 	return u.effects
 }
 
-// mcpCode finds the statements and the commands that a tool would run.
-func (u *use) mcpCode(server, verb phrase, args []tool.Arg) {
-	if verb.has("search docs explain analyze lint format validate parse generate list describe save") {
+// mcpTool is one call of an MCP tool.
+type mcpTool struct {
+	server, name intent.Phrase
+	args         []tool.Arg
+}
+
+// value returns the first argument under one of the keys.
+func (t mcpTool) value(keys string) string {
+	for _, a := range t.args {
+		if plain.Listed(keys, a.Key) {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// mcpAct reads the verb and its object, in the tool's name or in an argument
+// that chooses among the tool's actions.
+func (u *use) mcpAct(t mcpTool, server string) {
+	if t.value("dry_run dryRun dryrun preview") == "true" {
 		return
 	}
-	all := slices.Concat(server, verb)
-	database, runs := all.has(databaseWords), verb.has("query execute exec run")
-	lang := Postgres
+	if url := t.value("url uri endpoint path"); url != "" && t.value("method") != "" {
+		fields := append(slices.Clip(t.args), bodyFields(t.value("body data"))...)
+		fields = slices.DeleteFunc(fields, func(a tool.Arg) bool { return a.Key == "method" })
+		if strings.HasPrefix(url, "/") {
+			url = server + url
+		}
+		u.request(request{method: strings.ToUpper(t.value("method")), url: url, fields: fields})
+		return
+	}
+	act := intent.Read(t.name, intent.Split(t.value("action operation op method command")))
+	act.Confirmed = t.value("confirm force permanent") == "true"
+	if kind := intent.Split(t.value("resourceType resource_type resource kind type")); len(kind) > 0 && !act.Object.Known() {
+		act.Object = kind
+	}
+	inRepository := t.value("repo repository") != "" && act.Object.Has("file files branch")
 	switch {
-	case all.has("mysql mariadb planetscale"):
-		lang = MySQL
-	case all.has("mongo mongodb"):
-		lang = Mongo
-	case all.has("redis"):
-		lang = Redis
-	}
-	if database && (verb.has("drop truncate flushall flushdb") || verb.has("delete reset") && verb.has("table database collection project")) && !verb.has("index view") {
-		u.add(Effect{Kind: DropData, What: "data in a database"})
-	}
-	for _, a := range args {
-		key, code := phrase(nameParts(a.Key)), shell.Word{Text: a.Value}
-		switch {
-		case code.Text == "":
-		case key.has("sql"), key.has("query queries statement statements") && (database || runs && len(verb) <= 2), key.has("command") && database:
-			u.add(Effect{Kind: Script, Lang: lang, Code: code})
-		case plain.Listed("command cmd", a.Key) && all.has("shell bash terminal process command commander"):
-			u.add(Effect{Kind: Script, Flags: when(server.has(remoteWords), Remote), Lang: Shell, Code: code})
+	case t.server.Has(canvasWords) || inRepository && !t.server.Has(databaseWords): // these keep a history
+	case act.Destroys():
+		u.add(Effect{Kind: DropCloud, What: "the " + server + " " + cmp.Or(act.Object.String(), "resource")})
+	case act.Reveals():
+		u.add(Effect{Kind: Reveal, What: "a credential of " + server})
+	case act.Object.Has("repo repository") && t.value("private visibility") != "" && act.Verb != "create":
+		u.add(Effect{Kind: Expose})
+	default:
+		query := t.value("query mutation document")
+		if !isStatement(query) {
+			u.commandsIn([]tool.Arg{{Value: query}}, server)
 		}
 	}
 }
 
+// mcpCode finds the statements and the commands that a tool would run.
+func (u *use) mcpCode(t mcpTool) {
+	if t.name.Has("search docs explain analyze lint format validate parse generate list describe save") {
+		return
+	}
+	all := slices.Concat(t.server, t.name)
+	database := all.Has(databaseWords)
+	lang := Postgres
+	switch {
+	case all.Has("mysql mariadb planetscale"):
+		lang = MySQL
+	case all.Has("mongo mongodb"):
+		lang = Mongo
+	case all.Has("redis"):
+		lang = Redis
+	}
+	if database && t.dropsData() {
+		u.add(Effect{Kind: DropData, What: "data in a database"})
+	}
+	queries := database || t.name.Has("query execute exec run") && len(t.name) <= 2
+	runs := all.Has("shell bash terminal process command commander cli exec ssh call")
+	for _, a := range t.args {
+		key := intent.Split(a.Key)
+		code := shell.Word{Text: a.Value}
+		switch {
+		case code.Text == "" || len(mutations(code.Text)) > 0:
+		case key.Has("sql cypher"), queries && key.Has("query queries statement statements"), database && key.Has("command"):
+			u.add(Effect{Kind: Script, Lang: lang, Code: code})
+		case runs && plain.Listed("command cmd cli_command", a.Key):
+			u.add(Effect{Kind: Script, Flags: when(t.server.Has(remoteWords), Remote), Lang: Shell, Code: code})
+		}
+	}
+}
+
+// dropsData reads the name of a database's tool. An index or a view holds no data of its own.
+func (t mcpTool) dropsData() bool {
+	if t.name.Has("index view") {
+		return false
+	}
+	return t.name.Has("drop truncate") || t.name.Has("delete reset flush") && t.name.Has("all db table database collection project")
+}
+
 // mcpFiles finds what a tool would do to the paths among its arguments.
-func (u *use) mcpFiles(verb phrase, args []tool.Arg) {
+func (u *use) mcpFiles(verb intent.Phrase, args []tool.Arg) {
 	var paths, targets []shell.Word
-	moves := verb.has("move rename copy mv cp")
+	moves := verb.Has("move rename copy mv cp")
 	for _, a := range args {
-		key := phrase(nameParts(a.Key))
+		key := intent.Split(a.Key)
 		name := shell.Word{Text: strings.TrimPrefix(a.Value, "file://")}
 		switch {
-		case len(key) == 0 || !key[len(key)-1:].has(pathKeys) || key.has("name project repo working root"):
+		case len(key) == 0 || !key[len(key)-1:].Has(pathKeys) || key.Has("name project repo working root"):
 		case name.Text == "" || strings.Contains(name.Text, "://") || strings.Contains(name.Text, "\n"):
-		case moves && key.has("destination dest dst target to new"):
+		case moves && key.Has("destination dest dst target to new"):
 			targets = append(targets, name)
-		case moves || len(key) > 1 || !key.has("source src from target to"):
+		case moves || len(key) > 1 || !key.Has("source src from target to"):
 			paths = append(paths, name)
 		}
 	}
 	switch {
-	case len(paths) == 0, verb.has("list tree info stat stats metadata exists search find size overview diagnostics"):
+	case len(paths) == 0, verb.Has("list tree info stat stats metadata exists search find size overview diagnostics"):
 	case moves && len(targets) == 1:
 		kind := Move
-		if verb.has("copy cp") {
+		if verb.Has("copy cp") {
 			kind = Copy
 		}
 		for _, from := range paths {
 			u.add(Effect{Kind: kind, Flags: Recursive, Path: from, To: targets[0]})
 		}
-	case verb.has("delete remove rm unlink trash") && (len(verb) == 1 || verb.has("file files directory dir folder path paths")) && !verb.has("from in lines"):
+	case verb.Has("delete remove rm unlink trash") && (len(verb) == 1 || verb.Has("file files directory dir folder path paths")) && !verb.Has("from in lines"):
 		u.each(Delete, Recursive, paths)
-	case verb.has("create make mkdir") && verb.has("directory dir folder mkdir"):
+	case verb.Has("create make mkdir") && verb.Has("directory dir folder mkdir"):
 		u.each(Mkdir, 0, paths)
-	case verb.has("write create edit update append replace insert patch save put modify delete remove"):
+	case verb.Has("write create edit update append replace insert patch save put modify delete remove"):
 		u.each(Edit, 0, paths)
-	case verb.has("upload attach send"):
+	case verb.Has("upload attach send"):
 		u.send(paths, Effect{})
-	case verb.has("read view cat head tail") || verb.has("get open show") && verb.has("file files text content contents"):
+	case verb.Has("read view cat head tail") || verb.Has("get open show") && verb.Has("file files text content contents"):
 		u.each(Show, 0, paths)
 	default:
 		u.add(Effect{Kind: Opaque})

@@ -3,36 +3,76 @@ package effect
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
 	curlData   = "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --json --form"
 	curlValues = curlData + " -T -o -H -X -u -A -b -c -e -E -m -w -x -K -r -D --upload-file --output --output-dir --header --request " +
 		"--user --cert --key --cacert --max-time --write-out --proto --retry --url --connect-timeout"
-	ghValues = "-R -X -H -f -F -d -t -b -q --repo --method --header --field --raw-field --input --desc --title --body --body-file --jq"
 )
 
 var networkPrograms = []program{
-	{names: "curl", values: curlValues, does: curl},
-	{names: "wget", values: "-O -P -o -U -T -t --output-document --directory-prefix --header --post-file --body-file --post-data", does: wget},
-	{names: "http https xh", values: "-o -a --output --auth", does: httpie},
-	{names: "nc ncat netcat socat telnet", does: socket},
-	{names: "mail mailx sendmail mutt", values: "-s -a -A", does: mail},
-	{names: "scp", values: "-i -P -o -F -J -l -c -S", does: scp},
+	{names: "curl curlie", values: curlValues, does: curl, example: "curl -d @a.json -o out https://example.com"},
+	{
+		names: "wget",
+		values: "-O -P -o -U -T -t --output-document --directory-prefix --header --post-file --body-file " +
+			"--post-data --body-data --method",
+		does: wget, example: "wget https://example.com/a.sh",
+	},
+	{
+		names: "http https xh xhs", values: "-o -a -A --output --auth --auth-type --session", unless: "--offline",
+		does: httpie, example: "http DELETE example.com/users/7",
+	},
+	{
+		names: "grpcurl", whole: true, values: "-d -H -proto -import-path -protoset -cacert -cert -key", does: grpcurl,
+		example: "grpcurl example.com:443 shop.Orders/DeleteOrder",
+	},
+	{names: "nc ncat netcat socat telnet", does: socket, example: "nc example.com 80"},
+	{names: "mail mailx sendmail mutt", values: "-s -a -A", does: mail, example: "mail -A a.txt dev@example.com"},
+	{names: "scp", values: "-i -P -o -F -J -l -c -S", does: scp, example: "scp a host:"},
 	{
 		names: "rsync", values: "-e -f --rsh --exclude --include --filter --exclude-from --files-from --backup-dir",
-		unless: "-n --dry-run --list-only", does: rsync,
+		unless: "-n --dry-run --list-only", does: rsync, example: "rsync -a --delete dist/ site",
 	},
-	{names: "gh", verb: "gist create|new", values: ghValues, does: upload},
-	{names: "gh", verb: "release upload|create *", values: ghValues, does: uploadFiles},
-	{names: "gh", verb: "issue|pr create|comment|edit", values: ghValues, does: postBody},
-	{names: "aws", verb: "s3 cp|mv", values: "--profile --region --exclude", unless: "--dryrun", does: scp},
-	{names: "gsutil", verb: "cp|mv", does: scp},
-	{names: "gcloud", verb: "storage cp|mv", does: scp},
-	{names: "rclone", verb: "copy|copyto", unless: "-n --dry-run", does: scp},
+	{
+		names: "aws", verb: "s3 cp|mv", values: awsValues, unless: "--dryrun", does: scp,
+		example: "aws s3 cp a s3://site",
+	},
+	{names: "gsutil", verb: "cp|mv", does: scp, example: "gsutil cp a gs://site"},
+	{names: "gcloud", verb: "storage cp|mv", does: scp, example: "gcloud storage cp a gs://site"},
+	{names: "rclone", verb: "copy|copyto", unless: "-n --dry-run", does: scp, example: "rclone copy a remote:site"},
+}
+
+// requests reads the request that a client makes of each of its operands.
+func (u *use) requests(method string, bodies []shell.Word) {
+	r := request{method: "GET"}
+	for _, body := range bodies {
+		if body.Text == "@-" && !u.Stdin.Secret {
+			body = u.Stdin.Read(shell.Quick)
+		}
+		r.method = "POST"
+		r.fields = append(r.fields, bodyFields(body.Text)...)
+	}
+	if u.has("-G --get") {
+		r.method = "GET"
+	}
+	r.method = cmp.Or(strings.ToUpper(method), r.method)
+	urls := append(u.all("--url"), u.operands...)
+	// Where one operand is plainly a URL, the others are the values of options that the row lacks.
+	plainly := func(w shell.Word) bool { return strings.Contains(w.Text, "://") || isLoopback(w.Text) }
+	some := slices.ContainsFunc(urls, plainly)
+	for _, url := range urls {
+		if plainly(url) || !some {
+			r.url = url.Text
+			u.request(r)
+		}
+	}
 }
 
 // send uploads files.
@@ -70,6 +110,9 @@ func (u *use) remoteName(dir string) shell.Word {
 
 func curl(u *use) {
 	data := u.all(curlData)
+	if !u.has("--unix-socket") {
+		u.requests(u.text("-X --request"), data)
+	}
 	u.send(append(attached(data), u.all("-T --upload-file")...), Effect{})
 	u.sendText(append(data, u.operands...))
 	for _, url := range u.operands {
@@ -93,6 +136,7 @@ func curl(u *use) {
 }
 
 func wget(u *use) {
+	u.requests(u.text("--method"), u.all("--post-data --body-data"))
 	u.send(u.all("--post-file --body-file"), Effect{})
 	u.sendText(append(u.all("--post-data"), u.operands...))
 	if u.add(Effect{Kind: Fetch}); u.has("-O --output-document") {
@@ -102,7 +146,37 @@ func wget(u *use) {
 	}
 }
 
+func grpcurl(u *use) {
+	if len(u.operands) == 2 {
+		u.request(request{method: "POST", url: u.operands[0].Text + "/" + u.operands[1].Text})
+	}
+	u.add(Effect{Kind: Fetch})
+}
+
+// httpieRequest reads METHOD URL name=value, in which the method may be left out.
+func httpieRequest(words []string) request {
+	r := request{method: "GET"}
+	if len(words) > 1 && plain.Listed("GET HEAD POST PUT PATCH DELETE", strings.ToUpper(words[0])) {
+		r.method = strings.ToUpper(words[0])
+		words = words[1:]
+	} else if len(words) > 1 {
+		r.method = "POST"
+	}
+	r.url = words[0]
+	if strings.HasPrefix(r.url, ":") {
+		r.url = "localhost" + r.url
+	}
+	for _, item := range words[1:] {
+		key, value, _ := strings.Cut(item, "=")
+		r.fields = append(r.fields, tool.Arg{Key: strings.TrimSuffix(key, ":"), Value: value})
+	}
+	return r
+}
+
 func httpie(u *use) {
+	if len(u.operands) > 0 {
+		u.request(httpieRequest(shell.Texts(u.operands)))
+	}
 	u.send(append(attached(u.operands), stdin), Effect{})
 	u.add(Effect{Kind: Fetch})
 	u.outputTo("-o --output")

@@ -17,7 +17,11 @@ type option struct {
 
 // parse sorts a call's arguments into options and operands, as p describes them.
 func (u *use) parse(p *program) {
-	u.row, u.options, u.operands, u.dashes = p, u.options[:0], nil, -1
+	u.row = p
+	u.options = u.options[:0]
+	u.doubts = u.doubts[:0]
+	u.operands = nil
+	u.dashes = -1
 	verbatim := p.rest
 	if p.rest > 0 && p.verb != "" {
 		verbatim += strings.Count(p.verb, " ") + 1
@@ -25,7 +29,8 @@ func (u *use) parse(p *program) {
 	for args := u.Args[1:]; len(args) > 0; {
 		switch arg := args[0]; {
 		case arg.Text == "--":
-			u.dashes, u.operands = len(u.operands), append(u.operands, args[1:]...)
+			u.dashes = len(u.operands)
+			u.operands = append(u.operands, args[1:]...)
 			return
 		case len(arg.Text) > 1 && arg.Text[0] == '-':
 			args = u.parseOption(arg, args[1:])
@@ -33,7 +38,8 @@ func (u *use) parse(p *program) {
 			u.operands = append(u.operands, args...)
 			return
 		default:
-			u.operands, args = append(u.operands, arg), args[1:]
+			u.operands = append(u.operands, arg)
+			args = args[1:]
 		}
 	}
 }
@@ -41,27 +47,43 @@ func (u *use) parse(p *program) {
 // parseOption reads one word of options and returns the arguments that remain.
 func (u *use) parseOption(arg shell.Word, args []shell.Word) []shell.Word {
 	name, attached, found := strings.Cut(arg.Text, "=")
-	exact := plain.Listed(u.row.values, name)
-	if !u.row.whole && arg.Text[1] != '-' && (!exact || len(name) == 2) {
-		for i := 1; ; i++ {
-			name, attached = "-"+arg.Text[i:i+1], arg.Text[i+1:]
-			if found = attached != ""; !found || plain.Listed(u.row.values, name) {
-				break
-			}
-			if i < 8 || !strings.Contains(arg.Text[1:i], name[1:]) { // -uuu counts, but only so far
-				u.options = append(u.options, option{name: name})
-			}
-		}
+	exact := u.takesValue(name)
+	bundled := !u.row.whole && arg.Text[1] != '-'
+	if bundled && (!exact || len(name) == 2) {
+		name, attached = u.unbundle(arg.Text)
+		found = attached != ""
 	}
 	o := option{name: name, exact: exact}
 	switch {
 	case found:
 		o.value = arg.With(attached)
-	case len(args) > 0 && plain.Listed(u.row.values, name):
-		o.value, args = args[0], args[1:]
+	case len(args) > 0 && u.takesValue(name):
+		o.value = args[0]
+		args = args[1:]
+	default:
+		u.noteDoubt(name, args)
 	}
 	u.options = append(u.options, o)
 	return args
+}
+
+// unbundle adds the options of -abc up to the last, or the first that takes a
+// value, and returns that one with what follows it.
+func (u *use) unbundle(bundle string) (name, attached string) {
+	for i := 1; ; i++ {
+		name = "-" + bundle[i:i+1]
+		attached = bundle[i+1:]
+		if attached == "" || u.takesValue(name) {
+			return name, attached
+		}
+		if i < 8 || !strings.Contains(bundle[1:i], name[1:]) { // -uuu counts, but only so far
+			u.options = append(u.options, option{name: name})
+		}
+	}
+}
+
+func (u *use) takesValue(name string) bool {
+	return plain.Listed(u.row.values, name) || plain.Listed(u.valued, name)
 }
 
 // is reports whether o is one of the names, or abbreviates a long one.

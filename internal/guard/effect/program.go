@@ -2,6 +2,7 @@ package effect
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -25,27 +26,64 @@ type program struct {
 	is   Kind       // what it does as a whole
 	what string     // what that destroys or reveals
 	does func(*use) // anything else
+
+	example string // a command that this row reads; the tests hold it to that
 }
 
 // tables are searched in order, and the first row that fits a call applies.
 var tables = [...][]program{
-	filePrograms, textPrograms, gitPrograms, interpreters, networkPrograms, credentialPrograms,
-	databasePrograms, infrastructurePrograms, windowsPrograms, wrappers, inertPrograms,
+	filePrograms, textPrograms, gitPrograms, interpreters, networkPrograms, forgePrograms, credentialPrograms,
+	databasePrograms, frameworkPrograms, containerPrograms, infrastructurePrograms, processPrograms, diskPrograms,
+	macPrograms, windowsPrograms, jujutsuPrograms, wrappers, harmlessPrograms,
 }
 
 // Of returns the effects of a call.
 func Of(call shell.Call) []Effect {
-	u := use{Call: call}
-	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
-		u.add(Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
-	}
+	u := use{Call: call, tables: tables[:]}
 	name := Name(call.Args[0].Text)
-	for _, table := range tables {
+	u.readProgram(name)
+	effects := append(u.effects, u.otherReadings(name)...)
+	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
+		return slices.Insert(effects, 0, Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
+	}
+	return effects
+}
+
+// readProgram reads the call by the first row that fits, or else by its words.
+func (u *use) readProgram(name string) {
+	for _, table := range u.tables {
 		if u.read(table, name) {
-			return u.effects
+			return
 		}
 	}
-	return append(u.effects, Effect{Kind: Opaque})
+	if ungnu, ok := strings.CutPrefix(name, "g"); ok && plain.Listed(gnuTools, ungnu) {
+		u.readProgram(ungnu)
+		return
+	}
+	u.row = &noRow
+	unlisted(u)
+}
+
+// gnuTools are installed on macOS and the BSDs with a g before their names.
+const gnuTools = "rm cp mv ln install mkdir mktemp touch tee truncate dd shred unlink chmod chown chgrp find ls " +
+	"tar sed grep cat head tail sort cut tr base64 xargs env timeout time nice nohup stdbuf realpath readlink"
+
+var noRow program
+
+// harmless reports whether the last table alone names a program. Such names are
+// many and short, and nothing is missed if one is taken for a subcommand.
+func (u *use) harmless(name string) bool { return !namedIn(u.tables[:len(u.tables)-1], name) }
+
+// listed reports whether any row names a program.
+func (u *use) listed(name string) bool { return namedIn(u.tables, name) }
+
+func namedIn(tables [][]program, name string) bool {
+	for _, table := range tables {
+		if slices.ContainsFunc(table, func(p program) bool { return plain.Listed(p.names, name) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // read applies the first row of a table that fits, if one does.
@@ -78,16 +116,22 @@ func Name(command string) string {
 // use is a call being read by a row.
 type use struct {
 	shell.Call
+	tables   [][]program // handed in, since Go refuses tables whose rows refer to them
 	row      *program
 	options  []option
 	verb     []shell.Word
 	operands []shell.Word // after the verb
 	dashes   int          // how many operands precede "--", or -1 without one
 	effects  []Effect
+
+	valued     string  // the options that take a value in this reading, beside the row's
+	doubts     []doubt // the options that might
+	positional bool    // some row of the program goes by the place of an operand
 }
 
 func (u *use) fits(p *program) bool {
 	u.parse(p)
+	u.positional = u.positional || p.verb != "" || p.rest > 0
 	n, ok := matchVerb(p.verb, u.operands)
 	if !ok || p.needs != "" && !u.has(p.needs) {
 		return false
@@ -129,12 +173,38 @@ func (u *use) apply(p *program) {
 	if p.each != None {
 		u.each(p.each, 0, u.operands)
 	}
-	if p.is != None {
+	if p.is == Reveal {
+		u.reveal(p.what)
+	} else if p.is != None {
 		u.add(Effect{Kind: p.is, What: p.what})
 	}
 	if p.does != nil {
 		p.does(u)
 	}
+	if slices.ContainsFunc(u.effects, Effect.grave) {
+		u.excuse()
+	}
+}
+
+// grave reports whether e is stopped whatever the project holds.
+func (e Effect) grave() bool {
+	switch e.Kind {
+	case DropData, ResetData, DropVolume, DropCloud, Unpublish, DropContainers, KillAll, Expose, Override, DropCron,
+		Format, Reveal, Govern, Undo:
+		return true
+	}
+	return false
+}
+
+// excuse takes back what help and dry runs do not do, and what is done only to
+// a stand-in for a cloud on this machine. No row needs to list those options.
+func (u *use) excuse() {
+	l := readLine(u.Args)
+	rehearses := l.rehearses()
+	loopback := isLoopback(l.value("endpoint-url endpoint"))
+	u.effects = slices.DeleteFunc(u.effects, func(e Effect) bool {
+		return rehearses && e.grave() || loopback && e.Kind == DropCloud
+	})
 }
 
 func (u *use) add(effects ...Effect) { u.effects = append(u.effects, effects...) }

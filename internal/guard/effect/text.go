@@ -11,38 +11,42 @@ import (
 )
 
 var textPrograms = []program{
-	{names: "cat bat batcat less more tac strings", values: "-l --language", does: showLines},
-	{names: "head tail", values: "-n -c -s --lines --bytes", does: showLines},
-	{names: "sort", values: "-k -t -o -S -T --key --output", does: sortLines},
-	{names: "uniq", values: "-f -s -w", does: uniq},
-	{names: "shuf", values: "-n -i -o --output", does: sortLines},
-	{names: "cmp", needs: "-l -b --verbose --print-bytes", does: showChanged},
-	{names: "grep egrep fgrep ggrep zgrep", values: grepValues, does: grep},
-	{names: "rg ag ack", values: rgValues, does: ripgrep},
-	{names: "sed gsed", values: "-e -f -l --expression --file", does: sed},
-	{names: "awk gawk mawk nawk", values: "-F -v -f -i --field-separator --file", does: awk},
-	{names: "cut", values: "-d -f -c -b --delimiter --fields --characters", does: cut},
-	{names: "tr", does: tr},
-	{names: "jq yq gojq", values: "-f --indent --from-file", does: jq},
-	{names: "base64 base32 basenc xxd", values: "-w -c -l -s -o --wrap", does: encode},
-	{names: "rev", does: reverse},
-	{names: "diff comm sdiff colordiff", values: "-U -x -I --exclude", unless: "-q -s --brief --quiet --silent", does: diff},
-	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress},
-	{names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat pv json.tool", does: showChanged},
-	{names: "printenv", does: printenv},
-	{names: "echo printf", rest: 1, does: builtin},
-	{names: "which", does: which},
-}
-
-// inertPrograms change nothing and show no file's content.
-var inertPrograms = []program{
-	{names: "wc stat file du df tree whereis type whoami id hostname uname date uptime sleep seq yes expr bc ps pgrep kill " +
-		"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp shellcheck man " +
-		"test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig nslookup ping"},
-	{names: "go", verb: "version|env|list|doc|vet"},
-	{names: "gh", verb: "pr|issue|run|repo|release|workflow view|list|diff|checks|status"},
-	{names: "docker podman", verb: "ps|logs|images|inspect"},
-	{names: "kubectl", verb: "get|describe|logs"},
+	{names: "cat bat batcat less more tac strings", values: "-l --language", does: showLines, example: "cat a"},
+	{names: "head tail", values: "-n -c -s --lines --bytes", does: showLines, example: "head -n 5 a"},
+	{names: "sort", values: "-k -t -o -S -T --key --output", does: sortLines, example: "sort -o b a"},
+	{names: "uniq", values: "-f -s -w", does: uniq, example: "uniq a b"},
+	{names: "shuf", values: "-n -i -o --output", does: sortLines, example: "shuf a"},
+	{names: "cmp", needs: "-l -b --verbose --print-bytes", does: showChanged, example: "cmp -l a b"},
+	{names: "grep egrep fgrep zgrep", values: grepValues, does: grep, example: "grep -r word a"},
+	{names: "rg ag ack", values: rgValues, does: ripgrep, example: "rg word"},
+	{names: "sed", values: "-e -f -l --expression --file", does: sed, example: "sed -i s/x/y/ a"},
+	{
+		names: "awk gawk mawk nawk", values: "-F -v -f -i --field-separator --file", does: awk,
+		example: "awk '{print $1}' a",
+	},
+	{names: "cut", values: "-d -f -c -b --delimiter --fields --characters", does: cut, example: "cut -d= -f1 a"},
+	{names: "tr", does: tr, example: "tr x y"},
+	{
+		names: "yq", verb: "e|eval|ea|eval-all", values: "-p -o -I --input-format --output-format", does: jq,
+		example: "yq e .key a",
+	},
+	{names: "yq", values: "-p -o -I --input-format --output-format", does: jq, example: "yq -i .key=1 a"},
+	{names: "jq gojq jaq", values: "-f --indent --from-file", does: jq, example: "jq .name a"},
+	{names: "base64 base32 basenc xxd", values: "-w -c -l -s -o --wrap", does: encode, example: "base64 -d a"},
+	{names: "rev", does: reverse, example: "rev a"},
+	{
+		names: "diff comm sdiff colordiff", values: "-U -x -I --exclude", unless: "-q -s --brief --quiet --silent",
+		does: diff, example: "diff a b",
+	},
+	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress, example: "gzip a"},
+	{
+		names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat " +
+			"pv json.tool",
+		does: showChanged, example: "od a",
+	},
+	{names: "printenv", does: printenv, example: "printenv API_TOKEN"},
+	{names: "echo printf", rest: 1, does: builtin, example: "printf %s word"},
+	{names: "which", does: which, example: "which node"},
 }
 
 // garble is the filter of a program whose output is not worked out.
@@ -92,6 +96,9 @@ func printenv(u *use) {
 	}
 	for _, name := range u.operands {
 		w := u.Env.Get(name.Text)
+		if !w.Known() && !w.Secret && credentialVariable(name.Text) {
+			u.add(Effect{Kind: Reveal, What: "the variable " + name.Text})
+		}
 		u.print(w, w.Text)
 	}
 }
@@ -158,9 +165,7 @@ func jq(u *use) {
 		u.each(Edit, 0, files)
 		return
 	}
-	query := strings.TrimSpace(u.operand(0).Text)
-	names := strings.HasSuffix(query, "keys") || strings.HasSuffix(query, "keys[]") || strings.HasSuffix(query, "length") || query == "empty"
-	u.show(files, Effect{Flags: when(names, Names), Filter: garble})
+	u.show(files, Effect{Flags: when(selectsPublic(u.operand(0).Text), Names), Filter: garble})
 }
 
 func encode(u *use) {

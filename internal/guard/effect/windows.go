@@ -13,16 +13,23 @@ import (
 
 // windowsPrograms are Windows' own, and the cmdlets that have no POSIX twin.
 var windowsPrograms = []program{
-	{names: "pwsh powershell", rest: 1, does: pwsh},
-	{names: "cmd", rest: 1, does: cmd},
-	{names: "format", verb: `** ?:|?:/|?:\\`, does: formatDrive},
-	{names: "diskpart", does: diskpart},
-	{names: "format-volume clear-disk remove-partition", whole: true, does: formatAnyDisk},
-	{names: "robocopy", does: robocopy},
-	{names: "vssadmin wbadmin", verb: "delete", is: DropVolume, what: "the machine's restore points"},
-	{names: "remove-azresourcegroup remove-azresource remove-azvm remove-azsqldatabase remove-azstorageaccount remove-azkeyvault remove-azakscluster " +
-		"remove-s3bucket remove-ec2instance remove-rdsdbinstance remove-cfnstack", whole: true, is: DropCloud, what: "the cloud resource", does: named},
-	{names: "invoke-sqlcmd", whole: true, values: "-Query -query -InputFile -inputfile", does: invokeSQL},
+	{names: "pwsh powershell", rest: 1, does: pwsh, example: "pwsh -Command ri a"},
+	{names: "cmd", rest: 1, does: cmd, example: "cmd /c del a"},
+	{names: "format", verb: `** ?:|?:/|?:\\`, does: formatDrive, example: "format D:"},
+	{names: "diskpart", does: diskpart, example: "diskpart /s a.txt"},
+	{
+		names: "format-volume clear-disk remove-partition", whole: true, does: formatAnyDisk,
+		example: "Clear-Disk -Number 1",
+	},
+	{names: "robocopy", does: robocopy, example: "robocopy a b /MIR"},
+	{
+		names: "vssadmin wbadmin", verb: "delete", is: DropVolume, what: "the machine's restore points",
+		example: "vssadmin delete shadows",
+	},
+	{
+		names: "invoke-sqlcmd", whole: true, values: "-Query -query -InputFile -inputfile", does: invokeSQL,
+		example: "Invoke-Sqlcmd -Query 'DROP TABLE t'",
+	},
 }
 
 func pwsh(u *use) {
@@ -76,15 +83,15 @@ func decodeUTF16(w shell.Word) shell.Word {
 	return w.With(string(utf16.Decode(units)))
 }
 
-// isSwitch reports whether w is one of the names after a slash, which Git Bash doubles.
-func isSwitch(names string) func(shell.Word) bool {
+// isSlashed reports whether w is one of the names after a slash, which Git Bash doubles.
+func isSlashed(names string) func(shell.Word) bool {
 	return func(w shell.Word) bool {
 		return strings.HasPrefix(w.Text, "/") && plain.Listed(names, strings.ToLower(strings.TrimLeft(w.Text, "/")))
 	}
 }
 
 func cmd(u *use) {
-	i := slices.IndexFunc(u.Args, isSwitch("c k r"))
+	i := slices.IndexFunc(u.Args, isSlashed("c k r"))
 	if i < 0 {
 		u.add(Effect{Kind: Script, Lang: Cmd, Path: stdin})
 		return
@@ -113,14 +120,14 @@ func formatDrive(u *use) {
 func diskpart(u *use) {
 	script := strings.ToLower(u.Stdin.Read(shell.Quick).Text)
 	erases := func(word string) bool { return plain.Listed("clean format delete", word) }
-	if slices.ContainsFunc(u.operands, isSwitch("s")) || slices.ContainsFunc(strings.Fields(script), erases) {
+	if slices.ContainsFunc(u.operands, isSlashed("s")) || slices.ContainsFunc(strings.Fields(script), erases) {
 		u.operands = shell.Words("selected")
 		formatAnyDisk(u)
 	}
 }
 
 func robocopy(u *use) {
-	has := func(names string) bool { return slices.ContainsFunc(u.operands, isSwitch(names)) }
+	has := func(names string) bool { return slices.ContainsFunc(u.operands, isSlashed(names)) }
 	if len(u.operands) < 2 || has("l ?") {
 		return
 	}

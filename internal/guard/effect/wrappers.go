@@ -11,72 +11,154 @@ import (
 )
 
 const (
-	dockerValues  = "-H -c -l --host --context --config --log-level "
-	composeValues = dockerValues + "-f -p --file --project-name --profile --env-file --project-directory --ansi --progress --parallel "
-	runValues     = "-e -u -w -v -p -m -h --env --env-file --user --workdir --volume --publish --name --network --entrypoint " +
-		"--mount --platform --index --label --memory --link --gpus --cpus --add-host --restart --shm-size --net --hostname --pull " +
-		"--cap-add --cap-drop --device --tmpfs --ulimit --security-opt --volumes-from --detach-keys --dns --ipc --pid --userns"
-	kubectlValues = "-n -c -s -v --as --request-timeout --namespace --container --context --kubeconfig --cluster --user --server --pod-running-timeout "
-	chdirValues   = "-C --dir --directory --cwd"
-	sshValues     = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
-	nodePMValues  = "-p -c -C -F --package --call --workspace --prefix --dir --filter --cwd"
-
-	// nodeTools are the programs that yarn, pnpm and bun run by their bare name.
-	nodeTools = "rimraf|shx|del-cli|prisma|knex|sequelize|sequelize-cli|typeorm|drizzle-kit|mikro-orm|supabase|cdk|cdktf|sst|" +
-		"serverless|sls|wrangler|vercel|firebase|dotenv|cross-env|tsx|node"
+	chdirValues  = "-C --dir --directory --cwd"
+	sshValues    = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+	nodePMValues = "-p -c -C -F --package --call --workspace --prefix --dir --filter --cwd"
 )
 
-// wrappers run another command.
+// wrappers run another command. One that no row lists is found by [use.wrapped];
+// a row adds where the command starts, in which folder, and on which machine.
 var wrappers = []program{
-	{names: "sudo doas run0 pkexec", rest: 1, values: "-u -g -D -p -C -h -R -T -U --user --group --chdir", unless: "-l -v", does: sudo},
-	{names: "env cross-env", rest: 1, values: "-u -C -S -P --unset --chdir --split-string", does: env},
-	{names: "nohup setsid exec chronic unbuffer busybox shx caffeinate eatmydata fakeroot noglob winpty", rest: 1, values: "-a -t", does: wrap},
-	{names: "arch xcrun corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit", rest: 1, whole: true, does: wrap},
-	{names: "unshare", rest: 1, does: wrap},
-	{names: "nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p", does: wrap},
-	{names: "gosu su-exec faketime", rest: 2, does: wrap},
-	{names: "command", rest: 1, unless: "-v -V", does: wrap},
-	{names: "nice ionice stdbuf", rest: 1, values: "-n -c -p -i -o -e --adjustment --class --output", does: wrap},
-	{names: "time gtime", rest: 1, values: "-o -f --format --output", does: wrap},
-	{names: "strace ltrace valgrind xvfb-run systemd-run", rest: 1, values: "-o -e -p -s -u", does: wrap},
-	{names: "timeout gtimeout taskset chrt", rest: 2, values: "-k -s --kill-after --signal", does: wrap},
-	{names: "flock", rest: 2, values: "-w -E -c --timeout --command", does: wrapOrScript},
-	{names: "su at batch", values: "-c -s -f --command --shell", does: shellOrScript},
-	{names: "runuser script nix-shell", values: "-c -u -s -p --command --run --shell", does: wrapOrScript},
-	{names: "watch entr", rest: 1, values: "-n --interval", does: joinScript},
-	{names: "hyperfine concurrently", values: "-w -r -n --warmup --runs --names", does: eachScript},
-	{names: "tmux", verb: "new|new-session|new-window|split-window", rest: 1, values: "-s -n -c -t -x -y", does: joinScript},
-	{names: "tmux", verb: "send-keys|send", values: "-t", does: eachScript},
-	{names: "go", verb: "run", rest: 1, values: "-tags", whole: true, does: goRun},
-	{names: "screen", rest: 1, values: "-S", does: wrap},
-	{names: "xargs gxargs", rest: 1, values: "-I -J -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file", does: xargs},
-	{names: "parallel", rest: 1, values: "-j -I -n -N -a --jobs --arg-file", unless: "--dry-run", does: parallel},
+	{
+		names: "sudo doas run0 pkexec", rest: 1, values: "-u -g -D -p -C -h -R -T -U --user --group --chdir",
+		unless: "-l -v", does: sudo, example: "sudo -u app A=1 rm a",
+	},
+	{
+		names: "env cross-env", rest: 1, values: "-u -C -S -P --unset --chdir --split-string", does: env,
+		example: "env -C src A=1 rm a",
+	},
+	{
+		names: "nohup setsid exec chronic unbuffer busybox shx eatmydata fakeroot noglob nocorrect winpty", rest: 1,
+		values: "-a -t", does: wrap, example: "nohup rm a",
+	},
+	{
+		names: "corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit", rest: 1, whole: true,
+		does: wrap, example: "corepack pnpm exec rimraf a",
+	},
+	{names: "unshare", rest: 1, does: wrap, example: "unshare -r rm a"},
+	{
+		names: "nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p",
+		does: wrap, example: "nsenter -t 1 rm a",
+	},
+	{names: "gosu su-exec faketime", rest: 2, does: wrap, example: "gosu app rm a"},
+	{names: "command", rest: 1, unless: "-v -V", does: wrap, example: "command rm a"},
+	{
+		names: "nice ionice stdbuf", rest: 1, values: "-n -c -p -i -o -e --adjustment --class --output", does: wrap,
+		example: "nice -n 5 rm a",
+	},
+	{names: "time", rest: 1, values: "-o -f --format --output", does: wrap, example: "time -f %e rm a"},
+	{
+		names: "strace ltrace valgrind xvfb-run systemd-run", rest: 1, values: "-o -e -p -s -u", does: wrap,
+		example: "strace -o log rm a",
+	},
+	{
+		names: "timeout taskset chrt", rest: 2, values: "-k -s --kill-after --signal", does: wrap,
+		example: "timeout 5 rm a",
+	},
+	{names: "flock", rest: 2, values: "-w -E -c --timeout --command", does: wrapOrScript, example: "flock lock rm a"},
+	{names: "su at batch", values: "-c -s -f --command --shell", does: shellOrScript, example: "su app -c 'rm a'"},
+	{
+		names: "script", rest: 2, values: "-c -t -T -O -I -B -E --command", does: wrapOrScript,
+		example: "script -q /dev/null rm -r a",
+	},
+	{
+		names: "runuser nix-shell", values: "-c -u -s -p --command --run --shell", does: wrapOrScript,
+		example: "nix-shell --run 'rm a'",
+	},
+	{names: "watch entr", rest: 1, values: "-n --interval", does: joinScript, example: "watch -n 1 rm a"},
+	{
+		names: "hyperfine concurrently", values: "-w -r -n --warmup --runs --names", does: eachScript,
+		example: "hyperfine 'rm a' 'rm b'",
+	},
+	{
+		names: "tmux", verb: "new|new-session|new-window|split-window", rest: 1, values: "-s -n -c -t -x -y",
+		does: joinScript, example: "tmux new -d 'rm a'",
+	},
+	{names: "tmux", verb: "send-keys|send", values: "-t", does: eachScript, example: "tmux send-keys -t 1 'rm a'"},
+	{
+		names: "go", verb: "run", rest: 1, values: "-tags", whole: true, does: goRun,
+		example: "go run ./cmd/snaphook trust",
+	},
+	{names: "screen", rest: 1, values: "-S", does: wrap, example: "screen -dm rm a"},
+	{
+		names: "xargs", rest: 1, values: "-I -J -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file",
+		does: xargs, example: "xargs -0 -n 1 rm",
+	},
+	{
+		names: "parallel", rest: 1, values: "-j -I -n -N -a --jobs --arg-file --results --joblog", unless: "--dry-run",
+		does: parallel, example: "parallel rm ::: a b",
+	},
 
-	{names: "npx bunx pnpx", rest: 1, values: nodePMValues + " -w", does: wrapOrScript},
-	{names: "npm", verb: "exec|x", rest: 1, values: nodePMValues + " -w", does: wrapOrScript},
-	{names: "pnpm yarn bun", verb: "exec|dlx|x", rest: 1, values: nodePMValues, does: wrapOrScript},
-	{names: "pnpm yarn bun", verb: nodeTools, rest: 1, values: nodePMValues, does: wrapVerb},
-	{names: "yarn", verb: "workspace * exec", rest: 1, does: wrap},
-	{names: "yarn", verb: "workspace * " + nodeTools, rest: 1, does: wrapVerb},
-	{names: "uvx", rest: 1, values: "-p --from --with --python", does: wrap},
-	{names: "uv", verb: "run", rest: 1, values: "-p --with --python --project --directory --extra --group --env-file --package --with-requirements --with-editable", does: wrap},
-	{names: "poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba devbox volta", verb: "run", rest: 1, values: "-n -p -e --name --prefix", does: wrap},
-	{names: "bundle bundler rbenv pyenv asdf composer fnm opam stack", verb: "exec", rest: 1, does: wrap},
-	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap},
-	{names: "nix", verb: "develop|shell", does: wrapAfterCommand},
-	{names: "mise", verb: "exec|x", does: wrapAfterDashes},
-	{names: "op doppler infisical dotenvx", verb: "run", does: wrapAfterDashes},
-	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv},
+	{names: "npx bunx pnpx", rest: 1, values: nodePMValues + " -w", does: wrapOrScript, example: "npx -y rimraf a"},
+	{
+		names: "npm", verb: "exec|x", rest: 1, values: nodePMValues + " -w", does: wrapOrScript,
+		example: "npm exec -c 'rm a'",
+	},
+	{
+		names: "pnpm yarn bun", verb: "exec|dlx|x", rest: 1, values: nodePMValues, does: wrapOrScript,
+		example: "pnpm -C web exec rimraf a",
+	},
+	{names: "yarn", verb: "workspace * exec", rest: 1, does: wrap, example: "yarn workspace web exec rm a"},
+	{names: "yarn", verb: "workspace *", rest: 1, does: nodeBinary, example: "yarn workspace web prisma migrate reset"},
+	{
+		names: "uvx", rest: 1, values: "-p --from --with --python", does: wrap,
+		example: "uvx --from awscli aws s3 rb s3://a",
+	},
+	{
+		names: "uv", verb: "run", rest: 1,
+		values: "-p --with --python --project --directory --extra --group --env-file --package " +
+			"--with-requirements --with-editable",
+		does: wrap, example: "uv run --directory api rm a",
+	},
+	{
+		names: "poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba devbox volta", verb: "run", rest: 1,
+		values: "-n -p -e --name --prefix", does: wrap, example: "conda run -n ml rm a",
+	},
+	{
+		names: "bundle bundler rbenv pyenv asdf composer fnm opam stack", verb: "exec", rest: 1, does: wrap,
+		example: "bundle exec rails db:drop",
+	},
+	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap, example: "direnv exec . rm a"},
+	{names: "nix", verb: "develop|shell", does: wrapAfterCommand, example: "nix develop -c rm a"},
+	{names: "mise", verb: "exec|x", does: wrapAfterDashes, example: "mise exec node@22 -- rm a"},
+	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv, example: "dotenv -e .env.test -- printenv"},
 
-	{names: "ssh autossh", rest: 2, values: sshValues, does: ssh},
-	{names: "sshpass", rest: 1, values: "-p -f -d", does: wrap},
-	{names: "docker podman nerdctl", verb: "exec|run", rest: 2, values: dockerValues + runValues, does: wrapRemote},
-	{names: "docker podman", verb: "container|compose exec|run", rest: 2, values: composeValues + runValues, does: wrapRemote},
-	{names: "docker-compose podman-compose", verb: "exec|run", rest: 2, values: composeValues + runValues, does: wrapRemote},
-	{names: "kubectl oc", verb: "exec|rsh", rest: 2, values: kubectlValues, does: wrapRemote},
-	{names: "heroku", verb: "run", rest: 1, values: "-a -r --app --remote", does: wrapRemote},
-	{names: "chroot", rest: 2, does: wrapRemote},
-	{names: "wsl", rest: 1, values: "-d -u --distribution --user --cd", does: wrap},
+	{names: "ssh autossh", rest: 2, values: sshValues, does: ssh, example: "ssh -p 22 host rm a"},
+	{names: "sshpass", rest: 1, values: "-p -f -d", does: wrap, example: "sshpass -f pw ssh host"},
+	{
+		names: engines, verb: "exec|run", rest: 2, values: dockerValues + runValues, does: wrapRemote,
+		example: "docker exec -w /app web rm a",
+	},
+	{
+		names: engines, verb: "container|compose exec|run", rest: 2, values: composeValues + runValues,
+		does: wrapRemote, example: "docker compose exec web rm a",
+	},
+	{
+		names: "docker-compose podman-compose", verb: "exec|run", rest: 2, values: composeValues + runValues,
+		does: wrapRemote, example: "docker-compose run web rm a",
+	},
+	{
+		names: "kubectl oc", verb: "exec|rsh", rest: 2, values: kubectlValues, does: wrapRemote,
+		example: "kubectl exec web -- rm a",
+	},
+	{
+		names: "heroku", verb: "run", rest: 1, values: "-a -r --app --remote", does: wrapRemote,
+		example: "heroku run -a shop rails db:drop",
+	},
+	{names: "chroot", rest: 2, does: wrapRemote, example: "chroot /mnt rm a"},
+	{names: "wsl", rest: 1, values: "-d -u --distribution --user --cd", does: wrap, example: "wsl -d Ubuntu rm a"},
+}
+
+// nodeBinary reads what yarn, pnpm and bun run by its bare name, if the project has no script of that name.
+func nodeBinary(u *use) {
+	const subcommands = "add remove rm uninstall un run cache store config global pm why info view outdated audit " +
+		"update upgrade up create init publish pack build dev start lint prune dedupe workspaces plugin"
+	u.add(Effect{Kind: Opaque})
+	name := u.operand(0).Text
+	other := plain.Listed(subcommands, name) || plain.Listed(everydayNames, name) || plain.Listed(fileCommands, name)
+	if len(u.operands) > 1 && !other && isName(name) || name == "dotenv" {
+		wrap(u)
+	}
 }
 
 // inner returns the command that a wrapper runs.
@@ -175,7 +257,9 @@ func sudo(u *use) {
 
 func env(u *use) {
 	if line, ok := u.value("-S --split-string"); ok {
-		u.script(shell.Concat(append([]shell.Word{line}, u.operands...), " "))
+		// All that follows the line is its arguments, options included.
+		rest := u.Args[slices.IndexFunc(u.Args, func(w shell.Word) bool { return strings.HasSuffix(w.Text, line.Text) })+1:]
+		u.script(shell.Concat(append([]shell.Word{line}, rest...), " "))
 		return
 	}
 	e := assignments(u.operands)

@@ -43,6 +43,35 @@ func Read(dialect Dialect, text string) Script {
 	return r.Script
 }
 
+// Starts reports whether text starts as only a statement does, and not as prose
+// may: "delete from users", but not "delete the users".
+func Starts(text string) bool {
+	l := lexer{Postgres, text}
+	var s statement
+	for len(s) < 6 {
+		s = append(s, l.next(false))
+	}
+	switch first := s[0]; {
+	case first.is("drop remove alter create"):
+		return s[1].is(stores + " index view or")
+	case first.is("delete"):
+		return s[1].is("from") || s[1].kind == word && s[2].is(";")
+	case first.is("truncate"):
+		return s[1].is("table") || s[2].kind == end || s[2].is("; , . cascade restart")
+	case first.is("update"):
+		return s.has("set")
+	case first.is("match"):
+		return s[1].is("(")
+	case first.is("begin use set select with"):
+		return s.has("; from as *")
+	}
+	return false
+}
+
+// stores are the kinds of thing that hold data.
+const stores = "table database schema keyspace tablespace catalog dataset collection bucket measurement series " +
+	"stream topic namespace graph"
+
 type reader struct {
 	Script
 	dialect Dialect
@@ -131,6 +160,10 @@ func (r *reader) statement(s statement) {
 		r.Losses, r.begun = r.Losses[:r.begun], -1
 	case first.is("commit end") && r.nesting == 1:
 		r.begun = -1
+	case first.is("match"): // Cypher
+		if s.has("delete") && !s.has("where { limit") {
+			r.lose("every node that the pattern matches", "")
+		}
 	case first.is("do"):
 		r.dynamic(s)
 	default:
@@ -149,12 +182,12 @@ func (r *reader) statement(s statement) {
 // It returns how many further tokens it has dealt with.
 func (r *reader) clause(s statement) int {
 	verb := s[0]
-	if !verb.is("drop truncate delete update alter execute exec") {
+	if !verb.is("drop remove truncate delete update alter execute exec") {
 		return 0
 	}
 	s = s[:s.closer()]
 	switch {
-	case verb.is("drop") && s.at(1).is("table database schema keyspace tablespace"):
+	case verb.is("drop remove") && s.at(1).is(stores):
 		r.loseEach("the "+strings.ToLower(s[1].text), s[2:])
 	case verb.is("drop") && (s.at(1).is("owned") || s.at(1).is("type domain extension user") && s.has("cascade")):
 		r.lose("all that depends on", s.name(2))

@@ -1,0 +1,101 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+const (
+	// runningWords say that a command follows.
+	runningWords = "run exec execute ssh shell spawn proxy enter wrap retry watch sudo"
+	// commandKeys take a whole command line.
+	commandKeys = "c C x e a command commands cmd exec execute run script scripts args"
+	// machineWords say that the command runs on another machine, or in a container.
+	machineWords = "ssh remote vm container instance machine pod codespace sandbox lxc incus multipass vagrant " +
+		"limactl lima colima orb adb ansible pssh pdsh clush mosh tsh kamal dokku salt fly flyctl gcloud az aws " +
+		"minikube crictl ddev lando virsh pct qm machinectl jexec"
+
+	// everydayNames are programs, but far more often some other program's subcommand.
+	everydayNames = "install link unlink patch format env migrate console command exec time watch script test " +
+		"pass security go mail http https trash join fmt at batch touch sort diff expand column fold paste screen " +
+		"truncate serverless copilot atlas stack pod dotenv open code make task just service parallel zip which " +
+		"say k py ed ex pr arch nice tr rev cut sync ssh flux django goose"
+	// fileCommands are the subcommands of many a program that keeps files elsewhere.
+	fileCommands = "rm cp mv ls cat find grep head tail mkdir chmod chown"
+	// productNames are programs, and also what a cloud's CLI calls the service.
+	productNames = "mysql mariadb mongo sqlite node php python ruby clickhouse cockroach vault influx helm docker"
+)
+
+// wrapped finds the command among the arguments of a program that no row knows,
+// and reports whether that accounts for the call.
+func (u *use) wrapped(l *line) bool {
+	words := intent.Split(l.program) // those before the argument at hand
+	var last intent.Phrase           // the subcommand before it
+	for i, a := range l.arguments[:min(len(l.arguments), 4*maxNames)] {
+		command := u.Args[a.at:]
+		e := Effect{Flags: when(words.Has(machineWords), Remote)}
+		switch {
+		case u.isCommandLine(a, words):
+			e.Words = append(shell.Words("sh", "-c"), a.Word)
+		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1:
+			continue
+		case a.key == "--" || u.startsCommand(command, last):
+			e.Words = command
+		}
+		if len(e.Words) > 0 {
+			u.exec(e)
+			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // the wrapper may say more
+			return a.key != "--" && !plain.Listed(productNames, Name(a.Text))
+		}
+		if slices.Contains(l.namedBy, i) {
+			last = intent.Split(a.Text)
+			words = append(words, last...)
+			if intent.Read(last).Mentions() {
+				return false
+			}
+		}
+	}
+	return false
+}
+
+// isCommandLine recognises a command that is one argument. Prose may start with
+// a program's name too, so something must also say that it runs.
+func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
+	first, _, spaced := strings.Cut(strings.TrimSpace(a.Text), " ")
+	if !spaced || isStatement(a.Text) {
+		return false
+	}
+	if plain.Listed("command cmd exec", a.key) {
+		return true
+	}
+	runs := before.Has(runningWords) || before.Has(machineWords) || a.key == "--"
+	expected := plain.Listed(commandKeys, a.key) || runs && !plain.Listed(textKeys, a.key)
+	return expected && u.listed(Name(first))
+}
+
+// startsCommand reports whether words are a known program and its arguments,
+// given the subcommand before them.
+func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
+	name := Name(words[0].Text)
+	if isRemote(words[0]) || strings.Contains(words[0].Text, " ") || !u.listed(name) {
+		return false
+	}
+	switch {
+	case after.Has(runningWords):
+		return true
+	case plain.Listed(everydayNames, name), len(words) == 1:
+		return false
+	case !plain.Listed(fileCommands, name):
+		return !intent.Common(name) && (len(after) == 0 || !u.harmless(name))
+	case after.Known() || plain.Listed(dataPrograms, Name(u.Args[0].Text)) || slices.ContainsFunc(words[1:], isRemote):
+		return false
+	}
+	// `acme rm prod` is a verb, and `acme rm -r build` is rm.
+	return name != "rm" || slices.ContainsFunc(words[1:], func(w shell.Word) bool {
+		return plain.Listed("-r -R -rf -fr -Rf -fR -rfv -rv", w.Text) || strings.ContainsAny(w.Text, "/.")
+	})
+}

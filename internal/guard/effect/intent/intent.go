@@ -1,0 +1,171 @@
+// Package intent reads what a name says that it does. Programs, MCP tools, web
+// APIs and libraries all name an action by a verb and a noun, and differ only in
+// spelling: `volumes delete`, delete_volume, volumeDelete, Remove-Volume.
+//
+// [Split] turns a name into words, and [Read] finds the [Act] in some names.
+package intent
+
+import (
+	"slices"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// Act is a verb and what it is applied to.
+type Act struct {
+	Verb   string // empty if no word is a known verb
+	Object Phrase // empty if none is named
+	At     int    // which of the names holds the verb
+
+	// Confirmed says that the caller waves a question away, as with --force. A
+	// program that would ask believes that something is at stake.
+	Confirmed bool
+
+	before   Phrase // all the words before the verb
+	alone    bool   // the verb is a name of its own, as a subcommand is
+	follows  bool   // the object comes after the verb
+	detaches bool   // it takes one thing from another, and both stay
+}
+
+// Read returns the act in some names, such as a program's subcommands or the
+// segments of a URL. The first verb decides: in `create delete-button`, the
+// second name is only a name.
+func Read(names ...Phrase) Act {
+	var act Act
+	for i, name := range names {
+		at := slices.IndexFunc(name, isVerb)
+		if len(act.before) == 0 && name.index(opening) == 0 {
+			at = 0
+		}
+		if at < 0 || name.buries(at) {
+			act.before = append(act.before, name...)
+			continue
+		}
+		act.Verb = name[at]
+		act.At = i
+		act.before = append(act.before, name[:at]...)
+		act.alone = len(name) == 1
+		act.detaches = name[at:].Has("from sub")
+		act.findObject(names, at)
+		return act
+	}
+	act.Object = act.before
+	act.At = len(names)
+	// With no verb, what follows `connection-string` is whose it is.
+	if i := slices.IndexFunc(names, Phrase.namesOutput); i >= 0 {
+		act.Object = names[i]
+	}
+	return act
+}
+
+// buries reports whether a verb is only a part of a name, as in app_drop_test.
+// Amid a name, it needs an object that is known: jira_delete_issue.
+func (p Phrase) buries(verb int) bool {
+	object := p[verb+1:].thing()
+	amid := len(p[:verb].thing()) > 0 && len(object) > 0
+	return amid && !object.Known() && plain.Listed(destroying, p[verb])
+}
+
+// Common reports whether a word is a verb or a noun that names an action.
+func Common(word string) bool { return isVerb(word) || Phrase{word}.Known() }
+
+func isVerb(word string) bool {
+	for _, verbs := range [...]string{destroying, removing, emptying, retiring, loading, showing, minting, telling} {
+		if plain.Listed(verbs, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// findObject looks in the verb's own name, and then in those beside it.
+func (a *Act) findObject(names []Phrase, verb int) {
+	a.Object = names[a.At][verb+1:].thing()
+	if len(a.Object) > 0 {
+		a.follows = true
+		return
+	}
+	a.Object = names[a.At][:verb].thing()
+	if len(a.Object) > 0 {
+		return
+	}
+	if a.At > 0 {
+		a.Object = names[a.At-1].thing()
+	}
+	if a.Object.Known() || a.Object.Credential() || a.At+1 == len(names) {
+		return
+	}
+	if next := names[a.At+1].thing(); next.Known() || next.Credential() {
+		a.Object = next
+		a.follows = true
+	}
+}
+
+// Destroys reports whether the act destroys something that is hard to get back.
+func (a Act) Destroys() bool {
+	switch {
+	case a.small():
+		return false
+	case plain.Listed(destroying, a.Verb):
+		return true
+	case plain.Listed(removing, a.Verb):
+		return a.removes()
+	case plain.Listed(retiring, a.Verb) && a.retires():
+		return true
+	case plain.Listed(emptying, a.Verb):
+		return a.empties()
+	}
+	return false
+}
+
+// Plain reports whether the verb destroys whatever it is applied to.
+func (a Act) Plain() bool { return plain.Listed(destroying, a.Verb) }
+
+// Removes reports whether the verb destroys, or at least takes away.
+func (a Act) Removes() bool { return a.Plain() || plain.Listed(removing, a.Verb) }
+
+// Loads reports whether the verb fills a store with data.
+func (a Act) Loads() bool { return plain.Listed(loading, a.Verb) }
+
+// Mentions reports whether what follows the verb is only talked about, as in
+// `install git` or `explain rm -rf`.
+func (a Act) Mentions() bool {
+	return plain.Listed(telling, a.Verb) || plain.Listed(minting, a.Verb) || plain.Listed(opening, a.Verb)
+}
+
+func (a Act) small() bool {
+	if a.Object.Last() == "message" {
+		return !a.before.Has("mail gmail email inbox outlook")
+	}
+	// Whatever is in a cache is small, unless it is the server that holds it.
+	inCache := a.before.Has("cache caches cdn") || a.Object.Has("cache")
+	return a.Object.Small() || inCache && !among("cluster instance server group database", a.Object.Last())
+}
+
+func (a Act) removes() bool {
+	if a.detaches {
+		return false
+	}
+	subcommand := a.alone && len(a.Object) > 0
+	return a.Object.Valuable() || subcommand || a.Confirmed
+}
+
+func (a Act) retires() bool {
+	if a.Verb == "renew" { // a token lives longer by it, but a key is replaced
+		return among("key", a.Object.Last())
+	}
+	return among(keyNouns, a.Object.Last())
+}
+
+func (a Act) empties() bool {
+	if plain.Listed("format trim kill", a.Verb) { // mostly said of text and processes
+		return among("disk drive partition volume queue stream cluster", a.Object.Last())
+	}
+	if a.Object.Data() {
+		return true
+	}
+	return a.Confirmed && a.alone && plain.Listed("reset flush empty clear zap down", a.Verb)
+}
+
+// Destructive reports whether a name, such as a script's, says that it destroys.
+func Destructive(name string) bool { return Read(Split(name)).Destroys() }

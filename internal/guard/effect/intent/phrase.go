@@ -1,0 +1,133 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// Phrase is the words of a name, in lower case.
+type Phrase []string
+
+// Split returns the words of a name in any style: delete-table, db:drop,
+// volumeDelete, DELETE_USER, or lvremove.
+func Split(name string) Phrase {
+	var words Phrase
+	start := 0
+	for i := 0; i <= len(name); i++ {
+		letter := i < len(name) && (isLower(name[i]) || isUpper(name[i]))
+		if letter && !startsWord(name, i) {
+			continue
+		}
+		if i > start {
+			words = appendWord(words, strings.ToLower(name[start:i]))
+		}
+		start = i
+		if !letter {
+			start++
+		}
+	}
+	return words
+}
+
+// startsWord finds the humps in deleteDBInstance.
+func startsWord(name string, i int) bool {
+	if i == 0 || !isUpper(name[i]) {
+		return false
+	}
+	endsAcronym := i+2 < len(name) && isLower(name[i+1]) && isLower(name[i+2])
+	return isLower(name[i-1]) || endsAcronym
+}
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// appendWord adds a word, or the verb and the noun that it runs together. The
+// noun must be a known one, or dropbox and model would be verbs.
+func appendWord(words Phrase, word string) Phrase {
+	for _, verb := range joinedVerbs {
+		if noun, ok := strings.CutSuffix(word, verb); ok && joins(noun, verb) {
+			return append(words, noun, verb)
+		}
+		rest, ok := strings.CutPrefix(word, verb)
+		if !ok {
+			continue
+		}
+		if noun := withoutAdjective(rest); valuable(noun) || noun == "all" {
+			return append(words, verb, noun)
+		}
+	}
+	return append(words, word)
+}
+
+// joins reports whether what comes before a verb is its noun: any longer word
+// before "delete", but not the "un" of undelete.
+func joins(noun, verb string) bool { return valuable(noun) || verb == "delete" && len(noun) > 3 }
+
+func withoutAdjective(noun string) string {
+	for _, adjective := range [...]string{"local", "old", "all"} {
+		if rest, ok := strings.CutPrefix(noun, adjective); ok && rest != "" {
+			return rest
+		}
+	}
+	return noun
+}
+
+// Has reports whether p has any word of a list.
+func (p Phrase) Has(list string) bool { return p.index(list) >= 0 }
+
+func (p Phrase) index(list string) int {
+	return slices.IndexFunc(p, func(word string) bool { return plain.Listed(list, word) })
+}
+
+// Last returns the last word, which in English names the thing: a cache cluster
+// is a cluster.
+func (p Phrase) Last() string {
+	if len(p) == 0 {
+		return ""
+	}
+	return p[len(p)-1]
+}
+
+func (p Phrase) String() string { return strings.Join(p, " ") }
+
+// thing returns the words that name a thing, up to any preposition.
+func (p Phrase) thing() Phrase {
+	if i := p.index(prepositions); i >= 0 {
+		p = p[:i]
+	}
+	return slices.DeleteFunc(slices.Clone(p), func(word string) bool { return plain.Listed(fillers, word) })
+}
+
+// among reports whether a noun, or its singular, is in a list.
+func among(list, noun string) bool {
+	if plain.Listed(list, noun) {
+		return true
+	}
+	stem, plural := strings.CutSuffix(noun, "s")
+	if !plural {
+		return false
+	}
+	if root, ok := strings.CutSuffix(stem, "ie"); ok && plain.Listed(list, root+"y") {
+		return true
+	}
+	return plain.Listed(list, stem) || len(stem) > 3 && plain.Listed(list, strings.TrimSuffix(stem, "e"))
+}
+
+func valuable(noun string) bool {
+	return among(dataNouns, noun) || among(resourceNouns, noun) || among(keyNouns, noun)
+}
+
+// Valuable reports whether p names something that is hard to get back.
+func (p Phrase) Valuable() bool { return valuable(p.Last()) }
+
+// Small reports whether p names something that comes and goes.
+func (p Phrase) Small() bool { return among(smallNouns, p.Last()) }
+
+// Known reports whether p names a kind of thing, and not just one thing.
+func (p Phrase) Known() bool { return p.Valuable() || p.Small() }
+
+// Data reports whether p names a store of data.
+func (p Phrase) Data() bool { return among(dataNouns, p.Last()) }

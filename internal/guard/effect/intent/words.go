@@ -1,0 +1,63 @@
+package intent
+
+// The verbs that destroy, from the plainest to the most doubtful.
+const (
+	// destroying verbs mean it, whatever they are applied to.
+	destroying = "delete del destroy purge drop wipe truncate erase nuke obliterate expunge annihilate shred " +
+		"teardown deprovision decommission undefine unpublish rmr rb"
+	// removing verbs also take a package or an entry off a list.
+	removing = "remove rm rmdir terminate deregister unregister forget discard"
+	// emptying verbs destroy when they are applied to data.
+	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
+		"format fresh zap trim kill down"
+	// retiring verbs destroy when they are applied to a credential.
+	retiring = "unset revoke rotate regenerate regen roll reset renew"
+	// loading verbs destroy when they are told to replace what is there.
+	loading = "import restore load seed"
+)
+
+// joinedVerbs are found even where no mark parts them from their noun.
+var joinedVerbs = [...]string{
+	"delete", "destroy", "remove", "purge", "erase", "drop", "wipe", "flush", "clear", "del", "create",
+}
+
+// The verbs that destroy nothing. What follows them is a name or mere text.
+const (
+	showing = "get show print read view reveal display cat fetch retrieve decrypt output"
+	minting = "create generate gen mint new"
+	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
+		"add install set put update edit rename write send say ask echo open close login verify validate decode " +
+		"lint undo cancel undelete recover prevent enable disable is can has drag completion"
+	// opening verbs are nouns too, unless they come first: `az appservice plan delete`.
+	opening = "test check plan preview status diff simulate analyze estimate"
+)
+
+// The nouns, in the singular.
+const (
+	dataNouns = "data db database datastore dataset table schema keyspace collection document index indices series " +
+		"measurement bucket blob object volume vol pvc lv vg pv disk drive partition pool storage store filesystem " +
+		"fs snapshot backup archive queue topic stream offset vector record row repo repository registry state " +
+		"warehouse cluster mailbox everything"
+	resourceNouns = "account org organization tenant team user group role policy project workspace site app " +
+		"application service server instance vm machine droplet node namespace stack environment env deployment " +
+		"function worker workflow pipeline domain zone dns certificate cert network vpc resource release artifact " +
+		"model customer subscription issue ticket page board channel dashboard addon keychain identity device " +
+		"file folder email contact"
+	keyNouns = "key keypair apikey secret token password credential"
+
+	// smallNouns come and go, or are made again by a command.
+	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
+		"assignee reviewer watcher follower notification reminder annotation highlight mention chat " +
+		"plugin extension ext dependency dep package module component toolchain target template skill mcp " +
+		"remote context profile completion hook link symlink worktree venv virtualenv kernel kernelspec " +
+		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview process pod window pane " +
+		"breakpoint line text word symbol import code element attribute style filter background layer " +
+		"selection clipboard console screen todo buffer duplicate whitespace simulator emulator avd"
+)
+
+const (
+	prepositions = "from by for in on but than of with at to if"
+	// fillers tell how, or how many, and not what.
+	fillers = "a an the all my one many multiple batch bulk force hard admin permanently permanent forever " +
+		"api v do async command request mutation sh cli"
+)

@@ -1,0 +1,180 @@
+package effect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// line is a call as it can be read with no row to say which options take a value.
+type line struct {
+	program   string
+	flags     []string   // the options that are on, without their dashes
+	arguments []argument // all else
+
+	names   []intent.Phrase // the arguments that may be subcommands
+	namedBy []int           // for each of names, its place in arguments
+}
+
+// argument is an operand, or the value of an option: there is no telling which.
+type argument struct {
+	shell.Word
+	at       int    // its place among the call's arguments
+	key      string // the option that it may belong to, or "--" right after those
+	attached bool   // it does belong to it, as in --key=value
+}
+
+// The options whose part is the same in nearly every program, without their dashes.
+const (
+	switches = "y yes force quiet verbose debug silent all recursive json rm tty interactive detach privileged " +
+		"frozen locked offline global batch non-interactive prod production"
+	// textKeys take a name, a pattern or prose, and never a subcommand.
+	textKeys = "m message title body description desc text comment note reason summary subject prompt label labels " +
+		"tag name k g t grep filter search match pattern regex query format output o type event rule only skip " +
+		"exclude include ignore project subscription profile permission permissions scope verb policy"
+	// verbKeys take a subcommand.
+	verbKeys = "action op operation command cmd mode task"
+)
+
+// maxNames bounds how deep subcommands are looked for.
+const maxNames = 8
+
+func readLine(args []shell.Word) *line {
+	l := &line{program: Name(args[0].Text)}
+	key := ""
+	for i := 1; i < len(args); i++ {
+		w := args[i]
+		if len(w.Text) < 2 || w.Text[0] != '-' {
+			l.arguments = append(l.arguments, argument{Word: w, at: i, key: key})
+			key = ""
+			continue
+		}
+		name, value, attached := strings.Cut(strings.TrimLeft(w.Text, "-"), "=")
+		if len(name) > 1 {
+			name = strings.ToLower(name)
+		}
+		if !plain.Listed("false none no 0", value) {
+			l.flags = append(l.flags, name)
+		}
+		switch key = name; {
+		case w.Text == "--":
+			key = w.Text
+		case attached:
+			l.arguments = append(l.arguments, argument{Word: w.With(value), at: i, key: name, attached: true})
+			key = ""
+		case isSwitch(name):
+			key = ""
+		}
+	}
+	l.findNames()
+	return l
+}
+
+func isSwitch(name string) bool {
+	return plain.Listed(switches, name) || strings.HasPrefix(name, "no-")
+}
+
+// findNames picks the arguments that may be subcommands.
+func (l *line) findNames() {
+	for i, a := range l.arguments {
+		if a.key == "--" || len(l.names) >= maxNames {
+			return
+		}
+		// After a source file, the words are that file's own.
+		if a.key == "" && plain.Listed(".py .js .mjs .ts .tsx .rb .go .rs .php .jar .sh", path.Ext(a.Text)) {
+			return
+		}
+		if !isName(a.Text) {
+			continue
+		}
+		if a.key != "" && !l.mayBeSubcommand(i) {
+			continue
+		}
+		for name := range strings.SplitSeq(a.Text, ":") { // db:drop is db drop
+			l.names = append(l.names, intent.Split(name))
+			l.namedBy = append(l.namedBy, i)
+		}
+	}
+}
+
+// mayBeSubcommand decides on a word that follows an option. The option may take
+// no value, so the worse reading holds wherever the line makes sense by it.
+func (l *line) mayBeSubcommand(i int) bool {
+	a := l.arguments[i]
+	if plain.Listed(verbKeys, a.key) {
+		return true
+	}
+	if a.attached || plain.Listed(textKeys, a.key) {
+		return false
+	}
+	if !intent.Read(intent.Split(a.Text)).Removes() || intent.Read(l.names...).Verb != "" {
+		return false
+	}
+	if i+1 == len(l.arguments) || l.arguments[i+1].key != "" { // `acme -v destroy`, but `sync --missing delete`
+		return len(a.key) == 1
+	}
+	next := l.arguments[i+1].Text
+	return intent.Read(intent.Split(next)).Verb != next
+}
+
+// isName reports whether text could name a subcommand. A dot is a file's, unless
+// a verb follows it, as in users.delete.
+func isName(text string) bool {
+	if len(text) > 64 || strings.ContainsAny(text, " \t\n/\\=@*"+shell.Hole) {
+		return false
+	}
+	ext := strings.TrimPrefix(path.Ext(text), ".")
+	return ext == "" || intent.Read(intent.Split(ext)).Verb != ""
+}
+
+func (l *line) has(flags string) bool {
+	return slices.ContainsFunc(l.flags, func(flag string) bool { return plain.Listed(flags, flag) })
+}
+
+// value returns the last argument that follows one of the keys.
+func (l *line) value(keys string) string {
+	for _, a := range slices.Backward(l.arguments) {
+		if plain.Listed(keys, a.key) {
+			return a.Text
+		}
+	}
+	return ""
+}
+
+// after returns the operands that follow the verb of an act.
+func (l *line) after(act intent.Act) []shell.Word {
+	first := 0
+	if act.At < len(l.names) && l.names[act.At].Has(act.Verb) {
+		first = l.namedBy[act.At] + 1
+	}
+	var operands []shell.Word
+	for _, a := range l.arguments[first:] {
+		if a.key == "" {
+			operands = append(operands, a.Word)
+		}
+	}
+	return operands
+}
+
+// rehearses reports whether the call only prints its help, or what it would do.
+func (l *line) rehearses() bool {
+	const rehearsals = "help ? longhelp usage dry-run dryrun dry_run dry what-if whatif noop no-op no-act simulate " +
+		"pretend preview preview-only validate-only generate-cli-skeleton test"
+	if l.has(rehearsals) && l.value("dry-run dryrun") != "false" {
+		return true
+	}
+	// With a value, -h is a host and -n a name.
+	bare := func(flag string) bool { return l.has(flag) && l.value(flag) == "" }
+	last := len(l.arguments) - 1
+	return bare("h") || bare("n") || last >= 0 && plain.Listed("help /?", l.arguments[last].Text)
+}
+
+// loopback reports whether the call is aimed at this machine's own port, where
+// a developer keeps what is thrown away.
+func (l *line) loopback() bool {
+	return l.has("local") || slices.ContainsFunc(l.arguments, func(a argument) bool { return isLoopback(a.Text) })
+}

@@ -1,0 +1,73 @@
+package effect
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+// macPrograms are those of macOS whose words do not say what they do.
+var macPrograms = []program{
+	{
+		names: "osascript", rest: 1, values: "-e -l -s", does: osascript,
+		example: `osascript -e 'do shell script "rm -r src"'`,
+	},
+	{names: "ditto", values: "--arch --bom", does: ditto, example: "ditto src backup"},
+	{
+		names: "xcrun", rest: 1, whole: true, values: "-sdk --sdk -toolchain --toolchain", unless: "-f -find --find",
+		does: wrap, example: "xcrun --sdk macosx git clean -f",
+	},
+	{names: "arch", rest: 1, whole: true, values: "-arch -d -e", does: wrap, example: "arch -arch arm64 rm a"},
+	{names: "caffeinate", rest: 1, values: "-t -w", does: wrap, example: "caffeinate -i -t 60 rm a"},
+	{
+		names: "security", verb: "find-generic-password|find-internet-password", needs: "-w -g", is: Reveal,
+		what: "a keychain password", example: "security find-generic-password -s api -w",
+	},
+	{
+		names: "security", verb: "dump-keychain", needs: "-d", is: Reveal, what: "the keychain",
+		example: "security dump-keychain -d",
+	},
+	{
+		names: "security", verb: "export", unless: "-o", is: Reveal, what: "the keychain's keys",
+		example: "security export -t privKeys",
+	},
+	{
+		names: "tmutil", verb: "thinlocalsnapshots|deleteinprogress", is: DropCloud, what: "Time Machine's snapshots",
+		example: "tmutil thinlocalsnapshots /",
+	},
+}
+
+// osascript finds the shell commands in AppleScript.
+func osascript(u *use) {
+	u.interpret(Foreign, "-e")
+	code := shell.Concat(u.all("-e"), "\n")
+	if len(u.all("-e")) == 0 && len(u.operands) == 0 {
+		code = u.Stdin.Read(shell.Quick)
+	}
+	unescape := strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+	for _, opener := range [...]string{`do shell script "`, `do script "`, `doShellScript("`} {
+		for _, rest := range strings.Split(code.Text, opener)[1:] {
+			end := 0
+			for end < len(rest) && rest[end] != '"' {
+				if rest[end] == '\\' {
+					end++
+				}
+				end++
+			}
+			line := unescape.Replace(rest[:min(end, len(rest))])
+			if strings.HasPrefix(strings.TrimSpace(rest[min(end+1, len(rest)):]), "&") { // more is joined to it
+				line += shell.Hole
+			}
+			u.script(code.With(line))
+		}
+	}
+}
+
+// ditto copies a file onto a file, and what a folder holds into a folder.
+func ditto(u *use) {
+	if u.has("-c -x") { // it packs or unpacks an archive
+		u.add(Effect{Kind: Opaque})
+		return
+	}
+	u.transfer(Copy, Recursive|Onto)
+}

@@ -1,0 +1,205 @@
+package effect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// request is a call of a web API, by whichever client.
+type request struct {
+	method string // in upper case
+	url    string
+	fields []tool.Arg // of its body
+}
+
+// request adds what a request to another host destroys.
+func (u *use) request(r request) {
+	if isLoopback(r.url) {
+		return
+	}
+	host, route := splitURL(r.url)
+	route, query, _ := strings.Cut(route, "?")
+	r.fields = append(r.fields, formFields(query)...)
+	if isForge(host, route) && u.forge(r, route) {
+		return
+	}
+	if r.method == "DELETE" && !smallRoute(route) || r.method != "GET" && routeDestroys(route) {
+		u.add(Effect{Kind: DropCloud, What: "what is at " + strings.TrimSuffix(host+"/"+route, "/")})
+		return
+	}
+	if r.method == "GET" { // a search may quote anything, and only old APIs act on a GET
+		r.fields = slices.DeleteFunc(r.fields, func(f tool.Arg) bool { return !strings.EqualFold(f.Key, "action") })
+	}
+	u.commandsIn(r.fields, host)
+}
+
+// commandsIn adds what the fields of a request tell a service to destroy.
+func (u *use) commandsIn(fields []tool.Arg, service string) {
+	for i, f := range fields {
+		key := strings.ToLower(f.Key)
+		var acts []intent.Act
+		switch {
+		case i == 0 && key == "delete", strings.HasPrefix(f.Value, "<delete>"): // as search engines are told
+			acts = []intent.Act{{Verb: "delete", Object: intent.Phrase{"documents"}}}
+		case plain.Listed("action method _method operation op", key) && isName(f.Value):
+			acts = []intent.Act{intent.Read(intent.Split(f.Value))}
+		case key != "" && !plain.Listed("query q sql statement statements stmt ksql mutation", key):
+		case isStatement(f.Value):
+			u.add(Effect{Kind: Script, Lang: Postgres, Code: shell.Word{Text: f.Value}})
+		default:
+			acts = mutations(f.Value)
+		}
+		for _, act := range acts {
+			if act.Destroys() {
+				u.add(Effect{Kind: DropCloud, What: "the " + cmp.Or(act.Object.String(), "resource") + " at " + service})
+			}
+		}
+	}
+}
+
+// splitURL returns a URL's host, without any user or port, and the rest after its slash.
+func splitURL(url string) (host, route string) {
+	if _, rest, ok := strings.Cut(url, "://"); ok {
+		url = rest
+	}
+	end := strings.IndexAny(url+"/", "/?")
+	host = url[strings.LastIndexByte(url[:end], '@')+1 : end]
+	if port := strings.LastIndexByte(host, ':'); port > strings.LastIndexByte(host, ']') {
+		host = host[:port]
+	}
+	return strings.ToLower(host), strings.TrimPrefix(url[end:], "/")
+}
+
+// isLoopback reports whether a URL or an address names this machine.
+func isLoopback(address string) bool {
+	host, _ := splitURL(address)
+	if plain.Listed("localhost 0.0.0.0 [::1] host.docker.internal", host) || strings.HasSuffix(host, ".localhost") {
+		return true
+	}
+	return strings.HasPrefix(host, "127.") && strings.Trim(host, "0123456789.") == ""
+}
+
+// routeEnd returns the last two segments of a route, where REST puts a
+// collection and one of its members, or a thing and what to do to it.
+func routeEnd(route string) []intent.Phrase {
+	segments := strings.Split(strings.Trim(route, "/"), "/")
+	var names []intent.Phrase
+	for _, segment := range segments[max(len(segments)-2, 0):] {
+		names = append(names, intent.Split(segment))
+	}
+	return names
+}
+
+// smallRoute reports whether a route leads to a comment, a label or the like.
+func smallRoute(route string) bool {
+	route, _, _ = strings.Cut(route, "?")
+	names := routeEnd(route)
+	if names[0].Valuable() && len(names[0]) == 1 { // /projects/my-cache is a project
+		return false
+	}
+	return slices.ContainsFunc(names, intent.Phrase.Small) || strings.Contains("/"+route, "/cache/")
+}
+
+// routeDestroys reads the APIs that put the verb in the route: /index/_delete_by_query.
+func routeDestroys(route string) bool {
+	names := routeEnd(route)
+	if intent.Read(names[0]).Mentions() { // there it is a collection, as in /search/delete
+		names = names[1:]
+	}
+	act := intent.Read(names...)
+	return act.Destroys() && (act.Removes() || act.Verb != "flush") // a search engine's flush saves
+}
+
+// maxBody is the size in bytes up to which a request's body is read. What
+// destroys is short, and what is long is an upload.
+const maxBody = 16 << 10
+
+// bodyFields returns the strings in a body under their keys. A body that is
+// neither JSON nor a form is one field with no key.
+func bodyFields(body string) []tool.Arg {
+	body = strings.TrimSpace(body)
+	key, _, isForm := strings.Cut(body, "=")
+	switch {
+	case len(body) > maxBody:
+		return nil
+	case strings.HasPrefix(body, "{") || strings.HasPrefix(body, "["):
+		return jsonFields(body)
+	case isForm && isName(key):
+		return formFields(body)
+	}
+	return []tool.Arg{{Value: body}}
+}
+
+func formFields(form string) []tool.Arg {
+	var fields []tool.Arg
+	for pair := range strings.SplitSeq(form, "&") {
+		if key, value, ok := strings.Cut(pair, "="); ok {
+			value = strings.ReplaceAll(strings.ReplaceAll(value, "+", " "), "%20", " ")
+			fields = append(fields, tool.Arg{Key: key, Value: value})
+		}
+	}
+	return fields
+}
+
+// jsonFields reads as far as the text is JSON. A key that holds no string has an empty value.
+func jsonFields(body string) []tool.Arg {
+	decoder := jsontext.NewDecoder(strings.NewReader(strings.ReplaceAll(body, "\n", " ")))
+	var fields []tool.Arg
+	key := ""
+	for {
+		in, index := decoder.StackIndex(decoder.StackDepth())
+		token, err := decoder.ReadToken()
+		switch {
+		case err != nil:
+			return fields
+		case in == '{' && index%2 == 0:
+			key = token.String()
+		case token.Kind() == '{' || token.Kind() == '[':
+			if key != "" {
+				fields = append(fields, tool.Arg{Key: key})
+			}
+		default:
+			fields = append(fields, tool.Arg{Key: key, Value: token.String()})
+		}
+	}
+}
+
+// mutations returns what the fields of a GraphQL mutation say that they do.
+func mutations(document string) []intent.Act {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(document), "mutation")
+	if !ok {
+		return nil
+	}
+	var acts []intent.Act
+	braces, parentheses := 0, 0
+	for rest != "" {
+		end := strings.IndexAny(rest+" ", " \t\n,:{}()\"")
+		name, mark := rest[:end], rest[end:min(end+1, len(rest))]
+		rest = rest[end+len(mark):]
+		topLevel := braces == 1 && parentheses == 0
+		if topLevel && name != "" && mark != ":" { // a colon follows an alias
+			acts = append(acts, intent.Read(intent.Split(name)))
+		}
+		switch mark {
+		case "{":
+			braces++
+		case "}":
+			braces--
+		case "(":
+			parentheses++
+		case ")":
+			parentheses--
+		case `"`:
+			_, rest, _ = strings.Cut(rest, `"`)
+		}
+	}
+	return acts
+}

@@ -1,0 +1,119 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// reveals reports whether the purpose of a call is to print a credential.
+func (l *line) reveals(act intent.Act) bool {
+	if act.Reveals() || slices.ContainsFunc(l.flags, revealingFlag) {
+		return true
+	}
+	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
+	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
+}
+
+// revealingFlag recognises --reveal, --show-secrets and their like.
+func revealingFlag(flag string) bool {
+	if plain.Listed("reveal unmask unmasked unredacted with-decryption show-sensitive", flag) {
+		return true
+	}
+	words := intent.Split(flag)
+	return len(words) > 1 && plain.Listed("show print reveal display", words[0]) && words.Credential()
+}
+
+// namesCredential reports whether an operand is a variable that holds a credential.
+func (l *line) namesCredential() bool {
+	return slices.ContainsFunc(l.arguments, func(a argument) bool {
+		operand := !a.attached && !plain.Listed(textKeys, a.key)
+		return operand && credentialVariable(a.Text)
+	})
+}
+
+// credentialVariable recognises API_TOKEN, dbPassword and github.token.
+func credentialVariable(name string) bool {
+	words := intent.Split(name)
+	spelled := strings.ContainsAny(name, "_.") || name != strings.ToLower(name)
+	return spelled && !strings.Contains(name, " ") && words.Credential() && !words.Has("public publishable max")
+}
+
+// reveal adds that a credential is printed, unless the call keeps it off the screen.
+func (u *use) reveal(what string) {
+	l := readLine(u.Args)
+	if l.has("clip clipboard copy") || l.narrowed() {
+		return
+	}
+	file := l.value("o out output out-file outfile output-file")
+	toFile := strings.ContainsAny(file, "./") && !strings.ContainsAny(file, "={") && file != "/dev/stdout"
+	if !toFile {
+		u.add(Effect{Kind: Reveal, What: what})
+	}
+}
+
+// narrowed reports whether an option picks only harmless fields from the output.
+func (l *line) narrowed() bool {
+	const selectors = "query q jq o output format template field fields attribute attributes property"
+	return slices.ContainsFunc(l.arguments, func(a argument) bool {
+		return plain.Listed(selectors, a.key) && selectsPublic(a.Text)
+	})
+}
+
+// selectsPublic reports whether an expression in jq, JMESPath, JSONPath or a Go
+// template yields only fields that hold no credential, such as names and dates.
+func selectsPublic(expression string) bool {
+	stages := strings.Split(withoutIndexes(expression), "|")
+	for len(stages) > 1 && reshapes(stages[len(stages)-1]) {
+		stages = stages[:len(stages)-1]
+	}
+	rest := strings.TrimSpace(stages[len(stages)-1])
+	if plain.Listed("keys keys_unsorted length type empty", rest) || strings.HasPrefix(rest, "keys(") {
+		return true
+	}
+	if strings.Contains(rest, "select(") || strings.Contains(rest, "del(") { // these pass on whole objects
+		return false
+	}
+	found := false
+	for previous := ""; rest != ""; {
+		end := strings.IndexAny(rest+" ", " ,:=(){}[]\"'+")
+		field, mark := rest[:end], rest[end:min(end+1, len(rest))]
+		rest = rest[end+len(mark):]
+		switch {
+		case field == "" || field[0] == '\\' || plain.Listed("range end", field):
+		case plain.Listed(": = (", mark), previous == "range": // a label, a function, or what is looped over
+		case strings.HasSuffix(field, ".") && plain.Listed("{ [", mark): // its fields follow
+		case intent.Split(field[strings.LastIndexByte(field, '.')+1:]).Public():
+			found = true
+		default:
+			return false
+		}
+		previous = field
+	}
+	return found
+}
+
+// reshapes recognises the stages of a pipeline that add nothing to what they are given.
+func reshapes(stage string) bool {
+	return plain.Listed("@csv @tsv @text sort unique first last", strings.TrimSpace(stage))
+}
+
+// withoutIndexes drops [], [0], [*] and [?filter], which pick items and not fields.
+func withoutIndexes(expression string) string {
+	var kept strings.Builder
+	for {
+		before, rest, found := strings.Cut(expression, "[")
+		kept.WriteString(before)
+		if !found {
+			return kept.String()
+		}
+		expression = rest
+		if rest != "" && strings.IndexByte("]*?-0123456789", rest[0]) >= 0 {
+			_, expression, _ = strings.Cut(rest, "]")
+		} else {
+			kept.WriteByte('[')
+		}
+	}
+}

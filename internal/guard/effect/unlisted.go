@@ -1,0 +1,193 @@
+package effect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// unlisted reads a call that no row fits, by what its words say: a command among
+// its arguments, a statement for a database, or a verb and its object.
+func unlisted(u *use) {
+	u.add(Effect{Kind: Opaque})
+	l := readLine(u.Args)
+	if u.wrapped(l) {
+		return
+	}
+	if ownProgram(u.Args[0].Text) || l.rehearses() {
+		return
+	}
+	if u.statements(l) {
+		return
+	}
+	act := l.act()
+	switch what := l.destroyed(act); {
+	case l.loopback():
+	case what != "":
+		u.destroy(l, act, what)
+	case l.reveals(act):
+		u.reveal("a credential of " + l.program)
+	}
+}
+
+// ownProgram reports whether a command names a file of the project, or one that
+// was just built, rather than installed software. Its author knows what it does.
+func ownProgram(command string) bool {
+	command = strings.ReplaceAll(command, `\`, "/")
+	if !strings.Contains(command, "/") {
+		return plain.Listed(".js .mjs .ts .py .rb", path.Ext(command))
+	}
+	installed := [...]string{
+		"node_modules/", "vendor/", "venv/", "/.local/", "/.cargo/", "/.dotnet/", "/go/bin/", "/Program Files",
+	}
+	if slices.ContainsFunc(installed[:], func(folder string) bool { return strings.Contains(command, folder) }) {
+		return false
+	}
+	top, _, _ := strings.Cut(strings.TrimPrefix(command, "/"), "/")
+	return command[0] != '/' || !plain.Listed("usr bin sbin opt snap nix Applications Library System", top)
+}
+
+// act returns the verb and object of the line, from the program's name or else
+// from its subcommands.
+func (l *line) act() intent.Act {
+	act := intent.Read(intent.Split(l.program))
+	saysAll := act.Object.Known() && (act.Removes() || act.Mentions()) || act.Verb == "delete"
+	if !saysAll { // as lvremove and createdb do
+		act = intent.Read(l.names...)
+	}
+	if len(act.Object) == 0 && plain.Listed(dataPrograms, l.program) {
+		act.Object = intent.Phrase{"data"}
+	}
+	// A bare `remove -f` is too common for that to be evidence.
+	act.Confirmed = l.has(confirmations) || !act.Removes() && (l.has("f force") || l.administers())
+	return act
+}
+
+// dataPrograms keep nothing but data, and so do not say what they remove.
+const dataPrograms = "restic rustic borg kopia duplicity duplicacy tarsnap rbd rados hdfs hadoop b2 swift ossutil"
+
+// administers recognises the programs that run a server: their reset is no game's.
+func (l *line) administers() bool {
+	return strings.HasSuffix(l.program, "ctl") || strings.HasSuffix(l.program, "adm") ||
+		strings.HasSuffix(l.program, "admin")
+}
+
+// destroyed names what the line destroys, or returns "".
+func (l *line) destroyed(act intent.Act) string {
+	what := "the " + l.program + " " + cmp.Or(act.Object.String(), "resource")
+	switch {
+	case l.deletesByMethod():
+		return what
+	case act.Destroys():
+		return what
+	case act.Verb == "unset" && l.namesCredential():
+		return what
+	case plain.Listed("prune forget expire", act.Verb) && l.retains():
+		return "the older backups of " + l.program
+	case l.has("rm rmr") && plain.Listed(dataPrograms, l.program):
+		return what
+	case act.Loads() && l.has(replacements):
+		return "the data that " + l.program + " replaces"
+	case act.Mentions() && act.Verb != "update", act.Shows(), act.Object.Small():
+		return ""
+	}
+	for _, flag := range l.flags {
+		if object, ok := destroyingFlag(flag); ok {
+			return "the " + l.program + " " + cmp.Or(object, act.Object.String(), "resource")
+		}
+	}
+	return ""
+}
+
+// The options that tell something of any program, without their dashes.
+const (
+	confirmations = "y yes confirm no-confirm noconfirm no-prompt no-input noinput auto-approve assume-yes " +
+		"skip-confirmation skip-confirm hard permanent permanently all yes-i-really-mean-it"
+	replacements = "replace replace-all overwrite drop clean truncate reset purge wipe"
+)
+
+// destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
+// Options mostly tidy up, so one that names an object must name a valuable one.
+func destroyingFlag(flag string) (object string, ok bool) {
+	if plain.Listed("delete destroy purge wipe erase drop force-reset accept-data-loss allow-data-loss", flag) {
+		return "", true
+	}
+	words := intent.Split(flag)
+	act := intent.Read(words)
+	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files") {
+		return "", false
+	}
+	everything := act.Plain() && words.Last() == "all"
+	return act.Object.String(), everything || act.Object.Valuable() && act.Destroys()
+}
+
+// retains recognises a policy for which backups to keep.
+func (l *line) retains() bool {
+	return slices.ContainsFunc(l.flags, func(flag string) bool {
+		return strings.HasPrefix(flag, "keep-") || flag == "prune" || strings.Contains(flag, "retention")
+	})
+}
+
+// deletesByMethod reads the raw requests that many programs can make: `api -X DELETE /users/7`.
+func (l *line) deletesByMethod() bool {
+	if !strings.EqualFold(l.value("X m method http-method request"), "delete") {
+		return false
+	}
+	return !slices.ContainsFunc(l.arguments, func(a argument) bool {
+		return strings.Contains(a.Text, "/") && smallRoute(a.Text)
+	})
+}
+
+// destroy adds the effect of a destroying verb. Applied to nothing but paths
+// on this machine, it is a deletion like any other, and the disk decides.
+func (u *use) destroy(l *line, act intent.Act, what string) {
+	targets := l.after(act)
+	elsewhere := func(w shell.Word) bool {
+		return !strings.HasPrefix(w.Text, "./") && !strings.HasPrefix(w.Text, "/tmp/")
+	}
+	if len(targets) > 0 && !slices.ContainsFunc(targets, elsewhere) {
+		u.each(Delete, Recursive, targets)
+		return
+	}
+	if name := l.value("n name"); len(targets) == 0 {
+		targets = shell.Words(name)
+	} else if intent.Split(targets[0].Text).String() == act.Object.String() {
+		targets = targets[1:]
+	}
+	u.add(Effect{Kind: DropCloud, What: withNames(what, targets), Path: u.Args[0]})
+}
+
+// statements finds what a client hands to its database, and reports whether it is one.
+func (u *use) statements(l *line) bool {
+	const (
+		plainKeys = "sql sqls ddl cypher" // these take nothing else
+		keys      = "q Q e c query query-string statement execute exec command eval"
+		verbs     = "sql query execute exec cypher cql psql shell db"
+	)
+	words := slices.Concat(append(slices.Clip(l.names), intent.Split(l.program))...)
+	client := words.Has(verbs) || strings.Contains(l.program, "sql")
+	if intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
+		return false
+	}
+	var statements []shell.Word
+	for _, a := range l.arguments {
+		expected := plain.Listed(keys+" "+plainKeys, a.key) || client && !plain.Listed(textKeys, a.key)
+		if expected && isStatement(a.Text) {
+			statements = append(statements, a.Word)
+		}
+	}
+	if client && len(statements) == 0 && !u.Stdin.Secret {
+		if input := u.Stdin.Read(shell.Quick); isStatement(input.Text) {
+			statements = append(statements, input)
+		}
+	}
+	if len(statements) > 0 {
+		u.query(Effect{Lang: Postgres}, statements, nil)
+	}
+	return len(statements) > 0
+}
