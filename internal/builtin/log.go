@@ -34,8 +34,9 @@ func logCommand(_ context.Context, j *Job) (agent.Reply, error) {
 	return agent.Reply{}, nil
 }
 
-// Finish writes what the hooks logged, and now and then clears out old state.
+// Finish masks the reply, writes what the hooks logged, and now and then clears out old state.
 func (j *Job) Finish(ctx context.Context) {
+	j.Reply = j.masked(j.Reply)
 	var err error
 	if len(j.entries) > 0 && j.Config.On(logName) && j.claim(ctx).First {
 		now := time.Now()
@@ -44,7 +45,7 @@ func (j *Job) Finish(ctx context.Context) {
 			e.Time, e.ID, e.Agent, e.Session, e.Subagent = now, j.claimed.ID, j.Agent.Name, j.Session, j.Subagent
 			e.Project, e.Dir = j.Config.Root, j.Call.Dir
 		}
-		err = journal.Append(ctx, j.entries...)
+		err = journal.Append(ctx, j.Redactor(), j.entries...)
 	}
 	// Ids are random, so this is one event in 256, also in a session that never ends.
 	if j.claimed.First && (j.Kind == agent.SessionEnd || strings.HasSuffix(j.claimed.ID, "00")) {

@@ -1,9 +1,10 @@
 package builtin
 
 import (
-	"bytes"
 	"context"
-	"slices"
+	"errors"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -12,30 +13,43 @@ import (
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 var secretsHook = Hook{
-	Name:      "secrets",
-	Summary:   "Blocks a prompt that holds a credential, and masks credentials in tool output",
-	Events:    []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool},
-	After:     []tool.Kind{tool.Shell, tool.PowerShell, tool.Read, tool.Search, tool.MCP},
-	EveryCopy: true,
-	Run: func(ctx context.Context, j *Job) (agent.Reply, error) {
-		switch j.Kind {
-		case agent.Prompt:
-			return screenPrompt(ctx, j), nil
-		case agent.BeforeTool:
-			return refuseMarkers(ctx, j), nil
-		default:
-			return maskOutput(ctx, j), nil
-		}
+	Name:    secretsName,
+	Summary: "Blocks a prompt that holds a credential, and masks credentials in tool output",
+	Events:  []agent.Kind{agent.SessionStart, agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
+	// Other tools fetch pages, and return what a command printed in the background.
+	After: []tool.Kind{
+		tool.Shell, tool.PowerShell, tool.Read, tool.Search, tool.Write, tool.Edit, tool.MCP, tool.Other,
 	},
+	EveryCopy: true,
+	Run:       runSecrets,
+}
+
+const secretsName = "secrets"
+
+func runSecrets(ctx context.Context, j *Job) (agent.Reply, error) {
+	switch j.Kind {
+	case agent.BeforeTool:
+		return refuseMarkers(ctx, j), nil
+	case agent.AfterTool:
+		return maskOutput(ctx, j), nil
+	}
+	reply, err := checkAttached(ctx, j)
+	if j.Kind == agent.Prompt {
+		reply.Merge(screenPrompt(ctx, j))
+	}
+	return reply, errors.Join(err, setTrap(j))
 }
 
 func screenPrompt(ctx context.Context, j *Job) agent.Reply {
-	found := secret.Find(j.Prompt)
+	found := j.Redactor().Find(j.Prompt)
 	if len(found) == 0 {
-		return agent.Reply{}
+		return screenMentions(ctx, j)
 	}
 	if j.Automatic { // dropping it would leave the agent waiting for ever
 		return exposed(ctx, j, found, "a background task's notice")
@@ -50,26 +64,41 @@ func screenPrompt(ctx context.Context, j *Job) agent.Reply {
 		journal.Entry{Message: "the prompt " + holds})
 }
 
-func maskOutput(ctx context.Context, j *Job) agent.Reply {
-	var found []secret.Match
-	masked := j.Output.Rewrite(secret.MinLength, func(text string) string {
-		matches := secret.Find(text)
-		found = append(found, matches...)
-		return secret.Replace(text, matches)
-	})
-	switch {
-	case len(found) == 0:
+// screenMentions stops a prompt that names a secret file as @.env, for which
+// the client attaches the file with no tool call.
+func screenMentions(ctx context.Context, j *Job) agent.Reply {
+	if j.Automatic || !strings.Contains(j.Prompt, "@") {
 		return agent.Reply{}
-	case !j.CanRewrite():
-		return exposed(ctx, j, found, "the output of a "+j.Call.Name+" call")
 	}
-	j.note("masked " + credentials(found))
-	reply := agent.Reply{Output: masked}
-	if j.claim(ctx).First {
-		reply.Context = "snaphook masked " + credentials(found) + " in this output. The real value is still " +
-			"where it came from: leave it there, and never write a snaphook-masked marker into a file."
+	left := 20 // files to read
+	for word := range strings.FieldsSeq(j.Prompt) {
+		name, mention := strings.CutPrefix(strings.TrimRight(word, `.,;:!?)"`), "@")
+		name = strings.TrimPrefix(name, `"`)
+		if !mention || left == 0 || !filekind.Secret(name) && !glob.Any(j.Config.Policy.Secret, name) {
+			continue
+		}
+		left--
+		data, _ := state.ReadSmall(mentioned(j.Dir, name), 1<<20) // the client attaches no more than this
+		if found := j.Redactor().Find(string(plain.Decode(data))); len(found) > 0 {
+			holds := "attaches " + strconv.Quote(name) + ", which holds " + credentials(found)
+			return j.stop(ctx, agent.Block,
+				"snaphook did not send this prompt: it "+holds+".\nName the file without the @.",
+				journal.Entry{Message: "the prompt " + holds})
+		}
 	}
-	return reply
+	return agent.Reply{}
+}
+
+// mentioned returns the path of a file that a prompt names.
+func mentioned(dir, name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		home, _ := os.UserHomeDir()
+		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
 }
 
 // exposed tells the user of credentials that no hook can keep from the model.
@@ -79,77 +108,23 @@ func exposed(ctx context.Context, j *Job, found []secret.Match, where string) ag
 	if !j.claim(ctx).First {
 		return agent.Reply{}
 	}
-	return agent.Reply{Notice: "snaphook: " + what + ", which a hook cannot mask. Consider replacing what was exposed."}
+	return agent.Reply{Notice: "snaphook: " + what + ", which a hook cannot mask. Replace what was exposed."}
 }
 
 func (j *Job) note(message string) {
 	j.Log(journal.Entry{Verdict: journal.Note, Tool: j.Call.Name, Command: j.Call.Command, Paths: j.Call.Paths, Message: message})
 }
 
-// credentials returns "a credential (github-token)" or "3 credentials (jwt, npm-token)".
+// credentials returns "a credential (github-token)" or "3 credentials (jwt, DB_PASSWORD)".
 func credentials(found []secret.Match) string {
 	count := "a credential"
 	if len(found) > 1 {
 		count = strconv.Itoa(len(found)) + " credentials"
 	}
-	return count + " (" + strings.Join(secret.Kinds(found), ", ") + ")"
-}
-
-// refuseMarkers stops a call that would write a marker over the credential for
-// which it stands, as rewriting a file that was read masked does.
-func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
-	markers := secret.Markers(written(&j.Call))
-	if len(markers) == 0 || j.Reply.Decision == agent.Block {
-		return agent.Reply{}
+	const most = 20
+	kinds := secret.Kinds(found)
+	if len(kinds) > most {
+		kinds = append(kinds[:most], "and "+strconv.Itoa(len(kinds)-most)+" more")
 	}
-	result := j.Judge(ctx)
-	targets := result.Changed
-	switch j.Call.Kind {
-	case tool.Write, tool.Edit:
-		targets = j.edited()
-	case tool.Patch, tool.MCP:
-	default:
-		if !result.Writes {
-			return agent.Reply{}
-		}
-	}
-	// A marker that the files hold already is their own text, as in a test of snaphook.
-	markers = slices.DeleteFunc(markers, func(marker string) bool {
-		return len(targets) > 0 && !slices.ContainsFunc(targets, func(path string) bool { return !holds(path, marker) })
-	})
-	if len(markers) == 0 {
-		return agent.Reply{}
-	}
-	return j.stop(ctx, agent.Block,
-		"snaphook stopped this: it would write "+markers[0]+" into a file. That marker stands for a credential "+
-			"which was hidden from you, and the real one would be lost.\n"+
-			"Make small edits that leave the credential's line alone, or copy the file with cp.",
-		journal.Entry{Message: "would write a mask marker into a file"})
-}
-
-// written returns the text that a call may put into a file.
-func written(call *tool.Call) string {
-	if call.Kind != tool.Patch && call.Kind != tool.MCP {
-		return call.Command + call.Content
-	}
-	if call.Kind == tool.Patch && len(secret.Markers(call.Command)) == 0 {
-		return "" // which spares copying its added lines
-	}
-	var text strings.Builder
-	for line := range strings.Lines(call.Command) {
-		if line[0] == '+' {
-			text.WriteString(line)
-		}
-	}
-	for _, arg := range call.Args {
-		if sought := arg.Key == "query" || arg.Key == "pattern" || strings.HasPrefix(arg.Key, "old"); !sought {
-			text.WriteString(arg.Value)
-		}
-	}
-	return text.String()
-}
-
-func holds(path, text string) bool {
-	data, err := state.ReadSmall(path, 64<<20)
-	return err == nil && bytes.Contains(data, []byte(text))
+	return count + " (" + strings.Join(kinds, ", ") + ")"
 }

@@ -127,7 +127,7 @@ func check(cmd *cobra.Command, flags checkFlags, text string) error {
 
 	redactor := c.Redactor()
 	report := checkReport{GuardOff: !c.On(builtin.GuardName)}
-	result.Findings = journal.Redact(slices.Concat(result.Findings, result.Notes))
+	result.Findings = journal.RedactFindings(redactor, slices.Concat(result.Findings, result.Notes))
 	if len(result.Findings) > 0 && !report.GuardOff {
 		report.Verdict = result.Findings[0].Verdict
 		report.Rule = result.Findings[0].Rule

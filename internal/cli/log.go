@@ -66,6 +66,7 @@ A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
 
 // resolve completes the filter from the flags.
 func (o *logOptions) resolve() error {
+	o.filter.Redactor = redactors{}.in
 	for _, name := range o.verdicts {
 		if !slices.Contains(journal.Verdicts, journal.Verdict(name)) {
 			return fmt.Errorf("%q is no verdict; use one of %s", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(journal.Verdicts), "[]"), " ", ", "))

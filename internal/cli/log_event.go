@@ -15,7 +15,7 @@ import (
 
 // showEvent prints all that the log holds of one event.
 func showEvent(p *term.Printer, id string, asJSON bool) error {
-	entries, err := latest(journal.Filter{ID: id}, 100)
+	entries, err := latest(journal.Filter{ID: id, Redactor: redactors{}.in}, 100)
 	switch {
 	case err != nil:
 		return err

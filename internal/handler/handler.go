@@ -15,16 +15,22 @@ import (
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
+	"github.com/snaphook/snaphook/internal/secret/trap"
 	"github.com/snaphook/snaphook/internal/sys/version"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
-// Main handles the event on stdin, and exits. Arguments other than --version
+// Main handles the event on stdin, and exits. Arguments other than its own flags
 // only tell one registration of the handler from another.
 func Main() {
 	checkpoint.ServePruning()
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
 		exit(agent.Answer{Stdout: []byte("snaphook-handler " + version.String() + "\n")})
+	}
+	if len(os.Args) == 3 && os.Args[1] == trap.Flag {
+		// Nobody listens. After a failure here, the next event tells the user what got out.
+		_ = builtin.MaskFailure(os.Stdin, os.Args[2])
+		exit(agent.Answer{})
 	}
 	serve(os.Stdin, builtin.Hooks, exit)
 }

@@ -71,6 +71,8 @@ var prefixed = [...]format{
 
 const jwt = "jwt"
 
+var telegram = alphabet{digitBits | 1<<'-' | 1<<':', upperBits | lowerBits | underBit}
+
 // shortestToken is the least that a prefix and its body add up to.
 const shortestToken = 20
 
@@ -80,6 +82,7 @@ var anchored = [...]format{
 	{"aws-secret-key", "_secret_access_key _SECRET_ACCESS_KEY SecretAccessKey secretAccessKey", &base64, 40, 40},
 	{"azure-key", "AccountKey= SharedAccessKey=", &base64, 44, 88},
 	{"slack-webhook", "hooks.slack.com/services/", &base64, 43, 56},
+	{"telegram-token", "api.telegram.org/bot", &telegram, 43, 48},
 	{"terraform-token", ".atlasv1.", &padded, 60, 0},
 }
 

@@ -19,6 +19,8 @@ var (
 	digits  = alphabet{digitBits, 0}
 	hex     = alphabet{digitBits, 0x3f << ('a' - 64)}
 	upper   = alphabet{digitBits, upperBits}
+	capital = alphabet{0, upperBits}
+	small   = alphabet{0, lowerBits}
 	letters = alphabet{0, upperBits | lowerBits}
 	alnum   = alphabet{digitBits, upperBits | lowerBits}
 	word    = alphabet{digitBits | 1<<'-', upperBits | lowerBits | underBit}
@@ -32,6 +34,9 @@ var (
 )
 
 func (a *alphabet) has(c byte) bool { return c < 128 && a[c>>6&1]>>(c&63)&1 != 0 }
+
+// at reports whether text has one of a's characters at i, which may lie outside it.
+func (a *alphabet) at(text string, i int) bool { return i >= 0 && i < len(text) && a.has(text[i]) }
 
 // end returns where the run of a's characters that starts at i ends.
 func (a *alphabet) end(text string, i int) int {
@@ -51,6 +56,16 @@ func (a *alphabet) start(text string, i int) int {
 
 func (a *alphabet) holds(text string) bool { return a.end(text, 0) == len(text) }
 
+// occursIn reports whether text has any of a's characters.
+func (a *alphabet) occursIn(text string) bool {
+	for i := range len(text) {
+		if a.has(text[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // runs yields the start and end of each run of at least n of a's characters.
 // It probes every nth byte, as a run that long must cover one of those.
 func (a *alphabet) runs(text string, n int) iter.Seq2[int, int] {
@@ -60,7 +75,8 @@ func (a *alphabet) runs(text string, n int) iter.Seq2[int, int] {
 				continue
 			}
 			start := a.start(text, probe)
-			if probe = a.end(text, probe); probe-start >= n && !yield(start, probe) {
+			probe = a.end(text, probe)
+			if probe-start >= n && !yield(start, probe) {
 				return
 			}
 		}
@@ -72,7 +88,8 @@ func occurrences(text, sub string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at += len(sub) {
 			i := strings.Index(text[at:], sub)
-			if at += i; i < 0 || !yield(at) {
+			at += i
+			if i < 0 || !yield(at) {
 				return
 			}
 		}
@@ -81,7 +98,7 @@ func occurrences(text, sub string) iter.Seq[int] {
 
 // skip returns the first index from i on of a byte that is not in set.
 func skip(text string, i int, set string) int {
-	for i < len(text) && strings.IndexByte(set, text[i]) >= 0 {
+	for i < len(text) && among(text[i], set) {
 		i++
 	}
 	return i
@@ -93,6 +110,39 @@ func until(text string, i int, set string) int {
 		return i + n
 	}
 	return len(text)
+}
+
+// byteAt returns the byte at i, or a line break for a place outside text.
+func byteAt(text string, i int) byte {
+	if i < 0 || i >= len(text) {
+		return '\n'
+	}
+	return text[i]
+}
+
+// among reports whether c is one of the bytes in set.
+func among(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+// words yields the words and numbers of a name: "AWS", "Secret", "key" and "2"
+// for "AWSSecret_key2".
+func words(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start := 0; start < len(name); {
+			end := digits.end(name, start)
+			if end == start {
+				end = capital.end(name, start)
+				if end > start+1 && small.at(name, end) {
+					end-- // the last capital opens the next word
+				} else {
+					end = small.end(name, end)
+				}
+			}
+			if end > start && !yield(name[start:end]) {
+				return
+			}
+			start = max(end, start+1)
+		}
+	}
 }
 
 // oneOf reports whether test holds for text and any of some space-separated words.

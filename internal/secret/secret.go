@@ -1,7 +1,11 @@
 // Package secret finds credentials in text and masks them.
 //
-// It runs on every tool's output, so it compiles no pattern and reads only a
-// fraction of ordinary text: a token is long, and most words are short.
+// Start with a [Redactor], which knows a credential in three ways: by its value,
+// from the files that [Values] reads; by its form, as of a GitHub token or a
+// private key; and by a name beside it, as in DB_PASSWORD=….
+//
+// It runs on every tool's output, so it compiles no pattern for ordinary text.
+// It does no I/O: package known gathers the values.
 package secret
 
 import (
@@ -11,46 +15,64 @@ import (
 	"sync"
 )
 
-// Match is one credential in a text.
-type Match struct {
-	Kind       string // "github-token"
-	Start, End int    // in bytes
-}
-
-// MinLength is the length below which a text holds nothing that [Find] finds.
-const MinLength = len("://:pass@h")
-
-// A Redactor hides credentials: those that it knows by their value, and those
-// that their form or their name gives away. A nil Redactor knows no values.
+// A Redactor hides credentials. It is safe for concurrent use. A nil Redactor
+// knows no values, and so goes by form and name alone.
 type Redactor struct {
-	values func() []Value
-}
-
-// Value is a credential, and the name under which it is kept.
-type Value struct {
-	Name string // "DB_PASSWORD"
-	Text string
+	known func() *index
 }
 
 // New returns a Redactor for the values that load returns. It calls load at
 // most once, when it first has a text to search.
-func New(load func() []Value) *Redactor { return &Redactor{values: sync.OnceValue(load)} }
+func New(load func() []Value) *Redactor {
+	return &Redactor{sync.OnceValue(func() *index { return newIndex(load()) })}
+}
 
-// Mask replaces credentials with markers. It suits text that a model must go
-// on working with, as it leaves code and placeholders alone.
-func (r *Redactor) Mask(text string) string { return Mask(text) }
+// Match is one credential in a text.
+type Match struct {
+	Kind       string // "github-token", or the name of a known value: "DB_PASSWORD"
+	Start, End int    // in bytes
+}
 
-// Redact is like [Redactor.Mask], but hides whatever a command gives as a
-// password, however weak. It suits commands and prompts that are stored or shown.
-func (r *Redactor) Redact(text string) string { return Redact(text) }
+// The kinds that are in neither table of formats.
+const (
+	privateKey  = "private-key"
+	urlPassword = "url-password"
+	webhook     = "webhook"
+	password    = "password"
+	token       = "token"
+)
 
-// Excerpt returns the start of text, redacted, in about limit bytes.
-func (r *Redactor) Excerpt(text string, limit int) string { return Excerpt(text, limit) }
+// MinLength is the length below which a text holds nothing that a Redactor finds.
+const MinLength = 6
 
-// Find returns, in order, the credentials that their form gives away: private
-// keys, passwords in URLs and well-known tokens. Placeholders are left out.
-func Find(text string) []Match {
-	return tidy(slices.Concat(privateKeys(text), urlPasswords(text, dummyPassword), labelled(text), tokens(text)))
+// strictness says what becomes of a value that may be harmless.
+type strictness uint8
+
+const (
+	lenient strictness = iota // it stays, since a false mask makes the agent's next edit fail
+	strict                    // it goes, since the text is only for the record
+)
+
+// Find returns the credentials in text, in order. It leaves out code,
+// placeholders and development defaults.
+func (r *Redactor) Find(text string) []Match { return r.find(text, lenient) }
+
+func (r *Redactor) find(text string, mode strictness) []Match {
+	if len(text) < MinLength {
+		return nil
+	}
+	var known []Match
+	if r != nil {
+		known = r.known().find(text)
+	}
+	named := append(urls(text, mode), assignments(text, mode)...)
+	if mode == strict {
+		named = append(named, idioms(text)...)
+	} else {
+		named = withoutFixtures(text, named)
+	}
+	// Of two matches that start together, the earlier here names the kind.
+	return tidy(slices.Concat(privateKeys(text), labelled(text), tokens(text), known, named))
 }
 
 // tidy sorts matches and joins those that overlap.
@@ -67,64 +89,39 @@ func tidy(matches []Match) []Match {
 	return kept
 }
 
-// Mask replaces what [Find] finds with markers. It suits text that a model
-// must go on working with.
-func Mask(text string) string { return Replace(text, Find(text)) }
+// Mask replaces what [Redactor.Find] finds with markers. It suits text that a
+// model must go on working with: a program's output, or a file.
+func (r *Redactor) Mask(text string) string { return Replace(text, r.Find(text)) }
 
-const markerPrefix = "[snaphook-masked:"
+// Redact is like [Redactor.Mask], but also hides whatever a command gives as a
+// password, however weak. It suits commands and prompts that are stored or shown.
+func (r *Redactor) Redact(text string) string { return Replace(text, r.find(text, strict)) }
 
-// Replace puts a marker in place of each match. Line numbers do not change.
-func Replace(text string, matches []Match) string {
-	if len(matches) == 0 {
-		return text
+// Excerpt returns the start of text, redacted, in about limit bytes. It never
+// shows part of a credential, as redacting a clipped text would.
+func (r *Redactor) Excerpt(text string, limit int) string {
+	// A credential that starts within twice the limit ends within what is read.
+	end := min(len(text), 2*limit)
+	matches := r.find(text[:min(len(text), end+longestValue)], strict)
+	matches = slices.DeleteFunc(matches, func(m Match) bool { return m.Start >= end })
+	if len(matches) > 0 {
+		end = max(end, matches[len(matches)-1].End)
 	}
-	var b strings.Builder
-	b.Grow(len(text))
-	done := 0
-	for _, m := range matches {
-		b.WriteString(text[done:m.Start])
-		b.WriteString(markerPrefix + m.Kind + "]")
-		b.WriteString(strings.Repeat("\n", strings.Count(text[m.Start:m.End], "\n")))
-		done = m.End
+	excerpt := Replace(text[:end], matches)
+	if end == len(text) && len(excerpt) <= limit {
+		return excerpt
 	}
-	b.WriteString(text[done:])
-	return b.String()
+	return strings.ToValidUTF8(excerpt[:min(len(excerpt), limit)], "") + "…"
 }
 
-// Markers returns the different markers in text, each of which stands for a
-// credential that whoever wrote the text has never seen.
-func Markers(text string) []string {
-	var markers []string
-	for at := range occurrences(text, markerPrefix) {
-		start := at + len(markerPrefix)
-		end := word.end(text, start)
-		if strings.HasPrefix(text[end:], "]") && isKind(text[start:end]) && !slices.Contains(markers, text[at:end+1]) {
-			markers = append(markers, text[at:end+1])
-		}
-	}
-	return markers
-}
+// Find, Mask, Redact and Excerpt know no values.
+func Find(text string) []Match { return (*Redactor)(nil).Find(text) }
 
-// The kinds that are in neither table of formats.
-const (
-	privateKey  = "private-key"
-	urlPassword = "url-password"
-	password    = "password"
-)
+// Mask knows no values.
+func Mask(text string) string { return (*Redactor)(nil).Mask(text) }
 
-func isKind(kind string) bool {
-	same := func(f format) bool { return f.kind == kind }
-	return kind == privateKey || kind == urlPassword || kind == password ||
-		slices.ContainsFunc(prefixed[:], same) || slices.ContainsFunc(anchored[:], same)
-}
+// Redact knows no values.
+func Redact(text string) string { return (*Redactor)(nil).Redact(text) }
 
-// Kinds returns the kinds of the matches, each once, in order of appearance.
-func Kinds(matches []Match) []string {
-	var kinds []string
-	for _, m := range matches {
-		if !slices.Contains(kinds, m.Kind) {
-			kinds = append(kinds, m.Kind)
-		}
-	}
-	return kinds
-}
+// Excerpt knows no values.
+func Excerpt(text string, limit int) string { return (*Redactor)(nil).Excerpt(text, limit) }

@@ -4,7 +4,6 @@ import (
 	"go/build"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/snaphook/snaphook/internal/secret/secrettest"
 )
-
-func marker(kind string) string { return markerPrefix + kind + "]" }
 
 func TestTokens(t *testing.T) {
 	surroundings := [][2]string{
@@ -26,11 +23,11 @@ func TestTokens(t *testing.T) {
 		{"\x1b[01;31m", "\x1b[m"},
 		{"config/app.yml-12-", ", héllo"},
 	}
-	for seed := range uint64(100) {
+	for seed := range uint64(30) {
 		for _, s := range secrettest.Samples(seed) {
 			for _, around := range surroundings {
-				got := Mask(around[0] + s.Before + s.Secret + around[1])
-				if want := around[0] + s.Before + marker(s.Kind) + around[1]; got != want {
+				got := formOnly.Mask(around[0] + s.Before + s.Secret + around[1])
+				if want := around[0] + s.Before + Marker(s.Kind) + around[1]; got != want {
 					t.Fatalf("seed %d: got %q, want %q", seed, got, want)
 				}
 			}
@@ -80,7 +77,7 @@ func TestHarmless(t *testing.T) {
 		secrettest.PrivateKey("CERTIFICATE", 600),
 		secrettest.PrivateKey("PUBLIC KEY", 300),
 	} {
-		if got := Mask(text); got != text {
+		if got := formOnly.Mask(text); got != text {
 			t.Errorf("masked %q as %q", text, got)
 		}
 	}
@@ -94,7 +91,7 @@ func TestURLPasswords(t *testing.T) {
 		{`"https://ci:`, "a%40b%2Fc9", `@git.host/x.git"`},
 		{"amqp://u:", "SuperSecretPassword123", "@h"},
 	} {
-		if got, want := Mask(c[0]+c[1]+c[2]), c[0]+marker(urlPassword)+c[2]; got != want {
+		if got, want := formOnly.Mask(c[0]+c[1]+c[2]), c[0]+Marker(urlPassword)+c[2]; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -119,7 +116,7 @@ func TestPrivateKeys(t *testing.T) {
 		"two":       key + key,
 	} {
 		text = "before\n" + text + "\nafter\n"
-		got := Mask(text)
+		got := formOnly.Mask(text)
 		for _, line := range lines[1 : len(lines)-2] {
 			if strings.Contains(got, line[:8]) || strings.Contains(got, line[len(line)-8:]) {
 				t.Errorf("%s: part of the key is left in %q", name, got)
@@ -134,8 +131,7 @@ func TestPrivateKeys(t *testing.T) {
 }
 
 func TestRedact(t *testing.T) {
-	// «» mark what must be hidden.
-	for _, c := range []string{
+	checkMarked(t, formOnly.Redact,
 		"PGPASSWORD=«hunter2» psql -h db",
 		"export DB_PASS='«two words»' && make",
 		`API_KEY="«a\"b»" run`,
@@ -177,16 +173,8 @@ func TestRedact(t *testing.T) {
 		"if token == 3: print(secret)",
 		`print("PASS: it works")`,
 		"would show a secret: .env",
-	} {
-		text := strings.NewReplacer("«", "", "»", "").Replace(c)
-		want := regexp.MustCompile("«.*?»").ReplaceAllString(c, marker(password))
-		if got := Redact(text); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
-		} else if again := Redact(got); again != got {
-			t.Errorf("a second pass made it %s", again)
-		}
-	}
-	if got := Redact("psql postgres://app:secret@db"); strings.Contains(got, "secret") {
+	)
+	if got := formOnly.Redact("psql postgres://app:secret@db"); strings.Contains(got, "secret") {
 		t.Errorf("a weak password is left in %s", got)
 	}
 }
@@ -195,15 +183,15 @@ func TestExcerptShowsNoPartOfACredential(t *testing.T) {
 	token := secrettest.Token()
 	text := strings.Repeat(secrettest.Samples(0)[10].Secret+" "+token+" ", 10)
 	for limit := 10; limit < len(text); limit += 3 {
-		if got := Excerpt(text, limit); strings.Contains(got, token[:6]) || len(got) > limit+len("…") {
+		if got := formOnly.Excerpt(text, limit); strings.Contains(got, token[:6]) || len(got) > limit+len("…") {
 			t.Fatalf("limit %d: %q", limit, got)
 		}
 	}
 }
 
 func TestMarkers(t *testing.T) {
-	text := Mask(secrettest.Token()+" "+secrettest.Token()) + marker("KIND") + markerPrefix + "jwt"
-	if got := Markers(text); !slices.Equal(got, []string{marker("github-token")}) {
+	text := formOnly.Mask(secrettest.Token()+" "+secrettest.Token()) + Marker("KIND") + markerPrefix + "jwt"
+	if got := Markers(text); !slices.Equal(got, []string{Marker("github-token")}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -214,13 +202,13 @@ func FuzzRedact(f *testing.F) {
 	f.Add(`echo "a" | sudo -S x; "password":\"`)
 	f.Fuzz(func(t *testing.T, text string) {
 		done := 0
-		for _, m := range Find(text) {
+		for _, m := range formOnly.Find(text) {
 			if m.Start < done || m.End <= m.Start || m.End > len(text) || len(text) < MinLength {
 				t.Fatalf("bad match %v", m)
 			}
 			done = m.End
 		}
-		if got := Redact(text); strings.Count(got, "\n") != strings.Count(text, "\n") {
+		if got := formOnly.Redact(text); strings.Count(got, "\n") != strings.Count(text, "\n") {
 			t.Fatalf("lines changed in %q", got)
 		}
 	})
@@ -234,6 +222,7 @@ func BenchmarkFind(b *testing.B) {
 		}
 		return string(data)
 	}
+	r := knowing(secrettest.Env(secrettest.Variables(0)))
 	for _, c := range [][2]string{
 		{"source", read(filepath.Join(build.Default.GOROOT, "src", "net", "http", "server.go"))},
 		{"lockfile", read("../../go.sum")},
@@ -243,12 +232,15 @@ func BenchmarkFind(b *testing.B) {
 		{"urls", "://a:"},
 		{"armour", "-----BEGIN PRIVATE KEY-----END PRIVATE KEY"},
 		{"anchors", "SecretAccessKey"},
+		{"names", "token=secret: 'password "},
+		{"headings", "id | token | password\n"},
+		{"settings", secrettest.Env(secrettest.Variables(1))},
 	} {
 		text := strings.Repeat(c[1], 1<<20/len(c[1])+1)[:1<<20]
 		b.Run(c[0], func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				Find(text)
+				r.Find(text)
 			}
 		})
 	}

@@ -23,16 +23,21 @@ const (
 	word   = alnum + "_-"
 )
 
-// Samples returns credentials in the shapes that their issuers give them.
-func Samples(seed uint64) []Sample {
+// drawer returns a function that draws n characters from some.
+func drawer(seed uint64) func(from string, n int) string {
 	random := rand.New(rand.NewPCG(seed, 1))
-	draw := func(from string, n int) string {
+	return func(from string, n int) string {
 		text := make([]byte, n)
 		for i := range text {
 			text[i] = from[random.IntN(len(from))]
 		}
 		return string(text)
 	}
+}
+
+// Samples returns credentials in the shapes that their issuers give them.
+func Samples(seed uint64) []Sample {
+	draw := drawer(seed)
 	some := func(n int) string { return draw(word, n-1) + draw(alnum, 1) }
 	encode := func(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 	return []Sample{
@@ -75,6 +80,7 @@ func Samples(seed uint64) []Sample {
 		{"shopify-token", "", "shpat_" + draw(hex, 32)},
 		{"slack-token", "", "xoxb-" + draw(digits, 12) + "-" + draw(digits, 13) + "-" + draw(alnum, 24)},
 		{"slack-webhook", "https://hooks.slack.com/services/", "T" + draw(upper+digits, 10) + "/B" + draw(upper+digits, 10) + "/" + draw(alnum, 24)},
+		{"telegram-token", "https://api.telegram.org/bot", draw(digits, 10) + ":AA" + some(33)},
 		{"sendgrid-key", "", "SG." + some(22) + "." + some(43)},
 		{"twilio-key", "", "SK" + draw(hex, 32)},
 		{"brevo-key", "", "xkeysib-" + draw(hex, 64) + "-" + draw(alnum, 16)},

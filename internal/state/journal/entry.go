@@ -5,7 +5,7 @@ package journal
 import (
 	"time"
 
-	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/guard/report"
 )
 
 // Version is the format's version, which every line carries.
@@ -42,11 +42,11 @@ type Entry struct {
 	Dir      string    `json:"dir,omitempty"`
 	Hook     string    `json:"hook"`
 
-	Verdict  Verdict         `json:"verdict"`
-	Tool     string          `json:"tool,omitempty"`
-	Command  string          `json:"command,omitempty"`
-	Paths    []string        `json:"paths,omitempty"`
-	Message  string          `json:"message,omitempty"` // one line
-	Details  []string        `json:"details,omitempty"` // a line each
-	Findings []guard.Finding `json:"findings,omitempty"`
+	Verdict  Verdict          `json:"verdict"`
+	Tool     string           `json:"tool,omitempty"`
+	Command  string           `json:"command,omitempty"`
+	Paths    []string         `json:"paths,omitempty"`
+	Message  string           `json:"message,omitempty"` // one line
+	Details  []string         `json:"details,omitempty"` // a line each
+	Findings []report.Finding `json:"findings,omitempty"`
 }

@@ -32,7 +32,7 @@ func add(t testing.TB, e Entry) {
 	if e.Time.IsZero() {
 		e.Time = time.Now()
 	}
-	if err := Append(t.Context(), e); err != nil {
+	if err := Append(t.Context(), nil, e); err != nil {
 		t.Error(err)
 	}
 }
@@ -59,7 +59,7 @@ func TestVersion1(t *testing.T) {
 		}
 	}
 	path := start(t, "")
-	if err := Append(t.Context(), entries...); err != nil {
+	if err := Append(t.Context(), nil, entries...); err != nil {
 		t.Fatal(err)
 	}
 	if got, _ := os.ReadFile(path); string(got) != string(sample) {

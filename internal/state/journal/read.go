@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 )
 
@@ -31,6 +32,10 @@ type Filter struct {
 	Verdicts []Verdict
 	Since    time.Time
 	Until    time.Time
+
+	// Redactor, if set, returns a project's redactor, which masks its entries
+	// again: a value may have become known since they were written.
+	Redactor func(project string) *secret.Redactor
 }
 
 // clues returns, for each field that is set, texts of which a selected line
@@ -80,7 +85,11 @@ func (f *Filter) decode(line []byte, clues [][][]byte) (e Entry, ok bool) {
 		e = Entry{} // a crash left half a line in front of a whole one
 		err = unmarshal(line[cut:], &e)
 	}
-	return e, err == nil && e.Version > 0 && f.selects(&e)
+	ok = err == nil && e.Version > 0 && f.selects(&e)
+	if ok && f.Redactor != nil {
+		e.redact(f.Redactor(e.Project))
+	}
+	return e, ok
 }
 
 func unmarshal(line []byte, e *Entry) error {

@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 )
@@ -23,9 +22,6 @@ const (
 	fileAge  = 7 * 24 * time.Hour  // or this age,
 	keptSize = 17 << 20            // and those set aside are kept up to this size
 	keptAge  = 90 * 24 * time.Hour // and this age
-	maxText  = 4 << 10             // bytes in one field
-	maxItem  = 1 << 10             // bytes in one item of a list
-	maxItems = 100                 // items in one list
 )
 
 // Files that were set aside are named by the time, so all sort in order of writing.
@@ -39,14 +35,15 @@ func Dir() (string, error) { return state.Path("log") }
 
 // Append redacts entries and adds them to the log. It takes no lock: a single
 // write to a file opened for appending is never mixed with another's.
-func Append(ctx context.Context, entries ...Entry) error {
+func Append(ctx context.Context, r *secret.Redactor, entries ...Entry) error {
 	dir, err := Dir()
 	if err != nil {
 		return err
 	}
 	lines := make([]byte, 0, 1024)
-	for i := range entries {
-		lines = entries[i].appendLine(lines)
+	for _, e := range entries {
+		e.redact(r)
+		lines = e.appendLine(lines)
 	}
 	f, err := state.Open(filepath.Join(dir, currentName), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
 	if err != nil {
@@ -116,17 +113,17 @@ func (e *Entry) appendLine(b []byte) []byte {
 		{"hook", e.Hook},
 		{"verdict", string(e.Verdict)},
 		{"tool", e.Tool},
-		{"command", clean(e.Command)},
-		{"message", clean(e.Message)},
+		{"command", e.Command},
+		{"message", e.Message},
 	} {
 		if field.text != "" {
 			// The only possible error is invalid UTF-8, which has been replaced.
 			b, _ = jsontext.AppendQuote(appendName(b, field.name), field.text[:min(len(field.text), 2*maxText)])
 		}
 	}
-	b = appendList(b, "paths", cleanAll(e.Paths))
-	b = appendList(b, "details", cleanAll(e.Details))
-	b = appendList(b, "findings", Redact(e.Findings))
+	b = appendList(b, "paths", e.Paths)
+	b = appendList(b, "details", e.Details)
+	b = appendList(b, "findings", e.Findings)
 	return append(b, "}\n"...)
 }
 
@@ -143,33 +140,4 @@ func appendList[T any](b []byte, name string, list []T) []byte {
 		return b
 	}
 	return append(appendName(b, name), data...)
-}
-
-// Redact returns findings as they may be shown or stored: bounded, and without credentials.
-func Redact(findings []guard.Finding) []guard.Finding {
-	var redacted []guard.Finding
-	for _, f := range findings[:min(len(findings), maxItems)] {
-		f.Command, f.Path, f.Problem, f.Advice = clean(f.Command), clean(f.Path), clean(f.Problem), clean(f.Advice)
-		f.Lost = cleanAll(f.Lost)
-		redacted = append(redacted, f)
-	}
-	return redacted
-}
-
-func clean(text string) string {
-	if text == "" {
-		return ""
-	}
-	return secret.Excerpt(text, maxText)
-}
-
-func cleanAll(texts []string) []string {
-	var cleaned []string
-	for _, text := range texts[:min(len(texts), maxItems)] {
-		cleaned = append(cleaned, secret.Excerpt(text, maxItem))
-	}
-	if more := len(texts) - maxItems; more > 0 {
-		cleaned = append(cleaned, "and "+strconv.Itoa(more)+" more")
-	}
-	return cleaned
 }

@@ -3,6 +3,8 @@ package filekind
 import (
 	"path"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Class is the kind of secret that a file's name suggests.
@@ -71,6 +73,28 @@ func Fixture(rel string) bool {
 	}
 	return false
 }
+
+// EnvTemplate reports whether a path names an example of a .env file.
+func EnvTemplate(name string) bool {
+	name = strings.ToLower(path.Base(name))
+	return template(name) && (strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || strings.HasPrefix(name, "env."))
+}
+
+// LocalSettings reports whether a path names a file in which people keep a
+// credential or two among other settings, and which an agent may have to read.
+func LocalSettings(name string) bool {
+	dir, name := path.Split(strings.ToLower(name))
+	if template(name) || sourceFile(name) || prose(name) {
+		return false
+	}
+	stem, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
+	return plain.Listed("secret secrets credentials", stem) || plain.Listed("secrets .secrets", path.Base(dir)) ||
+		path.Ext(name) == ".tfvars" || plain.Listed(localSettings, name)
+}
+
+const localSettings = `local.settings.json appsettings.development.json appsettings.local.json local.properties
+	keystore.properties key.properties application-local.properties application-local.yml application-local.yaml
+	database.yml auth.json .mcp.json .yarnrc.yml`
 
 // Template reports whether a path names an example of a file, such as .env.example.
 func Template(name string) bool { return template(strings.ToLower(path.Base(name))) }

@@ -1,0 +1,384 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// sign is what stands between a name and its value.
+type sign uint8
+
+const (
+	noSign sign = iota
+	equals      // NAME=value
+	spaced      // name = value, name => value, name := value
+	colon       // name: value
+	option      // --name value
+	tag         // <name>value
+	gap         // blanks, a table's rule, a comma, or "is"
+)
+
+// assignment is a credential's name in a text, and the value beside it.
+type assignment struct {
+	name       string
+	hint       hint
+	lead       byte // what precedes the name
+	sign       sign
+	scheme     bool // the value follows Bearer or the like
+	quoted     bool
+	endsLine   bool // as in YAML, where code would have a comma
+	value      string
+	start, end int // of the value
+}
+
+// longestName bounds the work on each name.
+const longestName = 80
+
+// assignments finds the credentials that a name beside or above them gives away.
+func assignments(text string, mode strictness) []Match {
+	var found []Match
+	tableEnd := 0
+	for at := nextClue(text, 0); at >= 0; at = nextClue(text, at) {
+		start := word.start(text, at)
+		at = max(word.end(text, at), at+1)
+		if at-start > longestName {
+			continue
+		}
+		a, ok := readAssignment(text, start, at, mode)
+		switch {
+		case !ok:
+			continue
+		case mode == strict && a.given(text, start):
+			found = append(found, Match{password, a.start, a.end})
+			at = a.end
+		case a.exposed():
+			found = append(found, Match{a.kind(), a.start, a.end})
+			at = a.end
+		case a.heading() && start >= tableEnd:
+			var cells []Match
+			cells, tableEnd = columns(text, start)
+			found = append(found, cells...)
+		}
+	}
+	return found
+}
+
+func (a *assignment) kind() string {
+	if a.hint == passwordName {
+		return password
+	}
+	return token
+}
+
+// readAssignment reads what follows the name at text[start:end]. It reports
+// false if the name is not that of a credential.
+func readAssignment(text string, start, end int, mode strictness) (a assignment, ok bool) {
+	start = min(afterEscape(text, start), end)
+	a = assignment{name: text[start:end], lead: byteAt(text, start-1)}
+	if a.name == "" || among(byteAt(text, end), ".([{);") {
+		return a, false
+	}
+	if strings.HasSuffix(text[:start], "${") || strings.HasSuffix(text[:start], markerPrefix) {
+		return a, false // as in ${NAME:-default}
+	}
+	text = text[:min(len(text), end+longestValue)]
+	at := a.readSign(text, end)
+	if a.sign == noSign {
+		return a, false
+	}
+	a.readValue(text, at, mode)
+	if a.sign == gap && !a.worthReading(text, start, end) {
+		return a, false
+	}
+	a.hint = hintOf(a.name)
+	return a, a.hint >= keyName
+}
+
+// worthReading passes over a word in prose at less cost than reading it as a name.
+func (a *assignment) worthReading(text string, start, end int) bool {
+	wordy := len(a.value) < 16 && letters.holds(a.value)
+	return !wordy || bordered(text, start, end)
+}
+
+// readSign reads what follows a name, and returns where the value starts.
+func (a *assignment) readSign(text string, end int) int {
+	closed := skip(text, end, "\\\"'`]*")
+	if label := valueLabel(text, closed); label > 0 {
+		closed = skip(text, label, `\"'`)
+	}
+	at := skip(text, closed, " \t")
+	rest := text[at:]
+	width := 1
+	switch {
+	case oneOf(strings.HasPrefix, rest, "== =~ :: :// || &&"):
+		return at
+	case strings.HasPrefix(rest, "=>") && among(byteAt(rest, 2), ` "'`), strings.HasPrefix(rest, ":="):
+		a.sign = spaced
+		width = 2
+	case strings.HasPrefix(rest, "=") && at == closed:
+		a.sign = equals
+		return at + 1
+	case strings.HasPrefix(rest, "="):
+		a.sign = spaced
+	case strings.HasPrefix(rest, ":") && a.lead == ':' && word.at(rest, 1): // the parts of an ARN
+		return at
+	case strings.HasPrefix(rest, ":"):
+		a.sign = colon
+	case strings.HasPrefix(rest, ">") && a.lead == '<':
+		a.sign = tag
+	case a.name[0] == '-' && at == end+1 && byteAt(rest, 0) != '-':
+		a.sign = option
+		width = 0
+	case strings.HasPrefix(rest, "is "):
+		a.sign = gap
+		width = 2
+	case strings.HasPrefix(rest, ", ") && !(among(a.lead, `"'`) && shouting(a.name)): // a list of arguments
+		return at
+	case at > closed || among(byteAt(rest, 0), "|,\r\n"):
+		a.sign = gap
+		width = ruleWidth(rest)
+	default:
+		return at
+	}
+	return skip(text, at+width, " \t")
+}
+
+// valueLabel returns the end of the word "value" in a pair such as
+// {"name": "API_KEY", "value": "…"}, or 0.
+func valueLabel(text string, nameEnd int) int {
+	start := skip(text[:min(len(text), nameEnd+60)], nameEnd, " \t\r\n,\\\"'")
+	end := letters.end(text, start)
+	label := text[start:end]
+	if label != "value" && !strings.HasSuffix(label, "Value") {
+		return 0
+	}
+	if !among(byteAt(text, skip(text, end, `\"' `)), ":=") {
+		return 0
+	}
+	return end
+}
+
+// readValue reads the value at start, without its quotes and its scheme.
+func (a *assignment) readValue(text string, start int, mode strictness) {
+	if byteAt(text, start) == 'b' && isQuote(text[start+1:]) {
+		start++ // Python's bytes
+	}
+	a.quoted = isQuote(text[start:])
+	if a.quoted {
+		a.start, a.end = quotedAt(text, start)
+	} else {
+		a.start = start
+	}
+	if end := letters.end(text, a.start); byteAt(text, end) == ' ' && isScheme(text[a.start:end]) {
+		a.scheme = true
+		a.start = end + 1
+	}
+	if !a.quoted {
+		a.end = a.bareEnd(text, mode)
+	}
+	a.end = max(a.start, a.end)
+	a.value = text[a.start:a.end]
+	a.endsLine = among(byteAt(text, a.end+1), "\r\n")
+}
+
+func isScheme(w string) bool {
+	return plain.Listed("Bearer bearer Basic basic Token token Bot ApiKey Key OAuth SSWS", w)
+}
+
+// bareEnd returns where a value that has no quotes of its own ends.
+func (a *assignment) bareEnd(text string, mode strictness) int {
+	const blanks = " \t\r\n\x00\x1b"
+	var end int
+	switch {
+	case a.sign == tag:
+		return until(text, a.start, "<\n")
+	case a.lead == '?' || a.lead == '&':
+		return until(text, a.start, blanks+"&#\"'`\\<>),")
+	case among(a.lead, `"'`) && byteAt(text, a.start-1) != a.lead && a.inHeader(text):
+		end = until(text, a.start, string(a.lead)+"\r\n")
+		if a.sign == equals && !shouting(a.name) { // a form's fields
+			end = until(text[:end], a.start, "&; ")
+		}
+	case a.lead == ';':
+		end = until(text, a.start, blanks+";&\"'`")
+	case mode == strict:
+		_, end = wordAt(text, a.start)
+		return end
+	case shouting(a.name) || a.lead == '\n' || a.sign == colon && a.lead == ' ':
+		end = until(text, a.start, blanks) // it has a line to itself, so it may hold anything
+	default:
+		end = until(text, a.start, blanks+"&;,|\"'`<>)}]")
+	}
+	value, _, _ := strings.Cut(text[a.start:end], `\n`)
+	return a.start + len(strings.TrimRight(value, ",;.\"'`\\"))
+}
+
+// inHeader reports whether the quote before the name closes only after the
+// value, as in "Name: value" and "NAME=value".
+func (a *assignment) inHeader(text string) bool {
+	before := strings.TrimRight(text[:a.start], " \t")
+	if a.scheme {
+		return true
+	}
+	return word.at(before, len(before)-2)
+}
+
+// exposed reports whether the value is a credential even in source code and manuals.
+func (a *assignment) exposed() bool {
+	if len(a.value) < MinLength || location(a.value) || version(a.value) {
+		return false
+	}
+	if !a.quoted && expression(a.value) || a.hint != passwordName && !a.keyLike() {
+		return false
+	}
+	var likely bool
+	switch {
+	case a.hint == keyName:
+		likely = a.telling() && generated(a.value, 20)
+	case a.sign == gap:
+		likely = generated(a.value, 16) || a.hint == passwordName && a.tabled()
+	case a.hint == tokenName:
+		likely = generated(a.value, 16) || a.printed() && shouting(a.name) && chosen(a.value) && !shouting(a.value)
+	default:
+		likely = generated(a.value, 12) || a.printed() && a.passwordLike()
+	}
+	return likely && !standIn(a.value, "")
+}
+
+// keyLike reports whether a program may have issued the value. Only those that
+// make up their own secret, as Django does, put brackets and the like in it.
+func (a *assignment) keyLike() bool {
+	if !strings.ContainsAny(a.value, "()[]{}<>,^`") {
+		return true
+	}
+	own := oneOf(strings.Contains, strings.ToLower(a.name), "secret salt pepper")
+	return own && strings.Count(a.value, ",") < 3
+}
+
+// version reports whether a value is a package's version, as in a lock file.
+func version(value string) bool {
+	start := skip(value, 0, "^~>=v")
+	end := digits.end(value, start)
+	return end > start && end-start < 5 && byteAt(value, end) == '.' && digits.at(value, end+1)
+}
+
+// telling reports whether a doubtful name stands where it must mean a credential.
+func (a *assignment) telling() bool {
+	inQuery := a.sign == equals && (a.lead == '?' || a.lead == '&')
+	variable := shouting(a.name) && strings.Contains(a.name, "_")
+	return inQuery || variable || strings.HasSuffix(strings.ToLower(a.name), "cookie")
+}
+
+// printed reports whether the assignment has a form in which programs print
+// settings, rather than one in which they are written.
+func (a *assignment) printed() bool {
+	if !a.quoted {
+		return a.sign != spaced || a.lead == '\n' || a.lead == '['
+	}
+	return shouting(a.name) && a.sign != spaced || a.lead == '"' || a.sign == colon && a.endsLine
+}
+
+// tabled reports whether a value that only follows a name is a password.
+func (a *assignment) tabled() bool {
+	if a.quoted || !chosen(a.value) || strings.EqualFold(a.name, "pass") {
+		return false
+	}
+	if strings.Contains(a.value, "=") {
+		return false
+	}
+	return shouting(a.name) || mixed(a.value) && !dotted.holds(a.value)
+}
+
+// passwordLike reports whether a person may have made the value up as a password.
+func (a *assignment) passwordLike() bool {
+	if a.sign == colon && (a.name == "PASS" || a.name == "Pass") { // a test's result
+		return false
+	}
+	// A word or two, perhaps with 123, is what a local setup uses.
+	if word.holds(a.value) && !capital.occursIn(a.value) && plainNumbers(a.value) {
+		return strings.Count(a.value, "-") >= 3
+	}
+	return chosen(a.value)
+}
+
+// generated reports whether a value is a random one of at least least bytes.
+func generated(value string, least int) bool {
+	return len(value) >= least && !strings.ContainsAny(value, " \t\n\\") && random(value)
+}
+
+// chosen reports whether a value has the letters and the digits that passwords must.
+func chosen(value string) bool {
+	return len(value) >= 8 && !strings.ContainsAny(value, " \t\n\\") && letters.occursIn(value) && digits.occursIn(value)
+}
+
+// mixed reports whether a value has letters of both cases.
+func mixed(value string) bool { return small.occursIn(value) && capital.occursIn(value) }
+
+// expression reports whether a value without quotes is code: a call, an
+// element, a field or a number.
+func expression(value string) bool {
+	value = strings.TrimLeft(value, "&*!@$-([{")
+	end := dotted.end(value, 0)
+	head := value[:end]
+	if among(byteAt(value, end), "([{<") || oneOf(strings.HasPrefix, value[end:], ":: ?. ->") {
+		return !random(head) || len(head) < 8 && strings.ContainsAny(value, ".,")
+	}
+	if strings.HasPrefix(head, "0x") {
+		return len(head) < 32
+	}
+	return strings.Contains(head, ".") && len(head) < 60 && !digits.occursIn(head)
+}
+
+// given reports whether a command or a file's text gives the value as a
+// credential, whatever it looks like.
+func (a *assignment) given(text string, nameStart int) bool {
+	if !a.plainlyNamed() || reference(a.value) || plain.Listed("true false", a.value) {
+		return false
+	}
+	before := strings.TrimRight(text[:nameStart], " \t")
+	opensLine := strings.HasSuffix(before, "\n")
+	switch a.sign {
+	case equals, tag:
+		return true
+	case spaced:
+		return a.quoted || opensLine || before == ""
+	case colon:
+		return a.name != "PASS" && (a.quoted || opensLine || among(a.lead, `"'`))
+	case option:
+		return !among(a.value[0], "-<>|&;")
+	}
+	return a.scheme || a.hint == passwordName && chosen(a.value)
+}
+
+// plainlyNamed reports whether the name alone makes any value a credential.
+func (a *assignment) plainlyNamed() bool {
+	return a.hint > keyName || a.telling() && oneOf(strings.HasSuffix, strings.ToLower(a.name), "key cookie")
+}
+
+func isQuote(text string) bool { return oneOf(strings.HasPrefix, text, `" ' \"`) }
+
+// wordAt returns the bounds of the shell word at start, without its quotes.
+func wordAt(text string, start int) (from, to int) {
+	if isQuote(text[start:]) {
+		return quotedAt(text, start)
+	}
+	const ends = " \t\r\n;&|\"'"
+	to = until(text, start, ends)
+	for to < len(text) && to > start && text[to-1] == '\\' {
+		to = until(text, to+1, ends)
+	}
+	return start, to
+}
+
+// quotedAt returns the bounds of what the quote at start encloses.
+func quotedAt(text string, start int) (from, to int) {
+	from = skip(text, start, `\`) + 1
+	quote := text[start:from]
+	for at := range occurrences(text[from:], quote) {
+		if quote != `"` || text[from+at-1] != '\\' {
+			return from, from + at
+		}
+	}
+	return from, len(text)
+}

@@ -1,0 +1,125 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/secret/secrettest"
+)
+
+// TestPrintedForms holds the shapes to credentials whose values are not known.
+// Of random values, a few look like words by chance.
+func TestPrintedForms(t *testing.T) {
+	for name, form := range map[string]string{
+		"env":           "NAME=VALUE\n",
+		"export":        `declare -x NAME="VALUE"`,
+		"grep":          "deploy/app.conf:12:NAME=VALUE\n",
+		"YAML":          "    environment:\n      NAME: VALUE\n      PORT: 80\n",
+		"JSON":          `{"a":1,"NAME":"VALUE","b":2}`,
+		"JSON in JSON":  `"{\"NAME\": \"VALUE\"}"`,
+		"Node":          "{\n  NAME: 'VALUE',\n}",
+		"Python":        "environ({'NAME': 'VALUE', 'PORT': '80'})",
+		"Ruby":          `{"NAME"=>"VALUE"}`,
+		"PHP":           "    [NAME] => VALUE\n",
+		"docker":        "\"Env\": [\n  \"NAME=VALUE\",\n",
+		"Kubernetes":    "- name: NAME\n  value: VALUE\n",
+		"pairs":         `{"name": "NAME", "value": "VALUE"}`,
+		"table":         "NAME      VALUE   2 days ago\n",
+		"ruled table":   "│ NAME │ VALUE │\n",
+		"lower case":    "name: \"VALUE\"\n",
+		"INI":           "[default]\nname = VALUE\n",
+		"XML attribute": `<add key="NAME" value="VALUE"/>`,
+	} {
+		all := 0
+		var missed []string
+		for seed := range uint64(6) {
+			for _, v := range secrettest.Variables(seed) {
+				lower := strings.Contains(form, "name") && !strings.Contains(form, "NAME")
+				if lower && hintOf(v.Name) == keyName {
+					continue // in lower case, map_key is too common
+				}
+				text := strings.NewReplacer("NAME", v.Name, "VALUE", v.Value).Replace(form)
+				if lower {
+					text = strings.NewReplacer("name", strings.ToLower(v.Name), "VALUE", v.Value).Replace(form)
+				}
+				all++
+				if secrettest.Shows(formOnly.Mask(text), v.Secret) {
+					missed = append(missed, text)
+				}
+			}
+		}
+		if 100*len(missed) > 2*all {
+			t.Errorf("%s: missed %d of %d, such as %q", name, len(missed), all, missed[:5])
+		}
+	}
+}
+
+var marked = regexp.MustCompile(`«.*?»|\[snaphook-masked:[\w-]+\]`)
+
+// checkMarked checks that hide masks what «» enclose, and nothing else.
+func checkMarked(t *testing.T, hide func(string) string, cases ...string) {
+	t.Helper()
+	for _, c := range cases {
+		got := hide(strings.NewReplacer("«", "", "»", "").Replace(c))
+		if marked.ReplaceAllString(got, "«»") != marked.ReplaceAllString(c, "«»") {
+			t.Errorf("got  %s\nwant %s", got, c)
+		} else if again := hide(got); again != got {
+			t.Errorf("a second pass made it %s", again)
+		}
+	}
+}
+
+func TestNamedCredentials(t *testing.T) {
+	v := secrettest.Variables(0)[0].Secret
+	checkMarked(t, formOnly.Mask,
+		"> Authorization: Bearer «"+v+"»\r\n> Accept: */*",
+		"x-api-key: «"+v+"»",
+		"Set-Cookie: «sid="+v+"»; Path=/",
+		"GET /v1/items?limit=5&access_token=«"+v+"»&page=2 HTTP/1.1",
+		"https://files.test/a.zip?sv=2022&sig=«"+v+"%3D»",
+		"Host=db;Username=app;Password=«Wint3r!2931»;Pooling=true",
+		"host=db user=app password=«"+v+"» sslmode=require",
+		"jdbc:postgresql://db/app?user=app&password=«Wint3r2931»",
+		"<server><password>«"+v+"»</password></server>",
+		"dev 812 node server.js --api-key «"+v+"» --port 80",
+		"https://«"+v+"»@git.test/app.git",
+		"posting to https://chat.test/hooks/«"+v+"».",
+		"SMTP_PASSWORD=«sunflower83»",
+		"the admin password is «"+v+"»",
+		" id | name | api_key\n----+------+--------\n  1 | web  | «"+v+"»\n  2 | cli  | «"+v+"x»\n(2 rows)",
+		"user,password,role\nann,«Wint3r!2931»,admin\n",
+		"NAME    TOKEN    AGE\nci      «"+v+"»   2d\n",
+		`const apiKey = "«`+v+`»"`,
+	)
+}
+
+func TestCodeAndPlaceholdersStay(t *testing.T) {
+	v := secrettest.Variables(0)[0].Secret
+	checkMarked(t, formOnly.Mask,
+		secrettest.Harmless,
+		"POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-Wint3r2931}\nAPI_KEY=${API_KEY:-"+v+"}",
+		"token: ${{ secrets.GITHUB_TOKEN }}\npassword: {{ .Values.db.password }}\nsecret: <%= ENV['S3'] %>",
+		"JWT_SECRET=supersecret\nDB_PASS=storefront123\nAPI_TOKEN=<token>\nSECRET_KEY=changeme\nX_PASSWORD=xxxxxxxx",
+		"password = request.form['password2']\ntoken = base64.b64encode(raw2)\nsecret: z.string().min(32),",
+		"connect(password=db_password, token=self.oauth2Token)\napiKey: process.env.S3_API_KEY,",
+		"key := pkcs8P256PrivateKeyHex\nprivateKey: ed25519PrivateKey,\nPASSWORD_RE = \"[A-Z0-9]{8,64}\"",
+		`"jsonwebtoken": "^9.0.2", "js-tokens": "4.0.0", "next-auth": "5.0.0-beta.25"`,
+		`"password": "Enter your password", "forgotPassword": "Passwort vergessen?"`,
+		`"NextToken": "`+v+`", "ClientToken": "`+v+`", "PublicKey": "`+v+`", "SecretId": "`+v+`"`,
+		"secretName: db-credentials-v2\nexistingSecret: postgres-auth\nkey: tls.crt",
+		"--- PASS: TestLogin2Users (0.01s)\nPASS src/auth/token.test.ts\nmax_tokens: 4096",
+		"arn:aws:secretsmanager:eu-west-1:111122223333:secret:Shop1-a1B2c3x9Zq",
+		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
+	)
+}
+
+func TestEveryCredentialsWordHasAClue(t *testing.T) {
+	for _, list := range []string{passwordEndings, tokenEndings, passwordWords, tokenWords, keyWords} {
+		for w := range strings.FieldsSeq(list) {
+			if !Named("db_" + w) {
+				t.Errorf("%s is never found", w)
+			}
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// testCode holds what only the source of a test has.
+const testCode = "testing.T) t.Error t.Fatal t.Run( self.assert assert.equal assert.Equal assert.strictEqual assertEquals( " +
+	"assert_eq!( expect( it('should"
+
+// withoutFixtures drops the matches that are literals in a test's source. Tests
+// are full of made-up passwords, and get edited often.
+func withoutFixtures(text string, matches []Match) []Match {
+	const reach = 4 << 10
+	var cues []int
+	if len(matches) > 0 {
+		for cue := range strings.SplitSeq(testCode, " ") {
+			cues = slices.AppendSeq(cues, occurrences(text, cue))
+		}
+		slices.Sort(cues)
+	}
+	hidden := tidy(slices.Clone(matches))
+	return slices.DeleteFunc(matches, func(m Match) bool {
+		if amidVectors(text, m, hidden) {
+			return true
+		}
+		i, _ := slices.BinarySearch(cues, m.Start-reach)
+		if i == len(cues) || cues[i] > m.End+reach {
+			return false
+		}
+		before := text[max(0, m.Start-200):m.Start]
+		return strings.ContainsAny(before[strings.LastIndexByte(before, '\n')+1:], "\"'`")
+	})
+}
+
+// amidVectors reports whether a match is one of a cipher's test vectors: whether
+// most of what lies around it is hexadecimal too, and yet no credential.
+func amidVectors(text string, m Match, all []Match) bool {
+	if byteAt(text, m.End) != '"' || !hex.holds(text[m.Start:m.End]) {
+		return false
+	}
+	from := max(0, m.Start-1000)
+	around := text[from:min(len(text), m.End+1000)]
+	vectors := 0
+	for start, end := range hex.runs(around, 16) {
+		_, matched := slices.BinarySearchFunc(all, from+start, func(m Match, at int) int { return m.Start - at })
+		if !matched && !inDigest(around, start) {
+			vectors += end - start
+		}
+	}
+	return vectors > 700
+}
+
+func inDigest(text string, at int) bool { return strings.HasSuffix(text[:at], "sha256:") }

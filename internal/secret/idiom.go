@@ -1,0 +1,49 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+)
+
+// pipedPassword matches the commands that read a password from a pipe.
+const pipedPassword = "password-stdin|sudo -S|--with-token|chpasswd|secret set|secret put|secret create"
+
+// idiomTable lists the ways in which programs take a password without naming
+// it. Each pattern ends where the password starts, unless it has a group that
+// does. It is compiled only for a text that holds one of its clues.
+var idiomTable = [...]struct{ clues, pattern string }{
+	{"mysql|mariadb", `\b(?:mysql|mariadb)[\w-]* (?:[^|;&\n]* )?-p`},
+	{"sshpass", `\bsshpass -p *`},
+	{"login |mongo", `\b(?:(?:docker|podman|az|oc|cf|registry) login|mongo\w*)(?: [^|;&\n]*?)? -p *`},
+	{"sqlcmd|mosquitto_|zip -P", `\b(?:sqlcmd|mosquitto_\w+|unzip|zip)(?: [^|;&\n]*?)? -P *`}, //nolint:misspell // MQTT
+	{"redis-cli|valkey-cli", `-cli (?:[^|;&\n]*? )?(?:-a|AUTH) +`},
+	{" -u|-user", `\b(?:curl|wget)(?: [^|;&\n]*?)? (?:-u *|--user[ =]|--proxy-user[ =])["']?[^\s:"']*:`},
+	{"Bearer ", `\bBearer +()[\w.~+/-]{16}`},
+	{" pass:", `-pass(?:in|out) pass:`},
+	{"PASSWORD '|password '|IDENTIFIED|identified", `(?i)\b(?:password|identified (?:with \w+ )?by) +()['"]`},
+	{pipedPassword, `\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? +()[^|\n]*\|[^|\n]*(?:` + pipedPassword + `)`},
+	{"htpasswd -", `\bhtpasswd -\w*b\w* (?:-\w+ )*[^\s|;&]+ [^\s|;&]+ +`},
+	{"vault login ", `\bvault login +()[^-]`},
+	{"secret set", `\bsecret set [^|;&\n]*?(?:-b|--body|--value)[ =]`},
+	{"config set|configure set|setx ", `(?i)\b(?:config(?:ure)? set|setx) +\S*(?:password|token|secret|key) +`},
+	{"ConvertTo-SecureString", `ConvertTo-SecureString +(?:-String +)?`},
+}
+
+// idioms finds the passwords in [idiomTable].
+func idioms(text string) []Match {
+	var found []Match
+	for _, idiom := range idiomTable {
+		for clue := range strings.SplitSeq(idiom.clues, "|") {
+			if !strings.Contains(text, clue) {
+				continue
+			}
+			for _, at := range regexp.MustCompile(idiom.pattern).FindAllStringSubmatchIndex(text, -1) {
+				if from, to := wordAt(text, at[len(at)-1]); from < to && !reference(text[from:to]) {
+					found = append(found, Match{password, from, to})
+				}
+			}
+			break
+		}
+	}
+	return found
+}

@@ -1,0 +1,114 @@
+package secret
+
+import (
+	b64 "encoding/base64"
+	"html"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"pgregory.net/rapid"
+
+	"github.com/snaphook/snaphook/internal/secret/secrettest"
+)
+
+// knowing returns a redactor that knows the credentials in a .env file.
+func knowing(env string) *Redactor {
+	return New(func() (values []Value) {
+		for _, s := range (Judge{}).Secrets(env) {
+			values = append(values, s.Value)
+		}
+		return values
+	})
+}
+
+func TestKnownValuesInEverySpelling(t *testing.T) {
+	spellings := map[string]func(string) string{
+		"plain":   func(s string) string { return s },
+		"query":   url.QueryEscape,
+		"path":    url.PathEscape,
+		"twice":   func(s string) string { return url.QueryEscape(url.QueryEscape(s)) },
+		"HTML":    html.EscapeString,
+		"Compose": func(s string) string { return strings.ReplaceAll(s, "$", "$$") },
+		"JSON": func(s string) string {
+			data, _ := json.Marshal(s, jsontext.EscapeForHTML(true))
+			return strings.ReplaceAll(strings.Trim(string(data), `"`), "/", `\/`)
+		},
+		"wrapped":  func(s string) string { return s[:5] + "\r\n    " + s[5:] },
+		"coloured": func(s string) string { return s[:3] + "\x1b[01;31m\x1b[K" + s[3:6] + "\x1b[m" + s[6:] },
+	}
+	for seed := range uint64(8) {
+		variables := secrettest.Variables(seed)
+		r := knowing(secrettest.Harmless + secrettest.Env(variables))
+		for _, v := range variables {
+			for name, spell := range spellings {
+				spelled := spell(v.Secret)
+				got := r.Mask("<< " + spelled + " >>")
+				want := "<< " + strings.Repeat("\n", strings.Count(spelled, "\n")) + " >>"
+				if strings.Replace(marked.ReplaceAllString(got, ""), `\`, "", 1) != want {
+					t.Errorf("seed %d, %s: %q became %q", seed, name, spelled, got)
+				}
+			}
+		}
+	}
+}
+
+func TestKnownValuesInBase64(t *testing.T) {
+	variables := secrettest.Variables(0)
+	r := knowing(secrettest.Env(variables))
+	for _, v := range variables {
+		for _, before := range []string{"", "a", "me:", "user:"} {
+			for _, encoding := range []*b64.Encoding{b64.StdEncoding, b64.RawURLEncoding} {
+				text := encoding.EncodeToString([]byte(before + v.Secret + "\n"))
+				text = text[:9] + "\n" + text[9:]
+				if left := marked.ReplaceAllString(r.Mask(text), ""); len(left) > 2*len(before)+8 {
+					t.Errorf("%s: %q is left of %q", v.Name, left, text)
+				}
+			}
+		}
+	}
+}
+
+func TestKnownValuesInContext(t *testing.T) {
+	long := secrettest.Variables(0)[10].Secret
+	r := knowing("JWT_SECRET=" + long + "\nDB_PASSWORD=sunflower\nPIN_PASSWORD=4821\nMQ_PASS='a b%40c/d9'\n" +
+		"BIND_PW=пароль-зима\nURL=postgres://u:x%40y%2Fz19@h/db")
+	checkMarked(t, r.Mask,
+		"cut short: «"+long[:40]+"»…",
+		"its end: …«"+long[20:]+"»",
+		"only its start: "+long[:8],
+		"twice: «"+long+"»«"+long+"»",
+		`login failed for «sunflower», \n«sunflower»`,
+		"sunflowers in a field",
+		"PIN_PASSWORD: «4821», line 4821, redis://:«4821»@h",
+		"«a+b%2540c%2Fd9» «a%20b%2540c%2Fd9»",
+		"«пароль-зима» «"+url.QueryEscape("пароль-зима")+"» «"+strings.Trim(strconv.QuoteToASCII("пароль-зима"), `"`)+"»",
+		"password was «x@y/z19», sent as «x%40y%2Fz19»",
+	)
+}
+
+func TestAnyPasswordIsMaskedAnywhere(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.StringMatching(`Kq7[ -~]{0,40}x9Z`).Draw(t, "value")
+		around := rapid.StringMatching(`[ -~\n]{0,20}`)
+		r := New(func() []Value { return []Value{{Name: "PW", Text: value}} })
+		text := around.Draw(t, "before") + " " + value + around.Draw(t, "after")
+		if got := r.Mask(text); strings.Contains(got, value) {
+			t.Fatalf("%q became %q", text, got)
+		}
+	})
+}
+
+func TestExcerptShowsNoPartOfAKnownValue(t *testing.T) {
+	v := secrettest.Variables(0)[0]
+	r := knowing(v.Name + "=" + v.Value)
+	text := strings.Repeat("x", 30) + v.Secret + strings.Repeat("y", 30)
+	for limit := range len(text) {
+		if got := r.Excerpt(text, limit); strings.Contains(got, "x"+v.Secret[:3]) {
+			t.Fatalf("limit %d: %q", limit, got)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package known
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/work/filekind"
+)
+
+// Secret files lie near the top of a project, so the search goes level by level
+// and ends early, whatever the project's size.
+const (
+	maxDepth   = 4
+	maxFolders = 400
+	maxEntries = 2000 // in one folder
+	maxFiles   = 64   // of each sort
+)
+
+// files are the absolute paths that a search found.
+type files struct {
+	secret    []string
+	settings  []string // which may hold a credential among much else
+	templates []string // of .env files
+	folders   []string // in which a new secret file is likely to appear
+}
+
+// search looks for the project's secret files.
+func (p Project) search() *files {
+	found := &files{folders: []string{p.Root}}
+	home, _ := os.UserHomeDir() // without one, no pattern is relative to it
+	depth := maxDepth
+	if fspath.Holds(p.Root, home) {
+		depth = 0 // it is no project, and macOS asks the user before a look into Documents
+	}
+	for _, pattern := range p.Secret {
+		found.addMatches(pattern, p.Root, home)
+	}
+	walk(p.Root, depth, func(rel string) { found.addByName(p.Root, rel, p.Secret) })
+
+	// A linked worktree has no ignored files, so agents use those of the main one.
+	if repo, ok := git.At(p.Root); ok && repo.GitDir != repo.CommonDir {
+		main := filepath.Dir(repo.CommonDir)
+		walk(main, min(depth, 2), func(rel string) { found.addByName(main, rel, p.Secret) })
+	}
+	return found
+}
+
+// addByName adds a file if its name, or one of the patterns, says that it may hold secrets.
+func (f *files) addByName(root, rel string, patterns []string) {
+	var list *[]string
+	switch class := filekind.Secrecy(rel); {
+	case glob.Any(patterns, rel) || class == filekind.Env:
+		list = &f.secret
+	case filekind.EnvTemplate(rel):
+		list = &f.templates
+	case class != filekind.Public && !filekind.Fixture(rel):
+		list = &f.secret
+	case filekind.LocalSettings(rel) && !filekind.Fixture(rel):
+		list = &f.settings
+	default:
+		return
+	}
+	file := filepath.Join(root, rel)
+	addTo(list, file)
+	addTo(&f.folders, filepath.Dir(file))
+}
+
+func addTo(list *[]string, file string) {
+	if len(*list) < maxFiles && !slices.Contains(*list, file) {
+		*list = append(*list, file)
+	}
+}
+
+// addMatches adds the files for a pattern that says where they are, which may
+// be outside the project or deep within it.
+func (f *files) addMatches(pattern, root, home string) {
+	if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
+		root = home
+		pattern = rest
+	} else if rest, ok := strings.CutPrefix(pattern, "//"); ok {
+		root = "/"
+		pattern = rest
+	}
+	base, last := doublestar.SplitPattern(strings.Trim(pattern, "/"))
+	top := filepath.Join(root, base)
+	if !strings.ContainsAny(last, `*?[{\`) {
+		top = filepath.Join(top, last)
+		last = "**"
+	} else if base == "." {
+		return // it could be anywhere
+	}
+	if info, err := os.Stat(top); err == nil && !info.IsDir() {
+		addTo(&f.secret, top)
+	}
+	walk(top, maxDepth, func(rel string) {
+		if glob.Match("/"+last, rel) {
+			addTo(&f.secret, filepath.Join(top, rel))
+		}
+	})
+}
+
+// walk calls visit on the files under root, the shallowest first.
+func walk(root string, depth int, visit func(rel string)) {
+	queue := []string{""}
+	for i := 0; i < len(queue); i++ {
+		folder := queue[i]
+		entries := list(filepath.Join(root, folder))
+		if len(entries) == maxEntries {
+			visit(path.Join(folder, ".env")) // which may be among the rest
+		}
+		for _, e := range entries {
+			rel := path.Join(folder, e.Name())
+			if !e.IsDir() {
+				visit(rel)
+			} else if len(queue) < maxFolders && strings.Count(rel, "/") < depth && !foreign(rel) {
+				queue = append(queue, rel)
+			}
+		}
+	}
+}
+
+// foreign reports whether a folder holds what tools and other people made.
+func foreign(rel string) bool {
+	name := path.Base(rel)
+	return name == ".git" || name == "vendor" || name == "worktrees" || filekind.Generated(rel)
+}
+
+// list returns a folder's first entries, by name, or none if it cannot be read.
+func list(folder string) []fs.DirEntry {
+	f, err := state.Open(folder, os.O_RDONLY)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	entries, _ := f.ReadDir(maxEntries) // those before an error still count
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
+}

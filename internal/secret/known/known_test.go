@@ -1,0 +1,110 @@
+package known
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/secret/secrettest"
+)
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newHome(t *testing.T) string {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	return home
+}
+
+func TestWhereValuesComeFrom(t *testing.T) {
+	home := newHome(t)
+	p := Project{Root: filepath.Join(home, "shop"), Secret: []string{"vault/", "*.sekrit", "~/.acme/login"}}
+	files := []struct {
+		name, text string
+		known      bool
+	}{
+		{".env", "\xef\xbb\xbfDB_PASSWORD=VALUE\r\n", true},
+		{".env.production.bak", "export API_KEY='VALUE'", true},
+		{"apps/web/.env.local", "API_KEY=VALUE", true},
+		{"config/master.key", "VALUE", true},
+		{"secrets/db_password.txt", "VALUE\n", true},
+		{"infra/prod.tfvars", `db_password = "VALUE"`, true},
+		{"vault/a/b/c/d/notes", "token: VALUE", true},
+		{"src/a.sekrit", "VALUE", true},
+		{"../.acme/login", "password VALUE", true},
+		{".env.example", "API_KEY=VALUE", false},
+		{"node_modules/a/.env", "API_KEY=VALUE", false},
+		{"src/settings.txt", "API_KEY=VALUE", false},
+	}
+	value := func(i int) string { return secrettest.Variables(uint64(i))[0].Secret }
+	for i, f := range files {
+		write(t, filepath.Join(p.Root, f.name), strings.Replace(f.text, "VALUE", value(i), 1))
+	}
+	t.Setenv("ACME_TOKEN", value(100))
+	r := p.Redactor()
+	for i, f := range files {
+		if got := r.Mask(value(i)); (got != value(i)) != f.known {
+			t.Errorf("the value in %s became %s", f.name, got)
+		}
+	}
+	if got := r.Mask(value(100)); !strings.Contains(got, "ACME_TOKEN") {
+		t.Errorf("the environment's value became %s", got)
+	}
+}
+
+func TestDefaultsAreNotSecret(t *testing.T) {
+	p := Project{Root: filepath.Join(newHome(t), "lighthouse")}
+	write(t, filepath.Join(p.Root, ".env"), "A_PASSWORD=lighthouse\nB_PASSWORD=orange-juice\nC_PASSWORD=sunflower")
+	write(t, filepath.Join(p.Root, ".env.example"), "B_PASSWORD=orange-juice")
+	const want = "lighthouse orange-juice [snaphook-masked:C_PASSWORD]"
+	if got := p.Redactor().Mask("lighthouse orange-juice sunflower"); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestListHoldsPathsAndFollowsChanges(t *testing.T) {
+	home := newHome(t)
+	p := Project{Root: filepath.Join(home, "shop"), List: filepath.Join(home, "list")}
+	knows := func(i uint64) bool {
+		value := secrettest.Variables(i)[0].Secret
+		return p.Redactor().Mask(value) != value
+	}
+	add := func(name string, i uint64) {
+		write(t, filepath.Join(p.Root, name), secrettest.Env(secrettest.Variables(i)[:1]))
+	}
+	add(".env", 0)
+	write(t, filepath.Join(p.Root, "api/main.go"), "")
+	past := time.Now().Add(-time.Hour)
+	if err := os.Chtimes(p.Root, past, past); err != nil || !knows(0) {
+		t.Fatalf("the first value is unknown: %v", err)
+	}
+	if list, _ := os.ReadFile(p.List); !strings.Contains(string(list), ".env") || strings.Contains(string(list), "PASSWORD") {
+		t.Errorf("the list holds %q", list)
+	}
+
+	add(".env", 1)
+	add("api/.env", 2)
+	if !knows(1) || knows(2) {
+		t.Error("want the changed value known, with no new search")
+	}
+	p.Renew = true
+	if !knows(2) {
+		t.Error("a renewed list lacks the new file")
+	}
+	p.Renew = false
+	add(".env.local", 3)
+	if !knows(3) {
+		t.Error("a new file beside the others is unknown")
+	}
+}

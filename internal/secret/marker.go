@@ -1,0 +1,59 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+const markerPrefix = "[snaphook-masked:"
+
+// Marker returns the text that stands for a credential of some kind.
+func Marker(kind string) string { return markerPrefix + kind + "]" }
+
+// Replace puts a marker in place of each match. Line numbers do not change.
+func Replace(text string, matches []Match) string {
+	if len(matches) == 0 {
+		return text
+	}
+	var b strings.Builder
+	b.Grow(len(text))
+	done := 0
+	for _, m := range matches {
+		b.WriteString(text[done:m.Start])
+		b.WriteString(Marker(m.Kind))
+		b.WriteString(strings.Repeat("\n", strings.Count(text[m.Start:m.End], "\n")))
+		done = m.End
+	}
+	b.WriteString(text[done:])
+	return b.String()
+}
+
+// Markers returns the different markers in text, each of which stands for a
+// credential that whoever wrote the text has never seen.
+func Markers(text string) []string {
+	const most = 100
+	var markers []string
+	for at := range occurrences(text, markerPrefix) {
+		start := at + len(markerPrefix)
+		end := word.end(text, start)
+		kind := text[start:end]
+		if byteAt(text, end) != ']' || kind == "" || kind == "KIND" { // as the manual spells one
+			continue
+		}
+		if len(markers) < most && !slices.Contains(markers, Marker(kind)) {
+			markers = append(markers, Marker(kind))
+		}
+	}
+	return markers
+}
+
+// Kinds returns the kinds of the matches, each once, in order of appearance.
+func Kinds(matches []Match) []string {
+	var kinds []string
+	for _, m := range matches {
+		if !slices.Contains(kinds, m.Kind) {
+			kinds = append(kinds, m.Kind)
+		}
+	}
+	return kinds
+}

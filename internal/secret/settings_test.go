@@ -1,0 +1,87 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/secret/secrettest"
+)
+
+func maskSecrets(j Judge) func(string) string {
+	return func(text string) string {
+		var matches []Match
+		for _, s := range j.Secrets(text) {
+			matches = append(matches, Match{s.Name, s.Start, s.End})
+		}
+		return Replace(text, matches)
+	}
+}
+
+func TestSecretsInAFile(t *testing.T) {
+	v := secrettest.Variables(0)[0].Secret
+	checkMarked(t, maskSecrets(Judge{Words: []string{"web-shop"}, Published: []string{"orange-juice", v}}),
+		secrettest.Harmless,
+		"export API_TOKEN=«not-a-real-token» # ask Ann\r\nPORT=80\r\n",
+		"A_SECRET = \"«two words 19»\"\rB_SECRET='«it\"s#9 here»'\r",
+		"DB_PASSWORD=«sunflower»\nCACHE_PASSWORD=shop_password\nMQ_PASSWORD=orange-juice",
+		"# OLD_TOKEN=«"+v+"»\n# Token: ask the team\n# the last one was «"+v+"»\nX=1 # or «"+v+"»",
+		"MAPBOX=«"+v+"»\nBUILD_ID="+v+"\nNEXT_PUBLIC_MAPS_KEY="+v,
+		"NAME=\"no end\nAPI_KEY=«"+v+"»\nB=\"x\"",
+		"EMPTY_PASSWORD=\nPORT=80\nX_TOKEN= # none yet\nY_TOKEN=${OTHER}\nZ_TOKEN=op://vault/item/field",
+		"URL=mysql://app:«Wint3r2931»@db/app\nSQL=Server=db;Pwd=«Wint3r2931»;Port=1",
+		"[default]\nregion = eu-west-1\naws_secret_access_key = «not-a-real-key»\n",
+		"users:\n- name: dev\n  user:\n    token: «"+v+"»\n    client-key-data: «"+v+v+"»\n",
+		"{\n  \"auths\": {\n    \"reg.test\": {\n      \"auth\": \"«"+v+"»\",\n",
+		"//registry.test/:_authToken=«"+v+"»\nregistry=https://registry.test/\n",
+		"machine git.test login ann password «Wint3r2931»\n",
+		"db.internal:5432:shop:ann:«sunflower»\n",
+		"https://ann:«Wint3r2931»@git.test\n",
+		"«"+v+v+"==»\n",
+		secrettest.PrivateKey("CERTIFICATE", 300),
+	)
+}
+
+func TestKeysInAFile(t *testing.T) {
+	key := secrettest.PrivateKey("PRIVATE KEY", 300)
+	line := strings.Split(key, "\n")[3]
+	for _, file := range []string{key, "KEY=\"" + key + "\"\n", "KEY=" + strings.ReplaceAll(key, "\n", `\n`)} {
+		if got := knowing(file).Mask("line 4: " + line); strings.Contains(got, line[:20]) {
+			t.Errorf("a line of the key in %.30q is shown", file)
+		}
+	}
+}
+
+func TestVariables(t *testing.T) {
+	v := secrettest.Variables(0)[0].Secret
+	for variable, want := range map[string]int{
+		"GH_TOKEN=" + v: 1,
+		"https_proxy=http://me:" + v + "@proxy:80": 1,
+		"TERM_SESSION_ID=" + v:                     0,
+		"SSH_AUTH_SOCK=/tmp/ssh-" + v + "/agent":   0,
+		"PWD=/home/dev/" + v:                       0,
+		"TOKENIZERS_PARALLELISM=false":             0,
+		"MAX_THINKING_TOKENS=32000":                0,
+		"GIT_ASKPASS=/usr/bin/ask":                 0,
+		"GIT_CONFIG_KEY_0=core.hooksPath":          0,
+	} {
+		name, value, _ := strings.Cut(variable, "=")
+		if got := (Judge{}).Variable(name, value); len(got) != want {
+			t.Errorf("%s holds %v", variable, got)
+		}
+	}
+}
+
+func FuzzSecrets(f *testing.F) {
+	f.Add("A_KEY='x9Kq7\nZ'\r# B_PW=Kq7x9Z # c\nu://a:b%40c@d", "Kq7x9Z b@c %2")
+	f.Add(secrettest.PrivateKey("PRIVATE KEY", 70), "a | token\n1 | Kq7x9ZKq7x9ZKq7x9Z")
+	f.Fuzz(func(t *testing.T, file, text string) {
+		done := 0
+		for _, s := range (Judge{}).Secrets(file) {
+			if s.Start < done || file[s.Start:s.End] != s.Text {
+				t.Fatalf("bad secret %v", s)
+			}
+			done = s.End
+		}
+		knowing(file).Redact(text + file)
+	})
+}

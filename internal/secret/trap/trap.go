@@ -1,0 +1,84 @@
+// Package trap masks the output of a command that fails, which Claude Code lets
+// no hook replace.
+//
+// The client runs the text of CLAUDE_ENV_FILE before each command, in the same
+// shell, and reads the command's output from a file once the shell has ended.
+// [Install] adds text that makes a failing shell start the handler on its way
+// out, and [Mask] is what the handler then does.
+package trap
+
+import (
+	_ "embed"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/state"
+)
+
+// Flag starts the handler to mask the file on its stdin. The agent's folder follows it.
+const Flag = "--mask-output"
+
+//go:embed trap.sh
+var source string
+
+// Script returns the shell text for a handler at some path. It has no comments
+// or indentation, since it shows in every listing of processes.
+func Script(handler string) string {
+	var script strings.Builder
+	for line := range strings.Lines(source) {
+		line = strings.TrimLeft(line, "\t")
+		if line[0] != '#' && line[0] != '\n' {
+			script.WriteString(line)
+		}
+	}
+	quoted := "'" + strings.ReplaceAll(handler, "'", `'\''`) + "'"
+	return strings.Replace(script.String(), "HANDLER", quoted+" "+Flag, 1)
+}
+
+// Install adds the script to the file that the client runs before each command,
+// unless it is there already.
+func Install(file, handler string) error {
+	script := Script(handler)
+	before, _ := state.ReadFile(file) // it need not exist
+	if strings.Contains(string(before), script) {
+		return nil
+	}
+	f, err := state.Open(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString("\n" + script)
+	return errors.Join(err, f.Close())
+}
+
+// maxOutput is the size beyond which a file is left as it is.
+const maxOutput = 256 << 20
+
+// Mask replaces the credentials in an open file, which may be open for writing only.
+func Mask(output *os.File, r *secret.Redactor) (err error) {
+	if info, err := output.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxOutput {
+		return err
+	}
+	f, err := reopen(output)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(f, maxOutput)); err != nil {
+		return err
+	}
+	found := r.Find(text.String())
+	if len(found) == 0 {
+		return nil
+	}
+	// In place, since the client may have it open.
+	n, err := f.WriteAt([]byte(secret.Replace(text.String(), found)), 0)
+	if err != nil {
+		return err
+	}
+	return f.Truncate(int64(n))
+}
