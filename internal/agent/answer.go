@@ -100,7 +100,7 @@ func replacing(e *Event, r Reply) Reply {
 	if r.Output == (Output{}) {
 		return Reply{Context: context, Notice: r.Notice}
 	}
-	return Reply{Decision: Block, Reason: paragraphs(r.Output.text(), context), Notice: r.Notice}
+	return Reply{Decision: Block, Reason: paragraphs(r.Output.Text(), context), Notice: r.Notice}
 }
 
 // encode returns the answer that prints v, or nothing if v says nothing.

@@ -246,8 +246,8 @@ func (o Output) Rewrite(least int, edit func(string) string) Output {
 	return Output{value(out) + o.json[done:]}
 }
 
-// text returns the output for an agent that takes it back only as plain text.
-func (o Output) text() string {
+// Text returns the output as plain text.
+func (o Output) Text() string {
 	texts := o.json.texts("text") // the blocks of an MCP result
 	if texts == nil {
 		texts = o.json.texts("")

@@ -20,9 +20,6 @@ type Hook struct {
 	After   []tool.Kind   // the tools that it needs at AfterTool; nil for all
 	Limit   time.Duration // when Run's context ends; 0 for DefaultLimit
 
-	// StopLimit replaces Limit at Stop and SubagentStop.
-	StopLimit time.Duration
-
 	// EveryCopy runs the hook in each registered copy of the handler. Other
 	// hooks run in just one, so that their side effects happen once.
 	EveryCopy bool
@@ -37,7 +34,7 @@ const DefaultLimit = 5 * time.Second
 
 // Hooks lists the built-in hooks in the order in which they run.
 var Hooks = []*Hook{
-	&guardHook, &secretsHook, &formatHook, &checkpointHook, &gateHook,
+	&guardHook, &secretsHook, &formatHook, &gateHook, &checkpointHook,
 	&contextHook, &notifyHook, &backupHook, &auditHook, &logHook,
 }
 
@@ -48,12 +45,7 @@ func (h *Hook) Wants(event agent.Kind, kind tool.Kind) bool {
 }
 
 // TimeLimit returns the time that the hook has for one event.
-func (h *Hook) TimeLimit(event agent.Kind) time.Duration {
-	if event == agent.Stop || event == agent.SubagentStop {
-		return cmp.Or(h.StopLimit, h.Limit, DefaultLimit)
-	}
-	return cmp.Or(h.Limit, DefaultLimit)
-}
+func (h *Hook) TimeLimit() time.Duration { return cmp.Or(h.Limit, DefaultLimit) }
 
 // Need is what the hooks together ask of an agent at one event.
 type Need struct {
@@ -72,7 +64,7 @@ func Needs() []Need {
 		all := event != agent.AfterTool
 		for _, h := range Hooks {
 			if slices.Contains(h.Events, event) {
-				limit += h.TimeLimit(event)
+				limit += h.TimeLimit()
 				tools, all = append(tools, h.After...), all || h.After == nil
 			}
 		}

@@ -3,7 +3,7 @@ package builtin
 import (
 	"cmp"
 	"context"
-	"os"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,180 +13,153 @@ import (
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
 var checkpointHook = Hook{
-	Name:    "checkpoint",
+	Name:    checkpointName,
 	Summary: "Saves unsaved work for undo, and says when some was lost",
 	Events:  []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
-	After:   []tool.Kind{tool.Shell, tool.PowerShell, tool.Write, tool.Edit, tool.Delete, tool.Patch},
-	Limit:   10 * time.Second,
+	After:   writingTools,
+	Limit:   checkpointLimit,
 	Run:     runCheckpoint,
 }
 
-// maxTrees bounds the trees and outside folders that one call has saved.
-const maxTrees = 8
+const (
+	checkpointName  = "checkpoint"
+	checkpointLimit = 10 * time.Second
+	maxLabel        = 300
+)
 
 func runCheckpoint(ctx context.Context, j *Job) (agent.Reply, error) {
-	switch {
-	case j.Reply.Decision == agent.Block && j.Kind != agent.AfterTool && j.Kind != agent.Stop:
-		return agent.Reply{}, nil // the prompt or the call goes no further
-	case j.Kind == agent.BeforeTool:
-		return agent.Reply{}, beforeCall(ctx, j)
-	case j.Kind == agent.AfterTool:
-		return j.tellOrKeep(""), afterCall(ctx, j)
-	case j.Kind == agent.Stop:
-		return betweenTurns(ctx, j, checkpoint.Stop, "")
-	case j.startsTurn():
-		return betweenTurns(ctx, j, checkpoint.Prompt, j.Prompt)
-	}
-	return betweenTurns(ctx, j, checkpoint.Resume, j.Prompt)
+	err := j.follow(ctx)
+	return j.deliver(), err
 }
 
-// freshMark is kept while no shell call has run in a tree since its last checkpoint.
-func freshMark(root string) string { return "fresh-" + checkpoint.Key(root) }
-
-// betweenTurns takes a checkpoint, and reports what the turn that ends has lost
-// in each tree that it worked in. A prompt ends a turn that was interrupted.
-func betweenTurns(ctx context.Context, j *Job, kind checkpoint.Kind, label string) (agent.Reply, error) {
-	store, err := j.store()
+// follow tells the session's turn of the event, once, for both this hook and the gate.
+func (j *Job) follow(ctx context.Context) error {
+	refused := j.Reply.Decision == agent.Block && (j.Kind == agent.Prompt || j.Kind == agent.BeforeTool)
+	if j.work.followed || refused {
+		return nil
+	}
+	j.work.followed = true
+	if j.Kind == agent.BeforeTool && !j.mayWrite(ctx) {
+		return nil
+	}
+	t, err := j.turn()
 	if err != nil {
-		return agent.Reply{}, err
-	}
-	err = checkpoint.Activity(j.Session).Pause(kind)
-	here := j.rootAt(j.Dir)
-	requests := []checkpoint.Request{{Root: here, Kind: kind, Label: label}}
-	for _, root := range j.roots() {
-		if root != here {
-			_, markErr := j.State().Remove(freshMark(root))
-			if err = cmp.Or(err, markErr); store.Unsettled(root, j.Session) {
-				requests = append(requests, checkpoint.Request{Root: root, Kind: checkpoint.Stop})
-			}
-		}
-	}
-	var notices []string
-	for _, req := range requests {
-		now, saveErr := save(ctx, j, req)
-		if err = cmp.Or(err, saveErr); now == nil {
-			continue
-		}
-		loss, lossErr := store.Settle(ctx, now)
-		if err = cmp.Or(err, lossErr); loss != nil && len(loss.News) > 0 {
-			notices = append(notices, tellLoss(j, loss, req.Root == here, lossErr == nil))
-		}
-	}
-	if err == nil {
-		err = j.State().Append(freshMark(here), nil)
-	}
-	return j.tellOrKeep(strings.Join(notices, "\n")), cmp.Or(err, store.Tidy(ctx))
-}
-
-// beforeCall saves what a call may destroy. Reading costs nothing here, and an
-// edit one appended line.
-func beforeCall(ctx context.Context, j *Job) error {
-	activity := checkpoint.Activity(j.Session)
-	switch j.Call.Kind {
-	case tool.Read, tool.Search:
-		return nil
-	case tool.Write, tool.Edit:
-		return activity.Begin(j.CallID, false, j.edited())
-	}
-	r := j.Judge(ctx)
-	// A call that is put to the user may be one that the guard could not judge.
-	destroys := r.Destroys || len(r.Dropped) > 0 || j.Reply.Decision == agent.Ask
-	if !destroys && !r.Writes {
-		return nil
-	}
-	var err error
-	if destroys || !j.isEdit() {
-		for _, req := range endangered(j, r) {
-			fresh, markErr := j.State().Remove(freshMark(req.Root))
-			if err = cmp.Or(err, markErr); destroys || r.Opaque && !fresh && !req.Only {
-				req.Kind, req.Dropped = checkpoint.Call, r.Dropped
-				req.Label = cmp.Or(j.Call.Command, j.Call.Name+" "+strings.Join(j.Call.Paths, " "))
-				_, saveErr := save(ctx, j, req)
-				err = cmp.Or(err, saveErr)
-			}
-		}
-	}
-	return cmp.Or(err, activity.Begin(j.CallID, r.Opaque, slices.Concat(r.Changed, r.Temp)))
-}
-
-// endangered returns the trees that a call works in, its own first, each with
-// the paths that it names there. Of a folder in no tree, only those are saved.
-func endangered(j *Job, call guard.Result) []checkpoint.Request {
-	requests := []checkpoint.Request{{Root: j.rootAt(j.Call.Dir)}}
-	find := func(root string, only bool) int {
-		i := slices.IndexFunc(requests, func(r checkpoint.Request) bool { return r.Root == root })
-		if i < 0 && len(requests) < maxTrees {
-			i, requests = len(requests), append(requests, checkpoint.Request{Root: root, Only: only})
-		}
-		return i
-	}
-	for _, dir := range call.Dirs {
-		if dir != j.Call.Dir {
-			find(j.rootAt(dir), false)
-		}
-	}
-	var dir, physical, parentRoot string // paths come in runs from one folder
-	for _, path := range call.Changed {
-		if filepath.Dir(path) != dir {
-			dir = filepath.Dir(path)
-			physical = fspath.Physical(dir)
-			parentRoot, _ = j.rootOf(physical)
-		}
-		path = filepath.Join(physical, filepath.Base(path))
-		root := parentRoot
-		info, err := os.Lstat(path)
-		if err == nil && info.IsDir() {
-			root, _ = j.rootOf(path)
-		}
-		only := root == ""
-		if only && (err != nil || info.Mode()&os.ModeDevice != 0) {
-			continue
-		}
-		root = cmp.Or(root, physical)
-		i := find(root, only)
-		if rel, ok := fspath.Rel(root, path); ok && i >= 0 {
-			requests[i].Paths = append(requests[i].Paths, rel)
-		}
-	}
-	return requests
-}
-
-// afterCall saves what an edit tool wrote, without git.
-func afterCall(ctx context.Context, j *Job) error {
-	err := checkpoint.Activity(j.Session).End(j.CallID)
-	if !j.isEdit() {
 		return err
 	}
-	for _, path := range j.edited() {
-		path = fspath.Physical(path)
-		if root, ok := j.rootOf(filepath.Dir(path)); ok {
-			rel, _ := fspath.Rel(root, path)
-			_, saveErr := save(ctx, j, checkpoint.Request{Root: root, Kind: checkpoint.Edit, Label: rel, Paths: []string{rel}, Only: true})
-			err = cmp.Or(err, saveErr)
-		}
+	ctx, cancel := context.WithTimeout(ctx, checkpointLimit)
+	defer cancel()
+	switch j.Kind {
+	case agent.Prompt:
+		return followPrompt(ctx, j, t)
+	case agent.BeforeTool:
+		return followCall(ctx, j, t)
+	case agent.AfterTool:
+		result, err := t.End(ctx, j.CallID, j.Subagent)
+		j.work.wrote = result.Wrote
+		j.warnModel(result.Losses)
+		return err
 	}
+	losses, err := t.Stop(ctx, j.subagentsWork())
+	j.reportLosses(losses)
+	j.tidyStore(t)
 	return err
 }
 
-func save(ctx context.Context, j *Job, req checkpoint.Request) (*checkpoint.Checkpoint, error) {
-	store, err := j.store()
-	if err != nil {
-		return nil, err
+func followPrompt(ctx context.Context, j *Job, t turn.Session) error {
+	if !j.startsTurn() {
+		return t.Resume(ctx, j.Prompt)
 	}
-	req.Session = j.Session
-	c, err := store.Save(ctx, req)
-	if c != nil && !req.Only {
-		j.work.saw(c)
-		if !slices.Contains(j.roots(), req.Root) {
-			err = cmp.Or(err, j.State().Append(rootsFile, []byte(req.Root+"\x00")))
-		}
-		if req.Kind == checkpoint.Call { // a long turn must not outgrow the store
-			err = cmp.Or(err, store.Tidy(ctx))
-		}
+	label := j.Redactor().Excerpt(j.Prompt, maxLabel)
+	losses, err := t.Prompt(ctx, label)
+	j.reportLosses(losses)
+	root := checkpoint.RootAt(fspath.Physical(j.Dir), j.firstRoot())
+	_, markErr := t.Store.Mark(ctx, root, j.Session, checkpoint.Prompt, label)
+	j.tidyStore(t)
+	return errors.Join(err, markErr)
+}
+
+// mayWrite reports whether the event's call may change a file. What a server's
+// tool does is unknown, and worth a look only if a check could become due.
+func (j *Job) mayWrite(ctx context.Context) bool {
+	switch {
+	case j.Call.Kind == tool.Read || j.Call.Kind == tool.Search:
+		return false
+	case j.isEdit() || j.Call.Kind == tool.MCP && j.hasGates():
+		return true
 	}
-	return c, err
+	r := j.Judge(ctx)
+	return r.Writes || len(r.Dropped)+len(inRepositories(r.Temp)) > 0 || j.Reply.Decision == agent.Ask
+}
+
+// inRepositories returns those of some temporary paths that lie in a working
+// tree. Agents like to put worktrees there.
+func inRepositories(paths []string) []string {
+	const most = 100
+	return slices.DeleteFunc(slices.Clone(paths[:min(len(paths), most)]), func(path string) bool {
+		_, inGit := git.Find(filepath.Dir(path))
+		return !inGit
+	})
+}
+
+// followCall saves what a call may destroy.
+func followCall(ctx context.Context, j *Job, t turn.Session) error {
+	r := j.Judge(ctx)
+	paths := slices.Concat(r.Changed, inRepositories(r.Temp))
+	if j.isEdit() {
+		paths = j.edited()
+	}
+	call := turn.Call{
+		ID: j.CallID, Agent: j.Subagent, Project: j.firstRoot(),
+		Targets:    slices.Concat(paths, r.Destroyed, r.Temp),
+		Reach:      j.reach(r),
+		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
+		Unstashes:  r.Unstashes,
+		Asked:      j.Reply.Decision == agent.Ask || j.allowed,
+		Background: j.Background,
+	}
+	label := cmp.Or(j.Call.Command, j.Call.Name+" "+strings.Join(j.Call.Paths, " "))
+	saved, err := t.Store.Protect(ctx, checkpoint.Danger{
+		Session: j.Session, Label: j.Redactor().Excerpt(label, maxLabel), Project: call.Project, Dir: j.Call.Dir,
+		Anywhere: call.Reach != turn.Named || !j.isEdit() && (r.Destroys || call.Asked),
+		Dirs:     r.Dirs, Paths: paths, Destroyed: r.Destroyed, Dropped: r.Dropped,
+	})
+	if j.saves() {
+		j.reportExposed(ctx, saved)
+		call.Asked = call.Asked || j.Reply.Decision == agent.Ask
+	}
+	if j.Reply.Decision != agent.Block {
+		err = errors.Join(err, t.Begin(ctx, call, saved.Saved))
+	}
+	j.tidyStore(t)
+	return err
+}
+
+// reach returns where the event's call may write.
+func (j *Job) reach(r guard.Result) turn.Reach {
+	switch {
+	case j.isEdit():
+		return turn.Named
+	case r.Opaque || j.Call.Kind == tool.MCP && len(r.Changed) == 0:
+		return turn.Opaque
+	case len(r.Changed)+len(r.Temp) == 0 || len(r.Dirs)+len(r.Commits) > 0 || r.Unstashes:
+		return turn.Git
+	}
+	return turn.Named
+}
+
+// subagentsWork reports whether anything but a command runs in the background at a stop.
+func (j *Job) subagentsWork() bool {
+	return slices.ContainsFunc(j.Tasks, func(task agent.Task) bool { return task.Type == "subagent" || task.Type == "workflow" })
+}
+
+func (j *Job) tidyStore(t turn.Session) {
+	if j.saves() {
+		t.Store.TidyLater()
+	}
 }

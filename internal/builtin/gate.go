@@ -4,141 +4,187 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
-	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
-	"github.com/snaphook/snaphook/internal/sys/git"
-	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/gate"
+	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
 var gateHook = Hook{
-	Name:      "gate",
-	Summary:   "Sends the agent back while tests or the team's checklist fail",
-	Events:    []agent.Kind{agent.Prompt, agent.BeforeTool, agent.Stop},
-	StopLimit: time.Hour,
-	Run:       runGate,
+	Name:    gateName,
+	Summary: "Runs tests and the team's checklist after an edit, before a commit or a push, or at a stop",
+	Events:  []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
+	After:   writingTools,
+	Limit:   time.Hour,
+	Run:     runGate,
 }
 
-func runGate(ctx context.Context, j *Job) (agent.Reply, error) {
+const gateName = "gate"
+
+func (j *Job) hasGates() bool { return len(j.Config.Gates) > 0 && j.Config.On(gateName) }
+
+// runGate comes before the checkpoint hook, whose copy has to be the last thing
+// before a call, and whose notice the last of a turn.
+func runGate(ctx context.Context, j *Job) (reply agent.Reply, err error) {
 	// A session that has left a project with gates may still owe it a check.
-	owes := j.Kind == agent.Stop && gate.Follows(j.State())
-	if len(j.Config.Gates) == 0 && !owes || j.Reply.Decision == agent.Block && j.Kind != agent.Stop {
-		return agent.Reply{}, nil
+	if !j.hasGates() && j.Kind != agent.Stop {
+		return reply, nil
 	}
-	if j.Kind == agent.Prompt && !j.startsTurn() || j.Kind == agent.BeforeTool && !mayWrite(ctx, j) {
-		return agent.Reply{}, nil
+	switch j.Kind {
+	case agent.Prompt:
+		err = j.follow(ctx)
+	case agent.BeforeTool:
+		reply, err = gateBefore(ctx, j)
+		if !j.saves() && reply.Decision != agent.Block {
+			err = errors.Join(err, j.follow(ctx))
+		}
+	case agent.AfterTool:
+		reply, err = gateAfter(ctx, j)
+	default:
+		reply, err = gateStop(ctx, j)
 	}
-	turn, err := newTurn(ctx, j)
-	switch {
-	case err != nil:
-		return agent.Reply{}, err
-	case j.Kind == agent.Prompt:
-		return agent.Reply{}, turn.Begin()
-	case j.Kind == agent.BeforeTool:
-		return agent.Reply{}, noteCall(ctx, j, turn)
+	if !j.saves() && reply.Decision != agent.Block {
+		reply.Merge(j.deliver())
 	}
-	// Checks run in sessions of their own, which the agent's signal would miss.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	outcome, err := turn.Stop(ctx)
-	return answerStop(j, turn.Root, outcome), err
+	return reply, err
 }
 
-func newTurn(ctx context.Context, j *Job) (*gate.Turn, error) {
-	store, err := j.store()
+// keeper returns what runs the session's checks.
+func (j *Job) keeper() (*gate.Keeper, error) {
+	t, err := j.turn()
 	project := fspath.Physical(j.Config.Root)
-	return &gate.Turn{
-		Session: j.State(), Root: project, Store: store,
-		Look: func(root string) *checkpoint.Checkpoint {
-			if j.work.tree(root) == nil {
-				j.work.saw(store.Look(ctx, root))
-			}
-			return j.work.tree(root)
-		},
-		Gates: func(root string) []config.Gate {
-			if root == project {
-				return j.Config.Gates
-			} else if c := config.Load(root); c.On("gate") {
-				return c.Gates
-			}
-			return nil
-		},
-	}, err
-}
-
-func mayWrite(ctx context.Context, j *Job) bool {
-	return j.isEdit() || j.Call.Kind == tool.MCP || j.Judge(ctx).Writes
-}
-
-// noteCall tells the turn in which trees a call may write.
-func noteCall(ctx context.Context, j *Job, turn *gate.Turn) error {
-	var err error
-	var paths []string
-	ran := map[string]bool{}
-	if j.isEdit() {
-		paths = j.edited()
-	} else {
-		paths = j.Judge(ctx).Changed
-		for _, dir := range append([]string{j.Call.Dir}, j.Judge(ctx).Dirs...) {
-			if root, _ := gatedRoot(turn.Root, fspath.Physical(dir)); !ran[root] {
-				ran[root], err = true, errors.Join(err, turn.Run(root))
+	gates := map[string][]config.Gate{project: j.Config.Gates}
+	return &gate.Keeper{Turn: t, Project: project, Redactor: j.Redactor(), Gates: func(root string) []config.Gate {
+		if _, known := gates[root]; !known {
+			gates[root] = nil
+			if c := config.Load(root); c.On(gateName) {
+				gates[root] = c.Gates
 			}
 		}
-	}
-	for _, path := range paths[:min(len(paths), 100)] {
-		path = fspath.Physical(path)
-		root, hidden := gatedRoot(turn.Root, filepath.Dir(path))
-		if rel, inside := fspath.Rel(root, path); inside && (j.isEdit() || hidden) {
-			err = errors.Join(err, turn.Edit(root, rel, hidden))
-		} else if inside && !ran[root] {
-			ran[root], err = true, errors.Join(err, turn.Run(root))
-		}
-	}
-	return err
+		return gates[root]
+	}}, err
 }
 
-// gatedRoot returns the tree whose gates hold in dir. A submodule counts as a
-// part of the project, though hidden from its git status; a worktree does not.
-func gatedRoot(project, dir string) (root string, hidden bool) {
-	repo, ok := git.Find(dir)
-	if !ok || repo.Root == project {
-		return project, false
+// gateBefore stops a commit or a push while its checks fail.
+func gateBefore(ctx context.Context, j *Job) (agent.Reply, error) {
+	if !j.Call.IsShell() || j.Reply.Decision == agent.Block || j.Planning {
+		return agent.Reply{}, nil
 	}
-	if _, inside := fspath.Rel(project, repo.Root); inside && repo.GitDir == repo.CommonDir {
-		return project, true
+	r := j.Judge(ctx)
+	if len(r.Commits)+len(r.Pushes) == 0 {
+		return agent.Reply{}, nil
 	}
-	return repo.Root, false
+	keeper, err := j.keeper()
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	results, err := keeper.Publish(ctx, gate.Publication{Command: j.Call.Command, Commits: r.Commits, Pushes: r.Pushes})
+	j.interrupted = keeper.Interrupted
+	reply, failed := j.sortOut(results)
+	if len(failed) > 0 {
+		entry := journal.Entry{Message: "checks fail, so the command was stopped", Details: gate.Names(failed)}
+		reply.Merge(j.object(ctx, agent.Block, objection{
+			what:   gate.Headlines(failed),
+			advice: gate.Details(keeper.Project, failed) + "No part of the command ran. Fix the cause, then run it again.",
+		}, entry))
+	}
+	return reply, err
 }
 
-func answerStop(j *Job, project string, out gate.Outcome) agent.Reply {
-	var ran []string
-	var failed []gate.Result
-	for _, r := range out.Results {
-		if ran = append(ran, r.Name()); r.Problem != "" {
-			failed = append(failed, r)
+// gateAfter learns from a check that the agent ran, and checks what a call has edited.
+func gateAfter(ctx context.Context, j *Job) (agent.Reply, error) {
+	followErr := j.follow(ctx)
+	keeper, err := j.keeper()
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	if j.Call.IsShell() && !j.Background && !j.Interrupted {
+		err = keeper.Ran(ctx, gate.Command{
+			Text: j.Call.Command, Dir: j.Call.Dir, Succeeded: j.Succeeded, Failed: j.Failed, Output: j.Output.Text,
+		})
+	}
+	if j.Planning {
+		return agent.Reply{}, errors.Join(followErr, err)
+	}
+	reply, failed := j.sortOut(keeper.Edited(ctx, j.work.wrote))
+	j.interrupted = keeper.Interrupted
+	if len(failed) > 0 {
+		j.Log(journal.Entry{Verdict: journal.Fail, Details: gate.Names(failed), Message: "checks fail after an edit"})
+		text := "snaphook gate: the edit was made, but these checks fail on it.\n" + gate.Details(keeper.Project, failed)
+		if j.CanInform() {
+			reply.Context = text
+		} else {
+			reply.Merge(agent.Reply{Decision: agent.Block, Reason: text})
 		}
 	}
+	return reply, errors.Join(followErr, err)
+}
+
+// gateStop sends the model back for a new failure, and tells the user of any other.
+func gateStop(ctx context.Context, j *Job) (agent.Reply, error) {
+	if !j.saves() && !j.hasGates() && !turn.Follows(j.State()) {
+		return agent.Reply{}, nil
+	}
+	followErr := j.follow(ctx)
+	keeper, err := j.keeper()
+	if err != nil || j.Planning || j.subagentsWork() {
+		return agent.Reply{}, errors.Join(followErr, err)
+	}
+	out, err := keeper.Stop(ctx)
+	j.interrupted = keeper.Interrupted
+	reply, _ := j.sortOut(out.Results)
 	switch {
 	case out.Round > 0:
-		j.Log(journal.Entry{Verdict: journal.Fail, Details: out.Failing,
-			Message: fmt.Sprintf("checks fail, so the agent was sent back (round %d of %d)", out.Round, gate.MaxRounds)})
-		return agent.Reply{Decision: agent.Block, Reason: gate.Reason(project, failed, out.Round)}
+		j.Log(journal.Entry{
+			Verdict: journal.Fail, Details: out.Failing,
+			Message: fmt.Sprintf("checks fail, so the agent was sent back (round %d of %d)", out.Round, gate.MaxRounds),
+		})
+		reply.Decision = agent.Block
+		reply.Reason = gate.Summary(out.New, out.Round)
+		if j.CanInform() { // the client shows the user all of a reason
+			reply.Context = gate.Advice(keeper.Project, out.New)
+		} else {
+			reply.Reason += "\n\n" + gate.Advice(keeper.Project, out.New)
+		}
 	case len(out.Failing) > 0:
 		j.Log(journal.Entry{Verdict: journal.Unfinished, Details: out.Failing, Message: "the agent stopped while checks still fail"})
-		return j.tellOrKeep(secret.Redact("snaphook: the agent has stopped, but checks still fail: " +
-			someOf(out.Failing) + "\nTo see why, run: snaphook gate"))
-	case len(ran) > 0:
-		j.Log(journal.Entry{Verdict: journal.Pass, Details: ran, Message: "checks pass"})
+		notice := "snaphook: checks still fail: "
+		if out.Old {
+			notice = "snaphook: checks fail as they did before this turn: "
+		}
+		reply.Merge(j.tellOrKeep(notice + someOf(out.Failing) + " (run: snaphook gate)"))
+	case len(out.Weakened) > 0:
+		j.Log(journal.Entry{Verdict: journal.Note, Details: out.Weakened, Message: "checks pass, but they check less"})
+		reply.Merge(j.tellOrKeep("snaphook: checks pass, but the agent " + plain.Line(someOf(out.Weakened)) + "."))
 	}
-	return agent.Reply{}
+	return reply, errors.Join(followErr, err)
+}
+
+// sortOut logs the checks that passed, tells the user once of each that could not
+// start, and returns those that failed.
+func (j *Job) sortOut(results []gate.Result) (reply agent.Reply, failed []gate.Result) {
+	var passed []string
+	for _, r := range results {
+		switch {
+		case r.Failed():
+			failed = append(failed, r)
+		case r.Unstarted:
+			problem := "the check `" + r.Name() + "` cannot start: " + r.Problem
+			j.Log(journal.Entry{Verdict: journal.Error, Message: problem})
+			if j.State().Once(problem) {
+				reply.Merge(j.tellOrKeep("snaphook: " + problem + " (run: snaphook doctor)"))
+			}
+		default:
+			passed = append(passed, r.Name())
+		}
+	}
+	if len(failed) == 0 && len(passed) > 0 {
+		j.Log(journal.Entry{Verdict: journal.Pass, Details: passed, Message: "checks pass"})
+	}
+	return reply, failed
 }

@@ -8,16 +8,19 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
+	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 var guardHook = Hook{
 	Name:      GuardName,
 	Summary:   "Stops destructive commands, writes to protected paths and reads of secrets",
 	Events:    []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.BeforeCompact},
-	After:     []tool.Kind{tool.Shell, tool.PowerShell, tool.Write, tool.Edit, tool.Patch, tool.MCP},
+	After:     writingTools,
 	EveryCopy: true,
 	Run:       runGuard,
 }
@@ -30,7 +33,7 @@ func Judge(ctx context.Context, c *config.Config, call tool.Call) guard.Result {
 	return judge(ctx, c, call, nil)
 }
 
-func judge(ctx context.Context, c *config.Config, call tool.Call, owns func(string) bool) guard.Result {
+func judge(ctx context.Context, c *config.Config, call tool.Call, owner func(string) guard.Ownership) guard.Result {
 	// Without a home the guard has less to protect, and still guards.
 	home, _ := os.UserHomeDir()
 	own, _ := state.Path()
@@ -38,11 +41,15 @@ func judge(ctx context.Context, c *config.Config, call tool.Call, owns func(stri
 	g.Settings = agent.SettingsFiles()
 	g.Variables = agent.Variables()
 	g.Scratch = agent.IsScratch
-	g.Owner = func(path string) guard.Ownership {
-		if owns != nil && owns(path) {
-			return guard.EarlierTurn
+	g.Owner = owner
+	if c.On(checkpointName) {
+		g.Unheld = func(ctx context.Context, path string) []string {
+			store, err := checkpoint.Open(checkpoint.Limits(c.Checkpoint))
+			if err != nil {
+				return []string{path}
+			}
+			return store.Unheld(ctx, path)
 		}
-		return guard.Foreign
 	}
 	result := g.Judge(ctx, call)
 	if p := c.Blind(); p != nil {
@@ -65,11 +72,39 @@ func (j *Job) enforce(ctx context.Context, result guard.Result) agent.Reply {
 	if result.Verdict == guard.Pass {
 		return agent.Reply{}
 	}
+	findings := result.Findings
+	if result.Verdict == guard.Ask {
+		if findings = j.unapproved(findings); len(findings) == 0 {
+			return agent.Reply{}
+		}
+	}
 	decision := agent.Block
 	// With permission prompts off, a dialog would stall a run that nobody watches.
 	if result.Verdict == guard.Ask && j.CanAsk() && (!j.Bypass || j.Config.AskInBypass) {
 		decision = agent.Ask
+		j.noteQuestions(findings)
 	}
-	result.Findings = journal.Redact(result.Findings)
-	return j.stop(ctx, decision, "snaphook: "+result.Message(), journal.Entry{Findings: result.Findings})
+	findings = journal.RedactFindings(j.Redactor(), findings)
+	return j.object(ctx, decision, objectionTo(findings), journal.Entry{Findings: findings})
+}
+
+// objectionTo words findings. What the team or snaphook's own settings have to
+// say is for the user too; the rest of the advice is for the model.
+func objectionTo(findings []guard.Finding) objection {
+	const maxCommand = 60 // so that the first line has room for what would be lost
+	var advice []string
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if short := plain.Flat(f.Command, maxCommand); short != f.Command {
+			findings[i].Command = short + "…"
+		}
+		if f.Rule == "unjudged" || f.Rule == guard.TeamRuleID {
+			continue
+		}
+		if !slices.Contains(advice, f.Advice) && len(advice) < 3 {
+			advice = append(advice, f.Advice)
+		}
+		findings[i].Advice = ""
+	}
+	return objection{what: report.Message(findings), advice: lines(advice...)}
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -26,13 +27,15 @@ type Job struct {
 	// tool, a Block here means that the call will not run.
 	Reply agent.Reply
 
-	running   string // the name of the hook that runs now
-	claimed   session.Claim
-	stateless bool // the state folder cannot be written
-	judged    *guard.Result
-	entries   []journal.Entry
-	work      work
-	redactor  *secret.Redactor
+	running     string // the name of the hook that runs now
+	claimed     session.Claim
+	stateless   bool // the state folder cannot be written
+	allowed     bool // the user has let the call or the prompt through
+	interrupted bool // the user has ended a check, and the agent waits for no answer
+	judged      *guard.Result
+	entries     []journal.Entry
+	work        work
+	redactor    *secret.Redactor
 }
 
 // State returns the files that last as long as the event's session.
@@ -40,7 +43,7 @@ func (j *Job) State() session.Session { return session.Session(j.Session) }
 
 // Log adds an entry to the log, which redacts it and fills in all before Verdict.
 func (j *Job) Log(entry journal.Entry) {
-	entry.Hook = j.running
+	entry.Hook = cmp.Or(entry.Hook, j.running)
 	j.entries = append(j.entries, entry)
 }
 
@@ -48,7 +51,7 @@ func (j *Job) Log(entry journal.Entry) {
 // hook is on. It is worked out on first use.
 func (j *Job) Judge(ctx context.Context) guard.Result {
 	if j.judged == nil {
-		result := judge(ctx, j.Config, j.Call, j.owns)
+		result := judge(ctx, j.Config, j.Call, func(path string) guard.Ownership { return j.owner(ctx, path) })
 		j.judged = &result
 	}
 	return *j.judged

@@ -25,12 +25,15 @@ const (
 func runGuard(ctx context.Context, j *Job) (agent.Reply, error) {
 	rules := j.Config.Policy.Rules
 	isNote := func(r guard.TeamRule) bool { return r.Verdict == guard.Note }
+	if j.Kind == agent.AfterTool {
+		j.noteApproval()
+	}
 	switch {
 	case j.Kind == agent.BeforeTool:
 		result := j.Judge(ctx)
 		reply := j.enforce(ctx, result)
 		if reply.Decision != agent.Block {
-			reply.Context = j.noteOnce(result.Notes)
+			reply.Merge(agent.Reply{Context: j.noteOnce(result.Notes)})
 		}
 		return reply, nil
 	case j.Kind == agent.Prompt && len(rules) > 0 && j.startsTurn():

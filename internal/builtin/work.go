@@ -1,68 +1,78 @@
 package builtin
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/effect/patch"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
-	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/gate"
+	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
-// work is what the guard, the checkpoint and the gate learn of the files during
-// one event, so that each tree costs them one git status between them.
-// Its lists are only ever replaced: a hook that overran may still hold a copy.
+// work is what the guard, the checkpoint and the gate share during one event.
 type work struct {
-	trees  []*checkpoint.Checkpoint
-	owners []*checkpoint.Owner
+	store    *checkpoint.Store
+	owners   *turn.Owners
+	followed bool     // the turn has been told of the event
+	wrote    []string // AfterTool: the files that the call named and changed
 }
 
-// tree returns how root stood at this event, or nil if nobody has looked.
-func (w *work) tree(root string) *checkpoint.Checkpoint {
-	if i := slices.IndexFunc(w.trees, func(c *checkpoint.Checkpoint) bool { return c.Root == root }); i >= 0 {
-		return w.trees[i]
+// saves reports whether checkpoints are taken.
+func (j *Job) saves() bool { return j.Config.On(checkpointName) }
+
+// turn returns the account of the event's session. With the checkpoint hook off
+// its store is one of the session's own, which lists files and holds none.
+func (j *Job) turn() (turn.Session, error) {
+	var err error
+	switch {
+	case j.work.store != nil:
+	case j.saves():
+		j.work.store, err = checkpoint.Open(checkpoint.Limits(j.Config.Checkpoint))
+	default:
+		var dir string
+		dir, err = j.State().Path("listings")
+		j.work.store = checkpoint.OpenAt(dir, checkpoint.Limits{})
 	}
-	return nil
-}
-
-func (w *work) saw(c *checkpoint.Checkpoint) { w.trees = append(slices.Clip(w.trees), c) }
-
-// rootsFile lists the trees in which a session has taken checkpoints.
-const rootsFile = "roots"
-
-func (j *Job) store() (*checkpoint.Store, error) {
-	return checkpoint.Open(checkpoint.Limits(j.Config.Checkpoint))
-}
-
-func (j *Job) roots() []string {
-	list, _ := j.State().Read(rootsFile) // then the event's own tree is the only one
-	return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 })
-}
-
-// rootOf returns the tree that holds a path with no links in it. Outside git
-// that is the folder in which the session began, wherever it has gone since.
-func (j *Job) rootOf(abs string) (string, bool) {
-	if repo, ok := git.Find(abs); ok {
-		return repo.Root, true
+	if err != nil {
+		j.work.store = nil
 	}
-	for _, root := range append(j.roots(), fspath.Physical(j.Config.Root)) {
-		if _, ok := fspath.Rel(root, abs); ok {
-			return root, true
+	return turn.Session{ID: j.State(), Store: j.work.store}, err
+}
+
+// firstRoot returns the project in which the session began. Outside git that
+// stays its tree, wherever it has gone since.
+func (j *Job) firstRoot() string {
+	const file = "project"
+	if root, _ := j.State().Read(file); len(root) > 0 {
+		return string(root)
+	}
+	root := fspath.Physical(j.Config.Root)
+	_ = j.State().Write(file, []byte(root)) // then each event's own project counts
+	return root
+}
+
+// owner returns whose the unsaved text at an absolute path is.
+func (j *Job) owner(ctx context.Context, path string) guard.Ownership {
+	if j.Session == "" || !j.saves() {
+		return guard.Foreign
+	}
+	if j.work.owners == nil {
+		t, err := j.turn()
+		if err != nil {
+			return guard.Foreign
 		}
+		j.work.owners = t.Owners(ctx)
 	}
-	return "", false
-}
-
-// rootAt returns the tree of a working directory.
-func (j *Job) rootAt(dir string) string {
-	if root, ok := j.rootOf(fspath.Physical(dir)); ok {
-		return root
-	}
-	return fspath.Physical(j.Config.Root)
+	return [...]guard.Ownership{
+		turn.Foreign:     guard.Foreign,
+		turn.EarlierTurn: guard.EarlierTurn,
+		turn.ThisTurn:    guard.ThisTurn,
+	}[j.work.owners.Of(ctx, path)]
 }
 
 // startsTurn reports whether a person typed the prompt.
@@ -71,6 +81,9 @@ func (j *Job) startsTurn() bool { return !j.Automatic && !gate.IsReason(j.Prompt
 // editTools write the files that they name, and nothing else.
 var editTools = []tool.Kind{tool.Write, tool.Edit, tool.Patch, tool.Delete}
 
+// writingTools are all that may change files.
+var writingTools = []tool.Kind{tool.Shell, tool.PowerShell, tool.Write, tool.Edit, tool.Delete, tool.Patch, tool.MCP}
+
 func (j *Job) isEdit() bool { return slices.Contains(editTools, j.Call.Kind) }
 
 // edited returns the absolute paths that an edit tool writes.
@@ -78,7 +91,8 @@ func (j *Job) edited() []string {
 	paths := slices.Clone(j.Call.Paths)
 	if j.Call.Kind == tool.Patch {
 		for _, change := range patch.Parse(j.Call.Command) {
-			if paths = append(paths, change.Path); change.MoveTo != "" {
+			paths = append(paths, change.Path)
+			if change.MoveTo != "" {
 				paths = append(paths, change.MoveTo)
 			}
 		}
@@ -89,20 +103,4 @@ func (j *Job) edited() []string {
 		}
 	}
 	return paths
-}
-
-// owns reports whether the job's session alone made or changed the file at path.
-func (j *Job) owns(path string) bool {
-	path = fspath.Place(path)
-	root, ok := j.rootOf(filepath.Dir(path))
-	store, err := j.store()
-	if !ok || err != nil || j.Session == "" || !j.Config.On("checkpoint") {
-		return false
-	}
-	i := slices.IndexFunc(j.work.owners, func(o *checkpoint.Owner) bool { return o.Root == root })
-	if i < 0 {
-		i, j.work.owners = len(j.work.owners), append(slices.Clip(j.work.owners), store.Owner(root, j.Session))
-	}
-	rel, _ := fspath.Rel(root, path)
-	return j.work.owners[i].Owns(rel)
 }

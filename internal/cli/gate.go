@@ -45,7 +45,7 @@ changed since this branch left REF, uncommitted ones included.`,
 			if err != nil {
 				return err
 			}
-			return runChecks(ctx, stdout(cmd), checks, len(c.Gates) > 0, asJSON)
+			return runChecks(ctx, stdout(cmd), c, checks, asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&since, "since", "", "check only what has changed since `REF`")
@@ -63,7 +63,7 @@ type gateCheckReport struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func runChecks(ctx context.Context, p *term.Printer, checks []gate.Check, configured, asJSON bool) error {
+func runChecks(ctx context.Context, p *term.Printer, c *config.Config, checks []gate.Check, asJSON bool) error {
 	var reports []gateCheckReport
 	for _, check := range checks {
 		var echo io.Writer
@@ -71,7 +71,7 @@ func runChecks(ctx context.Context, p *term.Printer, checks []gate.Check, config
 			p.Println(p.Paint(term.Bold, "$ "+term.Escape(check.Name())))
 			echo = p
 		}
-		r := check.Do(ctx, echo)
+		r := check.Do(ctx, c.Redactor(), echo)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func runChecks(ctx context.Context, p *term.Printer, checks []gate.Check, config
 		}{passed, reports}); err != nil {
 			return err
 		}
-	case !configured:
+	case len(c.Gates) == 0:
 		p.Println(`No checks are configured. Run "snaphook init", or add a [[gate]].`)
 	case len(reports) == 0:
 		p.Println("No check is due.")

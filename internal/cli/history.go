@@ -11,6 +11,7 @@ import (
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
 // history is the checkpoints of the folder in which a command runs.
@@ -103,7 +104,7 @@ func absoluteIn(dir, arg string) string {
 
 // unsettled returns what the turns that have not stopped have lost under a root.
 func (h *history) unsettled(ctx context.Context, root string) []*checkpoint.Checkpoint {
-	return h.store.Pending(ctx, root)
+	return turn.Pending(ctx, h.store, root)
 }
 
 func noSuchCheckpoint(id string) error {

@@ -37,6 +37,8 @@ func TestScript(t *testing.T) {
 			"status":  status,
 			"event":   event,
 			"capture": capture,
+			"call":    call,
+			"write":   write,
 		},
 	})
 }

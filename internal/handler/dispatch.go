@@ -96,7 +96,7 @@ func withoutConfig(j *builtin.Job, err error) []step {
 
 func hookStep(h *builtin.Hook, event agent.Kind) step {
 	return step{
-		limit: h.TimeLimit(event),
+		limit: h.TimeLimit(),
 		run:   func(ctx context.Context, j *builtin.Job) error { return j.Run(ctx, h) },
 		failed: func(_ *builtin.Job, cause error) []step {
 			return []step{{

@@ -46,13 +46,11 @@ func (Remote) Glob(_, _ string) []string { return nil }
 // No effort would find more.
 func (Remote) Search(_ string, f *effect.Find, _ shell.Effort) (complete bool) {
 	for _, root := range f.Roots {
-		rest := f.Rest
-		if !f.Narrow {
-			rest = Everything
-		} else if rest == shell.Hole { // chosen by age or size, so under any name
-			rest = Join(shell.Hole, Everything)
+		if f.Narrow {
+			addToActions(f, root.With(Join(root.Text, f.Rest)))
+		} else {
+			addToActions(f, root.With(Join(root.Text, Everything)))
 		}
-		addToActions(f, root.With(Join(root.Text, rest)))
 	}
 	return true
 }

@@ -72,16 +72,6 @@ func (p *project) save(kind checkpoint.Kind, paths ...string) *checkpoint.Checkp
 	return p.saveAs(checkpoint.Request{Kind: kind, Session: "s", Paths: paths, Only: kind == checkpoint.Edit})
 }
 
-// stop ends the turn, and returns the files of which the user is told.
-func (p *project) stop() string {
-	p.t.Helper()
-	loss, err := p.store().Settle(context.Background(), p.save(checkpoint.Stop))
-	p.must(err)
-	if loss == nil {
-		return ""
-	}
-	return describe(loss.News)
-}
 
 func (p *project) history() *checkpoint.History {
 	h, err := p.store().History(context.Background(), p.root)

@@ -124,7 +124,7 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 	now := h.look(ctx)
 	var made []git.Made
 	if repo, ok := git.At(h.Root); ok && !fresh {
-		made = repo.MadeSince(ctx, last.Taken)
+		made = repo.MadeSince(ctx, last.Taken, last.Head)
 	}
 	elsewhere := map[string]bool{}
 	for _, f := range now.Files {
@@ -143,7 +143,7 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 	}
 	for _, f := range last.Files {
 		isWork := f.StandsAlone() && f.Hash != "" && !f.Merged && !f.Kind.Disposable()
-		if isWork && !elsewhere[f.Hash] && h.store.reverted(now, f) && !committed(made, last, f) {
+		if isWork && !elsewhere[f.Hash] && h.store.reverted(now, f) && !committed(made, f) {
 			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
 		}
 	}
@@ -190,14 +190,7 @@ func (s *Store) reverted(now *Checkpoint, was File) bool {
 	return now.Scope == Worktree && now.Covers(was.Path) && is.Hash != was.Hash
 }
 
-// committed reports whether a commit or a stash has taken a file since a checkpoint.
-func committed(made []git.Made, since *Checkpoint, f File) bool {
-	older := false // reflogs count in seconds, so order decides within one
-	for _, m := range made {
-		older = older || m.ID == since.Head
-		if (m.Stash || !older) && m.Paths[f.Path] {
-			return true
-		}
-	}
-	return false
+// committed reports whether one of some commits or stashes has taken a file.
+func committed(made []git.Made, f File) bool {
+	return slices.ContainsFunc(made, func(m git.Made) bool { return m.Has(f.Path) })
 }

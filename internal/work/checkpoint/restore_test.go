@@ -193,7 +193,6 @@ func TestSQLiteComesBackWithItsLog(t *testing.T) {
 
 	p.write("app.db", db+"2")
 	p.sh("rm app.db-*")
-	equal(t, "lost by closing it", p.stop(), "")
 	closed := p.save(checkpoint.Prompt)
 	equal(t, "flagged once closed", closed.Files[0].Live, false)
 
@@ -202,7 +201,6 @@ func TestSQLiteComesBackWithItsLog(t *testing.T) {
 	p.wantFile("app.db-wal", "log 1")
 	p.save(checkpoint.Call)
 	p.sh("rm app.db*")
-	equal(t, "lost", p.stop(), "app.db")
 	p.restore(nil)
 	p.wantFile("app.db-wal", "log 1")
 

@@ -1,23 +1,19 @@
 // Package gate decides which of a project's checks a set of changed files calls
-// for, runs them, and keeps track of what a session has left unchecked.
+// for, runs them, and tells a new failure from an old one.
+//
+// [Due] and [Check.Do] serve anyone. A [Keeper] applies them to an agent's
+// session: after an edit, before a commit or a push, and at a stop.
 package gate
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/sys/glob"
-	"github.com/snaphook/snaphook/internal/sys/proc"
-	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
 // Check is a gate that is due, in one folder.
@@ -25,56 +21,115 @@ type Check struct {
 	config.Gate
 	Root    string
 	Folder  string   // where its command runs, relative to Root
-	Cause   string   // the first changed file that it is due for
+	Causes  []string // the changed files that it is due for, relative to Root
 	Missing []string // those of Also that have not changed
+}
+
+// At returns those of the gates that run at a moment.
+func At(moment config.Moment, gates []config.Gate) []config.Gate {
+	return slices.DeleteFunc(slices.Clone(gates), func(g config.Gate) bool { return !g.At(moment) })
 }
 
 // Due returns the checks that changes to these files, relative to root, call for.
 func Due(root string, gates []config.Gate, changed []string) []Check {
 	var checks []Check
 	for _, g := range gates {
-		causes := changed
-		if len(g.Changed) > 0 {
-			causes = slices.DeleteFunc(slices.Clone(changed), func(rel string) bool { return !glob.Any(g.Changed, rel) })
-		}
+		causes := matching(g, changed)
 		if len(causes) == 0 {
 			continue
 		}
 		if len(g.Also) > 0 {
-			missing := slices.DeleteFunc(slices.Clone(g.Also), func(pattern string) bool {
-				return slices.ContainsFunc(changed, func(rel string) bool { return glob.Match(pattern, rel) })
-			})
-			checks = append(checks, Check{Gate: g, Root: root, Folder: ".", Cause: causes[0], Missing: missing})
+			checks = append(checks, Check{Gate: g, Root: root, Folder: ".", Causes: causes, Missing: unmatched(g.Also, changed)})
 			continue
 		}
-		folders := []string{path.Clean(filepath.ToSlash(g.Dir))}
-		if g.Each != "" {
-			folders = packages(root, g.Each, causes)
-		}
-		for _, folder := range folders {
-			if !slices.ContainsFunc(checks, func(c Check) bool { return c.Run == g.Run && c.Folder == folder }) {
-				checks = append(checks, Check{Gate: g, Root: root, Folder: folder, Cause: causes[0]})
+		for _, c := range inFolders(root, g, causes) {
+			if c.takesFiles() && len(c.files()) == 0 {
+				continue // all were deleted, and with no file a linter would take every one
+			}
+			if !slices.ContainsFunc(checks, c.repeats) {
+				checks = append(checks, c)
 			}
 		}
 	}
 	return checks
 }
 
-// packages returns for each file the nearest folder above it that holds marker.
-func packages(root, marker string, files []string) []string {
-	var folders []string
-	seen := map[string]bool{}
-	for _, rel := range files {
-		for dir := path.Dir(rel); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir] = true
-			if _, err := os.Stat(filepath.Join(root, dir, marker)); err == nil {
-				folders = append(folders, dir)
-				break
+// matching returns those of the files that a gate cares about.
+func matching(g config.Gate, files []string) []string {
+	if len(g.Changed) == 0 {
+		return files
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(rel string) bool { return !glob.Any(g.Changed, rel) })
+}
+
+// unmatched returns the patterns that match none of the files.
+func unmatched(patterns, files []string) []string {
+	return slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
+		return slices.ContainsFunc(files, func(rel string) bool { return glob.Match(pattern, rel) })
+	})
+}
+
+// inFolders returns a check for each folder in which a gate's command has to run.
+func inFolders(root string, g config.Gate, causes []string) []Check {
+	if g.Each == "" {
+		return []Check{{Gate: g, Root: root, Folder: path.Clean(filepath.ToSlash(g.Dir)), Causes: causes}}
+	}
+	packages := map[string]string{} // by folder, the nearest at or above it that holds the marker
+	var nearest func(dir string) string
+	nearest = func(dir string) string {
+		if _, known := packages[dir]; !known {
+			packages[dir] = ""
+			if _, err := os.Stat(filepath.Join(root, dir, g.Each)); err == nil {
+				packages[dir] = dir
+			} else if dir != "." {
+				packages[dir] = nearest(path.Dir(dir))
 			}
 		}
+		return packages[dir]
 	}
-	slices.Sort(folders)
-	return folders
+	var checks []Check
+	for _, rel := range causes {
+		folder := nearest(path.Dir(rel))
+		if folder == "" {
+			continue
+		}
+		i, found := slices.BinarySearchFunc(checks, folder, func(c Check, f string) int { return strings.Compare(c.Folder, f) })
+		if !found {
+			checks = slices.Insert(checks, i, Check{Gate: g, Root: root, Folder: folder})
+		}
+		checks[i].Causes = append(checks[i].Causes, rel)
+	}
+	return checks
+}
+
+// repeats reports whether two checks would run the very same command.
+func (c Check) repeats(other Check) bool {
+	return c.Run == other.Run && c.dir() == other.dir() && (!c.takesFiles() || slices.Equal(c.Causes, other.Causes))
+}
+
+func (c Check) dir() string { return filepath.Join(c.Root, c.Folder) }
+
+func (c Check) takesFiles() bool { return strings.Contains(c.Run, config.FilesPlaceholder) }
+
+// files returns the causes that still exist, as arguments for a command in the check's folder.
+func (c Check) files() []string {
+	var files []string
+	for _, rel := range c.Causes {
+		abs := filepath.Join(c.Root, rel)
+		info, err := os.Stat(abs)
+		if err != nil || info.IsDir() {
+			continue
+		}
+		name, err := filepath.Rel(c.dir(), abs)
+		if err != nil {
+			name = abs
+		}
+		if strings.ContainsAny(name[:1], "-+@") { // which a program would take for an option
+			name = "." + string(filepath.Separator) + name
+		}
+		files = append(files, name)
+	}
+	return files
 }
 
 // Name returns the check in a few words: "go test ./... (in api)".
@@ -86,63 +141,4 @@ func (c Check) Name() string {
 		return c.Run
 	}
 	return c.Run + " (in " + c.Folder + ")"
-}
-
-// Result is the outcome of one check.
-type Result struct {
-	Check
-	Problem string // why it failed: "exit status 1"; empty if it passed
-	Output  string // the end of what its command printed
-	Took    time.Duration
-}
-
-// Do runs the check. If echo is set, it gets the command's output as it comes.
-func (c Check) Do(ctx context.Context, echo io.Writer) Result {
-	r := Result{Check: c}
-	if c.Run == "" {
-		if len(c.Missing) > 0 {
-			r.Problem = fmt.Sprintf("%q changed, but %s did not", c.Cause, strings.Join(c.Missing, " and "))
-		}
-		return r
-	}
-	dir := filepath.Join(c.Root, c.Folder)
-	if _, err := os.Stat(dir); err != nil { // Start would blame the shell
-		r.Problem = "there is no folder " + c.Folder
-		return r
-	}
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
-	defer cancel()
-	start := time.Now()
-	res, err := proc.Cmd{
-		Line: c.Run, Dir: dir, Env: append(os.Environ(), "NO_COLOR=1", "PWD="+dir),
-		Combined: true, Tail: true, Limit: 256 << 10, Echo: echo,
-	}.Run(ctx)
-	r.Output, r.Took = usefulEnd(string(res.Stdout)), time.Since(start)
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		r.Problem = "timed out after " + min(c.Timeout, r.Took.Round(time.Millisecond)).String()
-	case err != nil:
-		r.Problem = err.Error()
-	case res.Code < 0:
-		r.Problem = "killed by a signal"
-	case res.Code > 0:
-		r.Problem = fmt.Sprint("exit status ", res.Code)
-	}
-	return r
-}
-
-// counted returns the changed files that a check could care about.
-func counted(ctx context.Context, store *checkpoint.Store, old, now *checkpoint.Checkpoint) ([]string, error) {
-	isOutput := checkpoint.Output(ctx, now.Root)
-	counts := func(f checkpoint.File) bool {
-		return f.State != checkpoint.Ignored && f.State != checkpoint.Companion && !isOutput(f)
-	}
-	files, err := store.Changes(ctx, old, now)
-	var changed []string
-	for _, f := range files {
-		if was, _ := old.File(f.Path); counts(f) && counts(was) {
-			changed = append(changed, f.Path)
-		}
-	}
-	return changed, err
 }

@@ -2,99 +2,91 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
-	maxLines  = 80
-	maxLine   = 500
-	maxOutput = 6_000  // bytes of one check's output
-	maxReason = 12_000 // beyond which checks are only named
+	maxDetails = 8_000 // bytes, beyond which checks are only named
 
-	preamble = "snaphook gate: "
+	preamble = "snaphook gate: round "
+	closing  = "If your changes did not cause this, or the user asked for it, change nothing: say so and stop. " +
+		"Otherwise fix the cause, not the test."
 )
 
 // IsReason reports whether a prompt is the gate's own reason, which some agents
 // send back as if the user had typed it.
 func IsReason(prompt string) bool {
-	return strings.Contains(prompt[:min(len(prompt), 200)], preamble) && strings.Contains(prompt, closing)
+	return strings.Contains(prompt[:min(len(prompt), 200)], preamble)
 }
 
-const closing = "Fix the cause, then finish. If that is not yours to fix, change nothing and say why."
+// Summary says in a line for each check why the model may not stop yet.
+func Summary(failed []Result, round int) string {
+	return fmt.Sprintf("%s%d of %d. %s", preamble, round, MaxRounds, Headlines(failed))
+}
 
-// Reason tells the model why it may not stop yet.
-func Reason(project string, failed []Result, round int) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "%sthe project's checks fail after your changes (round %d of %d).\n", preamble, round, MaxRounds)
+// Names returns the name of each check.
+func Names(results []Result) []string {
+	var names []string
+	for _, r := range results {
+		names = append(names, r.Name())
+	}
+	return names
+}
+
+// Headlines says in a line for each check what fails, and if it can tell, where.
+func Headlines(failed []Result) string {
+	var lines []string
 	for _, r := range failed {
-		if r.Run != "" {
-			fmt.Fprintf(&b, "\n$ %s: %s\n", r.Name(), r.Problem)
+		lines = append(lines, r.headline())
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (r Result) headline() string {
+	switch {
+	case r.Run == "":
+		return r.Problem
+	case r.symptoms.first == "":
+		return "`" + r.Name() + "` fails: " + r.Problem
+	}
+	return "`" + r.Name() + "` fails: " + plain.Flat(r.symptoms.first, 100)
+}
+
+// Advice tells a model that is sent back all that is known, and what to do.
+func Advice(project string, failed []Result) string {
+	return Details(project, failed) + "\n" + closing
+}
+
+// Details returns what each check printed.
+func Details(project string, failed []Result) string {
+	var b strings.Builder
+	for _, r := range failed {
+		if r.Run == "" {
+			fmt.Fprintf(&b, "The project's checklist: %s.\n", r.Problem)
 		} else {
-			fmt.Fprintf(&b, "\nThe project's checklist: %s.\n", r.Problem)
+			fmt.Fprintf(&b, "$ %s: %s\n", r.Name(), r.Problem)
 		}
 		if r.Root != project {
 			fmt.Fprintf(&b, "(under %s)\n", r.Root)
 		}
-		if r.Output != "" && b.Len() < maxReason {
+		if r.Output != "" && b.Len() < maxDetails {
 			b.WriteString(r.Output + "\n")
 		}
+		b.WriteString(r.Before.sentence())
 	}
-	return secret.Mask(b.String()) + "\n" + closing
+	return b.String()
 }
 
-// usefulEnd returns the last lines of a command's output as a terminal would
-// show them, without those that only say that something passed.
-func usefulEnd(output string) string {
-	// Masked first, since a cut could leave half a credential.
-	lines := strings.Split(strings.TrimRight(secret.Mask(output), "\r\n\t "), "\n")
-	var kept []string
-	size := 0
-	for _, line := range slices.Backward(lines) {
-		if len(kept) == maxLines || size > maxOutput {
-			kept = append(kept, "[earlier output left out]")
-			break
-		}
-		if line = plain(line); saysPassed(line) {
-			continue
-		}
-		if len(line) > maxLine {
-			line = line[:maxLine] + "…"
-		}
-		kept, size = append(kept, strings.ToValidUTF8(line, "?")), size+len(line)
+func (r Record) sentence() string {
+	switch r {
+	case NeverRan:
+		return "snaphook has not seen this check run before, so it cannot tell whether the failure is older than your changes.\n"
+	case Passed:
+		return "It passed when snaphook last saw it run. Others may have changed files since.\n"
+	case FailedOtherwise:
+		return "It also failed when snaphook last saw it run, but some of this is new.\n"
 	}
-	slices.Reverse(kept)
-	return strings.Join(kept, "\n")
-}
-
-// saysPassed knows the lines by which test runners push a failure out of sight.
-func saysPassed(line string) bool {
-	line = strings.TrimLeft(line, " ")
-	for _, prefix := range [...]string{"ok  \t", "?   \t", "=== RUN ", "--- PASS: ", "PASS ", "✓ ", "✔ "} {
-		if strings.HasPrefix(line, prefix) {
-			return true
-		}
-	}
-	return strings.HasSuffix(line, " ... ok")
-}
-
-// plain drops colours, and what a carriage return has overwritten.
-func plain(line string) string {
-	line = strings.TrimRight(line, "\r")
-	var b strings.Builder
-	for rest, more := line[strings.LastIndexByte(line, '\r')+1:], true; more; {
-		var text string
-		text, rest, more = strings.Cut(rest, "\x1b[")
-		b.WriteString(text)
-		rest = strings.TrimLeft(rest, "0123456789;?")
-		rest = rest[min(len(rest), 1):]
-	}
-	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\t' || r == 0x7f {
-			return -1
-		}
-		return r
-	}, b.String())
+	return ""
 }

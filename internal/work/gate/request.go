@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
 // Requested returns the checks for a person or CI: those due for what has
@@ -30,19 +29,20 @@ func Requested(ctx context.Context, root string, c *config.Config, ref string) (
 		if !inGit {
 			return nil, errors.New("--since needs a git repository; leave it out to run every check")
 		}
-		out, err := repo.Output(ctx, "merge-base", "--end-of-options", ref, "HEAD")
-		if err != nil {
-			return nil, fmt.Errorf("found no commit that HEAD shares with %q; check the name, and in a shallow clone fetch more history", ref)
+		if base.Head, err = repo.MergeBase(ctx, ref); err != nil {
+			return nil, fmt.Errorf("found no commit that HEAD shares with %q; "+
+				"check the name, and in a shallow clone fetch more history", ref)
 		}
-		base.Head = strings.TrimSpace(string(out))
 	}
-	changed, err := counted(ctx, store, base, now)
+	changed, err := turn.Between(ctx, store, base, now)
 	if ref != "" || err != nil {
 		return Due(root, c.Gates, changed), err
 	}
 
-	all, err := counted(ctx, store, new(checkpoint.Checkpoint), now)
-	commands := slices.DeleteFunc(slices.Clone(c.Gates), func(g config.Gate) bool { return g.Run == "" })
-	lists := slices.DeleteFunc(slices.Clone(c.Gates), func(g config.Gate) bool { return g.Run != "" || !inGit })
+	all, err := turn.Between(ctx, store, new(checkpoint.Checkpoint), now)
+	commands, lists := byKind(c.Gates)
+	if !inGit {
+		lists = nil
+	}
 	return append(Due(root, commands, all), Due(root, lists, changed)...), err
 }

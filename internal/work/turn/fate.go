@@ -1,0 +1,256 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"slices"
+
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/filekind"
+)
+
+// This file has the rules of what counts as a loss.
+
+const (
+	// leastKept is the share of a text that has to remain for it to be edited, not replaced.
+	leastKept = 1.0 / 3
+	// leastWork is the number of phrases in a change that is more than one word for another.
+	leastWork = 3
+	// maxQuoted is the size up to which an edit tool may replace all of a file:
+	// that is a stub, and the call shows what stood there.
+	maxQuoted = 512
+)
+
+// inquiry finds out what became of some files of one checkpoint. It asks git
+// each thing once, for all of them, and only when it must.
+type inquiry struct {
+	*ledger
+	reader
+	tree   *tree
+	before *checkpoint.Checkpoint
+	paths  []string
+	since  int64
+	call   *call // nil at the end of the turn
+
+	texts   map[string][]byte // as committed
+	unsaved map[string]bool   // by git's status now
+	heirs   *heirs
+}
+
+// inquire returns nil if the checkpoint is gone.
+func (l *ledger) inquire(ctx context.Context, from saved, suspects []suspect) *inquiry {
+	before, err := l.Store.Find(from.root, from.name)
+	if err != nil {
+		return nil
+	}
+	inq := &inquiry{ledger: l, reader: newReader(), tree: l.tree(ctx, from.root), before: before}
+	for _, s := range suspects {
+		if s.path != "" {
+			inq.paths = append(inq.paths, s.path)
+			inq.since = s.since
+		}
+	}
+	return inq
+}
+
+// investigate keeps those of a call's suspects that are lost.
+func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
+	for _, group := range byCheckpoint(suspects) {
+		inq := l.inquire(ctx, group[0].before, group)
+		if inq == nil {
+			continue
+		}
+		inq.call = c
+		for _, s := range group {
+			was, _ := inq.before.File(s.path)
+			s.fate = inq.fate(ctx, was)
+			if s.fate == Intact || inq.expendable(ctx, s, was) {
+				continue
+			}
+			heir, found := inq.survivor(ctx, was)
+			if found && heir == "" {
+				continue
+			}
+			if rel, inside := fspath.Rel(inq.tree.root, heir); found && inside {
+				inq.bequeath(rel, s)
+				continue
+			}
+			s.heir = heir
+			l.add(s)
+		}
+	}
+}
+
+// bequeath makes the file to which a text was moved as much the session's as the text was.
+func (inq *inquiry) bequeath(rel string, s suspect) {
+	e := inq.explain(inq.tree, rel)
+	if e = cmp.Or(e, inq.tree.files[rel]); e != nil {
+		e.history = s.history
+	}
+}
+
+// fate returns what has become of a file where it was.
+func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
+	is := inq.onDisk(inq.tree, was)
+	switch {
+	case is.State == checkpoint.Deleted:
+		return Deleted
+	case is.Hash != "" && is.Hash == was.Hash:
+		return Intact
+	case is.Size == 0 && was.Size > 0:
+		return Emptied
+	case inq.call.Quotes:
+		if was.Size > maxQuoted && inq.replaced(was) {
+			return Replaced
+		}
+		return Intact
+	case inq.reverted(ctx, was):
+		return Reverted
+	}
+
+	intended := inq.call.intends(inq.tree.abs(was.Path))
+	old, isText := inq.heldText(was)
+	switch {
+	case !intended && was.State == checkpoint.Ignored && was.Kind != filekind.Valuable:
+		return Intact // programs keep their own state in such files
+	case !isText:
+		if inq.call.names(inq.tree.abs(was.Path)) && is.Size != was.Size {
+			return Replaced
+		}
+		return Intact // as a database is, however much of it changes
+	case inq.replaced(was):
+		return Replaced
+	case !intended:
+		return Intact // a generator may well replace its last unsaved output
+	}
+	now := inq.phrases(textAt(inq.tree.abs(was.Path)))
+	if inq.phrases(old).without(now).size() < leastWork {
+		return Intact
+	}
+	if work := inq.workIn(ctx, was, old); work.size() >= leastWork && inq.kept(ctx, was, work, now) < leastKept {
+		return Replaced
+	}
+	return Intact
+}
+
+// replaced reports whether most of a file's text is no longer in it.
+func (inq *inquiry) replaced(was checkpoint.File) bool {
+	old, ok := inq.heldText(was)
+	now := textAt(inq.tree.abs(was.Path))
+	return ok && now != nil && inq.phrases(old).shareIn(inq.phrases(now)) < leastKept
+}
+
+// reverted reports whether a file is now as it was staged, or as it is committed.
+func (inq *inquiry) reverted(ctx context.Context, was checkpoint.File) bool {
+	if was.Staged.Hash != "" {
+		staged := checkpoint.File{Path: was.Path, State: was.State, Size: was.Staged.Size, Hash: was.Staged.Hash}
+		if inq.onDisk(inq.tree, staged).Hash == staged.Hash {
+			return true
+		}
+	}
+	if inq.before.Scope != checkpoint.Worktree || was.State == checkpoint.Ignored {
+		return false
+	}
+	if inq.unsaved == nil {
+		inq.unsaved = unsavedAmong(ctx, inq.tree.root, inq.paths)
+	}
+	return !inq.unsaved[was.Path]
+}
+
+// unsavedAmong returns those of some files that differ from HEAD; all, if git cannot tell.
+func unsavedAmong(ctx context.Context, root string, paths []string) map[string]bool {
+	const maxArguments = 100
+	unsaved := map[string]bool{}
+	if repo, ok := git.At(root); ok {
+		named := paths
+		if len(named) > maxArguments {
+			named = nil
+		}
+		if status, err := repo.Status(ctx, named...); err == nil {
+			for _, e := range status.Entries {
+				unsaved[e.Path] = true
+			}
+			return unsaved
+		}
+	}
+	for _, rel := range paths {
+		unsaved[rel] = true
+	}
+	return unsaved
+}
+
+// expendable reports whether a version was as committed, or the session's to lose.
+// The user may count on what it delivered in an earlier turn, so that must not
+// go by accident.
+func (inq *inquiry) expendable(ctx context.Context, s suspect, was checkpoint.File) bool {
+	committed := inq.committed(ctx, was)
+	if slices.Contains(hashesOf(committed), was.Hash) {
+		return true
+	}
+	owner := inq.owner(s.history, committed)
+	if owner != EarlierTurn {
+		return owner == ThisTurn
+	}
+	programsOutput := !s.named && (s.fate != Deleted || !filekind.Source(was.Path))
+	return programsOutput || inq.call.intends(inq.tree.abs(was.Path))
+}
+
+// committed returns a file's text in the commit of the checkpoint, or nil.
+func (inq *inquiry) committed(ctx context.Context, was checkpoint.File) []byte {
+	if inq.texts == nil {
+		inq.texts = committedTexts(ctx, inq.tree.root, cmp.Or(inq.before.Head, "HEAD"), inq.paths)
+	}
+	return inq.texts[was.Path]
+}
+
+// workIn returns the phrases of a file's text that are not committed.
+func (inq *inquiry) workIn(ctx context.Context, was checkpoint.File, text []byte) phrases {
+	return inq.phrases(text).without(inq.phrases(inq.committed(ctx, was)))
+}
+
+// kept returns the share of a file's unsaved work that a later version has.
+func (inq *inquiry) kept(ctx context.Context, was checkpoint.File, work, later phrases) float64 {
+	return work.shareIn(later.without(inq.phrases(inq.committed(ctx, was))))
+}
+
+// madeGood reports whether a suspect has turned up again by the end of the turn.
+func (inq *inquiry) madeGood(ctx context.Context, s suspect) bool {
+	if s.path == "" {
+		return false
+	}
+	was, _ := inq.before.File(s.path)
+	if s.heir != "" && exists(s.heir) || inq.onDisk(inq.tree, was).Same(was) {
+		return true
+	}
+	if old, ok := inq.heldText(was); ok {
+		work := inq.workIn(ctx, was, old)
+		now := inq.phrases(textAt(inq.tree.abs(s.path)))
+		if work.size() > 0 && inq.kept(ctx, was, work, now) > mostKept {
+			return true
+		}
+	}
+	_, found := inq.survivor(ctx, was)
+	return found
+}
+
+// heldText returns a checkpoint's copy of a file, if it is text that can be compared.
+func (inq *inquiry) heldText(f checkpoint.File) ([]byte, bool) {
+	if f.Hash == "" || f.Size > maxText || f.Mode == fs.ModeSymlink {
+		return nil, false
+	}
+	text, err := inq.Store.Read(f.Hash)
+	return text, err == nil && isText(text)
+}
+
+// textAt returns a file's content, or nil if it is missing or too large to compare.
+func textAt(abs string) []byte {
+	text, err := state.ReadSmall(abs, maxText)
+	if err != nil {
+		return nil
+	}
+	return text
+}

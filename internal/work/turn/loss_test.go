@@ -1,0 +1,147 @@
+//go:build unix
+
+package turn_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/turn"
+)
+
+const discarded = "edited (changes discarded)"
+
+func TestWhatAProgramLoses(t *testing.T) {
+	var stories []story
+	for _, tt := range []struct{ script, lost string }{
+		{"rm clean debug.log", ""},
+		{"echo more | tee -a edited d/notes; echo B=2 >>.env", ""},
+		{"git reset -q --hard; git clean -qfdx", ".env, d/notes, " + discarded},
+		{"git switch -qf other", discarded},
+		{"git checkout -q edited; echo x >clean; git commit -qam other", discarded},
+		{"git checkout -q edited; echo x >>edited; git commit -qam other", discarded},
+		{"rm -r d; echo file >d", "d/notes"},
+		{": >d/notes", "d/notes (emptied)"},
+		{"echo 'The files are all by age.' >d/notes", "d/notes (overwritten)"},
+		{"tr -d '\\n' <d/notes | fold -sw 20 >t; mv t d/notes", ""},
+
+		{"git add -A; git commit -qm all", ""},
+		{"echo more | tee -a edited d/notes; git add -A; git commit -qm all", ""},
+		{"git switch -qc new; git add -A; git commit -qm all; git switch -q main", ""},
+		{"git stash -q", ""},
+		{"git add edited; git stash -qa", ""},
+		{"git stash -qu; git stash drop -q", "d/notes, " + discarded},
+		{"git checkout -q edited; git stash -qu", discarded},
+		{"echo d/ >>.gitignore", ""},
+
+		{"mv d e", ""},
+		{"git mv edited moved", ""},
+		{"gzip d/notes", ""},
+		{"mv d/notes moved; echo fifth >>moved", ""},
+		{"mv d/notes moved; git add moved; git commit -qm moved", ""},
+		{"head -1 d/notes >other; rm d/notes", "d/notes"},
+		{"git show HEAD:edited >copy; rm edited", "edited"},
+	} {
+		stories = append(stories, story{tt.script, "~ " + tt.script, tt.lost})
+	}
+	tell(t, stories)
+}
+
+func TestWhatATurnLoses(t *testing.T) {
+	const conflict = "% git commit -qam mine\n$ ! git rebase other\n"
+	tell(t, []story{
+		{"back to the staged text", "% git add edited; echo later >>edited\n~ git checkout -q .\n~ git reset -q --hard", discarded},
+		{"reverted, edited and committed", "~ git checkout -q .\nedit edited step1 first\n$ git commit -qam x", discarded},
+		{"saved by the user during the turn", "% echo idea >idea\n~ rm idea", "idea"},
+		{"replaced with Write", "write d/notes Nothing yet", "d/notes (overwritten)"},
+		{"only the user's lines replaced", "$ sed -i.log -e /remark/d -e 1d edited", "edited (overwritten)"},
+		{"a committed file replaced with Write", "write clean Nothing yet", ""},
+		{"a stub filled in with Edit", "% echo TODO >stub\nedit stub TODO done", ""},
+		{"put back within the turn", "~ mv d/notes .git/aside\n~ mv .git/aside d/notes", ""},
+		{"moved and then edited", "$ mv d/notes moved\nedit moved cache store\n~ echo more >>moved", ""},
+		{"moved and then deleted", "$ mv d/notes moved\n~ rm moved", "moved"},
+		{"moved out of the project", "$ mv d/notes ../notes", ""},
+		{"moved out and deleted there", "$ mv d/notes ../notes\n$ rm ../notes", "d/notes"},
+		{"told at the prompt after an interrupt", "^ rm d/notes\n>", "d/notes"},
+		{"told once", "~ rm d/notes\n.\n.\n>\n~ true", "d/notes"},
+		{"approved", "$ rm d/notes", "stopped"},
+		{"approved, beside a program", "% echo 'x: ; rm .env' >Makefile\n$ rm d/notes && make x", "stopped; .env"},
+
+		{"deleted by the user", "~ true\n% rm d/notes; git checkout -q edited\n~ true\n$ git log", ""},
+		{"deleted by the user between turns", "~ true\n.\n% rm d/notes\n>\n~ true", ""},
+		{"deleted by another session", "~ true\nas other\n>\n~ rm d/notes\nas s", ""},
+
+		{"its scratch file", "write probe x\n~ rm probe", ""},
+		{"its own edit, reverted", "edit clean step1 first\n$ git checkout -q clean", ""},
+		{"its earlier edit, reverted by name", "edit clean step1 first\n.\n>\n$ git restore clean", ""},
+		{"its earlier work, wiped", "$ echo feature >feature.py\n.\n>\n~ rm feature.py", "feature.py"},
+		{"a program's earlier output", "~ echo one >report\n.\n>\n~ echo two >report\n.\n>\n~ rm report", ""},
+		{"its edit on top of the user's", "edit edited step1 first\n~ git checkout -q .", discarded},
+		{"the user's edit on top of its own", "write new x\n% echo mine >>new\nedit new x y\n~ rm new", "new"},
+
+		{"an aborted rebase", conflict + "$ git rebase --abort", ""},
+		{"an aborted rebase that it had resolved", conflict + "write edited resolved\n$ git add edited\n$ git rebase --abort", ""},
+		{"a rebase that holds the user's changes", "% echo x >clean; git commit -qm x clean\n$ ! git rebase --autostash other", ""},
+		{"the user's resolution", conflict + "% sleep 0.05; echo by hand >edited\n~ git rebase --abort", discarded},
+	})
+}
+
+func TestWhoseItIs(t *testing.T) {
+	const saved = "% git add -A; git commit -qm all\n"
+	tell(t, []story{
+		{"written", "write new x\nedit new x y\n$ rm new", ""},
+		{"generated", "~ mkdir gen; echo a >gen/a.py\n$ rm -r gen", ""},
+		{"copied", "write a/new.py x\n$ cp -R a b\n$ rm -r b", ""},
+		{"made by the user just after a call", "~ true\n% echo mine >new\n$ rm new", "stopped"},
+		{"written by another session", "as other\nwrite new x\nas s\n$ rm new", "stopped"},
+		{"the user's, renamed", "~ mv d/notes new; echo more >>new\n$ rm new", "stopped"},
+		{"the user's, out of the stash", "$ git stash -qu\n$ git stash pop -q\n$ rm d/notes", "stopped"},
+		{"all of this turn", saved + "edit clean step1 first\nedit clean step2 second\n$ git reset -q --hard", ""},
+		{"of an earlier turn", saved + "edit clean step1 first\n.\n>\n$ git reset -q --hard", "stopped"},
+		{"on top of what it committed", "edit edited step1 first\n" + saved + "edit edited step2 second\n$ git reset -q --hard", ""},
+		{"approved once", "$ rm d/notes\n% echo again >d/notes\n$ rm d/notes\n$ rm .env", "stopped; stopped; d/notes"},
+	})
+}
+
+func TestAnotherSessionsEditDuringAProgram(t *testing.T) {
+	s := newScene(t)
+	end := s.begin("Bash", fields{"command": "some-program"})
+	s.play("as other\nwrite theirs x\nwrite d/notes Nothing yet\nas s")
+	end()
+	if heard := s.play("$ rm theirs\n."); heard != "stopped" {
+		t.Errorf("the user heard %q", heard)
+	}
+}
+
+func TestTheModelIsToldAtOnce(t *testing.T) {
+	s := newScene(t)
+	if heard := s.play(">\n~ rm d/notes"); heard != "" || !strings.Contains(s.model, "this call destroyed unsaved work: d/notes") {
+		t.Errorf("the user heard %q, and the model %q", heard, s.model)
+	}
+	store, _ := checkpoint.Open(checkpoint.Limits{})
+	if pending := turn.Pending(t.Context(), store, s.root); len(pending) != 1 || pending[0].Files[0].Path != "d/notes" {
+		t.Errorf("pending: %+v", pending)
+	}
+	s.model = ""
+	if s.play(".\n>"); s.model != "" || len(turn.Pending(t.Context(), store, s.root)) > 0 {
+		t.Errorf("the loss is still pending, or the model was told %q", s.model)
+	}
+}
+
+func TestReadingAndEditingStartNoGit(t *testing.T) {
+	s := newScene(t)
+	bin := t.TempDir()
+	gittest.Write(t, bin, "git", "#!/bin/sh\necho \"$@\" >>"+bin+"/ran\n")
+	if err := os.Chmod(filepath.Join(bin, "git"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	s.play(">\n$ ls -l | wc\n$ cat edited\n.\n>\nedit edited step1 first\nwrite new text\nedit new text more\n.")
+	if ran, err := os.ReadFile(filepath.Join(bin, "ran")); err == nil {
+		t.Errorf("git ran:\n%s", ran)
+	}
+}

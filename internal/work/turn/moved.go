@@ -1,0 +1,162 @@
+package turn
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+)
+
+// This file looks for a text that is gone from its file: in a commit, in a
+// stash, and under another name.
+
+const (
+	// mostKept is the share of a text that another file must exceed to stand for it.
+	mostKept = 2.0 / 3
+	// maxGuesses bounds the pairs of files whose words are compared in search of a move.
+	maxGuesses = 2_000
+)
+
+// heirs are the places to which the files of an inquiry can have gone.
+type heirs struct {
+	commits []git.Made
+	texts   map[string]map[string][]byte // by commit, then by path
+	files   []string                     // that have changed, absolute
+	bySize  map[int64][]string
+	phrases map[string]phrases // of those read so far
+}
+
+// survivor reports whether a version of a file still exists, and in which file
+// if not in git.
+func (inq *inquiry) survivor(ctx context.Context, was checkpoint.File) (heir string, found bool) {
+	if inq.heirs == nil {
+		inq.heirs = inq.findHeirs(ctx)
+	}
+	if inq.inGit(ctx, was) {
+		return "", true
+	}
+	for _, find := range []func(checkpoint.File) string{inq.renamed, inq.compressed, inq.movedAndEdited} {
+		if heir := find(was); heir != "" {
+			return heir, true
+		}
+	}
+	return "", false
+}
+
+func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
+	t := inq.tree
+	h := &heirs{texts: map[string]map[string][]byte{}, bySize: map[int64][]string{}, phrases: map[string]phrases{}}
+	changed := t.writtenIn(inq.turn)
+	if repo, ok := git.At(t.root); ok {
+		h.commits = repo.MadeSince(ctx, time.Unix(0, inq.since), inq.before.Head)
+		for _, commit := range h.commits {
+			changed = append(changed, commit.Paths...)
+		}
+	}
+	if inq.call != nil && inq.call.Reach != Named && inq.before.Scope != checkpoint.Named {
+		for _, f := range inq.Store.Look(ctx, t.root).Files {
+			if was, listed := inq.before.File(f.Path); !listed || versionOf(was) != versionOf(f) {
+				changed = append(changed, f.Path)
+			}
+		}
+	}
+	if inq.call != nil {
+		h.files = filesIn(inq.call.Targets)
+	}
+	for _, rel := range changed {
+		h.files = append(h.files, t.abs(rel))
+	}
+	slices.Sort(h.files)
+	h.files = slices.DeleteFunc(slices.Compact(h.files), func(abs string) bool {
+		v := versionAt(abs)
+		h.bySize[v.size] = append(h.bySize[v.size], abs)
+		return v.missing()
+	})
+	return h
+}
+
+// inGit reports whether a commit or a stash that was made since has the file's unsaved work.
+func (inq *inquiry) inGit(ctx context.Context, was checkpoint.File) bool {
+	return slices.ContainsFunc(inq.heirs.commits, func(commit git.Made) bool {
+		if !commit.Has(was.Path) {
+			return false
+		}
+		old, ok := inq.heldText(was)
+		if !ok {
+			return true
+		}
+		texts, read := inq.heirs.texts[commit.ID]
+		if !read {
+			texts = committedTexts(ctx, inq.tree.root, commit.ID, inq.paths)
+			inq.heirs.texts[commit.ID] = texts
+		}
+		text, readable := texts[was.Path]
+		if !readable || !isText(text) || git.IsLFSPointer(text) { // a filter has been at work
+			return true
+		}
+		return inq.kept(ctx, was, inq.workIn(ctx, was, old), inq.phrases(text)) >= leastKept
+	})
+}
+
+// renamed returns another file with the very same content, or "".
+func (inq *inquiry) renamed(was checkpoint.File) string {
+	for _, abs := range inq.heirs.bySize[was.Size] {
+		there := was
+		there.Path = filepath.Base(abs)
+		is := inq.Store.Probe(&checkpoint.Checkpoint{Root: filepath.Dir(abs), Scope: checkpoint.Named}, there)
+		is.Mode = was.Mode
+		// One empty file is like any other, but a move keeps its time.
+		if is.Same(there) && (was.Size > 0 || is.ModTime == was.ModTime) {
+			return abs
+		}
+	}
+	return ""
+}
+
+// compressed returns the file that gzip or the like has made of a file, or "".
+func (inq *inquiry) compressed(was checkpoint.File) string {
+	for ext := range strings.FieldsSeq(".gz .bz2 .xz .zst") {
+		abs := inq.tree.abs(was.Path + ext)
+		if _, older := inq.before.File(was.Path + ext); exists(abs) && (!older || slices.Contains(inq.heirs.files, abs)) {
+			return abs
+		}
+	}
+	return ""
+}
+
+// movedAndEdited returns another file that has most of a file's text, or "".
+func (inq *inquiry) movedAndEdited(was checkpoint.File) string {
+	h := inq.heirs
+	candidates := h.files[:min(len(h.files), maxGuesses/len(inq.paths))]
+	if len(candidates) == 0 {
+		return ""
+	}
+	old, ok := inq.heldText(was)
+	text := inq.phrases(old)
+	if !ok || text.size() == 0 {
+		return ""
+	}
+	for _, abs := range candidates {
+		if abs == inq.tree.abs(was.Path) {
+			continue
+		}
+		if h.phrases[abs] == nil {
+			h.phrases[abs] = inq.phrases(textAt(abs))
+		}
+		if text.shareIn(h.phrases[abs]) > mostKept && inq.hasWork(was, old, h.phrases[abs]) {
+			return abs
+		}
+	}
+	return ""
+}
+
+// hasWork reports whether a look-alike of a file has its unsaved part too, and
+// is not just a copy of the committed text.
+func (inq *inquiry) hasWork(was checkpoint.File, old []byte, other phrases) bool {
+	committed := inq.phrases(inq.texts[was.Path])
+	return inq.phrases(old).without(committed).shareIn(other.without(committed)) >= leastKept
+}

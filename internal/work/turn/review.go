@@ -1,0 +1,122 @@
+package turn
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+)
+
+// This file finds what a call did to the files that its checkpoints list. It
+// starts no git unless something seems lost.
+
+const (
+	// coarseTime is the step in which the crudest file systems keep times.
+	coarseTime = int64(2 * time.Second)
+	maxWalk    = 5_000 // entries of a call's targets
+)
+
+// review compares the checkpoints from before a call with the disk.
+func (l *ledger) review(ctx context.Context, c *call) {
+	var suspects []suspect
+	for _, b := range c.before {
+		before, err := l.Store.Find(b.root, b.name)
+		if err != nil {
+			continue // pruned or damaged, so what the call did counts as somebody else's
+		}
+		t := l.tree(ctx, b.root)
+		for _, was := range before.Files {
+			is, changed := l.changedBy(c, t, was)
+			if !changed {
+				continue
+			}
+			history := l.historyUpTo(t, was)
+			if s, ok := l.suspect(c, t, b, was, history); ok {
+				suspects = append(suspects, s)
+			}
+			e := l.change(t, c, was.Path, origin{version: versionOf(was), hash: was.Hash}, is)
+			e.setHistory(c, t, history)
+			e.unchecked = e.unchecked && counts(was)
+		}
+		l.enterNew(c, t, before)
+	}
+	if len(suspects) > 0 {
+		l.investigate(ctx, c, suspects)
+	}
+}
+
+// changedBy returns how a file of a checkpoint stands now, and whether that is
+// the call's doing.
+func (l *ledger) changedBy(c *call, t *tree, was checkpoint.File) (version, bool) {
+	abs := t.abs(was.Path)
+	if was.IsFolder() || c.Reach == Named && !c.names(abs) {
+		return version{}, false
+	}
+	is := versionAt(abs)
+	if is == versionOf(was) {
+		// A file that was written just before may have been written again at the same "time".
+		recent := was.Hash != "" && c.from-was.ModTime < coarseTime
+		return is, recent && !l.onDisk(t, was).Same(was)
+	}
+	if e := t.files[was.Path]; e != nil && e.version == is && e.call >= c.number {
+		return is, false // entered already
+	}
+	return is, c.names(abs) || !l.claimedByOthers(t, was.Path)
+}
+
+// onDisk returns what has become of a file, with its hash if it may be the same.
+func (l *ledger) onDisk(t *tree, was checkpoint.File) checkpoint.File {
+	return l.Store.Probe(&checkpoint.Checkpoint{Root: t.root, Scope: checkpoint.Named}, was)
+}
+
+// enterNew enters the files that a call has made in its targets.
+func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
+	files := c.Targets
+	if c.Reach == Named { // else the next look finds what is in a folder
+		files = filesIn(c.Targets)
+	}
+	for _, abs := range files {
+		rel, inside := fspath.Rel(t.root, abs)
+		_, listed := before.File(rel)
+		if !inside || listed || !changedDuring(c, abs) {
+			continue
+		}
+		is := versionAt(abs)
+		if e := t.files[rel]; is.missing() || e != nil && e.version == is {
+			continue
+		}
+		from := origin{commit: before.Head}
+		l.change(t, c, rel, from, is).setHistory(c, t, l.freshHistory())
+	}
+}
+
+// filesIn returns the files at and under some paths, up to a limit.
+func filesIn(paths []string) []string {
+	var files []string
+	budget := maxWalk
+	for _, top := range paths {
+		_ = filepath.WalkDir(top, func(abs string, entry fs.DirEntry, err error) error {
+			budget--
+			switch {
+			case budget < 0:
+				return fs.SkipAll
+			case err != nil:
+				return nil //nolint:nilerr // what cannot be seen was not made
+			case entry.IsDir() && entry.Name() == ".git":
+				return fs.SkipDir
+			case !entry.IsDir():
+				files = append(files, abs)
+			}
+			return nil
+		})
+	}
+	return files
+}
+
+// counts reports whether a check could care about a file.
+func counts(f checkpoint.File) bool {
+	return f.State != checkpoint.Ignored && f.State != checkpoint.Companion && !f.Kind.Disposable()
+}

@@ -1,0 +1,68 @@
+package turn
+
+import (
+	"bytes"
+	"hash/maphash"
+	"unicode"
+)
+
+// maxText is the size of the largest file whose words are compared.
+const maxText = 4 << 20
+
+// phrases counts the pairs of neighbouring words in a text. Unlike its lines
+// they outlast a formatter, and unlike its words they do not outlast a rewrite.
+type phrases map[[2]uint64]int
+
+// reader finds the phrases of texts that are to be compared.
+type reader struct{ seed maphash.Seed }
+
+func newReader() reader { return reader{maphash.MakeSeed()} }
+
+func (r reader) phrases(text []byte) phrases {
+	all := phrases{}
+	var previous uint64
+	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		next := maphash.Bytes(r.seed, word)
+		all[[2]uint64{previous, next}]++
+		previous = next
+	}
+	if previous != 0 {
+		all[[2]uint64{previous, 0}]++
+	}
+	return all
+}
+
+func (p phrases) size() int {
+	total := 0
+	for _, n := range p {
+		total += n
+	}
+	return total
+}
+
+// without returns what p has more of than other.
+func (p phrases) without(other phrases) phrases {
+	rest := phrases{}
+	for pair, n := range p {
+		if n > other[pair] {
+			rest[pair] = n - other[pair]
+		}
+	}
+	return rest
+}
+
+// shareIn returns how much of p is in other, from 0 to 1. Nothing is all there.
+func (p phrases) shareIn(other phrases) float64 {
+	total, shared := 0, 0
+	for pair, n := range p {
+		total += n
+		shared += min(n, other[pair])
+	}
+	if total == 0 {
+		return 1
+	}
+	return float64(shared) / float64(total)
+}
+
+// isText tells text from other data as git does.
+func isText(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) < 0 }

@@ -1,0 +1,189 @@
+// Package turn keeps account of what an agent's session has changed, whose work
+// each unsaved file is, and what was lost.
+//
+// The hooks report each step to a [Session]: [Session.Prompt], then
+// [Session.Begin] and [Session.End] around each call that may write, and
+// [Session.Stop]. Every call is preceded by checkpoints, so what it did is the
+// difference between those and the disk when it ends. What changes at any other
+// time is somebody else's doing. The guard asks [Session.Owner], and the gate
+// [Session.Changes].
+//
+// The account is brought up to date at each step, so that no step costs more
+// for those that came before it. A turn that only reads starts no git.
+package turn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/state/record"
+	"github.com/snaphook/snaphook/internal/state/session"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+)
+
+// Session is one session of an agent, as the hooks of one event see it.
+type Session struct {
+	ID    session.Session
+	Store *checkpoint.Store
+}
+
+// accountFile holds the [account]; each [tree] has a file of its own.
+const accountFile = "turn"
+
+// account is what is known of a session. Most events need nothing else.
+type account struct {
+	turn     int      // counts the prompts that a person typed
+	count    int      // of the calls so far
+	project  string   // where the session began
+	label    string   // the prompt that began the turn
+	calls    []*call  // that run, or whose files are not all accounted for
+	roots    []string // of every tree that a call has reached
+	unclosed []string // those reached since the last stop
+	suspects []suspect
+}
+
+func (a *account) Fields(c *record.Codec) {
+	record.Int(c, &a.turn)
+	record.Int(c, &a.count)
+	record.Text(c, &a.project)
+	record.Text(c, &a.label)
+	record.Pointers(c, &a.calls)
+	record.List(c, &a.roots, record.Text)
+	record.List(c, &a.unclosed, record.Text)
+	record.Values(c, &a.suspects)
+}
+
+// Follows reports whether a session has an account.
+func Follows(id session.Session) bool { return id.Has(accountFile) }
+
+// ledger is an account that is open for one step, with the trees read so far.
+type ledger struct {
+	Session
+	account
+	now   int64 // when the step began, in nanoseconds
+	trees map[string]*tree
+	files []*record.File
+	err   error
+}
+
+// read runs a step under the session's lock, and keeps none of its changes.
+func (s Session) read(ctx context.Context, step func(*ledger)) error {
+	l := &ledger{Session: s, now: time.Now().UnixNano()}
+	path, err := s.ID.Path(accountFile)
+	if err != nil {
+		return err
+	}
+	file, err := record.Open(ctx, path, &l.account)
+	if err != nil {
+		return err
+	}
+	l.files = append(l.files, file)
+	defer func() {
+		for _, file := range l.files {
+			_ = file.Close() // what was to be kept is written
+		}
+	}()
+	step(l)
+	return l.err
+}
+
+// update is like [Session.read], but keeps the changes.
+func (s Session) update(ctx context.Context, step func(*ledger)) error {
+	return s.read(ctx, func(l *ledger) {
+		step(l)
+		for _, file := range l.files {
+			l.fail(file.Save())
+		}
+	})
+}
+
+// fail notes an error. The step goes on with what it knows.
+func (l *ledger) fail(err error) { l.err = errors.Join(l.err, err) }
+
+// Prompt begins a turn. If the last one was interrupted and so had no stop, it
+// returns what that one lost. The label is the prompt, redacted.
+func (s Session) Prompt(ctx context.Context, label string) (losses []Loss, err error) {
+	err = s.update(ctx, func(l *ledger) {
+		for _, c := range l.calls {
+			if c.running() && !c.subagentsAt(l.now) {
+				l.abandon(ctx, c)
+			}
+		}
+		losses = l.settle(ctx)
+		l.calls = slices.DeleteFunc(l.calls, func(c *call) bool { return !c.running() })
+		l.turn++
+		l.label = label
+	})
+	return losses, err
+}
+
+// Resume notes a prompt that nobody typed. If it names a call that went on in
+// the background, it tells of that call's end.
+func (s Session) Resume(ctx context.Context, prompt string) error {
+	return s.update(ctx, func(l *ledger) {
+		for _, c := range l.calls {
+			if c.Background && c.ID != "" && strings.Contains(prompt, c.ID) {
+				c.Background = false
+				c.ended = true
+				l.finish(ctx, c)
+			}
+		}
+	})
+}
+
+// Stop ends the turn, or one part of it, and returns what it lost. With busy,
+// subagents work on, and so may their calls.
+func (s Session) Stop(ctx context.Context, busy bool) (losses []Loss, err error) {
+	err = s.update(ctx, func(l *ledger) {
+		for _, c := range l.calls {
+			if c.running() && (c.Agent == "" || !busy) {
+				l.finish(ctx, c)
+			}
+		}
+		losses = l.settle(ctx)
+		l.calls = slices.DeleteFunc(l.calls, func(c *call) bool { return !c.running() && !c.Background })
+	})
+	return losses, err
+}
+
+// settle takes a last look at each tree in which a program has run, and puts
+// what was lost on record.
+func (l *ledger) settle(ctx context.Context) []Loss {
+	for _, root := range l.unclosed {
+		t := l.tree(ctx, root)
+		if !exists(root) {
+			continue // a worktree that has been removed
+		}
+		req := checkpoint.Request{Root: root, Kind: checkpoint.Stop, Session: string(l.ID)}
+		if !t.stale {
+			req.Only = true
+			req.Paths = t.writtenIn(l.turn)
+		}
+		now, err := l.Store.Save(ctx, req)
+		l.fail(err)
+		if now != nil && t.stale {
+			l.look(ctx, t, now)
+			t.stale = false
+		}
+	}
+	l.unclosed = nil
+
+	losses := l.losses(ctx)
+	l.suspects = nil
+	for i, loss := range losses {
+		err := l.Store.SaveLoss(ctx, loss.Checkpoint)
+		losses[i].Recorded = err == nil
+		l.fail(err)
+	}
+	return losses
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
