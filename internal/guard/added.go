@@ -15,8 +15,11 @@ import (
 // write is laid over the world.
 func addedLines(n world.Node, e *effect.Effect, data shell.Stream) string {
 	switch {
-	case e.Kind == effect.Edit:
+	case e.Kind == effect.Edit && e.Revise == nil:
 		return shell.Hole
+	case e.Kind == effect.Edit:
+		old, revised := e.Revise(textOf(n))
+		return withoutLinesOf(old, revised)
 	case e.Kind == effect.Append:
 		return data.Read(shell.Quick).Text
 	}

@@ -20,6 +20,66 @@ func (w *world) with(rules ...guard.TeamRule) *world {
 	return w
 }
 
+func TestRuleOnAddedLinesHoldsForEveryWayToWrite(t *testing.T) {
+	w := newWorld(t, false).with(guard.TeamRule{Path: "src/**", Unless: []string{"*.test.js"}, Contains: `console\.log\(`})
+	const old = "if (a) {\nconsole.log(1);\n}\n"
+	gittest.Write(t, w.Project, "src/old.js", old, "docs/sample.js", old)
+	gittest.Run(t, w.Project, "add", ".")
+	gittest.Run(t, w.Project, "commit", "-m", "Log")
+	w.expect(t,
+		"team.rule: cat > src/new.js <<'EOF'\nconsole.log(2)\nEOF",
+		`team.rule: cd src && echo "console.log($X)" | tee -a app.js`,
+		"team.rule: echo 'console.log(1);' >> src/old.js",
+		"team.rule: sed -i 's/1;/console.log(1);/' src/app.js",
+		"team.rule: sed -i '/app/a console.log(1)' src/app.js",
+		"team.rule: cp docs/sample.js src/",
+		"team.rule: echo 'console.log(2)' > /tmp/x.js && mv /tmp/x.js src/x.js",
+		"team.rule: apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: src/b.js\n+console.log(2)\n*** End Patch\nEOF",
+		"pass: echo 'console.log(2)' > docs/new.js",
+		"pass: echo 'console.log(2)' > src/a.test.js",
+		"pass: echo 'console.log(2)' > /tmp/src/a.js",
+		"pass: echo 'log(2)' >> src/old.js",
+		"pass: sed -i '/console.log(/d' src/old.js",
+		"pass: sed -i 's/(a)/(b)/' src/old.js",
+		"pass: git mv src/old.js src/older.js",
+		"pass: node generate.js > src/made.js",
+		"pass: rm src/old.js",
+	)
+
+	file := []string{filepath.Join(w.Project, "src", "old.js")}
+	patch := func(lines string) tool.Call {
+		return tool.Call{Kind: tool.Patch, Command: "*** Begin Patch\n*** Update File: src/old.js\n@@\n" + lines + "*** End Patch\n"}
+	}
+	mcp := func(content string) tool.Call {
+		args := []tool.Arg{{Key: "path", Value: file[0]}, {Key: "content", Value: content}}
+		return tool.Call{Kind: tool.MCP, Name: "mcp__files__write_file", Args: args}
+	}
+	for want, calls := range map[guard.Verdict][]tool.Call{
+		guard.Deny: {
+			{Kind: tool.Write, Paths: file, Content: old + "console.log(2);\n"},
+			{Kind: tool.Edit, Paths: file, Replaced: "}", Content: "console.log(2);\n}"},
+			{Kind: tool.Edit, Paths: file, Replaced: "(1)", Content: "(2)"},
+			patch("+console.log(2);\n"),
+			mcp("console.log(2)"),
+		},
+		guard.Pass: {
+			{Kind: tool.Write, Paths: file, Content: "if (b) {\r\n  console.log(1);\r\n}\r\n"},
+			{Kind: tool.Edit, Paths: file, Replaced: "(a) {\nconsole.log(1);", Content: "(b) {\nconsole.log(1);"},
+			{Kind: tool.Edit, Paths: file, Replaced: "console.log(1);\n"},
+			patch(" console.log(1);\n+more();\n*** Add File: docs/a.js\n+console.log(2);\n"),
+			patch("-console.log(1);\n"),
+			mcp(old + "more();"),
+		},
+	} {
+		for _, call := range calls {
+			call.Dir = w.Project
+			if got := w.Judge(t.Context(), call); got.Verdict != want {
+				t.Errorf("%+v: got %s", call, got.Verdict)
+			}
+		}
+	}
+}
+
 func TestRuleOnAPath(t *testing.T) {
 	w := newWorld(t, false).with(guard.TeamRule{Path: "index.js"}, guard.TeamRule{Path: "*.tex"}, guard.TeamRule{Path: "docs/**"})
 	if err := os.Symlink(filepath.Join(w.Home, "Documents"), filepath.Join(w.Project, "away")); err != nil {

@@ -2,7 +2,6 @@ package effect
 
 import (
 	"github.com/snaphook/snaphook/internal/guard/effect/inline"
-	"github.com/snaphook/snaphook/internal/guard/effect/patch"
 	"github.com/snaphook/snaphook/internal/guard/effect/sql"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 )
@@ -71,21 +70,6 @@ func ofInline(lang Lang, code string, env shell.Env) []Effect {
 		}
 	}
 	return append(u.effects, shown...)
-}
-
-func ofPatch(text string) []Effect {
-	var u use
-	for _, change := range patch.Parse(text) {
-		file := shell.Word{Text: change.Path}
-		if change.Op == patch.Delete {
-			u.add(Effect{Kind: Delete, Path: file})
-			continue
-		}
-		if u.add(Effect{Kind: Edit, Path: file}); change.MoveTo != "" {
-			u.add(Effect{Kind: Move, Flags: Onto, Path: file, To: shell.Word{Text: change.MoveTo}})
-		}
-	}
-	return u.effects
 }
 
 func applyPatch(u *use) {

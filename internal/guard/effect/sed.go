@@ -28,11 +28,12 @@ func sed(u *use) {
 	if len(scripts) == 0 && len(files) > 0 && !u.has("-f --file") {
 		scripts, files = files[:1], files[1:]
 	}
+	script := shell.Concat(scripts, ";").Text
+	extended := u.has("-E -r --regexp-extended")
 	if u.has("-i -I --in-place") {
-		u.each(Edit, 0, files)
+		u.edit(files, ofSed(script, extended))
 		return
 	}
-	script, extended := shell.Concat(scripts, ";").Text, u.has("-E -r --regexp-extended")
 	if u.has("-n --quiet --silent") { // an address only leaves lines out
 		if _, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
 			script = rest

@@ -24,14 +24,16 @@ func OfTool(call tool.Call) []Effect {
 		u.each(Show, 0, paths)
 	case tool.Search:
 		u.searchTool(call.Query, paths)
-	case tool.Write, tool.Edit: // the agent has read the file, and can take the change back
-		u.each(Edit, 0, paths)
+	case tool.Write: // an edit too, as the agent has read the file and can take the change back
+		u.edit(paths, rewriting(call.Content))
+	case tool.Edit:
+		u.edit(paths, replacing(call.Replaced, call.Content))
 	case tool.Delete:
 		u.each(Delete, Recursive, paths)
 	case tool.Patch:
 		return ofPatch(call.Command)
 	case tool.MCP:
-		return ofMCP(call)
+		return withRevision(ofMCP(call), call.Args)
 	case tool.Other:
 	}
 	return u.effects

@@ -1,7 +1,11 @@
 // Package patch lists the files that an apply_patch text changes.
 package patch
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
 
 // Op is what a patch does to a file.
 type Op uint8
@@ -18,6 +22,22 @@ type Change struct {
 	Op     Op
 	Path   string
 	MoveTo string // an Update's new name, if it has one
+
+	body string // the text from the line after its header on
+}
+
+// Lines returns the lines that the change marks with '+' or with '-', without the mark.
+func (c Change) Lines(mark byte) string {
+	var lines strings.Builder
+	for line := range strings.Lines(c.body) {
+		if plain.HasPrefix(line, headers[:]...) {
+			break
+		}
+		if line[0] == mark {
+			lines.WriteString(line[1:])
+		}
+	}
+	return lines.String()
 }
 
 var headers = [...]string{Add: "*** Add File:", Update: "*** Update File:", Delete: "*** Delete File:"}
@@ -26,7 +46,9 @@ var headers = [...]string{Add: "*** Add File:", Update: "*** Update File:", Dele
 // since how much of that a tool forgives is up to the tool.
 func Parse(text string) (changes []Change) {
 	updating := false
+	rest := text
 	for line := range strings.Lines(text) {
+		rest = rest[len(line):]
 		if !updating { // within an update, an indented line is context
 			line = strings.TrimLeft(line, " \t")
 		}
@@ -38,7 +60,7 @@ func Parse(text string) (changes []Change) {
 		}
 		for op, header := range headers {
 			if path, ok := strings.CutPrefix(line, header); ok && strings.TrimSpace(path) != "" {
-				changes = append(changes, Change{Op: Op(op), Path: strings.TrimSpace(path)})
+				changes = append(changes, Change{Op: Op(op), Path: strings.TrimSpace(path), body: rest})
 				updating = Op(op) == Update
 			}
 		}

@@ -29,10 +29,14 @@ func TestParse(t *testing.T) {
 		{Op: patch.Update, Path: "main.go", MoveTo: "cmd/main.go"},
 	}
 	for _, text := range []string{sample, strings.ReplaceAll(sample, "\n", "\r\n"), "<<'EOF'\n" + sample + "EOF"} {
-		if got := patch.Parse(text); !slices.Equal(got, want) {
+		if got := patch.Parse(text); !slices.EqualFunc(got, want, sameFiles) {
 			t.Errorf("%q: got %v", text, got)
 		}
 	}
+}
+
+func sameFiles(a, b patch.Change) bool {
+	return a.Op == b.Op && a.Path == b.Path && a.MoveTo == b.MoveTo
 }
 
 func FuzzParse(f *testing.F) {

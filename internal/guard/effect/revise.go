@@ -1,0 +1,113 @@
+package effect
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/patch"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// A Revision is what an [Edit] does. Given the file's text, it returns a part
+// of that text, or all of it, and what takes that part's place.
+type Revision func(text string) (old, revised string)
+
+// edit adds an [Edit] of each file.
+func (u *use) edit(files []shell.Word, revise Revision) {
+	for _, file := range files {
+		u.add(Effect{Kind: Edit, Path: file, Revise: revise})
+	}
+}
+
+func rewriting(content string) Revision {
+	return func(text string) (string, string) { return text, content }
+}
+
+// replacing works in the file's text where it can, so that whole lines come out.
+func replacing(old, revised string) Revision {
+	return func(text string) (string, string) {
+		if old == "" || !strings.Contains(text, old) {
+			return old, revised
+		}
+		if strings.Count(text, old)*len(revised) > shell.MaxCommand {
+			return text, strings.Replace(text, old, revised, 1)
+		}
+		return text, strings.ReplaceAll(text, old, revised)
+	}
+}
+
+// withRevision gives the edits among an MCP tool's effects the text in its arguments.
+func withRevision(effects []Effect, args []tool.Arg) []Effect {
+	for i := range effects {
+		if effects[i].Kind == Edit {
+			effects[i].Revise = ofArguments(args)
+		}
+	}
+	return effects
+}
+
+// ofArguments reads the arguments of an MCP tool that writes a file. It is nil if they hold no text.
+func ofArguments(args []tool.Arg) Revision {
+	var old, revised []string
+	for _, a := range args {
+		switch key := strings.ToLower(strings.ReplaceAll(a.Key, "_", "")); {
+		case plain.Listed("oldtext oldstring oldstr oldcontent search find needle", key):
+			old = append(old, a.Value)
+		case plain.Listed("content contents text filetext body code newtext newstring newstr newcontent replace repl", key):
+			revised = append(revised, a.Value)
+		}
+	}
+	switch {
+	case len(revised) == 0:
+		return nil
+	case len(old) == 0:
+		return rewriting(strings.Join(revised, "\n"))
+	}
+	return replacing(strings.Join(old, "\n"), strings.Join(revised, "\n"))
+}
+
+func ofPatch(text string) []Effect {
+	var u use
+	for _, change := range patch.Parse(text) {
+		file := shell.Word{Text: change.Path}
+		if change.Op == patch.Delete {
+			u.add(Effect{Kind: Delete, Path: file})
+			continue
+		}
+		u.edit([]shell.Word{file}, func(text string) (string, string) {
+			if change.Op == patch.Add {
+				return text, change.Lines('+')
+			}
+			return change.Lines('-'), change.Lines('+')
+		})
+		if change.MoveTo != "" {
+			u.add(Effect{Kind: Move, Flags: Onto, Path: file, To: shell.Word{Text: change.MoveTo}})
+		}
+	}
+	return u.effects
+}
+
+// ofSed reads a script that substitutes, or that appends, inserts or changes lines.
+func ofSed(script string, extended bool) Revision {
+	command := withoutAddresses(script)
+	if !plain.HasPrefix(command, "a", "i", "c") {
+		return substituting(script, extended)
+	}
+	return func(string) (string, string) { return "", strings.TrimLeft(command[1:], "\\ \n") }
+}
+
+func substituting(script string, extended bool) Revision {
+	return func(text string) (string, string) { return text, substitute(script, text, extended) }
+}
+
+// withoutAddresses returns a sed script from its first command on.
+func withoutAddresses(script string) string {
+	for {
+		script = strings.TrimLeft(script, "0123456789$, ")
+		if !strings.HasPrefix(script, "/") {
+			return script
+		}
+		_, script, _ = delimited(script[1:], '/')
+	}
+}
