@@ -135,14 +135,14 @@ type Notify struct {
 
 // Limits bound the checkpoint store.
 type Limits struct {
-	File  int64 // bytes in one file
+	File  int64 // bytes in one file; 0 for no limit of its own
 	Total int64 // bytes in all
 	Age   time.Duration
 }
 
 const defaultGateTimeout = 5 * time.Minute
 
-var defaultLimits = Limits{File: 20 << 20, Total: 1 << 30, Age: 14 * 24 * time.Hour}
+var defaultLimits = Limits{Total: 1 << 30, Age: 14 * 24 * time.Hour}
 
 // Setting is one value, and where it was set.
 type Setting struct {

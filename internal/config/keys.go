@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -114,6 +115,9 @@ func (l *layer) off(n *node) {
 	})
 }
 
+// harmlessFileLimit leaves out nothing that is written by hand.
+const harmlessFileLimit = 20 << 20
+
 // limit sets one of the checkpoint's limits. A smaller one loses work and a
 // larger one costs time and disk, so a project needs approval for either.
 func (l *layer) limit(n *node) {
@@ -121,20 +125,28 @@ func (l *layer) limit(n *node) {
 	var value int64
 	switch n.key {
 	case "max_file":
-		limit, value = &l.Checkpoint.File, l.size(n)
+		limit = &l.Checkpoint.File
+		value = l.size(n)
 	case "max_total":
-		limit, value = &l.Checkpoint.Total, l.size(n)
+		limit = &l.Checkpoint.Total
+		value = l.size(n)
 	case "max_age":
-		limit, value = (*int64)(&l.Checkpoint.Age), int64(l.duration(n))
+		limit = (*int64)(&l.Checkpoint.Age)
+		value = int64(l.duration(n))
 	}
-	switch {
-	case value <= 0:
-	case value < *limit && n.key != "max_file" && l.ofProject():
-		l.bad(n, "a project cannot lower "+n.key+", as that would erase other projects' checkpoints", "Set it in ~/.config/snaphook/config.toml.")
-	default:
-		l.set(n, change{
-			Setting: Setting{Key: "checkpoint." + n.key, Value: strconv.Quote(n.text)}, effect: trust.Loosens, safe: value >= *limit,
-			apply: func() { *limit = value },
-		})
+	if value <= 0 {
+		return
 	}
+	lowers := value < cmp.Or(*limit, harmlessFileLimit)
+	if lowers && n.key != "max_file" && l.ofProject() {
+		l.bad(n, "a project cannot lower "+n.key+", as that would erase other projects' checkpoints",
+			"Set it in ~/.config/snaphook/config.toml.")
+		return
+	}
+	l.set(n, change{
+		Setting: Setting{Key: "checkpoint." + n.key, Value: strconv.Quote(n.text)},
+		effect:  trust.Loosens,
+		safe:    !lowers,
+		apply:   func() { *limit = value },
+	})
 }

@@ -64,7 +64,9 @@ func TestSchemaHasTheKeysThatAreRead(t *testing.T) {
 
 	defaults := "[[gate]]\nrun = 'true'\ntimeout = " + string(root.Properties["gate"].Items.Properties["timeout"].Default)
 	for key, limit := range root.Properties["checkpoint"].Properties {
-		defaults = "checkpoint." + key + " = " + string(limit.Default) + "\n" + defaults
+		if limit.Default != nil {
+			defaults = "checkpoint." + key + " = " + string(limit.Default) + "\n" + defaults
+		}
 	}
 	c := newMachine(t, "", defaults, "").load()
 	same(t, []any{kinds(c), c.Checkpoint, c.Gates[0].Timeout}, []any{"", defaultLimits, defaultGateTimeout})
