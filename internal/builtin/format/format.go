@@ -4,6 +4,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -81,6 +82,20 @@ func (f File) Format(ctx context.Context, before []byte) error {
 		return errors.Join(ErrUnformatted, ctx.Err())
 	}
 	return os.WriteFile(f.Path, formatted, 0o600)
+}
+
+// Check runs the formatter and puts the file back. Its errors are those of
+// [File.Format], and [ErrUnformatted] means that the formatter changed something.
+func (f File) Check(ctx context.Context) error {
+	content, err := f.Read()
+	if err != nil || generated(f.Name, content) || disowned(ctx, f.root, f.Path) {
+		return nil //nolint:nilerr // such a file is left alone
+	}
+	formatted, err := f.run(ctx, f.Path)
+	if bytes.Equal(formatted, content) {
+		return err
+	}
+	return errors.Join(cmp.Or(err, ErrUnformatted), os.WriteFile(f.Path, content, 0o600))
 }
 
 // wasFormatted reports whether the formatter would have left before as it was.

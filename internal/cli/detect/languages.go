@@ -2,150 +2,280 @@ package detect
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
-func golang(p project, dir string) (Part, bool) {
-	part := Part{
-		Language: "Go", Formats: "*.go", Formatter: "gofmt -w", covers: true,
-		Sources: []string{"*.go", "go.mod"}, Checks: []string{"go vet ./...", "go test ./..."},
+// This file has the languages whose projects say little beyond their manifest.
+
+var fixesByDefault = regexp.MustCompile(`(?m)^\s*fix\s*[:=]\s*true`)
+
+func goParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("go.mod")) {
+		part := Part{Language: "Go", Dir: dir, Sources: []string{"*.go", "go.mod"}}
+		if p.habits.in(dir).run("gofumpt") {
+			part.format("*.go", "gofumpt -w")
+		} else {
+			part.format("*.go", "gofmt -w")
+		}
+		home, lints := p.nearest(dir, ".golangci.*")
+		switch {
+		case lints && fixesByDefault.MatchString(p.readAll(home, ".golangci.*")):
+			part.check(lint, "golangci-lint run --fix=false")
+		case lints:
+			part.check(lint, "golangci-lint run")
+		default:
+			part.check(lint, "go vet ./...")
+		}
+		part.check(test, "go test ./...")
+		if slices.ContainsFunc(p.packages("go.mod"), func(other string) bool { return other != dir && under(dir, other) }) {
+			part.Each = "go.mod"
+		}
+		parts = append(parts, part)
 	}
-	if p.has(dir, ".golangci.*") {
-		part.Checks[0] = "golangci-lint run"
-	}
-	return part, p.has(dir, "go.mod")
+	return parts
 }
 
-func rust(p project, dir string) (Part, bool) {
-	manifest := p.read(dir, "Cargo.toml")
-	part := Part{Language: "Rust", Formats: "*.rs", Formatter: "rustfmt", Sources: []string{"*.rs", "Cargo.toml"}}
-	if edition := regexp.MustCompile(`(?m)^edition\s*=\s*["'](\d{4})`).FindStringSubmatch(manifest); edition != nil {
-		part.Formatter += " --edition " + edition[1]
-	} else if strings.Contains(manifest, "[workspace") {
-		part.Formatter += " --edition 2021" // the members name theirs, and 2015 cannot parse it
-	}
-	options := " --quiet"
-	if part.covers = strings.Contains(manifest, "[workspace"); part.covers {
-		options += " --workspace"
-	}
-	part.Checks = []string{"cargo clippy" + options, "cargo test" + options}
-	return part, manifest != ""
+type cargoManifest struct {
+	Package *struct {
+		Edition any `toml:"edition"` // a year, or a table that points to the workspace's
+	} `toml:"package"`
+	Workspace *struct {
+		Package struct {
+			Edition string `toml:"edition"`
+		} `toml:"package"`
+	} `toml:"workspace"`
 }
 
-// nearest returns the second of the pair whose first is a file in dir, or else
-// in the closest folder above it.
-func (p project) nearest(dir string, pairs ...[2]string) string {
-	for last := ""; dir != last; last, dir = dir, path.Dir(dir) {
-		for _, pair := range pairs {
-			if p.has(dir, pair[0]) {
-				return pair[1]
+func rustParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("Cargo.toml")) {
+		var manifest cargoManifest
+		p.readTOML(dir, "Cargo.toml", &manifest)
+		part := Part{Language: "Rust", Dir: dir, Sources: []string{"*.rs", "Cargo.toml"}}
+		options := " --quiet"
+		inherited := ""
+		if manifest.Workspace != nil {
+			options += " --workspace"
+			inherited = manifest.Workspace.Package.Edition
+		}
+		addRustfmt(p, &part, inherited)
+		if h := p.habits.in(dir); h.run("clippy") || !h.run("cargo") {
+			part.check(lint, "cargo clippy"+options)
+		}
+		part.check(test, "cargo test"+options)
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+var year = regexp.MustCompile(`^\d{4}$`)
+
+// addRustfmt tells rustfmt each crate's edition, as cargo fmt does: they sort imports differently.
+func addRustfmt(p *project, part *Part, inherited string) {
+	program := "rustfmt"
+	if slices.ContainsFunc(p.habits.in(part.Dir).running("cargo fmt"), func(x habit) bool { return x.hasAny("+nightly") }) {
+		program += " +nightly"
+	}
+	var crates []Formatter
+	count := map[string]int{}
+	for _, dir := range p.folders("Cargo.toml") {
+		var manifest cargoManifest
+		if under(part.Dir, dir) && sideFolder(dir) == "" {
+			p.readTOML(dir, "Cargo.toml", &manifest)
+		}
+		if manifest.Package == nil {
+			continue
+		}
+		edition, _ := manifest.Package.Edition.(string)
+		if !year.MatchString(edition) {
+			edition = "2015" // for a crate that names none
+		}
+		if _, inherits := manifest.Package.Edition.(map[string]any); inherits && year.MatchString(inherited) {
+			edition = inherited
+		}
+		crates = append(crates, Formatter{Glob: within(dir, "*.rs"), Command: program + " --edition " + edition})
+		count[crates[len(crates)-1].Command]++
+	}
+	if len(crates) == 0 {
+		return
+	}
+	usual := slices.MaxFunc(crates, func(a, b Formatter) int { return count[a.Command] - count[b.Command] })
+	if crates[0].Glob == within(part.Dir, "*.rs") { // the outer crate's glob takes in all the others
+		usual = crates[0]
+	}
+	part.format("*.rs", usual.Command)
+	part.Formatters = append(part.Formatters, slices.DeleteFunc(crates, func(f Formatter) bool { return f.Command == usual.Command })...)
+}
+
+// wrapped prefers the script by which a project pins its build tool.
+func (p *project) wrapped(dir, wrapper, tool string) string {
+	if p.has(dir, wrapper) {
+		return "./" + wrapper
+	}
+	return tool
+}
+
+// sourceCode matches the files of the languages on the JVM.
+const sourceCode = "*.{java,kt,groovy,scala}"
+
+func gradleParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("settings.gradle*", "build.gradle*")) {
+		// An app's android folder is built by the framework around it.
+		if path.Base(dir) == "android" && p.has(path.Dir(dir), "package.json", "pubspec.yaml") {
+			continue
+		}
+		if p.has(dir, "pom.xml") && !p.has(dir, "gradlew") {
+			continue
+		}
+		part := Part{Language: "Gradle", Dir: dir, Sources: []string{sourceCode, "*.gradle", "*.kts"}}
+		gradle := p.wrapped(dir, "gradlew", "gradle") + " --quiet "
+		build := p.readAll(dir, "build.gradle*")
+		for _, task := range []string{"spotlessCheck", "ktlintCheck", "detekt"} {
+			if p.habits.in(dir).run(task) && !part.has(lint) {
+				part.check(lint, gradle+task)
 			}
 		}
-	}
-	return ""
-}
-
-type packageJSON struct {
-	Manager    string            `json:"packageManager"`
-	Workspaces jsontext.Value    `json:"workspaces"`
-	Scripts    map[string]string `json:"scripts"`
-	Deps       map[string]string `json:"dependencies"`
-	DevDeps    map[string]string `json:"devDependencies"`
-}
-
-func (m packageJSON) uses(name string) bool { return m.Deps[name]+m.DevDeps[name] != "" }
-
-// script returns the first of the scripts that ends by itself and changes nothing.
-func (m packageJSON) script(names ...string) string {
-	unfit := regexp.MustCompile(`no test specified|--(watch|watchAll|fix|write)(\s|$)`)
-	for _, name := range names {
-		if m.Scripts[name] != "" && !unfit.MatchString(m.Scripts[name]) {
-			return name
+		if strings.Contains(strings.ToLower(build), "multiplatform") { // which has no task called test
+			part.check(test, gradle+"jvmTest")
+		} else if !formatsInBuild.MatchString(build) {
+			part.check(test, gradle+"test")
 		}
+		parts = append(parts, part)
 	}
-	return ""
+	return parts
 }
 
-func node(p project, dir string) (Part, bool) {
-	var m packageJSON
-	if json.Unmarshal([]byte(p.read(dir, "package.json")), &m, jsontext.AllowDuplicateNames(true)) != nil {
-		return Part{}, false
-	}
-	part := Part{Language: "Node", Sources: []string{"*.{js,jsx,mjs,cjs,ts,tsx,mts,vue,svelte}", "package.json"}}
-	local := map[string]string{"npm": "npx --no-install ", "pnpm": "pnpm exec ", "yarn": "yarn run ", "bun": "bun run "}
-	if part.Manager, _, _ = strings.Cut(m.Manager, "@"); local[part.Manager] == "" {
-		part.Manager = cmp.Or(p.nearest(dir, [2]string{"pnpm-*.yaml", "pnpm"}, [2]string{"yarn.lock", "yarn"},
-			[2]string{"bun.lock*", "bun"}, [2]string{"package-lock.json", "npm"}), "npm")
-	}
+var formatsInBuild = regexp.MustCompile(`<goal>(apply|format|sort)</goal>|dependsOn.{0,30}(spotlessApply|ktlintFormat)`)
 
-	types := m.script("typecheck", "type-check", "check-types")
-	if types == "" && m.uses("typescript") && p.has(dir, "tsconfig.json") {
-		part.Checks = append(part.Checks, local[part.Manager]+"tsc --noEmit")
-	}
-	for _, script := range []string{types, m.script("lint"), m.script("test")} {
-		if script != "" {
-			part.Checks = append(part.Checks, part.Manager+" run "+script)
+func mavenParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("pom.xml")) {
+		if p.has(dir, "gradlew") || formatsInBuild.MatchString(p.read(dir, "pom.xml")) {
+			continue
 		}
+		part := Part{Language: "Maven", Dir: dir, Sources: []string{sourceCode, "pom.xml"}}
+		part.check(test, p.wrapped(dir, "mvnw", "mvn")+" --batch-mode --quiet test")
+		parts = append(parts, part)
 	}
-	part.covers = m.script("test") != "" && (m.Workspaces != nil || p.has(dir, "pnpm-workspace.yaml"))
-
-	switch {
-	case m.uses("prettier-plugin-organize-imports"): // it would strip an import added before its use
-	case m.uses("prettier") || p.has(dir, ".prettierrc*", "prettier.config.*"):
-		part.Formats, part.Formatter = "*.{js,jsx,mjs,cjs,ts,tsx,mts,vue,css,scss,json}", "prettier --write"
-	case m.uses("@biomejs/biome"):
-		part.Formats, part.Formatter = "*.{js,jsx,mjs,cjs,ts,tsx,mts,css,json}", "biome format --write --no-errors-on-unmatched"
-	}
-	return part, true
+	return parts
 }
 
-func python(p project, dir string) (Part, bool) {
-	var manifests []string
-	for _, name := range []string{"pyproject.toml", "setup.cfg", "setup.py", "requirements.txt", "requirements-dev.txt", "Pipfile"} {
-		manifests = append(manifests, p.read(dir, name))
+func dotnetParts(p *project) []Part {
+	patterns := []string{"*.slnx", "*.sln"}
+	if len(p.packages(patterns...)) == 0 {
+		patterns = []string{"*.csproj", "*.fsproj"}
 	}
-	text := strings.Join(manifests, "\n")
-	words := regexp.MustCompile(`\w+`).FindAllString(regexp.MustCompile(`#.*`).ReplaceAllString(text, ""), -1)
-	uses := func(tool string, files ...string) bool { return slices.Contains(words, tool) || p.has(dir, files...) }
-	part := Part{Language: "Python", Formats: "*.{py,pyi}", Sources: []string{"*.py", "pyproject.toml"}}
-	part.Manager = p.nearest(dir, [2]string{"uv.lock", "uv"}, [2]string{"poetry.lock", "poetry"},
-		[2]string{"pdm.lock", "pdm"}, [2]string{"Pipfile", "pipenv"})
-	var run string
-	switch {
-	case part.Manager != "":
-		run = part.Manager + " run "
-	case p.has(dir, ".venv/bin"):
-		run = ".venv/bin/"
-	case p.has(dir, "venv/bin"):
-		run = "venv/bin/"
-	}
-	ruff := uses("ruff", "ruff.toml", ".ruff.toml")
-	// `profile = "black"` is isort's setting, and says nothing of the formatter.
-	if regexp.MustCompile(`(?m)tool\.black|^black\b|[\[,]\s*["']black\b`).MatchString(text) {
-		part.Formatter = "black --quiet"
-	} else if ruff {
-		part.Formatter = "ruff format --force-exclude"
-	}
-	for _, check := range []struct {
-		used    bool
-		command string
-	}{
-		{ruff, "ruff check --no-fix"},
-		{uses("flake8", ".flake8") && !ruff, "flake8"},
-		{uses("mypy", "mypy.ini", ".mypy.ini"), "mypy ."},
-		{uses("pyright", "pyrightconfig.json"), "pyright"},
-		{uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py"), "pytest -q"},
-	} {
-		if check.used {
-			part.Checks = append(part.Checks, run+check.command)
+	var parts []Part
+	for _, dir := range outermost(p.packages(patterns...)) {
+		// Of several solutions, the one with the shortest name is the main one.
+		name := slices.MinFunc(p.matching(dir, patterns...), func(a, b string) int { return len(a) - len(b) })
+		if strings.ContainsFunc(name, needsQuoting) || !p.holds(dir, "*.csproj", "*.fsproj") && !p.holds(".", "*.csproj") {
+			continue
 		}
+		part := Part{Language: ".NET", Dir: dir, Sources: []string{"*.{cs,fs,razor}", "*.{csproj,fsproj,props}"}}
+		target := name
+		if strings.Contains(name, " ") {
+			target = `"` + name + `"`
+		}
+		hasTests := strings.Contains(strings.ToLower(p.read(dir, name)), "test")
+		switch {
+		case !hasTests:
+			part.check(types, "dotnet build "+target)
+		case len(p.matching(dir, "*.sln*", "*proj")) == 1: // the test runners differ in how they take its name
+			part.check(test, "dotnet test")
+		default:
+			part.check(test, "dotnet test "+target)
+		}
+		addCSharpier(p, &part)
+		parts = append(parts, part)
 	}
-	part.covers = strings.Contains(text, "[tool.uv.workspace]") && len(part.Checks) > 0
-	return part, len(words) > 0 && (part.Formatter != "" || len(part.Checks) > 0)
+	return parts
+}
+
+func addCSharpier(p *project, part *Part) {
+	var manifest struct {
+		Tools map[string]struct {
+			Version string `json:"version"`
+		} `json:"tools"`
+	}
+	readJSON(cmp.Or(p.read(".config", "dotnet-tools.json"), p.read(".", "dotnet-tools.json")), &manifest)
+	switch version := manifest.Tools["csharpier"].Version; {
+	case strings.HasPrefix(version, "0."):
+		part.format("*.cs", "dotnet csharpier")
+	case version != "":
+		part.format("*.cs", "dotnet csharpier format")
+	}
+}
+
+func rubyParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range p.packages("Gemfile") {
+		part := Part{Language: "Ruby", Dir: dir, Sources: []string{"*.{rb,rake}", "Gemfile"}}
+		manifests := p.readAll(dir, "Gemfile", "*.gemspec")
+		uses := func(gem string) bool {
+			return regexp.MustCompile(`(?m)^[^#\n]*["']` + gem + `["'-]`).MatchString(manifests)
+		}
+		switch {
+		case uses("standard") && !p.has(dir, ".rubocop.yml"):
+			part.check(lint, "bundle exec standardrb --no-fix")
+		case uses("rubocop") && p.has(dir, ".rubocop.yml"):
+			part.format("*.{rb,rake}", "bundle exec rubocop --fix-layout --force-exclusion --fail-level fatal")
+			part.check(lint, "bundle exec rubocop")
+		}
+		hasUnitTests := p.holds(path.Join(dir, "test"), "*_test.rb", "test_*.rb")
+		switch {
+		case uses("rspec") && p.holds(path.Join(dir, "spec"), "*_spec.rb"):
+			part.check(test, "bundle exec rspec")
+		case hasUnitTests && p.has(path.Join(dir, "bin"), "rails") && p.has(dir, "config.ru"):
+			part.check(test, "bin/rails test")
+		case hasUnitTests && strings.Contains(p.read(dir, "Rakefile"), "TestTask"):
+			part.check(test, "bundle exec rake test")
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// phpCheckers are tried in order. Pint and PHP CS Fixer are no formatters here,
+// as they strip an import that is added one edit before its use.
+var phpCheckers = []struct {
+	role                       role
+	program, settings, options string
+}{
+	{types, "phpstan", "phpstan*.neon*", " analyse --no-progress"},
+	{types, "psalm", "psalm.xml*", " --no-progress"},
+	{lint, "pint", "composer.json", " --test"},
+	{lint, "php-cs-fixer", ".php-cs-fixer*", " fix --dry-run --diff"},
+	{lint, "phpcs", "*phpcs.xml*", ""},
+	{test, "pest", "phpunit*.xml*", ""},
+	{test, "phpunit", "phpunit*.xml*", ""},
+}
+
+// phpPackages names those that are not called as their programs are.
+var phpPackages = strings.NewReplacer("/php_codesniffer", "/phpcs", "/larastan", "/phpstan")
+
+func phpParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("composer.json")) {
+		var manifest struct {
+			RequireDev map[string]string `json:"require-dev"`
+		}
+		readJSON(p.read(dir, "composer.json"), &manifest)
+		required := phpPackages.Replace(strings.Join(slices.Collect(maps.Keys(manifest.RequireDev)), " ") + " ")
+		part := Part{Language: "PHP", Dir: dir, Sources: []string{"*.php", "composer.json"}}
+		for _, checker := range phpCheckers {
+			isRequired := strings.Contains(required, "/"+checker.program+" ")
+			if isRequired && p.has(dir, checker.settings) && !part.has(checker.role) {
+				part.check(checker.role, "vendor/bin/"+checker.program+checker.options)
+			}
+		}
+		parts = append(parts, part)
+	}
+	return parts
 }

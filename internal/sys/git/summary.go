@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -43,4 +44,11 @@ func (r Repo) Ignores(ctx context.Context, path string) bool {
 func (r Repo) Marks(ctx context.Context, path, attribute string) bool {
 	out, _ := r.Output(ctx, "check-attr", attribute, "--", path) // without git nothing is marked
 	return strings.HasSuffix(string(out), ": set\n") || strings.HasSuffix(string(out), ": true\n")
+}
+
+// VisibleFiles returns the files that git tracks or would offer to add, relative to the root.
+func (r Repo) VisibleFiles(ctx context.Context) ([]string, error) {
+	files, err := r.In(r.Root).Paths(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	slices.Sort(files)
+	return slices.Compact(files), err // a conflicted file is listed for each side
 }

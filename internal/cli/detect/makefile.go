@@ -1,0 +1,124 @@
+package detect
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// makefile is as much of a Makefile as tells what a target runs.
+type makefile struct {
+	variables map[string]string
+	needs     map[string][]string // by target
+	recipes   map[string]string
+}
+
+var (
+	makeVariable  = regexp.MustCompile(`^(?:export +)?([\w.-]+)\s*[:?+]?=\s*(.*)`)
+	makeRule      = regexp.MustCompile(`^([^\s:=#][^:=#]*)::?([^=;#]*)(?:;(.*)|#.*)?$`)
+	makeReference = regexp.MustCompile(`\$[({]([\w.-]+)[)}]`)
+)
+
+func readMakefile(text string) *makefile {
+	m := &makefile{variables: map[string]string{"MAKE": "make"}, needs: map[string][]string{}, recipes: map[string]string{}}
+	var targets []string
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
+		if strings.HasPrefix(line, "\t") {
+			for _, target := range targets {
+				m.recipes[target] += strings.TrimLeft(line, "\t @-+") + "\n"
+			}
+		} else if v := makeVariable.FindStringSubmatch(line); v != nil {
+			m.variables[v[1]] += v[2] + " "
+		} else if rule := makeRule.FindStringSubmatch(line); rule != nil {
+			targets = strings.Fields(m.expand(rule[1]))
+			for _, target := range targets {
+				m.needs[target] = append(m.needs[target], strings.Fields(m.expand(rule[2]))...)
+				m.recipes[target] += rule[3] + "\n"
+			}
+		}
+	}
+	return m
+}
+
+// expand puts in the variables, as deep as people nest them and no longer than people write.
+func (m *makefile) expand(text string) string {
+	const depth, longest = 3, 4096
+	for range depth {
+		text = makeReference.ReplaceAllStringFunc(text, func(reference string) string {
+			value, known := m.variables[reference[2:len(reference)-1]]
+			if !known || len(value) > longest || len(text) > longest*16 {
+				return reference
+			}
+			return strings.TrimSpace(value)
+		})
+	}
+	return text
+}
+
+// follow returns what making a target runs, and notes each target that it makes.
+func (m *makefile) follow(target string, made map[string]bool) (all []command) {
+	if made[target] {
+		return nil
+	}
+	made[target] = true
+	for _, need := range m.needs[target] {
+		all = append(all, m.follow(need, made)...)
+	}
+	for _, c := range commands(m.expand(m.recipes[target])) {
+		all = append(all, c)
+		goals, _ := c.after("make")
+		for _, goal := range goals {
+			all = append(all, m.follow(goal, made)...)
+		}
+	}
+	return all
+}
+
+var makeTargets = [...]string{types: "typecheck type-check mypy", lint: "lint", test: "test tests test-unit unit-test check"}
+
+// withMakefile lets the root's Makefile stand for the checks of the root's
+// languages, as it knows the flags that they need.
+func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
+	m := readMakefile(p.readAll(".", "Makefile", "GNUmakefile"))
+	whole := Part{Language: "Make", Dir: "."}
+	made := map[string]bool{}
+	var filled []role
+	for _, r := range []role{test, lint, types} { // the test target often makes the others
+		for target := range strings.FieldsSeq(makeTargets[r]) {
+			if made[target] {
+				filled = append(filled, r)
+				break
+			}
+			making := map[string]bool{}
+			if node.fitAtRoot(p.withShellScripts(".", m.follow(target, making))) {
+				whole.check(r, "make "+target)
+				filled = append(filled, r)
+				maps.Copy(made, making)
+				break
+			}
+		}
+	}
+	slices.Reverse(whole.Checks)
+	for i := range parts {
+		if part := &parts[i]; part.Dir == "." {
+			whole.Sources = append(whole.Sources, part.Sources...)
+			part.Checks = slices.DeleteFunc(part.Checks, func(c Check) bool { return slices.Contains(filled, c.role) })
+		}
+	}
+	if len(whole.Sources) > 0 {
+		whole.Sources = append(whole.Sources, "Makefile")
+	}
+	return append(parts, whole)
+}
+
+// fitAtRoot is [fit] for commands that may start the scripts of the root's package.json.
+func (t *nodeTree) fitAtRoot(cs []command) bool {
+	run := &scriptRun{commands: cs, followed: map[scriptID]bool{}}
+	if root := t.named(&nodePackage{dir: "."}, "."); root != nil {
+		for _, c := range cs {
+			t.enterNamed(run, root, c)
+		}
+	}
+	return run.fit()
+}

@@ -1,0 +1,316 @@
+package detect
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
+)
+
+// nodePackage is a folder with a package.json.
+type nodePackage struct {
+	Name           string            `json:"name"`
+	PackageManager string            `json:"packageManager"`
+	Workspaces     any               `json:"workspaces"`
+	Scripts        map[string]any    `json:"scripts"`
+	Dependencies   map[string]string `json:"dependencies"`
+	DevDeps        map[string]string `json:"devDependencies"`
+	Prettier       any               `json:"prettier"`
+
+	dir       string
+	manager   string         // empty if nothing tells
+	workspace *nodePackage   // the one that lists it, if any does
+	members   []*nodePackage // those that it lists
+}
+
+// nodeTree is all of a project's Node packages, each before those inside it.
+type nodeTree struct {
+	*project
+	packages []*nodePackage
+}
+
+// readJSON fills in as much of v as a text has, which may hold comments.
+func readJSON(text string, v any) {
+	if standard, err := hujson.Standardize([]byte(text)); err == nil {
+		_ = json.Unmarshal(standard, v, jsontext.AllowDuplicateNames(true)) // the project's own tools will say what is wrong
+	}
+}
+
+func readNode(p *project) *nodeTree {
+	t := &nodeTree{project: p}
+	globs := map[*nodePackage][]string{}
+	for _, dir := range p.folders("package.json") {
+		pkg := &nodePackage{dir: dir}
+		readJSON(p.read(dir, "package.json"), pkg)
+		pkg.manager = t.ownManager(pkg)
+		for _, outer := range t.packages {
+			if listed(globs[outer], outer.dir, dir) {
+				pkg.workspace = outer
+				pkg.manager = outer.manager
+				outer.members = append(outer.members, pkg)
+				break
+			}
+		}
+		globs[pkg] = t.workspaceGlobs(pkg)
+		t.packages = append(t.packages, pkg)
+	}
+	return t
+}
+
+func (t *nodeTree) workspaceGlobs(pkg *nodePackage) []string {
+	if nested, ok := pkg.Workspaces.(map[string]any); ok {
+		return texts(nested["packages"])
+	}
+	return texts(pkg.Workspaces, readYAML(t.read(pkg.dir, "pnpm-workspace.yaml"))["packages"])
+}
+
+// managers are Node's package managers, with the words that make each change what is installed.
+var managers = []struct{ name, lock, exec, installs string }{
+	{"pnpm", "pnpm-*.yaml", "pnpm exec ", "install i add"},
+	{"yarn", "yarn.lock", "yarn run ", "install add"},
+	{"bun", "bun.lock*", "bun run ", "install i add"},
+	{"npm", "package-lock.json", "npx --no-install ", "install i add ci clean-install uninstall un remove rm update up"},
+}
+
+// ownManager returns the manager that a package names, or else whose lock file
+// it has. Between several lock files, what the project runs decides.
+func (t *nodeTree) ownManager(pkg *nodePackage) string {
+	named, _, _ := strings.Cut(pkg.PackageManager, "@")
+	var locked []string
+	for _, m := range managers {
+		if m.name == named {
+			return named
+		}
+		if t.has(pkg.dir, m.lock) {
+			locked = append(locked, m.name)
+		}
+	}
+	if len(locked) == 0 {
+		return ""
+	}
+	uses := func(manager string) int { return len(t.habits.in(pkg.dir).running(manager)) }
+	return slices.MaxFunc(locked, func(a, b string) int { return uses(a) - uses(b) })
+}
+
+// depends reports whether a package can run what a dependency installs.
+func (pkg *nodePackage) depends(name string) bool {
+	return pkg != nil && (pkg.Dependencies[name]+pkg.DevDeps[name] != "" || pkg.workspace.depends(name))
+}
+
+// own reports whether a package is the project's own work, and no sample.
+func (pkg *nodePackage) own() bool {
+	return sideFolder(pkg.dir) == "" && (pkg.workspace != nil || strings.Count(pkg.dir, "/") < maxDepth)
+}
+
+func (t *nodeTree) parts() []Part {
+	var parts []Part
+	byPackage := map[*nodePackage]Part{}
+	for _, pkg := range t.packages {
+		if !pkg.own() {
+			continue
+		}
+		part := Part{
+			Language: "Node",
+			Dir:      pkg.dir,
+			Manager:  cmp.Or(pkg.manager, "npm"),
+			Sources:  []string{"*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}", "package.json"},
+		}
+		outer := byPackage[pkg.workspace]
+		if extensions, command := t.formatter(pkg); command != "" && !formatsWith(outer, command) {
+			part.format("*.{"+extensions+"}", command)
+		}
+		t.addChecks(&part, pkg, outer)
+		byPackage[pkg] = part
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func formatsWith(part Part, command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	return slices.ContainsFunc(part.Formatters, func(f Formatter) bool { return strings.HasPrefix(f.Command, program) })
+}
+
+var biomeFormatsNothing = regexp.MustCompile(`"formatter"\s*:\s*\{\s*"enabled"\s*:\s*false`)
+
+func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
+	near := func(patterns ...string) bool {
+		_, found := t.nearest(pkg.dir, patterns...)
+		return found
+	}
+	biomeHome, _ := t.nearest(pkg.dir, "biome.json*")
+	settings, _, _ := strings.Cut(t.readAll(biomeHome, "biome.json*"), `"overrides"`)
+	hasBiome := pkg.depends("@biomejs/biome") && !biomeFormatsNothing.MatchString(settings)
+	hasPrettierSettings := pkg.Prettier != nil || near(".prettier*", "prettier.config.*")
+	chosen, use := t.habits.in(pkg.dir).chooseFormatter([]formatterChoice{
+		{program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern", presence: presence(pkg.depends("oxfmt"), near(".oxfmtrc*"))},
+		{
+			program: "biome", uses: []string{"biome format", "biome check", "biome ci"},
+			command: "biome format --write --no-errors-on-unmatched", presence: presence(hasBiome, near("biome.json*")),
+		},
+		{program: "dprint", command: "dprint fmt --allow-no-files", presence: presence(pkg.depends("dprint"), near("*dprint.json*"))},
+		{
+			program: "prettier", command: "prettier --write", presence: presence(pkg.depends("prettier"), hasPrettierSettings),
+			flags:  "--single-quote --no-semi --use-tabs --no-bracket-spacing --jsx-single-quote --bracket-same-line",
+			valued: "--print-width --tab-width --trailing-comma --arrow-parens --config --ignore-path",
+		},
+	})
+	if use.evidence == installed && t.automated() && !pkg.depends("eslint-plugin-prettier") {
+		return "", ""
+	}
+	if chosen.program == "prettier" && pkg.depends("prettier-plugin-organize-imports") {
+		return "", "" // it strips an import that is added one edit before its use
+	}
+
+	kinds := []string{"js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"}
+	optional := []string{"css", "json"}
+	if chosen.program == "prettier" {
+		optional = []string{"vue", "css", "scss", "json"}
+		for _, plugin := range []string{"svelte", "astro"} {
+			if pkg.depends("prettier-plugin-" + plugin) {
+				optional = append(optional, plugin)
+			}
+		}
+	}
+	if named := use.fileTypes(cmp.Or(chosen.program, "none")); len(named) > 0 {
+		optional = slices.DeleteFunc(optional, func(kind string) bool { return !slices.Contains(named, kind) })
+	}
+	return strings.Join(append(kinds, optional...), ","), chosen.command
+}
+
+// scriptNames are the names that a script has in each role, the likeliest first.
+var scriptNames = [...]string{
+	types: "typecheck type-check check-types check:types types:check check:type check-type test:types test:typescript " +
+		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
+	lint: "lint:check lint check:lint lint:ci ci:lint lint:js lint:eslint test:lint eslint",
+	test: "test test:unit test:run test:ci test:node unit",
+}
+
+var (
+	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxi typecheck", "nuxt typecheck", "tsd"}
+	linters      = []string{"eslint", "oxlint", "biome check", "biome lint", "biome ci", "ultracite", "xo", "standard"}
+)
+
+// addChecks gives a package the checks that the workspace around it does not make for it.
+func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
+	var chosen []*scriptRun
+	for _, r := range []role{test, lint, types} { // a test script often runs the others
+		covered := slices.ContainsFunc(chosen, func(run *scriptRun) bool { return run.fills(r) })
+		if covered || outer.has(r) || pkg.workspace != nil && t.fillsAbove(pkg.workspace, outer, r) {
+			continue
+		}
+		if run := t.scriptFor(pkg, r); run != nil {
+			chosen = append(chosen, run)
+			part.check(r, part.Manager+" run "+run.name)
+		} else if command := t.typeCheck(pkg); r == types && command != "" {
+			part.check(r, launcher(part.Manager)+command)
+		}
+	}
+	slices.Reverse(part.Checks)
+}
+
+// fillsAbove reports whether one of a workspace's checks also fills another role.
+func (t *nodeTree) fillsAbove(workspace *nodePackage, outer Part, r role) bool {
+	return slices.ContainsFunc(outer.Checks, func(c Check) bool {
+		run := t.scriptFor(workspace, c.role)
+		return run != nil && run.fills(r)
+	})
+}
+
+func launcher(manager string) string {
+	for _, m := range managers {
+		if m.name == manager {
+			return m.exec
+		}
+	}
+	return ""
+}
+
+// scriptFor returns the first of a package's scripts for a role that makes a gate, or nil.
+func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
+	for name := range strings.FieldsSeq(scriptNames[r]) {
+		if run := t.follow(pkg, name); run.fit() {
+			return run
+		}
+	}
+	// A script with a vague name counts for what it runs.
+	if run := t.follow(pkg, "check"); run.fit() && run.fills(r) {
+		return run
+	}
+	return nil
+}
+
+// typeCheck returns a command that checks the types of a package which has no script for that.
+func (t *nodeTree) typeCheck(pkg *nodePackage) string {
+	var settings struct {
+		Files      *[]string `json:"files"`
+		Include    []string  `json:"include"`
+		References []any     `json:"references"`
+	}
+	if !pkg.depends("typescript") || !t.has(pkg.dir, "tsconfig.json") {
+		return ""
+	}
+	// In a workspace, settings that no script uses are there for editors.
+	inWorkspace := pkg.workspace != nil || len(pkg.members) > 0
+	if inWorkspace && !anyRuns(commands(strings.Join(leaves(pkg.Scripts), "\n")), typeCheckers...) {
+		return ""
+	}
+	readJSON(t.read(pkg.dir, "tsconfig.json"), &settings)
+	program := "tsc"
+	switch {
+	case pkg.depends("svelte-check"):
+		return "svelte-check"
+	case pkg.depends("vue-tsc"):
+		program = "vue-tsc"
+	case t.holds(pkg.dir, "*.vue", "*.svelte", "*.astro"): // tsc cannot follow an import of those
+		return ""
+	}
+	namesFiles := len(settings.Include) > 0 || settings.Files != nil && len(*settings.Files) > 0
+	switch {
+	case len(settings.References) > 0 && !namesFiles: // it only leads to the settings that name files
+		return program + " -b"
+	case len(settings.References) > 0: // they would have to be built first
+		return ""
+	case !namesFiles && (settings.Files != nil || len(pkg.members) > 0): // it is only a base for others
+		return ""
+	}
+	return program + " --noEmit"
+}
+
+// rules returns one for each workspace or lone package that does not use npm.
+func (t *nodeTree) rules() []ManagerRule {
+	var rules []ManagerRule
+	for _, pkg := range t.packages {
+		if pkg.workspace != nil || !pkg.own() || pkg.manager == "" || pkg.manager == "npm" {
+			continue
+		}
+		var except []string
+		for _, other := range t.packages {
+			inside := other != pkg && under(pkg.dir, other.dir)
+			if inside && other.workspace != pkg && other.manager != pkg.manager {
+				except = append(except, t.apartFrom(pkg, other.dir))
+			}
+		}
+		covered := slices.ContainsFunc(rules, func(r ManagerRule) bool {
+			excepted := slices.ContainsFunc(r.Except, func(dir string) bool { return under(dir, pkg.dir) })
+			return r.Manager == pkg.manager && under(r.Dir, pkg.dir) && !excepted
+		})
+		if !covered {
+			rules = append(rules, ManagerRule{Manager: pkg.manager, Dir: pkg.dir, Except: outermost(except)})
+		}
+	}
+	return rules
+}
+
+// apartFrom returns dir, or the whole folder of samples around it if no member of the workspace is there.
+func (t *nodeTree) apartFrom(workspace *nodePackage, dir string) string {
+	side := sideFolder(dir)
+	if side == "" || slices.ContainsFunc(workspace.members, func(m *nodePackage) bool { return under(side, m.dir) }) {
+		return dir
+	}
+	return side
+}

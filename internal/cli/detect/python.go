@@ -1,0 +1,294 @@
+package detect
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// pyproject is a pyproject.toml.
+type pyproject struct {
+	Project struct {
+		Dependencies []any            `toml:"dependencies"`
+		Extras       map[string][]any `toml:"optional-dependencies"`
+	} `toml:"project"`
+	Groups map[string][]any `toml:"dependency-groups"`
+	Tool   map[string]any   `toml:"tool"`
+}
+
+// pythonPackage is a folder with Python's manifests.
+type pythonPackage struct {
+	*project
+	pyproject
+	dir          string
+	manager      string
+	requirements string // the text of the manifests that are not pyproject.toml
+}
+
+var pythonManagers = []struct{ name, lock string }{
+	{"uv", "uv.lock"}, {"poetry", "poetry.lock"}, {"pdm", "pdm.lock"}, {"pipenv", "Pipfile"},
+}
+
+func readPython(p *project, dir string) *pythonPackage {
+	pkg := &pythonPackage{project: p, dir: dir}
+	p.readTOML(dir, "pyproject.toml", &pkg.pyproject)
+	pkg.requirements = p.readAll(dir, "setup.py", "setup.cfg", "*requirements*.txt", "*requirements*.in", "Pipfile") + "\n" +
+		p.readAll(path.Join(dir, "requirements"), "*.txt", "*.in")
+	for _, m := range pythonManagers {
+		if _, locked := p.nearest(dir, m.lock); locked && pkg.manager == "" {
+			pkg.manager = m.name
+		}
+	}
+	return pkg
+}
+
+func pythonParts(p *project) []Part {
+	var parts []Part
+	var workspaces []string
+	for _, dir := range p.packages("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "Pipfile") {
+		if slices.ContainsFunc(workspaces, func(outer string) bool { return under(outer, dir) }) {
+			continue
+		}
+		pkg := readPython(p, dir)
+		part := Part{Language: "Python", Dir: dir, Manager: pkg.manager, Sources: []string{"*.py", "pyproject.toml"}}
+		command := pkg.formatter()
+		formattedAbove := slices.ContainsFunc(parts, func(o Part) bool { return under(o.Dir, dir) && formatsWith(o, command) })
+		if command != "" && !formattedAbove {
+			part.format("*.{py,pyi}", command)
+		}
+		if path.Base(dir) != "docs" { // its requirements are for building the manual
+			pkg.addChecks(&part)
+		}
+		if pkg.setting("uv", "workspace") != nil && part.has(test) {
+			workspaces = append(workspaces, dir)
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// pythonTasks returns the commands of the task runners that keep them in pyproject.toml.
+func pythonTasks(p *project, dir string) string {
+	var pkg pythonPackage
+	p.readTOML(dir, "pyproject.toml", &pkg.pyproject)
+	tables := []any{
+		pkg.setting("poe", "tasks"), pkg.setting("pdm", "scripts"), pkg.setting("taskipy", "tasks"), pkg.setting("pixi", "tasks"),
+	}
+	for _, runner := range []struct{ tool, envs, key string }{{"hatch", "envs", "scripts"}, {"tox", "env", "commands"}} {
+		envs, _ := pkg.setting(runner.tool, runner.envs).(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(envs)) {
+			tables = append(tables, lookUp(envs[name], runner.key))
+		}
+	}
+	return strings.Join(leaves(tables), "\n")
+}
+
+// setting returns what is under some keys of [tool], or nil.
+func (pkg *pythonPackage) setting(keys ...string) any { return lookUp(pkg.Tool, keys...) }
+
+func lookUp(value any, keys ...string) any {
+	for _, key := range keys {
+		table, _ := value.(map[string]any)
+		value = table[key]
+	}
+	return value
+}
+
+// leaves returns the strings at any depth of a value.
+func leaves(value any) (all []string) {
+	switch v := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			all = append(all, leaves(v[key])...)
+		}
+	case []any:
+		for _, item := range v {
+			all = append(all, leaves(item)...)
+		}
+	case string:
+		all = []string{v}
+	}
+	return all
+}
+
+// launch returns what starts a tool among the package's dependencies, if it is among them.
+func (pkg *pythonPackage) launch(tool string) (command string, depends bool) {
+	requirement := regexp.MustCompile(`(?im)(^\s*|["'])` + tool + `\s*($|[\[<>=~!;@"'#])`)
+	if tool == "pytest" { // each of its plugins brings it
+		requirement = regexp.MustCompile(`(?im)(^\s*|["'])pytest\b`)
+	}
+	lists := func(requirements ...any) bool {
+		return slices.ContainsFunc(texts(requirements...), requirement.MatchString)
+	}
+
+	options := ""
+	depends = lists(pkg.Project.Dependencies, pkg.setting("uv", "dev-dependencies")) || pkg.inDefaultGroup(lists) ||
+		requirement.MatchString(pkg.requirements) || requirement.MatchString(pkg.managersOwnLists())
+	for _, optional := range []struct {
+		option string
+		byName map[string][]any
+	}{{"--group ", pkg.Groups}, {"--extra ", pkg.Project.Extras}} {
+		for _, name := range slices.Sorted(maps.Keys(optional.byName)) {
+			if !depends && !strings.HasPrefix(name, "doc") && lists(optional.byName[name]) && !strings.ContainsFunc(name, needsQuoting) {
+				depends = true
+				options = optional.option + name + " "
+			}
+		}
+	}
+	switch {
+	case pkg.manager == "uv": // it installs only the default groups
+		return "uv run " + options + tool, depends
+	case pkg.manager != "":
+		return pkg.manager + " run " + tool, depends
+	case pkg.exists(pkg.dir, ".venv/bin"):
+		return ".venv/bin/" + tool, depends
+	case pkg.exists(pkg.dir, "venv/bin"):
+		return "venv/bin/" + tool, depends
+	}
+	return tool, depends
+}
+
+// inDefaultGroup reports whether a group that is installed unasked passes a test.
+func (pkg *pythonPackage) inDefaultGroup(lists func(...any) bool) bool {
+	groups := texts(pkg.setting("uv", "default-groups"))
+	if len(groups) == 0 {
+		groups = []string{"dev"}
+	} else if groups[0] == "all" {
+		groups = slices.Collect(maps.Keys(pkg.Groups))
+	}
+	for i := 0; i < len(groups); i++ {
+		for _, entry := range pkg.Groups[groups[i]] {
+			if included, ok := lookUp(entry, "include-group").(string); ok && !slices.Contains(groups, included) {
+				groups = append(groups, included)
+			}
+		}
+	}
+	return slices.ContainsFunc(groups, func(name string) bool { return lists(pkg.Groups[name]) })
+}
+
+// managersOwnLists returns the dependencies that Poetry and PDM keep under [tool], one to a line.
+func (pkg *pythonPackage) managersOwnLists() string {
+	tables := []any{pkg.setting("poetry", "dependencies"), pkg.setting("poetry", "dev-dependencies")}
+	groups, _ := pkg.setting("poetry", "group").(map[string]any)
+	for name, group := range groups {
+		if !strings.HasPrefix(name, "doc") {
+			tables = append(tables, lookUp(group, "dependencies"))
+		}
+	}
+	names := leaves(pkg.setting("pdm", "dev-dependencies"))
+	for _, table := range tables {
+		byName, _ := table.(map[string]any)
+		names = slices.AppendSeq(names, maps.Keys(byName))
+	}
+	return strings.Join(names, "\n")
+}
+
+func (pkg *pythonPackage) formatter() string {
+	h := pkg.habits.in(pkg.dir)
+	// Pre-commit installs its own copy, and the user's is then found on PATH.
+	there := func(tool string, settings ...string) evidence {
+		_, depends := pkg.launch(tool)
+		isConfigured := pkg.setting(tool) != nil || pkg.has(pkg.dir, settings...)
+		return presence(depends || isConfigured || h.run(tool), isConfigured)
+	}
+	ruff := there("ruff", "ruff.toml", ".ruff.toml")
+	black := there("black")
+	if black != unused && pkg.setting("ruff", "format") == nil && pkg.setting("black") != nil {
+		ruff = min(ruff, installed) // its settings are for linting
+	}
+	chosen, _ := h.chooseFormatter([]formatterChoice{
+		{program: "ruff", uses: []string{"ruff format"}, command: "ruff format --force-exclude", presence: ruff, flags: "--preview", valued: "--line-length"},
+		{
+			program: "black", command: "black --quiet", presence: black,
+			flags: "-S --skip-string-normalization -C --skip-magic-trailing-comma --preview", valued: "-l --line-length",
+		},
+	})
+	return chosen.command
+}
+
+// pythonCheckers each have the files that configure them, beside their table under [tool].
+var pythonCheckers = []struct {
+	role            role
+	tool, arguments string
+	files           []string
+}{
+	{types, "mypy", ".", []string{"mypy.ini", ".mypy.ini"}},
+	{types, "pyright", "", []string{"pyrightconfig.json"}},
+	{types, "basedpyright", "", nil},
+	{types, "ty", "check", []string{"ty.toml"}},
+	{lint, "ruff", "check --no-fix", []string{"ruff.toml", ".ruff.toml"}},
+	{lint, "flake8", "", []string{".flake8"}},
+	{test, "pytest", "-q", []string{"pytest.ini", "conftest.py"}},
+}
+
+// addChecks takes for each role the tool for which there is most evidence.
+func (pkg *pythonPackage) addChecks(part *Part) {
+	h := pkg.habits.in(pkg.dir)
+	var best [test + 1]evidence
+	var chosen [test + 1]string
+	for _, checker := range pythonCheckers {
+		command, depends := pkg.launch(checker.tool)
+		isConfigured := pkg.setting(checker.tool) != nil || pkg.has(pkg.dir, checker.files...)
+		uses := h.running(checker.tool)
+		e := presence(depends || isConfigured && pkg.manager == "", isConfigured)
+		if e != unused && len(uses) > 0 {
+			e = scripted
+		}
+		idle := e < scripted && checker.role != test && pkg.automated()
+		if idle || e <= best[checker.role] || !depends && pkg.manager != "" {
+			continue
+		}
+		arguments := checker.arguments
+		if checker.role != test {
+			arguments = pkg.targets(checker.tool, arguments, uses)
+		}
+		best[checker.role] = e
+		chosen[checker.role] = strings.TrimSpace(command + " " + arguments)
+	}
+	if python, _ := pkg.launch("python"); chosen[test] == "" && pkg.has(pkg.dir, "manage.py") {
+		chosen[test] = python + " manage.py test"
+	} else if chosen[test] == "" && h.run("unittest") {
+		chosen[test] = python + " -m unittest"
+	}
+	for r, command := range chosen {
+		if command != "" {
+			part.check(role(r), command)
+		}
+	}
+}
+
+// targets returns a checker's arguments, with the paths that the project itself gives it.
+func (pkg *pythonPackage) targets(tool, arguments string, uses habits) string {
+	base := strings.TrimSuffix(arguments, ".")
+	for _, use := range uses {
+		args, _ := use.after(tool)
+		var paths []string
+		for i, arg := range args {
+			isValue := i > 0 && plain.HasPrefix(args[i-1], "--config", "--exclude", "--ignore", "--project")
+			if !isValue && filepath.IsLocal(arg) && !strings.ContainsFunc(arg, needsQuoting) && pkg.exists(pkg.dir, arg) {
+				paths = append(paths, arg)
+			}
+		}
+		if len(paths) > 0 && paths[0] != "." && use.dir == pkg.dir {
+			return strings.TrimSpace(base + " " + strings.Join(paths, " "))
+		}
+	}
+	if tool != "mypy" {
+		return arguments
+	}
+	settings := pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini")
+	if pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil || namesFiles.MatchString(settings) {
+		return ""
+	}
+	if pkg.exists(pkg.dir, "src") {
+		return "src"
+	}
+	return arguments
+}
+
+var namesFiles = regexp.MustCompile(`(?m)^(files|packages)\s*=`)

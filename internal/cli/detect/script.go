@@ -1,0 +1,130 @@
+package detect
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// scriptRun is all that running one of a package's scripts runs.
+type scriptRun struct {
+	name     string
+	commands []command
+	followed map[scriptID]bool
+	browser  bool // a test runner's settings start one
+}
+
+type scriptID struct {
+	pkg  *nodePackage
+	name string
+}
+
+func (run *scriptRun) fit() bool { return fit(run.commands) && !run.browser }
+
+// fills reports whether the script does the work of a role.
+func (run *scriptRun) fills(r role) bool {
+	switch r {
+	case types:
+		return anyRuns(run.commands, typeCheckers...)
+	case lint:
+		return anyRuns(run.commands, linters...)
+	case test:
+	}
+	return false
+}
+
+// follow returns what a script runs, through the other scripts that it starts.
+func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
+	run := &scriptRun{name: name, followed: map[scriptID]bool{}}
+	t.enter(run, pkg, name)
+	return run
+}
+
+var browserMode = regexp.MustCompile(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
+
+func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
+	script, defined := pkg.Scripts[name].(string)
+	if !defined || run.followed[scriptID{pkg, name}] {
+		return
+	}
+	run.followed[scriptID{pkg, name}] = true
+	t.enter(run, pkg, "pre"+name)
+	t.enter(run, pkg, "post"+name)
+	for _, c := range t.withShellScripts(pkg.dir, commands(script)) {
+		if c[0] == "cd" && len(c) == 2 {
+			pkg = cmp.Or(t.named(pkg, c[1]), pkg)
+			continue
+		}
+		if c.runs("vitest") && !c.hasAny("--project --config -c") {
+			run.browser = run.browser || browserMode.MatchString(t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*"))
+		}
+		run.commands = append(run.commands, c)
+		t.enterNamed(run, pkg, c)
+	}
+}
+
+var (
+	scriptRunners    = []string{"npm", "pnpm", "yarn", "bun", "nr", "run", "run-s", "run-p", "npm-run-all", "npm-run-all2", "concurrently", "node --run"}
+	workspaceRunners = []string{"turbo", "nx", "lerna", "wsrun", "yarn workspaces"}
+)
+
+// enterNamed follows each script that a command may start.
+func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) {
+	if !c.runs(scriptRunners...) && !c.runs(workspaceRunners...) {
+		return
+	}
+	var targets []*nodePackage
+	everywhere := c.runs(workspaceRunners...) || c.hasAny("-r --recursive --workspaces -ws --parallel -F")
+	for i, word := range c {
+		option, value, joined := strings.Cut(word, "=")
+		if !joined && i+1 < len(c) {
+			value = c[i+1]
+		}
+		if plain.Listed("--filter -F -C --dir --prefix --cwd -w --workspace workspace", option) {
+			target := t.named(pkg, value)
+			everywhere = everywhere || target == nil && option == "--filter"
+			targets = append(targets, target)
+		}
+	}
+	switch {
+	case len(targets) > 0 && !slices.Contains(targets, nil):
+	case everywhere && len(pkg.members) > 0:
+		targets = pkg.members
+	default:
+		targets = []*nodePackage{pkg}
+	}
+	for _, target := range targets {
+		for name := range target.Scripts {
+			if slices.ContainsFunc(c[1:], func(word string) bool { return namesScript(word, name) }) {
+				t.enter(run, target, name)
+			}
+		}
+	}
+}
+
+// namesScript reports whether a word stands for a script: as its name, as a
+// glob, or as one of pnpm's /regular expressions/.
+func namesScript(word, name string) bool {
+	if expr, ok := strings.CutPrefix(word, "/"); ok && strings.HasSuffix(expr, "/") {
+		matched, _ := regexp.MatchString(strings.TrimSuffix(expr, "/"), name)
+		return matched
+	}
+	for _, prefix := range []string{"npm:", "pnpm:", "yarn:", "bun:", "--target=", "--targets="} {
+		word = strings.TrimPrefix(word, prefix)
+	}
+	return strings.Trim(word, "*") != "" && matchesName([]string{word}, name)
+}
+
+// named returns the package that has a name, or that is at a path from another. It may be nil.
+func (t *nodeTree) named(from *nodePackage, word string) *nodePackage {
+	for _, pkg := range t.packages {
+		if word != "" && (pkg.Name == word || pkg.dir == path.Join(from.dir, word)) {
+			return pkg
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package detect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/builtin/format"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/state/trust"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/proc"
+)
+
+// TrialLimit is as long as anyone will wait for one check at the end of each turn.
+const TrialLimit = 2 * time.Minute
+
+const sampleSize = 20 // files for each formatter
+
+// Try runs the plan's formatters and checks, and notes the fault of each that
+// fails. It puts back the files that they change. It calls trying before each.
+func (plan *Plan) Try(ctx context.Context, trying func(command string)) error {
+	committed := committedFiles(ctx, plan.Root)
+	for i := range plan.Parts {
+		part := &plan.Parts[i]
+		for j := range part.Formatters {
+			f := &part.Formatters[j]
+			trying(f.Command)
+			f.Fault = plan.tryFormatter(ctx, f, committed)
+		}
+		for j := range part.Checks {
+			c := &part.Checks[j]
+			trying(c.Command)
+			var err error
+			if c.Fault, err = plan.tryCheck(ctx, part.Dir, c.Command); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// committedFiles returns those that are as they were committed, or all if there is no commit.
+func committedFiles(ctx context.Context, root string) []string {
+	files := listFiles(ctx, root)
+	repo, ok := git.At(root)
+	if !ok {
+		return files
+	}
+	status, _ := repo.Status(ctx) // then all count
+	unsaved := map[string]bool{}
+	for _, e := range status.Entries {
+		unsaved[e.Path] = status.Head != ""
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return unsaved[file] })
+}
+
+// formatterOf returns the last formatter that matches a file, or nil.
+func (plan *Plan) formatterOf(file string) (last *Formatter) {
+	for _, part := range plan.Parts {
+		for i, f := range part.Formatters {
+			if glob.Match(f.Glob, file) {
+				last = &part.Formatters[i]
+			}
+		}
+	}
+	return last
+}
+
+// tryFormatter runs a formatter as the hook would, on files from all over the project.
+func (plan *Plan) tryFormatter(ctx context.Context, f *Formatter, committed []string) (fault string) {
+	files := slices.DeleteFunc(slices.Clone(committed), func(file string) bool {
+		return plan.formatterOf(file) != f || isTestData(file)
+	})
+	c := &config.Config{Root: plan.Root, Formatters: []config.Formatter{{Glob: "*", Args: strings.Fields(f.Command), Trusted: true}}}
+	c.Grant.Repo = trust.Repo(plan.Root)
+	ctx, cancel := context.WithTimeout(ctx, TrialLimit)
+	defer cancel()
+	tried := min(len(files), sampleSize)
+	for i := range tried {
+		name := files[i*len(files)/tried]
+		file, ok := format.For(c, filepath.Join(plan.Root, name))
+		if !ok {
+			continue
+		}
+		err := file.Check(ctx)
+		rejection, rejected := errors.AsType[*format.Rejection](err)
+		switch {
+		case errors.Is(err, format.ErrUnformatted):
+			return fmt.Sprintf("it would change %q, which is committed", name)
+		case rejected:
+			return fmt.Sprintf("it fails on %q%s", name, plan.lastWords(rejection.Output))
+		case errors.Is(err, context.DeadlineExceeded):
+			return fmt.Sprintf("it took over %v", TrialLimit)
+		case err != nil:
+			return plain.Flat(err.Error(), 200)
+		}
+	}
+	return ""
+}
+
+// isTestData reports whether a file may be out of style on purpose.
+func isTestData(file string) bool {
+	return strings.Contains(file, "testdata/") || strings.Contains(file, "fixtures") || strings.Contains(file, "snapshots")
+}
+
+func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault string, _ error) {
+	before := lookAt(ctx, plan.Root)
+	limited, cancel := context.WithTimeout(ctx, TrialLimit)
+	defer cancel()
+	dir = filepath.Join(plan.Root, dir)
+	result, runErr := proc.Cmd{
+		Line: command, Dir: dir, Env: append(os.Environ(), "NO_COLOR=1", "PWD="+dir), Combined: true, Tail: true, Limit: 64 << 10,
+	}.Run(limited)
+
+	changed, aside, err := before.restore(context.WithoutCancel(ctx))
+	if len(changed) > 0 {
+		plan.SetAside = append(plan.SetAside, aside)
+	}
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("%s changed files, which could not be put back: %w", command, err)
+	case len(changed) > 0:
+		return fmt.Sprintf("it writes files, such as %q", changed[0]), nil
+	case errors.Is(runErr, context.DeadlineExceeded):
+		return fmt.Sprintf("it took over %v", TrialLimit), nil
+	case runErr != nil:
+		return "", runErr
+	case result.Code != 0:
+		return fmt.Sprintf("it fails with exit status %d%s", result.Code, plan.lastWords(string(result.Stdout))), nil
+	}
+	return "", nil
+}
+
+// lastWords quotes the end of a program's output for a file that will be committed.
+func (plan *Plan) lastWords(output string) string {
+	output = strings.TrimSpace(config.Peek(plan.Root).Redactor().Mask(output))
+	line := output[strings.LastIndexByte(output, '\n')+1:]
+	if line == "" {
+		return ""
+	}
+	return ": " + strings.TrimRight(plain.Flat(strings.ReplaceAll(line, plan.Root, "."), 100), ".")
+}
