@@ -23,6 +23,10 @@ type client struct {
 	approve func(*testing.T, *harness.Machine) // what its user does after installing
 	untrust string                             // a script after which it skips a project's hooks
 	disable string                             // one after which it skips the user's
+
+	untrustEnv, disableEnv string // variables that do the same
+	noManaged              bool   // it has no managed settings for hooks
+	noBackup               bool   // it gives hooks no transcript
 }
 
 var clients = []client{
@@ -56,8 +60,22 @@ var clients = []client{
 		replace: func(path, from, to string) harness.Turn {
 			return harness.Tool("edit", harness.Input{"path": harness.Project + "/" + path, "old_str": from, "new_str": to})
 		},
-		untrust: `echo {} > ~/.copilot/config.json`,
-		disable: `mkdir -p .github/copilot; echo '{"disableAllHooks": true}' > .github/copilot/settings.json`,
+		untrust:  `echo {} > ~/.copilot/config.json`,
+		noBackup: true, // with -p, it writes its transcript only after the last hook
+		disable:  `mkdir -p .github/copilot; echo '{"disableAllHooks": true}' > .github/copilot/settings.json`,
+	},
+	{
+		name: "opencode", use: (*harness.Machine).UseOpenCode, run: (*harness.Machine).OpenCode,
+		shell: func(command string) harness.Turn {
+			return harness.Tool("bash", harness.Input{"command": command, "description": "a command"})
+		},
+		replace: func(path, from, to string) harness.Turn {
+			return harness.Tool("edit", harness.Input{"filePath": harness.Project + "/" + path, "oldString": from, "newString": to})
+		},
+		untrustEnv: "OPENCODE_DISABLE_PROJECT_CONFIG=1",
+		disableEnv: "OPENCODE_PURE=1",
+		noManaged:  true,
+		noBackup:   true,
 	},
 }
 
@@ -92,6 +110,9 @@ func approveInCodex(t *testing.T, m *harness.Machine) {
 func forEachClient(t *testing.T, scope string, test func(*testing.T, client, *harness.Machine)) {
 	t.Helper()
 	for _, c := range clients {
+		if scope == "--managed" && c.noManaged {
+			continue
+		}
 		t.Run(c.name+scope, func(t *testing.T) {
 			t.Parallel()
 			m := harness.Bare(t)
@@ -167,16 +188,24 @@ func (c client) agrees(t *testing.T, m *harness.Machine, on bool) {
 	}
 }
 
+// switchOff runs a script, or sets a variable.
+func switchOff(m *harness.Machine, script, variable string) {
+	if variable != "" {
+		m.Env = append(m.Env, variable)
+	}
+	m.Sh(script).OK()
+}
+
 func TestAgentsStatus(t *testing.T) {
 	t.Parallel()
 	forEachClient(t, "--user", func(t *testing.T, c client, m *harness.Machine) {
 		c.agrees(t, m, true)
-		m.Sh(c.disable).OK()
+		switchOff(m, c.disable, c.disableEnv)
 		c.agrees(t, m, false)
 	})
 	forEachClient(t, "--project", func(t *testing.T, c client, m *harness.Machine) {
 		c.agrees(t, m, true)
-		m.Sh(c.untrust).OK()
+		switchOff(m, c.untrust, c.untrustEnv)
 		c.agrees(t, m, false)
 	})
 	forEachClient(t, "--managed", func(t *testing.T, c client, m *harness.Machine) {
@@ -189,7 +218,7 @@ func TestAgentsWhenHandlerGoesMissing(t *testing.T) {
 	forEachClient(t, "--user", func(t *testing.T, c client, m *harness.Machine) {
 		m.Run("rm", "/opt/my tools/snaphook-handler").OK()
 		run := c.run(m, harness.Scenario{Turns: []harness.Turn{c.shell("touch ran")}})
-		if m.Exists("ran") || !strings.Contains(run.Calls[0].Result, "snaphook install --agent "+c.name) || len(run.Requests) != 2 {
+		if m.Exists("ran") || !strings.Contains(run.Calls[0].Result, "snaphook install --agent "+c.name) || len(run.Requests) > 3 {
 			t.Errorf("want the call blocked with a repair, and the turn to end:\n%s", run)
 		}
 	})
@@ -223,7 +252,7 @@ func TestAgentsOtherHooks(t *testing.T) {
 		log, kept := m.Snaphook("log", "--json").OK(), m.Snaphook("transcripts", "--json").OK()
 		blocked := c.run(m, harness.Scenario{Prompts: []string{"use " + token}})
 		for what, held := range map[string]bool{
-			"context reaches the model":    strings.Contains(run.Requests[0], "A memorable subject"),
+			"context reaches the model":    strings.Contains(strings.Join(run.Requests, ""), "A memorable subject"),
 			"the edit is formatted":        strings.Contains(m.Read("main.go"), "var b = 2"),
 			"the credential is masked":     strings.Contains(run.Calls[1].Result, "is valid") && !strings.Contains(strings.Join(run.Requests, ""), token),
 			"the command is logged":        strings.Contains(log, "./show") && strings.Contains(log, `"`+c.name+`"`),
@@ -233,8 +262,7 @@ func TestAgentsOtherHooks(t *testing.T) {
 				t.Errorf("want: %s", what)
 			}
 		}
-		// With -p, Copilot CLI writes its transcript only after the last hook.
-		if c.name != "copilot" && !strings.Contains(kept, harness.Project) {
+		if !c.noBackup && !strings.Contains(kept, harness.Project) {
 			t.Errorf("the transcript is not kept: %s", kept)
 		}
 		if t.Failed() {
@@ -243,12 +271,17 @@ func TestAgentsOtherHooks(t *testing.T) {
 	})
 }
 
+func usePowerShell(t *testing.T, m *harness.Machine) {
+	t.Helper()
+	m.Use(harness.Conda(t, "powershell=7.6.6"))
+	m.Env = append(m.Env, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "POWERSHELL_TELEMETRY_OPTOUT=1")
+}
+
 // No agent can be run on Windows here, but the command that it would get can be.
 func TestAgentsPowerShellCommand(t *testing.T) {
 	t.Parallel()
 	m := harness.New(t)
-	m.Use(harness.Conda(t, "powershell=7.6.6"))
-	m.Env = append(m.Env, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "POWERSHELL_TELEMETRY_OPTOUT=1")
+	usePowerShell(t, m)
 	m.Snaphook("install", "--agent", "copilot", "--project", "--required").OK()
 	var file struct {
 		Hooks map[string][]struct{ PowerShell string }

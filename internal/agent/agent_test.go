@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,13 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/tool"
 )
+
+func TestMain(m *testing.M) {
+	for _, name := range []string{"SHELL", "CLAUDE_CODE_SHELL", "CLAUDE_ENV_FILE", "PSModulePath"} {
+		_ = os.Unsetenv(name) // it cannot fail on a valid name
+	}
+	m.Run()
+}
 
 func recorded(t testing.TB, name string) string {
 	t.Helper()
@@ -98,6 +106,35 @@ func TestCalls(t *testing.T) {
 	}
 }
 
+func TestZsh(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("most agents have PowerShell there")
+	}
+	t.Setenv("SHELL", "/bin/zsh")
+	for _, a := range All {
+		if got := decode(t, a.Sample("ls", "/")).Call.Zsh; got != (a != Gemini && a != Copilot) {
+			t.Errorf("%s: zsh is %t", a.Name, got)
+		}
+	}
+	t.Setenv("CLAUDE_CODE_SHELL", "/bin/bash")
+	if decode(t, Claude.Sample("ls", "/")).Call.Zsh {
+		t.Error("CLAUDE_CODE_SHELL does not count")
+	}
+}
+
+func TestCursorsHereStringDoublesQuotes(t *testing.T) {
+	t.Setenv("PSModulePath", "modules")
+	for sent, want := range map[string]string{
+		Cursor.Sample("echo ''a b'' ''''", "/"):       "echo 'a b' ''",
+		Cursor.Sample("echo 'a b' ''", "/"):           "echo 'a b' ''",
+		byteOrderMark + Cursor.Sample("echo ''", "/"): "echo ''",
+	} {
+		if got := decode(t, sent).Call.Command; got != want {
+			t.Errorf("%s: %s", sent, got)
+		}
+	}
+}
+
 func TestBadEvents(t *testing.T) {
 	const before = `{"hook_event_name":"PreToolUse","tool_name":"Bash",`
 	for payload, kind := range map[string]Kind{
@@ -129,7 +166,6 @@ func TestBadEvents(t *testing.T) {
 }
 
 func TestAnswers(t *testing.T) {
-	t.Setenv("PSModulePath", "")
 	ask, block := Reply{Decision: Ask, Reason: "R"}, Reply{Decision: Block, Reason: "R"}
 	inform, tell := Reply{Context: "C"}, Reply{Notice: "N"}
 	const nestedDeny = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"R"}}`

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"errors"
+	"os"
 	"runtime"
 	"strings"
 
@@ -130,6 +131,9 @@ func readGrep(input object, call *tool.Call) {
 		call.Query.ShowsLines = input.text("output_mode") == "content"
 	}
 }
+
+// userShell returns the user's own shell.
+func userShell() string { return os.Getenv("SHELL") }
 
 // hostShell corrects a call of an agent whose one shell tool is PowerShell on Windows.
 func hostShell(call *tool.Call) {

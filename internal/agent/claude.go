@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,6 +40,7 @@ var Claude = &Agent{
 	Format: Format{
 		Entry:     claudeEntry,
 		Grouped:   true,
+		AnyTool:   "*", // without one, Cursor drops the whole file
 		Check:     checkClaude,
 		DenyRules: claudeDenyRules,
 		Version:   []string{"claude", "--version"},
@@ -78,6 +81,7 @@ var Claude = &Agent{
 			{"SlashCommand", tool.Other, "", ""},
 		},
 		signs:   []string{"prompt_id"},
+		shell:   claudeShell,
 		speaks:  func(p object) likeness { return max(possible, certain.when(p.has("prompt_id"))) },
 		read:    readClaude,
 		mcpName: claudeMCP,
@@ -115,6 +119,17 @@ func readClaude(p object, e *Event) error {
 		e.Succeeded = ended && !e.Failed && !response.has("returnCodeInterpretation")
 	}
 	return err
+}
+
+// claudeShell returns the user's shell if the client can use it. In place of any
+// other, such as fish, it prefers zsh.
+func claudeShell() string {
+	shell := cmp.Or(os.Getenv("CLAUDE_CODE_SHELL"), userShell())
+	if shell == "" || strings.Contains(shell, "bash") || strings.Contains(shell, "zsh") {
+		return shell
+	}
+	zsh, _ := exec.LookPath("zsh") // without it, bash
+	return zsh
 }
 
 // discardWorktree does what ExitWorktree does when it is told to discard changes.

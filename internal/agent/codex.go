@@ -59,6 +59,7 @@ var Codex = &Agent{
 			{"mcp__.*", tool.MCP, "", ""},
 		},
 		signs:   []string{"turn_id"},
+		shell:   userShell,
 		speaks:  speaksCodex,
 		read:    readCodex,
 		mcpName: claudeMCP,

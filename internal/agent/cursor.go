@@ -36,9 +36,10 @@ var Cursor = &Agent{
 		Comments:  true,
 		Trust:     "Cursor runs a project's hooks once you trust the workspace.",
 	},
-	Guest:  []Host{{Claude, []settings.Source{settings.User, settings.Project, settings.Local}}},
-	Pastes: true,
-	start:  startCursor,
+	Guest:     []Host{{Claude, []settings.Source{settings.User, settings.Project, settings.Local}}},
+	Pastes:    true,
+	obstacles: cursorObstacles,
+	start:     startCursor,
 
 	dialect: dialect{
 		events: []eventSpec{
@@ -69,7 +70,9 @@ var Cursor = &Agent{
 		},
 		silence: "{}\n", // with failClosed, no output is a failure
 		signs:   []string{"cursor_version"},
+		shell:   userShell,
 		speaks:  speaksCursor,
+		mend:    mendCursor,
 		read:    readCursor,
 		mcpName: cursorMCP,
 		answer:  answerCursor,
@@ -78,6 +81,20 @@ var Cursor = &Agent{
 
 func speaksCursor(p object) likeness {
 	return max(likely.when(p.has("conversation_id")), certain.when(p.has("cursor_version")))
+}
+
+// mendCursor undoes a fault of the here-string in which Cursor may hand
+// PowerShell the event: it doubles each single quote, and PowerShell keeps both.
+// That would turn a quoted argument into commands. Its other way through
+// PowerShell leaves a byte-order mark.
+func mendCursor(payload string) string {
+	if !underPowerShell() || strings.HasPrefix(payload, byteOrderMark) {
+		return payload
+	}
+	if strings.Count(payload, "'") != 2*strings.Count(payload, "''") {
+		return payload
+	}
+	return strings.ReplaceAll(payload, "''", "'")
 }
 
 func readCursor(p object, e *Event) (err error) {
@@ -219,9 +236,31 @@ func startCursor(e Entry, event, goos string) Process {
 	if goos == "windows" {
 		return Process{Args: powershell("@'\n" + event + "\n'@ | & " + e.Command)}
 	}
-	shell := os.Getenv("SHELL")
+	shell := userShell()
 	if name := filepath.Base(shell); name != "bash" && name != "zsh" {
 		shell = "/bin/sh"
 	}
 	return Process{Args: []string{shell, "-c", e.Command + " <<'CURSOR_HOOK_EOF'\n" + event + "\nCURSOR_HOOK_EOF"}}
+}
+
+func cursorObstacles(in Installation) []Problem {
+	if in.Owner == in.Agent {
+		return nil
+	}
+	var file struct {
+		Hooks map[string][]struct {
+			Matcher *string `json:"matcher"`
+		} `json:"hooks"`
+	}
+	_ = in.Decode(in.Path, &file) // its owner's checks report what cannot be read
+	for _, group := range slices.Concat(file.Hooks["PreToolUse"], file.Hooks["PostToolUse"]) {
+		if group.Matcher == nil {
+			return []Problem{{
+				File:    in.Path,
+				Message: "Cursor ignores this file, since a tool's hook in it has no matcher",
+				Fix:     "run `snaphook install --agent cursor`",
+			}}
+		}
+	}
+	return nil
 }

@@ -9,17 +9,20 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
 // Decode reads the payload of any agent. Beside an error it returns as much as
 // it could make out; the Kind is BeforeTool unless the payload shows otherwise.
 func Decode(payload string) (*Event, error) {
-	// PowerShell puts a byte-order mark before what it pipes.
-	p, syntax := scan(strings.TrimLeft(payload, "\ufeff")).object()
-	if bad, ok := errors.AsType[*jsontext.SyntacticError](syntax); ok {
-		syntax = fmt.Errorf("bad JSON at byte %d: %w", bad.ByteOffset, bad.Err) // its path may be huge
-	}
+	p, syntax := parse(payload)
 	a, fit := speaker(p)
+	if a.mend != nil {
+		if mended := a.mend(payload); mended != payload {
+			p, syntax = parse(mended)
+		}
+	}
 	name := p.text("hook_event_name", "hookName", "hookEventName")
 	if name == "" && syntax == nil && a.unnamed != nil {
 		name = a.unnamed(p)
@@ -38,6 +41,17 @@ func Decode(payload string) (*Event, error) {
 		err = e.read(p, syntax)
 	}
 	return e, err
+}
+
+// byteOrderMark may stand before what PowerShell pipes.
+const byteOrderMark = "\ufeff"
+
+func parse(payload string) (object, error) {
+	p, err := scan(strings.TrimPrefix(payload, byteOrderMark)).object()
+	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = fmt.Errorf("bad JSON at byte %d: %w", bad.ByteOffset, bad.Err) // its path may be huge
+	}
+	return p, err
 }
 
 // newEvent returns an event with the members that most agents spell alike.
@@ -74,6 +88,9 @@ func (e *Event) read(p object, syntax error) error {
 		e.Dir = resolve(workingDir(), e.Dir)
 	}
 	e.Call.Dir = resolve(e.Dir, e.Call.Dir)
+	if e.Call.Kind == tool.Shell && e.Agent.shell != nil {
+		e.Call.Zsh = strings.Contains(filepath.Base(e.Agent.shell()), "zsh")
+	}
 	if e.Failed && !e.Call.IsShell() {
 		e.Kind = Ignored
 	}

@@ -15,7 +15,9 @@ type dialect struct {
 	silence string   // what to print when there is nothing to say
 	signs   []string // the members by which its tool events are told from others'
 
+	shell   func() string // the program that runs its commands, if that may not be bash
 	speaks  func(payload object) likeness
+	mend    func(payload string) string          // undoes what befell a payload on its way; may be nil
 	unnamed func(payload object) string          // names an event that does not name itself; may be nil
 	read    func(payload object, e *Event) error // what is particular to the agent
 	mcpName func(payload object, name string) string

@@ -20,6 +20,7 @@ type Format struct {
 	Grouped   bool     // an event lists groups of hooks, not hooks
 	Versioned bool     // a file starts with "version": 1
 	Comments  bool     // a file may hold comments
+	AnyTool   string   // the matcher for every tool, if it is not to be left out
 	Keys      []string // if set, any other key at the top voids the file
 
 	// Check, if set, says why the agent would ignore a file, in place of the
@@ -103,7 +104,7 @@ type Registration struct {
 	Target
 	Need
 	Name    string   // the agent's name for the event
-	Matcher string   // empty for everything
+	Matcher string   // may be empty, for everything
 	Matches []string // the names that the Matcher is there for
 }
 
@@ -116,6 +117,9 @@ func (a *Agent) Register(t Target, need Need) []Registration {
 			continue
 		}
 		r := Registration{Target: t, Need: need, Name: e.name}
+		if need.Event == BeforeTool || need.Event == AfterTool {
+			r.Matcher = a.Format.AnyTool
+		}
 		switch {
 		case e.matcher != "":
 			r.Matcher = e.matcher

@@ -51,6 +51,7 @@ var OpenCode = &Agent{
 			{"task", tool.Other, "", ""}, // its "command" is a slash command
 		},
 		signs:   []string{"opencode"},
+		shell:   userShell,
 		speaks:  func(p object) likeness { return certain.when(p.has("opencode")) },
 		read:    readOpenCode,
 		mcpName: opencodeMCP,

@@ -8,6 +8,7 @@ import type { Hooks, PluginInput } from "@opencode-ai/plugin"
 type Setup = { handler?: string; label?: string; required?: boolean; missing?: string }
 type Fields = Record<string, unknown>
 type Answer = { block?: boolean; reason?: string; context?: string; notice?: string; output?: string[] }
+type Settings = { agent: string; model: { providerID: string; modelID: string } }
 type Result = { output?: string; metadata?: Fields; content?: { text?: string; resource?: { text?: string } }[] }
 
 const setup: Setup = {}
@@ -60,11 +61,12 @@ function texts(result: Result): { text?: string }[] {
 export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hooks> => {
   const started = new Set<string>()
   const parents = new Map<string, string>() // of subagents' sessions
-  const planning = new Set<string>()
+  const settings = new Map<string, Settings>() // of each session's last prompt
   const aborted = new Set<string>()
   const contexts = new Map<string, string>() // what each session's start gave the model
   const stops = new Set<Promise<void>>()
   let servers: string[] = []
+  let ending = false
 
   async function send(name: string, session: string, fields: Fields = {}): Promise<Answer> {
     const reply = await answer({
@@ -72,15 +74,16 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
       hook_event_name: name,
       session_id: parents.get(session) ?? session,
       agent_id: parents.has(session) ? session : undefined,
-      permission_mode: planning.has(session) ? "plan" : undefined,
+      permission_mode: settings.get(session)?.agent === "plan" ? "plan" : undefined,
       cwd: directory,
       ...fields,
     })
-    if (reply.notice) toast(reply.notice)
+    if (reply.notice) tell(reply.notice)
     return reply
   }
 
-  function toast(message: string): void {
+  function tell(message: string): void {
+    if (process.argv.includes("run")) return console.error(message)
     client.tui.showToast({ body: { message, variant: "warning", duration: 20_000 } }).catch(() => {})
   }
 
@@ -94,8 +97,9 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
     if (parents.has(session) || aborted.delete(session)) return
     const reply = await send("Stop", session)
     if (!reply.block) return
+    if (ending) return tell(reply.reason!)
     const parts = [{ type: "text" as const, text: reply.reason!, metadata: { snaphook: true } }]
-    await client.session.prompt({ path: { id: session }, body: { parts } })
+    void client.session.promptAsync({ path: { id: session }, body: { ...settings.get(session), parts } })
   }
 
   return {
@@ -106,8 +110,7 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
 
     async "chat.message"({ sessionID }, { message, parts }) {
       aborted.delete(sessionID)
-      if (message.agent === "plan") planning.add(sessionID)
-      else planning.delete(sessionID)
+      settings.set(sessionID, { agent: message.agent, model: message.model })
       const written = parts.filter((part) => part.type === "text")
       if (parents.has(sessionID) || written.some((part) => part.metadata?.snaphook)) return
       if (!started.has(sessionID)) {
@@ -116,9 +119,10 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
         if (context) contexts.set(sessionID, context)
       }
       const prompt = written.map((part) => part.text).join("\n")
-      const reply = await send("UserPromptSubmit", sessionID, { prompt })
+      const automatic = written.every((part) => part.synthetic)
+      const reply = await send("UserPromptSubmit", sessionID, { prompt, automatic })
       if (reply.block) {
-        toast(reply.reason!)
+        tell(reply.reason!)
         throw new Error(reply.reason)
       }
       if (reply.context && written.length > 0) {
@@ -172,9 +176,10 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
       }
     },
 
-    // `opencode run` ends as soon as the session is idle.
+    // `opencode run` ends as soon as the session is idle. It waits for the checks, but takes no new prompt.
     async dispose() {
-      while (stops.size > 0) await Promise.allSettled(stops)
+      ending = true
+      await Promise.allSettled(stops)
     },
   }
 }

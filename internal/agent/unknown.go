@@ -22,6 +22,7 @@ var Unknown = &Agent{
 			{name: "PreCompact", kind: BeforeCompact},
 			{name: "SessionEnd", kind: SessionEnd},
 		},
+		shell:   userShell,
 		speaks:  func(p object) likeness { return certain.when(p.has("hookEventName")) },
 		read:    readUnknown,
 		mcpName: unknownMCP,

@@ -51,6 +51,7 @@ var VSCode = &Agent{
 			{"memory", tool.Other, "", ""}, // its paths are not the disk's
 		},
 		signs:   []string{"timestamp", "tool_use_id"},
+		shell:   userShell,
 		speaks:  speaksVSCode,
 		read:    readVSCode,
 		mcpName: prefixedMCP,

@@ -2,10 +2,13 @@ package doctor
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -21,6 +24,7 @@ type Agent struct {
 type ownSetup struct {
 	config   *config.Config
 	statuses []install.Status
+	git      error // why git cannot be used
 }
 
 // startOwn examines snaphook itself. That starts programs, and is much of
@@ -28,8 +32,12 @@ type ownSetup struct {
 func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
 	done := make(chan ownSetup, 1)
 	go func() {
-		c := config.Peek(l.Dir)
-		done <- ownSetup{c, install.Examine(ctx, l, c.On("guard"))}
+		setup := ownSetup{config: config.Peek(l.Dir)}
+		var wg sync.WaitGroup
+		wg.Go(func() { setup.git = git.Check(ctx) })
+		setup.statuses = install.Examine(ctx, l, setup.config.On("guard"))
+		wg.Wait()
+		done <- setup
 	}()
 	return done
 }
@@ -39,6 +47,11 @@ func (r *Report) own(setup ownSetup) {
 	for _, p := range setup.config.Problems {
 		at := settings.Origin{Path: p.File, Line: p.Line}
 		r.find(at, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
+	}
+	registered := slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered })
+	if registered && setup.git != nil {
+		r.find(settings.Origin{Path: "git"}, "git", setup.git.Error(),
+			"snaphook cannot tell what is unsaved in a repository", "install a current git")
 	}
 	told := map[string]bool{}
 	for _, s := range setup.statuses {
