@@ -111,7 +111,7 @@ func (ev *evaluator) code(call shell.Call, e *effect.Effect, code shell.Word) (s
 	defer ev.Leave()
 	effects := effect.OfCode(lang, code.Text, call.Env)
 	for i := range effects {
-		if effects[i].Kind == effect.DropData || effects[i].Lang.Query() {
+		if lang.Query() && (effects[i].Kind == effect.DropData || effects[i].Lang.Query()) {
 			effects[i].To = e.To
 		}
 	}

@@ -7,11 +7,14 @@ import (
 )
 
 var (
-	dialects    = [...]sql.Dialect{Postgres: sql.Postgres, MySQL: sql.MySQL, SQLite: sql.SQLite, Mongo: sql.Mongo, Redis: sql.Redis}
+	dialects = [...]sql.Dialect{
+		Postgres: sql.Postgres, MySQL: sql.MySQL, SQLite: sql.SQLite, Mongo: sql.Mongo, Redis: sql.Redis,
+	}
 	inlineLangs = [...]inline.Lang{Python: inline.Python, Node: inline.Node, Ruby: inline.Ruby, Perl: inline.Perl}
 	inlineKinds = [...]Kind{
-		inline.Delete: Delete, inline.DeleteTree: Delete, inline.Replace: Replace, inline.Edit: Edit, inline.Append: Append,
-		inline.Move: Move, inline.Copy: Copy, inline.Show: Show, inline.Send: Show, inline.Exec: Exec, inline.Shell: Script, inline.Eval: Script,
+		inline.Delete: Delete, inline.DeleteTree: Delete, inline.Replace: Replace, inline.Edit: Edit,
+		inline.Append: Append, inline.Move: Move, inline.Copy: Copy, inline.Show: Show, inline.Send: Show,
+		inline.Exec: Exec, inline.Shell: Script, inline.Eval: Script, inline.Query: Script, inline.Destroy: DropData,
 	}
 )
 
@@ -21,7 +24,7 @@ func OfCode(lang Lang, code string, env shell.Env) []Effect {
 	switch {
 	case lang.Query():
 		return ofQuery(lang, code)
-	case Python <= lang && lang <= Perl:
+	case lang.InlineOnly() && lang != Foreign:
 		return ofInline(lang, code, env)
 	}
 	return nil
@@ -46,7 +49,10 @@ func ofInline(lang Lang, code string, env shell.Env) []Effect {
 	var u use
 	var shown []Effect // last, or the files that are written would receive them
 	for _, a := range inline.Read(inlineLangs[lang], code, env) {
-		e := Effect{Kind: inlineKinds[a.Verb], Dir: a.Dir, Path: shell.Word{Text: a.Path}, To: shell.Word{Text: a.To}, Code: a.Code}
+		e := Effect{
+			Kind: inlineKinds[a.Verb], Dir: a.Dir, What: a.What,
+			Path: shell.Word{Text: a.Path}, To: shell.Word{Text: a.To}, Code: a.Code,
+		}
 		switch a.Verb {
 		case inline.Show:
 			e.Filter = garble
@@ -60,6 +66,9 @@ func ofInline(lang Lang, code string, env shell.Env) []Effect {
 			u.add(e)
 		case inline.Shell:
 			e.Lang = Shell
+			u.add(e)
+		case inline.Query:
+			e.Lang = Postgres
 			u.add(e)
 		case inline.Eval:
 			e.Lang = lang

@@ -16,26 +16,27 @@ type batchParser struct {
 // parseBatch returns a script's lines, and why they are incomplete, if they are.
 func parseBatch(src string) ([]*node, string) {
 	src = strings.ReplaceAll(src, "\r", "")
-	p := batchParser{parser: parser{rest: strings.ReplaceAll(src, "^\n", "")}}
+	p := batchParser{}
+	p.Rest = strings.ReplaceAll(src, "^\n", "")
 	return p.lines(), p.problem
 }
 
-func (p *batchParser) skipBlanks() { p.rest = strings.TrimLeft(p.rest, " \t@") }
+func (p *batchParser) skipBlanks() { p.Rest = strings.TrimLeft(p.Rest, " \t@") }
 
 // lines reads up to the end, or past the parenthesis that closes a group.
 func (p *batchParser) lines() (list []*node) {
 	for {
-		p.rest = strings.TrimLeft(p.rest, " \t@\n")
+		p.Rest = strings.TrimLeft(p.Rest, " \t@\n")
 		switch {
-		case p.rest == "":
+		case p.Rest == "":
 			return list
-		case p.groups > 0 && p.at(")"):
-			p.take(1)
+		case p.groups > 0 && p.At(")"):
+			p.Take(1)
 			return list
-		case p.at("::") || p.atWord("rem"):
-			p.takeUntil("\n")
-		case p.at(":"):
-			p.takeUntil("\n")
+		case p.At("::") || p.atWord("rem"):
+			p.TakeUntil("\n")
+		case p.At(":"):
+			p.TakeUntil("\n")
 			list = append(list, newNode(opKeyword, "label"))
 		default:
 			list = append(list, p.sequence())
@@ -46,15 +47,15 @@ func (p *batchParser) lines() (list []*node) {
 // atWord reports whether a keyword comes next, whatever its case.
 func (p *batchParser) atWord(word string) bool {
 	p.skipBlanks()
-	n := nameLength(p.rest)
-	ended := n == len(p.rest) || strings.ContainsAny(p.rest[n:n+1], " \t\n(")
-	return ended && strings.EqualFold(p.rest[:n], word)
+	n := nameLength(p.Rest)
+	ended := n == len(p.Rest) || strings.ContainsAny(p.Rest[n:n+1], " \t\n(")
+	return ended && strings.EqualFold(p.Rest[:n], word)
 }
 
 func (p *batchParser) acceptWord(word string) bool {
 	found := p.atWord(word)
 	if found {
-		p.take(len(word))
+		p.Take(len(word))
 	}
 	return found
 }
@@ -62,7 +63,7 @@ func (p *batchParser) acceptWord(word string) bool {
 // sequence reads the commands that & joins.
 func (p *batchParser) sequence() *node {
 	n := newNode(opGroup, "", p.chain())
-	for p.accept("&") {
+	for p.Accept("&") {
 		n.kids = append(n.kids, p.chain())
 	}
 	return n
@@ -70,8 +71,8 @@ func (p *batchParser) sequence() *node {
 
 func (p *batchParser) chain() *node {
 	n := newNode(opChain, "", p.pipeline())
-	for p.at("&&") || p.at("||") {
-		operator := p.take(2)
+	for p.At("&&") || p.At("||") {
+		operator := p.Take(2)
 		next := p.pipeline()
 		next.text = operator
 		n.kids = append(n.kids, next)
@@ -81,7 +82,7 @@ func (p *batchParser) chain() *node {
 
 func (p *batchParser) pipeline() *node {
 	n := newNode(opPipeline, "", p.command())
-	for !p.at("||") && p.accept("|") {
+	for !p.At("||") && p.Accept("|") {
 		n.kids = append(n.kids, p.command())
 	}
 	return n
@@ -94,7 +95,7 @@ func (p *batchParser) command() *node {
 		return p.conditional()
 	case p.atWord("for"):
 		return p.loop()
-	case p.at("("):
+	case p.At("("):
 		n := p.group()
 		return newNode(opRedirect, p.source(), n)
 	}
@@ -102,7 +103,7 @@ func (p *batchParser) command() *node {
 }
 
 func (p *batchParser) group() *node {
-	p.take(1)
+	p.Take(1)
 	p.groups++
 	n := newNode(opGroup, "", p.lines()...)
 	p.groups--
@@ -120,21 +121,21 @@ func (p *batchParser) source() string {
 // unquotedUntil stops before any of the bytes that is neither quoted nor escaped.
 func (p *batchParser) unquotedUntil(bytes string) string {
 	quoted := false
-	for i := 0; i < len(p.rest); i++ {
-		switch c := p.rest[i]; {
+	for i := 0; i < len(p.Rest); i++ {
+		switch c := p.Rest[i]; {
 		case c == '\n':
-			return p.take(i)
+			return p.Take(i)
 		case c == '"':
 			quoted = !quoted
 		case quoted:
 			continue
-		case c == '^' || strings.HasPrefix(p.rest[i:], ">&"):
+		case c == '^' || strings.HasPrefix(p.Rest[i:], ">&"):
 			i++
 		case strings.IndexByte(bytes, c) >= 0:
-			return p.take(i)
+			return p.Take(i)
 		}
 	}
-	return p.take(len(p.rest))
+	return p.Take(len(p.Rest))
 }
 
 func (p *batchParser) word() string {
@@ -170,7 +171,7 @@ func (p *batchParser) conditional() *node {
 // body reads a group or, without parentheses, the rest of the line.
 func (p *batchParser) body() *node {
 	p.skipBlanks()
-	if !p.at("(") {
+	if !p.At("(") {
 		return p.sequence()
 	}
 	defer p.skipBlanks()
@@ -189,9 +190,9 @@ func (p *batchParser) loop() *node {
 		head = append(head, word)
 	}
 	p.skipBlanks()
-	p.accept("(")
+	p.Accept("(")
 	set := p.unquotedUntil(")")
-	p.accept(")")
+	p.Accept(")")
 	p.acceptWord("do")
 	return newNode(opKeyword, "for", newNode(opText, strings.Join(head, " ")), newNode(opText, set), p.body())
 }

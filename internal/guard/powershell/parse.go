@@ -47,7 +47,7 @@ func newNode(op op, text string, kids ...*node) *node { return &node{op, text, k
 // parser reads PowerShell, in which what a token is depends on whether a
 // command's argument or an expression is due. It passes over what it does not know.
 type parser struct {
-	rest    string
+	plain.Cursor
 	depth   int
 	problem string
 }
@@ -62,12 +62,12 @@ func parse(src string) (*node, string) {
 	for _, c := range typographic {
 		src = strings.ReplaceAll(src, c.typed, c.read)
 	}
-	p := parser{rest: src}
+	p := parser{Cursor: plain.Cursor{Rest: src}}
 	return newNode(opBlock, "", p.statements("")...), p.problem
 }
 
 func (p *parser) fail(problem string) {
-	p.rest = ""
+	p.Rest = ""
 	if p.problem == "" {
 		p.problem = problem
 	}
@@ -88,21 +88,21 @@ func (p *parser) until(closer string, item func()) {
 	for {
 		p.skipLines()
 		switch {
-		case p.at(";"):
-			p.take(1)
-		case closer != "" && p.at(closer):
-			p.take(len(closer))
+		case p.At(";"):
+			p.Take(1)
+		case closer != "" && p.At(closer):
+			p.Take(len(closer))
 			return
-		case p.rest == "":
+		case p.Rest == "":
 			if closer != "" {
 				p.fail("a closing " + closer + " is missing")
 			}
 			return
 		default:
-			before := len(p.rest)
+			before := len(p.Rest)
 			item()
-			if len(p.rest) == before {
-				p.take(1)
+			if len(p.Rest) == before {
+				p.Take(1)
 			}
 		}
 	}
@@ -125,10 +125,10 @@ func (p *parser) statement() *node {
 	chain := newNode(opChain, "", p.pipeline())
 	for {
 		p.skip()
-		if !p.at("&&") && !p.at("||") {
+		if !p.At("&&") && !p.At("||") {
 			return chain
 		}
-		operator := p.take(2)
+		operator := p.Take(2)
 		p.skipLines()
 		next := p.pipeline()
 		next.text = operator
@@ -138,27 +138,27 @@ func (p *parser) statement() *node {
 
 // keyword passes and returns the next word if it is one of the list.
 func (p *parser) keyword(list string) string {
-	n := nameLength(p.rest)
-	word := strings.ToLower(p.rest[:n])
+	n := nameLength(p.Rest)
+	word := strings.ToLower(p.Rest[:n])
 	if !plain.Listed(list, word) || !p.endsAt(n, " \t\n({;}") {
 		return ""
 	}
-	p.take(n)
+	p.Take(n)
 	return word
 }
 
 // endsAt reports whether, n bytes ahead, the text ends or has one of the bytes.
 func (p *parser) endsAt(n int, bytes string) bool {
-	return n == len(p.rest) || strings.ContainsAny(p.rest[n:n+1], bytes)
+	return n == len(p.Rest) || strings.ContainsAny(p.Rest[n:n+1], bytes)
 }
 
 // laterKeyword is like keyword, but looks past the ends of lines.
 func (p *parser) laterKeyword(list string) string {
-	rest := p.rest
+	rest := p.Rest
 	p.skipLines()
 	word := p.keyword(list)
 	if word == "" {
-		p.rest = rest
+		p.Rest = rest
 	}
 	return word
 }
@@ -172,12 +172,12 @@ func (p *parser) compound(keyword string) *node {
 		return newNode(opKeyword, keyword, p.pipeline())
 	case keyword == "param":
 		return newNode(opKeyword, keyword, p.parameters())
-	case keyword == "foreach" && p.at("("):
+	case keyword == "foreach" && p.At("("):
 		n.kids = p.foreachHead()
 	}
 	for part := keyword; part != ""; part = p.laterKeyword("elseif else catch finally") {
 		n.kids = append(n.kids, p.heads(keyword)...)
-		if !p.accept("{") {
+		if !p.Accept("{") {
 			return n
 		}
 		n.kids = append(n.kids, p.blocks(part)...)
@@ -191,7 +191,7 @@ func (p *parser) compound(keyword string) *node {
 
 // foreachHead reads ($variable in statements).
 func (p *parser) foreachHead() []*node {
-	p.take(1)
+	p.Take(1)
 	p.skipLines()
 	variable := p.primary()
 	p.laterKeyword("in")
@@ -202,20 +202,20 @@ func (p *parser) foreachHead() []*node {
 func (p *parser) heads(keyword string) (heads []*node) {
 	for {
 		p.skipLines()
-		before := len(p.rest)
+		before := len(p.Rest)
 		switch {
-		case p.at("{"):
+		case p.At("{"):
 			return heads
-		case p.at(","):
-			p.take(1)
-		case p.at("(") && keyword == "function":
+		case p.At(","):
+			p.Take(1)
+		case p.At("(") && keyword == "function":
 			heads = append(heads, p.parameters())
-		case p.at("("):
+		case p.At("("):
 			heads = append(heads, p.primary())
 		default:
 			heads = p.appendArgument(heads)
 		}
-		if len(p.rest) == before {
+		if len(p.Rest) == before {
 			return heads
 		}
 	}
@@ -239,7 +239,7 @@ func (p *parser) blocks(keyword string) (blocks []*node) {
 func (p *parser) parameters() *node {
 	list := newNode(opList, "")
 	p.skipLines()
-	if !p.accept("(") {
+	if !p.Accept("(") {
 		return list
 	}
 	p.until(")", func() {
@@ -259,13 +259,13 @@ func (p *parser) parameters() *node {
 func (p *parser) pipeline() *node {
 	n := newNode(opPipeline, "", p.firstStage()...)
 	for {
-		rest := p.rest
+		rest := p.Rest
 		p.skipLines()
-		if p.at("||") || !p.at("|") {
-			p.rest = rest
+		if p.At("||") || !p.At("|") {
+			p.Rest = rest
 			return n
 		}
-		p.take(1)
+		p.Take(1)
 		p.skipLines()
 		n.kids = append(n.kids, p.command())
 	}
@@ -285,23 +285,23 @@ func (p *parser) firstStage() []*node {
 }
 
 func (p *parser) atExpression() bool {
-	if p.atAny(`$"'(@[{-!,+`) {
+	if p.AtAny(`$"'(@[{-!,+`) {
 		return true
 	}
-	digits := len(p.rest) - len(strings.TrimLeft(p.rest, "0123456789"))
-	return digits > 0 && (nameLength(p.rest) == digits || p.unitAt(digits))
+	digits := len(p.Rest) - len(strings.TrimLeft(p.Rest, "0123456789"))
+	return digits > 0 && (nameLength(p.Rest) == digits || p.unitAt(digits))
 }
 
 // unitAt tells the number 5MB from the program 7z.
-func (p *parser) unitAt(i int) bool { return i+1 < len(p.rest) && p.rest[i+1]|0x20 == 'b' }
+func (p *parser) unitAt(i int) bool { return i+1 < len(p.Rest) && p.Rest[i+1]|0x20 == 'b' }
 
 func (p *parser) assignment() *node {
 	left := p.expression(0)
 	p.skip()
-	if !p.at("=") && !p.at("+=") {
+	if !p.At("=") && !p.At("+=") {
 		return left
 	}
-	operator := p.take(strings.IndexByte(p.rest, '=') + 1)
+	operator := p.Take(strings.IndexByte(p.Rest, '=') + 1)
 	p.skipLines()
 	return newNode(opAssign, operator, left, p.statement())
 }

@@ -4,8 +4,8 @@ import "strings"
 
 func (p *parser) command() *node {
 	n := newNode(opCommand, "")
-	if p.at("&") && !p.at("&&") || p.at(". ") {
-		n.text = p.take(1)
+	if p.At("&") && !p.At("&&") || p.At(". ") {
+		n.text = p.Take(1)
 	}
 	return p.arguments(n)
 }
@@ -14,20 +14,20 @@ func (p *parser) command() *node {
 func (p *parser) arguments(command *node) *node {
 	for {
 		p.skip()
-		before := len(p.rest)
+		before := len(p.Rest)
 		switch {
 		case p.redirection() != "":
 			command.kids = append(command.kids, p.redirect())
-		case p.at("--% "): // the rest of the line goes as it is
-			for _, word := range splitWords(p.takeUntil("\n|"))[1:] {
+		case p.At("--% "): // the rest of the line goes as it is
+			for _, word := range splitWords(p.TakeUntil("\n|"))[1:] {
 				command.kids = append(command.kids, newNode(opText, word))
 			}
-		case p.at("-") && len(command.kids) > 0 && p.atParameter():
+		case p.At("-") && len(command.kids) > 0 && p.atParameter():
 			command.kids = append(command.kids, p.parameter())
 		default:
 			command.kids = append(command.kids, p.argumentList()...)
 		}
-		if len(p.rest) == before {
+		if len(p.Rest) == before {
 			return command
 		}
 	}
@@ -35,14 +35,14 @@ func (p *parser) arguments(command *node) *node {
 
 // atParameter tells -Force and -Path:x from a native program's -o=x or -chdir.
 func (p *parser) atParameter() bool {
-	n := 1 + nameLength(p.rest[1:])
-	return n > 1 && p.rest[1] > '9' && p.endsAt(n, ":"+separators)
+	n := 1 + nameLength(p.Rest[1:])
+	return n > 1 && p.Rest[1] > '9' && p.endsAt(n, ":"+separators)
 }
 
 func (p *parser) parameter() *node {
-	p.take(1)
-	n := newNode(opParameter, p.take(nameLength(p.rest)))
-	if p.accept(":") {
+	p.Take(1)
+	n := newNode(opParameter, p.Take(nameLength(p.Rest)))
+	if p.Accept(":") {
 		p.skip()
 		n.kids = p.appendArgument(nil)
 	}
@@ -52,19 +52,19 @@ func (p *parser) parameter() *node {
 // redirection returns the operator that comes next, if one does.
 func (p *parser) redirection() string {
 	n := 0
-	if p.atAny("123456*") {
+	if p.AtAny("123456*") {
 		n++
 	}
 	for _, operator := range [...]string{">&1", ">&2", ">>", ">"} {
-		if strings.HasPrefix(p.rest[n:], operator) {
-			return p.rest[:n+len(operator)]
+		if strings.HasPrefix(p.Rest[n:], operator) {
+			return p.Rest[:n+len(operator)]
 		}
 	}
 	return ""
 }
 
 func (p *parser) redirect() *node {
-	n := newNode(opRedirect, p.take(len(p.redirection())))
+	n := newNode(opRedirect, p.Take(len(p.redirection())))
 	if !strings.Contains(n.text, "&") {
 		p.skip()
 		n.kids = p.appendArgument(nil)

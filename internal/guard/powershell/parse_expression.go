@@ -31,7 +31,7 @@ func (p *parser) expression(level int) *node {
 		if !onLevel(operator, level) {
 			return left
 		}
-		p.take(len(operator))
+		p.Take(len(operator))
 		p.skipLines()
 		right := p.expression(level + 1)
 		switch {
@@ -47,14 +47,14 @@ func (p *parser) expression(level int) *node {
 
 // operator returns the operator that comes next, if one does.
 func (p *parser) operator() string {
-	dashed := p.at("-") && len(p.rest) > 1
+	dashed := p.At("-") && len(p.Rest) > 1
 	switch {
-	case dashed && (p.atParameter() || p.rest[1] >= 'a'):
-		return strings.ToLower(p.rest[:1+nameLength(p.rest[1:])])
-	case p.at("..") || p.at("??"):
-		return p.rest[:2]
-	case p.atAny("+-*/%,?:") && !strings.HasPrefix(p.rest[1:], "=") && p.redirection() == "":
-		return p.rest[:1]
+	case dashed && (p.atParameter() || p.Rest[1] >= 'a'):
+		return strings.ToLower(p.Rest[:1+nameLength(p.Rest[1:])])
+	case p.At("..") || p.At("??"):
+		return p.Rest[:2]
+	case p.AtAny("+-*/%,?:") && !strings.HasPrefix(p.Rest[1:], "=") && p.redirection() == "":
+		return p.Rest[:1]
 	}
 	return ""
 }
@@ -65,13 +65,13 @@ func (p *parser) unary() *node {
 		return newNode(opOperator, "-not", p.unary())
 	}
 	if operator := p.operator(); operator != "" {
-		p.take(len(operator))
+		p.Take(len(operator))
 		return newNode(opOperator, operator, p.unary())
 	}
 	n := p.primary()
 	if n.op == opType {
 		p.skip()
-		if p.atAny(`$"'(@[`) { // a cast
+		if p.AtAny(`$"'(@[`) { // a cast
 			n.kids = append(n.kids, p.unary())
 			return n
 		}
@@ -83,14 +83,14 @@ func (p *parser) unary() *node {
 func (p *parser) postfix(n *node) *node {
 	for {
 		switch {
-		case p.accept("["):
+		case p.Accept("["):
 			n = newNode(opIndex, "", n, newNode(opGroup, "", p.statements("]")...))
-		case p.accept("::"):
+		case p.Accept("::"):
 			n = p.member(n)
-		case p.at(".") && nameLength(p.rest[1:]) > 0:
-			p.take(1)
+		case p.At(".") && nameLength(p.Rest[1:]) > 0:
+			p.Take(1)
 			n = p.member(n)
-		case p.accept("++") || p.accept("--"):
+		case p.Accept("++") || p.Accept("--"):
 			return newNode(opAssign, "+=", n, newNode(opText, shell.Hole))
 		default:
 			return n
@@ -100,11 +100,11 @@ func (p *parser) postfix(n *node) *node {
 
 // member reads a property's name, or a method's name and arguments.
 func (p *parser) member(of *node) *node {
-	name := strings.ToLower(p.take(nameLength(p.rest)))
-	if p.at("{") {
+	name := strings.ToLower(p.Take(nameLength(p.Rest)))
+	if p.At("{") {
 		return newNode(opMethod, name, of, p.primary())
 	}
-	if !p.accept("(") {
+	if !p.Accept("(") {
 		return newNode(opMember, name, of)
 	}
 	call := newNode(opMethod, name, of)

@@ -10,37 +10,11 @@ import (
 // separators end an argument that has no quotes.
 const separators = " \t\n;|&,(){}"
 
-func (p *parser) at(prefix string) bool { return strings.HasPrefix(p.rest, prefix) }
-
-func (p *parser) atAny(bytes string) bool {
-	return p.rest != "" && strings.IndexByte(bytes, p.rest[0]) >= 0
-}
-
-// accept passes a prefix, and reports whether it came next.
-func (p *parser) accept(prefix string) (ok bool) {
-	p.rest, ok = strings.CutPrefix(p.rest, prefix)
-	return ok
-}
-
-func (p *parser) take(n int) (text string) {
-	text = p.rest[:min(n, len(p.rest))]
-	p.rest = p.rest[len(text):]
-	return text
-}
-
-// takeUntil stops before any of the bytes, or at the end.
-func (p *parser) takeUntil(bytes string) string {
-	if i := strings.IndexAny(p.rest, bytes); i >= 0 {
-		return p.take(i)
-	}
-	return p.take(len(p.rest))
-}
-
-// takePast returns the text before a closer, and passes both.
-func (p *parser) takePast(closer string) string {
-	text, rest, ok := strings.Cut(p.rest, closer)
-	p.rest = rest
-	if !ok {
+// takeClosed returns the text before a closer, which must come, and passes both.
+func (p *parser) takeClosed(closer string) string {
+	before := len(p.Rest)
+	text := p.TakePast(closer)
+	if len(text) == before {
 		p.fail("a closing " + strings.TrimSpace(closer) + " is missing")
 	}
 	return text
@@ -49,14 +23,14 @@ func (p *parser) takePast(closer string) string {
 // skip passes blanks and comments, but no line's end.
 func (p *parser) skip() {
 	for {
-		p.rest = strings.TrimLeft(p.rest, " \t")
+		p.Rest = strings.TrimLeft(p.Rest, " \t")
 		switch {
-		case p.at("`\n"):
-			p.take(2)
-		case p.accept("<#"):
-			p.takePast("#>")
-		case p.at("#"):
-			p.takeUntil("\n")
+		case p.At("`\n"):
+			p.Take(2)
+		case p.Accept("<#"):
+			p.takeClosed("#>")
+		case p.At("#"):
+			p.TakeUntil("\n")
 		default:
 			return
 		}
@@ -65,7 +39,7 @@ func (p *parser) skip() {
 
 func (p *parser) skipLines() {
 	p.skip()
-	for p.accept("\n") {
+	for p.Accept("\n") {
 		p.skip()
 	}
 }
@@ -73,7 +47,7 @@ func (p *parser) skipLines() {
 // next passes blanks and then a prefix, and reports whether it came next.
 func (p *parser) next(prefix string) bool {
 	p.skip()
-	return p.accept(prefix)
+	return p.Accept(prefix)
 }
 
 func nameLength(text string) int {
@@ -91,38 +65,39 @@ func nameLength(text string) int {
 // primary reads the simplest part of an expression.
 func (p *parser) primary() *node {
 	switch {
-	case p.accept("(") || p.accept("$(") || p.accept("@("):
+	case p.Accept("(") || p.Accept("$(") || p.Accept("@("):
 		return newNode(opGroup, "", p.statements(")")...)
-	case p.accept("{"):
+	case p.Accept("{"):
 		return newNode(opBlock, "", p.statements("}")...)
-	case p.accept("@{"):
+	case p.Accept("@{"):
 		return p.table()
-	case p.accept("@'"):
-		p.takeUntil("\n")
-		return newNode(opText, strings.TrimPrefix(p.takePast("\n'@"), "\n"))
-	case p.accept(`@"`):
+	case p.Accept("@'"):
+		p.TakeUntil("\n")
+		return newNode(opText, strings.TrimPrefix(p.takeClosed("\n'@"), "\n"))
+	case p.Accept(`@"`):
 		return p.hereString()
-	case p.accept("@"):
-		return newNode(opSplat, strings.ToLower(p.take(nameLength(p.rest))))
-	case p.accept("'"):
+	case p.Accept("@"):
+		return newNode(opSplat, strings.ToLower(p.Take(nameLength(p.Rest))))
+	case p.Accept("'"):
 		return p.verbatim()
-	case p.accept(`"`):
+	case p.Accept(`"`):
 		return p.expandable(`"`)
-	case p.accept("["):
+	case p.Accept("["):
 		return p.typeName()
-	case p.at("$"):
+	case p.At("$"):
 		return p.variable()
 	}
-	if n := nameLength(p.rest); n > 0 {
-		return newNode(opText, p.take(n))
+	if n := nameLength(p.Rest); n > 0 {
+		return newNode(opText, p.Take(n))
 	}
 	return newNode(opText, shell.Hole)
 }
 
 // hereString reads the rest of an @"…"@, in which variables are expanded.
 func (p *parser) hereString() *node {
-	p.takeUntil("\n")
-	body := parser{rest: strings.TrimPrefix(p.takePast("\n\"@"), "\n"), depth: p.depth}
+	p.TakeUntil("\n")
+	body := parser{depth: p.depth}
+	body.Rest = strings.TrimPrefix(p.takeClosed("\n\"@"), "\n")
 	n := body.expandable("")
 	if body.problem != "" {
 		p.fail(body.problem)
@@ -132,24 +107,24 @@ func (p *parser) hereString() *node {
 
 // verbatim reads the rest of a '…', in which two quotes stand for one.
 func (p *parser) verbatim() *node {
-	parts := []string{p.takePast("'")}
-	for p.accept("'") {
-		parts = append(parts, p.takePast("'"))
+	parts := []string{p.takeClosed("'")}
+	for p.Accept("'") {
+		parts = append(parts, p.takeClosed("'"))
 	}
 	return newNode(opText, strings.Join(parts, "'"))
 }
 
 func (p *parser) typeName() *node {
-	start := p.rest
-	for depth := 1; depth > 0 && p.rest != ""; {
-		p.takeUntil("[]")
-		if p.take(1) == "[" {
+	start := p.Rest
+	for depth := 1; depth > 0 && p.Rest != ""; {
+		p.TakeUntil("[]")
+		if p.Take(1) == "[" {
 			depth++
 		} else {
 			depth--
 		}
 	}
-	name := strings.ToLower(strings.TrimSuffix(start[:len(start)-len(p.rest)], "]"))
+	name := strings.ToLower(strings.TrimSuffix(start[:len(start)-len(p.Rest)], "]"))
 	return newNode(opType, strings.TrimPrefix(name, "system."))
 }
 
@@ -166,19 +141,19 @@ func (p *parser) table() *node {
 }
 
 func (p *parser) variable() *node {
-	p.take(1)
-	n := nameLength(p.rest)
+	p.Take(1)
+	n := nameLength(p.Rest)
 	switch {
-	case p.accept("{"):
-		return newNode(opVariable, variableName(p.takePast("}")))
-	case n == 0 && p.atAny("?$^"):
+	case p.Accept("{"):
+		return newNode(opVariable, variableName(p.takeClosed("}")))
+	case n == 0 && p.AtAny("?$^"):
 		n = 1
 	case n == 0:
 		return newNode(opText, "$")
-	case strings.HasPrefix(p.rest[n:], ":") && nameLength(p.rest[n+1:]) > 0:
-		n += 1 + nameLength(p.rest[n+1:])
+	case strings.HasPrefix(p.Rest[n:], ":") && nameLength(p.Rest[n+1:]) > 0:
+		n += 1 + nameLength(p.Rest[n+1:])
 	}
-	return newNode(opVariable, variableName(p.take(n)))
+	return newNode(opVariable, variableName(p.Take(n)))
 }
 
 // variableName folds a name's case and drops its scope.
@@ -195,12 +170,12 @@ func (p *parser) expandable(quote string) *node {
 	n := newNode(opString, "")
 	for {
 		switch {
-		case p.rest == "" && quote != "":
+		case p.Rest == "" && quote != "":
 			p.fail(`a closing " is missing`)
 			return n
-		case quote != "" && p.accept(`""`):
+		case quote != "" && p.Accept(`""`):
 			n.kids = append(n.kids, newNode(opText, `"`))
-		case p.rest == "" || quote != "" && p.accept(quote):
+		case p.Rest == "" || quote != "" && p.Accept(quote):
 			return n
 		default:
 			n.kids = append(n.kids, p.part(quote))
@@ -211,33 +186,33 @@ func (p *parser) expandable(quote string) *node {
 // part reads an escape, a variable, a subexpression, or text up to one of stops.
 func (p *parser) part(stops string) *node {
 	switch {
-	case p.accept("`"):
-		escaped := p.take(1)
+	case p.Accept("`"):
+		escaped := p.Take(1)
 		if i := strings.Index("nrt0", escaped); i >= 0 && escaped != "" {
 			escaped = "\n\r\t\x00"[i : i+1]
 		}
 		return newNode(opText, escaped)
-	case p.at("$"):
+	case p.At("$"):
 		return p.primary()
 	}
-	return newNode(opText, p.takeUntil("`$"+stops))
+	return newNode(opText, p.TakeUntil("`$"+stops))
 }
 
 // argument reads one argument of a command. It returns nil if none comes next.
 func (p *parser) argument() *node {
 	n := newNode(opBare, "")
 	switch {
-	case p.atAny(`"'({@`):
+	case p.AtAny(`"'({@`):
 		return p.postfix(p.primary())
-	case p.at("$"):
+	case p.At("$"):
 		first := p.postfix(p.primary())
-		if p.rest == "" || p.atAny(separators+">") {
+		if p.Rest == "" || p.AtAny(separators+">") {
 			return first
 		}
 		n.kids = append(n.kids, first)
 	}
-	for p.rest != "" && !p.atAny(separators) && !p.at("`\n") {
-		if p.atAny(`"'`) {
+	for p.Rest != "" && !p.AtAny(separators) && !p.At("`\n") {
+		if p.AtAny(`"'`) {
 			n.kids = append(n.kids, p.primary())
 		} else {
 			n.kids = append(n.kids, p.part(separators+`"'`))

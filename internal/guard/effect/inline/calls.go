@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -120,7 +121,7 @@ func (r *reader) call(dotted string, args []value) value {
 	if f := lookup(r.lang, dotted); f != nil {
 		return f.does(&call{r, f.verb, args})
 	}
-	return value{}
+	return r.method(strings.Split(dotted, "."), args)
 }
 
 // member reads an attribute of v or a call of one of its methods.
@@ -136,7 +137,9 @@ func (r *reader) member(v value, member string) value {
 	c := call{reader: r, args: []value{v}}
 	if v.kind == list && plain.Listed("forEach each map", member) {
 		return r.loop(v)
-	} else if r.accept("(") {
+	}
+	called := r.accept("(")
+	if called {
 		c.args = append(c.args, r.items(")")...)
 	}
 	switch {
@@ -146,8 +149,8 @@ func (r *reader) member(v value, member string) value {
 		} else if plain.Listed("read readlines splitlines strip rstrip trim chomp decode toString text content body data then items values", member) {
 			return v
 		}
-	case v.kind == unknown: // the likes of (await import("fs")).rmSync, and a module under another name
-		return r.call("?."+member, c.args[1:])
+	case v.kind == unknown:
+		return r.unknownMember(v, member, c.args[1:], called)
 	case plain.Listed("resolve absolute as_posix to_s toString", member), member == "split" && len(c.args) == 1:
 		return v
 	case member == "expanduser":
@@ -171,6 +174,22 @@ func (r *reader) member(v value, member string) value {
 		return transfer(&c)
 	}
 	return value{}
+}
+
+// unknownMember reads a member of a value of which only the trail is known.
+func (r *reader) unknownMember(v value, member string, args []value, called bool) value {
+	// The likes of (await import("fs")).rmSync, and a module under another name.
+	if lookup(r.lang, "?."+member) != nil {
+		return r.call("?."+member, args)
+	}
+	trail := append(slices.Clip(v.trail[max(len(v.trail)-maxTrail, 0):]), member)
+	switch {
+	case called:
+		return r.method(trail, args)
+	case r.lang == Ruby:
+		return r.method(trail, r.bareArguments())
+	}
+	return value{trail: trail}
 }
 
 // loop reads the block of ["a", "b"].forEach(x => …) or .each { |x| … }.

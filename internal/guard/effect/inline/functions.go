@@ -92,6 +92,9 @@ func output(c *call) value {
 }
 
 func request(c *call) value {
+	if method, _ := c.option("method"); strings.EqualFold(method.text, "DELETE") {
+		c.deleteURL(c.arg(0))
+	}
 	for _, arg := range c.args {
 		for _, v := range append(slices.Clip(arg.items), arg) {
 			c.act(Send, value{kind: v.kind, text: v.text})

@@ -38,6 +38,8 @@ const (
 	Exec                   // runs the program and arguments Args
 	Shell                  // has a shell run Code, or else the file Path
 	Eval                   // runs Code, or else the file Path, in the same language
+	Query                  // hands the statements Code to a database, whose file is To if it has one
+	Destroy                // destroys What through an ORM or a service's library; To as for Query
 )
 
 // Stdin is the Path that stands for standard input.
@@ -48,6 +50,7 @@ type Action struct {
 	Verb     Verb
 	Dir      string // where, if the code has changed its folder
 	Path, To string
+	What     string
 	Args     []string
 	Code     shell.Word
 }
@@ -64,7 +67,7 @@ func Read(lang Lang, code string, env shell.Env) []Action {
 			s.actions[i].Verb = Edit
 		}
 	}
-	return s.actions
+	return append(s.actions, s.data.actions(code)...)
 }
 
 type valueKind uint8
@@ -84,6 +87,10 @@ type value struct {
 	text  string
 	key   string // as an argument or an item, its keyword
 	items []value
+
+	// Of a value that is unknown:
+	trail   []string // the names that led to it: Order, objects, all
+	partial string   // a string, with holes for what is not known
 }
 
 func text(s string) value {
@@ -108,4 +115,5 @@ type state struct {
 	dir     string
 	depth   int
 	actions []Action
+	data    data
 }

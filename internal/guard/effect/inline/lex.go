@@ -27,8 +27,8 @@ type token struct {
 func (t token) is(text string) bool { return t.text == text && (t.kind == symbol || t.kind == word) }
 
 type lexer struct {
-	lang    Lang
-	rest    string
+	lang Lang
+	plain.Cursor
 	last    token
 	heredoc string // the word that ends a text which starts on the next line
 }
@@ -40,13 +40,13 @@ func (l *lexer) scan() token {
 
 func (l *lexer) token() token {
 	l.skipBlanks()
-	if l.rest == "" {
+	if l.Rest == "" {
 		return token{}
 	}
 	perlish := l.lang == Ruby || l.lang == Perl
-	switch c := l.rest[0]; {
+	switch c := l.Rest[0]; {
 	case c == '\n' && l.heredoc != "":
-		for l.rest != "" && strings.TrimSpace(l.until("\n")) != l.heredoc {
+		for l.Rest != "" && strings.TrimSpace(l.TakePast("\n")) != l.heredoc {
 		}
 		l.heredoc = ""
 		return token{symbol, "\n"}
@@ -58,36 +58,36 @@ func (l *lexer) token() token {
 		return token{verbatim, l.quoted()}
 	case c == '/' && l.lang != Python && l.wantsOperand():
 		return token{opaque, l.quoted()}
-	case c == '%' && l.lang == Ruby && len(l.rest) > 2 && strings.IndexByte("wqQxr", l.rest[1]) >= 0 && isDelimiter(l.rest[2]):
-		return l.quoteLike("q" + l.take(2)[1:])
-	case perlish && l.at("<<"):
-		tag := strings.TrimLeft(l.rest[2:min(len(l.rest), 64)], `~-'"`)
+	case c == '%' && l.lang == Ruby && len(l.Rest) > 2 && strings.IndexByte("wqQxr", l.Rest[1]) >= 0 && isDelimiter(l.Rest[2]):
+		return l.quoteLike("q" + l.Take(2)[1:])
+	case perlish && l.At("<<"):
+		tag := strings.TrimLeft(l.Rest[2:min(len(l.Rest), 64)], `~-'"`)
 		if n := wordLength(tag); n > 0 && 'A' <= tag[0] && tag[0] <= 'Z' {
-			l.heredoc, l.rest = tag[:n], strings.TrimLeft(strings.TrimLeft(l.rest[2:], `~-'"`)[n:], `'"`)
+			l.heredoc, l.Rest = tag[:n], strings.TrimLeft(strings.TrimLeft(l.Rest[2:], `~-'"`)[n:], `'"`)
 			return token{kind: opaque}
 		}
-	case l.lang == Perl && (l.at("$#") || l.at(`$"`) || l.at("$'")):
-		return token{word, l.take(2)}
-	case l.at("::") || l.at("?.") || l.at("->") && l.lang == Perl:
-		l.take(2)
+	case l.lang == Perl && (l.At("$#") || l.At(`$"`) || l.At("$'")):
+		return token{word, l.Take(2)}
+	case l.At("::") || l.At("?.") || l.At("->") && l.lang == Perl:
+		l.Take(2)
 		return token{symbol, "."}
 	case c == '.' && l.lang == Perl:
-		l.take(1)
+		l.Take(1)
 		return token{symbol, "+"}
-	case l.at("==") || l.at("=>") || l.at("=~") || l.at("!=") || l.at("<=") || l.at(">=") || l.at("+="):
-		return token{symbol, l.take(2)}
+	case l.At("==") || l.At("=>") || l.At("=~") || l.At("!=") || l.At("<=") || l.At(">=") || l.At("+="):
+		return token{symbol, l.Take(2)}
 	}
-	n := wordLength(l.rest)
+	n := wordLength(l.Rest)
 	if n == 0 {
-		return token{symbol, l.take(1)}
+		return token{symbol, l.Take(1)}
 	}
-	switch text := l.take(n); {
-	case l.lang == Python && n <= 2 && strings.Trim(text, "rRbBfFuU") == "" && (l.at(`"`) || l.at("'")):
+	switch text := l.Take(n); {
+	case l.lang == Python && n <= 2 && strings.Trim(text, "rRbBfFuU") == "" && (l.At(`"`) || l.At("'")):
 		if strings.ContainsAny(text, "fF") {
 			return token{template, l.quoted()}
 		}
 		return token{verbatim, l.quoted()}
-	case l.lang == Perl && plain.Listed("q qq qw qx qr m s tr y", text) && l.rest != "" && isDelimiter(l.rest[0]):
+	case l.lang == Perl && plain.Listed("q qq qw qx qr m s tr y", text) && l.Rest != "" && isDelimiter(l.Rest[0]):
 		return l.quoteLike(text)
 	default:
 		return token{word, text}
@@ -95,17 +95,17 @@ func (l *lexer) token() token {
 }
 
 func (l *lexer) skipBlanks() {
-	for l.rest != "" {
-		switch c := l.rest[0]; {
+	for l.Rest != "" {
+		switch c := l.Rest[0]; {
 		case c == ' ' || c == '\t' || c == '\r':
-			l.take(1)
-		case l.at("\\\n"):
-			l.take(2)
-		case c == '#' && l.lang != Node, l.lang == Node && l.at("//"):
-			line, _, _ := strings.Cut(l.rest, "\n")
-			l.take(len(line))
-		case l.lang == Node && l.at("/*"):
-			l.until("*/")
+			l.Take(1)
+		case l.At("\\\n"):
+			l.Take(2)
+		case c == '#' && l.lang != Node, l.lang == Node && l.At("//"):
+			line, _, _ := strings.Cut(l.Rest, "\n")
+			l.Take(len(line))
+		case l.lang == Node && l.At("/*"):
+			l.TakePast("*/")
 		default:
 			return
 		}
@@ -122,7 +122,7 @@ func (l *lexer) wantsOperand() bool {
 
 // quoteLike reads what follows one of Perl's quoting operators.
 func (l *lexer) quoteLike(operator string) token {
-	opener := l.rest
+	opener := l.Rest
 	text := l.quoted()
 	switch operator {
 	case "q":
@@ -135,9 +135,9 @@ func (l *lexer) quoteLike(operator string) token {
 		return token{backtick, text}
 	case "s", "tr", "y":
 		if !strings.ContainsAny(opener[:1], "([{<") { // the closing delimiter opens the replacement
-			l.rest = opener[min(1+len(text), len(opener)):]
+			l.Rest = opener[min(1+len(text), len(opener)):]
 		}
-		if l.rest != "" {
+		if l.Rest != "" {
 			l.quoted()
 		}
 	}
@@ -146,24 +146,24 @@ func (l *lexer) quoteLike(operator string) token {
 
 // quoted passes a string, whatever its delimiter, and returns what it holds.
 func (l *lexer) quoted() string {
-	closer := l.take(1)
+	closer := l.Take(1)
 	if i := strings.Index("([{<", closer); i >= 0 {
 		closer = ")]}>"[i : i+1]
-	} else if l.lang == Python && l.at(closer+closer) {
-		closer += l.take(2)
+	} else if l.lang == Python && l.At(closer+closer) {
+		closer += l.Take(2)
 	}
 	oneLine := len(closer) == 1 && closer != "`" && (l.lang == Python || l.lang == Node)
-	for i := 0; i < len(l.rest); i++ {
-		switch c := l.rest[i]; {
+	for i := 0; i < len(l.Rest); i++ {
+		switch c := l.Rest[i]; {
 		case c == '\\':
 			i++
-		case c == closer[0] && strings.HasPrefix(l.rest[i:], closer):
-			return l.take(i + len(closer))[:i]
+		case c == closer[0] && strings.HasPrefix(l.Rest[i:], closer):
+			return l.Take(i + len(closer))[:i]
 		case c == '\n' && oneLine: // a quote that was misread spoils no more than its line
-			return l.take(i)
+			return l.Take(i)
 		}
 	}
-	return l.take(len(l.rest))
+	return l.Take(len(l.Rest))
 }
 
 func isDelimiter(c byte) bool { return strings.IndexByte(`/([{<|!#'"`, c) >= 0 }
@@ -175,16 +175,4 @@ func wordLength(text string) int {
 		}
 	}
 	return len(text)
-}
-
-func (l *lexer) at(prefix string) bool { return strings.HasPrefix(l.rest, prefix) }
-
-func (l *lexer) take(n int) (text string) {
-	text, l.rest = l.rest[:n], l.rest[n:]
-	return text
-}
-
-func (l *lexer) until(closer string) (text string) {
-	text, l.rest, _ = strings.Cut(l.rest, closer)
-	return text
 }

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -14,7 +15,7 @@ type reader struct {
 }
 
 func newReader(s *state, lang Lang, code string) *reader {
-	r := &reader{state: s, lexer: lexer{lang: lang, rest: code}}
+	r := &reader{state: s, lexer: lexer{lang: lang, Cursor: plain.Cursor{Rest: code}}}
 	r.tok, r.next = r.scan(), r.scan()
 	return r
 }
@@ -149,8 +150,26 @@ func concat(a, b value) value {
 		return a
 	case b.kind >= content:
 		return b
+	case a.kind != anyOf && b.kind != anyOf && a.outline() != shell.Hole && len(a.outline()) <= maxText:
+		return value{partial: a.outline() + b.outline()}
 	}
 	return spread(concat, a, b)
+}
+
+// outline returns what is known of a string.
+func (v value) outline() string {
+	if v.kind == literal {
+		return v.text
+	}
+	return cmp.Or(v.partial, shell.Hole)
+}
+
+// names returns the names by which code came to a value.
+func (v value) names() []string {
+	if v.kind == name {
+		return strings.Split(v.text, ".")
+	}
+	return v.trail
 }
 
 // spread combines a literal with each of the things that a loop's variable may be.
@@ -203,6 +222,12 @@ func (r *reader) operand() value {
 			v = r.index(v, r.items("}"))
 		case v.kind == name && r.lang >= Ruby && !r.tok.is(".") && lookup(r.lang, v.text) != nil:
 			v = r.call(v.text, r.bareArguments())
+		case v.kind == name && r.lang == Ruby && strings.Contains(v.text, "."): // a call needs no parentheses
+			return r.call(v.text, r.bareArguments())
+		case v.trail != nil && r.accept("("): // as knex("users")
+			r.items(")")
+		case r.lang == Node && r.tok.kind == template && v.names() != nil: // a tagged template
+			v = r.method(v.names(), []value{r.primary()})
 		default:
 			return v
 		}

@@ -1,6 +1,10 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
 
 type tokenKind uint8
 
@@ -33,46 +37,46 @@ func (t token) is(list string) bool {
 
 type lexer struct {
 	dialect Dialect
-	rest    string
+	plain.Cursor
 }
 
 // next returns the next token; first says that it starts a statement.
 func (l *lexer) next(first bool) token {
 	for l.skipComment() {
 	}
-	if l.rest == "" {
+	if l.Rest == "" {
 		return token{}
 	}
-	switch c := l.rest[0]; {
+	switch c := l.Rest[0]; {
 	case c == '\\' && l.dialect != Mongo, c == '.' && first && l.dialect == SQLite:
-		if l.dialect == MySQL && !l.at(`\.`) && !l.at(`\!`) { // \G and its like end a statement
-			l.take(2)
+		if l.dialect == MySQL && !l.At(`\.`) && !l.At(`\!`) { // \G and its like end a statement
+			l.Take(2)
 			return token{symbol, ";"}
 		}
-		return token{meta, l.until("\n")}
+		return token{meta, l.TakePast("\n")}
 	case c == '\'' || c == '"' && (l.dialect == MySQL || l.dialect == Mongo):
 		return token{literal, l.quoted(l.dialect == MySQL || l.dialect == Mongo)}
 	case c == '"' || c == '`':
 		return token{name, l.quoted(false)}
-	case c|0x20 == 'e' && l.dialect == Postgres && strings.HasPrefix(l.rest[1:], "'"):
-		l.take(1)
+	case c|0x20 == 'e' && l.dialect == Postgres && strings.HasPrefix(l.Rest[1:], "'"):
+		l.Take(1)
 		return token{literal, l.quoted(true)}
 	case c == '$' && l.dialect == Postgres:
-		if n := 1 + wordLength(l.rest[1:]); strings.HasPrefix(l.rest[n:], "$") {
-			return token{literal, l.until(l.take(n + 1))}
+		if n := 1 + wordLength(l.Rest[1:]); strings.HasPrefix(l.Rest[n:], "$") {
+			return token{literal, l.TakePast(l.Take(n + 1))}
 		}
 	}
-	n := wordLength(l.rest)
+	n := wordLength(l.Rest)
 	if n == 0 {
-		return token{symbol, l.take(1)}
+		return token{symbol, l.Take(1)}
 	}
-	t := token{word, l.take(n)}
+	t := token{word, l.Take(n)}
 	if first && l.dialect == MySQL && t.is("source system delimiter") {
-		n := strings.IndexAny(l.rest, ";\n")
+		n := strings.IndexAny(l.Rest, ";\n")
 		if n < 0 {
-			n = len(l.rest)
+			n = len(l.Rest)
 		}
-		return token{meta, t.text + l.take(n)}
+		return token{meta, t.text + l.Take(n)}
 	}
 	return t
 }
@@ -88,24 +92,24 @@ func wordLength(text string) int {
 
 // skipComment passes blanks and at most one comment, and reports whether there was one.
 func (l *lexer) skipComment() bool {
-	for l.rest != "" && l.rest[0] <= ' ' {
-		l.take(1)
+	for l.Rest != "" && l.Rest[0] <= ' ' {
+		l.Take(1)
 	}
 	switch {
-	case l.dialect == Mongo && l.at("//"), l.dialect == MySQL && l.at("#"),
-		l.dialect != Mongo && l.at("--") && (l.dialect != MySQL || len(l.rest) == 2 || l.rest[2] <= ' '):
-		l.until("\n")
-	case l.dialect == MySQL && l.at("/*!"): // MySQL runs what such a comment holds
-		l.rest = strings.TrimLeft(l.rest[3:], "0123456789")
-	case l.at("/*"):
-		l.take(2)
-		for depth := 1; depth > 0 && l.rest != ""; l.take(1) {
-			if l.at("*/") {
+	case l.dialect == Mongo && l.At("//"), l.dialect == MySQL && l.At("#"),
+		l.dialect != Mongo && l.At("--") && (l.dialect != MySQL || len(l.Rest) == 2 || l.Rest[2] <= ' '):
+		l.TakePast("\n")
+	case l.dialect == MySQL && l.At("/*!"): // MySQL runs what such a comment holds
+		l.Rest = strings.TrimLeft(l.Rest[3:], "0123456789")
+	case l.At("/*"):
+		l.Take(2)
+		for depth := 1; depth > 0 && l.Rest != ""; l.Take(1) {
+			if l.At("*/") {
 				depth--
-				l.take(1)
-			} else if l.at("/*") && l.dialect == Postgres {
+				l.Take(1)
+			} else if l.At("/*") && l.dialect == Postgres {
 				depth++
-				l.take(1)
+				l.Take(1)
 			}
 		}
 	default:
@@ -116,27 +120,14 @@ func (l *lexer) skipComment() bool {
 
 // quoted passes a string or a quoted name and returns what is between the quotes.
 func (l *lexer) quoted(backslashes bool) string {
-	quote := l.take(1)[0]
-	for i := 0; i < len(l.rest); i++ {
-		switch c := l.rest[i]; {
-		case c == '\\' && backslashes, c == quote && i+1 < len(l.rest) && l.rest[i+1] == quote:
+	quote := l.Take(1)[0]
+	for i := 0; i < len(l.Rest); i++ {
+		switch c := l.Rest[i]; {
+		case c == '\\' && backslashes, c == quote && i+1 < len(l.Rest) && l.Rest[i+1] == quote:
 			i++
 		case c == quote:
-			return l.take(i + 1)[:i]
+			return l.Take(i + 1)[:i]
 		}
 	}
-	return l.take(len(l.rest))
-}
-
-func (l *lexer) at(prefix string) bool { return strings.HasPrefix(l.rest, prefix) }
-
-func (l *lexer) take(n int) (text string) {
-	n = min(n, len(l.rest))
-	text, l.rest = l.rest[:n], l.rest[n:]
-	return text
-}
-
-func (l *lexer) until(closer string) (text string) {
-	text, l.rest, _ = strings.Cut(l.rest, closer)
-	return text
+	return l.Take(len(l.Rest))
 }

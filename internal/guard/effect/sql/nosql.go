@@ -1,10 +1,14 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
 
 // mongo looks for the destructive methods in a script for the MongoDB shell.
 func (r *reader) mongo(text string) {
-	l := lexer{Mongo, text}
+	l := lexer{Mongo, plain.Cursor{Rest: text}}
 	var s statement
 	for t := l.next(false); t.kind != end; t = l.next(false) {
 		s = append(s, t)

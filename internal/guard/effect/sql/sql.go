@@ -5,6 +5,8 @@ package sql
 import (
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Dialect is a database's language.
@@ -32,7 +34,7 @@ const maxNesting = 3
 // Read judges each statement of text.
 func Read(dialect Dialect, text string) Script {
 	r := reader{dialect: dialect, begun: -1, made: map[string]bool{}}
-	switch text = strings.TrimPrefix(text, "\ufeff"); dialect {
+	switch dialect {
 	case Redis:
 		r.redis(text)
 	case Mongo:
@@ -46,7 +48,7 @@ func Read(dialect Dialect, text string) Script {
 // Starts reports whether text starts as only a statement does, and not as prose
 // may: "delete from users", but not "delete the users".
 func Starts(text string) bool {
-	l := lexer{Postgres, text}
+	l := lexer{Postgres, plain.Cursor{Rest: text}}
 	var s statement
 	for len(s) < 6 {
 		s = append(s, l.next(false))
@@ -87,7 +89,7 @@ func (r *reader) script(text string) {
 	}
 	r.nesting++
 	defer func() { r.nesting-- }()
-	l := lexer{r.dialect, text}
+	l := lexer{r.dialect, plain.Cursor{Rest: text}}
 	var s statement
 	for {
 		t := l.next(len(s) == 0)
@@ -100,7 +102,7 @@ func (r *reader) script(text string) {
 		if r.statement(s); t.kind == meta {
 			r.meta(t.text, s)
 		} else if s.at(0).is("copy") && s.has("stdin") {
-			l.until("\n\\.")
+			l.TakePast("\n\\.")
 		}
 		if s = s[:0]; t.kind == end {
 			return

@@ -13,7 +13,7 @@ var tests = []struct {
 	text, want string
 }{
 	{sql.Postgres, `drop table if exists public."Users", orders cascade`, "the table public.Users; the table orders"},
-	{sql.Postgres, "\ufeffDROP\r\nDATABASE app;\r\n", "the database app"},
+	{sql.Postgres, "DROP\r\nDATABASE app;\r\n", "the database app"},
 	{sql.Postgres, "drop index i; drop view v; drop function f(); drop type t", ""},
 	{sql.Postgres, "drop type mood cascade", "all that depends on mood"},
 	{sql.Postgres, "truncate table only a, b restart identity", "every row of a; every row of b"},

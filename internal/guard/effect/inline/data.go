@@ -1,0 +1,156 @@
+package inline
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/effect/sql"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// Drivers, ORMs and the libraries of services are too many to list, but they
+// agree on their words. So a method that no row knows is read by its name, and
+// by the names that led to it.
+const (
+	queryWords = "execute executescript executemany exec query run raw sql unsafe do statement unprepared prepare " +
+		"text command"
+	// filterWords narrow a chain of calls to some rows, as WHERE does.
+	filterWords = "filter where get find first last exclude limit eq neq lt gt in match doc only create new cache"
+	// stores are what no library of lists, trees or documents has a method to delete.
+	stores = "database db dataset table tables collection bucket buckets index indices cluster instance instances " +
+		"volume snapshot repo repository stack queue topic keyspace namespace secret objects"
+
+	maxTrail = 12
+)
+
+// data is what code does to databases and services.
+type data struct {
+	file       string // the database's, if it is one
+	statements []string
+	losses     []string
+}
+
+// actions returns what was found, unless the code makes a database of its own to throw away.
+func (d *data) actions(code string) []Action {
+	if len(d.statements)+len(d.losses) == 0 {
+		return nil
+	}
+	for _, sign := range [...]string{":memory:", `"sqlite://"`, `'sqlite://'`, "duckdb.connect()", "tempfile", "mock", "Mock"} {
+		if strings.Contains(code, sign) {
+			return nil
+		}
+	}
+	var actions []Action
+	if len(d.statements) > 0 { // together, as a table that they made may be dropped
+		actions = append(actions, Action{Verb: Query, To: d.file, Code: shell.Word{Text: strings.Join(d.statements, "\n;\n")}})
+	}
+	for _, loss := range d.losses {
+		actions = append(actions, Action{Verb: Destroy, To: d.file, What: loss})
+	}
+	return actions
+}
+
+// method reads a call that no row knows. The last name of its trail is its own.
+func (r *reader) method(trail []string, args []value) value {
+	c := call{reader: r, args: args}
+	own := trail[len(trail)-1]
+	first := c.arg(0)
+	switch {
+	case first.kind == literal && plain.Listed(".db .sqlite .sqlite3 .duckdb", path.Ext(first.text)):
+		r.data.file = strings.TrimPrefix(first.text, "sqlite:///")
+	case own == "call_command" && first.kind == literal:
+		r.add(Action{Verb: Exec, Args: []string{"django-admin", first.text}})
+	case own == "delete" && strings.HasPrefix(first.outline(), "http"):
+		r.deleteURL(first)
+	case r.keepStatements(own, first):
+	case len(trail) > 1 && c.destroys(trail):
+		r.data.losses = append(r.data.losses, "what `"+strings.Join(trail, ".")+"` reaches")
+	}
+	return value{trail: trail}
+}
+
+func (r *reader) deleteURL(url value) {
+	if url.outline() != shell.Hole {
+		r.add(Action{Verb: Exec, Args: []string{"curl", "-X", "DELETE", url.outline()}})
+	}
+}
+
+// keepStatements notes the SQL that a method is given to run, and reports whether there is any.
+func (r *reader) keepStatements(method string, argument value) bool {
+	before := len(r.data.statements)
+	for _, v := range append(slices.Clip(argument.items), argument) {
+		if strings.Contains(v.outline(), " ") && intent.Split(method).Has(queryWords) && sql.Starts(v.outline()) {
+			r.data.statements = append(r.data.statements, v.outline())
+		}
+	}
+	return len(r.data.statements) > before
+}
+
+// destroys reports whether a method drops a store, or empties one.
+func (c *call) destroys(trail []string) bool {
+	method := intent.Split(trail[len(trail)-1])
+	if !method.Has("delete del destroy drop truncate flush remove purge terminate update sync") {
+		return false
+	}
+	receiver := intent.Split(strings.Join(trail[:len(trail)-1], " "))
+	switch method.String() {
+	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete":
+		return !receiver.Has("cache")
+	case "sync":
+		force, _ := c.option("force")
+		return force.text == "true"
+	case "delete all", "destroy all", "update all":
+		return c.unfiltered(receiver)
+	case "delete many", "delete from":
+		return c.unfiltered(receiver) && (c.selectsAll() || len(c.args) == 0 || method.Has("from"))
+	case "drop", "truncate":
+		model := trail[0] != strings.ToLower(trail[0])
+		return receiver.Has("table") || len(c.args) == 0 && (model || receiver.Has(stores+" knex"))
+	case "delete", "del", "destroy", "remove":
+		return c.unfiltered(receiver) && c.deletesAll(receiver)
+	}
+	act := intent.Read(method)
+	noData := method.String() == "drop index" || act.Verb == "remove"
+	return act.Destroys() && plain.Listed(stores, act.Object.Last()) && !noData
+}
+
+// deletesAll reads a bare delete, which is as often that of a map or a socket.
+func (c *call) deletesAll(receiver intent.Phrase) bool {
+	positional := slices.ContainsFunc(c.args, func(v value) bool {
+		return v.key == "" && (v.kind != list || len(v.items) > 0 && v.items[0].key == "")
+	})
+	_, someIDs := c.option("ids id where filter")
+	switch {
+	case c.selectsAll():
+		return true
+	case positional: // Drizzle's db.delete(users)
+		return c.lang == Node && receiver.Last() == "db" && c.arg(0).kind != literal
+	case len(c.args) == 0 && receiver.Has("all query knex table"):
+		return true
+	}
+	return !someIDs && plain.Listed(stores, receiver.Last()) && !plain.Listed("db instance", receiver.Last())
+}
+
+// selectsAll recognises the filters that every row passes: {} and {where: {}}.
+func (c *call) selectsAll() bool {
+	if flag, ok := c.option("truncate delete_all deleteAll"); ok {
+		return strings.EqualFold(flag.text, "true")
+	}
+	filter, ok := c.option("where")
+	if !ok {
+		filter = c.arg(0)
+	}
+	return filter.kind == list && len(filter.items) == 0
+}
+
+// unfiltered reports whether nothing narrows a chain, before this call or after it.
+func (c *call) unfiltered(receiver intent.Phrase) bool {
+	if c.tok.is("\n") && c.next.is(".") {
+		c.advance()
+	}
+	narrowedAfter := c.tok.is(".") && intent.Split(c.next.text).Has(filterWords)
+	return !receiver.Has(filterWords) && !narrowedAfter
+}
