@@ -16,7 +16,7 @@ import (
 )
 
 var gateHook = Hook{
-	Name:    gateName,
+	Name:    GateName,
 	Summary: "Runs tests and the team's checklist after an edit, before a commit or a push, or at a stop",
 	Events:  []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
 	After:   writingTools,
@@ -24,9 +24,14 @@ var gateHook = Hook{
 	Run:     runGate,
 }
 
-const gateName = "gate"
+// GateName is the hook's name in the log.
+const GateName = "gate"
 
-func (j *Job) hasGates() bool { return len(j.Config.Gates) > 0 && j.Config.On(gateName) }
+// gateOutput is the session's file for what is too long for a reason. The client
+// shows the user all of that, but not what comes with a call.
+const gateOutput = "gate-output"
+
+func (j *Job) hasGates() bool { return len(j.Config.Gates) > 0 && j.Config.On(GateName) }
 
 // runGate comes before the checkpoint hook, whose copy has to be the last thing
 // before a call, and whose notice the last of a turn.
@@ -48,6 +53,9 @@ func runGate(ctx context.Context, j *Job) (reply agent.Reply, err error) {
 	default:
 		reply, err = gateStop(ctx, j)
 	}
+	if (j.Kind == agent.BeforeTool || j.Kind == agent.AfterTool) && j.CanInform() {
+		reply.Merge(agent.Reply{Context: j.take(gateOutput)})
+	}
 	if !j.saves() && reply.Decision != agent.Block {
 		reply.Merge(j.deliver())
 	}
@@ -62,7 +70,7 @@ func (j *Job) keeper() (*gate.Keeper, error) {
 	return &gate.Keeper{Turn: t, Project: project, Redactor: j.Redactor(), Gates: func(root string) []config.Gate {
 		if _, known := gates[root]; !known {
 			gates[root] = nil
-			if c := config.Load(root); c.On(gateName) {
+			if c := config.Load(root); c.On(GateName) {
 				gates[root] = c.Gates
 			}
 		}
@@ -89,7 +97,7 @@ func gateBefore(ctx context.Context, j *Job) (agent.Reply, error) {
 	if len(failed) > 0 {
 		entry := journal.Entry{Message: "checks fail, so the command was stopped", Details: gate.Names(failed)}
 		reply.Merge(j.object(ctx, agent.Block, objection{
-			what:   gate.Headlines(failed),
+			what:   gate.Headline(failed),
 			advice: gate.Details(keeper.Project, failed) + "No part of the command ran. Fix the cause, then run it again.",
 		}, entry))
 	}
@@ -114,7 +122,7 @@ func gateAfter(ctx context.Context, j *Job) (agent.Reply, error) {
 	reply, failed := j.sortOut(keeper.Edited(ctx, j.work.wrote))
 	j.interrupted = keeper.Interrupted
 	if len(failed) > 0 {
-		j.Log(journal.Entry{Verdict: journal.Fail, Details: gate.Names(failed), Message: "checks fail after an edit"})
+		j.Log(journal.Entry{Verdict: journal.Fail, Tool: j.Call.Name, Details: gate.Names(failed), Message: "checks fail after an edit"})
 		text := "snaphook gate: the edit was made, but these checks fail on it.\n" + gate.Details(keeper.Project, failed)
 		if j.CanInform() {
 			reply.Context = text
@@ -135,6 +143,7 @@ func gateStop(ctx context.Context, j *Job) (agent.Reply, error) {
 	if err != nil || j.Planning || j.subagentsWork() {
 		return agent.Reply{}, errors.Join(followErr, err)
 	}
+	j.take(gateOutput) // the model has stopped without it
 	out, err := keeper.Stop(ctx)
 	j.interrupted = keeper.Interrupted
 	reply, _ := j.sortOut(out.Results)
@@ -145,11 +154,10 @@ func gateStop(ctx context.Context, j *Job) (agent.Reply, error) {
 			Message: fmt.Sprintf("checks fail, so the agent was sent back (round %d of %d)", out.Round, gate.MaxRounds),
 		})
 		reply.Decision = agent.Block
-		reply.Reason = gate.Summary(out.New, out.Round)
-		if j.CanInform() { // the client shows the user all of a reason
-			reply.Context = gate.Advice(keeper.Project, out.New)
-		} else {
-			reply.Reason += "\n\n" + gate.Advice(keeper.Project, out.New)
+		reason, whole := gate.Reason(keeper.Project, out.New, out.Round)
+		reply.Reason = reason
+		if !whole {
+			j.keep(gateOutput, "snaphook gate: this is the output of the checks that failed.\n"+gate.Details(keeper.Project, out.New))
 		}
 	case len(out.Failing) > 0:
 		j.Log(journal.Entry{Verdict: journal.Unfinished, Details: out.Failing, Message: "the agent stopped while checks still fail"})
@@ -177,7 +185,7 @@ func (j *Job) sortOut(results []gate.Result) (reply agent.Reply, failed []gate.R
 			problem := "the check `" + r.Name() + "` cannot start: " + r.Problem
 			j.Log(journal.Entry{Verdict: journal.Error, Message: problem})
 			if j.State().Once(problem) {
-				reply.Merge(j.tellOrKeep("snaphook: " + problem + " (run: snaphook doctor)"))
+				reply.Merge(j.tellOrKeep("snaphook: " + problem))
 			}
 		default:
 			passed = append(passed, r.Name())

@@ -12,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/internal/state/permit"
 	"github.com/snaphook/snaphook/internal/state/session"
+	"github.com/snaphook/snaphook/internal/work/gate"
 )
 
 var logHook = Hook{
@@ -49,7 +50,7 @@ func (j *Job) Finish(ctx context.Context) {
 	}
 	// Ids are random, so this is one event in 256, also in a session that never ends.
 	if j.claimed.First && (j.Kind == agent.SessionEnd || strings.HasSuffix(j.claimed.ID, "00")) {
-		err = errors.Join(err, journal.Tidy(ctx), session.Prune(), permit.Prune())
+		err = errors.Join(err, journal.Tidy(ctx), session.Prune(), permit.Prune(), gate.Prune())
 	}
 	if err != nil && !j.stateless {
 		j.Tell(logName, "cannot keep its log ("+err.Error()+"). The guard is on. Run `snaphook doctor`.")

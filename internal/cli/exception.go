@@ -19,32 +19,24 @@ import (
 
 // exception returns the configuration that exempts what a rule found, if any can.
 func exception(f guard.Finding) string {
-	key, value := "command", commandPattern(f.Command)
-	if f.Path != "" && len(f.Lost) <= 1 {
-		key, value = "path", pathGlob(f.Path)
+	var key, value string
+	switch {
+	case f.ByPath && len(f.Lost) <= 1:
+		key = "path"
+		value = pathGlob(f.Path)
+	case f.ByCommand:
+		key = "command"
+		value = commandPattern(f.Command)
 	}
-	if value == "" || sweeping(f, value) || !slices.Contains(config.Exemptible(), f.Rule) {
+	if value == "" || !slices.Contains(config.Exemptible(), f.Rule) {
 		return ""
 	}
 	quoted, _ := jsontext.AppendQuote(nil, value) // a JSON string is a TOML string
 	return fmt.Sprintf("[[exception]]\nrule = %q\n%s = %s", f.Rule, key, quoted)
 }
 
-// sweeping reports whether an exception would let far more through than the one
-// call: any download piped to sh, any unknown target, any approval by the agent.
-func sweeping(f guard.Finding, pattern string) bool {
-	switch f.Rule {
-	case "delete.vital", "delete.unknown", "snaphook.approve", "snaphook.state":
-		return true
-	case "run.download", "run.decoded":
-		_, script, _ := strings.Cut(pattern, " ")
-		return !strings.ContainsAny(script, "/.")
-	}
-	return f.Path == "/" || f.Path == "~" || f.Path == "."
-}
-
-// commandPattern returns the words that match a finding's command, or "" if too
-// little of it is known. A pattern has no quotes, so ? stands for a space.
+// commandPattern returns the words that match a command in the shell's syntax.
+// A pattern has no quotes, so ? stands for a space.
 func commandPattern(command string) string {
 	var words []string
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
@@ -52,7 +44,7 @@ func commandPattern(command string) string {
 			return ""
 		}
 		text, err := expand.Literal(nil, word)
-		if err != nil || strings.Contains(text, "…") {
+		if err != nil {
 			return ""
 		}
 		masked := len(secret.Markers(text)) > 0

@@ -15,10 +15,10 @@ import (
 )
 
 type logOptions struct {
-	filter                  journal.Filter
-	verdicts                []string
-	limit                   int
-	follow, summary, asJSON bool
+	filter                       journal.Filter
+	verdicts                     []string
+	limit                        int
+	all, follow, summary, asJSON bool
 }
 
 func logCommand() *cobra.Command {
@@ -26,13 +26,14 @@ func logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [ID]",
 		Short: "Show what agents ran, and what was stopped and why",
-		Long: `Log lists the latest commands and decisions. Given an ID, or its start, it shows
-that event in full, with the exception that would let it through for good.
+		Long: `Log lists this project's latest commands and decisions, a line each. Given an ID,
+or its start, it shows that event in full, with the exception that would let it
+through for good.
 
 A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
 "2027-01-31 14:00".`,
 		Example: `  snaphook log --verdict deny,ask --since 1d
-  snaphook log --project . --follow
+  snaphook log --all --follow
   snaphook log --summary`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,7 +53,8 @@ A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.verdicts, "verdict", nil, "only these `VERDICTS`, such as deny,ask")
 	flags.StringVar(&o.filter.Session, "session", "", "only the session with this `ID`, or \"last\"")
-	flags.StringVar(&o.filter.Project, "project", "", "only the project that holds `PATH`")
+	flags.StringVar(&o.filter.Project, "project", "", "the project that holds `PATH`, not this one")
+	flags.BoolVar(&o.all, "all", false, "every project, not just this one")
 	flags.StringVar(&o.filter.Hook, "hook", "", "only the hook called `NAME`")
 	flags.Var((*timeFlag)(&o.filter.Since), "since", "only from `TIME` on")
 	flags.Var((*timeFlag)(&o.filter.Until), "until", "only before `TIME`")
@@ -61,6 +63,7 @@ A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
 	flags.BoolVar(&o.summary, "summary", false, "sum up the last session, or those selected")
 	jsonFlag(cmd, &o.asJSON)
 	cmd.MarkFlagsMutuallyExclusive("follow", "summary")
+	cmd.MarkFlagsMutuallyExclusive("all", "project")
 	return cmd
 }
 
@@ -69,15 +72,19 @@ func (o *logOptions) resolve() error {
 	o.filter.Redactor = redactors{}.in
 	for _, name := range o.verdicts {
 		if !slices.Contains(journal.Verdicts, journal.Verdict(name)) {
-			return fmt.Errorf("%q is no verdict; use one of %s", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(journal.Verdicts), "[]"), " ", ", "))
+			choices := strings.ReplaceAll(strings.Trim(fmt.Sprint(journal.Verdicts), "[]"), " ", ", ")
+			return fmt.Errorf("%q is no verdict; use one of %s", name, choices)
 		}
 		o.filter.Verdicts = append(o.filter.Verdicts, journal.Verdict(name))
 	}
-	if name := o.filter.Hook; name != "" && !slices.ContainsFunc(builtin.Hooks, func(h *builtin.Hook) bool { return h.Name == name }) {
-		return fmt.Errorf("%q is no built-in hook; name one such as guard, gate or audit", name)
+	isHook := slices.ContainsFunc(builtin.Hooks, func(h *builtin.Hook) bool { return h.Name == o.filter.Hook })
+	if o.filter.Hook != "" && !isHook {
+		return fmt.Errorf("%q is no built-in hook; name one such as guard, gate or audit", o.filter.Hook)
 	}
-	if o.filter.Project != "" {
-		o.filter.Project = projectOf(o.filter.Project)
+	namesSession := o.filter.Session != "" && o.filter.Session != "last"
+	o.all = o.all || namesSession && o.filter.Project == ""
+	if !o.all {
+		o.filter.Project = projectOf(cmp.Or(o.filter.Project, "."))
 	}
 	if o.filter.Session == "last" || o.summary && o.filter.Session == "" && o.filter.Since.IsZero() {
 		last, err := latest(journal.Filter{Project: o.filter.Project, Until: o.filter.Until}, 1)
@@ -96,7 +103,8 @@ func latest(filter journal.Filter, limit int) ([]journal.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if entries = append(entries, e); len(entries) == limit {
+		entries = append(entries, e)
+		if len(entries) == limit {
 			break
 		}
 	}
@@ -112,7 +120,7 @@ func (o *logOptions) list(cmd *cobra.Command, p *term.Printer) error {
 	if !o.follow && o.asJSON {
 		return p.JSON(entries)
 	}
-	show := func(e journal.Entry) { printEntry(p, e) }
+	show := func(e journal.Entry) { printEntry(p, e, o.all) }
 	if o.asJSON {
 		show = func(e journal.Entry) { _ = p.JSONLine(e) }
 	}
@@ -132,22 +140,22 @@ func (o *logOptions) list(cmd *cobra.Command, p *term.Printer) error {
 	case cmd.Flags().NFlag() > 0:
 		stderr(cmd).Println("Nothing in the log matches.")
 	default:
-		stderr(cmd).Println("The log is empty. If an agent has run commands, see `snaphook doctor`.")
+		stderr(cmd).Wrap("", "The log is empty for this project; --all shows every one. "+
+			"If an agent has run commands here, see `snaphook doctor`.")
 	}
 	return nil
 }
 
-// printEntry prints one line. Its columns are fixed, so that more can follow.
-func printEntry(p *term.Printer, e journal.Entry) {
-	room := 19 - max(7, len(e.Verdict)) // a long verdict takes from the project's name
-	project := term.Clip(term.Escape(filepath.Base(e.Project)), room)
-	lead := fmt.Sprintf("%s  %s  %s  %s%*s  ", p.Paint(term.Dim, term.When(e.Time)), term.Escape(e.ID),
-		paintVerdict(p, fmt.Sprintf("%-7s", e.Verdict)), project, max(0, room-term.Width(project)), "")
-	text := term.Escape(gist(e))
-	if p.Terminal {
-		text = term.Clip(text, max(20, p.Width-term.Width(lead)))
+// printEntry prints one line that fits. Its columns are fixed, so that more can follow.
+func printEntry(p *term.Printer, e journal.Entry, withProject bool) {
+	const projectWidth = 12
+	verdict := paintVerdict(p, fmt.Sprintf("%-7s", e.Verdict))
+	lead := p.Paint(term.Dim, term.When(e.Time)) + "  " + term.Escape(e.ID) + "  " + verdict + "  "
+	if withProject {
+		project := term.Clip(term.Escape(filepath.Base(e.Project)), projectWidth)
+		lead += project + strings.Repeat(" ", projectWidth-term.Width(project)+2)
 	}
-	p.Println(lead + text)
+	p.Println(lead + term.Clip(term.Escape(gist(e)), max(20, p.Width-term.Width(lead))))
 }
 
 // gist says in a line what an entry is about.

@@ -49,7 +49,8 @@ func showEvent(p *term.Printer, id string, asJSON bool) error {
 	var lasting []string
 	for _, e := range entries {
 		p.Println()
-		if printFindings(p, e.Findings); len(e.Findings) == 0 || e.Verdict == journal.Allowed {
+		printFindings(p, e.Findings)
+		if len(e.Findings) == 0 || e.Verdict == journal.Allowed {
 			p.Wrap(paintVerdict(p, string(e.Verdict))+"  ", term.Escape(outcome(e)))
 		}
 		for _, line := range e.Details {
@@ -62,7 +63,7 @@ func showEvent(p *term.Printer, id string, asJSON bool) error {
 		}
 	}
 	if stop, err := permit.Find(first.ID); err == nil && stop.Managed == "" {
-		p.Println("\nTo let it through once: snaphook allow", first.ID)
+		p.Println("\nTo let it through once, run in a terminal of your own: snaphook allow", first.ID)
 	}
 	if len(lasting) > 0 {
 		how := "add this to " + filepath.Join(first.Project, config.FileName) + " and run `snaphook trust`"

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/state/journal"
 )
@@ -32,7 +34,7 @@ func summarise(p *term.Printer, filter journal.Filter, asJSON bool) error {
 			return err
 		}
 		s.add(e, !slices.Contains(gated, e.Session))
-		if e.Hook == "gate" {
+		if e.Hook == builtin.GateName && e.Tool == "" {
 			gated = appendNew(gated, e.Session)
 		}
 	}
@@ -48,10 +50,12 @@ func summarise(p *term.Printer, filter journal.Filter, asJSON bool) error {
 
 // add counts an entry that is older than all those before it.
 func (s *runSummary) add(e journal.Entry, lastGate bool) {
-	if s.Start = e.Time; s.End.IsZero() {
+	s.Start = e.Time
+	if s.End.IsZero() {
 		s.End = e.Time
 	}
-	s.Sessions, s.Projects = appendNew(s.Sessions, e.Session), appendNew(s.Projects, e.Project)
+	s.Sessions = appendNew(s.Sessions, e.Session)
+	s.Projects = appendNew(s.Projects, e.Project)
 	switch e.Verdict {
 	case journal.Note, journal.Error:
 		s.Notes = append(s.Notes, e)
@@ -61,10 +65,13 @@ func (s *runSummary) add(e journal.Entry, lastGate bool) {
 	case journal.Allowed:
 		s.Allowed = append(s.Allowed, e)
 	case journal.Pass:
-		if e.Hook == "gate" {
+		if e.Hook == builtin.GateName {
 			s.GatePasses++
 		}
 	case journal.Fail:
+		if e.Tool != "" {
+			return // after an edit, which sends nobody back
+		}
 		s.SentBack++
 	}
 	if e.Verdict == journal.Unfinished || e.Verdict == journal.Fail && lastGate {
@@ -91,8 +98,14 @@ func (s *runSummary) print(p *term.Printer) {
 	if len(s.Sessions) == 1 {
 		who = "Session " + term.Escape(s.Sessions[0])
 	}
-	p.Wrap("", p.Paint(term.Bold, who)+" in "+term.Escape(strings.Join(s.Projects, ", "))+", "+term.When(s.Start)+" to "+term.When(s.End))
-	p.Printf("%s, %s, %s.\n", term.Count(s.Commands, "command"), term.Count(len(s.Stops), "stop"), term.Count(len(s.Unfinished), "unfinished gate"))
+	var projects []string
+	for _, project := range s.Projects {
+		projects = append(projects, term.Clip(term.Escape(filepath.Base(project)), 40))
+	}
+	period := term.When(s.Start) + " to " + term.When(s.End)
+	p.Wrap("", p.Paint(term.Bold, who)+" in "+strings.Join(projects, ", ")+", "+period)
+	p.Printf("%s, %s, %s.\n",
+		term.Count(s.Commands, "command"), term.Count(len(s.Stops), "stop"), term.Count(len(s.Unfinished), "unfinished gate"))
 	if s.GatePasses+s.SentBack > 0 {
 		p.Printf("The gate sent the agent back %s and passed %s.\n", term.Count(s.SentBack, "time"), term.Count(s.GatePasses, "time"))
 	}
@@ -104,12 +117,13 @@ func (s *runSummary) print(p *term.Printer) {
 			p.Println("\n" + p.Paint(term.Bold, section.title))
 		}
 		for _, e := range section.entries {
-			printEntry(p, e)
+			printEntry(p, e, len(s.Projects) > 1)
 			if len(e.Findings) > 0 {
-				p.Wrap("  ", p.Paint(term.Dim, term.Escape(e.Findings[0].Rule))+": "+term.Escape(e.Findings[0].Problem))
+				f := e.Findings[0]
+				p.Println(term.Clip("  "+p.Paint(term.Dim, term.Escape(f.Rule))+": "+term.Escape(f.Problem), p.Width))
 			}
 			for _, line := range e.Details[:min(len(e.Details), 5)] {
-				p.Wrap("  ", term.Escape(line))
+				p.Println(term.Clip("  "+term.Escape(line), p.Width))
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func (c *check) report(rule *Rule, o offence) {
 		return
 	}
 	short := c.machine.Short(o.path)
-	c.findings.Add(Finding{
+	f := Finding{
 		Rule:    rule.ID,
 		Verdict: verdict,
 		Command: cmp.Or(o.command, c.command()),
@@ -57,7 +57,9 @@ func (c *check) report(rule *Rule, o offence) {
 		Lost:    o.lost,
 		Advice:  rule.Advice,
 		OnDisk:  rule.onDisk,
-	})
+	}
+	c.markExemptible(&f, o.path)
+	c.findings.Add(f)
 }
 
 // effort returns how much work goes into a listing for which some is wanted.

@@ -187,6 +187,7 @@ func reportTeamRule(c *check, r *TeamRule, name string) {
 		f.Path = world.Readable(c.world.Short(name))
 		f.Problem = "would change " + f.Path + " against the rule at " + r.Place.Origin()
 	}
+	c.markExemptible(&f, name)
 	if r.Verdict == Note {
 		f.Problem = "gets the note at " + r.Place.Origin()
 		if !slices.ContainsFunc(c.result.Notes, func(g Finding) bool { return g.SetAt == f.SetAt && g.Advice == f.Advice }) {

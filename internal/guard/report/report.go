@@ -20,6 +20,10 @@ type Finding struct {
 	Advice  string   `json:"advice"`            // a safe way to the same end
 	OnDisk  bool     `json:"on_disk,omitempty"` // it depends on the files as they are now
 	SetAt   Place    `json:"-"`                 // the configuration that it comes from, if it is no built-in rule's
+
+	// Whether an exception for Command, or for Path, would cover this and little else.
+	ByCommand bool `json:"by_command,omitzero"`
+	ByPath    bool `json:"by_path,omitzero"`
 }
 
 func (f Finding) sameRule(g Finding) bool {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // lineStart begins every line, and cannot occur in a string, where quotes are escaped.
@@ -27,7 +28,7 @@ const lineStart = `{"v":`
 type Filter struct {
 	ID       string // or its start
 	Session  string // or its start
-	Project  string
+	Project  string // with any project inside it, as a worktree may be
 	Hook     string
 	Verdicts []Verdict
 	Since    time.Time
@@ -68,7 +69,7 @@ func (f *Filter) clues() [][][]byte {
 
 func (f *Filter) selects(e *Entry) bool {
 	return strings.HasPrefix(e.ID, f.ID) && strings.HasPrefix(e.Session, f.Session) &&
-		(f.Project == "" || e.Project == f.Project) && (f.Hook == "" || e.Hook == f.Hook) &&
+		(f.Project == "" || fspath.Holds(f.Project, e.Project)) && (f.Hook == "" || e.Hook == f.Hook) &&
 		(len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, e.Verdict)) &&
 		!e.Time.Before(f.Since) && (f.Until.IsZero() || e.Time.Before(f.Until))
 }

@@ -56,14 +56,16 @@ func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 		return won, err
 	}
 
-	slot, oldest := 0, now
+	slot := 0
+	oldest := now
 	for i := range maxClaims {
 		r := readRecord(table[i*recordSize:])
 		if r.time > now+int64(claimLife) {
 			r.time = 0 // damage, or a clock set back
 		}
 		if r.event == mine.event {
-			if now-r.time < int64(claimLife) && (d.Unique || !r.reached(me) || running(r.pid)) {
+			recent := now-r.time < int64(claimLife)
+			if recent && (d.Unique || !r.reached(me) || running(r.pid)) {
 				if !r.reached(me) {
 					r.copies = r.copies<<16 | uint64(me)
 					_, err = f.WriteAt(r.bytes(), int64(i*recordSize))
@@ -74,7 +76,8 @@ func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 			break
 		}
 		if r.time < oldest {
-			slot, oldest = i, r.time
+			slot = i
+			oldest = r.time
 		}
 	}
 	_, err = f.WriteAt(mine.bytes(), int64(slot*recordSize))

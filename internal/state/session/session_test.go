@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestNamesStayInside(t *testing.T) {
@@ -74,5 +75,34 @@ func TestClaimsAreBoundedAndOutliveDamage(t *testing.T) {
 	}
 	if data, _ := s.Read("claims"); won.Load() != 2*maxClaims || len(data) > maxClaims*recordSize {
 		t.Errorf("%d claims won, %d bytes kept", won.Load(), len(data))
+	}
+}
+
+// Some agents run the copies side by side, and deliver a look-alike while the first is still at work.
+func TestClaimHoldsWhileItsWinnerRuns(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	s := Session("s")
+	stop := Delivery{Event: "stop", Copy: "user"}
+	for _, tt := range []struct {
+		name  string
+		pid   int
+		age   time.Duration
+		first bool
+	}{
+		{"its winner runs", os.Getppid(), 0, false},
+		{"its winner has ended", 0, 0, true},
+		{"it is too old for that to be its winner", os.Getppid(), 2 * claimLife, true},
+		{"it lies far in the future", os.Getppid(), -2 * claimLife, true},
+	} {
+		earlier := record{
+			event: hash(stop.Event), copies: uint64(uint16(hash(stop.Copy)) | 1),
+			time: time.Now().Add(-tt.age).UnixNano(), pid: uint32(tt.pid),
+		}
+		if err := s.Write("claims", earlier.bytes()); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := s.Claim(t.Context(), stop); err != nil || got.First != tt.first {
+			t.Errorf("%s: %+v, %v", tt.name, got, err)
+		}
 	}
 }

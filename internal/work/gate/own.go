@@ -51,7 +51,7 @@ func (k *Keeper) Ran(ctx context.Context, cmd Command) error {
 // noteOutput deals with a check that failed, or whose status a pipe has hidden.
 func (k *Keeper) noteOutput(ctx context.Context, dir string, g config.Gate, cmd Command) error {
 	seen := symptomsOf(screenLines(k.Redactor.Mask(cmd.Output())))
-	if !cmd.Failed && seen.first == "" {
+	if !cmd.Failed && len(seen.lines) == 0 {
 		return nil
 	}
 	changes, err := k.Turn.Changes(ctx, k.mayBeDue)

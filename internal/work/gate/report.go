@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -10,20 +11,85 @@ import (
 const (
 	maxDetails = 8_000 // bytes, beyond which checks are only named
 
+	// A reason is on the user's screen in full.
+	reasonLines = 6 // of output, for all checks together
+	reasonWidth = 150
+
 	preamble = "snaphook gate: round "
-	closing  = "If your changes did not cause this, or the user asked for it, change nothing: say so and stop. " +
+	closing  = "If this is not from your changes, or the user asked for it, say so and stop. " +
 		"Otherwise fix the cause, not the test."
 )
 
 // IsReason reports whether a prompt is the gate's own reason, which some agents
 // send back as if the user had typed it.
 func IsReason(prompt string) bool {
-	return strings.Contains(prompt[:min(len(prompt), 200)], preamble)
+	return strings.Contains(prompt[:min(len(prompt), 200)], preamble) && strings.Contains(prompt, closing)
 }
 
-// Summary says in a line for each check why the model may not stop yet.
-func Summary(failed []Result, round int) string {
-	return fmt.Sprintf("%s%d of %d. %s", preamble, round, MaxRounds, Headlines(failed))
+// Reason tells the model in a few lines why it may not stop yet, and reports
+// whether those hold all of the output. If not, they promise the [Details].
+func Reason(project string, failed []Result, round int) (reason string, whole bool) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s%d of %d. ", preamble, round, MaxRounds)
+	whole = true
+	for _, r := range failed {
+		if r.Run == "" {
+			b.WriteString(r.Problem + ".\n")
+			continue
+		}
+		fmt.Fprintf(&b, "`%s` fails%s (%s). %s\n", r.Name(), r.under(project), r.Problem, r.Before.sentence())
+		lines, all := r.excerpt(max(1, reasonLines/len(failed)))
+		for _, line := range lines {
+			b.WriteString("  " + line + "\n")
+		}
+		whole = whole && all
+	}
+	if !whole {
+		b.WriteString("More output comes with your next tool call. ")
+	}
+	return b.String() + closing, whole
+}
+
+// excerpt returns all of a short output, and of another the first lines that
+// name a fault, or else the last.
+func (r Result) excerpt(most int) (lines []string, whole bool) {
+	for line := range strings.SplitSeq(r.Output, "\n") {
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+		}
+	}
+	whole = len(lines) <= most
+	switch {
+	case whole:
+	case len(r.symptoms.lines) > 0:
+		lines = slices.Clone(r.symptoms.lines[:min(most, len(r.symptoms.lines))])
+	default:
+		lines = lines[len(lines)-most:]
+	}
+	for i, line := range lines {
+		whole = whole && len(line) <= reasonWidth
+		lines[i] = plain.Flat(strings.TrimSpace(line), reasonWidth)
+	}
+	return lines, whole
+}
+
+func (r Result) under(project string) string {
+	if r.Root == project {
+		return ""
+	}
+	return " under " + r.Root
+}
+
+func (r Record) sentence() string {
+	switch r {
+	case NeverRan:
+		return "snaphook cannot tell whether it did before your changes."
+	case Passed:
+		return "It passed when last run."
+	case FailedOtherwise:
+		return "It failed before, but some of this is new."
+	}
+	return ""
 }
 
 // Names returns the name of each check.
@@ -35,58 +101,33 @@ func Names(results []Result) []string {
 	return names
 }
 
-// Headlines says in a line for each check what fails, and if it can tell, where.
-func Headlines(failed []Result) string {
-	var lines []string
+// Headline says in one line which checks fail, and if it can tell, where.
+func Headline(failed []Result) string {
+	var clauses []string
 	for _, r := range failed {
-		lines = append(lines, r.headline())
+		switch {
+		case r.Run == "":
+			clauses = append(clauses, r.Problem)
+		case len(r.symptoms.lines) == 0:
+			clauses = append(clauses, "`"+r.Name()+"` fails: "+r.Problem)
+		default:
+			clauses = append(clauses, "`"+r.Name()+"` fails: "+plain.Flat(r.symptoms.lines[0], 100))
+		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(clauses, "; ")
 }
 
-func (r Result) headline() string {
-	switch {
-	case r.Run == "":
-		return r.Problem
-	case r.symptoms.first == "":
-		return "`" + r.Name() + "` fails: " + r.Problem
-	}
-	return "`" + r.Name() + "` fails: " + plain.Flat(r.symptoms.first, 100)
-}
-
-// Advice tells a model that is sent back all that is known, and what to do.
-func Advice(project string, failed []Result) string {
-	return Details(project, failed) + "\n" + closing
-}
-
-// Details returns what each check printed.
+// Details returns what each command printed.
 func Details(project string, failed []Result) string {
 	var b strings.Builder
 	for _, r := range failed {
 		if r.Run == "" {
-			fmt.Fprintf(&b, "The project's checklist: %s.\n", r.Problem)
-		} else {
-			fmt.Fprintf(&b, "$ %s: %s\n", r.Name(), r.Problem)
+			continue
 		}
-		if r.Root != project {
-			fmt.Fprintf(&b, "(under %s)\n", r.Root)
-		}
+		fmt.Fprintf(&b, "$ %s%s: %s\n", r.Name(), r.under(project), r.Problem)
 		if r.Output != "" && b.Len() < maxDetails {
 			b.WriteString(r.Output + "\n")
 		}
-		b.WriteString(r.Before.sentence())
 	}
 	return b.String()
-}
-
-func (r Record) sentence() string {
-	switch r {
-	case NeverRan:
-		return "snaphook has not seen this check run before, so it cannot tell whether the failure is older than your changes.\n"
-	case Passed:
-		return "It passed when snaphook last saw it run. Others may have changed files since.\n"
-	case FailedOtherwise:
-		return "It also failed when snaphook last saw it run, but some of this is new.\n"
-	}
-	return ""
 }

@@ -15,7 +15,7 @@ const maxSymptoms = 5_000
 // name a fault, without what changes from run to run.
 type symptoms struct {
 	hashes []uint64 // sorted, with repeats
-	first  string   // the first such line, as it was printed
+	lines  []string // the first few, as they were printed
 }
 
 // symptomsOf takes every line for one, if none names a fault.
@@ -28,8 +28,8 @@ func symptomsOf(lines []string) symptoms {
 		case len(words) == 0 || isTally(words):
 		case namesFault(line, words):
 			s.hashes = append(s.hashes, hashWords(words))
-			if s.first == "" && len(words) > 1 {
-				s.first = strings.Trim(line, "-=_ \t")
+			if len(s.lines) < reasonLines && len(words) > 1 {
+				s.lines = append(s.lines, strings.Trim(line, "-=_ \t"))
 			}
 		default:
 			others = append(others, hashWords(words))
