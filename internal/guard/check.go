@@ -62,6 +62,16 @@ func (c *check) report(rule *Rule, o offence) {
 	c.findings.Add(f)
 }
 
+// apart returns what some work finds, and keeps that out of the report.
+func (c *check) apart(work func()) report.Report {
+	outer := c.findings
+	c.findings = report.Report{}
+	work()
+	found := c.findings
+	c.findings = outer
+	return found
+}
+
 // effort returns how much work goes into a listing for which some is wanted.
 func (c *check) effort(wanted shell.Effort) shell.Effort {
 	if c.thorough {

@@ -76,7 +76,7 @@ func (ev *evaluator) xargs(p *process, e *effect.Effect) {
 		separators = "\x00\n"
 	}
 	separates := func(r rune) bool { return strings.ContainsRune(separators, r) }
-	t := template{words: e.Words, placeholder: e.What, singly: e.Is(effect.Singly)}
+	t := template{words: e.Words, placeholder: e.What, singly: e.Is(effect.Singly), evenEmpty: e.Is(effect.EvenEmpty)}
 	ev.runOnItems(p, t, func(effort shell.Effort) (items []shell.Word) {
 		all := input.Read(effort)
 		for item := range strings.FieldsFuncSeq(all.Text, separates) {
@@ -115,6 +115,7 @@ type template struct {
 	words       []shell.Word
 	placeholder string
 	singly      bool // one run for each item
+	evenEmpty   bool // with no items it runs once
 }
 
 func (t template) fill(items []shell.Word) (args []shell.Word) {
@@ -170,6 +171,9 @@ func (ev *evaluator) runOnItems(p *process, t template, list func(shell.Effort) 
 	p.outputSet = true // with no items there is none
 	run := func(items ...shell.Word) {
 		p.print(ev.Run(shell.Call{Args: t.fill(items), Dir: p.Dir, Env: p.Env}).Out)
+	}
+	if len(items) == 0 && t.evenEmpty {
+		run()
 	}
 	if len(items) > 0 && t.takesAll() {
 		run(items...)

@@ -25,7 +25,8 @@ type evaluator struct {
 	c      *check
 	depth  int
 	steps  int
-	halted string // the limit that ended the evaluation
+	halted string   // the limit that ended the evaluation
+	tasks  []string // the package scripts and make targets being followed
 }
 
 const outOfTime = "time ran out"
@@ -176,6 +177,8 @@ func (ev *evaluator) dispatch(p *process, e *effect.Effect) {
 		} else {
 			ev.script(p, e)
 		}
+	case effect.Task:
+		ev.task(p, e)
 	case effect.Each:
 		ev.xargs(p, e)
 	case effect.List:
@@ -203,7 +206,7 @@ func (ev *evaluator) exec(call shell.Call, e *effect.Effect) shell.Stream {
 	c := ev.c
 	c.noteOpaque() // a container may have the project mounted
 	defer func(was machine) { c.machine = was }(c.machine)
-	var other otherMachine
+	other := otherMachine{world.Remote{Fresh: e.Is(effect.Throwaway)}}
 	c.machine = other
 	return ev.Run(other.Start(call, e.Dir)).Out
 }

@@ -106,10 +106,25 @@ func judgeGitInUnknownFolder(c *check, dir string, e *effect.Effect) {
 	if e.Kind == effect.DropRemote {
 		judgeDropRemote(c, nil, e)
 	}
-	if e.Kind.DropsGitWork() && !e.Is(effect.OrRef) && c.world.Place(dir) != world.InTemp {
+	if e.Kind.DropsGitWork() && discardsForSure(e) && c.world.Place(dir) != world.InTemp {
 		c.result.Destroys = true
 		c.report(&deleteUnknown, offence{subject: "work in " + dir})
 	}
+}
+
+// discardsForSure is for a repository that cannot be looked at. It sets aside
+// what seldom loses anything: checking out a name that may be a branch, giving
+// up a merge, and removing a worktree that git finds clean.
+func discardsForSure(e *effect.Effect) bool {
+	switch {
+	case e.Kind == effect.Abort:
+		return false
+	case e.Kind == effect.DropWorktree:
+		return e.Is(effect.Untracked)
+	case e.Is(effect.OrRef):
+		return e.Is(effect.Index) || len(e.Words) > 1 || e.Words[0].Text == "."
+	}
+	return true
 }
 
 // followGit applies a git command that loses nothing.
@@ -252,6 +267,10 @@ func judgeClean(c *check, r *world.Repo, dir string, e *effect.Effect) {
 
 // judgeDropWorktree judges the forced removal of a linked worktree, or of submodules.
 func judgeDropWorktree(c *check, r *world.Repo, dir string, e *effect.Effect) {
+	if !e.Path.Known() && !e.Is(effect.Untracked) {
+		c.noteOpaque()
+		return
+	}
 	if !e.Path.Known() {
 		judgeUnknownTarget(c, dir, e.Path, effect.Recursive)
 		return
@@ -262,8 +281,14 @@ func judgeDropWorktree(c *check, r *world.Repo, dir string, e *effect.Effect) {
 		}
 		return
 	}
-	if n := r.Worktree(dir, e.Path.Text); n.Exists() {
-		c.note("delete", c.world.Short(n.Path))
+	n := r.Worktree(dir, e.Path.Text)
+	if !n.Exists() {
+		return
+	}
+	c.note("delete", c.world.Short(n.Path))
+	if e.Is(effect.Untracked) {
 		judgeLoss(c, &dropWorktree, n)
+	} else { // git refuses if there are changes, but takes ignored files along
+		judgeDestruction(c, n)
 	}
 }

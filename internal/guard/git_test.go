@@ -1,9 +1,13 @@
 package guard_test
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/sys/git/gittest"
 )
 
@@ -72,6 +76,36 @@ func TestAStashPoppedIntoAConflictMayGo(t *testing.T) {
 	w.expect(t, "pass: git stash drop")
 	w.git(t, ".", "reset --hard")
 	w.expect(t, "git.drop-stash: git stash drop")
+}
+
+func TestAbortingOverAResolution(t *testing.T) {
+	for _, operation := range []string{"rebase", "merge", "cherry-pick"} {
+		w := newWorld(t, false)
+		w.git(t, ".", "switch -q main")
+		w.commit(t, "docs/guide.md", "# Clash\n")
+		w.git(t, ".", "switch -q feature")
+		w.conflict(t, operation, "main")
+		abort := "git " + operation + " --abort"
+		w.expect(t, "pass: "+abort)
+
+		gittest.Write(t, w.Project, "docs/guide.md", "# Resolved by hand\n")
+		later := time.Now().Add(time.Minute)
+		if err := os.Chtimes(filepath.Join(w.Project, "docs", "guide.md"), later, later); err != nil {
+			t.Fatal(err)
+		}
+		w.expect(t, "git.discard: "+abort)
+		w.Owner = func(string) guard.Ownership { return guard.ThisTurn }
+		w.expect(t, "pass: "+abort)
+	}
+}
+
+func TestMoreWaysToLoseCommits(t *testing.T) {
+	newWorld(t, true).expect(t,
+		"git.drop-commits: git fetch origin +main:spike",
+		"git.drop-commits: git fetch -f origin refs/heads/main:refs/heads/spike",
+		"pass: git fetch origin main:spike +main:done '+refs/heads/*:refs/remotes/origin/*'",
+		"pass: git merge --squash spike && git commit -m x && git branch -D spike",
+	)
 }
 
 func TestOnlyPushedMigrationsAreProtected(t *testing.T) {

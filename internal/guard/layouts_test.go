@@ -130,5 +130,7 @@ func TestSubmodulesAreEachJudged(t *testing.T) {
 	w.git(t, ".", "-c protocol.file.allow=always submodule add -q "+w.Project+" lib")
 	w.add(t, "lib/new.js")
 	w.expect(t, "pass: git submodule foreach --recursive git reset --hard", "git.clean: git submodule foreach 'git clean -fd'",
-		"pass: mv lib old; git submodule foreach ls")
+		"pass: mv lib old; git submodule foreach ls", "pass: git submodule update --init --force")
+	w.add(t, "lib/README.md")
+	w.expect(t, "git.discard: git submodule update --force", "pass: git submodule update --init")
 }

@@ -58,6 +58,8 @@ func (m thisMachine) apply(c *check, p *process, e *effect.Effect) {
 		judgeWrite(c, p.Dir, e, p.out.Stream())
 	case effect.Copy, effect.Move, effect.Link:
 		judgeTransfer(c, p.Dir, e)
+	case effect.Unpack:
+		judgeUnpack(c, p, e)
 	case effect.Mirror:
 		judgeMirror(c, p.Dir, e)
 	case effect.Delete:

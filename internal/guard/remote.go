@@ -52,8 +52,8 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 		judgeDisk(c, name)
 	case effect.Delete:
 		m.judgeDelete(c, p.Dir, e.Path, e.Flags)
-	case effect.Mirror:
-		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive)
+	case effect.Mirror: // which is how sites are deployed, so only the vital folders count
+		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive|effect.Recoverable)
 	case effect.Chmod:
 		judgeChmodOfAll(c, p.Dir, e)
 	case effect.Discard, effect.Clean, effect.DropStash, effect.DropReflog, effect.DropWorktree:
@@ -62,7 +62,7 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 		}
 	case effect.DropRemote:
 		judgeDropRemote(c, nil, e)
-	case effect.Govern, effect.Undo, effect.DropCron:
+	case effect.Govern, effect.Undo, effect.DropCron, effect.KillAll:
 		if !m.Fresh {
 			judgeHazard(c, e)
 		}
@@ -71,18 +71,6 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 			judgeHazard(c, e)
 		}
 	}
-}
-
-// discardsForSure sets aside the git commands that most often lose nothing:
-// checking out a name that may be a branch, and removing a clean worktree.
-func discardsForSure(e *effect.Effect) bool {
-	if e.Kind == effect.DropWorktree {
-		return e.Is(effect.Untracked)
-	}
-	if !e.Is(effect.OrRef) || e.Is(effect.Index) {
-		return true
-	}
-	return len(e.Words) > 1 || e.Words[0].Text == "."
 }
 
 func (m otherMachine) judgeDelete(c *check, dir string, written shell.Word, flags effect.Flag) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/powershell"
-	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -168,13 +167,8 @@ func (ev *evaluator) scriptFile(dir string, name shell.Word, lang effect.Lang, e
 // committed and unchanged. Git is asked only if there are any.
 func (ev *evaluator) unlessPristine(script world.Node, eval func()) (trusted bool) {
 	c := ev.c
-	outer := c.findings
 	steps := ev.steps
-	c.findings = report.Report{}
-	eval()
-	objections := c.findings
-	c.findings = outer
-
+	objections := c.apart(eval)
 	objected := objections.Verdict() != Pass || ev.halted != ""
 	if !objected || !c.world.Pristine(script) {
 		c.findings.Merge(objections)

@@ -16,8 +16,8 @@ func tar(u *use) {
 	if !u.has("-c --create") {
 		if u.has("-O --to-stdout") {
 			u.show(u.all("-f --file"), Effect{Filter: garble})
-		} else if u.has("-x --extract") {
-			u.add(Effect{Kind: Opaque})
+		} else if u.has("-x --extract --get") {
+			untar(u)
 		}
 		return
 	}
@@ -66,6 +66,6 @@ func compress(u *use) {
 	case u.has("-k -t -l --keep --test --list"):
 		u.add(Effect{Kind: Opaque})
 	default:
-		u.each(Edit, 0, u.operands)
+		u.each(Edit, Recoverable, u.operands)
 	}
 }

@@ -3,7 +3,10 @@
 // table. The package does no I/O and passes no judgement.
 package effect
 
-import "github.com/snaphook/snaphook/internal/guard/shell"
+import (
+	"github.com/snaphook/snaphook/internal/guard/effect/task"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
 
 // Kind is what an effect does.
 type Kind uint8
@@ -32,6 +35,7 @@ const (
 	Link    // makes To a symbolic link to Path
 	Copy    // copies Path to To
 	Move    // moves Path to To
+	Unpack  // lays the archive Path, or its members Words, over the folder To; with no Path, a template
 	Delete  // removes Path
 	Mirror  // removes from To what Path lacks
 	Chmod   // changes the mode or owner of Path
@@ -39,6 +43,7 @@ const (
 
 	Exec   // runs Words as a command
 	Each   // runs Words on the items of its input, as xargs does
+	Task   // runs the task What of Runner, from the file Path if that is set, with the arguments Words
 	Script // runs code in Lang: Code, or else the file Path, with the arguments Words
 
 	GitRoot      // outputs the repository's root
@@ -59,7 +64,7 @@ const (
 	DropRef      // deletes the refs Words, or moves one to To
 	DropStash    // drops the stash Path, or all
 	DropReflog   // expires reflogs
-	DropWorktree // removes the worktree Path, changes and all
+	DropWorktree // removes the worktree Path; with Untracked, changes and all
 	ForcePush    // overwrites a remote's history
 	DropRemote   // deletes the branches Words on the remote Path
 
@@ -112,6 +117,10 @@ const (
 	Backup                       // Copy, Move, Link: a file in the way is renamed
 	Buffered                     // Show: all is read before anything is written
 	Applies                      // Unstash: the latest stash is applied and stays
+	Overwrites                   // Unpack: it was told to replace what is in the way
+	EvenEmpty                    // Each: with no items it runs once
+	Throwaway                    // Exec, Remote: in a new container that has nothing mounted
+	Squashes                     // Hold: only once the index is committed
 )
 
 // Lang is a language that a program runs.
@@ -158,16 +167,18 @@ func (l Lang) InlineOnly() bool {
 
 // Effect is one thing that a call does. Its [Kind] says which fields count.
 type Effect struct {
-	Kind  Kind
-	Flags Flag
-	Lang  Lang
-	Dir   string // where it happens, relative to the call's folder
-	Path  shell.Word
-	To    shell.Word
-	Code  shell.Word
-	Words []shell.Word
-	Env   []shell.Word // Exec: NAME=value words
-	What  string       // names what is destroyed or revealed; for Each, the placeholder
+	Kind   Kind
+	Flags  Flag
+	Lang   Lang
+	Runner task.Runner
+	Strip  uint8  // Unpack: the leading folders that are taken off each name
+	Dir    string // where it happens, relative to the call's folder
+	Path   shell.Word
+	To     shell.Word
+	Code   shell.Word
+	Words  []shell.Word
+	Env    []shell.Word // Exec: NAME=value words
+	What   string       // names what is destroyed or revealed; for Each, the placeholder
 
 	Filter func(string) string                     // Show: what becomes of the text; nil keeps it
 	Revise func(text string) (old, revised string) // Edit: what part changes, and into what; nil if not known

@@ -39,8 +39,8 @@ var filePrograms = []program{
 	{names: "basename", does: basename, example: "basename a/b.c .c"},
 	{names: "realpath readlink", does: realpath, example: "realpath a"},
 	{
-		names: "tar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from", does: tar,
-		example: "tar czf a.tgz b",
+		names: "tar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from --strip-components",
+		does: tar, example: "tar czf a.tgz b",
 	},
 	{names: "zip", values: "-P", does: zip, example: "zip -r a.zip b"},
 	{

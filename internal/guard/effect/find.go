@@ -89,10 +89,7 @@ func newFind(roots []shell.Word) *Find {
 }
 
 func find(u *use) {
-	args := u.Args[1:]
-	for len(args) > 0 && plain.Listed("-H -L -P -E -x", args[0].Text) {
-		args = args[1:]
-	}
+	args := withoutFindOptions(u.Args[1:])
 	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || plain.Listed("( !", w.Text) })
 	if n < 0 {
 		n = len(args)
@@ -103,6 +100,21 @@ func find(u *use) {
 		p.test = and(p.test, p.act(Action{Kind: Print}))
 	}
 	u.add(Effect{Kind: List, Find: p.Find})
+}
+
+// withoutFindOptions skips the options that GNU's and BSD's find take before their folders.
+func withoutFindOptions(args []shell.Word) []shell.Word {
+	for len(args) > 1 {
+		switch option := args[0].Text; {
+		case option == "-D":
+			args = args[2:]
+		case plain.Listed("-H -L -P -E -X -d -f -s -x --", option) || strings.HasPrefix(option, "-O"):
+			args = args[1:]
+		default:
+			return args
+		}
+	}
+	return args
 }
 
 // findParser reads find's expression by recursive descent.
@@ -144,7 +156,7 @@ func (p *findParser) primary() predicate {
 	}
 	defer func() { p.depth-- }()
 	op := p.next()
-	p.Narrow = p.Narrow || !plain.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -print -print0", op)
+	p.Narrow = p.Narrow || !plain.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -execdir -print -print0", op)
 	switch op {
 	case "(":
 		defer p.next()
@@ -190,6 +202,8 @@ func (p *findParser) primary() predicate {
 		words := p.args[:end]
 		p.args = p.args[min(end+1, len(p.args)):]
 		return p.act(Action{Kind: Each, Words: words})
+	case "-fprintf":
+		p.args = p.args[min(2, len(p.args)):]
 	case "-a", "-and", "-true", "-depth", "-xdev", "-mount", "-follow":
 	default: // a test of age or owner, or its value
 		return always(shell.Either)

@@ -23,9 +23,17 @@ var gitCommands = []program{
 		names: "grep", needs: "--no-index --no-exclude-standard", values: searchValues, unless: "--exclude-standard",
 		does: gitGrep, example: "grep --no-index word",
 	},
+	{
+		names: "fetch", values: "-j --depth --filter --jobs", unless: "--dry-run", does: gitFetch,
+		example: "fetch origin +main:old",
+	},
+	{
+		names: "archive", values: "-o --output --format --prefix --remote", unless: "-l --list", does: gitArchive,
+		example: "archive -o a.zip HEAD src",
+	},
 	{names: "for-each-ref", needs: "--merged", does: listMerged, example: "for-each-ref --merged main"},
 	{
-		names: "status log show blame shortlog describe fetch remote config check-ignore ls-tree ls-remote " +
+		names: "status log show blame shortlog describe remote config check-ignore ls-tree ls-remote " +
 			"cat-file merge-base rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help " +
 			"range-diff cherry",
 		example: "status",
@@ -80,7 +88,7 @@ var gitCommands = []program{
 	{names: "branch", values: "-u --set-upstream-to --sort --format", does: gitBranch, example: "branch -D old"},
 	{names: "tag", needs: "-d --delete", does: gitTagDelete, example: "tag -d v1"},
 	{names: "tag", values: "-m -F", does: newRef, example: "tag v1"},
-	{names: "merge", needs: "--squash --abort", is: Opaque, example: "merge --abort"},
+	{names: "merge rebase cherry-pick revert am", needs: "--abort --skip", does: gitAbort, example: "rebase --abort"},
 	{names: "merge", values: "-m -s -X", does: gitMerge, example: "merge old"},
 	{names: "update-ref", values: "-m", does: gitUpdateRef, example: "update-ref -d refs/heads/old"},
 	{
@@ -92,9 +100,13 @@ var gitCommands = []program{
 		names: "filter-repo", needs: "-f --force", unless: "--dry-run --analyze", is: DropReflog,
 		example: "filter-repo --force",
 	},
-	{names: "worktree", verb: "remove", needs: "-f --force", each: DropWorktree, example: "worktree remove -f a"},
+	{names: "worktree", verb: "remove", does: gitRemoveWorktree, example: "worktree remove -f a"},
 	{names: "worktree", verb: "add", values: "-b -B --reason", does: gitInit, example: "worktree add a"},
 	{names: "worktree", verb: "list|prune", example: "worktree list"},
+	{
+		names: "submodule", verb: "update", needs: "-f --force", does: gitResetSubmodules,
+		example: "submodule update --force",
+	},
 	{names: "submodule", verb: "deinit", needs: "-f --force", does: gitDeinit, example: "submodule deinit -f a"},
 	{
 		names: "rebase difftool", needs: "-x --exec --extcmd", values: "-x -X -s --exec --extcmd --onto",
@@ -231,8 +243,25 @@ func gitDeinit(u *use) {
 	if u.has("--all") {
 		u.operands = shell.Words(".")
 	}
-	u.each(DropWorktree, Nested, u.operands)
+	u.each(DropWorktree, Nested|Untracked, u.operands)
 }
+
+// gitRemoveWorktree refuses to remove changes unless it is forced, but ignored files go either way.
+func gitRemoveWorktree(u *use) {
+	u.each(DropWorktree, when(u.has("-f --force"), Untracked), u.operands)
+}
+
+func gitResetSubmodules(u *use) {
+	u.add(Effect{Kind: Opaque})
+	if len(u.operands) == 0 {
+		u.add(Effect{Kind: Script, Flags: Nested, Lang: Shell, Code: shell.Word{Text: "git reset --hard"}})
+	} else {
+		u.each(DropWorktree, Nested|Untracked, u.operands)
+	}
+}
+
+// gitAbort also reads --skip, which gives up one commit of several and goes on.
+func gitAbort(u *use) { u.add(Effect{Kind: Abort}, Effect{Kind: Opaque}) }
 
 func gitInit(u *use) {
 	u.add(Effect{Kind: GitInit, Path: shell.Word{Text: cmp.Or(u.operand(0).Text, ".")}})
@@ -267,6 +296,9 @@ func gitRemove(u *use) {
 }
 
 func gitReset(u *use) {
+	if u.has("--merge") {
+		gitAbort(u)
+	}
 	if !u.has("--hard") {
 		e := Effect{Kind: Unstage}
 		if strings.ContainsAny(u.operand(0).Text, "~^") {
@@ -284,13 +316,13 @@ func gitReset(u *use) {
 func gitCheckout(u *use) {
 	u.resetBranch("-B")
 	switch paths := u.from(max(u.dashes, 0)); {
-	case u.has("--ours --theirs"):
+	case u.has("--ours --theirs"): // one side of a conflict replaces the file
+		u.add(Effect{Kind: Opaque})
 	case u.dashes >= 0 && len(paths) > 0:
 		u.add(Effect{Kind: Discard, Flags: when(u.dashes > 0, Index), Words: paths})
 	case u.has("-f --force") && (len(paths) == 0 || u.has("-b -B")):
 		u.add(Effect{Kind: Discard, Flags: Index, Words: everything})
-	case u.has("-b -B --orphan -m --merge") || len(paths) == 0:
-	default:
+	case !u.has("-b -B --orphan -m --merge") && len(paths) > 0:
 		u.add(Effect{Kind: Discard, Flags: OrRef | when(u.has("-f --force"), Index), Words: paths})
 	}
 	u.switchBranch("-b -B --orphan")
@@ -308,7 +340,11 @@ func gitSwitch(u *use) {
 
 func gitRestore(u *use) {
 	staged := u.has("-S --staged")
-	if staged && !u.has("-W --worktree") || u.has("--ours --theirs") {
+	if u.has("--ours --theirs") {
+		u.add(Effect{Kind: Opaque})
+		return
+	}
+	if staged && !u.has("-W --worktree") {
 		u.add(Effect{Kind: Unstage})
 		return
 	}

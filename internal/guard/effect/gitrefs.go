@@ -48,7 +48,25 @@ func (u *use) hold(revisions []shell.Word) {
 	u.add(Effect{Kind: Hold, Words: revisions})
 }
 
-func gitMerge(u *use) { u.add(Effect{Kind: Hold, Words: u.operands}, Effect{Kind: Opaque}) }
+func gitMerge(u *use) {
+	u.add(Effect{Kind: Hold, Flags: when(u.has("--squash"), Squashes), Words: u.operands}, Effect{Kind: Opaque})
+}
+
+// gitFetch reads the refspecs that force a local branch to match the remote's.
+func gitFetch(u *use) {
+	for _, spec := range u.from(1) {
+		text, forced := strings.CutPrefix(spec.Text, "+")
+		from, to, _ := strings.Cut(strings.ReplaceAll(text, "refs/heads/", ""), ":")
+		// A pull request's commits stay on the server, under no name that is known here.
+		if to == "" || strings.HasPrefix(to, "refs/") || strings.HasSuffix(from, "/head") {
+			continue
+		}
+		if forced || u.has("-f --force") {
+			theirs := spec.With(u.operand(0).Text + "/" + from)
+			u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", shell.Words(to)), To: theirs})
+		}
+	}
+}
 
 // newRef reads `git tag` and `git branch` with a name and perhaps a revision.
 func newRef(u *use) {

@@ -19,7 +19,8 @@ var interpreters = []program{
 		example: "python3 -m rimraf a",
 	},
 	{names: "deno", verb: "eval", rest: 1, does: denoEval, example: "deno eval 'Deno.remove(1)'"},
-	{names: "deno bun", verb: "run", rest: 1, does: node, example: "deno run a.ts"},
+	{names: "deno", verb: "run", rest: 1, does: node, example: "deno run a.ts"},
+	{names: "bun", verb: "run", rest: 1, does: bunRun, example: "bun run db:reset"},
 	{
 		names: "bun", needs: "-e -p --eval --print", rest: 1, values: "-e -p --eval --print", does: node,
 		example: "bun -e 1",

@@ -248,7 +248,7 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 		}
 		u.send([]shell.Word{source}, Effect{Flags: flags, Select: sel})
 		if _, dir, _ := strings.Cut(to.Text, ":"); deletes && path.Base(source.Text) == "." {
-			u.add(Effect{Kind: Exec, Flags: Remote, Words: shell.Words("rm", "-r", cmp.Or(dir, "~"))})
+			u.add(Effect{Kind: Exec, Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", cmp.Or(dir, "~"))})
 		}
 	}
 }

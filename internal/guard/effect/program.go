@@ -34,7 +34,7 @@ type program struct {
 var tables = [...][]program{
 	filePrograms, textPrograms, gitPrograms, interpreters, networkPrograms, forgePrograms, credentialPrograms,
 	databasePrograms, frameworkPrograms, containerPrograms, infrastructurePrograms, processPrograms, diskPrograms,
-	macPrograms, windowsPrograms, jujutsuPrograms, wrappers, harmlessPrograms,
+	macPrograms, windowsPrograms, jujutsuPrograms, wrappers, unpackPrograms, taskPrograms, harmlessPrograms,
 }
 
 // Of returns the effects of a call.
@@ -42,6 +42,9 @@ func Of(call shell.Call) []Effect {
 	u := use{Call: call, tables: tables[:]}
 	name := Name(call.Args[0].Text)
 	u.readProgram(name)
+	if slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == Opaque }) {
+		scaffold(&u)
+	}
 	effects := append(u.effects, u.otherReadings(name)...)
 	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
 		return slices.Insert(effects, 0, Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})

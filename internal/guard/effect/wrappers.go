@@ -126,7 +126,7 @@ var wrappers = []program{
 	{names: "ssh autossh", rest: 2, values: sshValues, does: ssh, example: "ssh -p 22 host rm a"},
 	{names: "sshpass", rest: 1, values: "-p -f -d", does: wrap, example: "sshpass -f pw ssh host"},
 	{
-		names: engines, verb: "exec|run", rest: 2, values: dockerValues + runValues, does: wrapRemote,
+		names: engines, verb: "exec|run", rest: 2, values: dockerValues + runValues, does: wrapContainer,
 		example: "docker exec -w /app web rm a",
 	},
 	{
@@ -153,7 +153,7 @@ var wrappers = []program{
 func nodeBinary(u *use) {
 	const subcommands = "add remove rm uninstall un run cache store config global pm why info view outdated audit " +
 		"update upgrade up create init publish pack build dev start lint prune dedupe workspaces plugin"
-	u.add(Effect{Kind: Opaque})
+	packageScript(u)
 	name := u.operand(0).Text
 	other := plain.Listed(subcommands, name) || plain.Listed(everydayNames, name) || plain.Listed(fileCommands, name)
 	if len(u.operands) > 1 && !other && isName(name) || name == "dotenv" {
@@ -190,6 +190,12 @@ func loaded(file string) shell.Word {
 }
 
 func wrapRemote(u *use) { u.exec(Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir")}) }
+
+// wrapContainer reads docker exec and docker run.
+func wrapContainer(u *use) {
+	throwaway := u.verb[0].Text == "run" && !u.has("-v --volume --mount --volumes-from")
+	u.exec(Effect{Flags: Remote | when(throwaway, Throwaway), Words: u.inner(), Dir: u.text("-w --workdir")})
+}
 
 func wrapVerb(u *use) {
 	start := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == u.verb[len(u.verb)-1].Text })
@@ -298,6 +304,7 @@ func xargs(u *use) {
 		return
 	}
 	e.Flags = when(u.has("-0 -d --null --delimiter") || e.What != "", Lines) | when(u.has("-n -L --max-args"), Singly)
+	e.Flags |= when(e.What == "" && !u.has("-r --no-run-if-empty"), EvenEmpty)
 	u.add(e)
 }
 

@@ -46,11 +46,13 @@ func (Remote) Glob(_, _ string) []string { return nil }
 // No effort would find more.
 func (Remote) Search(_ string, f *effect.Find, _ shell.Effort) (complete bool) {
 	for _, root := range f.Roots {
-		if f.Narrow {
-			addToActions(f, root.With(Join(root.Text, f.Rest)))
-		} else {
-			addToActions(f, root.With(Join(root.Text, Everything)))
+		rest := f.Rest
+		if !f.Narrow {
+			rest = Everything
+		} else if rest == shell.Hole { // chosen by age or size, so under any name
+			rest = Join(shell.Hole, Everything)
 		}
+		addToActions(f, root.With(Join(root.Text, rest)))
 	}
 	return true
 }

@@ -2,11 +2,13 @@ package world
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/archive"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -158,4 +160,13 @@ func (w *Local) searchUnder(dir string, f *effect.Find, root string, effort shel
 // verdict, and asking git is slow.
 func (w *Local) ignoredSecret(n Node) bool {
 	return n.IsFile() && filekind.Secret(n.Path) && w.Ignored(n)
+}
+
+// Members returns the names in an archive, and whether they can be known.
+func (w *Local) Members(name string) ([]string, bool) {
+	n := w.Find("/", name, Follow)
+	if n.origin == "" || n.data != nil {
+		return nil, false
+	}
+	return archive.List(w.ctx, filepath.FromSlash(n.origin))
 }

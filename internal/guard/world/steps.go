@@ -91,7 +91,7 @@ func (r *Repo) held() (revisions []string) {
 		switch {
 		case s.aside:
 			continue
-		case s.kind == effect.Hold && s.flags&effect.Index != 0:
+		case s.kind == effect.Hold && s.flags&effect.Squashes != 0:
 			squashed = append(squashed, s.held...)
 		case s.kind == effect.Hold:
 			revisions = append(revisions, s.held...)

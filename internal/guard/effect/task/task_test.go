@@ -1,0 +1,53 @@
+package task_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/task"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+)
+
+var examples = []struct {
+	runner     task.Runner
+	file, call string
+	want       string // the scripts with | between them, and ? for what is unknown
+}{
+	{task.NPM, `{"scripts": {"prex": "a", "x": "b", "postx": "c"}}`, "x --all", "a|b --all|c"},
+	{task.NPM, `{"scripts": {"prex": "a"}}`, "x", ""},
+	{task.NPM, `{"scripts": `, "x", ""},
+	{task.Deno, `{"tasks": {"x": {"command": "a"}}}`, "x", "a"},
+	{task.Composer, `{"scripts": {"x": ["@php artisan a", "@y"]}}`, "x", "php artisan a|composer run-script y"},
+	{task.Make, "x: y z\n\t@a\n\t-b \\\n\tc\n\n# note\n\td\ny: x\n\te $@\nother:\n\tf\n", "x", "e y|a|b  \tc|d"},
+	{task.Make, "A ?= 1\r\nA ?= 2\r\nB := $(A)\r\nB += ${C}\r\nC = 3\r\nx: ; a $(B) $$HOME\r\n", "x", "a 1 3 $HOME"},
+	{task.Make, "DB = dev\nx:\n\ta $(DB) $(wildcard $(DB)/*) $(UNSET)\n", "x DB=live", "a live ? ?"},
+	{task.Make, "ifdef CI\nD = a\nelse\nD = b\nendif\nx:\n\trm $(D)\n", "x", "rm ?"},
+	{task.Make, "define T\nx:\n\tb\nendef\n.ONESHELL:\nx:\n\tcd d\n\ta\n", "x", "cd d\na"},
+	{task.Make, "A = $(A)\nx:\n\ta $(A)\n", "x", "a ?"},
+	{task.Just, "db := \"dev\"\n[private]\ny:\n  @b {{ db }}\nx env='test' n='1': y\n  a {{env}} {{n}} {{ f() }}\n", "x live", "b dev|a live 1 ?"},
+	{task.Just, "x:\n  #!/usr/bin/env bash\n  cd d\n  a\n", "x", "#!/usr/bin/env bash\ncd d\na"},
+	{task.Just, "x:\n  #!/usr/bin/env python3\n  a\n", "x", ""},
+}
+
+func TestScripts(t *testing.T) {
+	for _, e := range examples {
+		call := strings.Fields(e.call)
+		scripts := slices.DeleteFunc(e.runner.Scripts(e.file, call[0], call[1:]), func(s string) bool { return s == "" })
+		if got := strings.ReplaceAll(strings.Join(scripts, "|"), shell.Hole, "?"); got != e.want {
+			t.Errorf("%q: got %q, want %q", e.file, got, e.want)
+		}
+	}
+}
+
+func FuzzScripts(f *testing.F) {
+	for _, e := range examples {
+		f.Add(uint8(e.runner), e.file)
+	}
+	f.Fuzz(func(t *testing.T, runner uint8, file string) {
+		scripts := task.Runner(runner).Scripts(file, "x", nil)
+		if size := len(strings.Join(scripts, "")); size > 16<<20 {
+			t.Errorf("%d bytes became %d", len(file), size)
+		}
+	})
+}

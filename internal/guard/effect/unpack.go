@@ -1,0 +1,83 @@
+package effect
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// unpackPrograms unpack archives. So does tar, which also makes them.
+var unpackPrograms = []program{
+	{names: "unzip", values: "-d -x -P", unless: "-l -t -v -z -Z", does: unzip, example: "unzip -o a.zip -d src"},
+}
+
+func untar(u *use) {
+	archive, named := u.value("-f --file")
+	if !named {
+		archive = stdin
+	}
+	strip, _ := strconv.ParseUint(u.text("--strip-components --strip"), 10, 8) // otherwise none
+	u.add(Effect{
+		Kind:  Unpack,
+		Flags: when(u.has("-k --keep-old-files --skip-old-files"), NoClobber) | when(u.has("--overwrite"), Overwrites),
+		Path:  archive,
+		To:    shell.Word{Text: cmp.Or(u.text("-C --directory"), ".")},
+		Words: u.operands,
+		Strip: uint8(strip),
+	})
+}
+
+// unzip asks before it replaces a file, and takes the end of its input for a no.
+func unzip(u *use) {
+	if u.has("-p -c") {
+		return
+	}
+	u.add(Effect{
+		Kind:  Unpack,
+		Flags: when(u.has("-o"), Overwrites) | when(!u.has("-o"), NoClobber),
+		Path:  u.operand(0),
+		To:    shell.Word{Text: cmp.Or(u.text("-d"), ".")},
+		Words: u.from(1),
+	})
+}
+
+// gitArchive outputs the names of the files that it packs, for [Unpack] to read.
+func gitArchive(u *use) {
+	if u.has("--prefix --remote") {
+		u.print(shell.Word{}, shell.Hole)
+	} else {
+		u.add(Effect{Kind: GitList, Words: slices.Concat(shell.Words("--"), u.from(1))})
+	}
+	u.outputTo("-o --output")
+}
+
+// scaffold recognises a program that is told to lay a template over what a folder
+// holds, as in `rails new . --force`. Any later word may be that folder.
+func scaffold(u *use) {
+	forced := func(w shell.Word) bool { return plain.Listed("--force --overwrite", w.Text) }
+	if !slices.ContainsFunc(u.Args, forced) {
+		return
+	}
+	l := readLine(u.Args)
+	arguments := l.arguments
+	if !scaffolds(l.program) {
+		verb := slices.IndexFunc(arguments, func(a argument) bool { return a.key == "" })
+		if verb < 0 || !plain.Listed("new create init scaffold", arguments[verb].Text) {
+			return
+		}
+		arguments = arguments[verb+1:]
+	}
+	for _, a := range arguments {
+		if a.key == "" || plain.Listed("force overwrite o output dir directory output-dir", a.key) {
+			u.add(Effect{Kind: Unpack, Flags: Overwrites, To: a.Word})
+		}
+	}
+}
+
+func scaffolds(program string) bool {
+	return strings.HasPrefix(program, "create-") || plain.Listed("degit tiged giget gitpick copier", program)
+}

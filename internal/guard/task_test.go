@@ -1,0 +1,44 @@
+package guard_test
+
+import (
+	"testing"
+
+	"github.com/snaphook/snaphook/internal/sys/git/gittest"
+)
+
+func TestTasksThatSayTheyDestroyAreFollowed(t *testing.T) {
+	w := newWorld(t, true)
+	gittest.Write(t, w.Project,
+		"package.json", "\ufeff"+`{"scripts": {
+			"test": "prisma migrate reset --force && jest",
+			"db:reset": "npm run fresh-schema && npm run seed", "fresh-schema": "npm run schema",
+			"schema": "prisma migrate reset --force",
+			"reset": "rimraf node_modules dist && npm run reset",
+			"prenuke": "git clean -fd", "nuke": "rimraf dist",
+			"wipe": "rm -rf"}}`,
+		"api/package.json", `{"scripts": {"db:drop": "dropdb app", "purge": "rm -rf notes"}}`,
+		"Makefile", "COMPOSE := docker compose\nclean:\n\tgit clean -fdx\ndown:\n\t@$(COMPOSE) down $(FLAGS)\n"+
+			"db-reset: FLAGS = -v\ndb-reset: volumes\nvolumes:\n\t$(COMPOSE) down -v\npurge:\n\trm -rf $(shell ls -d out)/* $(DIR)\n",
+		"justfile", "drop table:\n    psql -c 'DROP TABLE {{table}}'\n",
+		"composer.json", `{"scripts": {"db:wipe": "@php artisan db:wipe"}}`,
+	)
+	w.expect(t,
+		"pass: npm test; npm run test; yarn test; make clean down",
+		"db.reset: npm run db:reset",
+		"db.reset: cd src && pnpm db:reset",
+		"db.reset: yarn run db:reset",
+		"db.reset: bun run db:reset",
+		"pass: npm run reset",
+		"pass: npm run db:drop",
+		"db.destroy: npm --prefix api run db:drop",
+		"pass: npm --prefix api run purge",
+		"git.clean: npm run nuke",
+		"delete.unsaved: npm run wipe -- notes",
+		"infra.volume: make -j4 db-reset",
+		"pass: make -n db-reset",
+		"pass: make purge",
+		"delete.unsaved: make purge DIR=notes",
+		"db.destroy: just drop users",
+		"db.reset: composer db:wipe",
+	)
+}
