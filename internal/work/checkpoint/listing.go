@@ -118,7 +118,9 @@ func (l *listing) addEntry(e git.Entry) {
 	dir, isDir := strings.CutSuffix(e.Path, "/")
 	switch {
 	case isDir:
-		l.ignored = append(l.ignored, dir)
+		if !l.leftWithFolder(dir, Ignored) {
+			l.ignored = append(l.ignored, dir)
+		}
 	case e.Index == git.Ignored:
 		l.addLoose(e.Path, Ignored)
 	case e.Index == git.Untracked:
@@ -140,23 +142,28 @@ func trackedFile(e git.Entry) File {
 	return f
 }
 
-// addLoose lists a file that git does not track, or else the folder that it is
-// left out with.
+// addLoose lists a file that git does not track.
 func (l *listing) addLoose(rel string, state State) {
+	if !l.leftWithFolder(rel, state) {
+		l.files[rel] = File{Path: rel, State: state}
+	}
+}
+
+// leftWithFolder reports whether a folder above rel is left out, and lists it as that.
+func (l *listing) leftWithFolder(rel string, state State) bool {
 	for end := range len(rel) {
 		if rel[end] != '/' {
 			continue
 		}
-		dir := rel[:end]
 		if l.files[rel[:end+1]].leftOut() {
-			return
+			return true
 		}
-		if gap := l.excluded(dir, state); gap != "" {
-			l.leave(dir, state, gap)
-			return
+		if gap := l.excluded(rel[:end], state); gap != "" {
+			l.leave(rel[:end], state, gap)
+			return true
 		}
 	}
-	l.files[rel] = File{Path: rel, State: state}
+	return false
 }
 
 // leave lists a folder as left out.
