@@ -59,6 +59,8 @@ type Checkpoint struct {
 	Tips    []Tip    // the branches and stashes that no remote has, and those in Dropped
 	Dropped []string // the refs that the call meant to drop
 	Packs   []Pack   // the commits that Tips lead to and no remote has, oldest first
+
+	old bool // the first release wrote it
 }
 
 // Tip is a branch or a stash.

@@ -40,7 +40,7 @@ func decodeLines(text string, part partLoader) (*Checkpoint, error) {
 		switch word := r.word(); word {
 		case "file":
 			c.Files = append(c.Files, r.file())
-		case "kind", "staged", "replaced":
+		case "kind", "staged", "instead":
 			if len(c.Files) == 0 {
 				return nil, ErrDamaged
 			}
@@ -129,8 +129,8 @@ func (r *reader) detail(word string, f *File) {
 		f.Kind = filekind.Kind(max(0, slices.Index(kindNames[:], r.word())))
 	case "staged":
 		f.Staged = Staged{Mode: fileMode(r.unsigned(8)), Size: r.integer(), Hash: r.hex(r.word()), id: r.word()}
-	case "replaced":
-		f.replacer = r.hex(r.word())
+	case "instead":
+		f.Instead = Instead{First: r.optionalHash(), Last: r.optionalHash()}
 	}
 }
 

@@ -82,6 +82,14 @@ func (s *Store) Probe(now *Checkpoint, was File) File {
 	return is
 }
 
+// HashAt returns the hash of the file at abs, or "" if none can be read there.
+func (s *Store) HashAt(abs string) string {
+	if f, exists := Describe(abs); exists {
+		return s.hashOf(abs, f.Mode)
+	}
+	return ""
+}
+
 // hashOf returns the hash of a file on the disk, or "" if it cannot be read.
 func (s *Store) hashOf(abs string, mode os.FileMode) string {
 	r, err := openContent(abs, mode)

@@ -25,10 +25,19 @@ type File struct {
 	Live    bool // a program had it open as a database, or wrote to it during the copy
 	Merged  bool // it is as git left it in an unfinished merge, and so nobody's work
 	Staged  Staged
+	Instead Instead // in a loss
 
-	stamp    fsinfo.Stamp
-	replacer string // in a loss, the hash of what stood in its place at the end of the turn
+	stamp fsinfo.Stamp
 }
+
+// Instead is what agents left in the place of a lost file, by its hash. Undo
+// replaces that, and keeps anything else as somebody's new work.
+type Instead struct {
+	First string // as the session that lost it left it
+	Last  string // at the end of the turn, if another session has written there
+}
+
+func (i Instead) is(hash string) bool { return hash != "" && (hash == i.First || hash == i.Last) }
 
 // Staged is a version in the index that is neither committed nor on the disk.
 type Staged struct {

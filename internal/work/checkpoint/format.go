@@ -86,8 +86,8 @@ func appendFiles(out []byte, files []File) []byte {
 		if s := f.Staged; s.Hash != "" {
 			out = fmt.Appendf(out, "staged %o %d %s %s\n", modeBits(s.Mode), s.Size, s.Hash, s.id)
 		}
-		if f.replacer != "" {
-			out = fmt.Appendf(out, "replaced %s\n", f.replacer)
+		if f.Instead != (Instead{}) {
+			out = fmt.Appendf(out, "instead %s %s\n", cmp.Or(f.Instead.First, "-"), cmp.Or(f.Instead.Last, "-"))
 		}
 	}
 	return out

@@ -72,7 +72,6 @@ func (p *project) save(kind checkpoint.Kind, paths ...string) *checkpoint.Checkp
 	return p.saveAs(checkpoint.Request{Kind: kind, Session: "s", Paths: paths, Only: kind == checkpoint.Edit})
 }
 
-
 func (p *project) history() *checkpoint.History {
 	h, err := p.store().History(context.Background(), p.root)
 	p.must(err)

@@ -12,18 +12,13 @@ import (
 
 // PlanLatest returns the plans for the latest loss that can be made good: one for
 // each root in which a turn lost something. Unsettled are the losses of turns
-// that have not stopped, which come first.
+// that have not stopped.
 //
 // Between the last turn that lost anything and earlier ones comes what has gone
 // since the last checkpoint. If nothing can be restored, the plans say why.
 func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Plan {
-	turns := h.lossesByTurn()
-	if len(unsettled) > 0 {
-		for _, loss := range unsettled {
-			h.store.noteReplacers(loss)
-		}
-		turns = slices.Insert(turns, 0, unsettled)
-	}
+	turns := h.lossesByTurn(unsettled)
+	preferOriginals(slices.Concat(turns...))
 	var excuse []*Plan
 	for i := 0; i < max(len(turns), 1); i++ {
 		var plans []*Plan
@@ -48,9 +43,7 @@ func (h *History) planLosses(ctx context.Context, losses []*Checkpoint) []*Plan 
 	var plans []*Plan
 	for _, loss := range losses {
 		place := h.placeOf(ctx, loss)
-		if loss.tree != "" { // it is in the store
-			h.store.withoutReturned(loss, place.Root)
-		}
+		h.store.withoutReturned(loss, place.Root)
 		if plan := place.Plan(ctx, loss, nil, false); !plan.Empty() {
 			plans = append(plans, plan)
 		}
@@ -58,13 +51,45 @@ func (h *History) planLosses(ctx context.Context, losses []*Checkpoint) []*Plan 
 	return plans
 }
 
-// lossesByTurn returns the recorded losses that concern this root, newest first,
-// with those of one turn together.
-func (h *History) lossesByTurn() [][]*Checkpoint {
-	all, _ := h.store.All() // what cannot be listed cannot be restored
+// preferOriginals looks for lost files that were themselves only what an agent had
+// put in the place of another, and has that other come back.
+func preferOriginals(losses []*Checkpoint) {
+	for _, loss := range slices.Backward(losses) {
+		for _, other := range losses {
+			if other == loss || other.Root != loss.Root {
+				continue
+			}
+			for i, f := range loss.Files {
+				original, _ := other.File(f.Path)
+				if original.Instead.is(f.Hash) && original.Hash != "" && original.ModTime <= f.ModTime {
+					original.Instead = f.Instead
+					loss.Files[i] = original
+				}
+			}
+		}
+	}
+}
+
+// lossesByTurn returns the unsettled losses and the recorded ones that concern
+// this root, newest first, with those of one turn together.
+func (h *History) lossesByTurn(unsettled []*Checkpoint) [][]*Checkpoint {
+	all, _ := h.store.All()               // what cannot be listed cannot be restored
+	pending := map[string][]*Checkpoint{} // by session
+	for _, loss := range unsettled {
+		pending[Key(loss.Session)] = append(pending[Key(loss.Session)], loss)
+	}
 	var turns [][]*Checkpoint
 	current := map[string]int{} // by session, the turn that is being gathered
 	for _, ref := range slices.Backward(all) {
+		// An unsettled loss stands where its session last took a checkpoint.
+		if own := pending[ref.session]; own != nil {
+			delete(pending, ref.session)
+			for _, loss := range own {
+				loss.Ref = Ref{Time: ref.Time.Add(1), Kind: Lost, tree: Key(loss.Root), session: ref.session}
+			}
+			current[ref.session] = len(turns)
+			turns = append(turns, own)
+		}
 		if ref.Kind == Prompt {
 			delete(current, ref.session)
 		}
@@ -144,16 +169,14 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 	for _, f := range last.Files {
 		isWork := f.StandsAlone() && f.Hash != "" && !f.Merged && !f.Kind.Disposable()
 		if isWork && !elsewhere[f.Hash] && h.store.reverted(now, f) && !committed(made, f) {
+			f.Instead.First = h.store.HashAt(now.Abs(f.Path))
 			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
 		}
 	}
 	if len(loss.Files) == 0 && len(missingTipsAt(ctx, h.Root, loss.Tips)) == 0 {
 		return nil
 	}
-	// What stands there now may be replaced, though it is not a loss's replacer.
-	loss.Root = h.Root
-	h.store.noteReplacers(&loss)
-	loss.Root = last.Root
+	loss.sort()
 	return &loss
 }
 

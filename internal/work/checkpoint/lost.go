@@ -20,19 +20,8 @@ func (s *Store) SaveLoss(ctx context.Context, c *Checkpoint) error {
 	if last := s.previous(c.Root); last != nil {
 		c.GitDir = last.GitDir
 	}
-	s.noteReplacers(c)
+	c.sort()
 	return s.write(c)
-}
-
-// noteReplacers notes what stands in the place of each lost file, by which a
-// later version is known to be new work.
-func (s *Store) noteReplacers(loss *Checkpoint) {
-	loss.sort()
-	for i, f := range loss.Files {
-		if is, exists := Describe(loss.Abs(f.Path)); exists {
-			loss.Files[i].replacer = s.hashOf(loss.Abs(f.Path), is.Mode)
-		}
-	}
 }
 
 // stillLost reports whether a file of a loss has neither come back under root,
@@ -49,12 +38,10 @@ func (s *Store) stillLost(loss *Checkpoint, f File, root string) bool {
 	switch {
 	case hash == f.Hash:
 		return false
-	case is.Size == 0:
+	case is.Size == 0 || f.Instead.is(hash):
 		return true
-	case f.replacer != "":
-		return hash == f.replacer
 	}
-	return is.ModTime <= loss.Taken.UnixNano()
+	return loss.old && is.ModTime <= loss.Taken.UnixNano()
 }
 
 // withoutReturned drops from a loss the files of which later checkpoints have a
@@ -70,7 +57,7 @@ func (s *Store) withoutReturned(loss *Checkpoint, root string) {
 		}
 		loss.Files = slices.DeleteFunc(loss.Files, func(f File) bool {
 			seen, _ := c.File(f.Path)
-			if !f.StandsAlone() || seen.Hash == "" || seen.Hash == f.replacer {
+			if !f.StandsAlone() || seen.Hash == "" || f.Instead.is(seen.Hash) {
 				return false
 			}
 			_, exists := Describe(absolute(root, f.Path))

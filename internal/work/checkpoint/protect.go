@@ -140,28 +140,33 @@ func (c *Checkpoint) unheldOf(paths []string) []Unheld {
 	return unheld
 }
 
-// unprotected returns what the checkpoint leaves exposed, with one name for all
-// in a folder, so that it is the same from call to call.
+// unprotected returns what the checkpoint leaves exposed. For all that is under one
+// folder at the top it gives the deepest path that holds it.
 func (c *Checkpoint) unprotected() []Unheld {
-	gaps := map[string]Gap{}
+	byTop := map[string]Unheld{}
 	for _, f := range c.Files {
 		if !f.Gap.Exposes() || f.Kind.Disposable() {
 			continue
 		}
-		rel := cmp.Or(topFolder(f.Path), f.Path)
 		if f.Gap == Personal || f.Gap == Unstored {
-			rel = "."
+			byTop["."] = Unheld{c.Root, f.Gap}
+			continue
 		}
-		gaps[rel] = cmp.Or(gaps[rel], f.Gap)
+		top := cmp.Or(topFolder(f.Path), f.Path)
+		u := cmp.Or(byTop[top], Unheld{c.Abs(f.Path), f.Gap})
+		for !fspath.Holds(u.Path, c.Abs(f.Path)) {
+			u.Path = filepath.Dir(u.Path)
+		}
+		byTop[top] = u
 	}
 	for _, pack := range c.Packs {
 		if pack.Gap != "" {
-			gaps[".git"] = pack.Gap
+			byTop[".git"] = Unheld{c.Abs(".git"), pack.Gap}
 		}
 	}
 	var unheld []Unheld
-	for _, rel := range slices.Sorted(maps.Keys(gaps)) {
-		unheld = append(unheld, Unheld{c.Abs(rel), gaps[rel]})
+	for _, top := range slices.Sorted(maps.Keys(byTop)) {
+		unheld = append(unheld, byTop[top])
 	}
 	return unheld
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -63,7 +62,7 @@ func newCheckpoint(req Request) *Checkpoint {
 		Root:    req.Root,
 		Scope:   Named,
 		Session: req.Session,
-		Label:   plain.Flat(strings.Join(strings.Fields(secret.Excerpt(req.Label, maxLabel)), " "), maxLabel),
+		Label:   plain.Flat(strings.Join(strings.Fields(req.Label), " "), maxLabel),
 		Dropped: req.Dropped,
 	}
 }

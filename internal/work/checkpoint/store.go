@@ -124,6 +124,7 @@ func (s *Store) load(ref Ref, part partLoader) (*Checkpoint, error) {
 
 // upgrade fills in what the first release did not write.
 func (c *Checkpoint) upgrade() {
+	c.old = true
 	c.Taken = c.Time
 	for _, tip := range c.Tips {
 		c.Dropped = append(c.Dropped, tip.Ref) // it noted no other tips

@@ -59,6 +59,7 @@ func (c *Checkpoint) leftOut(rel string) (File, bool) {
 func (h *History) lossOf(rel string, unsettled []*Checkpoint) *Checkpoint {
 	for _, loss := range unsettled {
 		if loss.Root == h.Root && len(loss.At(rel)) > 0 {
+			loss.Kind = Lost
 			return loss
 		}
 	}

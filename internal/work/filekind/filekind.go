@@ -9,8 +9,11 @@
 package filekind
 
 import (
+	"bytes"
 	"path"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Kind says what the loss of a file would mean.
@@ -56,6 +59,14 @@ func Disposable(rel string) bool {
 func Source(name string) bool {
 	name = strings.ToLower(name)
 	return sourceFile(name) || path.Ext(name) == ".sh"
+}
+
+// Authored reports whether a text is of a type that people write, as opposed to
+// one in which programs keep their state.
+func Authored(name string, text []byte) bool {
+	name = strings.ToLower(path.Base(name))
+	isProse := plain.Listed(".txt .org .tex .rst .sql .ipynb", path.Ext(name))
+	return isProse || Source(name) || bytes.HasPrefix(text, []byte("#!"))
 }
 
 // Database reports whether a file's name is that of a database.

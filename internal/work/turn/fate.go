@@ -23,6 +23,8 @@ const (
 	// maxQuoted is the size up to which an edit tool may replace all of a file:
 	// that is a stub, and the call shows what stood there.
 	maxQuoted = 512
+	// A file of minStubbed bytes that shrinks to less than one in stubShare is as good as emptied.
+	minStubbed, stubShare = 16 << 10, 10
 )
 
 // inquiry finds out what became of some files of one checkpoint. It asks git
@@ -80,7 +82,7 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 				continue
 			}
 			s.heir = heir
-			l.add(s)
+			l.add(ctx, s, was)
 		}
 	}
 }
@@ -114,8 +116,12 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 
 	intended := inq.call.intends(inq.tree.abs(was.Path))
 	old, isText := inq.heldText(was)
+	stub := was.Size >= minStubbed && is.Size < was.Size/stubShare
+	statelike := was.State == checkpoint.Ignored && was.Kind != filekind.Valuable && !filekind.Authored(was.Path, old)
 	switch {
-	case !intended && was.State == checkpoint.Ignored && was.Kind != filekind.Valuable:
+	case stub && (!isText || inq.replaced(was)):
+		return Replaced
+	case !intended && statelike:
 		return Intact // programs keep their own state in such files
 	case !isText:
 		if inq.call.names(inq.tree.abs(was.Path)) && is.Size != was.Size {

@@ -57,6 +57,7 @@ type suspect struct {
 	approved bool
 	told     bool
 	heir     string // a file outside the tree to which it was moved
+	instead  string // the hash of what the session has left in its place
 
 	// Needed only until the call's suspects have been investigated.
 	history []step
@@ -73,6 +74,7 @@ func (s *suspect) Fields(c *record.Codec) {
 	record.Bool(c, &s.approved)
 	record.Bool(c, &s.told)
 	record.Text(c, &s.heir)
+	record.Text(c, &s.instead)
 }
 
 // suspect returns the suspect for a file that a call has changed, unless it is
@@ -104,17 +106,47 @@ func (l *ledger) suspectTips(ctx context.Context, t *tree, last, now *checkpoint
 }
 
 // add keeps a suspect. Of two versions of one file the first is kept, unless
-// somebody else wrote the second: that is then the user's latest text.
-func (l *ledger) add(s suspect) {
+// no agent wrote the second: that is then the user's latest text.
+func (l *ledger) add(ctx context.Context, s suspect, was checkpoint.File) {
 	i := slices.IndexFunc(l.suspects, func(old suspect) bool {
 		return old.before.root == s.before.root && old.path == s.path && old.heir == ""
 	})
 	switch {
 	case i < 0:
 		l.suspects = append(l.suspects, s)
-	case len(s.history) == 1:
+	case len(s.history) == 1 && !l.leftByOthers(ctx, l.suspects[i], versionOf(was)):
 		l.suspects[i] = s
 	}
+}
+
+// noteInstead notes what a call has left in the place of the suspects that it changed.
+func (l *ledger) noteInstead(ctx context.Context, c *call) {
+	for i, s := range l.suspects {
+		t := l.tree(ctx, s.before.root)
+		if e := t.files[s.path]; e != nil && e.call == c.number {
+			l.suspects[i].instead = l.Store.HashAt(t.abs(s.path))
+		}
+	}
+}
+
+// leftByOthers reports whether another session wrote a version of a suspect's file.
+func (l *ledger) leftByOthers(ctx context.Context, s suspect, v version) bool {
+	// Two sessions that stop at once may each be waiting for the other's account.
+	ctx, cancel := context.WithTimeout(ctx, time.Second/2)
+	defer cancel()
+	found := false
+	for _, id := range sessionsUnder(l.Store, s.before.root) {
+		if id == l.ID || found {
+			continue
+		}
+		_ = Session{ID: id, Store: l.Store}.read(ctx, func(other *ledger) { // what cannot be read claims nothing
+			t := other.tree(ctx, s.before.root)
+			other.explain(t, s.path)
+			e := t.files[s.path]
+			found = e != nil && e.version == v
+		})
+	}
+	return found
 }
 
 // untold returns the suspects that it has not returned before.
@@ -137,7 +169,25 @@ func (l *ledger) losses(ctx context.Context) []Loss {
 			lost = append(lost, slices.DeleteFunc(group, func(s suspect) bool { return inq.madeGood(ctx, s) })...)
 		}
 	}
-	return l.collect(lost)
+	losses := l.collect(lost)
+	for _, s := range lost {
+		l.noteOthers(ctx, losses, s)
+	}
+	return losses
+}
+
+// noteOthers lets undo replace what another session has put in a lost file's place.
+func (l *ledger) noteOthers(ctx context.Context, losses []Loss, s suspect) {
+	for _, loss := range losses {
+		i := slices.IndexFunc(loss.Checkpoint.Files, func(f checkpoint.File) bool { return f.Path == s.path })
+		if loss.Root != s.before.root || i < 0 {
+			continue
+		}
+		hash := l.Store.HashAt(loss.Abs(s.path))
+		if hash != "" && hash != s.instead && l.leftByOthers(ctx, s, versionAt(loss.Abs(s.path))) {
+			loss.Checkpoint.Files[i].Instead.Last = hash
+		}
+	}
 }
 
 // byCheckpoint groups suspects by the checkpoint that holds them.
@@ -196,6 +246,7 @@ func (loss *Loss) add(before *checkpoint.Checkpoint, suspects []suspect) {
 			continue
 		}
 		f, _ := before.File(s.path)
+		f.Instead.First = s.instead
 		all.Files = append(append(all.Files, f), before.LogsOf(s.path)...)
 		if !s.approved {
 			loss.Files = append(loss.Files, LostFile{f, s.fate})
@@ -206,23 +257,9 @@ func (loss *Loss) add(before *checkpoint.Checkpoint, suspects []suspect) {
 // Pending returns what the turns that still run under root, or were interrupted,
 // would put on record if they stopped now.
 func Pending(ctx context.Context, store *checkpoint.Store, root string) []*checkpoint.Checkpoint {
-	const maxRefs = 100
-	refs, _ := store.List(root) // what cannot be listed is not pending
-	var sessions []string
-	for _, ref := range slices.Backward(refs[max(0, len(refs)-maxRefs):]) {
-		if slices.ContainsFunc(sessions, ref.By) {
-			continue
-		}
-		if c, err := store.Load(ref); err == nil && c.Session != "" {
-			sessions = append(sessions, c.Session)
-		}
-	}
 	var pending []*checkpoint.Checkpoint
-	for _, id := range sessions {
-		s := Session{ID: session.Session(id), Store: store}
-		if !Follows(s.ID) {
-			continue
-		}
+	for _, id := range sessionsUnder(store, root) {
+		s := Session{ID: id, Store: store}
 		_ = s.read(ctx, func(l *ledger) { // an account that cannot be read has no losses
 			for _, c := range l.calls {
 				if c.running() {
@@ -235,4 +272,26 @@ func Pending(ctx context.Context, store *checkpoint.Store, root string) []*check
 		})
 	}
 	return pending
+}
+
+// sessionsUnder returns the sessions that have lately worked under a root.
+func sessionsUnder(store *checkpoint.Store, root string) []session.Session {
+	const maxRefs = 100
+	refs, _ := store.List(root) // what cannot be listed is not known
+	var ids []string
+	var sessions []session.Session
+	for _, ref := range slices.Backward(refs[max(0, len(refs)-maxRefs):]) {
+		if slices.ContainsFunc(ids, ref.By) {
+			continue
+		}
+		c, err := store.Load(ref)
+		if err != nil || c.Session == "" {
+			continue
+		}
+		ids = append(ids, c.Session)
+		if id := session.Session(c.Session); Follows(id) {
+			sessions = append(sessions, id)
+		}
+	}
+	return sessions
 }

@@ -46,6 +46,7 @@ func (l *ledger) review(ctx context.Context, c *call) {
 	if len(suspects) > 0 {
 		l.investigate(ctx, c, suspects)
 	}
+	l.noteInstead(ctx, c)
 }
 
 // changedBy returns how a file of a checkpoint stands now, and whether that is
