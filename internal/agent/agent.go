@@ -11,6 +11,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/settings"
 )
 
 // Agent is all that snaphook knows of one coding agent.
@@ -56,6 +58,14 @@ func (a *Agent) Owner() *Agent {
 		return a
 	}
 	return a.Guest[0].Agent
+}
+
+// Installs reports whether snaphook can be installed for the agent at a scope.
+func (a *Agent) Installs(scope settings.Source) bool {
+	if a.Owner() != a {
+		return slices.Contains(a.Guest[0].Scopes, scope)
+	}
+	return a.HooksFile(scope) != ""
 }
 
 // InSession reports whether an agent started this process from the given session.

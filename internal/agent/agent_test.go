@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for _, name := range []string{"SHELL", "CLAUDE_CODE_SHELL", "CLAUDE_ENV_FILE", "PSModulePath"} {
+	for _, name := range []string{"SHELL", "CLAUDE_CODE_SHELL", "CLAUDE_ENV_FILE", "PSModulePath", "VSCODE_PID"} {
 		_ = os.Unsetenv(name) // it cannot fail on a valid name
 	}
 	m.Run()
@@ -169,6 +169,7 @@ func TestAnswers(t *testing.T) {
 	ask, block := Reply{Decision: Ask, Reason: "R"}, Reply{Decision: Block, Reason: "R"}
 	inform, tell := Reply{Context: "C"}, Reply{Notice: "N"}
 	const nestedDeny = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"R"}}`
+	bothDeny := strings.TrimSuffix(nestedDeny, "}") + `,"permissionDecision":"deny","permissionDecisionReason":"R"}`
 	for _, c := range []struct {
 		event string
 		reply Reply
@@ -193,8 +194,8 @@ func TestAnswers(t *testing.T) {
 		{"gemini/BeforeAgent", block, `{"decision":"block","reason":"R"}`},
 		{"gemini/AfterAgent", tell, `{"systemMessage":"N"}`},
 
-		{"copilot/camel-preToolUse-bash", ask, `{"permissionDecision":"ask","permissionDecisionReason":"R"}`},
-		{"copilot/pascal-PreToolUse-bash", block, `{"permissionDecision":"deny","permissionDecisionReason":"R"}`},
+		{"copilot/camel-preToolUse-bash", ask, strings.ReplaceAll(bothDeny, "deny", "ask")},
+		{"copilot/pascal-PreToolUse-bash", block, bothDeny},
 		{"copilot/pascal-PreToolUse-bash", tell, ``},
 		{"copilot/camel-sessionStart", inform, `{"additionalContext":"C"}`},
 		{"copilot/camel-agentStop", block, `{"decision":"block","reason":"R"}`},

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"bytes"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -12,6 +14,12 @@ type Answer struct {
 	Stdout []byte
 	Stderr string
 	Code   int
+}
+
+// Stops reports whether an answer to a tool call, in any dialect, keeps the call
+// from running unasked.
+func (a Answer) Stops() bool {
+	return a.Code == 2 || bytes.Contains(a.Stdout, []byte(`:"deny"`)) || bytes.Contains(a.Stdout, []byte(`:"ask"`))
 }
 
 // Answer puts a reply to the event in the form that its agent honours. An Ask

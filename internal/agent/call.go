@@ -29,17 +29,23 @@ func (e *Event) readCall(p object) (object, error) {
 	e.Background = input.inner.flag("run_in_background", "is_background", "isBackground")
 
 	spec, listed := e.Agent.tool(e.Call.Name)
+	if spec.kind != tool.Other {
+		err := spec.read(input, &e.Call)
+		if err == nil && e.Call.Command == "" && e.Call.Paths == nil {
+			e.guessed = guess(input, &e.Call) // it has a known name, but other keys
+		}
+		return input.inner, err
+	}
 	if !listed {
 		if name := e.Agent.mcpName(p, e.Call.Name); name != "" {
 			e.Call.Kind = tool.MCP
 			e.Call.Name = name
-		} else if guess(input, &e.Call) {
-			e.guessed = true
-			return input.inner, nil
+		} else {
+			e.guessed = guess(input, &e.Call)
 		}
 	}
-	if spec.kind != tool.Other {
-		return input.inner, spec.read(input, &e.Call)
+	if e.guessed {
+		return input.inner, nil
 	}
 	for l := range input.value.leaves() {
 		if len(e.Call.Args) == maxValues {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -249,6 +250,10 @@ func claudeObstacles(in Installation) []Problem {
 	why := l.Off(file)
 	if l.Skipped != nil && in.Scope == settings.Project {
 		why = "it reads this file only when it starts in the repository's root"
+	}
+	chosen := in.Scope != settings.Managed && in.Scope != settings.Plugin
+	if chosen && l.Sources != nil && !slices.Contains(l.Sources, in.Scope) {
+		why = "--setting-sources leaves this file out"
 	}
 	if why == "" {
 		return nil

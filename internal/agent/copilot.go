@@ -138,7 +138,11 @@ func answerCopilot(e *Event, r Reply) Answer {
 	r = replacing(e, r)
 	switch {
 	case r.Decision != Abstain && e.Kind == BeforeTool:
-		return encode(answer{Permission: r.Decision.permission(), PermissionReason: r.Reason})
+		// The nested form is for any agent that is taken for this one.
+		a := nested(e, Reply{Decision: r.Decision, Reason: r.Reason})
+		a.Permission = a.Specific.Permission
+		a.PermissionReason = r.Reason
+		return encode(a)
 	case r.Decision != Abstain:
 		return encode(answer{Decision: "block", Reason: r.Reason})
 	case e.CanTell() && r.Notice != "":

@@ -8,6 +8,8 @@ import (
 func TestToolsThatNoTableLists(t *testing.T) {
 	for call, want := range map[string]string{
 		`exec {"command":"rm -rf x","workdir":"/w"}`:             `Shell Dir="/w" Command="rm -rf x"`,
+		`Bash {"cmd":"ls"}`:                                      `Shell Command="ls"`,
+		`Read {"filePath":"a"}`:                                  `Read Paths="[a]"`,
 		`Execute {"command":"ls"}`:                               `Shell Command="ls"`,
 		`shell {"command":["bash","-lc","rm 'a b'"]}`:            `Shell Command="bash -lc 'rm '\\''a b'\\'''"`,
 		`runPowerShell {"cmd":"ri x"}`:                           `PowerShell Command="ri x"`,

@@ -84,12 +84,12 @@ func opencodeMCP(p object, name string) string {
 
 func answerOpenCode(_ *Event, r Reply) Answer {
 	a := struct {
-		Block   bool           `json:"block,omitzero"`
-		Reason  string         `json:"reason,omitzero"`
-		Context string         `json:"context,omitzero"`
-		Notice  string         `json:"notice,omitzero"`
-		Output  jsontext.Value `json:"output,omitzero"`
-	}{Block: r.Decision == Block, Reason: r.Reason, Context: r.Context, Notice: r.Notice}
+		Decision string         `json:"decision,omitzero"`
+		Reason   string         `json:"reason,omitzero"`
+		Context  string         `json:"context,omitzero"`
+		Notice   string         `json:"notice,omitzero"`
+		Output   jsontext.Value `json:"output,omitzero"`
+	}{Decision: r.Decision.permission(), Reason: r.Reason, Context: r.Context, Notice: r.Notice}
 	if r.Output != (Output{}) {
 		a.Output = jsontext.Value(r.Output.json)
 	}

@@ -7,7 +7,7 @@ import type { Hooks, PluginInput } from "@opencode-ai/plugin"
 
 type Setup = { handler?: string; label?: string; required?: boolean; missing?: string }
 type Fields = Record<string, unknown>
-type Answer = { block?: boolean; reason?: string; context?: string; notice?: string; output?: string[] }
+type Answer = { decision?: "deny"; reason?: string; context?: string; notice?: string; output?: string[] }
 type Settings = { agent: string; model: { providerID: string; modelID: string } }
 type Result = { output?: string; metadata?: Fields; content?: { text?: string; resource?: { text?: string } }[] }
 
@@ -47,9 +47,9 @@ async function answer(event: Fields): Promise<Answer> {
       if (answer) return answer
     }
   } catch (error) {
-    return guards ? { block: true, reason: String(error) } : {}
+    return guards ? { decision: "deny", reason: String(error) } : {}
   }
-  if (guards && setup.required) return { block: true, reason: setup.missing }
+  if (guards && setup.required) return { decision: "deny", reason: setup.missing }
   return event.hook_event_name === "SessionStart" ? { notice: setup.missing } : {}
 }
 
@@ -96,7 +96,7 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
   async function stop(session: string): Promise<void> {
     if (parents.has(session) || aborted.delete(session)) return
     const reply = await send("Stop", session)
-    if (!reply.block) return
+    if (!reply.decision) return
     if (ending) return tell(reply.reason!)
     const parts = [{ type: "text" as const, text: reply.reason!, metadata: { snaphook: true } }]
     void client.session.promptAsync({ path: { id: session }, body: { ...settings.get(session), parts } })
@@ -121,7 +121,7 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
       const prompt = written.map((part) => part.text).join("\n")
       const automatic = written.every((part) => part.synthetic)
       const reply = await send("UserPromptSubmit", sessionID, { prompt, automatic })
-      if (reply.block) {
+      if (reply.decision) {
         tell(reply.reason!)
         throw new Error(reply.reason)
       }
@@ -142,7 +142,7 @@ export const Snaphook = async ({ client, directory }: PluginInput): Promise<Hook
 
     async "tool.execute.before"(input, { args }) {
       const reply = await send("PreToolUse", input.sessionID, call(input, args))
-      if (reply.block) throw new Error(reply.reason)
+      if (reply.decision) throw new Error(reply.reason)
     },
 
     async "tool.execute.after"(input, result: Result) {

@@ -18,6 +18,9 @@ func TestSamplesAreTheirAgents(t *testing.T) {
 		if e.Agent != a || e.Kind != BeforeTool || e.Call.Command != "ls" || e.Call.Dir != "/app" {
 			t.Errorf("%s's sample is %s's %s", a.Name, e.Agent.Name, describe(e))
 		}
+		if !e.Answer(Reply{Decision: Ask, Reason: "R"}).Stops() || e.Answer(Reply{Notice: `:"deny"`}).Stops() {
+			t.Errorf("%s's answers are misread", a.Name)
+		}
 	}
 }
 

@@ -23,11 +23,19 @@ var Unknown = &Agent{
 			{name: "SessionEnd", kind: SessionEnd},
 		},
 		shell:   userShell,
-		speaks:  func(p object) likeness { return certain.when(p.has("hookEventName")) },
+		speaks:  speaksUnknown,
+		unnamed: copilotEvent,
 		read:    readUnknown,
 		mcpName: unknownMCP,
 		answer:  answerUnknown,
 	},
+}
+
+// speaksUnknown knows the camelCase of Grok Build. Other agents show themselves
+// only by a tool that the agent which they resemble lacks.
+func speaksUnknown(p object) likeness {
+	copilots := p.has("hookName")
+	return certain.when(p.has("hookEventName", "toolInput") && !copilots)
 }
 
 func readUnknown(p object, e *Event) error {

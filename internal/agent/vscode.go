@@ -62,13 +62,17 @@ var VSCode = &Agent{
 func speaksVSCode(p object) likeness {
 	transcript := p.text("transcript_path")
 	switch {
-	case !p.has("timestamp") || !p.has("hook_event_name") || p.has("permission_mode", "stop_reason"):
+	case !p.has("timestamp") || !p.has("hook_event_name"):
 		return unlike
-	case strings.Contains(transcript, "copilot-chat"):
+	case strings.Contains(transcript, ".copilot-chat"):
 		return certain
+	case p.has("permission_mode", "stop_reason") || strings.HasSuffix(transcript, "events.jsonl"):
+		return unlike
+	case transcript != "" || p.has("tool_use_id", "stop_hook_active"):
+		return probable
 	}
-	// Copilot CLI gives no call an id, and names its transcripts alike.
-	return probable.when(p.has("tool_use_id") || transcript != "" && !strings.HasSuffix(transcript, "events.jsonl"))
+	// What is left looks just like Copilot CLI's.
+	return probable.when(os.Getenv("VSCODE_PID") != "" && os.Getenv("COPILOT_CLI") == "")
 }
 
 func readVSCode(p object, e *Event) error {

@@ -59,7 +59,7 @@ func auditStart(job *Job) error {
 		if time.Now().After(deadline) {
 			break
 		}
-		if facts := audit.Read(file); len(facts.Values) > 0 || facts.Ignored != "" {
+		if facts := audit.Read(file, job.Redactor()); len(facts.Values) > 0 || facts.Ignored != "" {
 			known[file] = facts
 		}
 	}
@@ -88,7 +88,7 @@ func auditChange(ctx context.Context, job *Job) (reply agent.Reply, err error) {
 		return reply, err
 	}
 	before := known[job.File]
-	now := audit.Read(job.File)
+	now := audit.Read(job.File, job.Redactor())
 	entry.Paths = []string{job.File}
 	entry.Details = now.Changes(before)
 	if len(entry.Details) > auditDetails {

@@ -59,13 +59,16 @@ func TestShells(t *testing.T) {
 	shared := Command{Label: "label", Missing: missing}
 
 	check := func(want string, code int) {
-		for _, shell := range []string{"sh", "bash", "zsh"} {
+		for _, shell := range []string{"sh", "bash", "zsh", "fish"} {
 			path, err := exec.LookPath(shell)
 			if err != nil {
 				continue
 			}
 			for _, line := range []string{own.Sh(), shared.Sh(), shared.Portable()} {
 				for script, stdin := range map[string]string{line: event + "\n", line + " <<'EOF'\n" + event + "\nEOF": ""} {
+					if shell == "fish" && stdin == "" {
+						continue // it has no here-documents
+					}
 					cmd := exec.Command(path, "-c", script)
 					cmd.Env = []string{"HOME=" + home, "PATH=" + t.TempDir()}
 					cmd.Stdin = strings.NewReader(stdin)

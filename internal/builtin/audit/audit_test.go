@@ -17,7 +17,7 @@ func FuzzRead(f *testing.F) {
 			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			if changes := Read(path).Changes(Read(path)); len(changes) > 0 {
+			if changes := Read(path, nil).Changes(Read(path, nil)); len(changes) > 0 {
 				t.Errorf("%s: %q", name, changes)
 			}
 		}
@@ -26,9 +26,9 @@ func FuzzRead(f *testing.F) {
 
 func TestChangingAnotherHookTurnsNothingOff(t *testing.T) {
 	runs := func(command string) Facts {
-		f := Facts{Values: map[string]string{}}
-		f.settings("settings.json", []byte(`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "`+command+`"}]}]}}`))
-		return f
+		r := reader{Facts: Facts{Values: map[string]Fact{}}}
+		r.settings("settings.json", []byte(`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "`+command+`"}]}]}}`))
+		return r.Facts
 	}
 	for before, off := range map[string]bool{"report --token abc": false, "snaphook gate": false, "/bin/snaphook-handler": true} {
 		if how := runs("true").TurnsHooksOff(runs(before)); (how != "") != off {

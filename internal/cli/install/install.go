@@ -35,9 +35,14 @@ func Names() []string {
 func Select(name string, scope settings.Source) ([]*agent.Agent, error) {
 	var picked []*agent.Agent
 	for _, a := range agent.All {
-		covered := slices.Contains(picked, a.Owner())
-		available := found(a) && a.Owner().HooksFile(scope) != ""
-		if name == a.Name || name == "all" && available && !covered {
+		switch {
+		case name == a.Name && !a.Installs(scope):
+			return nil, fmt.Errorf("%s has no %s settings; use --user or --project", a.Title, scope)
+		case name == a.Name:
+			return []*agent.Agent{a}, nil
+		case name != "all" || slices.Contains(picked, a.Owner()):
+			continue
+		case a.Installs(scope) && found(a):
 			picked = append(picked, a)
 		}
 	}
@@ -88,7 +93,7 @@ func Abbreviate(path string) string {
 func hooksPath(a *agent.Agent, scope settings.Source, dir string) (string, error) {
 	name := a.HooksFile(scope)
 	if name == "" {
-		return "", fmt.Errorf("%s has no %s settings; use --user or --project", a.Title, scope)
+		return "", fmt.Errorf("%s has no %s settings", a.Title, scope)
 	}
 	project := projectRoot(dir)
 	folder := a.Folder(scope, project)

@@ -94,8 +94,7 @@ func (t trial) check(ctx context.Context) (stopped bool, err error) {
 	case err != nil:
 		return false, err
 	case out.Code == 0:
-		// The guard signs its reasons.
-		return bytes.Contains(out.Stdout, []byte("snaphook")), nil
+		return agent.Answer{Stdout: out.Stdout}.Stops(), nil
 	case out.Code != 2:
 		return false, exitError(out)
 	}
