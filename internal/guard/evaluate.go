@@ -205,8 +205,9 @@ func (ev *evaluator) exec(call shell.Call, e *effect.Effect) shell.Stream {
 	}
 	c := ev.c
 	c.noteOpaque() // a container may have the project mounted
-	defer func(was machine) { c.machine = was }(c.machine)
-	other := otherMachine{world.Remote{Fresh: e.Is(effect.Throwaway)}}
-	c.machine = other
-	return ev.Run(other.Start(call, e.Dir)).Out
+	remote, call := world.NewRemote(e, call)
+	outer := c.machine
+	c.machine = otherMachine{remote, outer}
+	defer func() { c.machine = outer }()
+	return ev.Run(call).Out
 }

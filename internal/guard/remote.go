@@ -30,7 +30,10 @@ var (
 
 // otherMachine is one behind ssh, or a container. Its disk cannot be looked at,
 // so its rules go by names, and count nothing as saved.
-type otherMachine struct{ world.Remote }
+type otherMachine struct {
+	*world.Remote
+	host machine // from which it is reached
+}
 
 // start has nothing to judge: the team's rules are about the project's own commands.
 func (otherMachine) start(*check, shell.Call) {}
@@ -42,8 +45,16 @@ func (otherMachine) workIn(*check, string, effect.Kind) {}
 func (otherMachine) runUnread(*check, shell.Taint) {}
 
 func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
+	if mounted := m.mounted(p.Dir, e); mounted != nil {
+		m.applyOnHost(c, mounted)
+		return
+	}
 	name := shell.Abs(p.Dir, e.Path.Text)
 	switch e.Kind {
+	case effect.GitInit:
+		if e.Path.Text != "." {
+			m.Clone(name)
+		}
 	case effect.Reveal:
 		p.print(shell.Unknown(readSecret(c, shell.Origin{Kind: shell.FromVault, Name: e.What})))
 	case effect.Temp:
@@ -56,20 +67,52 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive|effect.Recoverable)
 	case effect.Chmod:
 		judgeChmodOfAll(c, p.Dir, e)
-	case effect.Discard, effect.Clean, effect.DropStash, effect.DropReflog, effect.DropWorktree:
-		if discardsForSure(e) && !m.Expendable(p.Dir) {
+	case effect.Discard, effect.Clean, effect.DropRef, effect.DropStash, effect.DropReflog, effect.DropWorktree:
+		resetsBranch := e.Kind == effect.DropRef && e.To.Text != "" // as each deployment does
+		if discardsForSure(e) && !resetsBranch && !m.Expendable(p.Dir) {
 			c.report(&remoteDiscard, offence{})
 		}
 	case effect.DropRemote:
 		judgeDropRemote(c, nil, e)
 	case effect.Govern, effect.Undo, effect.DropCron, effect.KillAll:
-		if !m.Fresh {
+		if !m.Throwaway() {
 			judgeHazard(c, e)
 		}
 	default:
 		if hazardRule(e.Kind) != nil {
 			judgeHazard(c, e)
 		}
+	}
+}
+
+// mounted returns what an effect in a container destroys in the folders of its host, or nil.
+func (m otherMachine) mounted(dir string, e *effect.Effect) (onHost []effect.Effect) {
+	mapped := *e
+	if hostDir, ok := m.Mounted(dir); ok && e.Kind.DropsGitWork() {
+		mapped.Dir = hostDir
+		return []effect.Effect{mapped}
+	}
+	name, ok := m.Mounted(shell.Abs(dir, e.Path.Text))
+	if !ok || e.Kind != effect.Delete {
+		return nil
+	}
+	names := m.host.Glob("/", name) // the container's shell could not expand it
+	if len(names) == 0 {
+		names = []string{name}
+	}
+	for _, name := range names {
+		mapped.Dir = "/"
+		mapped.Path = shell.Word{Text: name, Glob: e.Path.Text}
+		onHost = append(onHost, mapped)
+	}
+	return onHost
+}
+
+func (m otherMachine) applyOnHost(c *check, effects []effect.Effect) {
+	c.machine = m.host
+	defer func() { c.machine = m }()
+	for i := range effects {
+		m.host.apply(c, &process{Call: shell.Call{Dir: effects[i].Dir}}, &effects[i])
 	}
 }
 

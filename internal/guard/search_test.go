@@ -25,6 +25,7 @@ func TestWhatASearchFindsCountsAsNamed(t *testing.T) {
 		"git.discard: xargs git reset --hard",
 		"pass: xargs -r git reset --hard",
 		"pass: find . -fprintf /tmp/list -delete",
+		"pass: find ~ -maxdepth 1 -type l -delete",
 		"pass: find /tmp -type f -exec rm {} +",
 		"pass: find ~ -type f -exec ls -l {} +",
 		"pass: find . -type f -exec chmod 644 {} +",
@@ -55,6 +56,9 @@ func TestOtherMachines(t *testing.T) {
 		"remote.delete: ssh host 'find /srv/backups -mtime +7 -delete'",
 		"remote.delete: docker run -v pgdata:/data alpine sh -c 'rm -rf /data/*'",
 		"pass: docker run --rm alpine sh -c 'rm -rf /data/*; git -C /src clean -fdx'",
+		"pass: ssh host 'git clone https://example.com/a.git work && git -C work reset --hard v1; rm -rf work'",
+		"remote.discard: ssh host git branch -D wip",
+		"pass: docker compose exec web rm -rf vendor",
 		"pass: rsync -a --delete dist/ host:/var/www/app/",
 		"remote.discard: ssh host 'git -C app checkout .'",
 		"remote.discard: ssh host 'cd app; git stash clear'",
@@ -62,6 +66,20 @@ func TestOtherMachines(t *testing.T) {
 		"infra.volume: ssh host docker compose down -v",
 		"git.force-push: ssh host git push -f",
 		"secret.show: ssh host gh auth token",
+	)
+}
+
+func TestMountedFoldersAreJudgedHere(t *testing.T) {
+	newWorld(t, true).expect(t,
+		`delete.unsaved: docker run --rm -v "$PWD":/w alpine rm -rf /w/notes`,
+		`delete.unsaved: docker run -v ./src:/w -w /w alpine sh -c 'rm -f *.js'`,
+		`delete.unsaved: docker container run --mount type=bind,src="$PWD",dst=/w alpine rm /w/src/app.js`,
+		`delete.vital: docker run -v ~:/h alpine sh -c 'rm -rf /h/*'`,
+		`git.discard: docker run -v .:/w -w /w alpine git reset --hard`,
+		`remote.delete: docker run -v .:/w alpine rm -rf notes`,
+		`remote.delete: ssh host docker run -v /srv/app:/w alpine rm -rf /w/uploads`,
+		`pass: docker run --rm -v "$PWD":/w alpine rm -rf /w/docs /w/dist /opt/x`,
+		`pass: docker run --rm -v "$PWD":/w:ro,z alpine rm -rf /w/notes`,
 	)
 }
 

@@ -119,7 +119,7 @@ const (
 	Applies                      // Unstash: the latest stash is applied and stays
 	Overwrites                   // Unpack: it was told to replace what is in the way
 	EvenEmpty                    // Each: with no items it runs once
-	Throwaway                    // Exec, Remote: in a new container that has nothing mounted
+	Throwaway                    // Exec, Remote: in a new container, which has only Mounts mounted
 	Squashes                     // Hold: only once the index is committed
 )
 
@@ -184,6 +184,7 @@ type Effect struct {
 	Revise func(text string) (old, revised string) // Edit: what part changes, and into what; nil if not known
 	Select *Selection                              // which files of a folder count; nil for all
 	Find   *Find
+	Mounts []Mount
 }
 
 // Is reports whether e has any of the flags.

@@ -21,7 +21,7 @@ type Find struct {
 	// Rest stands for the matches in a part that was not searched, such as
 	// "\ufdd0.pyc". It is a bare [shell.Hole] if names do not narrow the search.
 	Rest string
-	// Narrow says that the search selects by more than type and depth.
+	// Narrow says that the search selects by more than being a file or a folder.
 	Narrow bool
 	// SkipIgnored says that it leaves out what git ignores.
 	SkipIgnored bool
@@ -156,7 +156,7 @@ func (p *findParser) primary() predicate {
 	}
 	defer func() { p.depth-- }()
 	op := p.next()
-	p.Narrow = p.Narrow || !plain.Listed("( -type -maxdepth -mindepth -depth -xdev -delete -exec -execdir -print -print0", op)
+	p.Narrow = p.Narrow || !plain.Listed("( -type -mindepth -depth -xdev -delete -exec -execdir -print -print0", op)
 	switch op {
 	case "(":
 		defer p.next()
@@ -169,6 +169,7 @@ func (p *findParser) primary() predicate {
 		return p.name(op, p.next())
 	case "-type", "-xtype": // a broken link is all that -xtype l selects
 		kinds := p.next()
+		p.Narrow = p.Narrow || kinds == "l"
 		return func(v *visit) shell.Status {
 			kind := "f"
 			if v.Folder {

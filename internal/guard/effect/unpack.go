@@ -10,9 +10,11 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// unpackPrograms unpack archives. So does tar, which also makes them.
+// unpackPrograms unpack archives and templates. So does tar, which also makes them.
 var unpackPrograms = []program{
 	{names: "unzip", values: "-d -x -P", unless: "-l -t -v -z -Z", does: unzip, example: "unzip -o a.zip -d src"},
+	{names: "7z 7za 7zz", verb: "x", needs: "-aoa", whole: true, does: un7z, example: "7z x -aoa -osrc a.7z"},
+	{names: "degit tiged", needs: "-f --force", values: "-m --mode", does: degit, example: "degit -f user/template"},
 }
 
 func untar(u *use) {
@@ -43,6 +45,20 @@ func unzip(u *use) {
 		To:    shell.Word{Text: cmp.Or(u.text("-d"), ".")},
 		Words: u.from(1),
 	})
+}
+
+func un7z(u *use) {
+	to := "."
+	for _, o := range u.options {
+		if folder, ok := strings.CutPrefix(o.name, "-o"); ok {
+			to = folder
+		}
+	}
+	u.add(Effect{Kind: Unpack, Flags: Overwrites, Path: u.operand(0), To: shell.Word{Text: to}, Words: u.from(1)})
+}
+
+func degit(u *use) {
+	u.add(Effect{Kind: Unpack, Flags: Overwrites, To: shell.Word{Text: cmp.Or(u.operand(1).Text, ".")}})
 }
 
 // gitArchive outputs the names of the files that it packs, for [Unpack] to read.
@@ -79,5 +95,5 @@ func scaffold(u *use) {
 }
 
 func scaffolds(program string) bool {
-	return strings.HasPrefix(program, "create-") || plain.Listed("degit tiged giget gitpick copier", program)
+	return strings.HasPrefix(program, "create-") || plain.Listed("giget gitpick copier", program)
 }

@@ -131,7 +131,7 @@ var wrappers = []program{
 	},
 	{
 		names: engines, verb: "container|compose exec|run", rest: 2, values: composeValues + runValues,
-		does: wrapRemote, example: "docker compose exec web rm a",
+		does: wrapContainer, example: "docker compose exec web rm a",
 	},
 	{
 		names: "docker-compose podman-compose", verb: "exec|run", rest: 2, values: composeValues + runValues,
@@ -190,12 +190,6 @@ func loaded(file string) shell.Word {
 }
 
 func wrapRemote(u *use) { u.exec(Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir")}) }
-
-// wrapContainer reads docker exec and docker run.
-func wrapContainer(u *use) {
-	throwaway := u.verb[0].Text == "run" && !u.has("-v --volume --mount --volumes-from")
-	u.exec(Effect{Flags: Remote | when(throwaway, Throwaway), Words: u.inner(), Dir: u.text("-w --workdir")})
-}
 
 func wrapVerb(u *use) {
 	start := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == u.verb[len(u.verb)-1].Text })
