@@ -17,7 +17,7 @@ func (j *Job) Redactor() *secret.Redactor {
 	project := known.Project{Root: j.Config.Root, Secret: j.Config.Policy.Secret}
 	project.List, _ = j.State().Path(secretFiles) // with no state folder, each event searches
 	project.Renew = j.Kind == agent.Prompt        // the user may have just made one
-	j.redactor = secret.New(project.Values)
+	j.redactor = project.Redactor()
 	return j.redactor
 }
 

@@ -32,8 +32,11 @@ type assignment struct {
 	start, end int // of the value
 }
 
-// longestName bounds the work on each name.
-const longestName = 80
+// These bound the work on each name.
+const (
+	longestName = 80
+	glance      = 256 // bytes after it
+)
 
 // assignments finds the credentials that a name beside or above them gives away.
 func assignments(text string, mode strictness) []Match {
@@ -45,24 +48,61 @@ func assignments(text string, mode strictness) []Match {
 		if at-start > longestName {
 			continue
 		}
-		a, ok := readAssignment(text, start, at, mode)
-		switch {
-		case !ok:
-			continue
-		case mode == strict && a.given(text, start):
-			found = append(found, Match{password, a.start, a.end})
-			at = a.end
-		case a.exposed():
-			found = append(found, Match{a.kind(), a.start, a.end})
-			at = a.end
-		case a.heading() && start >= tableEnd:
+		if start >= tableEnd && bordered(text, start, at) && credentialHint(text[start:at]) > keyName {
 			var cells []Match
 			cells, tableEnd = columns(text, start)
 			found = append(found, cells...)
 		}
+		if mode == lenient && !promising(text, at) {
+			continue
+		}
+		// The start of a value tells enough, and a long line may hold many names.
+		near := text[:min(len(text), at+glance)]
+		a, ok := readAssignment(near, start, at, mode)
+		if !ok {
+			continue
+		}
+		kind := a.kind()
+		if mode == strict && a.given(text, start) {
+			kind = password
+		} else if !a.exposed() {
+			continue
+		}
+		if a.end > len(near)-8 {
+			a, _ = readAssignment(text, start, at, mode)
+		}
+		found = append(found, Match{kind, a.start, a.end})
+		at = a.end
 	}
 	return found
 }
+
+// promising reports whether what follows a name could be a credential. It
+// passes over most of the names in code and prose at little cost.
+func promising(text string, nameEnd int) bool {
+	start := nameEnd
+	for start < len(text) && (between.has(text[start]) || text[start] >= 0x80) {
+		start++
+	}
+	if start == nameEnd {
+		return false
+	}
+	next := text[start:solid.end(text[:min(len(text), start+12)], start)]
+	if len(next) == 12 || len(next) >= 8 && digits.occursIn(next) {
+		return true
+	}
+	return next == "is" || next == "b" || isScheme(next) || strings.Contains(next, "alue")
+}
+
+var (
+	// between holds what may part a name from its value.
+	between = alphabet{
+		1<<'\t' | 1<<'\n' | 1<<'\r' | 1<<' ' | 1<<'"' | 1<<'\'' | 1<<'*' | 1<<',' | 1<<':' | 1<<'=' | 1<<'>',
+		1<<('\\'-64) | 1<<(']'-64) | 1<<('`'-64) | 1<<('|'-64),
+	}
+	// solid holds all that shows, but for quotes.
+	solid = alphabet{^uint64(1<<'!'-1) &^ (1<<'"' | 1<<'\''), 1<<63 - 1}
+)
 
 func (a *assignment) kind() string {
 	if a.hint == passwordName {
@@ -82,23 +122,13 @@ func readAssignment(text string, start, end int, mode strictness) (a assignment,
 	if strings.HasSuffix(text[:start], "${") || strings.HasSuffix(text[:start], markerPrefix) {
 		return a, false // as in ${NAME:-default}
 	}
-	text = text[:min(len(text), end+longestValue)]
 	at := a.readSign(text, end)
 	if a.sign == noSign {
 		return a, false
 	}
 	a.readValue(text, at, mode)
-	if a.sign == gap && !a.worthReading(text, start, end) {
-		return a, false
-	}
-	a.hint = hintOf(a.name)
+	a.hint = credentialHint(a.name)
 	return a, a.hint >= keyName
-}
-
-// worthReading passes over a word in prose at less cost than reading it as a name.
-func (a *assignment) worthReading(text string, start, end int) bool {
-	wordy := len(a.value) < 16 && letters.holds(a.value)
-	return !wordy || bordered(text, start, end)
 }
 
 // readSign reads what follows a name, and returns where the value starts.
@@ -111,7 +141,7 @@ func (a *assignment) readSign(text string, end int) int {
 	rest := text[at:]
 	width := 1
 	switch {
-	case oneOf(strings.HasPrefix, rest, "== =~ :: :// || &&"):
+	case len(rest) > 1 && isOperator(rest[:2]):
 		return at
 	case strings.HasPrefix(rest, "=>") && among(byteAt(rest, 2), ` "'`), strings.HasPrefix(rest, ":="):
 		a.sign = spaced
@@ -135,13 +165,21 @@ func (a *assignment) readSign(text string, end int) int {
 		width = 2
 	case strings.HasPrefix(rest, ", ") && !(among(a.lead, `"'`) && shouting(a.name)): // a list of arguments
 		return at
-	case at > closed || among(byteAt(rest, 0), "|,\r\n"):
+	case at > closed || among(byteAt(rest, 0), "|,"):
 		a.sign = gap
 		width = ruleWidth(rest)
 	default:
 		return at
 	}
 	return skip(text, at+width, " \t")
+}
+
+func isOperator(pair string) bool {
+	switch pair {
+	case "==", "=~", "::", ":/", "||", "&&":
+		return true
+	}
+	return false
 }
 
 // valueLabel returns the end of the word "value" in a pair such as
@@ -183,7 +221,11 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 }
 
 func isScheme(w string) bool {
-	return plain.Listed("Bearer bearer Basic basic Token token Bot ApiKey Key OAuth SSWS", w)
+	switch w {
+	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "Key", "OAuth", "SSWS":
+		return true
+	}
+	return false
 }
 
 // bareEnd returns where a value that has no quotes of its own ends.
@@ -226,10 +268,7 @@ func (a *assignment) inHeader(text string) bool {
 
 // exposed reports whether the value is a credential even in source code and manuals.
 func (a *assignment) exposed() bool {
-	if len(a.value) < MinLength || location(a.value) || version(a.value) {
-		return false
-	}
-	if !a.quoted && expression(a.value) || a.hint != passwordName && !a.keyLike() {
+	if len(a.value) < MinLength || !a.quoted && expression(a.value) {
 		return false
 	}
 	var likely bool
@@ -243,7 +282,10 @@ func (a *assignment) exposed() bool {
 	default:
 		likely = generated(a.value, 12) || a.printed() && a.passwordLike()
 	}
-	return likely && !standIn(a.value, "")
+	if !likely || a.hint != passwordName && !a.keyLike() {
+		return false
+	}
+	return !location(a.value) && !version(a.value) && !standIn(a.value, "")
 }
 
 // keyLike reports whether a program may have issued the value. Only those that
@@ -356,7 +398,7 @@ func (a *assignment) plainlyNamed() bool {
 	return a.hint > keyName || a.telling() && oneOf(strings.HasSuffix, strings.ToLower(a.name), "key cookie")
 }
 
-func isQuote(text string) bool { return oneOf(strings.HasPrefix, text, `" ' \"`) }
+func isQuote(text string) bool { return among(byteAt(text, 0), `"'`) || strings.HasPrefix(text, `\"`) }
 
 // wordAt returns the bounds of the shell word at start, without its quotes.
 func wordAt(text string, start int) (from, to int) {

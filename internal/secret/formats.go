@@ -77,10 +77,7 @@ var telegram = alphabet{digitBits | 1<<'-' | 1<<':', upperBits | lowerBits | und
 const shortestToken = 20
 
 // anchored lists the credentials that only the text before them gives away.
-// Quotes, spaces and an assignment's sign may come between.
 var anchored = [...]format{
-	{"aws-secret-key", "_secret_access_key _SECRET_ACCESS_KEY SecretAccessKey secretAccessKey", &base64, 40, 40},
-	{"azure-key", "AccountKey= SharedAccessKey=", &base64, 44, 88},
 	{"slack-webhook", "hooks.slack.com/services/", &base64, 43, 56},
 	{"telegram-token", "api.telegram.org/bot", &telegram, 43, 48},
 	{"terraform-token", ".atlasv1.", &padded, 60, 0},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	b64 "encoding/base64"
 	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
@@ -15,14 +16,15 @@ import (
 type index struct {
 	needles []needle
 	anchors []anchor
-	heads   [1 << hashBits]int32 // by a gram's hash, the number of its last anchor
-	weak    []Value
+	heads   []int32 // by a gram's hash, the number of its last anchor
+	bits    int     // in a hash
+	weak    []Secret
 }
 
 const (
-	gram     = 4
-	stride   = MinLength - gram + 1
-	hashBits = 13
+	gram      = 4
+	leastPart = 12 // of a value, that is masked
+	stride    = MinLength - gram + 1
 )
 
 type needle struct {
@@ -38,51 +40,68 @@ type anchor struct {
 	previous       int32 // the number of the anchor before it with the same hash, or 0
 }
 
-func newIndex(values []Value) *index {
-	if len(values) == 0 {
+func newIndex(secrets []Secret) *index {
+	if len(secrets) == 0 {
 		return nil
 	}
-	x := &index{needles: make([]needle, 0, 4*len(values)), anchors: make([]anchor, 0, 32*len(values))}
-	for _, v := range values {
-		if v.Weak || len(v.Text) < MinLength {
-			x.weak = append(x.weak, v)
-		} else {
-			x.addValue(v)
+	x := &index{bits: min(15, 8+bits.Len(uint(len(secrets))))}
+	x.heads = make([]int32, 1<<x.bits)
+	seen := map[string]bool{}
+	for _, s := range secrets {
+		if s.Weak || len(unescape(nil, s.Text, false).text) < MinLength {
+			x.weak = append(x.weak, s)
+		} else if !seen[s.Text] {
+			seen[s.Text] = true
+			x.addValue(s)
 		}
 	}
 	return x
 }
 
-func (x *index) addValue(v Value) {
+func (x *index) addValue(s Secret) {
 	// A part of a random value is as telling as the whole, but a part of a phrase is just words.
-	divisible := random(v.Text)
-	add := func(text []byte, word bool) {
+	divisible := random(s.Text)
+	word := len(s.Text) < 12 && (letters.holds(s.Text) || digits.holds(s.Text))
+	spell(nil, s.Text, func(text []byte) {
 		least := len(text)
 		if divisible {
-			least = min(least, max(12, min(len(text)/2, 48)))
+			least = min(least, max(leastPart, min(len(text)/2, 48)))
 		}
-		x.add(needle{v.Name, text, least, word})
+		x.add(needle{s.Name, text, least, word && string(text) == s.Text})
+	})
+}
+
+// spell calls each on the ways in which an unescaped text may spell a value. It
+// appends them to buf, and returns that.
+func spell(buf []byte, value string, each func([]byte)) []byte {
+	variant := func(text []byte, from, to string) {
+		each(text)
+		if bytes.IndexByte(text, from[0]) < 0 && bytes.IndexByte(text, from[len(from)-1]) < 0 {
+			return
+		}
+		start := len(buf)
+		for _, c := range text {
+			if i := strings.IndexByte(from, c); i >= 0 {
+				c = to[i]
+			}
+			buf = append(buf, c)
+		}
+		each(buf[start:])
 	}
-	word := len(v.Text) < 12 && (letters.holds(v.Text) || digits.holds(v.Text))
-	buf := make([]byte, 0, 5*len(v.Text)+16)
-	buf = unescape(buf, v.Text, false).text
-	add(buf, word)
-	if strings.Contains(v.Text, " ") { // as a form's field
-		add(bytes.ReplaceAll(buf, []byte(" "), []byte("+")), false)
-	}
+	buf = unescape(buf, value, false).text
+	variant(buf, " ", "+") // as a form's field
 
 	// Base64 spells a value in three ways, by where it starts in a group of three
 	// bytes. The characters at either end also depend on what lies around it.
-	padded := []byte("\x00\x00" + v.Text)
+	start := len(buf)
+	buf = append(append(buf, 0, 0), value...)
+	padded := buf[start:]
 	for before := range 3 {
 		start := len(buf)
 		buf = b64.RawStdEncoding.AppendEncode(buf, padded[2-before:])
-		own := buf[start+(8*before+5)/6 : start+8*(before+len(v.Text))/6]
-		add(own, false)
-		if bytes.ContainsAny(own, "+/") {
-			add(bytes.ReplaceAll(bytes.ReplaceAll(own, []byte("+"), []byte("-")), []byte("/"), []byte("_")), false)
-		}
+		variant(buf[start+(8*before+5)/6:start+8*(before+len(value))/6], "+/", "-_")
 	}
+	return buf
 }
 
 // add anchors a needle so closely that any part which counts covers an anchor.
@@ -94,16 +113,16 @@ func (x *index) add(n needle) {
 	for start := 0; start+MinLength <= len(n.text); start += n.least - MinLength + 1 {
 		for offset := start; offset < start+stride; offset++ {
 			g := binary.LittleEndian.Uint32(n.text[offset:])
-			x.anchors = append(x.anchors, anchor{g, int32(len(x.needles) - 1), int32(offset), x.heads[hash(g)]})
-			x.heads[hash(g)] = int32(len(x.anchors))
+			x.anchors = append(x.anchors, anchor{g, int32(len(x.needles) - 1), int32(offset), x.heads[hash(g, x.bits)]})
+			x.heads[hash(g, x.bits)] = int32(len(x.anchors))
 		}
 	}
 }
 
-func hash(g uint32) uint32 { return g * 0x9e3779b1 >> (32 - hashBits) }
+func hash(g uint32, bits int) uint32 { return g * 0x9e3779b1 >> ((32 - bits) & 31) }
 
-// find returns where the values are in text.
-func (x *index) find(text string) []Match {
+// find returns where the values are in text, of which u is the unescaped form.
+func (x *index) find(text string, u unescaped) []Match {
 	if x == nil {
 		return nil
 	}
@@ -111,7 +130,6 @@ func (x *index) find(text string) []Match {
 	if len(x.needles) == 0 {
 		return found
 	}
-	u := unescape(make([]byte, 0, len(text)), text, false)
 	hits := x.search(u.text)
 	if len(hits) > 0 {
 		u = unescape(u.text[:0], text, true)
@@ -137,7 +155,7 @@ func (x *index) search(text []byte) []hit {
 	for at := 0; at+gram <= len(text); at += stride {
 		g := binary.LittleEndian.Uint32(text[at:])
 		var longest hit
-		for number := x.heads[hash(g)]; number != 0; number = x.anchors[number-1].previous {
+		for number := x.heads[hash(g, x.bits)]; number != 0; number = x.anchors[number-1].previous {
 			if a := &x.anchors[number-1]; a.gram == g {
 				h := x.needles[a.needle].around(text, at, int(a.offset))
 				if h.end-h.start >= h.least && h.end-h.start > longest.end-longest.start {

@@ -17,12 +17,7 @@ import (
 
 // knowing returns a redactor that knows the credentials in a .env file.
 func knowing(env string) *Redactor {
-	return New(func() (values []Value) {
-		for _, s := range (Judge{}).Secrets(env) {
-			values = append(values, s.Value)
-		}
-		return values
-	})
+	return New(func() Sources { return Sources{Files: []File{{Text: env}}} })
 }
 
 func TestKnownValuesInEverySpelling(t *testing.T) {
@@ -42,8 +37,12 @@ func TestKnownValuesInEverySpelling(t *testing.T) {
 	}
 	for seed := range uint64(8) {
 		variables := secrettest.Variables(seed)
-		r := knowing(secrettest.Harmless + secrettest.Env(variables))
+		env := secrettest.Harmless + secrettest.Env(variables)
+		r := knowing(env)
 		for _, v := range variables {
+			if seed%2 == 0 {
+				r = knowing(env) // whose first searches go through the sieve
+			}
 			for name, spell := range spellings {
 				spelled := spell(v.Secret)
 				got := r.Mask("<< " + spelled + " >>")
@@ -58,8 +57,8 @@ func TestKnownValuesInEverySpelling(t *testing.T) {
 
 func TestKnownValuesInBase64(t *testing.T) {
 	variables := secrettest.Variables(0)
-	r := knowing(secrettest.Env(variables))
 	for _, v := range variables {
+		r := knowing(secrettest.Env(variables))
 		for _, before := range []string{"", "a", "me:", "user:"} {
 			for _, encoding := range []*b64.Encoding{b64.StdEncoding, b64.RawURLEncoding} {
 				text := encoding.EncodeToString([]byte(before + v.Secret + "\n"))
@@ -94,8 +93,11 @@ func TestAnyPasswordIsMaskedAnywhere(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.StringMatching(`Kq7[ -~]{0,40}x9Z`).Draw(t, "value")
 		around := rapid.StringMatching(`[ -~\n]{0,20}`)
-		r := New(func() []Value { return []Value{{Name: "PW", Text: value}} })
+		r := New(func() Sources { return Sources{Environ: []string{"DB_PW=" + value}} })
 		text := around.Draw(t, "before") + " " + value + around.Draw(t, "after")
+		if compound(value) || placeholder(value) {
+			t.Skip()
+		}
 		if got := r.Mask(text); strings.Contains(got, value) {
 			t.Fatalf("%q became %q", text, got)
 		}

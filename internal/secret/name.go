@@ -106,7 +106,21 @@ func wordHint(previous, w string) hint {
 }
 
 // Named reports whether a variable's name says that it holds a credential.
-func Named(name string) bool { return nextClue(name, 0) >= 0 && hintOf(name) >= keyName }
+func Named(name string) bool { return credentialHint(name) >= keyName }
+
+// credentialHint is like [hintOf], but much quicker, and does not tell a harmless name from others.
+func credentialHint(name string) hint {
+	if nextClue(name, 0) < 0 {
+		return noHint
+	}
+	for w := range words(name) {
+		clued := len(w) > 2 && nextClue(w, 0) >= 0 || strings.EqualFold(w, "pw") || strings.EqualFold(w, "pat")
+		if clued && wordHint("", strings.ToLower(w)) >= keyName {
+			return hintOf(name)
+		}
+	}
+	return noHint
+}
 
 // shouting reports whether a name is spelled as environment variables are.
 func shouting(name string) bool { return !small.occursIn(name) }
@@ -134,10 +148,11 @@ func nextClue(text string, i int) int {
 			clueSet[t/64] |= 1 << (t % 64)
 		}
 	})
-	for t := uint32(0); i < len(text); i++ {
-		t = push(t, text[i])
-		if clueSet[t/64]>>(t%64)&1 != 0 {
-			return i
+	var t uint32
+	for n, c := range []byte(text[i:]) {
+		t = push(t, c)
+		if clueSet[t/64]&(1<<(t%64)) != 0 {
+			return i + n
 		}
 	}
 	return -1

@@ -121,7 +121,14 @@ func byteAt(text string, i int) byte {
 }
 
 // among reports whether c is one of the bytes in set.
-func among(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+func among(c byte, set string) bool {
+	for i := range len(set) { // for so few, this beats a call of IndexByte
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // words yields the words and numbers of a name: "AWS", "Secret", "key" and "2"
 // for "AWSSecret_key2".

@@ -1,11 +1,11 @@
 // Package secret finds credentials in text and masks them.
 //
 // Start with a [Redactor], which knows a credential in three ways: by its value,
-// from the files that [Values] reads; by its form, as of a GitHub token or a
+// from its [Sources]; by its form, as of a GitHub token or a
 // private key; and by a name beside it, as in DB_PASSWORD=….
 //
 // It runs on every tool's output, so it compiles no pattern for ordinary text.
-// It does no I/O: package known gathers the values.
+// It does no I/O: package known gathers the sources.
 package secret
 
 import (
@@ -13,18 +13,38 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A Redactor hides credentials. It is safe for concurrent use. A nil Redactor
 // knows no values, and so goes by form and name alone.
 type Redactor struct {
-	known func() *index
+	store    func() *store
+	whole    func() *index // of all that the store holds
+	searches atomic.Int32
 }
 
-// New returns a Redactor for the values that load returns. It calls load at
-// most once, when it first has a text to search.
-func New(load func() []Value) *Redactor {
-	return &Redactor{sync.OnceValue(func() *index { return newIndex(load()) })}
+// New returns a Redactor that knows the credentials in some sources. It calls
+// load at most once, when it first has a text to search.
+func New(load func() Sources) *Redactor {
+	r := &Redactor{store: sync.OnceValue(func() *store { return newStore(load()) })}
+	r.whole = sync.OnceValue(func() *index { return newIndex(r.store().secrets(anyText)) })
+	return r
+}
+
+// Known returns the credentials in text that the Redactor knows by their value, in order.
+func (r *Redactor) Known(text string) []Match {
+	if r == nil || len(text) < MinLength {
+		return nil
+	}
+	u := unescape(make([]byte, 0, len(text)), text, false)
+	// An ordinary event has a few short texts, which are not worth an index of all values.
+	if len(text) > sieveLimit || r.searches.Add(1) > 32 {
+		return tidy(r.whole().find(text, u))
+	}
+	s := sieve{buf: make([]byte, 0, 1024)}
+	s.fill(u.text)
+	return tidy(newIndex(r.store().secrets(s.passes)).find(text, u))
 }
 
 // Match is one credential in a text.
@@ -61,10 +81,6 @@ func (r *Redactor) find(text string, mode strictness) []Match {
 	if len(text) < MinLength {
 		return nil
 	}
-	var known []Match
-	if r != nil {
-		known = r.known().find(text)
-	}
 	named := append(urls(text, mode), assignments(text, mode)...)
 	if mode == strict {
 		named = append(named, idioms(text)...)
@@ -72,7 +88,7 @@ func (r *Redactor) find(text string, mode strictness) []Match {
 		named = withoutFixtures(text, named)
 	}
 	// Of two matches that start together, the earlier here names the kind.
-	return tidy(slices.Concat(privateKeys(text), labelled(text), tokens(text), known, named))
+	return tidy(slices.Concat(privateKeys(text), labelled(text), tokens(text), r.Known(text), named))
 }
 
 // tidy sorts matches and joins those that overlap.

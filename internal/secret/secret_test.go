@@ -1,9 +1,7 @@
 package secret
 
 import (
-	"go/build"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -224,12 +222,14 @@ func BenchmarkFind(b *testing.B) {
 	}
 	r := knowing(secrettest.Env(secrettest.Variables(0)))
 	for _, c := range [][2]string{
-		{"source", read(filepath.Join(build.Default.GOROOT, "src", "net", "http", "server.go"))},
+		{"source", read("../guard/read.go") + read("../../docs/hooks.md")},
+		{"tokens in code", "func Size(key string) error {\n\treturn fmt.Errorf(\"token %q: can't\\n\", key)\n}\n"},
 		{"lockfile", read("../../go.sum")},
 		{"base64", secrettest.PrivateKey("IMAGE", 1<<16)},
 		{"tokens", secrettest.Token() + "\n"},
 		{"prefixes", "sk-ant-"},
 		{"urls", "://a:"},
+		{"values", "password="},
 		{"armour", "-----BEGIN PRIVATE KEY-----END PRIVATE KEY"},
 		{"anchors", "SecretAccessKey"},
 		{"names", "token=secret: 'password "},

@@ -19,7 +19,7 @@ func maskSecrets(j Judge) func(string) string {
 
 func TestSecretsInAFile(t *testing.T) {
 	v := secrettest.Variables(0)[0].Secret
-	checkMarked(t, maskSecrets(Judge{Words: []string{"web-shop"}, Published: []string{"orange-juice", v}}),
+	checkMarked(t, maskSecrets(Judge{Project: "web-shop", Published: func() []string { return []string{"orange-juice", v} }}),
 		secrettest.Harmless,
 		"export API_TOKEN=«not-a-real-token» # ask Ann\r\nPORT=80\r\n",
 		"A_SECRET = \"«two words 19»\"\rB_SECRET='«it\"s#9 here»'\r",
@@ -64,8 +64,8 @@ func TestVariables(t *testing.T) {
 		"GIT_ASKPASS=/usr/bin/ask":                 0,
 		"GIT_CONFIG_KEY_0=core.hooksPath":          0,
 	} {
-		name, value, _ := strings.Cut(variable, "=")
-		if got := (Judge{}).Variable(name, value); len(got) != want {
+		r := New(func() Sources { return Sources{Environ: []string{variable}} })
+		if got := r.Known(variable); len(got) != want {
 			t.Errorf("%s holds %v", variable, got)
 		}
 	}

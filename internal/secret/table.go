@@ -18,19 +18,22 @@ func ruleWidth(text string) int {
 	return 0
 }
 
-// bordered reports whether text[start:end] fills a cell of a table.
+// bordered reports whether text[start:end] fills a cell of a table, beside another.
 func bordered(text string, start, end int) bool {
-	after := strings.TrimPrefix(text[end:], " ")
-	if ruleWidth(after) == 0 && !among(byteAt(after, 0), " \t\r\n") {
+	if byteAt(text, start-1) == ',' || byteAt(text, end) == ',' && letters.at(text, end+1) {
+		return among(byteAt(text, start-1), ",\n") && among(byteAt(text, end), ",\r\n")
+	}
+	after := skip(text, end, " ")
+	ends := among(byteAt(text, after), "\r\n")
+	if !ends && after-end < 2 && !among(text[after], "\t|\xe2") { // the first byte of a rule
 		return false
 	}
-	before := strings.TrimSuffix(text[:start], " ")
-	return among(byteAt(before, len(before)-1), " \t\n|") || byteAt(text, start-1) == ',' ||
-		oneOf(strings.HasSuffix, before, "│ ┃ ║")
+	before := len(strings.TrimRight(text[:start], " \t"))
+	if byteAt(text, before-1) == '\n' {
+		return !ends
+	}
+	return start-before > 1 || among(text[start-1], "\t|") || among(text[before-1], "|\x82\x83") // the last of one
 }
-
-// heading reports whether the name may head a column.
-func (a *assignment) heading() bool { return a.sign == gap && a.hint > keyName }
 
 // columns finds the credentials in a table whose heading has a credential's
 // name at nameStart. It also returns how far it has read.
@@ -38,7 +41,7 @@ func columns(text string, nameStart int) (found []Match, end int) {
 	floor := max(0, nameStart-widestRow)
 	start := floor + strings.LastIndexByte(text[floor:nameStart], '\n') + 1
 	end = until(text, nameStart, "\n")
-	if end-start > widestRow || !bordered(text, nameStart, word.end(text, nameStart)) {
+	if end-start > widestRow {
 		return nil, end
 	}
 	var hints []hint

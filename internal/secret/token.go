@@ -116,7 +116,7 @@ func labelled(text string) []Match {
 				if at < done {
 					continue
 				}
-				start := skip(text, at+len(anchor), " \t\"'\\:=")
+				start := at + len(anchor)
 				end, ok := f.match(text, start)
 				if ok {
 					found = append(found, Match{f.kind, start, end})

@@ -19,18 +19,15 @@ type unescaped struct {
 // comes from a place in the original.
 type shift struct{ at, from int }
 
-// opensEscape holds the bytes at which [escapeAt] may find one.
-var opensEscape = [256]bool{'\\': true, '%': true, '&': true, '\n': true, '\r': true, 0x1b: true, '$': true, '\'': true}
+// opensEscape marks the bytes at which [escapeAt] may find one.
+var opensEscape = [256]uint8{'\\': 1, '%': 1, '&': 1, '\n': 1, '\r': 1, 0x1b: 1, '$': 1, '\'': 1}
 
 // unescape appends text to buf, unescaped. With traced, the result can say
 // where each of its bytes came from.
 func unescape(buf []byte, text string, traced bool) unescaped {
 	u := unescaped{text: buf}
 	done := 0
-	for i := 0; i < len(text); i++ {
-		if !opensEscape[text[i]] {
-			continue
-		}
+	for i := nextEscape(text, 0); i < len(text); i = nextEscape(text, i+1) {
 		r, width := escapeAt(text[i:])
 		if width == 0 {
 			continue
@@ -54,6 +51,20 @@ func unescape(buf []byte, text string, traced bool) unescaped {
 	}
 	u.text = append(u.text, text[done:]...)
 	return u
+}
+
+// nextEscape returns the first place from i on at which an escape may start.
+func nextEscape(text string, i int) int {
+	for ; i+4 <= len(text); i += 4 {
+		four := text[i : i+4]
+		if opensEscape[four[0]]|opensEscape[four[1]]|opensEscape[four[2]]|opensEscape[four[3]] != 0 {
+			break
+		}
+	}
+	for i < len(text) && opensEscape[text[i]] == 0 {
+		i++
+	}
+	return i
 }
 
 // nothing is what an escape stands for if it is only dropped.
@@ -122,6 +133,9 @@ var entities = [...]struct {
 }
 
 func entityAt(text string) (r rune, width int) {
+	if !among(byteAt(text, 1), "#algq") {
+		return 0, 0
+	}
 	for _, e := range &entities {
 		if strings.HasPrefix(text, e.text) {
 			return e.r, len(e.text)

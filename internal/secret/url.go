@@ -12,23 +12,20 @@ func urls(text string, mode strictness) []Match {
 	var found []Match
 	done := 0
 	for at := range occurrences(text, "://") {
-		if at < done {
-			continue
-		}
 		start := at + len("://")
 		rest := text[start:min(len(text), start+longestValue)]
 		authority := rest[:until(rest, 0, "/ \t\r\n\"'`\\")]
 		if from, to := userSecret(authority, mode); from < to {
 			found = append(found, Match{urlPassword, start + from, start + to})
 		}
-		if !strings.HasPrefix(rest[len(authority):], "/") {
+		if at < done || !strings.HasPrefix(rest[len(authority):], "/") {
 			continue
 		}
 		address := strings.TrimRight(rest[:inAddress.end(rest, 0)], ".:")
 		if from := webhookKey(address); from > 0 {
 			found = append(found, Match{webhook, start + from, start + len(address)})
 		}
-		done = start + len(authority)
+		done = start + len(address)
 	}
 	return found
 }

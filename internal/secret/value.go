@@ -107,9 +107,9 @@ func reference(value string) bool {
 // The words of which placeholders and development defaults are made.
 const (
 	// One of these gives away a value that is otherwise plain words.
-	telltales = "your change changeme changethis changeit replace replaceme insert enter here todo tbd fixme xxx " +
-		"dummy fake mock sample demo test testing dev development local localhost insecure unsafe default " +
+	fillMeIn = "your change changeme changethis changeit replace replaceme insert enter here todo tbd fixme xxx " +
 		"none null nil undefined unset empty masked hidden"
+	telltales = fillMeIn + " dummy fake mock sample demo test testing dev development local localhost insecure unsafe default"
 
 	// A value made of these alone is one that everybody uses.
 	stockWords = "password passw0rd passwd passphrase pass pwd pw secret s3cret s3cr3t token key api auth access " +
@@ -118,6 +118,19 @@ const (
 		"mongo mongodb minio rabbit rabbitmq elastic neo4j keycloak grafana airflow sail homestead docker " +
 		"keyboard cat true false yes no not on off set is required optional basic bearer x oauth " + telltales
 )
+
+// placeholder reports whether a value only asks to be filled in.
+func placeholder(value string) bool {
+	if reference(value) || len(value) > 2 && sample(value) {
+		return true
+	}
+	for w := range words(value) {
+		if plain.Listed(fillMeIn, strings.ToLower(w)) {
+			return standIn(value, "")
+		}
+	}
+	return false
+}
 
 // standIn reports whether a value is a placeholder or a development default.
 // The project's own words, in lower case, count as everybody's do.

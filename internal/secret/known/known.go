@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/plain"
-	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // Project is where to look for credentials.
@@ -25,57 +25,54 @@ type Project struct {
 	Renew bool // look even if the list is current
 }
 
-// maxRead bounds the bytes that are read from all secret files together.
-const maxRead = 1 << 20
+const (
+	maxRead     = 4 << 20 // bytes from all secret files together
+	maxTemplate = 128 << 10
+)
 
-// Redactor returns a redactor that knows the project's credentials.
-func (p Project) Redactor() *secret.Redactor { return secret.New(p.Values) }
+// Redactor returns a redactor that knows the project's credentials and the environment's.
+func (p Project) Redactor() *secret.Redactor { return secret.New(p.sources) }
 
-// Values returns the project's credentials and the environment's. A file that
-// cannot be read is passed over, since no command of the agent's can print it.
-func (p Project) Values() []secret.Value {
-	judge := secret.Judge{Words: []string{filepath.Base(p.Root)}}
+// sources reads the project's secret files. One that cannot be read is passed
+// over, since no command of the agent's can print it.
+func (p Project) sources() secret.Sources {
 	found := p.files()
-	room := int64(maxRead)
-	read := func(path string) string {
-		data, _ := state.ReadSmall(path, room)
-		room -= int64(len(data))
-		return string(plain.Decode(data))
+	sources := secret.Sources{
+		Judge: secret.Judge{
+			Project:   filepath.Base(p.Root),
+			Published: sync.OnceValue(func() []string { return Published(found.templates) }),
+		},
+		Environ: os.Environ(),
 	}
-	for _, path := range found.templates {
-		for _, s := range secret.Settings(read(path)) {
-			judge.Published = append(judge.Published, s.Text)
-		}
+	room := maxRead
+	for i, path := range slices.Concat(found.secret, found.settings) {
+		text := read(path, room)
+		room -= len(text)
+		sources.Files = append(sources.Files, secret.File{Name: valueName(path), Text: text, Mixed: i >= len(found.secret)})
 	}
+	return sources
+}
 
-	values := make([]secret.Value, 0, 64)
-	seen := map[string]bool{}
-	add := func(secrets []secret.Secret, weakToo bool) {
-		for _, s := range secrets {
-			if s.Weak && weakToo || !s.Weak && !seen[s.Text] {
-				seen[s.Text] = !s.Weak
-				values = append(values, s.Value)
-			}
+// Published returns the values in some templates.
+func Published(templates []string) (values []string) {
+	for _, path := range templates {
+		for _, s := range secret.Settings(read(path, maxTemplate)) {
+			values = append(values, s.Text)
 		}
-	}
-	for _, path := range slices.Concat(found.secret, found.settings) {
-		text := read(path)
-		add(judge.Secrets(text), !slices.Contains(found.settings, path))
-		add(judge.Variable(bareName(path, text), strings.TrimSpace(text)), true)
-	}
-	for _, variable := range os.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		add(judge.Variable(name, value), true)
 	}
 	return values
 }
 
-// bareName returns the name of the value that a file holds and nothing else, as
-// secrets/db_password.txt does, or "".
-func bareName(path, text string) string {
-	if filekind.Secrecy(filepath.ToSlash(path)) == filekind.Env || strings.ContainsAny(strings.TrimSpace(text), " \n") {
+func read(path string, limit int) string {
+	data, _ := state.ReadSmall(path, int64(limit))
+	return string(plain.Decode(data))
+}
+
+// valueName returns the name for a file's value, should it hold just one.
+func valueName(path string) string {
+	name := filepath.Base(path)
+	if strings.Contains(name, ".env") {
 		return ""
 	}
-	name := strings.TrimSuffix(strings.TrimLeft(filepath.Base(path), "."), ".txt")
-	return strings.ReplaceAll(name, ".", "_")
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimLeft(name, "."), ".txt"), ".", "_")
 }

@@ -24,9 +24,6 @@ func (e *Entry) redact(r *secret.Redactor) {
 	e.Findings = RedactFindings(r, e.Findings)
 }
 
-// Redact is [RedactFindings] with no known values.
-func Redact(findings []report.Finding) []report.Finding { return RedactFindings(nil, findings) }
-
 // RedactFindings returns findings as they may be shown or stored: bounded, and without credentials.
 func RedactFindings(r *secret.Redactor, findings []report.Finding) []report.Finding {
 	var redacted []report.Finding

@@ -1,0 +1,169 @@
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// Judge tells the credentials among a project's settings from its plain configuration.
+type Judge struct {
+	// Project is the project's name. A password that is made of it is a development default.
+	Project string
+
+	// Published, if set, returns the values in the project's templates, which are no secret.
+	Published func() []string
+
+	// Wary also counts defaults, very short values and stray words. They are not
+	// worth masking everywhere, but a file that holds them is not for showing.
+	Wary bool
+}
+
+// Secret is a credential in a file or a variable.
+type Secret struct {
+	Name       string // "DB_PASSWORD": letters, digits, _ and -
+	Text       string
+	Start, End int
+
+	// Weak marks a value that ordinary text may hold by chance. It is masked
+	// only beside its name.
+	Weak bool
+}
+
+// Secrets returns the credentials in a file that is meant to hold some, in order.
+func (j Judge) Secrets(text string) []Secret {
+	settings := Settings(text)
+	return j.among(settings, settings, anyText)
+}
+
+func anyText(string) bool { return true }
+
+// among returns the credentials in some of the settings, as far as their text is wanted.
+func (j Judge) among(some, all []Setting, wanted func(string) bool) []Secret {
+	var secrets []Secret
+	for _, s := range some {
+		if wanted(s.Text) {
+			secrets = append(secrets, j.candidates(s)...)
+		}
+	}
+	secrets = slices.DeleteFunc(secrets, func(s Secret) bool { return !wanted(s.Text) })
+	if len(secrets) == 0 {
+		return nil
+	}
+	own := j.ownWords(all)
+	var published []string
+	if j.Published != nil {
+		published = j.Published()
+	}
+	return slices.DeleteFunc(secrets, func(s Secret) bool {
+		// A random value is in a template by mistake, as after `cp .env .env.example`.
+		if drawn(s.Text) || len(tokens(s.Text)) > 0 {
+			return false
+		}
+		if slices.ContainsFunc(published, func(value string) bool { return givesDefault(value, s.Text) }) {
+			return true
+		}
+		if j.Wary {
+			return placeholder(s.Text)
+		}
+		return len(s.Text) < 4 || standIn(s.Text, own)
+	})
+}
+
+// givesDefault reports whether a template's value is the text, or has it as a URL's password.
+func givesDefault(value, text string) bool {
+	return value == text || strings.Contains(value, ":"+text+"@")
+}
+
+// ownWords lists, in lower case, the project's name and its harmless values:
+// DB_USER=shop makes DB_PASSWORD=shop a default.
+func (j Judge) ownWords(settings []Setting) string {
+	own := j.Project
+	for _, s := range settings {
+		short := s.Name != "" && len(s.Text) < 32 && len(own) < 2000
+		if short && word.holds(s.Text) && !random(s.Text) && !Named(s.Name) {
+			own += " " + s.Text
+		}
+	}
+	parts := strings.FieldsFunc(own, func(r rune) bool { return r == '-' || r == '_' })
+	return strings.ToLower(own + " " + strings.Join(parts, " "))
+}
+
+// candidates returns a setting's value if it may be a credential, or else those within it.
+func (j Judge) candidates(s Setting) []Secret {
+	if s.Text == "" || reference(s.Text) {
+		return nil
+	}
+	h := hintOf(s.Name)
+	if !compound(s.Text) && j.whole(s, h) {
+		// Words are as likely to be the name of a secret that is kept elsewhere.
+		wordy := !digits.occursIn(s.Text) && !random(s.Text)
+		sure := h == passwordName || h == tokenName && shouting(s.Name)
+		weak := plainWord(s.Text) || wordy && !sure
+		return []Secret{{cmp.Or(s.Name, token), s.Text, s.Start, s.End, weak}}
+	}
+	if len(s.Text) < shortestToken && !compound(s.Text) {
+		return nil
+	}
+	var secrets []Secret
+	local := oneOf(strings.Contains, s.Text, "@localhost @127.0.0.1")
+	for _, m := range formOnly.find(s.Text, strict) {
+		text := s.Text[m.Start:m.End]
+		if !local || !standIn(text, "") {
+			secrets = append(secrets, Secret{cmp.Or(s.Name, m.Kind), text, s.Start + m.Start, s.Start + m.End, plainWord(text)})
+		}
+	}
+	return secrets
+}
+
+// formOnly knows no values.
+var formOnly *Redactor
+
+// compound reports whether a value has parts, of which only some are secret: an
+// address, a connection string, an armoured key or a JSON object.
+func compound(value string) bool {
+	pairs := strings.Count(value, "=") > 1 && strings.Contains(value, ";") && !random(value[:until(value, 0, "=")])
+	return pairs || oneOf(strings.Contains, value, ":// -----BEGIN") || strings.HasPrefix(value, `{"`)
+}
+
+// whole reports whether a setting's name and value suggest that all of it is a credential.
+func (j Judge) whole(s Setting, h hint) bool {
+	var likely bool
+	switch {
+	case h == harmlessName:
+		return false
+	case s.Name == "" && !s.Disabled && j.Wary:
+		likely = alnum.occursIn(s.Text) && s.Text[0] != '[' // which opens a section
+	case h == noHint:
+		likely = len(s.Text) >= 20 && padded.holds(s.Text) && random(s.Text)
+	case s.Disabled && strings.Contains(s.Text, " "):
+		return false // a remark that looks like a setting: "# Token: ask the team"
+	case h == keyName:
+		key := strings.HasSuffix(strings.ToLower(s.Name), "key")
+		likely = random(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
+	default:
+		likely = h == passwordName || !quantity(s.Text) || j.Wary && lastWordTells(s.Name)
+	}
+	return likely && !location(s.Text) && !plain.Listed(switches, strings.ToLower(s.Text))
+}
+
+// switches are the values of a setting that only turns something on, as USE_AUTH does.
+const switches = "true false yes no on off enabled disabled required optional basic bearer oauth oauth2 jwt"
+
+// lastWordTells reports whether a name ends in a word that means nothing but a credential.
+func lastWordTells(name string) bool {
+	return oneOf(strings.HasSuffix, strings.ToLower(name), "key secret token")
+}
+
+// quantity reports whether a value is a small number, perhaps with a unit: 3600, 15m.
+func quantity(value string) bool {
+	end := digits.end(value, 0)
+	return end > 0 && end < 8 && len(value)-end <= 2
+}
+
+// plainWord reports whether a value is so short a word or number that any text may hold it.
+func plainWord(value string) bool {
+	return len(value) < 8 && (digits.holds(value) || letters.holds(value) && !random(value))
+}
