@@ -9,6 +9,9 @@ import (
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
+// MigrationRuleID is the rule for changes to a migration that has been pushed.
+const MigrationRuleID = "path.migration"
+
 var (
 	writeGit = Rule{
 		ID: "path.git", Verdict: Deny,
@@ -19,7 +22,7 @@ var (
 		Passes:  []string{"rm -f .git/index.lock", "echo tmp/ >> .git/info/exclude"},
 	}
 	writeMigration = Rule{
-		ID: "path.migration", Verdict: Ask, onDisk: true,
+		ID: MigrationRuleID, Verdict: Ask, onDisk: true,
 		Summary: "Changing a migration that has been pushed",
 		problem: "would change %s, a pushed migration that may have run already",
 		Advice:  "Add a new migration instead.",

@@ -5,55 +5,51 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/state/transcript"
 )
 
-// File is a transcript.
-type File struct {
-	Path string
-	Size int64
+// entry is one call in a transcript.
+type entry struct {
+	call    tool.Call // its Dir is empty if the transcript does not say
+	input   string    // as written, which tells one call of a tool from another
+	id      string
+	session string
+	time    time.Time
+	stamp   int64  // what a copy of the call has in common with it, beside its ID
+	file    string // the transcript
 }
 
-// Find returns the transcripts at or under some paths that changed since a time.
-func Find(paths []string, since time.Time) ([]File, error) {
-	var files []File
-	for _, path := range paths {
-		root, err := filepath.EvalSymlinks(path)
-		if err != nil {
-			return nil, err
-		}
-		err = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-			if err != nil || d.IsDir() || path != root && filepath.Ext(path) != ".jsonl" {
-				return err
-			}
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !info.ModTime().Before(since) {
-				files = append(files, File{path, info.Size()})
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
+// batch is a part of one transcript, for a worker to judge.
+type batch struct {
+	file    string
+	lines   []byte  // Claude Code's, each of which stands alone and is decoded by the worker
+	entries []entry // Codex's, whose lines depend on earlier ones
+	size    int
 }
 
 const (
-	maxLine   = 8 << 20 // a model cannot write a call that long
 	batchSize = 256 << 10
+	// headSize is how much of a file tells whose it is.
+	headSize     = 64 << 10
+	progressStep = 4 << 20
 )
 
-// reader passes on, in batches, the lines that may hold a tool call. Most of a
-// transcript is tool output, which is never decoded.
+// reader cuts transcripts into batches.
 type reader struct {
-	in       *bufio.Reader
-	batch    []byte
-	batches  chan<- []byte
+	batches  chan<- batch
 	progress func(read int64)
 	read     int64
+	unread   Unread
+
+	next batch
 }
 
 func (r *reader) file(path string) error {
@@ -62,31 +58,76 @@ func (r *reader) file(path string) error {
 		return err
 	}
 	defer f.Close()
-	r.in.Reset(f)
-	for rest := false; ; {
-		line, err := r.in.ReadSlice('\n')
-		if before := r.read; (before+int64(len(line)))>>22 != before>>22 {
-			r.progress(before)
-		}
-		r.read += int64(len(line))
-		tooLong := errors.Is(err, bufio.ErrBufferFull)
-		if !rest && bytes.Contains(line, []byte(`tool_use"`)) {
-			if tooLong {
-				line = []byte("{") // which is counted as unreadable
-			}
-			if r.batch = append(append(r.batch, line...), '\n'); len(r.batch) > batchSize {
-				r.flush()
-			}
-		}
-		if rest = tooLong; errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil && !tooLong {
-			return err
-		}
+	r.next.file = path
+	defer r.flush()
+
+	in := bufio.NewReaderSize(counter{f, r}, headSize)
+	head, _ := in.Peek(headSize) // Scan meets the same error
+	var tooLong int
+	if bytes.Contains(head, []byte(`"session_meta"`)) {
+		session := codexSession{reader: r, called: map[string]bool{}}
+		tooLong, err = transcript.Scan(in, nil, session.line)
+		session.endScript()
+	} else {
+		tooLong, err = r.claude(in, isClaudes(head))
+	}
+	r.unread.Lines += tooLong
+	return err
+}
+
+// claude passes on the lines that may hold a call. Most of a transcript is tool
+// output, which is never decoded.
+func (r *reader) claude(in io.Reader, recognised bool) (tooLong int, err error) {
+	tooLong, err = transcript.Scan(in, []byte(`tool_use"`), func(line []byte) {
+		recognised = true
+		r.next.lines = append(append(r.next.lines, line...), '\n')
+		r.grow(len(line))
+	})
+	if !recognised {
+		r.unread.Files = append(r.unread.Files, r.next.file)
+	}
+	return tooLong, err
+}
+
+func isClaudes(head []byte) bool {
+	marks := []string{`"parentUuid"`, `"leafUuid"`, `"queue-operation"`, `"file-history-snapshot"`}
+	return len(bytes.TrimSpace(head)) == 0 ||
+		slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(head, []byte(mark)) })
+}
+
+func (r *reader) grow(size int) {
+	r.next.size += size
+	if r.next.size > batchSize {
+		r.flush()
 	}
 }
 
 func (r *reader) flush() {
-	r.batches <- r.batch
-	r.batch = make([]byte, 0, batchSize+batchSize/4)
+	if r.next.size > 0 {
+		r.batches <- r.next
+	}
+	r.next = batch{file: r.next.file}
+}
+
+// counter reports a reader's progress.
+type counter struct {
+	file io.Reader
+	*reader
+}
+
+func (c counter) Read(p []byte) (int, error) {
+	n, err := c.file.Read(p)
+	before := c.read
+	c.read += int64(n)
+	if c.read/progressStep != before/progressStep {
+		c.progress(c.read)
+	}
+	return n, err
+}
+
+// decode reads a line as far as it has the expected shape, and reports whether it is JSON at all.
+func decode(line []byte, into any) bool {
+	err := json.Unmarshal(line, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	_, damaged := errors.AsType[*jsontext.SyntacticError](err)
+	return !damaged
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/snaphook/snaphook/internal/state/transcript"
 )
 
 func TestLongLinesAndWindowsFiles(t *testing.T) {
@@ -15,15 +17,30 @@ func TestLongLinesAndWindowsFiles(t *testing.T) {
 	call := func(command string) string {
 		return `{"message":{"content":[{"type":"tool_use","name":"Bash","input":{"command":"` + command + `"}}]}}`
 	}
-	long := strings.Repeat("x", 2*maxLine)
+	long := strings.Repeat("x", 2*transcript.MaxLine)
 	text := "\ufeff" + strings.Join([]string{call("ls"), `{"result":"` + long + `"}`, call(long), call("git push -f")}, "\r\n")
 	if err := os.WriteFile(filepath.Join(dir, "a.jsonl"), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	files, _ := Find([]string{dir}, time.Time{})
+	files, _ := transcript.Find([]string{dir}, time.Time{})
 	var read int64
 	r, err := Run(t.Context(), files, Options{Progress: func(n int64) { read = n }})
-	if err != nil || r.Calls != 2 || r.Stopped != 1 || r.Unreadable != 1 || read == 0 {
+	if err != nil || r.Calls != 2 || r.Stopped != 1 || r.Lines != 1 || read == 0 {
 		t.Errorf("%+v after %d bytes, error %v", r, read, err)
 	}
+}
+
+// FuzzRead reads a line as either agent's, and judges nothing.
+func FuzzRead(f *testing.F) {
+	f.Add(`{"data":{"message":{"message":{"content":[{"type":"tool_use","name":"Bash","input":{"command":"ls"}}]}}}}`)
+	f.Add(`{"payload":{"type":"function_call","name":"shell","arguments":"{\"command\":[\"sh\",\"-c\",\"ls\"]}"}}`)
+	f.Add(`{"payload":{"type":"item_completed","item":{"type":"CommandExecution","command":["ls"],"cwd":"file:///C:/a"}}}`)
+	f.Fuzz(func(t *testing.T, line string) {
+		var unread Unread
+		if entries := claudeEntries("a.jsonl", []byte(line), &unread); unread.Lines > 0 && len(entries) > 0 {
+			t.Errorf("a damaged line holds calls: %v", entries)
+		}
+		session := codexSession{reader: &reader{batches: make(chan batch, 1)}, called: map[string]bool{}}
+		session.line([]byte(line))
+	})
 }
