@@ -138,20 +138,23 @@ func isCompaction(name hook.Name) bool { return name == hook.PreCompact || name 
 // readText takes output that is no answer.
 func (r *Result) readText(rules hook.Rules, text string) {
 	succeeded := r.Output.Code == 0
-	switch {
-	case succeeded && rules.Has(hook.Stdout) && !r.Detached:
+	heard := succeeded && rules.Has(hook.Stdout) && !r.Detached
+	if heard {
 		r.Context = text
+	}
+	switch {
 	case holdsAnswer(text):
 		r.remark(LostAnswer, "its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
-	case succeeded:
+	case succeeded && !heard:
 		r.remark(LostText, "%s drops plain text", rules.Event)
 	}
 }
 
-// holdsAnswer reports whether plain text has a key of an answer in it.
+// holdsAnswer reports whether plain text begins or ends with what looks like an answer.
 func holdsAnswer(text string) bool {
-	keys := []string{"decision", "hookSpecificOutput", "permissionDecision", "systemMessage", "stopReason"}
-	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, `"`+key+`":`) })
+	keys := []string{`"decision":`, `"hookSpecificOutput":`, `"systemMessage":`, `"stopReason":`}
+	atEdge := strings.HasPrefix(text, "{") || strings.HasSuffix(text, "}")
+	return atEdge && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })
 }
 
 func (r *Result) readExitTwo(rules hook.Rules, stdout string) {

@@ -1,25 +1,22 @@
 package cli
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/cli/doctor"
-	"github.com/snaphook/snaphook/internal/cli/term"
 )
 
 func doctorCommand() *cobra.Command {
 	var client clientFlags
+	var fix fixer
 	var sample, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Find hooks that are silently off",
-		Long: `Doctor reads every hook that Claude Code would load in this folder, and the
-scripts that they name, and reports those that do not do what they seem to. It
-also checks that snaphook itself is on in each agent, and answers. It runs none
-of the project's code, and exits 1 if it finds a fault.`,
+		Long: `Doctor reads every hook that Claude Code would load in this folder, the scripts
+that they name, and what recent transcripts record of them. It reports those that
+do not do what they seem to, and checks that snaphook itself is on in each agent.
+It runs none of the project's code. A fault makes it exit 1; a warning does not.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := interruptible(cmd)
@@ -32,13 +29,24 @@ of the project's code, and exits 1 if it finds a fault.`,
 				return err
 			}
 			report := doctor.Examine(ctx, l)
-			switch {
-			case ctx.Err() != nil:
+			if ctx.Err() != nil {
 				return ctx.Err()
-			case asJSON:
-				err = stdout(cmd).JSON(report)
-			default:
-				newView(stdout(cmd), l).diagnosis(report)
+			}
+			v := newView(stdout(cmd), l)
+			if fix.wanted {
+				stop() // so that Ctrl-C ends the question
+				changed, err := fix.run(cmd, v, report.Repairs)
+				if err != nil {
+					return err
+				}
+				if changed {
+					report = doctor.Examine(cmd.Context(), trustedLayers(l.Options))
+				}
+			}
+			if asJSON {
+				err = v.JSON(report)
+			} else {
+				v.diagnosis(report)
 			}
 			if err == nil && len(report.Findings) > 0 {
 				return errFailed
@@ -46,37 +54,10 @@ of the project's code, and exits 1 if it finds a fault.`,
 			return err
 		},
 	}
+	fix.register(cmd)
 	cmd.Flags().BoolVar(&sample, "notify", false, "send a sample notification instead")
 	client.register(cmd)
 	jsonFlag(cmd, &asJSON)
-	cmd.MarkFlagsMutuallyExclusive("notify", "json")
+	cmd.MarkFlagsMutuallyExclusive("notify", "json", "fix")
 	return cmd
-}
-
-func (v view) diagnosis(r *doctor.Report) {
-	show := func(findings []doctor.Finding, style term.Style, label string) {
-		for _, f := range findings {
-			v.Println(v.Paint(style, label), v.Paint(term.Bold, v.place(f.Origin)))
-			v.Wrap("  ", v.say(strings.TrimSpace(f.Problem+" "+f.Consequence)))
-			v.Wrap("  Fix: ", v.say(f.Fix))
-			v.Println()
-		}
-	}
-	show(r.Findings, term.Red, "Fault")
-	show(r.Tips, term.Cyan, "Tip")
-	for _, a := range r.Agents {
-		switch {
-		case a.On:
-			v.Println("snaphook is", v.Paint(term.Green, "on"), "in", a.Title+".")
-		case a.Registered:
-			v.Println("snaphook is", v.Paint(term.Red, "off"), "in", a.Title+".")
-		default:
-			v.Wrap("", fmt.Sprintf(`snaphook is not installed in %s; "snaphook install --agent %s" adds it.`, a.Title, a.Name))
-		}
-	}
-	faults := "no faults"
-	if len(r.Findings) > 0 {
-		faults = term.Count(len(r.Findings), "fault")
-	}
-	v.Printf("Checked %s: %s.\n", term.Count(r.Hooks, "hook"), faults)
 }

@@ -7,14 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/engine/httphook"
@@ -24,6 +24,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/hooktest"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -44,31 +45,41 @@ func (r *rig) register(cmd *cobra.Command) {
 	r.clientFlags.register(cmd)
 }
 
-func (r *rig) open() (err error) {
-	if r.layers, err = r.load(); err == nil {
-		r.layers.Untrusted = !r.trust && !hooksGrant(r.layers).Approved()
+func (r *rig) open() error {
+	l, err := r.load()
+	if err != nil {
+		return err
 	}
-	return err
+	l.Untrusted = !r.trust && !hooksGrant(l).Approved()
+	r.layers = l
+	return nil
 }
 
 // close stops MCP servers, which may well report being stopped as an error.
 func (r *rig) close() { _ = r.mcp.Close() }
 
 // fire sends one event to a fresh session, and ends whatever outlasts --wait.
-func (r *rig) fire(ctx context.Context, event *hook.Event, skills []string) *engine.Report {
-	var commands hooktest.Rehearsal
-	defer commands.Close()
-	e := &engine.Engine{Settings: r.layers, Skills: skills, Runners: map[settings.Type]engine.Runner{
-		settings.Command: &commands, settings.HTTP: httphook.Runner{}, settings.MCPTool: &r.mcp,
+func (r *rig) fire(ctx context.Context, l *settings.Layers, event *hook.Event, skills []string) (*engine.Report, error) {
+	rehearsal, event, err := hooktest.Rehearse(event)
+	if err != nil {
+		return nil, err
+	}
+	defer rehearsal.Close()
+	e := &engine.Engine{Settings: l, Skills: skills, Runners: map[settings.Type]engine.Runner{
+		settings.Command: rehearsal, settings.HTTP: httphook.Runner{}, settings.MCPTool: &r.mcp,
 		settings.Prompt: modelhook.Runner{}, settings.Agent: modelhook.Runner{},
 	}}
+	// Under one of git's own hooks, these would point a fixture's git at the real repository.
+	e.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		return plain.HasPrefix(pair, "GIT_DIR=", "GIT_INDEX_FILE=", "GIT_WORK_TREE=")
+	})
 	e.Continuations.Store(r.continuations)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	report := e.Fire(ctx, event)
 	defer time.AfterFunc(r.wait, cancel).Stop()
 	report.Wait()
-	return report
+	return report, nil
 }
 
 const untrustedHint = `What this project sets for hooks was left out. Look it over with "snaphook trust", or pass --trust.`
@@ -126,15 +137,16 @@ tool call never does. Describe the event with flags, or pipe in its JSON.`,
 			ctx, stop := interruptible(cmd)
 			defer stop()
 			progress := stderr(cmd).Progress("Running the hooks")
-			report := r.fire(ctx, event, s.Skills)
+			report, err := r.fire(ctx, r.layers, event, s.Skills)
 			progress.Done()
-			switch {
-			case ctx.Err() != nil:
-				return ctx.Err()
-			case asJSON:
-				return stdout(cmd).JSON(reportJSON(r.layers, report))
+			if err := cmp.Or(ctx.Err(), err); err != nil {
+				return err
 			}
-			newView(stdout(cmd), r.layers).report(r.layers, report)
+			v := newView(stdout(cmd), r.layers)
+			if asJSON {
+				return v.maskedJSON(reportJSON(r.layers, report))
+			}
+			v.report(r.layers, report)
 			return nil
 		},
 	}
@@ -166,7 +178,8 @@ func parseFields(pairs []string) (map[string]any, error) {
 		if !ok {
 			return nil, fmt.Errorf("--set %q has no value; write it as key=value", pair)
 		}
-		if fields[key] = value; jsontext.Value(value).IsValid() {
+		fields[key] = value
+		if jsontext.Value(value).IsValid() {
 			fields[key] = jsontext.Value(value)
 		}
 	}
@@ -180,7 +193,7 @@ func readEvent(cmd *cobra.Command, name string) ([]byte, error) {
 	if term.IsTerminal(cmd.InOrStdin()) {
 		return nil, nil
 	}
-	in := bufio.NewReader(transform.NewReader(io.LimitReader(cmd.InOrStdin(), limit), unicode.BOMOverride(transform.Nop)))
+	in := bufio.NewReader(plain.Reader(io.LimitReader(cmd.InOrStdin(), limit)))
 	var patience <-chan time.Time
 	if rules, _ := hook.Name(name).Rules(); name != "" && !rules.Has(hook.Tool) {
 		patience = time.After(500 * time.Millisecond)

@@ -13,7 +13,6 @@ import (
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/hooktest"
 	"github.com/snaphook/snaphook/internal/cli/term"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -143,7 +142,7 @@ const labelWidth = 13
 
 // oneLine cuts text to fit beside a label.
 func (v view) oneLine(text string) string {
-	return term.Clip(strings.Join(strings.Fields(secret.Excerpt(text, 4*v.Width)), " "), min(v.Width, 100)-labelWidth-2)
+	return term.Clip(strings.Join(strings.Fields(v.redactor.Excerpt(text, 4*v.Width)), " "), min(v.Width, 100)-labelWidth-2)
 }
 
 // field prints each text under a label, cut to a few lines. --json has it whole.
@@ -153,7 +152,7 @@ func (v view) field(label string, texts ...string) {
 		if text = strings.TrimSpace(text); text == "" {
 			continue
 		}
-		lines := strings.SplitN(v.say(secret.Excerpt(text, maxBytes)), "\n", maxLines+1)
+		lines := strings.SplitN(v.say(v.redactor.Excerpt(text, maxBytes)), "\n", maxLines+1)
 		if len(lines) > maxLines {
 			lines[maxLines] = "…"
 		}

@@ -32,7 +32,9 @@ func TestDebuggingGuide(t *testing.T) {
 		}
 		line, shown, _ := strings.Cut(strings.TrimPrefix(block[2], "$ "), "\n")
 		cmd := exec.Command("sh", "-c", line)
-		cmd.Dir, cmd.Env = dir, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+		cmd.Dir = dir
+		// Without GOCOVERDIR, a program that is built for coverage prints a warning.
+		cmd.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GOCOVERDIR=" + t.TempDir()}
 		out, _ := cmd.CombinedOutput() // some are meant to fail
 		if !regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`, ".*") + `$`).Match(out) {
 			t.Errorf("$ %s\n%s\nThe guide shows:\n%s", line, out, shown)

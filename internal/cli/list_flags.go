@@ -66,7 +66,12 @@ func (f *clientFlags) load() (_ *settings.Layers, err error) {
 			*path = filepath.Join(o.Dir, *path)
 		}
 	}
+	return trustedLayers(o), nil
+}
+
+// trustedLayers loads settings as the client sees them. Whatever runs hooks must ask for the approval.
+func trustedLayers(o settings.Options) *settings.Layers {
 	l := engine.New(o).Settings
-	l.Untrusted = false // as in the client; whatever runs hooks asks for the approval
-	return l, nil
+	l.Untrusted = false
+	return l
 }

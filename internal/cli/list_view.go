@@ -4,19 +4,25 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
-	"github.com/snaphook/snaphook/engine"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/cli/doctor"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
 // view prints text that comes from settings and hooks.
 type view struct {
 	*term.Printer
-	paths *strings.Replacer
+	paths    *strings.Replacer
+	redactor *secret.Redactor
 }
 
 func newView(p *term.Printer, l *settings.Layers) view {
@@ -27,12 +33,24 @@ func newView(p *term.Printer, l *settings.Layers) view {
 			pairs = append(pairs, " "+pair[0]+slash, " "+pair[1], "("+pair[0]+slash, "("+pair[1])
 		}
 	}
-	return view{p, strings.NewReplacer(pairs...)}
+	return view{p, strings.NewReplacer(pairs...), redactors{}.in(l.Dir)}
 }
 
 // say makes a message fit to print: short paths, no credentials, no control codes.
 func (v view) say(text string) string {
-	return term.EscapeLines(secret.Redact(v.paths.Replace(" " + text)[1:]))
+	return term.EscapeLines(v.redactor.Redact(v.paths.Replace(" " + text)[1:]))
+}
+
+// maskedJSON prints a value with the credentials in its strings hidden.
+func (v view) maskedJSON(value any) error {
+	mask := json.MarshalToFunc(func(enc *jsontext.Encoder, text string) error {
+		return enc.WriteToken(jsontext.String(v.redactor.Mask(text)))
+	})
+	data, err := json.Marshal(value, jsontree.Lenient(), json.Deterministic(true), json.WithMarshalers(mask))
+	if err != nil {
+		return err
+	}
+	return v.JSON(jsontext.Value(data))
 }
 
 func (v view) place(o settings.Origin) string {
@@ -63,7 +81,7 @@ func (v view) heading(indent string, h settings.Handler, style term.Style) {
 	if program, ours := install.Program(h.Command, h.Args != nil); ours {
 		what = program
 	}
-	v.Println(indent + v.Paint(style, term.Clip(term.Escape(secret.Excerpt(what, 4*v.Width)), v.Width-len(indent))))
+	v.Println(indent + v.Paint(style, term.Clip(term.Escape(v.redactor.Excerpt(what, 4*v.Width)), v.Width-len(indent))))
 	v.Wrap(indent+"  ", v.Paint(term.Dim, strings.TrimSpace(v.place(h.Origin)+"  "+term.Escape(strings.Join(traits, ", ")))))
 }
 
@@ -77,7 +95,25 @@ func (v view) problems(l *settings.Layers) {
 	}
 }
 
-func (v view) list(l *settings.Layers, steps []engine.Step) {
+// record prints what transcripts show of a hook.
+func (v view) record(r *doctor.Record) {
+	if r == nil {
+		return
+	}
+	text := term.Count(r.Runs, "recorded run")
+	if r.Failures > 0 {
+		text += fmt.Sprintf(", %d failed", r.Failures)
+	}
+	if r.MedianMs > 0 {
+		text += fmt.Sprintf(", usually %v", time.Duration(r.MedianMs)*time.Millisecond)
+	}
+	v.Wrap("    ", v.Paint(term.Dim, text+", last at "+term.When(r.Last)))
+	for _, problem := range r.Problems {
+		v.Wrap("    "+v.Paint(term.Yellow, "Seen: "), v.say(problem))
+	}
+}
+
+func (v view) list(l *settings.Layers, steps []doctor.Entry) {
 	off := 0
 	for rules := range hook.Events() {
 		titled := false
@@ -94,6 +130,7 @@ func (v view) list(l *settings.Layers, steps []engine.Step) {
 				v.Wrap("    "+v.Paint(term.Red, "Off: "), v.say(s.Skip))
 				off++
 			}
+			v.record(s.Record)
 		}
 		if titled {
 			v.Println()

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snaphook/snaphook/engine"
-	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/hooktest"
 	"github.com/snaphook/snaphook/internal/cli/term"
 )
@@ -37,7 +34,10 @@ compares the outcome with what the file expects. It exits 1 if any differs.
 
 An event takes the keys that "snaphook fire" has as flags. It can expect
 decision, reason, model_sees, user_sees, halt, ran, updated_input and
-updated_output.`,
+updated_output. With files, git or copy, a test runs in a throw-away project:
+
+  files      = { "notes.txt" = "draft" }
+  git.branch = "main"`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file := append(args, hooktest.DefaultFile)[0]
@@ -56,10 +56,14 @@ updated_output.`,
 			defer stop()
 			var done atomic.Int32
 			progress := stderr(cmd).Progress("Running " + term.Count(len(cases), "test"))
-			results := hooktest.Run(ctx, cases, max(jobs, 1), func(ctx context.Context, e *hook.Event, skills []string) *engine.Report {
-				defer func() { progress.Set(fmt.Sprintf("Ran %d of %d tests", done.Add(1), len(cases))) }()
-				return r.fire(ctx, e, skills)
-			})
+			v := newView(stdout(cmd), r.layers)
+			results := hooktest.Runner{
+				Settings: r.layers,
+				Fire:     r.fire,
+				Redactor: v.redactor,
+				Jobs:     max(jobs, 1),
+				Done:     func() { progress.Set(fmt.Sprintf("Ran %d of %d tests", done.Add(1), len(cases))) },
+			}.Run(ctx, cases)
 			progress.Done()
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -76,7 +80,7 @@ updated_output.`,
 					Tests  []hooktest.Result `json:"tests"`
 				}{len(results) - failed, failed, results})
 			} else {
-				r.showTests(newView(stdout(cmd), r.layers), file, results, failed)
+				r.showTests(v, file, results, failed)
 			}
 			if junit != "" && err == nil {
 				err = writeJUnit(junit, file, results)

@@ -5,116 +5,77 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
 )
 
-const (
-	shellWords = `: . [ alias bg break cd command continue echo eval exec exit export false getopts hash kill local printf pwd
-		read readonly return set shift source test times trap true type ulimit umask unalias unset wait`
-	// inventedVariables are in many tutorials, and in no release.
-	inventedVariables = `CLAUDE_FILE_PATH CLAUDE_FILE_PATHS CLAUDE_TOOL_NAME CLAUDE_TOOL_INPUT CLAUDE_TOOL_OUTPUT CLAUDE_TOOL_INPUT_FILE_PATH
-		CLAUDE_TOOL_INPUT_COMMAND CLAUDE_NOTIFICATION`
-)
+const shellWords = `: . [ alias bg break cd command continue echo eval exec exit export false getopts hash kill local
+	printf pwd read readonly return set shift source test times trap true type ulimit umask unalias unset wait`
 
-func (p *patient) checkCommand() {
-	p.source = p.String()
-	argv, err := client.Argv(p.Handler, p.env)
+func (h *handler) checkCommand() {
+	argv, err := client.Argv(h.Handler, h.env)
 	switch {
 	case err != nil:
-		p.dead("command", "the client cannot start the hook: "+err.Error(), `name its program, as in "$CLAUDE_PROJECT_DIR"/.claude/hooks/NAME`)
-		return
-	case p.Args == nil && p.Shell != "powershell":
-		p.checkLine(p.Command, "sh", "", true)
-	case p.Args == nil:
-		p.checkProgram(argv[:1], p.layers.Dir, true)
+		h.dead("command", "the client cannot start the hook: "+err.Error(),
+			`name its program, as in "$CLAUDE_PROJECT_DIR"/.claude/hooks/NAME`)
+	case h.Args == nil && h.Shell != "powershell":
+		h.checkLine(h.Command, "sh", "", true)
+	case h.Args == nil:
+		h.checkProgram(argv[:1], h.layers.Dir, true)
 	default:
-		p.checkArgs(argv)
+		h.checkArgs(argv)
 	}
-	for name := range strings.FieldsSeq(inventedVariables) {
-		if p.readsUnset(p.source, name) {
-			p.find(p.Origin, "variable", "Claude Code sets no $"+name, "the hook works on an empty text", "read the event from standard input, as in jq -r .tool_input.file_path")
-		}
-	}
-	for name := range strings.FieldsSeq("CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_PLUGIN_ROOT") {
-		if p.readsUnset(p.Command, name) {
-			p.dead("variable", "Claude Code gives this hook no $"+name, "write $CLAUDE_PROJECT_DIR")
-		}
-	}
-}
-
-// readsUnset reports whether shell text reads a variable that nothing sets,
-// with no default and no test.
-func (p *patient) readsUnset(text, name string) bool {
-	if !strings.Contains(text, name) || strings.Contains(text, name+"=") || strings.Contains(text, `-n "$`+name) || proc.Getenv(p.env, name) != "" {
-		return false
-	}
-	ends := func(rest string) bool { return rest == "" || !isNameChar(rune(rest[0])) }
-	return strings.Contains(text, "${"+name+"}") || slices.ContainsFunc(strings.Split(text, "$"+name)[1:], ends)
 }
 
 // checkArgs checks a hook that is started with no shell.
-func (p *patient) checkArgs(argv []string) {
-	literal := func(word string) bool { return hasAnyPrefix(word, "~/", "$CLAUDE_", "$HOME", "${HOME}") }
+func (h *handler) checkArgs(argv []string) {
+	literal := func(word string) bool { return plain.HasPrefix(word, "~/", "$CLAUDE_", "$HOME", "${HOME}") }
 	switch i := slices.IndexFunc(argv, literal); {
 	case i >= 0 && !slices.Contains(argv, "-c"):
-		p.dead("args", fmt.Sprintf(`with "args" there is no shell, so %q stays as it is`, argv[i]), "write ${CLAUDE_PROJECT_DIR} with its braces, or an absolute path")
-	case strings.Contains(p.Command, " ") && !filepath.IsAbs(argv[0]) && !p.onPath(argv[0]):
-		p.dead("args", fmt.Sprintf(`with "args" there is no shell, so all of %q is taken for a program's name`, p.Command), `move the arguments into "args"`)
+		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so %q stays as it is`, argv[i]),
+			"write ${CLAUDE_PROJECT_DIR} with its braces, or an absolute path")
+	case strings.Contains(h.Command, " ") && !filepath.IsAbs(argv[0]) && !h.onPath(argv[0]):
+		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so all of %q is taken for a program's name`, h.Command),
+			`move the arguments into "args"`)
 	default:
-		p.checkProgram(argv, "", true)
+		h.checkProgram(argv, "", true)
 	}
-}
-
-// parsers spares each hook the cost of a parser's buffers.
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
-func parseShell(text string) (*syntax.File, error) {
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
-	return parser.Parse(strings.NewReader(text), "")
 }
 
 // line is a shell command under examination.
 type line struct {
-	*patient
-	dir      string // where it has gone by cd, if it has
-	lost     bool   // it has changed its folder or PATH in a way that is not followed
-	unquoted bool
+	*handler
+	dir      string        // where it has gone by cd, if it has
+	lost     bool          // it has changed its folder or PATH in a way that is not followed
+	top      bool          // it is the hook's own command, not one inside that
 	optional []syntax.Node // branches and alternatives, which may be for another machine
 	probed   []string      // what it tests for before use
 }
 
 // checkLine checks the programs that a shell command plainly runs. dir and
-// needed are as for [patient.checkProgram].
-func (p *patient) checkLine(text, shell, dir string, needed bool) {
-	file, err := parseShell(text)
+// needed are as for [handler.checkProgram].
+func (h *handler) checkLine(text, shell, dir string, needed bool) {
+	file, err := script.ParseShell(text)
 	if err != nil {
 		if shell != "zsh" {
-			p.find(p.Origin, "syntax", "the command is not valid shell: "+err.Error(), never+p.blocksAll(), "correct it, or move it into a script")
+			h.note(dead, "syntax", "the command is not valid shell: "+err.Error(),
+				never+h.blocksAll(), "correct it, or move it into a script")
 		}
 		return
 	}
-	l := &line{patient: p, dir: dir}
+	l := &line{handler: h, dir: dir, top: text == h.Command}
 	if !needed {
 		l.optional = append(l.optional, file)
 	}
 	syntax.Walk(file, l.visit)
-	if l.unquoted {
-		report := p.risk
-		if strings.Contains(p.layers.Dir+p.Root, " ") {
-			report = p.find
-		}
-		report(p.Origin, "unquoted", "a variable that holds a folder is not in quotes", "the hook breaks wherever that path has a space", `write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
-	}
 	if shell == "sh" {
-		p.checkPOSIX(file, "the command", "move the command into a script that starts with #!/bin/bash")
+		h.checkPOSIX(file, "the command", "move the command into a script that starts with #!/bin/bash")
 	}
 }
 
@@ -131,17 +92,22 @@ func (l *line) visit(node syntax.Node) bool {
 			l.optional = append(l.optional, stmt)
 		}
 	case *syntax.BinaryCmd:
-		if last, ok := n.Y.Cmd.(*syntax.CallExpr); n.Op == syntax.OrStmt && ok && len(last.Args) > 0 && !plain.Listed(shellWords, last.Args[0].Lit()) {
+		if n.Op == syntax.OrStmt && runsProgram(n.Y) {
 			l.optional = append(l.optional, n)
 		}
 	case *syntax.Redirect:
 		if n.Hdoc == nil {
-			l.checkPaths(l.literal(n.Word))
+			l.checkPaths(l.spelled(n.Word))
 		}
 	case *syntax.CallExpr:
 		l.call(n)
 	}
 	return true
+}
+
+func runsProgram(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && !plain.Listed(shellWords, call.Args[0].Lit())
 }
 
 // literal returns a word's text, or "" if only running the command would give it.
@@ -159,26 +125,31 @@ func (l *line) literal(w *syntax.Word) string {
 	return text
 }
 
+// spelled is [line.literal] that also remembers the word, in case its path has to be mended.
+func (l *line) spelled(w *syntax.Word) string {
+	text := l.literal(w)
+	if l.top && text != "" && !strings.Contains(l.Command[w.Pos().Offset():w.End().Offset()], "$") {
+		l.mend.remember(text, w)
+	}
+	return text
+}
+
 func (l *line) call(n *syntax.CallExpr) {
 	var words []string
 	for _, w := range n.Args {
-		l.unquoted = l.unquoted || n.Args[0].Lit() != "echo" && slices.ContainsFunc(w.Parts, isBareFolder)
-		words = append(words, l.literal(w))
-	}
-	for len(words) > 1 && plain.Listed("exec env nohup nice timeout", words[0]) {
-		if words = words[1:]; strings.HasPrefix(words[0], "-") {
-			return // an option, which may take a value
+		if n.Args[0].Lit() != "echo" {
+			l.checkQuotes(w)
 		}
-		for len(words) > 0 && (strings.Contains(words[0], "=") || strings.IndexAny(words[0], "0123456789") == 0) {
-			words = words[1:] // a variable or a time limit
-		}
+		words = append(words, l.spelled(w))
 	}
+	words = script.Unwrap(words)
 	if len(words) == 0 {
 		return
 	}
 	if !plain.Listed(shellWords, words[0]) && (!l.lost || filepath.IsAbs(words[0])) {
 		within := func(o syntax.Node) bool { return !o.Pos().After(n.Pos()) && o.End().After(n.Pos()) }
-		tested := slices.ContainsFunc(words[:min(2, len(words))], func(w string) bool { return w != "" && slices.Contains(l.probed, w) })
+		probed := func(word string) bool { return word != "" && slices.Contains(l.probed, word) }
+		tested := slices.ContainsFunc(words[:min(2, len(words))], probed)
 		l.checkProgram(words, l.dir, !tested && !slices.ContainsFunc(l.optional, within))
 	}
 	if plain.Listed(". source [ test cd cat npx", words[0]) {
@@ -197,19 +168,37 @@ func (l *line) call(n *syntax.CallExpr) {
 // checkPaths looks for a path that is plainly meant to start at the project's root.
 func (l *line) checkPaths(words ...string) {
 	for _, word := range words {
-		if l.dir == "" && !l.lost && hasAnyPrefix(word, ".claude/", "./.claude/") {
+		if l.dir == "" && !l.lost && plain.HasPrefix(word, ".claude/", "./.claude/") {
 			l.relativePath(word)
 		}
 	}
 }
 
-func isBareFolder(part syntax.WordPart) bool {
-	param, ok := part.(*syntax.ParamExp)
-	return ok && param.Param != nil && plain.Listed("CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA", param.Param.Value)
+// checkQuotes looks for a variable that holds a folder, and that the shell would split.
+func (l *line) checkQuotes(w *syntax.Word) {
+	for _, part := range w.Parts {
+		param, ok := part.(*syntax.ParamExp)
+		if !ok || param.Param == nil {
+			continue
+		}
+		name := param.Param.Value
+		if !plain.Listed("CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA", name) {
+			continue
+		}
+		gravity := warning
+		if strings.Contains(l.Getenv(name), " ") {
+			gravity = fault
+		}
+		f := l.note(gravity, "unquoted", "a variable that holds a folder is not in quotes",
+			"the hook breaks wherever that path has a space", `write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
+		if l.top {
+			l.mendQuotes(f, param)
+		}
+	}
 }
 
 // checkPOSIX looks for bash in what /bin/sh runs, where that is another shell.
-func (p *patient) checkPOSIX(file *syntax.File, what, fix string) {
+func (h *handler) checkPOSIX(file *syntax.File, what, fix string) {
 	var bashism string
 	for node := range syntax.Preorder(file) {
 		switch n := node.(type) {
@@ -229,6 +218,6 @@ func (p *patient) checkPOSIX(file *syntax.File, what, fix string) {
 		return
 	}
 	if shell, _ := filepath.EvalSymlinks("/bin/sh"); filepath.Base(shell) == "dash" { // Windows has none
-		p.find(p.Origin, "syntax", what+" uses bash's "+bashism+", but runs in /bin/sh", "that part fails", fix)
+		h.note(fault, "syntax", what+" uses bash's "+bashism+", but runs in /bin/sh", "that part fails", fix)
 	}
 }

@@ -7,132 +7,254 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/cli/doctor/history"
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
-// lazy defers a pattern's compilation, which most runs never need.
-func lazy(pattern string) func(string) bool {
-	re := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	return func(text string) bool { return re().MatchString(text) }
-}
+const runsTests = `\b(?:(?:npm|pnpm|yarn|bun|go|cargo|make|just|mvn|dotnet) (?:run )?test|pytest|vitest|jest|rspec)\b`
 
-// sign is [lazy] for a pattern that counts only in a text with one of the clues.
-func sign(clues, pattern string) func(string) bool {
-	matches := lazy(pattern)
-	return func(text string) bool {
-		for clue := range strings.FieldsSeq(clues) {
-			if strings.Contains(text, clue) {
-				return matches(text)
-			}
-		}
-		return false
-	}
-}
-
-const runsTests = `\b(?:(?:npm|pnpm|yarn|go|cargo|make) (?:run )?test|pytest)\b`
-
-// What a script's text shows, in any of the usual languages.
+// What a script's text shows, whether or not the script reader could follow it.
 var (
-	exitsTwo = sign("2", `(?im)exit[ (]*2\b|return 2\s*(?:$|[;}#])|exit\(.*(?:\? 2 :|: 2\)|\b2 if |else 2\b)|`+
-		`(?:code|status|(?:exit|block|deny)\w*|\b(?:rc|ret|result)) ?= ?2\b`)
+	exitsTwo = sign("2", `(?im)^[^#/\n]*(?:exit[ (]*2\b|return 2\s*(?:$|[;}#])|exit\(.*(?:\? 2 :|: 2\)|\b2 if |else 2\b)|`+
+		`(?:code|status|(?:exit|block|deny)\w*|\b(?:rc|ret|result)) ?= ?2\b)`)
 	answersNo = sign("ecision behavior", `["'](?:deny|block|ask)\\?["']`)
-	// exitsUnseen is for an exit code that is worked out, or is in another file.
-	exitsUnseen = sign("xit . source", `(?m)\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]|^\s*(?:source|\.) `)
-	// Given a text, Python prints it and exits 1.
-	exitsOne    = sign("xit", `(?i)(?:\b|system)exit(?:[ (]+1\b|\(f?["']|\(.*\? 1 :|code ?= ?1\b)`)
+	// exitsUnseen is for an exit code that is worked out.
+	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
 	knowsRepeat = sign("ctive CTIVE", `(?i)stop_?hook_?active`)
+	knowsOthers = lazy(`(?i)cursor_|gemini|copilot|codex`)
 )
 
-// What the lines that lead to an exit show.
+// What the conditions and messages on the way to an ending show.
 var (
-	opensBranch = lazy(`^\W*(?:if|elif|else if|unless|except|catch|rescue)\b|^[^(]*\)(?:\s|$)`)
-	isMishap    = lazy(`(?im)\b(?:except|catch|rescue|usage|argv)\b|^\s*cd |command -v|\bwhich \w+ *[>&]|\[ +(?:-z|! +-[a-z]) |` +
-		`not (?:found|installed)|(?:invalid|parse) (?:json|input)|tool_\w+["'] not in`)
-	isJudgement = lazy(`(?i)block|den(?:y|ied)|forbid|not allowed|refus|reject|danger|protect|prevent|do not|don't|never|` +
-		`\bgrep\b|=~|== *"?\*|^\s*\S*(?:\*[^\s)]\S*|\S\*)\)|\bif\b.* in |\b(?:includes|match|search|test|startswith|endswith)\(|` + runsTests)
+	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b`)
+	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|not) ?[\w.]+(?:exists\w*\(.*)?$|` +
+		`not (?:found|installed|available)|(?:invalid|pars\w+|no|empty) (?:json|input)|tool_\w+["'] not in`)
+	isJudgement = lazy(`(?i)danger|protect|prevent|do not|don't|never|\bgrep\b|=~|== *"?\*|\bif\b.* in |` +
+		`\b(?:includes|match|search|test|some|startswith|endswith)\(|` + runsTests)
+	onlyWarns = lazy(`(?i)\bwarn|⚠`)
+	isTest    = lazy(runsTests)
+	isCheck   = lazy(runsTests + `|\b(?:tsc|mypy|pyright|eslint|ruff check|cargo (?:check|clippy)|go vet|golangci-lint|` +
+		`(?:npm|pnpm|yarn|bun|make) (?:run )?(?:lint|type-?check|check|build))\b`)
 )
 
-// refusesWithOne reports whether an exit 1 in source is a verdict on the event,
-// rather than the end of a script that cannot do its work.
-func refusesWithOne(source string) bool {
-	const reach = 8 // lines from a condition to its exit
-	lines := strings.Split(source, "\n")
-	for i, line := range lines {
-		if !exitsOne(line) {
-			continue
-		}
-		start := i
-		for start > max(0, i-reach) && !strings.Contains(line, "||") && !opensBranch(lines[start]) {
-			start--
-		}
-		branch := strings.Join(lines[start:i+1], "\n")
-		if source == "exit 1" || isJudgement(branch) && !isMishap(branch) {
-			return true
-		}
-	}
-	return false
-}
-
-// conduct checks that a handler which does run has the effect that it seems to want.
-func (p *patient) conduct() {
-	if p.Timeout >= 1000 && math.Mod(p.Timeout, 500) == 0 {
-		p.risk(p.Origin, "timeout", fmt.Sprintf(`"timeout" is in seconds, and %.0f looks like milliseconds`, p.Timeout),
-			fmt.Sprintf("a hook that hangs holds the agent up for %v", p.Limit()), fmt.Sprintf("write %g", p.Timeout/1000))
-	}
-	if p.source == "" {
+// checkConduct checks that a handler which does run has the effect that it seems to want.
+func (h *handler) checkConduct() {
+	h.checkTimeout()
+	if h.script == nil {
 		return
 	}
-	if p.rules.Blocking != "" {
-		p.checkBlocking()
+	for _, e := range h.script.Endings {
+		if !isIncidental(e) {
+			h.checkEnding(e)
+		}
 	}
-	i := slices.IndexFunc(builtins, func(b builtin) bool { return plain.Listed(b.events, string(p.Event)) && b.shows(p.source) })
-	if i >= 0 && p.Source != settings.Plugin {
-		b := builtins[i]
-		p.tip(p.Origin, "built-in", "this hook seems to "+b.job, fmt.Sprintf("snaphook's built-in %q hook does that, with no script to keep", b.name), b.how)
+	mayRefuse := exitsTwo(h.script.Text) || answersNo(h.script.Text)
+	switch {
+	case h.Event == hook.WorktreeCreate:
+		h.checkWorktree()
+	case h.Background() && h.FailClosed && isGuard(h.rules):
+		h.findings.add(blocksInBackground())
+	case mayRefuse:
+		h.checkStopLoop()
+	case !h.script.Partial && !exitsUnseen(h.script.Text):
+		h.checkLostChecks()
 	}
 }
 
-func (p *patient) checkBlocking() {
-	two, json := exitsTwo(p.source), answersNo(p.source)
-	guards := p.rules.Has(hook.Gate) || p.Event == hook.UserPromptSubmit
-	onlyOne := !two && !json && (guards || p.rules.Has(hook.Again)) && refusesWithOne(p.source) && !exitsUnseen(p.source)
+func (h *handler) checkTimeout() {
+	if h.Timeout < 1000 || math.Mod(h.Timeout, 500) != 0 || h.Background() {
+		return
+	}
+	f := h.note(warning, "timeout", fmt.Sprintf(`"timeout" is in seconds, and %.0f looks like milliseconds`, h.Timeout),
+		fmt.Sprintf("a hook that hangs holds the agent up for %v", h.Limit()), fmt.Sprintf("write %g", h.Timeout/1000))
+	f.cause = "milliseconds"
+	meant := time.Duration(h.Timeout) * time.Millisecond
+	if !slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= meant }) {
+		h.mendTimeout(f)
+	}
+}
+
+// isIncidental reports whether an ending is for a crash, a missing tool or a person at a terminal.
+func isIncidental(e script.Ending) bool {
+	if slices.Contains(e.Conditions, script.Rescue) || slices.ContainsFunc(e.Conditions, isAside) {
+		return true
+	}
+	return isMishap(innermost(e)) && !strings.HasPrefix(e.Stdout, "{")
+}
+
+func innermost(e script.Ending) string {
+	if len(e.Conditions) == 0 {
+		return ""
+	}
+	return e.Conditions[len(e.Conditions)-1]
+}
+
+// checkEnding reports an ending that is wrong in every role of its script.
+func (h *handler) checkEnding(e script.Ending) {
+	f := h.endingFlaw(h.Handler, e)
+	if f == nil || slices.ContainsFunc(h.roles, func(role settings.Handler) bool { return h.endingFlaw(role, e) == nil }) {
+		return
+	}
+	misplaced := f.Check == "ignored-key" || f.Check == "invalid-answer"
+	if misplaced && knowsOthers(h.script.Text) && h.hasWorkingAnswer() { // so this one is for another agent
+		return
+	}
+	h.findings.add(f.at(e.Place))
+}
+
+// at returns f with the place in a script that shows it.
+func (f *Finding) at(p script.Place) *Finding {
+	if p.File != "" {
+		f.Evidence = "See " + p.String() + "."
+	}
+	return f
+}
+
+func (h *handler) hasWorkingAnswer() bool {
+	return slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
+		out, ok := outputOf(e, h.Event)
+		return ok && !readAnswer(h.Handler, out).isIdle()
+	})
+}
+
+// endingFlaw judges an ending by what is sure of it.
+func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
+	out, ok := outputOf(e, role.Event)
+	if !ok {
+		return nil
+	}
+	a := readAnswer(role, out)
+	f := a.flaw()
 	switch {
-	case p.Background() && guards && (two || json || onlyOne || p.FailClosed), p.Async && !p.AsyncRewake && (two || json):
-		p.find(p.Origin, "async", "the hook tries to block, but runs in the background", "the client does not wait for it, and it blocks nothing", `remove "async" and "asyncRewake"`)
-	case p.Background():
-	case onlyOne && (!p.FailClosed || p.rules.Has(hook.Again)):
-		p.find(p.Origin, "exit-1", "the hook refuses with exit 1", "the client takes that for a crash, and carries on", "exit 2, with the reason on stderr")
-	case two && !json && p.Event == hook.PermissionRequest:
-		p.find(p.Origin, "exit-2", "PermissionRequest ignores exit 2", "the hook blocks nothing", "move it to PreToolUse")
-	case (two || json) && (p.Event == hook.Stop || p.Event == hook.SubagentStop) && !knowsRepeat(p.source):
-		p.risk(p.Origin, "stop-loop", "the hook can refuse a stop, and never looks at stop_hook_active",
+	case e.Swallowed && a.rules.Has(hook.Exit2) && !a.Detached && !a.refuses():
+		return newFinding(fault, "lost-status", "the script exits 2, but the command around it discards that",
+			"the hook blocks nothing", `remove the "|| true", the pipe or the command that follows it`)
+	case e.Code == 1 && !a.refuses():
+		return h.exitOneFlaw(a, e)
+	case f == nil:
+		return nil
+	}
+	sure := true
+	switch f.Check {
+	case "no-reason":
+		sure = !e.MoreStderr && strings.TrimSpace(e.Stdout) != ""
+	case "lost-message":
+		sure = e.Code == 0 && !isMishap(e.Stdout+e.Stderr) && !h.script.Subcommand
+	case "ignored-key":
+		sure = e.Code == 0
+	case "worktree":
+		sure = false // that takes all endings together
+	}
+	if !sure {
+		return nil
+	}
+	return f
+}
+
+// exitOneFlaw reports an exit 1 that is a verdict on the event, rather than the
+// end of a script that cannot do its work.
+func (h *handler) exitOneFlaw(a answer, e script.Ending) *Finding {
+	said := e.Stdout + e.Stderr
+	text := h.script.Text
+	knowsBetter := exitsTwo(text) || answersNo(text) || exitsUnseen(text)
+	judges := isJudgement(innermost(e)+"\n"+said) || len(e.Globs) > 0 && !slices.Contains(e.Globs, "*") || text == "exit 1\n"
+	switch {
+	case !isGuard(a.rules) && !a.rules.Has(hook.Again), isMishap(said):
+		return nil
+	case !refuses(said) && (knowsBetter || !judges || onlyWarns(said)):
+		return nil
+	case a.Detached && isGuard(a.rules):
+		return blocksInBackground()
+	case a.Detached:
+		return nil
+	}
+	return refusesWithOne()
+}
+
+// typedHole matches a key whose value is unknown, and cannot be just any text.
+var typedHole = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(hookEventName|decision|permissionDecision|behavior|action|continue|suppressOutput|retry|` +
+		`updatedInput|hookSpecificOutput|watchPaths|updatedPermissions|interrupt)"\s*:\s*"` + script.Hole + `"`)
+})
+
+// outputOf returns an ending as output that the engine can read, if enough of it is known.
+func outputOf(e script.Ending, event hook.Name) (engine.Output, bool) {
+	out := engine.Output{Code: max(e.Code, 0), Stdout: strings.TrimSpace(e.Stdout), Stderr: e.Stderr}
+	if !strings.Contains(out.Stdout, script.Hole) || !strings.Contains(out.Stdout, `{`) {
+		return out, true
+	}
+	if strings.HasPrefix(out.Stdout, script.Hole) { // which may be empty
+		return out, false
+	}
+	known := true
+	out.Stdout = typedHole().ReplaceAllStringFunc(quoteHoles(out.Stdout), func(member string) string {
+		switch key := strings.Split(member, `"`)[1]; key {
+		case "hookEventName":
+			return fmt.Sprintf("%q:%q", key, event)
+		case "permissionDecision", "behavior":
+			return fmt.Sprintf(`%q:"allow"`, key)
+		}
+		known = false
+		return member
+	})
+	return out, known && (out.Stdout[0] != '{' || jsontree.Of([]byte(out.Stdout)) != nil)
+}
+
+var bareHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("\s*:\s*)` + script.Hole + `(\s*[,}])`) })
+
+// quoteHoles makes a string of each value that is a Hole.
+func quoteHoles(text string) string {
+	return bareHole().ReplaceAllString(text, `$1"`+script.Hole+`"$2`)
+}
+
+func (h *handler) checkWorktree() {
+	mayPrint := slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool { return e.Stdout != "" || e.MoreStdout })
+	hasPartner := slices.ContainsFunc(h.layers.Hooks(), func(other settings.Hook) bool {
+		return other.Event == h.Event && !other.Background() && other.String() != h.String()
+	})
+	if !hasPartner && (h.Background() || !mayPrint && !h.script.Partial) {
+		h.findings.add(noWorktreePath())
+	}
+}
+
+func (h *handler) checkStopLoop() {
+	isStop := h.Event == hook.Stop || h.Event == hook.SubagentStop
+	onlyStops := !slices.ContainsFunc(h.roles, func(role settings.Handler) bool { return role.Event != h.Event })
+	if !isStop || !onlyStops || h.Background() {
+		return
+	}
+	if !knowsRepeat(h.script.Text) && !h.script.Partial {
+		h.note(warning, "stop-loop", "the hook can refuse a stop, and never looks at stop_hook_active",
 			"while its condition fails the agent cannot stop, for each tool call resets the client's limit of 8",
 			"exit 0 when the event's stop_hook_active is true, or count the rounds")
 	}
 }
 
-const (
-	installIt = `run "snaphook install", then remove this hook`
-	initIt    = `run "snaphook install" and "snaphook init", then remove this hook`
-)
-
-// builtin is one of snaphook's hooks, and the script from tutorials that it replaces.
-type builtin struct {
-	name, events, job, how string
-	shows                  func(string) bool
-}
-
-var builtins = []builtin{
-	{"guard", "PreToolUse", "stop dangerous commands or protect files by matching text", installIt, sign("rm push .env", `rm(?: |\\s)[^\n]{0,12}-[^\n]{0,12}[rf]|push[^\n]{0,12}-(?:f|-force)|(?:^|\W)\.env\b`)},
-	{"log", "PreToolUse PostToolUse", "log commands", installIt, sign(">>", `tool_input\.command[^\n]*>>`)},
-	{"format", "PostToolUse", "format edited files", initIt, lazy(`\b(?:prettier|gofmt|goimports|black|ruff format|rustfmt|biome format|clang-format)\b`)},
-	{"gate", "Stop", "run tests before the agent stops", initIt, sign("test", runsTests)},
-	{"notify", "Notification", "show a notification", installIt, lazy(`osascript|notify-send|terminal-notifier|MessageBox`)},
-	{"context", "SessionStart", "tell the model the state of git", installIt, sign("git", `\bgit (?:status|log|branch)\b`)},
-	{"backup", "PreCompact SessionEnd", "keep the transcript", installIt, sign("transcript_path", `(?s)transcript_path.*\b(?:cp|copy2?|copyfile|gzip)\b|\bcp\b.*transcript_path`)},
-	{"audit", "ConfigChange", "log changes to settings", installIt, lazy(`>>`)},
-	{"secrets", "UserPromptSubmit", "look for credentials in prompts", installIt, lazy(`AKIA|ghp_|\bsk-|PRIVATE KEY`)},
+// checkLostChecks looks for tests or linters in a hook that has no way to pass on what they find.
+func (h *handler) checkLostChecks() {
+	tellsOtherwise := strings.Contains(h.script.Text, "additionalContext") || strings.Contains(h.script.Text, "systemMessage")
+	expectsChecks := h.rules.Has(hook.Again) || h.Event == hook.PostToolUse || h.Event == hook.PreToolUse
+	if tellsOtherwise || !expectsChecks || h.Background() {
+		return
+	}
+	for _, c := range h.script.Calls {
+		line := strings.Join(c.Words, " ")
+		if !c.Shown || !isCheck(line) || strings.Contains(line, "fix") {
+			continue
+		}
+		consequence := "the agent is never told that it failed"
+		fix := "keep its status, and on failure " + exitTwo
+		switch {
+		case c.StatusLost:
+			h.note(fault, "lost-status", "the exit code of "+quote(line)+" is lost", consequence, fix).at(c.Place)
+		case c.Decides && isTest(line) && c.Words[0] != "make": // which exits 2
+			h.note(fault, "exit-1", quote(line)+" fails with exit 1, which blocks nothing", consequence, fix).at(c.Place)
+		}
+	}
 }

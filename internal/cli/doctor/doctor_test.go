@@ -14,7 +14,7 @@ import (
 	"github.com/snaphook/snaphook/settings"
 )
 
-// examine returns the checks that fail, and "tip" for each tip, in a project
+// examine returns the checks of the faults and warnings, and "tip" for each tip, in a project
 // with these files. Only sh, bash, python3, grep, npm and prettier are installed.
 func examine(t *testing.T, start string, files map[string]string) string {
 	t.Helper()
@@ -42,7 +42,7 @@ func examine(t *testing.T, start string, files map[string]string) string {
 	}
 	r := doctor.Examine(t.Context(), settings.Load(settings.Options{Dir: filepath.Join(home, "app", start), ManagedDir: home}))
 	var checks []string
-	for _, f := range r.Findings {
+	for _, f := range slices.Concat(r.Findings, r.Warnings) {
 		if f.Path == "" || f.Line == 0 || len(f.Consequence) < 2 || len(f.Fix) < 2 {
 			t.Errorf("incomplete: %+v", f)
 		}
@@ -79,7 +79,7 @@ func TestMatchers(t *testing.T) {
 		{"PreToolUse", "^Edit|rite$", "", ""},
 		{"Notification", "idle_prompt|brand_new", "", ""},
 		{"SubagentStop", "Shell", "", ""},
-		{"Stop", "Bash", "", "tip"},
+		{"Stop", "Bash", "", "matcher"},
 
 		{"PreToolUse", "bash", "", "matcher"},
 		{"PreToolUse", "Edit|Wirte", "", "matcher"},
@@ -143,7 +143,7 @@ func TestHandlers(t *testing.T) {
 		{"Stop", command(script), sh + "grep -q stop_hook_active.:true && exit 0\nexit 2\n", ""},
 		{"Stop", command(script, `"asyncRewake": true`), sh + "exit 2\n", ""},
 		{"Stop", `{"type": "prompt", "prompt": "Done?"}`, "", ""},
-		{"PreToolUse", command(script), sh + "case $1 in\n*)\n  exit 1 ;;\nesac\n", ""},
+		{"PreToolUse", command(script + " go"), sh + "case $1 in\n*)\n  exit 1 ;;\nesac\n", ""},
 		{"PreToolUse", command(python), "if 'tool_input' not in x:\n    sys.exit(1)\n", ""},
 		{"Stop", command(`[ -n "$CLAUDE_PLUGIN_ROOT" ] && "$CLAUDE_PLUGIN_ROOT"/x`), "", ""},
 		{"Stop", command(python), "mode = 'ask'\njson.dump(x, f, indent=2)\n", ""},
@@ -195,8 +195,8 @@ func TestHandlers(t *testing.T) {
 		{"SessionStart", `{"type": "prompt", "prompt": "Hi"}`, "", "type"},
 		{"Stop", `{"type": "mcp_tool", "server": "s", "tool": "t"}`, "", "mcp"},
 		{"Stop", `{"type": "http", "url": "http://localhost", "headers": {"A": "$KEY"}}`, "", "http"},
-		{"PostToolUse", command(`prettier --write "$CLAUDE_FILE_PATHS"`), "", "variable tip"},
-		{"PreToolUse", command(`grep -q 'rm -rf' && exit 2`), "", "tip"},
+		{"PostToolUse", command(`prettier --write "$CLAUDE_FILE_PATHS"`), "", "variable"},
+		{"PreToolUse", command(`grep -q 'rm -rf' && exit 2`), "", ""},
 	} {
 		got := examine(t, ".", map[string]string{".claude/settings.json": file(c.event, "", c.handler), "hook": c.script, "hook.plain.py": c.script})
 		if got != c.want {
@@ -205,12 +205,12 @@ func TestHandlers(t *testing.T) {
 	}
 }
 
-func TestRisksInPluginsAreTips(t *testing.T) {
+func TestPlugin(t *testing.T) {
 	got := examine(t, ".", map[string]string{
 		"../.claude/skills/p/.claude-plugin/plugin.json": `{"name": "p"}`,
 		"../.claude/skills/p/hooks/hooks.json":           file("Stop", "", command("${CLAUDE_PLUGIN_ROOT}/gone", `"timeout": 5000`)),
 	})
-	if want := "missing-script tip tip"; got != want {
+	if want := "missing-script unquoted timeout"; got != want {
 		t.Errorf("%q, want %q", got, want)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -22,7 +23,8 @@ const toolNames = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edi
 
 // foreignTools are names of the past and of other agents that read the same
 // settings. Beside a live name they do no harm.
-const foreignTools = "BashOutput MultiEdit NotebookRead SlashCommand TodoRead LS Shell Delete apply_patch"
+const foreignTools = `BashOutput MultiEdit NotebookRead SlashCommand TodoRead LS Shell Delete StrReplace
+	Create Execute Update apply_patch shell`
 
 // values returns what the matchers of an event are compared with, as far as is known.
 func values(rules hook.Rules) []string {
@@ -38,7 +40,9 @@ func someValues(event hook.Name) []string {
 	case hook.Notification:
 		return []string{"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_response"}
 	case hook.StopFailure:
-		return []string{"rate_limit", "authentication_failed", "billing_error", "invalid_request", "server_error", "max_output_tokens"}
+		return []string{
+			"rate_limit", "authentication_failed", "billing_error", "invalid_request", "server_error", "max_output_tokens",
+		}
 	}
 	return nil
 }
@@ -48,76 +52,129 @@ func overlap(a, b settings.Handler) bool {
 	rules, _ := a.Event.Rules()
 	x, _ := client.Compile(a.Matcher) // an invalid one matches nothing
 	y, _ := client.Compile(b.Matcher)
+	both := func(v string) bool { return x.Matches(v) && y.Matches(v) }
 	return rules.MatcherField == "" || a.Matcher == b.Matcher ||
-		slices.ContainsFunc(slices.Concat(values(rules), x.Names, y.Names), func(v string) bool { return x.Matches(v) && y.Matches(v) })
+		slices.ContainsFunc(slices.Concat(values(rules), x.Names, y.Names), both)
 }
 
-// checkMatcher looks for a valid matcher that still matches nothing, or less than it seems to.
-func (p *patient) checkMatcher() {
-	m, _ := client.Compile(p.Matcher) // an invalid one has been reported
-	if inner, ok := strings.CutPrefix(p.Matcher, "^"); ok && strings.HasSuffix(inner, "$") && !strings.ContainsAny(inner, ", ") {
-		// Names between anchors are a list too.
-		if inner = inner[:len(inner)-1]; strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")") {
-			inner = inner[1 : len(inner)-1]
-		} else if strings.Contains(inner, "|") {
-			inner = p.Matcher
-		}
-		if list, _ := client.Compile(inner); len(list.Names) > 0 {
-			m = list
-		}
-	}
+// exactNames returns the names that a matcher lists, between anchors or not, or nil if it is no list.
+func exactNames(matcher string) []string {
+	inner, anchored := strings.CutPrefix(matcher, "^")
+	inner, closed := strings.CutSuffix(inner, "$")
+	grouped := strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")")
 	switch {
-	case p.Matcher == "" || p.Matcher == "*" || p.Matcher == ".*":
-	case p.rules.MatcherField == "":
-		p.tip(p.Origin, "matcher", fmt.Sprintf("%s ignores the matcher %q", p.Event, p.Matcher), "the hook runs every time", "remove the matcher, and test in the hook")
-	case m.Names != nil:
-		p.checkNames(m.Names)
-	case p.rules.Has(hook.Tool) && strings.Contains(p.Matcher, "mcp__"), slices.ContainsFunc(values(p.rules), m.Matches):
-	case p.rules.Has(hook.Tool):
-		p.checkToolPattern(values(p.rules))
-	case p.rules.MatcherValues != nil:
-		p.dead("matcher", fmt.Sprintf("the matcher %q matches no %s", p.Matcher, p.rules.MatcherField), "use one of "+strings.Join(p.rules.MatcherValues, ", "))
+	case !anchored || !closed || strings.ContainsAny(inner, ", "):
+		inner = matcher
+	case grouped:
+		inner = inner[1 : len(inner)-1]
+	case strings.Contains(inner, "|"):
+		return nil
+	}
+	m, _ := client.Compile(inner) // an invalid one has been reported
+	return m.Names
+}
+
+// checkMatcher looks for a valid matcher that matches less or more than it seems to.
+func (h *handler) checkMatcher() {
+	if plain.Listed("* .* .+ ^.*$ (.*)", h.Matcher) || h.Matcher == "" {
+		return
+	}
+	m, _ := client.Compile(h.Matcher) // an invalid one has been reported
+	quoted := fmt.Sprintf("the matcher %q", h.Matcher)
+	forTools := h.rules.Has(hook.Tool)
+	switch names := exactNames(h.Matcher); {
+	case h.rules.MatcherField == "":
+		h.note(warning, "matcher", fmt.Sprintf("%s ignores %s", h.Event, quoted), "the hook runs every time",
+			"remove the matcher, and test in the hook").cause = "ignored on " + string(h.Event)
+	case names != nil:
+		h.checkNames(names)
+	case m.Matches("") && hasEmptyAlternative(h.Matcher):
+		h.note(fault, "matcher", quoted+" is a regular expression with an empty alternative, which matches anything",
+			"the hook runs for every "+h.rules.MatcherField, `list names with single bars between them, as in "Edit|Write"`)
+	case slices.ContainsFunc(values(h.rules), m.Matches):
+		h.checkAlternatives()
+	case forTools && !strings.Contains(h.Matcher, "mcp__"):
+		h.checkToolPattern(values(h.rules))
+	case h.rules.MatcherValues != nil:
+		h.dead("matcher", quoted+" matches no "+h.rules.MatcherField, "use one of "+strings.Join(h.rules.MatcherValues, ", "))
 	}
 }
 
-func (p *patient) checkNames(names []string) {
-	var faults, fixes []string
+var hasEmptyAlternative = lazy(`^\||\|\||\|$`)
+
+// checkAlternatives looks for a part of a working regular expression that is
+// written as a permission rule, or with spaces around its bar.
+func (h *handler) checkAlternatives() {
+	if !h.rules.Has(hook.Tool) {
+		return
+	}
+	m, _ := client.Compile(h.Matcher)
+	for part := range strings.SplitSeq(h.Matcher, "|") {
+		tool, _, _ := strings.Cut(strings.TrimSpace(part), "(")
+		if plain.Listed(toolNames, tool) && !m.Matches(tool) && strings.ContainsAny(part, " :") {
+			h.note(fault, "matcher", fmt.Sprintf("the matcher is a regular expression, in which %q matches no tool", part),
+				"the hook misses every "+tool, `name the tool alone, with no spaces; "if" can test the call`)
+		}
+	}
+}
+
+func (h *handler) checkNames(names []string) {
+	var wrong, fixes []string
 	live := false
 	for _, name := range names {
-		fix := p.doubt(name)
-		live = live || fix == "" && (!p.rules.Has(hook.Tool) || !plain.Listed(foreignTools, name))
-		if fix != "" {
-			faults, fixes = append(faults, fmt.Sprintf("%q", name)), append(fixes, fix)
+		fix := h.doubt(name)
+		foreign := h.rules.Has(hook.Tool) && plain.Listed(foreignTools, name)
+		live = live || fix == "" && !foreign
+		if fix != "" && !isTwin(name, names) {
+			wrong = append(wrong, strconv.Quote(name))
+			fixes = append(fixes, fix)
 		}
 	}
-	switch problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", p.rules.MatcherField, strings.Join(faults, " or ")); {
-	case faults != nil && live:
-		p.find(p.Origin, "matcher", problem, "the hook misses those events", strings.Join(fixes, ", and "))
-	case faults != nil:
-		p.dead("matcher", problem, strings.Join(fixes, ", and "))
+	problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", h.rules.MatcherField, strings.Join(wrong, " or "))
+	switch fix := strings.Join(slices.Compact(fixes), ", and "); {
+	case wrong != nil && live:
+		h.mendMatcherCase(h.note(fault, "matcher", problem, "the hook misses those events", fix))
+	case wrong != nil:
+		h.mendMatcherCase(h.dead("matcher", problem, fix))
 	case !live:
-		p.dead("matcher", fmt.Sprintf("the matcher %q names nothing that Claude Code has", p.Matcher), `name what it has, such as "Edit|Write"`)
+		problem = fmt.Sprintf("the matcher %q names nothing that Claude Code has", h.Matcher)
+		h.dead("matcher", problem, `name what it has, such as "Edit|Write"`)
 	}
+}
+
+// isTwin reports whether a wrong name stands beside a tool's right one, and so is
+// there for another agent: that tool in other letters, or a name such as exec_command.
+func isTwin(name string, names []string) bool {
+	otherStyle := name == strings.ToLower(name) && strings.Contains(name, "_") && !strings.HasPrefix(name, "mcp")
+	return slices.ContainsFunc(names, func(right string) bool {
+		return plain.Listed(toolNames, right) && (otherStyle || strings.EqualFold(right, name))
+	})
 }
 
 // checkToolPattern looks at a regular expression that takes none of the client's
 // tools. It may be for an MCP tool, so it is doubted only if the mistake is plain.
-func (p *patient) checkToolPattern(tools []string) {
-	quoted := fmt.Sprintf("the matcher %q", p.Matcher)
-	lower, _ := client.Compile(strings.ToLower(p.Matcher)) // an invalid one matches nothing
+func (h *handler) checkToolPattern(tools []string) {
+	quoted := fmt.Sprintf("the matcher %q", h.Matcher)
+	lower, _ := client.Compile(strings.ToLower(h.Matcher)) // an invalid one matches nothing
 	anyCase := slices.IndexFunc(tools, func(tool string) bool { return lower.Matches(strings.ToLower(tool)) })
-	rule := slices.IndexFunc(tools, func(tool string) bool { return hasAnyPrefix(p.Matcher, tool+"(", tool+":", tool+`\(`) })
-	switch re, err := syntax.Parse(p.Matcher, syntax.Perl); {
+	rule := slices.IndexFunc(tools, func(tool string) bool {
+		return plain.HasPrefix(h.Matcher, tool+"(", tool+":", tool+`\(`)
+	})
+	switch re, err := syntax.Parse(h.Matcher, syntax.Perl); {
 	case rule >= 0:
-		p.dead("matcher", quoted+" is compared with the tool's name alone", fmt.Sprintf(`write "matcher": %q, and give the hook an "if" such as "Bash(git push *)"`, tools[rule]))
-	case anyCase >= 0 && !strings.Contains(p.Matcher, "_") && !strings.HasPrefix(p.Matcher, ".*"):
-		p.dead("matcher", quoted+" matches no tool, since letter case counts", fmt.Sprintf("write %q", tools[anyCase]))
-	case strings.Contains(p.Matcher, `\.`):
-		p.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name", `match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
-	case hasAnyPrefix(strings.TrimPrefix(p.Matcher, "^"), "mcp_", "mcp:", "mcp-") && !strings.Contains(p.Matcher, "mcp_."):
-		p.dead("matcher", quoted+" matches no tool, since MCP tools have two underscores", `write "mcp__SERVER__.*"`)
+		h.dead("matcher", quoted+" is compared with the tool's name alone",
+			fmt.Sprintf(`write "matcher": %q, and give the hook an "if" such as "Bash(git push *)"`, tools[rule]))
+	case anyCase >= 0 && !strings.Contains(h.Matcher, "_") && !strings.HasPrefix(h.Matcher, ".*"):
+		fix := fmt.Sprintf("write %q", tools[anyCase])
+		h.mendMatcherCase(h.dead("matcher", quoted+" matches no tool, since letter case counts", fix))
+	case strings.Contains(h.Matcher, `\.`):
+		h.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name",
+			`match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
+	case plain.HasPrefix(strings.TrimPrefix(h.Matcher, "^"), "mcp_", "mcp:", "mcp-") && !strings.Contains(h.Matcher, "mcp_."):
+		h.dead("matcher", quoted+" matches no tool, since MCP tools have two underscores", `write "mcp__SERVER__.*"`)
 	case err == nil && !fitsName(re):
-		p.dead("matcher", quoted+" needs a character that no tool's name has", `list tools, as in "Edit|Write"; "if" can test the call`)
+		h.dead("matcher", quoted+" needs a character that no tool's name has",
+			`list tools, as in "Edit|Write"; "if" can test the call`)
 	}
 }
 
@@ -137,14 +194,17 @@ func fitsName(re *syntax.Regexp) bool {
 func isNameChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // doubt returns the fix for a name that no event will carry, or "".
-func (p *patient) doubt(name string) string {
-	closed, tool := p.rules.MatcherValues != nil, p.rules.Has(hook.Tool)
-	known := slices.Concat(values(p.rules), someValues(p.Event))
-	if len(known) == 0 || slices.Contains(known, name) || tool && plain.Listed(foreignTools, name) {
+func (h *handler) doubt(name string) string {
+	closed := h.rules.MatcherValues != nil
+	tool := h.rules.Has(hook.Tool)
+	known := slices.Concat(values(h.rules), someValues(h.Event))
+	foreign := tool && plain.Listed(foreignTools, name)
+	if len(known) == 0 || slices.Contains(known, name) || foreign {
 		return ""
 	}
 	meant := plain.Nearest(name, known)
-	if i := slices.IndexFunc(known, func(v string) bool { return v+"Tool" == name || strings.HasPrefix(v, name+"_") }); i >= 0 {
+	i := slices.IndexFunc(known, func(v string) bool { return v+"Tool" == name || strings.HasPrefix(v, name+"_") })
+	if i >= 0 {
 		meant = known[i]
 	}
 	switch {
@@ -166,29 +226,51 @@ func (p *patient) doubt(name string) string {
 }
 
 // checkIf looks for a valid "if" that the matcher or its own pattern defeats.
-func (p *patient) checkIf() {
-	tool, pattern, _ := strings.Cut(p.If, "(")
-	m, _ := client.Compile(p.Matcher) // an invalid one has been reported
-	aliased := tool == "Bash" && m.Matches("Monitor") || plain.Listed("Task Agent", tool) && (m.Matches("Task") || m.Matches("Agent"))
-	switch fix := p.doubt(tool); {
+func (h *handler) checkIf() {
+	if h.If == "" {
+		return
+	}
+	rule, _ := client.ParseRule(h.If)
+	m, _ := client.Compile(h.Matcher) // an invalid one has been reported
+	takes := m.Matches(rule.Tool) || rule.Tool == "Bash" && m.Matches("Monitor")
+	if plain.Listed("Task Agent", rule.Tool) {
+		takes = m.Matches("Task") || m.Matches("Agent")
+	}
+	const oneEach = "give each pattern a hook of its own"
+	switch fix := h.doubt(rule.Tool); {
 	case fix != "":
-		p.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, tool), fix)
-	case !m.Matches(tool) && !aliased:
-		p.dead("if", fmt.Sprintf(`"if" is about %s, which the matcher %q does not take`, tool, p.Matcher), "make them name the same tool")
-	case plain.Listed("Read Edit Write", tool) && strings.Contains(pattern, "{") && strings.Contains(pattern, ","):
-		p.dead("if", `"if" does not expand braces`, `give each pattern a hook of its own`)
-	case plain.Listed("Read Edit Write", tool) && strings.Contains(pattern, "*") && hasAnyPrefix(pattern, p.layers.Dir+"/", p.layers.Home+"/") && p.layers.Home != "":
-		p.dead("if", `in "if", a pattern with one slash in front starts at the project's root`, "start an absolute one with two")
-	case plain.Listed("Edit Write", tool) && slices.Contains(m.Names, "Edit") && slices.Contains(m.Names, "Write"):
-		other := strings.TrimSpace(strings.Replace("Edit Write", tool, "", 1))
-		covers := func(h settings.Handler) bool { return h.Event == p.Event && strings.HasPrefix(h.If, other) }
-		if !slices.ContainsFunc(p.layers.Files, func(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, covers) }) {
-			p.find(p.Origin, "if", fmt.Sprintf(`"if" %q holds only for %s`, p.If, tool), "the hook misses every "+other,
-				fmt.Sprintf(`add a copy of the hook with "if": %q`, other+strings.TrimPrefix(p.If, tool)))
-		}
+		h.mendIfCase(h.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, rule.Tool), fix))
+	case joinsRules(h.If):
+		h.dead("if", fmt.Sprintf(`"if" takes one rule, and reads all of %q as a single pattern`, rule.Pattern), oneEach)
+	case !takes:
+		problem := fmt.Sprintf(`"if" is about %s, which the matcher %q does not take`, rule.Tool, h.Matcher)
+		h.dead("if", problem, "make them name the same tool")
+	case client.IsShell(rule.Tool) && strings.Contains(rule.Pattern, "|"):
+		h.dead("if", `"if" is compared with each command of a pipeline, and has no alternatives`, oneEach)
+	case plain.Listed("Read Edit Write", rule.Tool):
+		h.checkIfPath(rule, m)
 	}
 }
 
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+var joinsRules = lazy(`\)\s*(?:\|+|,|&&|or|OR)?\s*[A-Z]\w+\(`)
+
+func (h *handler) checkIfPath(rule client.Rule, m client.Matcher) {
+	const oneEach = "give each pattern a hook of its own"
+	absolute := h.layers.Home != "" && plain.HasPrefix(rule.Pattern, h.layers.Dir+"/", h.layers.Home+"/")
+	other := "Edit"
+	if rule.Tool == "Edit" {
+		other = "Write"
+	}
+	coversOther := func(g settings.Hook) bool { return g.Event == h.Event && strings.HasPrefix(g.If, other) }
+	switch {
+	case strings.Contains(rule.Pattern, "{") && strings.Contains(rule.Pattern, ","):
+		h.dead("if", `"if" does not expand braces`, oneEach)
+	case strings.Contains(rule.Pattern, "|"):
+		h.dead("if", `in "if", a bar is part of the file's name`, oneEach)
+	case absolute && strings.Contains(rule.Pattern, "*"):
+		h.dead("if", `in "if", a pattern with one slash in front starts at the project's root`, "start an absolute one with two")
+	case rule.Tool != "Read" && slices.Contains(m.Names, other) && !slices.ContainsFunc(h.layers.Hooks(), coversOther):
+		h.note(fault, "if", fmt.Sprintf(`"if" %q holds only for %s`, h.If, rule.Tool), "the hook misses every "+other,
+			fmt.Sprintf(`add a copy of the hook with "if": %q`, other+strings.TrimPrefix(h.If, rule.Tool)))
+	}
 }

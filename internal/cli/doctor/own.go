@@ -73,7 +73,7 @@ func (r *Report) ownProblem(a *agent.Agent, p agent.Problem) {
 	case agent.AllSkipped:
 		return // it is reported with the other hooks that it stops
 	case agent.Outdated:
-		r.tip(at, "outdated", p.Message, "snaphook still guards "+a.Title+" here", p.Fix)
+		r.warn(at, "outdated", p.Message, "snaphook still guards "+a.Title+" here", p.Fix)
 	case agent.Blocking:
 		r.find(at, "snaphook", p.Message, "it may block every prompt and call in "+a.Title, p.Fix)
 	case agent.Broken:

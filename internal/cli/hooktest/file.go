@@ -26,12 +26,13 @@ type Case struct {
 	Name string `toml:"name"`
 	From string `toml:"from"` // a file that holds the event, relative to the test file
 	Sample
+	Fixture
 	Expectation
 	// MayFail lets the test pass although a hook crashes or times out.
 	MayFail bool `toml:"may_fail"`
 
-	line  int
-	event *hook.Event
+	line int
+	base []byte // the text of From
 }
 
 // Expectation is what must be true of an outcome. Texts must be contained in
@@ -45,6 +46,12 @@ type Expectation struct {
 	Ran           *[]string      `toml:"ran"` // exactly these hooks run
 	UpdatedInput  map[string]any `toml:"updated_input"`
 	UpdatedOutput map[string]any `toml:"updated_output"`
+}
+
+func (x Expectation) isEmpty() bool {
+	texts := string(x.Decision) + x.Reason + x.ModelSees + x.UserSees
+	tables := len(x.UpdatedInput) + len(x.UpdatedOutput)
+	return len(texts)+tables == 0 && x.Halt == nil && x.Ran == nil
 }
 
 // Load reads a file of tests, whose events happen in dir.
@@ -66,7 +73,8 @@ func Load(path, dir string) ([]Case, error) {
 	lines := headerLines(data)
 	for i := range file.Cases {
 		c := &file.Cases[i]
-		if c.line = 1; i < len(lines) {
+		c.line = 1
+		if i < len(lines) {
 			c.line = lines[i]
 		}
 		if err := c.prepare(filepath.Dir(path), dir); err != nil {
@@ -79,37 +87,40 @@ func Load(path, dir string) ([]Case, error) {
 // readText returns a file as UTF-8 with no byte-order mark.
 func readText(path string) ([]byte, error) {
 	data, err := state.ReadFile(path)
-	data = plain.Decode(data)
-	return data, err
+	return plain.Decode(data), err
 }
 
 func (c *Case) prepare(fileDir, dir string) (err error) {
 	x := c.Expectation
-	if x.Decision == "" && x.Reason+x.ModelSees+x.UserSees == "" && x.Halt == nil && x.Ran == nil && len(x.UpdatedInput)+len(x.UpdatedOutput) == 0 {
+	if x.isEmpty() {
 		return errors.New(`the test expects nothing, so it cannot fail; add a line such as decision = "deny"`)
 	}
 	if !slices.Contains([]hook.Decision{"", hook.None, hook.Allow, hook.Ask, hook.Defer, hook.Deny, hook.Block}, x.Decision) {
 		return fmt.Errorf("there is no decision %q; use none, allow, ask, defer, deny or block", x.Decision)
 	}
-	var base []byte
+	if err := c.validate(dir); err != nil {
+		return err
+	}
 	if from := c.From; from != "" {
 		if !filepath.IsAbs(from) {
 			from = filepath.Join(fileDir, from)
 		}
-		if base, err = readText(from); err != nil {
+		c.base, err = readText(from)
+		if err != nil {
 			return fmt.Errorf("%w; give a file that holds an event, relative to this one", err)
 		}
 	}
-	if c.event, err = c.Build(dir, base); err != nil {
+	event, err := c.Build(dir, c.base)
+	if err != nil {
 		return err
 	}
-	switch rules, _ := c.event.Name.Rules(); {
+	switch rules, _ := event.Name.Rules(); {
 	case x.Decision == hook.Block && rules.Has(hook.Gate):
 		return errors.New(`a tool call is denied, not blocked; write decision = "deny"`)
 	case x.Decision == hook.Deny && !rules.Has(hook.Gate):
 		return fmt.Errorf(`%s is blocked, not denied; write decision = "block"`, rules.Event)
 	}
-	c.Name = cmp.Or(c.Name, Title(c.event))
+	c.Name = cmp.Or(c.Name, Title(event))
 	return nil
 }
 
@@ -124,12 +135,14 @@ func Title(e *hook.Event) string {
 func headerLines(data []byte) (lines []int) {
 	var p unstable.Parser
 	p.Reset(data)
-	line, counted := 1, 0
+	line := 1
+	counted := 0
 	for p.NextExpression() {
 		if e := p.Expression(); e.Kind == unstable.ArrayTable {
 			if key := e.Key(); key.Next() && key.IsLast() {
 				offset := int(key.Node().Raw.Offset)
-				line, counted = line+bytes.Count(data[counted:offset], []byte("\n")), offset
+				line += bytes.Count(data[counted:offset], []byte("\n"))
+				counted = offset
 				lines = append(lines, line)
 			}
 		}
@@ -141,7 +154,11 @@ func explain(path string, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := &strict.Errors[0]
 		line, _ := first.Position()
-		key, known := first.Key()[len(first.Key())-1], []string{"test"}
+		key := first.Key()[len(first.Key())-1]
+		if slices.Contains(first.Key()[:len(first.Key())-1], "git") {
+			return fmt.Errorf("%s:%d: git has no key %q; it takes branch, committed and staged", path, line, key)
+		}
+		known := []string{"test"}
 		for _, f := range reflect.VisibleFields(reflect.TypeFor[Case]()) {
 			if name := f.Tag.Get("toml"); name != "" {
 				known = append(known, name)

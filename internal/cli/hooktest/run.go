@@ -2,8 +2,8 @@ package hooktest
 
 import (
 	"context"
-	"encoding/xml"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/settings"
 )
 
 // Result is how one test went. It passed if there are no failures.
@@ -26,19 +27,25 @@ type Result struct {
 	Seconds  float64       `json:"seconds"`
 }
 
-// Fire sends one event to the hooks of a session in which skills have been invoked.
-type Fire func(ctx context.Context, e *hook.Event, skills []string) *engine.Report
+// Runner runs tests against the hooks of a session.
+type Runner struct {
+	Settings *settings.Layers
+	// Fire sends one event to a session in which skills have been invoked.
+	Fire     func(ctx context.Context, l *settings.Layers, e *hook.Event, skills []string) (*engine.Report, error)
+	Redactor *secret.Redactor
+	Jobs     int    // at a time
+	Done     func() // is called after each test
+}
 
-// Run runs the cases, jobs at a time, and returns their results in order.
-func Run(ctx context.Context, cases []Case, jobs int, fire Fire) []Result {
+// Run runs the cases, and returns their results in order.
+func (r Runner) Run(ctx context.Context, cases []Case) []Result {
 	results := make([]Result, len(cases))
 	var g errgroup.Group
-	g.SetLimit(jobs)
+	g.SetLimit(r.Jobs)
 	for i, c := range cases {
 		g.Go(func() error {
-			start := time.Now()
-			report := fire(ctx, c.event, c.Skills)
-			results[i] = Result{secret.Excerpt(c.Name, 200), c.line, report.Decision, c.check(report), time.Since(start).Seconds()}
+			results[i] = r.run(ctx, c)
+			r.Done()
 			return nil
 		})
 	}
@@ -46,9 +53,46 @@ func Run(ctx context.Context, cases []Case, jobs int, fire Fire) []Result {
 	return results
 }
 
-func (c Case) check(r *engine.Report) (failures []string) {
+func (r Runner) run(ctx context.Context, c Case) Result {
+	start := time.Now()
+	result := Result{Name: r.Redactor.Excerpt(c.Name, 200), Line: c.line, Decision: hook.None}
+	report, err := r.fire(ctx, c)
+	if err != nil {
+		result.Failures = []string{"the test could not be set up: " + err.Error()}
+	} else {
+		result.Decision = report.Decision
+		result.Failures = c.check(report, r.Redactor)
+	}
+	result.Seconds = time.Since(start).Seconds()
+	return result
+}
+
+func (r Runner) fire(ctx context.Context, c Case) (*engine.Report, error) {
+	l := r.Settings
+	if c.isWanted() {
+		dir, err := scratchFolder()
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = os.RemoveAll(dir) }() // only temporary files are left over
+		if err := c.create(ctx, dir, l); err != nil {
+			return nil, err
+		}
+		l = relocate(l, dir)
+	}
+	event, err := c.Build(l.Dir, c.base)
+	if err != nil {
+		return nil, err
+	}
+	if c.isWanted() && c.Set["cwd"] == nil { // even if a recorded event has its own
+		event.Dir = l.Dir
+	}
+	return r.Fire(ctx, l, event, c.Skills)
+}
+
+func (c Case) check(r *engine.Report, redactor *secret.Redactor) (failures []string) {
 	fail := func(format string, args ...any) {
-		failures = append(failures, secret.Excerpt(fmt.Sprintf(format, args...), 1000))
+		failures = append(failures, redactor.Excerpt(fmt.Sprintf(format, args...), 1000))
 	}
 	mismatches := c.compare(r.Verdict)
 	for _, text := range mismatches {
@@ -76,7 +120,8 @@ func (c Case) check(r *engine.Report) (failures []string) {
 			ran = append(ran, h.Step.String())
 		}
 	}
-	if c.Ran != nil && (len(ran) != len(*c.Ran) || slices.ContainsFunc(*c.Ran, func(want string) bool { return !strings.Contains(strings.Join(ran, "\x00"), want) })) {
+	absent := func(want string) bool { return !strings.Contains(strings.Join(ran, "\x00"), want) }
+	if c.Ran != nil && (len(ran) != len(*c.Ran) || slices.ContainsFunc(*c.Ran, absent)) {
 		fail("the hooks that ran are %q, not %q", ran, *c.Ran)
 	}
 	for _, h := range r.Results {
@@ -133,40 +178,4 @@ func holds(got, want any) bool {
 		ok = ok && holds(members[key], value)
 	}
 	return ok
-}
-
-// JUnit returns the results of a test file as JUnit XML.
-func JUnit(file string, results []Result) ([]byte, error) {
-	type failure struct {
-		Message string `xml:"message,attr"`
-		Text    string `xml:",chardata"`
-	}
-	type testcase struct {
-		Name    string   `xml:"name,attr"`
-		Class   string   `xml:"classname,attr"`
-		File    string   `xml:"file,attr"`
-		Line    int      `xml:"line,attr"`
-		Time    string   `xml:"time,attr"`
-		Failure *failure `xml:"failure"`
-	}
-	var doc struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Suite   struct {
-			Name     string     `xml:"name,attr"`
-			Tests    int        `xml:"tests,attr"`
-			Failures int        `xml:"failures,attr"`
-			Cases    []testcase `xml:"testcase"`
-		} `xml:"testsuite"`
-	}
-	doc.Suite.Name, doc.Suite.Tests = file, len(results)
-	for _, r := range results {
-		c := testcase{r.Name, "hooks", file, r.Line, fmt.Sprintf("%.3f", r.Seconds), nil}
-		if r.Failures != nil {
-			c.Failure = &failure{r.Failures[0], strings.Join(r.Failures, "\n")}
-			doc.Suite.Failures++
-		}
-		doc.Suite.Cases = append(doc.Suite.Cases, c)
-	}
-	text, err := xml.MarshalIndent(doc, "", "  ")
-	return slices.Concat([]byte(xml.Header), text, []byte("\n")), err
 }

@@ -79,7 +79,7 @@ func (s Sample) Build(dir string, base []byte) (*hook.Event, error) {
 	}
 	rules, _ := name.Rules()
 
-	fields := object{"session_id": "fire-" + strings.ToLower(rand.Text()), "transcript_path": os.DevNull, "cwd": dir}
+	fields := object{"session_id": "fire-" + strings.ToLower(rand.Text()), "cwd": dir}
 	if len(base) == 0 {
 		maps.Copy(fields, usual(name, dir))
 	}

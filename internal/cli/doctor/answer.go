@@ -1,0 +1,221 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// answer is something that a hook gives, or can give, as the client reads it.
+type answer struct {
+	engine.Result
+	rules hook.Rules
+}
+
+func readAnswer(h settings.Handler, out engine.Output) answer {
+	rules, _ := h.Event.Rules()
+	return answer{engine.Read(h, out), rules}
+}
+
+func (a answer) has(kind engine.RemarkKind) bool {
+	return slices.ContainsFunc(a.Remarks, func(r engine.Remark) bool { return r.Kind == kind })
+}
+
+func (a answer) refuses() bool { return a.Decision == hook.Deny || a.Decision == hook.Block }
+
+// isGuard reports whether an event's hooks are there to stop it.
+func isGuard(rules hook.Rules) bool {
+	return rules.Has(hook.Gate) || rules.Event == hook.UserPromptSubmit
+}
+
+const exitTwo = "exit 2, with the reason on standard error"
+
+// flaw returns the gravest way in which the client does not act on the answer, or nil.
+func (a answer) flaw() *Finding {
+	var worst *Finding
+	for _, remark := range a.Remarks {
+		if f := a.flawOf(remark); f != nil && (worst == nil || f.level < worst.level) {
+			worst = f
+		}
+	}
+	if worst == nil && a.Output.Code == 0 && a.isIdle() {
+		return a.lostMessage("standard error", a.Output.Stderr, alarm)
+	}
+	return worst
+}
+
+func (a answer) flawOf(remark engine.Remark) *Finding {
+	switch remark.Kind {
+	case engine.InvalidAnswer:
+		if a.refuses() {
+			return nil
+		}
+		problem := strings.Replace(remark.Text, "its ", "the hook's ", 1)
+		return newFinding(fault, "invalid-answer", problem, "the client shows an error, and carries on", a.validAnswer())
+	case engine.LostAnswer:
+		if a.refuses() {
+			return nil
+		}
+		return newFinding(fault, "mixed-output", "the hook prints other text beside its JSON",
+			"all of it counts as plain text, and the answer is lost", "print the other text to standard error")
+	case engine.IgnoredKeys:
+		return a.ignoredKey(remark.Keys)
+	case engine.LostText:
+		return a.lostMessage("standard output", a.Output.Stdout, advice)
+	case engine.NoReason:
+		if a.Detached {
+			return nil
+		}
+		return newFinding(fault, "no-reason", "the hook exits 2 with nothing on standard error, where its reason belongs",
+			`it blocks, but all that is said of why is "No stderr output"`, "print the reason to standard error, not standard output")
+	case engine.IgnoredBlock:
+		return a.ignoredBlock(remark)
+	case engine.IgnoredHalt:
+		return newFinding(warning, "ignored-key", remark.Text, "the turn goes on", "remove it")
+	case engine.InBackground:
+		return a.inBackground()
+	case engine.NoPath:
+		return noWorktreePath()
+	}
+	return nil
+}
+
+// isIdle reports whether the answer has no effect.
+func (a answer) isIdle() bool {
+	said := a.Context + a.Answer.SystemMessage + a.Answer.TerminalSequence
+	halts := a.Answer.Continue != nil && !*a.Answer.Continue
+	if a.Decision != hook.None || said != "" || halts {
+		return false
+	}
+	s := a.Answer.Specific
+	return s == nil || len(jsontree.Of(jsontree.Encode(s)).All()) == 1 // only its event's name
+}
+
+// validAnswer says what the event takes in its place.
+func (a answer) validAnswer() string {
+	switch {
+	case a.rules.Takes("permissionDecision"):
+		return fmt.Sprintf(`print {"hookSpecificOutput": {"hookEventName": %q, "permissionDecision": "deny", `+
+			`"permissionDecisionReason": "..."}}, or nothing to let it pass`, a.rules.Event)
+	case a.rules.Event == hook.PermissionRequest:
+		return `print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}`
+	case a.rules.Has(hook.Again) && a.rules.Has(hook.Blocks):
+		return `print {"decision": "block", "reason": "..."}, or nothing to let the agent stop`
+	}
+	return a.howToTell()
+}
+
+// howToTell says how a message gets through on the event.
+func (a answer) howToTell() string {
+	const user = `print {"systemMessage": "..."} to tell the user`
+	switch {
+	case a.rules.Has(hook.Stdout) && !a.Detached:
+		return "print it as plain text to standard output, which the model reads"
+	case a.rules.Has(hook.Again):
+		return user + ", or " + exitTwo + " to send the agent back"
+	case a.rules.Takes("additionalContext"):
+		return fmt.Sprintf(`print {"hookSpecificOutput": {"hookEventName": %q, "additionalContext": "..."}} to tell the model`, a.rules.Event)
+	}
+	return user
+}
+
+// lostMessage reports text that is dropped, if it is at least as urgent as least.
+func (a answer) lostMessage(stream, text string, least tone) *Finding {
+	// Elsewhere nobody is there to be told, and output is only ever a log.
+	hasAudience := a.rules.Takes("additionalContext") && a.rules.Event != hook.Setup || a.rules.Has(hook.Again)
+	line, level := loudest(text)
+	if !hasAudience || level < least {
+		return nil
+	}
+	f := newFinding(fault, "lost-message", fmt.Sprintf("the hook prints %s to %s and exits 0", quote(line), stream),
+		fmt.Sprintf("on %s that reaches neither the model nor the user", a.rules.Event), a.howToTell())
+	f.cause = string(a.rules.Event)
+	return f
+}
+
+// Keys that people give where the client looks for none.
+const (
+	decisionKeys = "permissionDecision decision behavior permission block blocked deny denied allow allowed action result updatedInput"
+	contextKeys  = "additionalContext additional_context context contextInjection systemMessage systemPrompt updatedPrompt"
+	messageKeys  = "message feedback warning warnings error reason output"
+)
+
+// ignoredKey reports an answer that has no effect, although one of its keys means to have one.
+func (a answer) ignoredKey(keys []string) *Finding {
+	if !a.isIdle() {
+		return nil
+	}
+	root := jsontree.Of([]byte(a.Output.Stdout))
+	for _, key := range keys {
+		n := root.Get(key)
+		if inner := root.Get("hookSpecificOutput", key); inner != nil {
+			n = inner
+		}
+		_, urgency := loudest(n.Text())
+		problem := fmt.Sprintf("the hook answers with %q, which means nothing to %s in that place", key, a.rules.Event)
+		switch {
+		case plain.Listed(decisionKeys, key) && objects(key, n):
+			return newFinding(fault, "ignored-key", problem, "the client carries on as if it had said nothing", a.validAnswer())
+		case plain.Listed(contextKeys, key) && n.Text() != "", plain.Listed(messageKeys, key) && urgency >= advice:
+			return newFinding(fault, "ignored-key", problem, "the text reaches nobody", a.howToTell())
+		case plain.Listed("message feedback warning", key) && strings.HasPrefix(n.Text(), script.Hole):
+			return newFinding(warning, "ignored-key", problem, "the text reaches nobody", a.howToTell())
+		}
+	}
+	return nil
+}
+
+// objects reports whether a misplaced decision asks for anything but the usual course.
+func objects(key string, n *jsontree.Node) bool {
+	switch {
+	case n.Is(jsontree.Bool):
+		return n.True() != strings.HasPrefix(key, "allow")
+	case key == "permissionDecision", key == "updatedInput":
+		return true
+	}
+	return plain.Listed("deny block ask reject", strings.ToLower(n.Text()))
+}
+
+func (a answer) ignoredBlock(remark engine.Remark) *Finding {
+	switch {
+	case a.rules.Event == hook.PermissionRequest:
+		return newFinding(fault, "exit-2", remark.Text, "the request goes on to the user", a.validAnswer())
+	case a.Output.Code == 2: // which does show the user its message
+		return nil
+	}
+	return newFinding(fault, "ignored-key", remark.Text, "the client carries on", a.howToTell())
+}
+
+// inBackground reports a refusal that nobody waits for.
+func (a answer) inBackground() *Finding {
+	waited := a.Step.Handler
+	waited.Async = false
+	waited.AsyncRewake = false
+	meant := readAnswer(waited, a.Output)
+	wakes := a.Output.Code == 2 && !a.Step.Async && !isGuard(a.rules)
+	if wakes || !meant.refuses() && meant.Decision != hook.Ask {
+		return nil
+	}
+	return blocksInBackground()
+}
+
+func blocksInBackground() *Finding {
+	return newFinding(fault, "async", "the hook tries to block, but runs in the background",
+		"the client does not wait for it, and it blocks nothing", `remove "async" and "asyncRewake"`)
+}
+
+func refusesWithOne() *Finding {
+	return newFinding(fault, "exit-1", "the hook refuses with exit 1", "the client takes that for a crash, and carries on", exitTwo)
+}
+
+func noWorktreePath() *Finding {
+	return newFinding(fault, "worktree", "a WorktreeCreate hook takes the place of git, and this one gives the client no path",
+		"no worktree can be made", `make the worktree and print its path as the last line, without "async"; or use another event`)
+}

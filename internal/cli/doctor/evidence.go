@@ -1,0 +1,297 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/snaphook/snaphook/engine"
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/cli/doctor/history"
+	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/secret"
+)
+
+// Record is what transcripts show of a hook since it last changed.
+type Record struct {
+	Runs     int       `json:"runs"`
+	Failures int       `json:"failures"`
+	Last     time.Time `json:"last"`
+	MedianMs int64     `json:"median_ms,omitzero"`
+	// Problems are the faults and warnings that the runs show.
+	Problems []string `json:"problems,omitempty"`
+}
+
+// shareRuns gives each run to its handler. One that fits two different hooks is nobody's.
+func shareRuns(handlers []*handler, runs []history.Run) {
+	owners := map[string]*handler{}
+	for _, run := range runs {
+		key := run.Key()
+		owner, known := owners[key]
+		if !known {
+			owner = ownerOf(run, handlers)
+			owners[key] = owner
+		}
+		if owner != nil {
+			owner.runs = append(owner.runs, run.For(owner.Handler))
+		}
+	}
+	for _, h := range handlers {
+		h.dropStaleRuns()
+	}
+}
+
+func ownerOf(run history.Run, handlers []*handler) (owner *handler) {
+	for _, h := range handlers {
+		if h.off || !run.Of(h.Handler) {
+			continue
+		}
+		if owner != nil && (owner.String() != h.String() || owner.Owner != h.Owner) {
+			return nil
+		}
+		owner = h
+	}
+	return owner
+}
+
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// dropStaleRuns forgets the runs from before the hook's last change. Its settings
+// file changes for many reasons, so that counts only if a run does not show its command.
+func (h *handler) dropStaleRuns() {
+	if h.runs == nil {
+		return
+	}
+	var changed time.Time
+	for _, file := range h.files {
+		if t := modified(file); t.After(changed) {
+			changed = t
+		}
+	}
+	reconfigured := modified(h.Path)
+	h.runs = slices.DeleteFunc(h.runs, func(r history.Run) bool {
+		otherLimit := r.Outcome == history.TimedOut && (r.Limit-h.Limit()).Abs() > time.Millisecond
+		unproven := !r.Shows(h.Handler) && r.Time.Before(reconfigured)
+		return r.Time.Before(changed) || otherLimit || unproven
+	})
+}
+
+// maxJudged bounds the different outputs of one hook that are read, the newest first.
+const maxJudged = 200
+
+// sighting is a flaw and the runs that show it.
+type sighting struct {
+	newest history.Run
+	count  int
+}
+
+// checkRuns puts the hook's recorded answers through the engine's reading.
+func (h *handler) checkRuns(redactor *secret.Redactor) {
+	if len(h.runs) == 0 {
+		return
+	}
+	h.record = recordOf(h.runs)
+	var flaws []*Finding
+	for _, s := range h.sightings() {
+		f := h.runFlaw(s.newest)
+		// The words come from a second reading, since a finding quotes only a part of what has to be masked whole.
+		masked := s.newest
+		masked.Output.Stdout = redactor.Redact(redactor.Mask(masked.Output.Stdout))
+		masked.Output.Stderr = redactor.Redact(redactor.Mask(masked.Output.Stderr))
+		if safe := h.runFlaw(masked); safe != nil && safe.Check == f.Check {
+			f = safe
+		} else {
+			f.Problem = "The hook's output, which holds a credential, does not have its effect."
+		}
+		if h.hasRecovered(s, f) {
+			f.level = warning
+		}
+		f.Evidence = fmt.Sprintf("Transcripts show it %s, last at %s.", term.Count(s.count, "time"), term.When(s.newest.Time))
+		flaws = append(flaws, f)
+	}
+	if f := h.slowness(); f != nil {
+		flaws = append(flaws, f)
+	}
+	explained := h.deadFor() != nil
+	for _, f := range flaws {
+		h.record.Problems = append(h.record.Problems, f.Problem)
+		if !explained || f.Check != "failing" {
+			h.findings.add(f)
+		}
+	}
+}
+
+// sightings groups the runs that have a flaw by its kind.
+func (h *handler) sightings() []*sighting {
+	type output struct {
+		engine.Output
+		outcome history.Outcome
+	}
+	var all []*sighting
+	judged := map[output]*sighting{}
+	byCheck := map[string]*sighting{}
+	for _, run := range h.runs {
+		key := output{run.Output, run.Outcome}
+		s, known := judged[key]
+		if !known && len(judged) < maxJudged {
+			if f := h.runFlaw(run); f != nil && !h.isMended(run) {
+				if byCheck[f.Check] == nil {
+					byCheck[f.Check] = &sighting{newest: run}
+					all = append(all, byCheck[f.Check])
+				}
+				s = byCheck[f.Check]
+			}
+			judged[key] = s
+		}
+		if s == nil && run.Outcome == history.Failed && len(judged) >= maxJudged {
+			s = byCheck["failing"]
+		}
+		if s != nil {
+			s.count++
+		}
+	}
+	return all
+}
+
+func recordOf(runs []history.Run) *Record {
+	r := &Record{Last: runs[0].Time}
+	counted := 0
+	var times []time.Duration
+	for _, run := range runs {
+		switch run.Outcome {
+		case history.Counted:
+			counted++
+		case history.Failed, history.TimedOut:
+			r.Failures++
+		}
+		if run.Elapsed > 0 {
+			times = append(times, run.Elapsed)
+		}
+	}
+	r.Runs = max(counted, len(runs)-counted)
+	if slices.Sort(times); len(times) > 0 {
+		r.MedianMs = times[len(times)/2].Milliseconds()
+	}
+	return r
+}
+
+// hasRecovered reports whether a failure is the exception, and the hook has worked since.
+func (h *handler) hasRecovered(s *sighting, f *Finding) bool {
+	const rare = 5 // one run in so many
+	transient := f.Check == "failing" || f.Check == "timed-out"
+	workedSince := h.runs[0].Time.Sub(s.newest.Time) > time.Second
+	return transient && workedSince && s.count*rare <= h.record.Runs
+}
+
+func (h *handler) runFlaw(run history.Run) *Finding {
+	switch {
+	case run.Outcome == history.Counted:
+		return nil
+	case run.Outcome == history.TimedOut:
+		return newFinding(fault, "timed-out", fmt.Sprintf("the hook runs into its timeout of %v", run.Limit),
+			h.failureMeans(), `make it faster, or raise "timeout", which is in seconds`)
+	}
+	a := readAnswer(h.Handler, run.Output)
+	said := cmp.Or(strings.TrimSpace(run.Output.Stderr), strings.TrimSpace(run.Output.Stdout))
+	failed := a.Status == engine.Failed || run.Outcome == history.Failed && run.Output.Code != 2
+	crashed := crashes(run.Output.Stderr)
+	switch {
+	case a.has(engine.InvalidAnswer):
+		return a.flaw()
+	case failed && a.has(engine.ExitOne) && refuses(said) && !crashed:
+		return refusesWithOne()
+	case failed && !a.refuses():
+		return h.failing(run.Output.Code, said, h.failureMeans())
+	case crashed && run.Output.Code == 0 && a.isIdle():
+		return h.failing(0, said, "it exits 0 all the same, so nobody is told")
+	case crashed && run.Output.Code == 2 && isGuard(h.rules) && h.namesItself(said):
+		return h.failing(2, said, "that counts as a refusal: "+h.rules.Blocking)
+	case h.own:
+		return nil
+	}
+	if f := a.flaw(); f != nil || !a.has(engine.LostText) {
+		return f
+	}
+	f := a.lostMessage("standard output", run.Output.Stdout, neutral)
+	if f != nil {
+		f.level = warning
+	}
+	return f
+}
+
+// namesItself reports whether an error is about the hook's own code, and not a check that it ran.
+func (h *handler) namesItself(text string) bool {
+	return strings.HasPrefix(text, "/bin/sh:") || slices.ContainsFunc(h.files, func(file string) bool {
+		return strings.Contains(text, filepath.Base(file))
+	})
+}
+
+func (h *handler) failing(code int, said, consequence string) *Finding {
+	problem := "the hook fails"
+	if code != 0 {
+		problem += fmt.Sprint(" with exit ", code)
+	}
+	fix := fmt.Sprintf(`reproduce it with "snaphook fire %s"`, h.Event)
+	if said != "" {
+		problem += ": " + quote(errorLine(said))
+	}
+	if code == 1 && h.rules.Has(hook.Exit2) && !crashes(said) {
+		fix = "if that is a verdict, " + exitTwo + "; else " + fix
+	}
+	return newFinding(fault, "failing", problem, consequence, fix)
+}
+
+func (h *handler) failureMeans() string {
+	if h.rules.Has(hook.Gate) && !h.Background() {
+		return "the call goes ahead unchecked"
+	}
+	return "the client carries on without it, and the model is not told"
+}
+
+var pathInError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:/[\w.@-]+){2,}`) })
+
+// isMended reports whether the cause of a crash has gone without a change to the
+// hook's own files: a run bit has been set, or a module that it names has changed.
+func (h *handler) isMended(run history.Run) bool {
+	const cannotExecute = 126
+	if run.Output.Code == cannotExecute || strings.Contains(run.Output.Stderr, "EACCES") {
+		inError := func(file string) bool { return strings.Contains(run.Output.Stderr, filepath.Base(file)) }
+		return slices.ContainsFunc(h.files, func(file string) bool { return inError(file) && h.onPath(file) })
+	}
+	if !crashes(run.Output.Stderr) {
+		return false
+	}
+	return slices.ContainsFunc(pathInError().FindAllString(run.Output.Stderr, 20), func(path string) bool {
+		return !strings.HasPrefix(path, "/dev/") && filepath.Ext(path) != "" && modified(path).After(run.Time)
+	})
+}
+
+// slowness reports a hook that the agent waits for on every call or prompt.
+func (h *handler) slowness() *Finding {
+	const slow = time.Second
+	usual := time.Duration(h.record.MedianMs) * time.Millisecond
+	occasion := "prompt"
+	if h.rules.Has(hook.Tool) {
+		occasion = "call that it matches"
+	}
+	frequent := h.rules.Has(hook.Tool) || h.Event == hook.UserPromptSubmit
+	if !frequent || usual < slow || h.record.Failures == h.record.Runs {
+		return nil
+	}
+	f := newFinding(warning, "slow", fmt.Sprintf("the hook usually takes %.1f s", usual.Seconds()),
+		"the agent waits that long on every "+occasion, `narrow it with "matcher" or "if", or make it "async" if it decides nothing`)
+	f.Evidence = "Transcripts show " + term.Count(h.record.Runs, "run") + "."
+	return f
+}

@@ -1,0 +1,186 @@
+package doctor
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/cli/install"
+	"github.com/snaphook/snaphook/internal/client"
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/settings"
+)
+
+// Repairs are the mechanical changes that "doctor --fix" makes.
+type Repairs struct {
+	// Values are the changes to each settings file.
+	Values map[string][]install.Substitution
+	// RunBits are the files to make executable.
+	RunBits []string
+}
+
+func (r *Repairs) add(more Repairs) {
+	for path, values := range more.Values {
+		if r.Values == nil {
+			r.Values = map[string][]install.Substitution{}
+		}
+		r.Values[path] = append(r.Values[path], values...)
+	}
+	for _, path := range more.RunBits {
+		if !slices.Contains(r.RunBits, path) {
+			r.RunBits = append(r.RunBits, path)
+		}
+	}
+}
+
+// SetRunBit lets those who may read a file run it.
+func SetRunBit(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return os.Chmod(path, info.Mode()|info.Mode()&0o444>>2)
+}
+
+// isEditable reports whether a file is JSON that the user keeps, and not a plugin's or an administrator's.
+func isEditable(at settings.Origin) bool {
+	own := []settings.Source{settings.User, settings.Project, settings.Local, settings.Flag}
+	return slices.Contains(own, at.Source) && filepath.IsAbs(at.Path)
+}
+
+// mending collects the repairs of one handler.
+type mending struct {
+	values  []install.Substitution
+	runBits []string
+	// edits are to its shell command, of which words has the last one seen with each text.
+	edits []udiff.Edit
+	words map[string]*syntax.Word
+}
+
+func (m *mending) remember(text string, w *syntax.Word) {
+	if m.words == nil {
+		m.words = map[string]*syntax.Word{}
+	}
+	m.words[text] = w
+}
+
+func (m *mending) edit(e udiff.Edit) {
+	if !slices.Contains(m.edits, e) {
+		m.edits = append(m.edits, e)
+	}
+}
+
+func (h *handler) repairs() Repairs {
+	values := h.mend.values
+	if command, err := udiff.Apply(h.Command, h.mend.edits); err == nil && command != h.Command {
+		values = append(values, h.substitution("command", h.Command, command))
+	}
+	r := Repairs{RunBits: h.mend.runBits}
+	if values != nil {
+		r.Values = map[string][]install.Substitution{h.Path: values}
+	}
+	return r
+}
+
+func (h *handler) substitution(key, before, after string) install.Substitution {
+	return install.Substitution{Event: string(h.Event), Command: h.Command, Key: key, Old: before, New: after}
+}
+
+func (h *handler) substitute(f *Finding, key, before, after string) {
+	if isEditable(h.Origin) && before != after {
+		h.mend.values = append(h.mend.values, h.substitution(key, before, after))
+		f.Fixable = true
+	}
+}
+
+func (h *handler) mendRunBit(f *Finding, path string) {
+	h.mend.runBits = append(h.mend.runBits, path)
+	f.Fixable = true
+}
+
+func (h *handler) mendTimeout(f *Finding) {
+	h.substitute(f, "timeout", fmt.Sprintf("%.0f", h.Timeout), fmt.Sprintf("%g", h.Timeout/1000))
+}
+
+func (h *handler) mendQuotes(f *Finding, param *syntax.ParamExp) {
+	// Quotes around a default would change the meaning of quotes inside it.
+	text := h.Command[param.Pos().Offset():param.End().Offset()]
+	if !isEditable(h.Origin) || strings.ContainsAny(text, `"'~`) {
+		return
+	}
+	for _, at := range []syntax.Pos{param.Pos(), param.End()} {
+		h.mend.edit(udiff.Edit{Start: int(at.Offset()), End: int(at.Offset()), New: `"`})
+	}
+	f.Fixable = true
+}
+
+func (h *handler) mendRelative(f *Finding, name string) {
+	if h.Args != nil {
+		key := "args"
+		if name == h.Command {
+			key = "command"
+		}
+		h.substitute(f, key, name, "${CLAUDE_PROJECT_DIR}/"+strings.TrimPrefix(name, "./"))
+		return
+	}
+	w := h.mend.words[name]
+	if w == nil || !isEditable(h.Origin) {
+		return
+	}
+	start := int(w.Pos().Offset())
+	end := start
+	if strings.HasPrefix(h.Command[start:], "./") {
+		end += len("./")
+	}
+	h.mend.edit(udiff.Edit{Start: start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
+	f.Fixable = true
+}
+
+// recase returns the one of names that word is in other letters, or word.
+func recase(word string, names []string) string {
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, word) }); i >= 0 {
+		return names[i]
+	}
+	return word
+}
+
+func (h *handler) mendMatcherCase(f *Finding) {
+	known := slices.Concat(values(h.rules), someValues(h.Event))
+	mended := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string { return recase(word, known) })
+	h.substitute(f, "matcher", h.Matcher, mended)
+}
+
+func (h *handler) mendIfCase(f *Finding) {
+	rule, _ := client.ParseRule(h.If)
+	h.substitute(f, "if", h.If, recase(rule.Tool, values(h.rules))+h.If[len(rule.Tool):])
+}
+
+// eventCase mends the events whose names are in the wrong letters. The client drops their hooks unseen.
+func (r *Report) eventCase(l *settings.Layers) {
+	for _, file := range l.Files {
+		if file.Problems == nil || !isEditable(settings.Origin{Source: file.Source, Path: file.Path}) {
+			continue
+		}
+		data, _ := state.ReadFile(file.Path) // what cannot be read has been reported
+		events := jsontree.Of(plain.Decode(data)).Get("hooks")
+		for _, event := range events.All() {
+			right := recase(event.Key, hook.Names())
+			if events.Get(right) != nil { // it is right already, or two lists would have to be joined
+				continue
+			}
+			r.Repairs.add(Repairs{Values: map[string][]install.Substitution{file.Path: {{Old: event.Key, New: right}}}})
+			for i, f := range r.Findings {
+				r.Findings[i].Fixable = f.Fixable || f.Path == file.Path && f.Line == event.Line
+			}
+		}
+	}
+}

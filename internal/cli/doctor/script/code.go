@@ -1,0 +1,327 @@
+package script
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// code reads the statements of one Python or JavaScript program.
+type code struct {
+	*reader
+	*language
+	wiring
+	file    string
+	hasArgs bool
+	steps   []step // of the block being read
+
+	variables map[string]value
+	functions map[string]*definition
+	frame     frame
+}
+
+// definition is a function of the program's own.
+type definition struct {
+	parameters [][]token
+	body       []statement
+	active     bool
+}
+
+// frame is the call being read.
+type frame struct {
+	name string
+	// exits is true if what it returns becomes the exit code.
+	exits  bool
+	result value
+	// ofStdin is true inside a callback that is handed standard input.
+	ofStdin bool
+}
+
+func newCode(r *reader, lang *language, file string, w wiring) *code {
+	return &code{reader: r, language: lang, wiring: w, file: file, variables: map[string]value{}, functions: map[string]*definition{}}
+}
+
+func readCode(r *reader, lang *language, text string, start Place, hasArgs bool, w wiring) []step {
+	c := newCode(r, lang, start.File, w)
+	c.hasArgs = hasArgs
+	tokens := lex(text, lang, start.Line)
+	if mentionsStdin(tokens) {
+		r.takeInput(start, "the script", w)
+	}
+	r.Partial = r.Partial || lang == &ruby
+	c.block(lang.statements(tokens))
+	return c.steps
+}
+
+// mentionsStdin reports whether tokens name standard input, or its number.
+func mentionsStdin(tokens []token) bool {
+	for i, t := range tokens {
+		byNumber := i > 0 && tokens[i-1].among("readFileSync readFile open") && len(t.items) > 0 && t.items[0].is("0")
+		byName := t.kind == word && strings.Contains(strings.ToLower(t.text), "stdin") || t.text == "/dev/stdin"
+		if byNumber || byName || mentionsStdin(t.items) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *code) at(t token) Place { return Place{c.file, t.line} }
+
+func (c *code) block(block []statement) {
+	for _, s := range block { // a function may be called above its definition
+		c.define(s)
+	}
+	condition := ""
+	for _, s := range block {
+		if len(s.head) == 0 || !c.spend() {
+			continue
+		}
+		switch first := s.head[0]; {
+		case c.definedBy(s) != "", first.among("class import from interface type"):
+			continue
+		case first.among("except catch rescue"):
+			c.branch(Rescue, func() { c.block(s.body) })
+		case first.among("try finally with"), strings.Contains(spell(s.head), "__main__"):
+			c.expression(s.head[1:])
+			c.block(s.body)
+		case s.body != nil:
+			c.expression(s.head[1:])
+			if first.is("else") {
+				condition = "else of " + condition
+			} else {
+				condition = spell(s.head)
+			}
+			c.branch(condition, func() { c.block(s.body) })
+		default:
+			c.simple(s.head)
+		}
+	}
+}
+
+// definedBy returns the name of the function that a statement defines, or "".
+func (c *code) definedBy(s statement) string {
+	head := s.head
+	if len(head) > 0 && head[0].is("async") {
+		head = head[1:]
+	}
+	switch {
+	case len(head) > 2 && head[0].among("def function"):
+		return head[1].text
+	case len(head) == 2 && c.braces && s.body != nil && !head[0].among("if for while switch catch case default"):
+		return head[0].text
+	case len(head) > 4 && head[0].among("const let var") && isLambda(head[3:]):
+		return head[1].text
+	}
+	return ""
+}
+
+func isLambda(tokens []token) bool {
+	if tokens[0].is("async") {
+		tokens = tokens[1:]
+	}
+	arrow := slices.IndexFunc(tokens, func(t token) bool { return t.is("=>") })
+	return len(tokens) > 0 && tokens[0].is("function") || arrow == 1 || arrow > 1 && tokens[0].is("(") && tokens[1].is(":")
+}
+
+func (c *code) define(s statement) {
+	if len(s.head) > 0 && s.head[0].is("class") {
+		for _, method := range s.body {
+			c.define(method)
+		}
+	}
+	name := c.definedBy(s)
+	if name == "" {
+		return
+	}
+	d := &definition{body: s.body}
+	if s.body == nil {
+		d.body = lambdaBody(s.head[3:])
+	}
+	if i := slices.IndexFunc(s.head, func(t token) bool { return t.is("(") }); i >= 0 {
+		d.parameters = slices.DeleteFunc(split(s.head[i].items, ","), func(p []token) bool { return p[0].among("self cls") })
+	}
+	c.functions[name] = d
+}
+
+func lambdaBody(tokens []token) []statement {
+	if last := tokens[len(tokens)-1]; last.is("{") {
+		return bracedBlock(last.items)
+	}
+	arrow := slices.IndexFunc(tokens, func(t token) bool { return t.is("=>") })
+	return []statement{{head: tokens[arrow+1:]}}
+}
+
+// nested returns the steps that read adds.
+func (c *code) nested(read func()) []step {
+	outer := c.steps
+	c.steps = nil
+	read()
+	inner := c.steps
+	c.steps = outer
+	return inner
+}
+
+// branch reads code that may not run. What it assigns is afterwards unknown,
+// except that a part of the event stays one.
+func (c *code) branch(condition string, read func()) {
+	before := maps.Clone(c.variables)
+	body := c.nested(read)
+	c.steps = append(c.steps, step{kind: branch, text: condition, body: body})
+	for name, now := range c.variables {
+		if now != before[name] {
+			c.variables[name] = before[name].or(now)
+		}
+	}
+}
+
+func (c *code) simple(tokens []token) {
+	if tokens[0].among("const let var") {
+		tokens = tokens[1:]
+	}
+	equals := slices.IndexFunc(tokens, func(t token) bool { return t.among("= += -=") })
+	switch {
+	case len(tokens) == 0:
+		return
+	case tokens[0].is("return"):
+		c.returns(tokens)
+	case tokens[0].among("raise throw") && !strings.Contains(spell(tokens), "SystemExit"):
+		c.steps = append(c.steps, step{kind: noise, to: c.err}, step{kind: leave})
+	case tokens[0].is("exit") && len(tokens) > 1 && tokens[1].kind == word: // as Ruby writes it
+		c.branch(spell(tokens), func() { c.exit(tokens[0], tokens[1:2]) })
+	case equals > 0:
+		c.assign(tokens[:equals], tokens[equals], c.expression(tokens[equals+1:]))
+	default:
+		c.perform(tokens)
+	}
+}
+
+// perform reads an expression that is there for its effect.
+func (c *code) perform(tokens []token) {
+	before := len(c.steps)
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.among("? && || if") }) {
+		c.branch(spell(tokens), func() { c.expression(tokens) })
+		return
+	}
+	c.expression(tokens)
+	name := tokens[0].text
+	if v, ok := c.variables[name]; ok { // as by append or update
+		c.variables[name] = v.or(value{})
+	}
+	if len(c.steps) == before && tokens[len(tokens)-1].is("(") && !strings.HasSuffix(spell(tokens), "flush(") {
+		c.steps = append(c.steps, noiseOn(c.wiring)...)
+	}
+}
+
+func (c *code) returns(tokens []token) {
+	switch {
+	case c.frame.exits:
+		c.exit(tokens[0], tokens[1:])
+	case c.frame.name == "main" && len(tokens) == 1:
+		c.exit(tokens[0], nil)
+	default:
+		c.frame.result = c.frame.result.or(c.expression(tokens[1:]))
+		c.steps = append(c.steps, step{kind: leave})
+	}
+}
+
+func (c *code) assign(target []token, op token, v value) {
+	first := target[0]
+	whole := len(target) == 1 || target[1].is(":") // which a type follows
+	switch {
+	case spell(target) == "process.exitCode":
+		c.codeUnsure = true
+	case first.is("{"):
+		c.destructure(first, v)
+	case whole && op.is("="):
+		v.stdin = v.stdin || c.frame.ofStdin && v.field == ""
+		c.variables[first.text] = v
+	default:
+		c.variables[first.text] = c.variables[first.text].or(value{stdin: v.stdin || c.frame.ofStdin})
+		if len(target) > 2 && target[1].is(",") {
+			c.variables[target[2].text] = value{}
+		}
+	}
+}
+
+// destructure reads a pattern such as { tool_name, tool_input: input = {} }.
+func (c *code) destructure(pattern token, from value) {
+	for _, part := range split(pattern.items, ",") {
+		if part[0].kind != word {
+			continue
+		}
+		member := c.member(from, part[0].text, part[0])
+		switch {
+		case len(part) < 3 || !part[1].is(":"):
+			c.variables[part[0].text] = member
+		case part[2].is("{"):
+			c.destructure(part[2], member)
+		default:
+			c.variables[part[2].text] = member
+		}
+	}
+}
+
+// exit reads an exit with the given argument.
+func (c *code) exit(at token, argument []token) {
+	add := func(code int) { c.steps = append(c.steps, exitStep(c.at(at), code, c.status)) }
+	if slices.ContainsFunc(argument, func(t token) bool { return t.among("if ?") }) {
+		for i, t := range argument {
+			code, err := strconv.Atoi(t.text)
+			if err == nil && (i == 0 || argument[i-1].among("? : else")) {
+				c.branch(spell(argument), func() { add(code) })
+			}
+		}
+		add(Unknown)
+		return
+	}
+	if len(argument) == 2 && argument[1].is("(") && c.functions[argument[0].text] != nil {
+		c.inline(argument[0].text, split(argument[1].items, ","), true)
+		add(0)
+		return
+	}
+	v := c.expression(argument)
+	code, err := strconv.Atoi(v.json)
+	switch {
+	case len(argument) == 0 || err == nil:
+		add(code)
+	case v.text != "" && c.language == &python: // which prints it
+		c.steps = append(c.steps, step{kind: say, Place: c.at(at), to: c.err, text: v.text})
+		add(1)
+	default:
+		add(Unknown)
+	}
+}
+
+// inline reads a call of one of the program's functions, and returns its result.
+func (c *code) inline(name string, arguments [][]token, exits bool) value {
+	d := c.functions[name]
+	values := c.arguments(arguments)
+	if d.active {
+		return value{}
+	}
+	d.active = true
+	outerFrame := c.frame
+	outerVariables := c.variables
+	c.frame = frame{name: name, exits: exits}
+	c.variables = maps.Clone(outerVariables)
+	for i, p := range d.parameters {
+		var v value
+		if i < len(values) {
+			v = values[i]
+		}
+		c.assign(p[:1], token{kind: operator, text: "="}, v)
+	}
+	body := c.nested(func() { c.block(d.body) })
+	c.steps = append(c.steps, step{kind: scope, body: body})
+	result := c.frame.result
+	result.stdin = result.stdin || slices.ContainsFunc(d.body, statement.mentionsStdin)
+	c.frame = outerFrame
+	c.variables = outerVariables
+	d.active = false
+	return result
+}
+
+func (s statement) mentionsStdin() bool {
+	return mentionsStdin(s.head) || slices.ContainsFunc(s.body, statement.mentionsStdin)
+}

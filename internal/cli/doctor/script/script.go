@@ -1,0 +1,229 @@
+// Package script works out from a hook's text what it reads and how it can
+// answer, without running it. It knows shell, Python and JavaScript, and the
+// exits of Ruby.
+//
+// Call [Read] with a hook's command. A reader for each language turns the text
+// into steps (say, exit, branch), following the functions and scripts that it
+// calls, and one walk over the steps lists the [Ending] of each path. Whatever a
+// reader cannot follow becomes a [Hole] or [Unknown], never a guess.
+package script
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+const (
+	// Hole stands for text that only running the hook would give.
+	Hole = "\uFFFC"
+	// Unknown stands for such an exit code.
+	Unknown = -1
+)
+
+// World is where a hook runs.
+type World interface {
+	Getenv(name string) string
+	// Open returns the full path and the text of a script, if it is one.
+	Open(path string) (abs, text string, ok bool)
+}
+
+// Place is a line of a script. File is empty for the hook's own command.
+type Place struct {
+	File string
+	Line int
+}
+
+func (p Place) String() string {
+	if p.File == "" {
+		return "the command"
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Script is what a hook's command, and the scripts that it runs, show.
+type Script struct {
+	Endings   []Ending
+	Fields    []Field
+	Variables []Variable
+	Slips     []Slip
+	// Calls lists the programs that shell text runs, with their arguments.
+	Calls []Call
+	// Files lists the scripts that were read, and Text holds them and the command.
+	Files []string
+	Text  string
+	// ReadsInput is true if anything takes the event from standard input.
+	ReadsInput bool
+	// Subcommand is true if a script is given a word that may choose its job.
+	Subcommand bool
+	// Partial is true if the hook holds code that was not read.
+	Partial bool
+}
+
+// Ending is one way in which a hook can end.
+type Ending struct {
+	Place
+	Code int
+	// Stdout and Stderr are what is surely written on the way.
+	Stdout, Stderr string
+	// MoreStdout and MoreStderr are true if more may be.
+	MoreStdout, MoreStderr bool
+	// Conditions holds the text of each test that leads here, the outermost first.
+	Conditions []string
+	// Globs are the patterns of the innermost condition, if it is a shell's "case".
+	Globs []string
+	// Swallowed is true for an exit 2 that the command around it turns into 0.
+	Swallowed bool
+}
+
+// Field is a read of the event, such as "tool_input.command".
+type Field struct {
+	Place
+	Path string
+}
+
+// Variable is a read of the environment, or of an argument such as "1", that gets nothing.
+type Variable struct {
+	Place
+	Name string
+	// Optional is true if it has a default or is tested for.
+	Optional bool
+}
+
+// Slip is a mistake in a hook's plumbing.
+type Slip struct {
+	Place
+	Kind SlipKind
+	Text string // the file or program concerned
+}
+
+// SlipKind says which mistake.
+type SlipKind int
+
+// The kinds of slip.
+const (
+	OpensStream  SlipKind = iota // opens one of its own streams by name, as /dev/stdin
+	SecondRead                   // reads standard input when it has been used up
+	ProgramInput                 // reads standard input where that is its own here-document
+)
+
+// Call is a program that shell text runs.
+type Call struct {
+	Place
+	Words []string
+	// Shown is true if its output goes to a stream of the hook.
+	Shown bool
+	// StatusLost is true if nothing depends on whether it fails.
+	StatusLost bool
+	// Decides is true if its exit code becomes the hook's.
+	Decides bool
+	// Globs are the patterns of the "case" that it is under.
+	Globs []string
+}
+
+// Read examines a program and its arguments, as in {"sh", "-c", command}.
+func Read(argv []string, w World) *Script {
+	r := &reader{world: w, budget: maxSteps}
+	sh := newShell(r, "", "", nil)
+	steps := sh.run(argv, Place{}, wiring{in: ownInput, out: stdout, err: stderr, status: decides})
+	r.Endings = endings(steps, r.codeUnsure)
+	return &r.Script
+}
+
+// maxSteps bounds the statements that are read, since following calls can multiply them.
+const maxSteps = 20_000
+
+// reader collects what the readers of each language find.
+type reader struct {
+	Script
+	world      World
+	budget     int
+	inputUsed  bool // on the path being read
+	codeUnsure bool // an exit code is set in one place, and used in another
+}
+
+// spend reports whether another statement may be read.
+func (r *reader) spend() bool {
+	r.budget--
+	r.Partial = r.Partial || r.budget < 0
+	return r.budget >= 0
+}
+
+func (r *reader) slip(at Place, kind SlipKind, text string) {
+	r.Slips = append(r.Slips, Slip{at, kind, text})
+}
+
+// takeInput notes that a program reads all of its standard input.
+func (r *reader) takeInput(at Place, program string, w wiring) {
+	if w.in != ownInput {
+		return
+	}
+	if r.inputUsed {
+		r.slip(at, SecondRead, program)
+	}
+	r.ReadsInput = true
+	r.inputUsed = true
+}
+
+// Invocation is a command line that runs a script.
+type Invocation struct {
+	// Interpreter is empty if the script is run directly.
+	Interpreter string
+	// File is the script's path as given, or else Inline its text. With neither,
+	// the interpreter reads its program from standard input.
+	File, Inline string
+	Args         []string
+}
+
+// IsShell reports whether a program is a POSIX shell.
+func IsShell(program string) bool { return plain.Listed("sh bash zsh dash", filepath.Base(program)) }
+
+func isInterpreter(name string) bool {
+	name = strings.TrimRight(name, "0123456789.")
+	return IsShell(name) || plain.Listed("python py node deno bun ruby perl php pwsh tsx ts-node uv", name)
+}
+
+// Invoked returns the script that a command line runs, if it plainly runs one.
+func Invoked(words []string) (Invocation, bool) {
+	name := filepath.Base(words[0])
+	switch {
+	case plain.Listed("npx bunx", name) && len(words) > 1:
+		return Invoked(words[1:])
+	case !isInterpreter(name):
+		return Invocation{File: words[0], Args: words[1:]}, name != words[0]
+	}
+	for i := 1; i < len(words); i++ {
+		word := words[i]
+		rest := words[i+1:]
+		switch {
+		case plain.Listed("-c -e -lc -ec --eval", word) && len(rest) > 0 && (word != "-e" || !IsShell(name)):
+			return Invocation{Interpreter: name, Inline: rest[0], Args: rest[1:]}, true
+		case plain.Listed("-m -p -r -Command --with --project --directory --require --import --loader", word):
+			return Invocation{}, false
+		case word == "-":
+			return Invocation{Interpreter: name, Args: rest}, true
+		case word == "run" || strings.HasPrefix(word, "-"):
+			continue
+		case name == "uv" && isInterpreter(word):
+			return Invoked(words[i:])
+		default:
+			return Invocation{Interpreter: name, File: word, Args: rest}, strings.ContainsAny(word, "./")
+		}
+	}
+	return Invocation{Interpreter: name}, true
+}
+
+// Shebang returns the interpreter that a script's #! line names, or "".
+func Shebang(text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	line, ok := strings.CutPrefix(first, "#!")
+	for word := range strings.FieldsSeq(line) {
+		option := word[0] == '-' || strings.Contains(word, "=")
+		if ok && !option && filepath.Base(word) != "env" {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,395 @@
+package script
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// parsers spares each hook the cost of a parser's buffers.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// ParseShell parses text as bash.
+func ParseShell(text string) (*syntax.File, error) {
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(text), "")
+}
+
+// shell reads the text that one shell process runs.
+type shell struct {
+	*reader
+	source
+	args []string
+	// process is what becomes of this shell's own exit code.
+	process   status
+	errexit   bool
+	pipefail  bool
+	functions map[string]function
+	// assignments counts those of each variable. Only one that has a single one has a value.
+	assignments map[string]int
+	values      map[string]string
+	holds       map[string]input // the variables that hold a part of the event
+	globs       []string         // of the "case" being read
+	depth       int              // of functions, and of scripts that run scripts
+}
+
+// source is a file of shell text.
+type source struct{ file, text string }
+
+type function struct {
+	source
+	body *syntax.Stmt
+}
+
+const maxDepth = 8
+
+func newShell(r *reader, file, text string, args []string) *shell {
+	return &shell{
+		reader: r, source: source{file, text}, args: args,
+		functions: map[string]function{}, assignments: map[string]int{}, values: map[string]string{}, holds: map[string]input{},
+	}
+}
+
+func (sh *shell) place(n syntax.Node) Place { return Place{sh.file, int(n.Pos().Line())} }
+
+// spelling returns a node as it was written.
+func (sh *shell) spelling(n syntax.Node) string {
+	end := min(int(n.End().Offset()), len(sh.text))
+	return sh.text[min(int(n.Pos().Offset()), end):end]
+}
+
+// read returns the steps of the shell's source.
+func (sh *shell) read(w wiring) []step {
+	file, err := ParseShell(sh.text)
+	if err != nil {
+		sh.Partial = true
+		return noiseOn(w)
+	}
+	sh.countAssignments(file)
+	steps := sh.list(file.Stmts, w)
+	sh.noteVariables(file)
+	return steps
+}
+
+// list reads statements, of which only the last gives its status to the whole.
+func (sh *shell) list(stmts []*syntax.Stmt, w wiring) (steps []step) {
+	for i, stmt := range stmts {
+		own := w
+		if i+1 < len(stmts) {
+			own.status = sh.statusBefore(stmts[i+1])
+		}
+		steps = append(steps, sh.stmt(stmt, own)...)
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+			w, _ = sh.redirect(stmt.Redirs, w) // for the rest of the script
+		}
+	}
+	return steps
+}
+
+// statusBefore returns what becomes of the status of the statement before next.
+func (sh *shell) statusBefore(next *syntax.Stmt) status {
+	text := sh.spelling(next)
+	switch {
+	case text == "exit $?", text == "exit":
+		return sh.process
+	case sh.errexit, strings.Contains(text, "$?"), strings.Contains(text, "PIPESTATUS"):
+		return used
+	}
+	return lost
+}
+
+func (sh *shell) stmt(stmt *syntax.Stmt, w wiring) []step {
+	if !sh.spend() {
+		return noiseOn(w)
+	}
+	w, document := sh.redirect(stmt.Redirs, w)
+	if stmt.Negated || stmt.Background {
+		w.status = used
+	}
+	switch n := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		return sh.call(n, w, document)
+	case *syntax.DeclClause:
+		sh.assign(n.Args, w)
+	case *syntax.Block:
+		return sh.list(n.Stmts, w)
+	case *syntax.Subshell:
+		return sh.subshell(n.Stmts, w)
+	case *syntax.BinaryCmd:
+		return sh.binary(n, w)
+	case *syntax.IfClause:
+		return sh.ifClause(n, w)
+	case *syntax.CaseClause:
+		return sh.caseClause(n, w)
+	case *syntax.ForClause:
+		sh.substitutions(n.Loop, w)
+		return sh.branch(sh.spelling(n.Loop), n.Do, w.with(used))
+	case *syntax.WhileClause:
+		return append(sh.list(n.Cond, w.with(used)), sh.branch("while", n.Do, w.with(used))...)
+	case *syntax.FuncDecl:
+		if n.Name != nil {
+			sh.functions[n.Name.Value] = function{sh.source, n.Body}
+		}
+	case *syntax.TestClause:
+		sh.substitutions(n, w)
+	}
+	return nil
+}
+
+func (w wiring) with(s status) wiring {
+	w.status = s
+	return w
+}
+
+// subshell reads statements whose "exit" ends only themselves.
+func (sh *shell) subshell(stmts []*syntax.Stmt, w wiring) []step {
+	outer := sh.process
+	sh.process = w.status
+	defer func() { sh.process = outer }()
+	return child(sh.list(stmts, w), w)
+}
+
+// child wraps the steps of another process. Unless its status is the hook's,
+// the hook goes on after it.
+func child(steps []step, w wiring) []step {
+	switch {
+	case w.status == decides:
+		return steps
+	case !anyStep(steps, func(s step) bool { return s.kind == exit }):
+		return []step{{kind: scope, body: steps}}
+	}
+	wrapped := []step{{kind: branch, body: steps}}
+	for _, to := range []stream{stdout, stderr} {
+		if anyStep(steps, func(s step) bool { return s.to == to }) {
+			wrapped = append(wrapped, step{kind: noise, to: to})
+		}
+	}
+	return wrapped
+}
+
+func anyStep(steps []step, fits func(step) bool) bool {
+	return slices.ContainsFunc(steps, func(s step) bool { return fits(s) || anyStep(s.body, fits) })
+}
+
+func (sh *shell) branch(condition string, stmts []*syntax.Stmt, w wiring) []step {
+	before := sh.inputUsed
+	defer func() { sh.inputUsed = before }()
+	return []step{{kind: branch, text: condition, body: sh.list(stmts, w)}}
+}
+
+func (sh *shell) binary(n *syntax.BinaryCmd, w wiring) []step {
+	right := []*syntax.Stmt{n.Y}
+	switch n.Op {
+	case syntax.AndStmt:
+		return append(sh.stmt(n.X, w.with(used)), sh.branch(sh.spelling(n.X), right, w)...)
+	case syntax.OrStmt:
+		left := w.with(used)
+		if slices.Contains([]string{"true", ":", "exit 0"}, strings.TrimSuffix(sh.spelling(n.Y), ";")) {
+			left.status = lost
+		}
+		steps := sh.list([]*syntax.Stmt{lastOfChain(n.X)}, left)
+		if chain, ok := n.X.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
+			steps = append(sh.stmt(chain.X, w.with(used)), step{kind: branch, text: sh.spelling(chain.X), body: steps})
+		}
+		return append(steps, sh.branch(sh.spelling(n.X), right, w)...)
+	}
+	return sh.pipe(n, w)
+}
+
+// lastOfChain returns b of "a && b", whose status is the one that "||" may discard.
+func lastOfChain(stmt *syntax.Stmt) *syntax.Stmt {
+	if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
+		return chain.Y
+	}
+	return stmt
+}
+
+func (sh *shell) pipe(n *syntax.BinaryCmd, w wiring) []step {
+	left := w
+	left.out = nowhere
+	left.status = lost
+	if sh.pipefail || strings.Contains(sh.text, "PIPESTATUS") {
+		left.status = used
+	}
+	firstCall := len(sh.Calls)
+	steps := sh.subshell([]*syntax.Stmt{n.X}, left)
+	produced := sh.Calls[firstCall:]
+	if after, _ := sh.redirect(n.Y.Redirs, w); after.out != nowhere && isPager(sh.spelling(n.Y)) && len(produced) > 0 {
+		produced[0].Shown = true
+	}
+	w.in = sh.produces(n.X, w.in)
+	return append(steps, sh.subshell([]*syntax.Stmt{n.Y}, w)...)
+}
+
+func isPager(command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	return program == "head" || program == "tail"
+}
+
+func (sh *shell) ifClause(n *syntax.IfClause, w wiring) (steps []step) {
+	condition := "else"
+	for ; n != nil; n = n.Else {
+		if len(n.Cond) > 0 {
+			condition = sh.spelling(n.Cond[len(n.Cond)-1])
+		}
+		steps = append(steps, sh.list(n.Cond, w.with(used))...)
+		steps = append(steps, sh.branch(condition, n.Then, w)...)
+		if n.Else != nil && len(n.Else.Cond) == 0 {
+			condition = "else of " + condition
+		}
+	}
+	return steps
+}
+
+func (sh *shell) caseClause(n *syntax.CaseClause, w wiring) (steps []step) {
+	sh.substitutions(n.Word, w)
+	outer := sh.globs
+	defer func() { sh.globs = outer }()
+	for _, item := range n.Items {
+		var globs []string
+		for _, pattern := range item.Patterns {
+			globs = append(globs, sh.word(pattern))
+		}
+		sh.globs = globs
+		arm := sh.branch("case "+sh.spelling(n.Word)+" in "+strings.Join(globs, "|")+")", item.Stmts, w)
+		arm[0].globs = globs
+		steps = append(steps, arm...)
+	}
+	return steps
+}
+
+// redirect returns the wiring that redirections leave, and the text of a here-document.
+func (sh *shell) redirect(redirects []*syntax.Redirect, w wiring) (_ wiring, document *string) {
+	for _, r := range redirects {
+		target := sh.word(r.Word)
+		switch r.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			w.in = ""
+			document = new(sh.document(r.Hdoc))
+		case syntax.WordHdoc:
+			sh.substitutions(r.Word, w)
+			w.in = sh.held(r.Word)
+		case syntax.RdrIn, syntax.DplIn:
+			if !sh.opensStream(sh.place(r), target, w) && target != "0" {
+				w.in = ""
+			}
+		default:
+			sh.opensStream(sh.place(r), target, w)
+			w = w.redirected(r, target)
+		}
+	}
+	return w, document
+}
+
+func (w wiring) redirected(r *syntax.Redirect, target string) wiring {
+	to := nowhere
+	switch {
+	case r.Op == syntax.DplOut && target == "1", target == "/dev/stdout":
+		to = w.out
+	case r.Op == syntax.DplOut && target == "2", target == "/dev/stderr":
+		to = w.err
+	}
+	switch {
+	case r.Op == syntax.RdrAll || r.Op == syntax.AppAll:
+		w.out = to
+		w.err = to
+	case r.N == nil || r.N.Value == "1":
+		w.out = to
+	case r.N.Value == "2":
+		w.err = to
+	}
+	return w
+}
+
+// opensStream notes, and reports, whether a path names a stream that the client gave the hook.
+func (r *reader) opensStream(at Place, path string, w wiring) bool {
+	opens := false
+	switch path {
+	case "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0":
+		opens = w.in == ownInput
+	case "/dev/stdout", "/dev/fd/1":
+		opens = w.out != nowhere
+	case "/dev/stderr", "/dev/fd/2":
+		opens = w.err != nowhere
+	}
+	if opens {
+		r.slip(at, OpensStream, path)
+	}
+	return opens
+}
+
+// maxValue keeps variables that are built from each other from doubling without end.
+const maxValue = 16 << 10
+
+func (sh *shell) expansion() *expand.Config {
+	return &expand.Config{
+		Env:       expand.FuncEnviron(sh.lookup),
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Hole, nil },
+		CmdSubst: func(w io.Writer, n *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, sh.output(n))
+			return err
+		},
+	}
+}
+
+// output returns what a command substitution gives: a Hole, unless it is the
+// usual way to find the script's own folder or the project's.
+func (sh *shell) output(n *syntax.CmdSubst) string {
+	text := sh.spelling(n)
+	ownFolder := strings.Count(text, "dirname") == 1 && (strings.Contains(text, "$0") || strings.Contains(text, "BASH_SOURCE"))
+	switch {
+	case ownFolder && sh.file != "":
+		return filepath.Join(filepath.Dir(sh.file), strings.Repeat("../", strings.Count(text, "/..")))
+	case strings.HasPrefix(text, "$(git rev-parse --show-toplevel"):
+		return sh.lookup("CLAUDE_PROJECT_DIR")
+	}
+	return Hole
+}
+
+// word returns a word's text, with Holes.
+func (sh *shell) word(w *syntax.Word) string {
+	for node := range syntax.Preorder(w) {
+		if _, ok := node.(*syntax.ArithmExp); ok {
+			return Hole
+		}
+	}
+	text, err := expand.Literal(sh.expansion(), w)
+	if err != nil || len(text) > maxValue {
+		return Hole
+	}
+	return text
+}
+
+func (sh *shell) document(w *syntax.Word) string {
+	text, err := expand.Document(sh.expansion(), w)
+	if err != nil {
+		return Hole
+	}
+	return text
+}
+
+func (sh *shell) lookup(name string) string {
+	if n, err := strconv.Atoi(name); err == nil && 0 < n && n <= len(sh.args) {
+		return sh.args[n-1]
+	}
+	value := Hole
+	switch count := sh.assignments[name]; {
+	case name == "*" || name == "@":
+		value = strings.Join(sh.args, " ")
+	case count == 1:
+		value = sh.values[name]
+	case count == 0 && (name == "HOME" || strings.HasPrefix(name, "CLAUDE_P")):
+		value = sh.world.Getenv(name)
+	}
+	if value == "" {
+		return Hole
+	}
+	return value
+}

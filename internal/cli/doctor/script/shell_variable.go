@@ -1,0 +1,167 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+func (sh *shell) countAssignments(file *syntax.File) {
+	for node := range syntax.Preorder(file) {
+		switch n := node.(type) {
+		case *syntax.Assign:
+			if n.Name != nil {
+				sh.assignments[n.Name.Value]++
+			}
+		case *syntax.WordIter:
+			sh.assignments[n.Name.Value] += 2
+		case *syntax.ArithmCmd, *syntax.LetClause:
+			for _, name := range strings.FieldsFunc(sh.spelling(n), func(r rune) bool { return !isNameChar(r) }) {
+				sh.assignments[name] += 2
+			}
+		case *syntax.CallExpr:
+			if len(n.Args) > 0 && plain.Listed("read mapfile readarray getopts", n.Args[0].Lit()) {
+				for _, arg := range n.Args[1:] {
+					sh.assignments[arg.Lit()] += 2
+				}
+			}
+		}
+	}
+}
+
+func (sh *shell) assign(assigns []*syntax.Assign, w wiring) {
+	for _, a := range assigns {
+		if a.Name == nil || a.Value == nil {
+			continue
+		}
+		sh.substitutions(a.Value, w)
+		sh.values[a.Name.Value] = sh.word(a.Value)
+		sh.holds[a.Name.Value] = sh.held(a.Value)
+		if subst, ok := onlyPart(a.Value).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
+			sh.holds[a.Name.Value] = sh.produces(subst.Stmts[0], w.in)
+		}
+	}
+}
+
+// substitutions reads the commands inside a node's words for what they read.
+func (sh *shell) substitutions(node syntax.Node, w wiring) {
+	w.out = nowhere
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.CmdSubst:
+			sh.subshell(n.Stmts, w.with(used))
+			return false
+		case *syntax.ProcSubst:
+			sh.subshell(n.Stmts, w.with(used))
+			return false
+		}
+		return true
+	})
+}
+
+// onlyPart returns the one part of a word, inside any double quotes, or nil.
+func onlyPart(w *syntax.Word) syntax.WordPart {
+	if len(w.Parts) != 1 {
+		return nil
+	}
+	if quoted, ok := w.Parts[0].(*syntax.DblQuoted); ok && len(quoted.Parts) == 1 {
+		return quoted.Parts[0]
+	}
+	return w.Parts[0]
+}
+
+// held returns the part of the event that a word such as "$input" holds.
+func (sh *shell) held(w *syntax.Word) input {
+	if param, ok := onlyPart(w).(*syntax.ParamExp); ok && param.Param != nil {
+		return sh.holds[param.Param.Value]
+	}
+	return ""
+}
+
+// produces returns the part of the event that a statement prints, given what it reads.
+func (sh *shell) produces(stmt *syntax.Stmt, in input) input {
+	for _, r := range stmt.Redirs {
+		switch r.Op {
+		case syntax.WordHdoc:
+			in = sh.held(r.Word)
+		case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc:
+			in = ""
+		}
+	}
+	switch n := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		if n.Op == syntax.Pipe {
+			return sh.produces(n.Y, sh.produces(n.X, in))
+		}
+		return sh.produces(n.X, in)
+	case *syntax.CallExpr:
+		words := sh.words(n.Args)
+		switch {
+		case len(words) == 0:
+			return ""
+		case words[0] == "echo" || words[0] == "printf":
+			return sh.held(n.Args[len(n.Args)-1])
+		case words[0] == "cat" && len(operands(words)) == 0:
+			return in.field()
+		case words[0] == "jq" && in.field() == wholeEvent:
+			return input(parseJQ(words).object())
+		}
+	}
+	return ""
+}
+
+// noteVariables records the variables that a file reads and nothing sets.
+func (sh *shell) noteVariables(file *syntax.File) {
+	tested := testedVariables(file)
+	syntax.Walk(file, func(node syntax.Node) bool {
+		param, ok := node.(*syntax.ParamExp)
+		if !ok || param.Param == nil {
+			return true
+		}
+		name := param.Param.Value
+		unset := sh.assignments[name] == 0 && sh.world.Getenv(name) == ""
+		if name == "1" {
+			unset = len(sh.args) == 0 && sh.file != "" && !inFunction(file, param)
+		}
+		if unset {
+			hasDefault := param.Exp != nil && param.Exp.Word != nil
+			sh.Variables = append(sh.Variables, Variable{sh.place(param), name, hasDefault || tested[name]})
+		}
+		return true
+	})
+}
+
+// testedVariables returns the variables that a file tests with -n or -z.
+func testedVariables(file *syntax.File) map[string]bool {
+	tested := map[string]bool{}
+	note := func(w *syntax.Word) {
+		if param, ok := onlyPart(w).(*syntax.ParamExp); ok && param.Param != nil {
+			tested[param.Param.Value] = true
+		}
+	}
+	for node := range syntax.Preorder(file) {
+		switch n := node.(type) {
+		case *syntax.UnaryTest:
+			if operand, ok := n.X.(*syntax.Word); ok && (n.Op == syntax.TsNempStr || n.Op == syntax.TsEmpStr) {
+				note(operand)
+			}
+		case *syntax.CallExpr:
+			for i := 2; i < len(n.Args) && plain.Listed("[ test", n.Args[0].Lit()); i++ {
+				if plain.Listed("-n -z", n.Args[i-1].Lit()) {
+					note(n.Args[i])
+				}
+			}
+		}
+	}
+	return tested
+}
+
+func inFunction(file *syntax.File, inner syntax.Node) bool {
+	return slices.ContainsFunc(file.Stmts, func(stmt *syntax.Stmt) bool {
+		_, declares := stmt.Cmd.(*syntax.FuncDecl)
+		return declares && inner.Pos().After(stmt.Pos()) && stmt.End().After(inner.Pos())
+	})
+}

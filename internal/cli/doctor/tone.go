@@ -1,0 +1,92 @@
+package doctor
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+)
+
+// The client drops a note of progress just as it drops a warning. Only the words
+// tell which was meant to be read.
+
+var (
+	alarms = lazy(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|\b(?:warn(?:ing)?s?|remind(?:er)?|remember|please|should|must|consider|` +
+		`don'?t|do not|never|make sure|avoid|careful|caution|attention|important|forgot|instead|violations?|` +
+		`block(?:ed)?|den(?:y|ied)|forbidden|not allowed|errors?|fail(?:s|ed|ing|ures?)?|detected)\b`)
+	reassures = lazy(`(?i)[✅✓✔]|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|issues|warnings|fail|problems|violations)|` +
+		`\b(?:skip\w*|success\w*|debug|non-?(?:blocking|fatal|critical))\b|(?:\.\.\.|…)\W*$|"\s*:`)
+	reportsProgress = lazy(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
+		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
+	speaksToReader = lazy(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
+
+	refuses = lazy(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|prohibit|🚫|⛔`)
+	// crashes is what shells and interpreters say when a hook itself is broken.
+	crashes = lazy(`(?m)Traceback \(most|^\s*\w*(?:Syntax|Reference|Type|Name|Import|ModuleNotFound|Key)Error\b|` +
+		`Cannot find module|: (?:command )?not found$|No such device or address|[Ss]yntax error(?::| near)|Bad substitution|` +
+		`unbound variable|^jq: (?:error|\d+ compile)|(?:can't|cannot) open .*No such file|^panic: |bad interpreter|ENOENT|ENXIO`)
+)
+
+// tone says how much a line of output asks to be read.
+type tone int
+
+const (
+	progress tone = iota
+	neutral
+	advice
+	alarm
+)
+
+func toneOf(line string) tone {
+	words := len(strings.Fields(strings.ReplaceAll(line, script.Hole, "")))
+	switch {
+	case words < 2 || reassures(line):
+		return progress
+	case alarms(line):
+		return alarm
+	case reportsProgress(line):
+		return progress
+	case words >= 4 && speaksToReader(line):
+		return advice
+	}
+	return neutral
+}
+
+// loudest returns the line of text that most asks to be read.
+func loudest(text string) (loudest string, level tone) {
+	const most = 40
+	lines := strings.SplitN(text, "\n", most+1)
+	for _, line := range lines[:min(len(lines), most)] {
+		line = strings.TrimSpace(line)
+		if t := toneOf(line[:min(len(line), 500)]); t > level {
+			loudest = line
+			level = t
+		}
+	}
+	return loudest, level
+}
+
+// errorLine returns the line of a failure's output that says most about it.
+func errorLine(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	if strings.Contains(text, "Traceback (most") {
+		return lines[len(lines)-1]
+	}
+	for _, fits := range []func(string) bool{crashes, alarms} {
+		for _, line := range lines {
+			if fits(line) {
+				return strings.TrimSpace(line)
+			}
+		}
+	}
+	return lines[0]
+}
+
+// quote returns a line for a finding. Mask it first: this cuts it short.
+func quote(line string) string {
+	const most = 160
+	runes := []rune(strings.ReplaceAll(line, script.Hole, "…"))
+	if len(runes) > most {
+		runes = append(runes[:most], '…')
+	}
+	return `"` + string(runes) + `"`
+}
