@@ -123,9 +123,8 @@ func followCall(ctx context.Context, j *Job, t turn.Session) error {
 		Asked:      j.Reply.Decision == agent.Ask || j.allowed,
 		Background: j.Background,
 	}
-	label := cmp.Or(j.Call.Command, j.Call.Name+" "+strings.Join(j.Call.Paths, " "))
 	saved, err := t.Store.Protect(ctx, checkpoint.Danger{
-		Session: j.Session, Label: j.Redactor().Excerpt(label, maxLabel), Project: call.Project, Dir: j.Call.Dir,
+		Session: j.Session, Label: j.callLabel(), Project: call.Project, Dir: j.Call.Dir,
 		Anywhere: call.Reach != turn.Named || !j.isEdit() && (r.Destroys || call.Asked),
 		Dirs:     r.Dirs, Paths: paths, Destroyed: r.Destroyed, Dropped: r.Dropped,
 	})
@@ -138,6 +137,15 @@ func followCall(ctx context.Context, j *Job, t turn.Session) error {
 	}
 	j.tidyStore(t)
 	return err
+}
+
+// callLabel names the event's call in the list of checkpoints.
+func (j *Job) callLabel() string {
+	words := []string{j.Call.Name}
+	for _, path := range j.Call.Paths {
+		words = append(words, strings.TrimPrefix(path, j.Call.Dir+string(filepath.Separator)))
+	}
+	return j.Redactor().Excerpt(cmp.Or(j.Call.Command, strings.Join(words, " ")), maxLabel)
 }
 
 // reach returns where the event's call may write.

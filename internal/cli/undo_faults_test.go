@@ -27,15 +27,21 @@ type faultRig struct {
 func newFaultRig(t *testing.T) faultRig {
 	r := faultRig{t, gittest.New(t, "README.md", "")}
 	gittest.Write(t, r.dir, "precious", "the first version")
-	if out, err := r.handler("s", "", `"hook_event_name":"UserPromptSubmit","prompt":"go"`).Output(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	r.wantGuarded(r.destructive("s", ""))
 	return r
 }
 
 func (r faultRig) handler(session, setup, fields string) *exec.Cmd {
 	cmd := exec.Command("sh", "-c", setup+" exec snaphook-handler")
-	cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":%q,"cwd":%q,%s}`, session, r.dir, fields))
+	// The event waits in the pipe, since on a busy machine this process might write it too late.
+	read, write, err := os.Pipe()
+	if err != nil {
+		r.Fatal(err)
+	}
+	r.Cleanup(func() { _ = read.Close() })
+	_, _ = fmt.Fprintf(write, `{"session_id":%q,"cwd":%q,%s}`, session, r.dir, fields)
+	_ = write.Close()
+	cmd.Stdin = read
 	return cmd
 }
 
@@ -45,7 +51,7 @@ func (r faultRig) destructive(session, setup string) *exec.Cmd {
 }
 
 func (r faultRig) wantGuarded(cmd *exec.Cmd) string {
-	out, err := cmd.Output()
+	out, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), `"permissionDecision":"ask"`) {
 		r.Errorf("the guard is off: %v: %s", err, out)
 	}
@@ -91,11 +97,26 @@ func (r faultRig) wantFirstRestored() {
 	}
 }
 
+// awaitPruning waits for the process that a handler has started to prune, if one is due.
+func (r faultRig) awaitPruning() {
+	ledger, _ := state.Path("checkpoints", "v1", "ledger")
+	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(10 * time.Millisecond) {
+		if text, _ := os.ReadFile(ledger); !strings.HasPrefix(string(text), "pruned 0") {
+			break
+		}
+	}
+	lock, err := state.Lock(r.Context(), filepath.Join(filepath.Dir(ledger), "pruning"))
+	if err != nil {
+		r.Fatal(err)
+	}
+	_ = lock.Close()
+}
+
 func TestCheckpointSurvivesKills(t *testing.T) {
 	r := newFaultRig(t)
 	r.churn(0)
 	start := time.Now()
-	r.wantGuarded(r.destructive("s", ""))
+	r.wantGuarded(r.destructive("timed", ""))
 	whole := time.Since(start)
 
 	const kills = 25
@@ -112,7 +133,8 @@ func TestCheckpointSurvivesKills(t *testing.T) {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}
-	r.wantGuarded(r.destructive("s", ""))
+	r.wantGuarded(r.destructive("last", ""))
+	r.awaitPruning()
 	r.wantFirstRestored()
 }
 
@@ -129,22 +151,59 @@ func TestCheckpointSurvivesFailedWrites(t *testing.T) {
 	r.wantFirstRestored()
 }
 
-func TestCheckpointsAtOnceWhilePruning(t *testing.T) {
+func TestUndoWhenTheStoreCannotTakeWhatItReplaces(t *testing.T) {
 	r := newFaultRig(t)
-	gittest.Write(t, os.Getenv("HOME"), ".config/snaphook/config.toml", "[checkpoint]\nmax_total = \"1MB\"\n")
-	for round := range 5 {
-		r.churn(round)
-		var handlers sync.WaitGroup
-		for i := range 20 {
-			handlers.Go(func() {
-				if out := r.wantGuarded(r.destructive(fmt.Sprint(round, "-", i), "")); strings.Contains(out, "checkpoint") {
-					t.Errorf("a checkpoint failed: %s", out)
-				}
-			})
-		}
-		handlers.Wait()
-		if len(r.wantWhole()) == 0 {
-			t.Fatal("no checkpoint is left")
+	newer := strings.Repeat("too long to store\n", 1000)
+	gittest.Write(t, r.dir, "precious", newer)
+	undo := exec.Command("sh", "-c", "ulimit -f 8; exec snaphook undo --yes "+r.wantWhole()[0].ID())
+	undo.Dir = r.dir
+	out, err := undo.CombinedOutput()
+	restored, _ := os.ReadFile(filepath.Join(r.dir, "precious"))
+	aside, _ := filepath.Glob(filepath.Join(r.dir, "precious.before-undo-*"))
+	if err != nil || string(restored) != "the first version" || len(aside) != 1 {
+		t.Fatalf("restored %.20q, and set aside %q: %v: %s", restored, aside, err, out)
+	}
+	if kept, _ := os.ReadFile(aside[0]); string(kept) != newer {
+		t.Errorf("what was set aside holds %.20q", kept)
+	}
+}
+
+// TestHundredHandlersWhilePruning has them save the very contents that pruning is
+// removing.
+func TestHundredHandlersWhilePruning(t *testing.T) {
+	r := newFaultRig(t)
+	r.churn(0)
+	r.wantGuarded(r.destructive("old", ""))
+	trees, _ := state.Path("checkpoints", "v1", "trees")
+	old, _ := filepath.Glob(filepath.Join(trees, "*", "*-"+checkpoint.Key("old")+"-*"))
+	for _, name := range append(old, filepath.Join(trees, "..", "ledger")) {
+		if err := os.Remove(name); err != nil {
+			t.Fatal(err)
 		}
 	}
+
+	const handlers = 100
+	var all sync.WaitGroup
+	for i := range handlers {
+		all.Go(func() { r.wantGuarded(r.destructive(fmt.Sprint("s", i), "")) })
+	}
+	all.Wait()
+	r.awaitPruning()
+	store, _ := checkpoint.Open(checkpoint.Limits{})
+	held := 0
+	for _, c := range r.wantWhole() {
+		f, _ := c.File("churn/0")
+		if f.Hash == "" {
+			continue
+		}
+		held++
+		if _, err := store.Read(f.Hash); err != nil {
+			t.Fatalf("checkpoint %s has lost a content: %v", c.ID(), err)
+		}
+	}
+	t.Logf("%d of %d handlers saved the files", held, handlers)
+	if held == 0 {
+		t.Error("none did")
+	}
+	r.wantFirstRestored()
 }

@@ -199,7 +199,7 @@ func TestSQLiteComesBackWithItsLog(t *testing.T) {
 	p.restore(open, "app.db")
 	p.wantFile("app.db", db+"1")
 	p.wantFile("app.db-wal", "log 1")
-	p.save(checkpoint.Call)
+	p.save(checkpoint.Stop)
 	p.sh("rm app.db*")
 	p.restore(nil)
 	p.wantFile("app.db-wal", "log 1")
