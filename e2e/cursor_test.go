@@ -77,7 +77,7 @@ func (c cursor) installForWindows(handler string) {
 	target := agent.Target{Scope: settings.User, Handler: handler, Label: "user", Remedy: "reinstall", GOOS: "windows"}
 	hooks := map[string][]agent.Entry{}
 	for _, need := range builtin.Needs() {
-		for _, r := range agent.Cursor.Register(target, agent.Need(need)) {
+		for _, r := range agent.Cursor.Register(target, need) {
 			hooks[r.Name] = append(hooks[r.Name], agent.Cursor.Format.Entry(r))
 		}
 	}

@@ -82,10 +82,9 @@ type specific struct {
 func nested(e *Event, r Reply) answer {
 	a := answer{System: r.Notice}
 	switch {
-	case r.Decision == Abstain:
-	case e.Kind == BeforeTool:
+	case r.Decision != Abstain && e.Kind == BeforeTool:
 		a.Specific = specific{Event: e.name, Permission: r.Decision.permission(), PermissionReason: r.Reason}
-	default:
+	case r.Decision != Abstain:
 		a.Decision = "block"
 		a.Reason = r.Reason
 	}

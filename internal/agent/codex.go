@@ -8,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -111,10 +110,10 @@ func codexObstacles(in Installation) []Problem {
 	path := in.file(settings.User, "config.toml")
 	var config codexConfig
 	if err := in.Decode(path, &config); err != nil {
-		return []Problem{{File: path, Message: "Codex cannot read its configuration: " + err.Error(), Fix: "correct the file"}}
+		return skipped(path, "Codex cannot read its configuration: "+err.Error(), "correct the file")
 	}
 	if isFalse(config.Features.Hooks) {
-		return []Problem{{File: path, Message: "hooks are switched off in Codex", Fix: "remove hooks = false from [features]"}}
+		return skipped(path, "hooks are switched off in Codex", "remove hooks = false from [features]")
 	}
 	if in.Scope == settings.Managed {
 		return nil
@@ -166,7 +165,8 @@ func (c codexConfig) approves(path string, e Placed) bool {
 // codexHash returns what Codex records when a hook is approved: a hash of the
 // hook, with its defaults filled in, as JSON with sorted keys.
 func codexHash(event string, e Entry) string {
-	handler := map[string]any{"type": "command", "command": e.Command, "timeout": cmp.Or(e.Timeout, 600), "async": false}
+	timeout := cmp.Or(e.Timeout, 600)
+	handler := map[string]any{"type": "command", "command": e.Command, "timeout": timeout, "async": false}
 	if e.Status != "" {
 		handler["statusMessage"] = e.Status
 	}
@@ -174,6 +174,5 @@ func codexHash(event string, e Entry) string {
 	if e.Matcher != "" {
 		identity["matcher"] = e.Matcher
 	}
-	data, _ := json.Marshal(identity, json.Deterministic(true)) // what fails matches no approval
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(jsontree.Encode(identity)))
 }

@@ -201,8 +201,9 @@ func copilotObstacles(in Installation) []Problem {
 	switches := []string{in.Path}
 	if trusted {
 		for _, folder := range []string{".github/copilot", ".claude"} {
-			folder = filepath.Join(in.Project, folder)
-			switches = append(switches, filepath.Join(folder, "settings.json"), filepath.Join(folder, "settings.local.json"))
+			for _, name := range []string{"settings.json", "settings.local.json"} {
+				switches = append(switches, filepath.Join(in.Project, folder, name))
+			}
 		}
 	}
 	for _, path := range switches {

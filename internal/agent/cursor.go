@@ -255,11 +255,9 @@ func cursorObstacles(in Installation) []Problem {
 	_ = in.Decode(in.Path, &file) // its owner's checks report what cannot be read
 	for _, group := range slices.Concat(file.Hooks["PreToolUse"], file.Hooks["PostToolUse"]) {
 		if group.Matcher == nil {
-			return []Problem{{
-				File:    in.Path,
-				Message: "Cursor ignores this file, since a tool's hook in it has no matcher",
-				Fix:     "run `snaphook install --agent cursor`",
-			}}
+			return skipped(in.Path,
+				"Cursor ignores this file, since a tool's hook in it has no matcher",
+				"run `snaphook install --agent cursor`")
 		}
 	}
 	return nil

@@ -84,12 +84,11 @@ func (t Target) failsClosed() bool { return !t.Shared() || t.Required }
 
 // whenMissing says what follows from a missing handler, and how to mend it.
 func (t Target) whenMissing() string {
-	remedy := strings.ToValidUTF8(t.Remedy, "?")
 	if t.failsClosed() {
-		return "snaphook-handler is missing, so tool calls are blocked. To repair: " + remedy + "."
+		return "snaphook-handler is missing, so tool calls are blocked. To repair: " + t.Remedy + "."
 	}
 	return "This " + string(t.Scope) + " uses snaphook, which is not installed, so its guard is off. " +
-		"To turn it on, " + remedy + "."
+		"To turn it on, " + t.Remedy + "."
 }
 
 // Need is what snaphook's hooks together ask of an agent at one kind of event.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -67,7 +68,7 @@ func speaksGemini(p object) likeness {
 		// Copilot CLI names no transcript here, and VS Code's sessions are all "new".
 		return certain.when(p.has("timestamp") && p.has("transcript_path") && p.text("source") != "new")
 	default:
-		return certain.when(strings.HasPrefix(name, "Before") || strings.HasPrefix(name, "After") || name == "PreCompress")
+		return certain.when(plain.HasPrefix(name, "Before", "After", "PreCompress"))
 	}
 }
 

@@ -2,13 +2,14 @@ package agent
 
 import (
 	_ "embed" // for the plugin
+	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/internal/agent/launch"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -104,7 +105,7 @@ func opencodeScript(t Target) string {
 	if t.Shared() {
 		setup.Handler = launch.Handler
 	}
-	data, _ := json.Marshal(setup, jsontext.AllowInvalidUTF8(true)) // strings cannot fail
+	data := jsontree.Encode(setup)
 	return strings.Replace(opencodePlugin, ScriptSetupStart+"{}", ScriptSetupStart+string(data), 1)
 }
 
@@ -116,5 +117,11 @@ func opencodeObstacles(in Installation) []Problem {
 	if !isOn(variable) {
 		return nil
 	}
-	return []Problem{{File: in.Path, Message: "OpenCode skips this plugin while " + variable + " is set", Fix: "unset it"}}
+	return skipped(in.Path, "OpenCode skips this plugin while "+variable+" is set", "unset it")
+}
+
+// isOn reports whether an environment variable is set to true or 1.
+func isOn(variable string) bool {
+	value := os.Getenv(variable)
+	return value == "1" || strings.EqualFold(value, "true")
 }

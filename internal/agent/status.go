@@ -2,15 +2,11 @@ package agent
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -54,6 +50,10 @@ type Problem struct {
 	Message, Fix string
 }
 
+func skipped(file, message, fix string) []Problem {
+	return []Problem{{File: file, Message: message, Fix: fix}}
+}
+
 // ProblemKind says what a problem means for the user.
 type ProblemKind uint8
 
@@ -79,11 +79,9 @@ func (k ProblemKind) Disables() bool { return k != Incomplete && k != Mismatched
 func (in Installation) Obstacles() []Problem {
 	if in.Agent != in.Owner && in.Scope == settings.User && !in.Owner.home.isUsual() {
 		home := in.Owner.home
-		return []Problem{{
-			File:    in.Path,
-			Message: in.Agent.Title + " looks for hooks in ~/" + home.name + ", whatever " + home.variable + " says",
-			Fix:     "unset it, and run `snaphook install --agent " + in.Agent.Name + "`",
-		}}
+		return skipped(in.Path,
+			in.Agent.Title+" looks for hooks in ~/"+home.name+", whatever "+home.variable+" says",
+			"unset it, and run `snaphook install --agent "+in.Agent.Name+"`")
 	}
 	if in.Agent.obstacles == nil {
 		return nil
@@ -139,14 +137,7 @@ func (a *Agent) Sample(command, dir string) string {
 	for _, key := range a.signs {
 		event[key] = "sample"
 	}
-	data, _ := json.Marshal(event, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // strings cannot fail
-	return string(data)
-}
-
-// isOn reports whether an environment variable is set to true or 1.
-func isOn(variable string) bool {
-	value := os.Getenv(variable)
-	return value == "1" || strings.EqualFold(value, "true")
+	return string(jsontree.Encode(event))
 }
 
 // isFalse reports whether a setting is there, and false.

@@ -106,6 +106,7 @@ func answerVSCode(e *Event, r Reply) Answer {
 	a := nested(e, r)
 	switch {
 	case r.Decision == Abstain:
+		return encode(a)
 	case e.Kind == Prompt:
 		a = answer{Continue: new(false), StopReason: r.Reason}
 	case e.Kind == Stop || e.Kind == SubagentStop:
@@ -136,11 +137,9 @@ func vscodeObstacles(in Installation) []Problem {
 	case isFalse(merged.Hooks):
 		return []Problem{off}
 	case in.Owner != in.Agent.Owner() && !merged.ClaudeHooks:
-		return []Problem{{
-			File:    user,
-			Message: "VS Code runs " + in.Owner.Title + "'s hooks only if it is told to",
-			Fix:     "run `snaphook install --agent vscode`",
-		}}
+		return skipped(user,
+			"VS Code runs "+in.Owner.Title+"'s hooks only if it is told to",
+			"run `snaphook install --agent vscode`")
 	}
 	return nil
 }

@@ -47,17 +47,10 @@ func (h *Hook) Wants(event agent.Kind, kind tool.Kind) bool {
 // TimeLimit returns the time that the hook has for one event.
 func (h *Hook) TimeLimit() time.Duration { return cmp.Or(h.Limit, DefaultLimit) }
 
-// Need is what the hooks together ask of an agent at one event.
-type Need struct {
-	Event   agent.Kind
-	Tools   []tool.Kind   // nil for all
-	Timeout time.Duration // whole seconds, and longer than the handler can take
-}
-
 // Needs returns the events for which the handler must be registered, in order.
-func Needs() []Need {
+func Needs() []agent.Need {
 	const slack = 10 * time.Second // to start, read the event and give up on a hook
-	var needs []Need
+	var needs []agent.Need
 	for event := agent.SessionStart; event <= agent.SessionEnd; event++ {
 		var limit time.Duration
 		var tools []tool.Kind
@@ -65,7 +58,8 @@ func Needs() []Need {
 		for _, h := range Hooks {
 			if slices.Contains(h.Events, event) {
 				limit += h.TimeLimit()
-				tools, all = append(tools, h.After...), all || h.After == nil
+				tools = append(tools, h.After...)
+				all = all || h.After == nil
 			}
 		}
 		if all {
@@ -73,7 +67,8 @@ func Needs() []Need {
 		}
 		if limit > 0 {
 			slices.Sort(tools)
-			needs = append(needs, Need{event, slices.Compact(tools), (limit + slack).Round(time.Second)})
+			timeout := (limit + slack).Round(time.Second)
+			needs = append(needs, agent.Need{Event: event, Tools: slices.Compact(tools), Timeout: timeout})
 		}
 	}
 	return needs

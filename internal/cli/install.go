@@ -125,7 +125,8 @@ of the file. Run it again after an upgrade; if nothing is new it changes nothing
 			return err
 		}
 		if _, err := exec.LookPath("snaphook"); err != nil {
-			p.Wrap("  ! ", "To run snaphook by name, add "+term.Escape(install.Abbreviate(filepath.Dir(r.Handler)))+" to your PATH.")
+			folder := install.Abbreviate(filepath.Dir(r.Handler))
+			p.Wrap("  ! ", "To run snaphook by name, add "+term.Escape(folder)+" to your PATH.")
 		}
 		showSample(p, r.Handler, reason)
 		return nil

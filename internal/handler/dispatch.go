@@ -43,11 +43,14 @@ func plan(event *agent.Event, hooks []*builtin.Hook) []step {
 // dispatch takes a job through the steps.
 func (s *supervisor) dispatch(ctx context.Context, job *builtin.Job, steps []step) agent.Answer {
 	for len(steps) > 0 {
-		st, rest, before := steps[0], steps[1:], *job
+		st := steps[0]
+		rest := steps[1:]
+		before := *job
 		var err error
 		s.within(st.limit+grace, func() { err = st.try(ctx, job) }, func() agent.Answer {
 			// The step keeps the job that it is stuck with.
-			return s.dispatch(ctx, &before, st.after(&before, fmt.Errorf("it did not finish within %v", st.limit), rest))
+			overrun := fmt.Errorf("it did not finish within %v", st.limit)
+			return s.dispatch(ctx, &before, st.after(&before, overrun, rest))
 		})
 		steps = st.after(job, err, rest)
 	}
@@ -107,7 +110,8 @@ func hookStep(h *builtin.Hook, event agent.Kind) step {
 				},
 				failed: func(j *builtin.Job, _ error) []step { // the state folder hangs too
 					if h.Name == builtin.GuardName && event == agent.BeforeTool {
-						j.Reply.Merge(agent.Reply{Decision: agent.Block, Reason: "snaphook could not judge this call: " + cause.Error() + ". Run `snaphook doctor`."})
+						reason := "snaphook could not judge this call: " + cause.Error() + ". Run `snaphook doctor`."
+						j.Reply.Merge(agent.Reply{Decision: agent.Block, Reason: reason})
 					}
 					return nil
 				},

@@ -77,13 +77,15 @@ func (s *supervisor) handle(event *agent.Event, hooks []*builtin.Hook) agent.Ans
 func refuse(event *agent.Event, err error) agent.Answer {
 	switch {
 	case event.Kind != agent.BeforeTool:
-		answer := event.Answer(agent.Reply{Notice: "snaphook skipped an event that it cannot read: " + err.Error() + "."})
+		notice := "snaphook skipped an event that it cannot read: " + err.Error() + "."
+		answer := event.Answer(agent.Reply{Notice: notice})
 		if answer.Code != 0 || !event.CanTell() {
 			answer = event.Answer(agent.Reply{})
 		}
 		return answer
 	case errors.Is(err, agent.ErrTooLarge):
-		reply := agent.Reply{Decision: agent.Ask, Reason: "snaphook cannot judge this call: " + err.Error() + ". Split it into smaller ones."}
+		reason := "snaphook cannot judge this call: " + err.Error() + ". Split it into smaller ones."
+		reply := agent.Reply{Decision: agent.Ask, Reason: reason}
 		if event.Bypass {
 			reply.Decision = agent.Block
 		}

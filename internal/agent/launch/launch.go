@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Handler is the name of the program that agents start.
@@ -56,8 +56,7 @@ func (c Command) Sh() string {
 	unless := test + " || "
 	var steps []string
 	if c.Missing.JSON != nil {
-		data, _ := json.Marshal(c.Missing.JSON, json.Deterministic(true)) // valid strings cannot fail
-		say := `printf '%s\n' ` + ShWord(string(data))
+		say := `printf '%s\n' ` + ShWord(string(jsontree.Encode(c.Missing.JSON)))
 		if c.Missing.Once {
 			say = `grep -q '"compact"' || ` + say
 		}

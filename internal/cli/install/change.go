@@ -12,10 +12,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -195,9 +195,8 @@ func (c *Change) apply() error {
 	needed := c.receipt.Blank != nil || len(c.receipt.WasEmpty)+len(c.receipt.Rules) > 0
 	if needed {
 		c.receipt.Format = 1
-		data, _ := json.Marshal(c.receipt, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // strings cannot fail
 		if err == nil {
-			err = state.WriteFile(path, data)
+			err = state.WriteFile(path, jsontree.Encode(c.receipt))
 		}
 		if err != nil {
 			return err

@@ -44,7 +44,8 @@ func parseDocument(data []byte) (*document, error) {
 		return nil, fmt.Errorf("line 1: more than %d arrays and objects", maxContainers)
 	}
 	var err error
-	if d.root, err = hujson.Parse(data); err != nil {
+	d.root, err = hujson.Parse(data)
+	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if d.root.Value.Kind() != '{' {
@@ -148,7 +149,8 @@ func (d *document) add(path []string, value any) {
 	if lookup(&d.root, path...) == nil {
 		value = []any{value}
 		for {
-			path, key = path[:len(path)-1], path[len(path)-1]
+			key = path[len(path)-1]
+			path = path[:len(path)-1]
 			if lookup(&d.root, path...) != nil {
 				break
 			}
@@ -164,7 +166,8 @@ func (d *document) put(path []string, key string, value any) {
 	items, tail := contents(container)
 	// Comments before the closing bracket stay with the item that they follow.
 	comments := string(bytes.TrimRight(*tail, whitespace))
-	indent, broken := strings.Repeat(d.indent, len(path)+1), d.indent != ""
+	indent := strings.Repeat(d.indent, len(path)+1)
+	broken := d.indent != "" // into lines
 	if len(items) > 0 {
 		indent, broken = margin(*items[len(items)-1].before)
 		*tail = (*tail)[len(comments):]
@@ -188,7 +191,8 @@ func (d *document) put(path []string, key string, value any) {
 		if broken {
 			v.BeforeExtra = hujson.Extra(" ")
 		}
-		c.Members = append(c.Members, hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(key)}, Value: v})
+		name := hujson.Value{BeforeExtra: before, Value: hujson.String(key)}
+		c.Members = append(c.Members, hujson.ObjectMember{Name: name, Value: v})
 	}
 }
 
@@ -241,7 +245,8 @@ func remove(container *hujson.Value, i int) {
 	if last := i == len(items)-1; last && i > 0 {
 		// Space after a last item would be written as a trailing comma.
 		previous := items[i-1].value
-		*tail, previous.AfterExtra = slices.Concat(previous.AfterExtra, *tail), nil
+		*tail = slices.Concat(previous.AfterExtra, *tail)
+		previous.AfterExtra = nil
 	}
 	switch c := container.Value.(type) {
 	case *hujson.Array:
@@ -262,7 +267,8 @@ func endsInLineComment(comments string) bool {
 		if rest[0] == '/' {
 			end = "\n"
 		}
-		if _, comments, found = strings.Cut(rest[1:], end); !found {
+		_, comments, found = strings.Cut(rest[1:], end)
+		if !found {
 			return true
 		}
 	}

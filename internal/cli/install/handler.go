@@ -19,10 +19,11 @@ func FindHandler() (string, error) {
 	}
 	sibling, err := exec.LookPath(filepath.Join(filepath.Dir(target(self)), launch.Handler))
 	if err != nil {
-		if sibling, err = exec.LookPath(launch.Handler); err != nil {
-			return "", fmt.Errorf("%s is neither beside %s nor on the PATH; "+
-				"put both programs in one folder, as `make install` does", launch.Handler, self)
-		}
+		sibling, err = exec.LookPath(launch.Handler)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s is neither beside %s nor on the PATH; "+
+			"put both programs in one folder, as `make install` does", launch.Handler, self)
 	}
 	want, err := os.Stat(sibling)
 	if err != nil {

@@ -27,7 +27,8 @@ func (f *file) notes(a *agent.Agent, o Options) []string {
 	case o.Scope == settings.Project && a.Format.Trust != "":
 		notes = append(notes, a.Format.Trust)
 	case o.Scope == settings.Local && wouldCommit(f.path):
-		notes = append(notes, "This file holds a path of your machine: add "+f.agent.HooksFile(o.Scope)+" to .gitignore.")
+		notes = append(notes, "This file holds a path of your machine: add "+
+			f.agent.HooksFile(o.Scope)+" to .gitignore.")
 	case o.Scope == settings.Managed && Abbreviate(o.Handler) != o.Handler:
 		notes = append(notes, "The handler is in a home folder, where its owner can replace it and others may not "+
 			"reach it: install snaphook for all users, then run this again.")

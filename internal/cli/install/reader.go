@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -34,7 +34,7 @@ func (reader) Decode(path string, into any) error {
 		return err
 	}
 	d.root.Standardize()
-	return json.Unmarshal(d.root.Pack(), into, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return json.Unmarshal(d.root.Pack(), into, jsontree.Lenient())
 }
 
 func (reader) Line(path string, keys ...string) int {

@@ -40,7 +40,8 @@ func (f *file) target(handler string, required bool) agent.Target {
 	case f.scope == settings.Managed:
 		t.Remedy = "ask your administrator to reinstall snaphook"
 	default:
-		t.Remedy = "reinstall snaphook and run `" + f.installCommand() + "`, or remove its hooks from " + Abbreviate(f.path)
+		t.Remedy = "reinstall snaphook and run `" + f.installCommand() + "`, " +
+			"or remove its hooks from " + Abbreviate(f.path)
 	}
 	return t
 }
@@ -78,7 +79,7 @@ func clientVersion(a *agent.Agent) (v agent.Version) {
 func registrations(a *agent.Agent, t agent.Target) []agent.Registration {
 	var all []agent.Registration
 	for _, need := range builtin.Needs() {
-		all = append(all, a.Register(t, agent.Need(need))...)
+		all = append(all, a.Register(t, need)...)
 	}
 	return all
 }

@@ -13,7 +13,8 @@ import (
 )
 
 func (f *file) problem(kind agent.ProblemKind, line int, message string) agent.Problem {
-	return agent.Problem{Kind: kind, File: f.path, Line: line, Message: message, Fix: "run `" + f.installCommand() + "`"}
+	fix := "run `" + f.installCommand() + "`"
+	return agent.Problem{Kind: kind, File: f.path, Line: line, Message: message, Fix: fix}
 }
 
 func (f *file) missingPrograms() (problems []agent.Problem) {
@@ -59,7 +60,7 @@ func (f *file) staleEntries(a *agent.Agent) []agent.Problem {
 		case i < 0:
 			problems = append(problems, f.problem(agent.Incomplete, 0, subject+" is missing or out of date"))
 		case hooks[i].ShorterThan(f.agent.Format.Entry(r)):
-			problems = append(problems, f.problem(agent.Outdated, hooks[i].Line, subject+" has less time than it may need"))
+			problems = append(problems, f.problem(agent.Outdated, hooks[i].Line, subject+" has too short a timeout"))
 		}
 	}
 	for _, kind := range []agent.ProblemKind{agent.Blocking, agent.Missing, agent.Incomplete, agent.Outdated} {

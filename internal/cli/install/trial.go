@@ -129,7 +129,8 @@ func (x *examiner) try(ctx context.Context, a *agent.Agent, f *file) []agent.Pro
 		return problem(agent.Unguarded, fmt.Sprintf("%s lets %q pass", handler, Sample),
 			"look at `snaphook rules`, or "+reinstall)
 	case err != nil:
-		return problem(agent.Broken, fmt.Sprintf("%s does not run as %s starts it: %v", handler, a.Title, err), reinstall)
+		return problem(agent.Broken,
+			fmt.Sprintf("%s does not run as %s starts it: %v", handler, a.Title, err), reinstall)
 	case its() != version.String():
 		return problem(agent.Mismatched,
 			fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, its(), version.String()), reinstall)

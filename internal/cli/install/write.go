@@ -25,7 +25,8 @@ func readText(path string) (text []byte, wide bool, err error) {
 	} else if err != nil || !bytes.HasPrefix(data, []byte("\xff\xfe")) {
 		return append([]byte{}, data...), false, err
 	}
-	if text, err = utf16.NewDecoder().Bytes(data); err != nil || !bytes.Equal(widen(text), data) {
+	text, err = utf16.NewDecoder().Bytes(data)
+	if err != nil || !bytes.Equal(widen(text), data) {
 		return nil, true, fmt.Errorf("%s is not valid UTF-16; save it as UTF-8", path)
 	}
 	return text, true, nil
@@ -87,7 +88,8 @@ func target(path string) string {
 		if err != nil {
 			return path
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = dir + string(filepath.Separator) + link // Join would resolve ".." before links
 		}
 	}
