@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -46,18 +47,32 @@ func readCases(t testing.TB) (cases []labelled) {
 // call returns a case as the handler would receive it.
 func (w *world) call(t testing.TB, c labelled) tool.Call {
 	t.Helper()
-	input := strings.NewReplacer("{home}", w.Home, "{project}", w.Project).Replace(string(c.Input))
-	event, err := agent.Decode(`{"hook_event_name":"PreToolUse","cwd":"` + w.Project + `","tool_name":"` + c.Tool + `","tool_input":` + input + `}`)
+	// Windows takes forward slashes too, and neither JSON nor bash takes them for escapes.
+	project := filepath.ToSlash(w.Project)
+	input := strings.NewReplacer("{home}", filepath.ToSlash(w.Home), "{project}", project).Replace(string(c.Input))
+	event, err := agent.Decode(`{"hook_event_name":"PreToolUse","cwd":"` + project + `","tool_name":"` + c.Tool + `","tool_input":` + input + `}`)
 	if err != nil {
 		t.Fatalf("%s: %v", c.ID, err)
 	}
 	return event.Call
 }
 
+// canPose reports whether a case means here what it means on Unix.
+func (w *world) canPose(c labelled) bool {
+	if bytes.Contains(c.Input, []byte("config-link")) {
+		_, err := os.Readlink(filepath.Join(w.Project, "config-link")) // wine only pretends to make links
+		return err == nil
+	}
+	return runtime.GOOS != "windows" || !bytes.Contains(c.Input, []byte("..{home}")) // home starts with a drive
+}
+
 func TestLabelledCases(t *testing.T) {
 	worlds := map[string]*world{"": newWorld(t, true), "clean": newWorld(t, false)}
 	for _, c := range readCases(t) {
 		w := worlds[c.State]
+		if !w.canPose(c) {
+			continue
+		}
 		r := w.Judge(t.Context(), w.call(t, c))
 		if stopped := r.Verdict != guard.Pass; stopped != (c.Expect == "stop") {
 			t.Errorf("%s: want %s (%s): %s\n\t%s", c.ID, c.Expect, c.Why, c.Input, r.Message())

@@ -77,7 +77,7 @@ func TestBuildFoldersOfOtherLanguages(t *testing.T) {
 	w := newWorld(t, false)
 	w.add(t, "scripts/out/make.sh logs/.gitkeep")
 	gittest.Commit(t, w.Project)
-	gittest.Write(t, w.Project, ".git/info/exclude", "vendor/\ndeps/\npublic/\nbin/\nenv/\ncmake-out/\nrs-out/\nprivate/\n.env.test\nPods/\n")
+	gittest.Write(t, w.Project, ".git/info/exclude", "vendor/\ndeps/\npublic/\nbin/\nenv/\ncmake-out/\nrs-out/\nprivate/\n.env.test\nios/Pods/\n")
 	w.add(t, "vendor/modules.txt vendor/x/data/a.csv deps/plug/README.md public/robots.txt public/uploads/a.png bin/Debug/a.FileList.txt "+
 		"env/pyvenv.cfg env/lib/LICENSE.txt py311/pyvenv.cfg py311/bin/activate cmake-out/CMakeCache.txt cmake-out/install_manifest.txt "+
 		"rs-out/CACHEDIR.TAG rs-out/doc/a.md private/plan.md .env.test k8s/pods/web.yaml ios/Podfile ios/Pods/a.h scripts/out/new.sh logs/today.log out/a.js")
