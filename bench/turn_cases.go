@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/agent"
+)
+
+var released = flag.String("released", "31175c1", "the `commit` whose handler a whole turn is held against")
+
+var _ = add(wholeTurn(100), wholeTurn(50_000))
+
+// wholeTurn holds the handler's total time for an ordinary turn, in a repository of
+// n files, against that of the released handler in the same repository.
+func wholeTurn(n int) benchmark {
+	return benchmark{name: fmt.Sprintf("turn/%d files, against the release", n), limit: 1, setup: func(w *world) job {
+		w.files("src", n)
+		w.commit()
+		w.git("update-ref", "refs/remotes/origin/main", "HEAD")
+		w.files("node_modules", 1000)
+		w.files("new", 5)
+		w.write(".env", "PORT=3000\nAPI_TOKEN=k3Jx9QmZ7pLw2VnB8tRy\n")
+		time.Sleep(time.Second) // until git trusts the times in its index
+		w.git("status")
+
+		old := *w
+		old.env = append(slices.Clone(w.env), "XDG_STATE_HOME="+filepath.Join(w.dir, "released-state"))
+		j := ordinaryTurn(w, w.program("snaphook-handler").argv)
+		j.against = new(ordinaryTurn(&old, []string{releasedHandler(w.root)}))
+		return j
+	}}
+}
+
+// ordinaryTurn is a prompt, twenty reads, five edits, two test runs and a stop.
+func ordinaryTurn(w *world, handler []string) job {
+	turns := 0
+	event := func(kind agent.Kind, fields ...object) job {
+		j := claude.event(w, kind, fields...)
+		j.argv = handler
+		return j
+	}
+	turn := event(agent.Prompt, object{"prompt": "Fix the failing test"})
+	turn.before = func() { turns++ }
+
+	// use adds the events of one call, whose id is the same in both and new in each turn.
+	use := func(call, result object, effect func()) {
+		id := fmt.Sprintf("call-%d-", len(turn.then))
+		before := event(agent.BeforeTool, call, object{"tool_use_id": id})
+		after := event(agent.AfterTool, call, result, object{"tool_use_id": id})
+		after.before = effect
+		for _, j := range []job{before, after} {
+			payload := j.stdin
+			j.stdin = func() []byte { return bytes.Replace(payload(), []byte(id), fmt.Append(nil, id, turns), 1) }
+			turn.then = append(turn.then, j)
+		}
+	}
+	file := func(i int) string { return fmt.Sprintf("src/d0/f%d.go", i) }
+	for i := range 20 {
+		read := call("Read", object{"file_path": filepath.Join(w.project, file(i))})
+		use(read, object{"tool_response": object{"type": "text", "file": object{"content": source(4 * kb)}}}, nil)
+	}
+	for i := range 5 {
+		edit := call("Edit", object{"file_path": filepath.Join(w.project, file(i)), "old_string": "p", "new_string": "q"})
+		use(edit, object{"tool_response": object{"originalFile": source(4 * kb)}}, func() {
+			w.write(file(i), fmt.Sprintln("package p // edit", time.Now().UnixNano()))
+		})
+		if i == 2 || i == 4 {
+			use(call("Bash", object{"command": testRun}), claude.result("ok  \tapp\t0.01s\n"), nil)
+		}
+	}
+	turn.then = append(turn.then, event(agent.Stop))
+	event(agent.SessionStart, object{"source": "startup"}).run()
+	return turn
+}
+
+// releasedHandler builds the handler of the released commit, once.
+func releasedHandler(root string) string {
+	dir := filepath.Join(root, "released")
+	handler := filepath.Join(dir, "snaphook-handler")
+	if _, err := os.Stat(handler); err == nil {
+		return handler
+	}
+	const script = `mkdir -p "$1" && git archive "$2" | tar -x -C "$1" && cd "$1" && go build ./cmd/snaphook-handler`
+	build := exec.Command("sh", "-c", script, "sh", dir, *released)
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
+	check(build.Run())
+	return handler
+}
