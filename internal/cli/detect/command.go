@@ -41,7 +41,8 @@ func commands(script string) []command {
 func (c command) after(program string) (command, bool) {
 	wanted := strings.Fields(program)
 	i := slices.IndexFunc(c, func(word string) bool {
-		name, _, _ := strings.Cut(path.Base(word), "@") // a version may follow
+		word = word[strings.LastIndexAny(word, "/})")+1:] // a folder may lead, also as a variable
+		name, _, _ := strings.Cut(word, "@")              // and a version follow
 		return name == wanted[0]
 	})
 	if i < 0 {
@@ -92,21 +93,23 @@ func (c command) options(flags, valued string) (kept []string) {
 	return kept
 }
 
-const (
-	fixingOptions = "--fix --write --apply --apply-unsafe --in-place --autocorrect --autocorrect-all --auto-correct " +
-		"--update-snapshot --update-snapshots --updateSnapshot --snapshot-update --test-update-snapshots --unsafe-fixes"
-	watchingOptions = "--watch --watchAll --watch=true --watchAll=true --ui --interactive"
-	checkingOptions = "--check --check-only --diff --dry-run --test --verify-no-changes --list-different --no-fix -diff"
-)
+// unfitOption matches an option by which any program fixes, watches or starts a browser.
+var unfitOption = regexp.MustCompile(
+	`^--(fix|write|apply|in-place|auto-?correct|unsafe-fixes|[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser)`)
+
+const checkingOptions = "--check --check-only --diff --dry-run --test --verify-no-changes --list-different --no-fix -diff"
 
 // unfitPrograms make a script no gate, when they have one of the options, or any if none is listed.
 var unfitPrograms = []struct{ programs, options string }{
 	// They rewrite files.
 	{"gofmt,gofumpt,goimports,shfmt,prettier", "-w"},
 	{"sed,clang-format,yapf,autopep8,autoflake", "-i"},
-	{"rubocop", "-a -A -x"},
+	{"rubocop,standardrb", "-a -A -x"},
 	{"jest,vitest,ava", "-u --update"},
 	{"go generate,go get,controller-gen,pre-commit run,prek run,lefthook run,lint-staged,phpcbf,gci write", ""},
+
+	// They build.
+	{"rollup,webpack,tsup,tsdown,unbuild,api-extractor,vite build,next build,nuxt build,astro build", ""},
 
 	// They never end, or need a browser or a container.
 	{"tsc,mocha,vitest", "-w watch dev"},
@@ -128,11 +131,11 @@ var rewriters = []string{
 // unfit reports whether a command writes to the project's files, never ends,
 // installs something, or needs a browser or a container.
 func (c command) unfit() bool {
-	inBrowser := slices.ContainsFunc(c, func(word string) bool {
-		return strings.HasPrefix(word, "--browser") && !strings.HasSuffix(word, "=false")
-	})
-	if inBrowser || c.hasAny(fixingOptions) || c.hasAny(watchingOptions) {
-		return true
+	for _, word := range c {
+		switchedOff := strings.HasSuffix(word, "=false") || strings.HasSuffix(word, "dry-run")
+		if unfitOption.MatchString(word) && !switchedOff {
+			return true
+		}
 	}
 	if c.runs(rewriters...) && !c.hasAny(checkingOptions) {
 		return true

@@ -75,12 +75,20 @@ func (m *makefile) follow(target string, made map[string]bool) (all []command) {
 	return all
 }
 
-var makeTargets = [...]string{types: "typecheck type-check mypy", lint: "lint", test: "test tests test-unit unit-test check"}
+var makeTargets = [...]string{types: "typecheck type-check mypy", lint: "lint", test: "unit test-unit unit-test unit-tests test tests check"}
 
 // withMakefile lets the root's Makefile stand for the checks of the root's
 // languages, as it knows the flags that they need.
 func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
-	m := readMakefile(p.readAll(".", "Makefile", "GNUmakefile"))
+	text := p.readAll(".", "Makefile", "GNUmakefile")
+	m := readMakefile(text)
+	program := "make "
+	for _, part := range parts {
+		isManaged := part.Language == "Python" && part.Dir == "." && part.Manager != ""
+		if isManaged && !strings.Contains(strings.ToLower(text), part.Manager) { // its recipes expect an active environment
+			program = part.Manager + " run make "
+		}
+	}
 	whole := Part{Language: "Make", Dir: "."}
 	made := map[string]bool{}
 	var filled []role
@@ -92,7 +100,7 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 			}
 			making := map[string]bool{}
 			if node.fitAtRoot(p.withShellScripts(".", m.follow(target, making))) {
-				whole.check(r, "make "+target)
+				whole.check(r, program+target)
 				filled = append(filled, r)
 				maps.Copy(made, making)
 				break

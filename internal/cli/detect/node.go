@@ -2,6 +2,8 @@ package detect
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -193,6 +195,7 @@ var scriptNames = [...]string{
 var (
 	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxi typecheck", "nuxt typecheck", "tsd"}
 	linters      = []string{"eslint", "oxlint", "biome check", "biome lint", "biome ci", "ultracite", "xo", "standard"}
+	testRunners  = []string{"vitest", "jest", "mocha", "ava", "tap", "uvu", "node --test", "bun test"}
 )
 
 // addChecks gives a package the checks that the workspace around it does not make for it.
@@ -206,7 +209,7 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 		if run := t.scriptFor(pkg, r); run != nil {
 			chosen = append(chosen, run)
 			part.check(r, part.Manager+" run "+run.name)
-		} else if command := t.typeCheck(pkg); r == types && command != "" {
+		} else if command := t.withoutScript(pkg, r); command != "" {
 			part.check(r, launcher(part.Manager)+command)
 		}
 	}
@@ -237,11 +240,41 @@ func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
 			return run
 		}
 	}
-	// A script with a vague name counts for what it runs.
-	if run := t.follow(pkg, "check"); run.fit() && run.fills(r) {
-		return run
+	// A script with a vaguer name counts for what it runs. The shorter is the more general.
+	names := slices.SortedFunc(maps.Keys(pkg.Scripts), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+	for _, name := range names {
+		if !checkName.MatchString(name) {
+			continue
+		}
+		if run := t.follow(pkg, name); run.fit() && run.fills(r) && (r == test || !run.fills(test)) {
+			return run
+		}
 	}
 	return nil
+}
+
+var (
+	checkName = regexp.MustCompile(`^(check|(check|lint|test):[\w:-]+)$`)
+	oneLinter = regexp.MustCompile(`^(eslint|oxlint|biome) [^;&|$]*$`)
+	fixOption = regexp.MustCompile(` --(fix|write|apply|apply-unsafe|unsafe)( |$)`)
+)
+
+// withoutScript returns a command that fills a role for which a package has no fit script, or "".
+func (t *nodeTree) withoutScript(pkg *nodePackage, r role) string {
+	switch r {
+	case types:
+		return t.typeCheck(pkg)
+	case lint: // one that fixes what it finds can be told not to
+		script, _ := pkg.Scripts["lint"].(string)
+		for fixOption.MatchString(script) {
+			script = fixOption.ReplaceAllString(script, "$2")
+		}
+		if oneLinter.MatchString(script) && fit(commands(script)) {
+			return script
+		}
+	case test:
+	}
+	return ""
 }
 
 // typeCheck returns a command that checks the types of a package which has no script for that.
@@ -251,7 +284,7 @@ func (t *nodeTree) typeCheck(pkg *nodePackage) string {
 		Include    []string  `json:"include"`
 		References []any     `json:"references"`
 	}
-	if !pkg.depends("typescript") || !t.has(pkg.dir, "tsconfig.json") {
+	if !pkg.depends("typescript") || !t.has(pkg.dir, "tsconfig.json") || !t.writtenInTypeScript(pkg) {
 		return ""
 	}
 	// In a workspace, settings that no script uses are there for editors.
@@ -279,6 +312,14 @@ func (t *nodeTree) typeCheck(pkg *nodePackage) string {
 		return ""
 	}
 	return program + " --noEmit"
+}
+
+// writtenInTypeScript is false for a package that only declares types for its JavaScript.
+func (t *nodeTree) writtenInTypeScript(pkg *nodePackage) bool {
+	return slices.ContainsFunc(t.files, func(file string) bool {
+		isSource := matchesName([]string{"*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte"}, path.Base(file))
+		return isSource && under(pkg.dir, file) && !strings.Contains(file, ".d.") && sideFolder(path.Dir(file)) == ""
+	})
 }
 
 // rules returns one for each workspace or lone package that does not use npm.

@@ -15,7 +15,7 @@ type scriptRun struct {
 	name     string
 	commands []command
 	followed map[scriptID]bool
-	browser  bool // a test runner's settings start one
+	spoiled  bool // by what no command shows: a script's name, or a test runner's settings
 }
 
 type scriptID struct {
@@ -23,10 +23,15 @@ type scriptID struct {
 	name string
 }
 
-func (run *scriptRun) fit() bool { return fit(run.commands) && !run.browser }
+func (run *scriptRun) fit() bool { return fit(run.commands) && !run.spoiled }
 
 // fills reports whether the script does the work of a role.
 func (run *scriptRun) fills(r role) bool {
+	for script := range run.followed {
+		if script.name != run.name && plain.Listed(scriptNames[r], script.name) {
+			return true
+		}
+	}
 	switch r {
 	case types:
 		return anyRuns(run.commands, typeCheckers...)
@@ -34,7 +39,7 @@ func (run *scriptRun) fills(r role) bool {
 		return anyRuns(run.commands, linters...)
 	case test:
 	}
-	return false
+	return anyRuns(run.commands, testRunners...)
 }
 
 // follow returns what a script runs, through the other scripts that it starts.
@@ -44,7 +49,10 @@ func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
 	return run
 }
 
-var browserMode = regexp.MustCompile(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
+var (
+	browserMode = regexp.MustCompile(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
+	generates   = regexp.MustCompile(`^(gen|generate|codegen|prepublishOnly)\b|\b(fix|e2e|integration)$`)
+)
 
 func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 	script, defined := pkg.Scripts[name].(string)
@@ -52,6 +60,7 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 		return
 	}
 	run.followed[scriptID{pkg, name}] = true
+	run.spoiled = run.spoiled || generates.MatchString(name)
 	t.enter(run, pkg, "pre"+name)
 	t.enter(run, pkg, "post"+name)
 	for _, c := range t.withShellScripts(pkg.dir, commands(script)) {
@@ -60,7 +69,7 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 			continue
 		}
 		if c.runs("vitest") && !c.hasAny("--project --config -c") {
-			run.browser = run.browser || browserMode.MatchString(t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*"))
+			run.spoiled = run.spoiled || browserMode.MatchString(t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*"))
 		}
 		run.commands = append(run.commands, c)
 		t.enterNamed(run, pkg, c)
