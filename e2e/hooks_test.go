@@ -59,10 +59,13 @@ func TestContextAtStartAndAfterCompaction(t *testing.T) {
 		Prompts: []string{"go", "/compact", "go on"},
 		Turns:   []harness.Turn{harness.Bash("git switch -qc topic")},
 	})
-	for _, fact := range []string{`Git branch: "main"`, `untracked ".snaphook.toml"`, `"First commit"`, "Releases are cut", `Git branch: "topic"`} {
+	for _, fact := range []string{`untracked ".snaphook.toml"`, `"First commit"`, "Releases are cut", `Git branch: "topic"`} {
 		if !run.Heard(fact) {
 			t.Errorf("the model did not hear %s\n%s", fact, run)
 		}
+	}
+	if first := run.Requests[0]; strings.Count(first, "First commit") != 1 || !strings.Contains(first, "Releases are cut") {
+		t.Errorf("at the start the model should get the notes, and git's status only from the client\n%s", run)
 	}
 }
 

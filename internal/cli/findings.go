@@ -22,7 +22,9 @@ func printFindings(p *term.Printer, findings []guard.Finding) {
 		if len(f.Lost) > 0 {
 			p.Wrap("  Lost:    ", term.Escape(strings.Join(f.Lost, ", ")))
 		}
-		if f.Advice != "" {
+		if f.Verdict == guard.Note {
+			p.Wrap("  ", term.EscapeLines(f.Advice))
+		} else if f.Advice != "" {
 			p.Wrap("  Instead: ", term.Escape(f.Advice))
 		}
 	}

@@ -96,7 +96,7 @@ func TestSchemaAndReaderAgree(t *testing.T) {
 
 func TestRecipesLoad(t *testing.T) {
 	schema, m := readSchema(t), newMachine(t, "", "", "")
-	for _, page := range []string{"configuration.md", "hooks.md"} {
+	for _, page := range []string{"configuration.md", "hooks.md", "recipes.md"} {
 		data, err := os.ReadFile("../../docs/" + page)
 		recipes := regexp.MustCompile("(?s)```toml\r?\n(.*?)```").FindAllStringSubmatch(string(data), -1)
 		if len(recipes) == 0 {

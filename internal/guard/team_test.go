@@ -32,6 +32,7 @@ func TestRuleOnAddedLinesHoldsForEveryWayToWrite(t *testing.T) {
 		"team.rule: echo 'console.log(1);' >> src/old.js",
 		"team.rule: sed -i 's/1;/console.log(1);/' src/app.js",
 		"team.rule: sed -i '/app/a console.log(1)' src/app.js",
+		"team.rule: perl -pi -e 's/1;/console.log(1);/' src/app.js",
 		"team.rule: cp docs/sample.js src/",
 		"team.rule: echo 'console.log(2)' > /tmp/x.js && mv /tmp/x.js src/x.js",
 		"team.rule: apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: src/b.js\n+console.log(2)\n*** End Patch\nEOF",

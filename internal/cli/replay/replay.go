@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -157,11 +158,8 @@ func judge(ctx context.Context, where folder, call tool.Call) []objection {
 	ctx, cancel := context.WithTimeout(ctx, builtin.DefaultLimit)
 	defer cancel()
 	result := builtin.Judge(ctx, where.config, call)
-	if result.Verdict == guard.Pass {
-		return nil
-	}
 	var objections []objection
-	for _, f := range result.Findings {
+	for _, f := range slices.Concat(result.Findings, result.Notes) {
 		text := cmp.Or(call.Command, strings.Join(append([]string{call.Name}, call.Paths...), " "))
 		if len(text) > 200 {
 			text = cmp.Or(f.Command, text)

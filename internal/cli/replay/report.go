@@ -56,7 +56,9 @@ type Example struct {
 const maxExamples = 200
 
 func (r *Report) stop(o objection, e entry) {
-	r.Stopped++
+	if o.Verdict != guard.Note { // a note is listed, but stops nothing
+		r.Stopped++
+	}
 	g := r.group(o.Rule, o.Verdict)
 	g.Count++
 	if o.OnDisk {

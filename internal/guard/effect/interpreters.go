@@ -131,7 +131,7 @@ func (u *use) lineEditor(lang Lang) {
 	u.interpret(lang, "-e -E")
 	switch {
 	case u.has("-i"):
-		u.each(Edit, 0, u.operands)
+		u.edit(u.operands, substituting(u.text("-e -E"), true))
 	case u.has("-p -n"):
 		script := u.text("-e -E")
 		u.show(u.operands, Effect{Flags: MayRedact, Filter: func(text string) string { return substitute(script, text, true) }})

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/snaphook/snaphook/internal/agent"
+)
+
+// expressions are ten rules with regular expressions, as projects write them.
+// Most of them have to look at an ordinary call.
+var expressions = []string{
+	`path = "*.go", contains = '\bfmt\.Print(ln|f)?\('`,
+	`path = "**", contains = '(?i)\b(todo|fixme)\b'`,
+	`path = "src/**", contains = 'console\.log\(|^\s*debugger\b'`,
+	`path = "/package.json", contains = '^\s*"version"\s*:'`,
+	`command = "git commit", lacks = '^(feat|fix|docs|test|chore)(\(.+\))?!?: '`,
+	`command = "git", contains = '(?i)core\.hookspath='`,
+	`tool = "Bash", contains = 'chmod\s+777|dd\s+if='`,
+	`tool = "mcp__db__(drop|reset).*"`,
+	`prompt = '(?i)invoice|billing', verdict = "note"`,
+	`path = "*.sql", contains = '(?i)drop\s+(table|column)', verdict = "note"`,
+}
+
+// withRules gives a job a trusted project with 50 rules.
+func withRules(setup func(*world) job) func(*world) job {
+	return func(w *world) job {
+		text := "rule = [\n"
+		for _, keys := range expressions {
+			text += fmt.Sprintf("{%s, message = \"Do it the team's way.\"},\n", keys)
+		}
+		text += repeat(30, "{command = \"tool%[1]d publish\", message = \"Releases of part %[1]d are cut by CI.\"},\n")
+		text += repeat(10, "{path = \"generated/part%[1]d/**\", message = \"Change the source of part %[1]d.\"},\n")
+		w.write(".snaphook.toml", text+"]\n")
+		w.snaphook("trust", "--yes").run()
+		return setup(w)
+	}
+}
+
+var _ = add(
+	claude.inTurn("before pipeline, 50 rules, 10 regexps", 2, withRules(func(w *world) job { return claude.before(w, pipeline) })),
+	claude.inTurn("before Edit, 50 rules, 10 regexps", 2, withRules(func(w *world) job {
+		return claude.event(w, agent.BeforeTool, edit(w))
+	})),
+	scaling("written bytes under 50 rules", 100*kb, func(w *world, n int) job {
+		return withRules(func(w *world) job { return claude.writing(w, agent.BeforeTool, source(n)) })(w)
+	}),
+)
