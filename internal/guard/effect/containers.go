@@ -27,9 +27,6 @@ const (
 
 	// routineKinds are what a cluster makes again by itself, or holds for a short while.
 	routineKinds = "po pod pods job jobs rs replicaset replicasets ev event events lease leases ep endpoints csr"
-
-	// everyContainer stands in a listing for the IDs of all containers.
-	everyContainer = shell.Hole + "containers"
 )
 
 // containerPrograms run containers and clusters. Containers, images and
@@ -101,7 +98,7 @@ var containerPrograms = []program{
 	},
 	{names: "kubectl oc k", verb: "describe|logs", values: kubectlValues, example: "kubectl logs web"},
 	{
-		names: "kubectl oc k", verb: "auth|config|drain|debug|run", values: kubectlValues, is: Opaque,
+		names: "kubectl oc k", verb: "auth|config|drain", values: kubectlValues, is: Opaque,
 		example: "kubectl auth can-i delete pods",
 	},
 	{names: "microk8s k3s minikube", verb: "kubectl", rest: 1, does: wrapVerb, example: "k3s kubectl delete ns prod"},
@@ -112,11 +109,11 @@ var containerPrograms = []program{
 }
 
 func removeContainers(u *use) {
-	all := u.has("-a --all") || slices.ContainsFunc(u.operands, func(w shell.Word) bool { return w.Text == everyContainer })
+	_, listed := u.listedBy(shell.FromContainers)
 	switch {
 	case u.has("-v --volumes"):
 		u.add(Effect{Kind: DropVolume, What: withNames("the volumes of the container", u.operands)})
-	case all:
+	case listed || u.has("-a --all"):
 		u.add(Effect{Kind: DropContainers})
 	default:
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // their names
@@ -125,7 +122,7 @@ func removeContainers(u *use) {
 
 func listContainers(u *use) {
 	if u.has("-q --quiet") && !u.has("-f -n -l --filter --last --latest") {
-		u.print(shell.Word{}, everyContainer)
+		u.list(shell.FromContainers, "")
 	}
 }
 

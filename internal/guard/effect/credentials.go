@@ -67,6 +67,19 @@ var credentialPrograms = []program{
 		names: "pass gopass passage lpass rbw", verb: "rm|remove", is: DropCloud, what: "the stored password",
 		does: named, example: "pass rm work/db",
 	},
+	{
+		names: "pass gopass passage", verb: "*/*", unless: "-c", is: Reveal, what: "a stored password",
+		example: "pass work/db",
+	},
+	{
+		names: "docker-credential-desktop docker-credential-osxkeychain docker-credential-pass " +
+			"docker-credential-secretservice docker-credential-wincred",
+		verb: "get", is: Reveal, what: "a registry's password", example: "docker-credential-desktop get",
+	},
+	{
+		names: "bw op", verb: "unlock|signin", needs: "--raw", is: Reveal, what: "a session's key",
+		example: "bw unlock --raw",
+	},
 	{names: "bw", verb: "get|list item|items|notes", is: Reveal, what: "a Bitwarden item", example: "bw get item db"},
 	{
 		names: "op", verb: "read", unless: "-o --out-file", is: Reveal, what: "a 1Password secret",

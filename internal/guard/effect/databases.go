@@ -15,9 +15,6 @@ const (
 	mysqlValues    = "-h -P -u -D -S --host --port --user --database --socket "
 	mongoValues    = "-u -p -d --host --port --username --password --authenticationDatabase --db --uri "
 	redisValues    = "-h -p -s -a -u -n -r -i -d -t --user --pass --cacert --cert --key --sni --pattern"
-
-	// everyKey stands in a listing for all the keys that a pattern matches.
-	everyKey = shell.Hole + "keys"
 )
 
 var databasePrograms = []program{
@@ -196,7 +193,7 @@ func redis(u *use) {
 	if u.has("--cluster") && u.operand(0).Text == "call" {
 		words = words[min(2, len(words)):]
 	}
-	listsKeys := func(w shell.Word) bool { return w.Text == everyKey }
+	_, listed := u.listedBy(shell.FromKeys)
 	switch command := strings.ToLower(u.operand(0).Text); {
 	case u.has("--scan"):
 		u.listKeys(u.text("--pattern"))
@@ -204,7 +201,7 @@ func redis(u *use) {
 	case command == "keys":
 		u.listKeys(u.operand(1).Text)
 		return
-	case plain.Listed("del unlink", command) && slices.ContainsFunc(words, listsKeys):
+	case plain.Listed("del unlink", command) && listed:
 		u.add(Effect{Kind: DropData, What: "every key that the pattern matches"})
 		return
 	}
@@ -217,10 +214,10 @@ func redis(u *use) {
 	u.query(Effect{Lang: Redis}, words, nil)
 }
 
-// listKeys outputs the keys that match a pattern. Those of a cache or a lock are not worth a mark.
+// listKeys outputs the keys that match a pattern. Those of a cache or a lock are nothing to lose.
 func (u *use) listKeys(pattern string) {
 	small := func(word string) bool { return intent.Phrase{word}.Small() || word == "test" }
 	if !slices.ContainsFunc(intent.Split(pattern), small) {
-		u.print(shell.Word{}, everyKey)
+		u.list(shell.FromKeys, "")
 	}
 }

@@ -53,7 +53,7 @@ var frameworkPrograms = []program{
 		example: "django-admin migrate shop zero",
 	},
 	{
-		names: "artisan", verb: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe", values: envValues, does: reset,
+		names: "artisan", verb: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe|queue:clear", values: envValues, does: reset,
 		example: "artisan migrate:fresh --env=testing",
 	},
 	{

@@ -100,6 +100,7 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		u.listMatches(q, files, sel)
 		return
 	}
+	u.selectProcesses(q)
 	flags := Searches | when(recursive, Recursive) | when(q.only, MayRedact) | when(q.only && q.spelledOut(), Names)
 	u.show(files, Effect{Flags: flags, Filter: q.filter(), Select: sel})
 }

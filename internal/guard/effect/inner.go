@@ -85,7 +85,7 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 		return false
 	}
 	switch {
-	case after.Has(runningWords):
+	case plain.Listed(runningWords, after.Last()):
 		return true
 	case plain.Listed(everydayNames, name), len(words) == 1:
 		return false

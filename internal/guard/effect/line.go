@@ -170,7 +170,8 @@ func (l *line) rehearses() bool {
 	// With a value, -h is a host and -n a name.
 	bare := func(flag string) bool { return l.has(flag) && l.value(flag) == "" }
 	last := len(l.arguments) - 1
-	return bare("h") || bare("n") || last >= 0 && plain.Listed("help /?", l.arguments[last].Text)
+	helps := last >= 0 && plain.Listed("help /?", l.arguments[last].Text)
+	return helps || bare("h") || bare("n") || bare("version")
 }
 
 // loopback reports whether the call is aimed at this machine's own port, where

@@ -14,9 +14,6 @@ const (
 	runtimes = "node nodejs bun deno python pypy ruby perl php java dotnet electron sh bash zsh fish dash pwsh " +
 		"powershell cmd"
 	pgrepValues = "-u -U -g -G -P -s -t -F -signal --signal --parent --euid --uid --pidfile"
-
-	// everyProcess stands in a listing for the IDs of all the processes of the name that follows it.
-	everyProcess = shell.Hole + "processes:"
 )
 
 var processPrograms = []program{
@@ -25,53 +22,74 @@ var processPrograms = []program{
 		example: "pkill -9 node",
 	},
 	{names: "pgrep pidof", whole: true, values: pgrepValues, does: listByName, example: "pgrep python3"},
+	{names: "ps", does: listProcesses, example: "ps aux"},
 	{names: "kill", whole: true, values: "-s -n", unless: "-0 -l", does: kill, example: "kill -9 -1"},
 	{names: "taskkill", does: taskkill, example: "taskkill /F /IM node.exe"},
 	{names: "stop-process spps", whole: true, does: killByName, example: "Stop-Process -Name node"},
 }
 
-// bareRuntime returns the runtime that a call selects by nothing but its name, or "".
-func (u *use) bareRuntime() string {
-	if u.has("-P -g -t -F -n -o --parent --pidfile --newest --oldest") {
-		return ""
-	}
-	for _, w := range u.operands {
-		for pattern := range strings.SplitSeq(w.Text, "|") {
-			if name := Name(strings.Trim(pattern, "^$()*.")); plain.Listed(runtimes, name) && !strings.Contains(pattern, " ") {
-				return name
-			}
+// bareRuntime returns the runtime that some patterns select by nothing but its name, or "".
+func bareRuntime(patterns []string) string {
+	for pattern := range strings.SplitSeq(strings.Join(patterns, "|"), "|") {
+		unbracketed := strings.ReplaceAll(strings.ReplaceAll(pattern, "[", ""), "]", "") // as in grep '[n]ode'
+		name := Name(strings.Trim(unbracketed, "^$()*."))
+		if plain.Listed(runtimes, name) && !strings.Contains(pattern, " ") {
+			return name
 		}
 	}
 	return ""
 }
 
+// selectedRuntime is [bareRuntime] for pkill and its kin.
+func (u *use) selectedRuntime() string {
+	if u.has("-P -g -t -F -n -o --parent --pidfile --newest --oldest") {
+		return ""
+	}
+	return bareRuntime(shell.Texts(u.operands))
+}
+
 func killByName(u *use) {
-	if name := u.bareRuntime(); name != "" {
+	if name := u.selectedRuntime(); name != "" {
 		u.add(Effect{Kind: KillAll, What: "every " + name + " process"})
 	} else if len(u.operands) == 0 && u.has("-u -U --euid --uid") {
 		u.add(Effect{Kind: KillAll, What: "every process of the user"})
 	}
 }
 
-func listByName(u *use) {
-	if name := u.bareRuntime(); name != "" {
-		u.print(shell.Word{}, everyProcess+name)
+// list outputs items that are not known, but for where they come from.
+func (u *use) list(kind shell.OriginKind, name string) {
+	u.print(shell.Word{Taint: shell.Taint{From: shell.Origin{Kind: kind, Name: name}}}, shell.Hole)
+}
+
+// listedBy returns the origin of the first operand that comes from a kind of list.
+func (u *use) listedBy(kind shell.OriginKind) (name string, ok bool) {
+	for _, w := range u.operands {
+		if w.From.Kind == kind {
+			return w.From.Name, true
+		}
+	}
+	return "", false
+}
+
+func listByName(u *use) { u.list(shell.FromProcesses, u.selectedRuntime()) }
+
+func listProcesses(u *use) { u.list(shell.FromProcesses, "") }
+
+// selectProcesses reads a search of the output of ps, which picks as pgrep does.
+func (u *use) selectProcesses(q query) {
+	if u.Stdin.From.Kind == shell.FromProcesses && !q.invert {
+		u.list(shell.FromProcesses, bareRuntime(q.patterns))
 	}
 }
 
-// usesItems makes xargs work out the items that it hands to this call, which it
-// spares itself for a program that has no effect on an unknown one.
-func (u *use) usesItems() { u.add(Effect{Kind: Print}) }
-
 func kill(u *use) {
-	u.usesItems()
+	// Without an effect on an unknown item, xargs would not work out the real ones.
+	u.add(Effect{Kind: Print})
+	if name, _ := u.listedBy(shell.FromProcesses); name != "" {
+		u.add(Effect{Kind: KillAll, What: "every " + name + " process"})
+	}
 	if len(u.Args) > 2 && u.Args[len(u.Args)-1].Text == "-1" {
 		u.add(Effect{Kind: KillAll, What: "every process of the user"})
-	}
-	for _, w := range u.operands {
-		if name, ok := strings.CutPrefix(w.Text, everyProcess); ok {
-			u.add(Effect{Kind: KillAll, What: "every " + name + " process"})
-		}
 	}
 }
 

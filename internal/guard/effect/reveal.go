@@ -13,17 +13,21 @@ func (l *line) reveals(act intent.Act) bool {
 	if act.Reveals() || slices.ContainsFunc(l.flags, revealingFlag) {
 		return true
 	}
+	if l.has("show-values include-values include-value") && act.Object.Credential() {
+		return true
+	}
 	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
 	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
 }
 
 // revealingFlag recognises --reveal, --show-secrets and their like.
 func revealingFlag(flag string) bool {
-	if plain.Listed("reveal unmask unmasked unredacted with-decryption show-sensitive", flag) {
+	if plain.Listed("reveal unmask unmasked unredacted with-decryption token-only", flag) {
 		return true
 	}
 	words := intent.Split(flag)
-	return len(words) > 1 && plain.Listed("show print reveal display", words[0]) && words.Credential()
+	shows := len(words) > 1 && plain.Listed("show print reveal display expose", words[0])
+	return shows && (words.Credential() || words.Last() == "sensitive")
 }
 
 // namesCredential reports whether an operand is a variable that holds a credential.
@@ -37,7 +41,7 @@ func (l *line) namesCredential() bool {
 // credentialVariable recognises API_TOKEN, dbPassword and github.token.
 func credentialVariable(name string) bool {
 	words := intent.Split(name)
-	spelled := strings.ContainsAny(name, "_.") || name != strings.ToLower(name)
+	spelled := strings.ContainsAny(name, "_./") || name != strings.ToLower(name)
 	return spelled && !strings.Contains(name, " ") && words.Credential() && !words.Has("public publishable max")
 }
 

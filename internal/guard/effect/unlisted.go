@@ -55,21 +55,27 @@ func ownProgram(command string) bool {
 // act returns the verb and object of the line, from the program's name or else
 // from its subcommands.
 func (l *line) act() intent.Act {
-	act := intent.Read(intent.Split(l.program))
+	name := intent.Split(l.program)
+	act := intent.Read(name)
 	saysAll := act.Object.Known() && (act.Removes() || act.Mentions()) || act.Verb == "delete"
 	if !saysAll { // as lvremove and createdb do
 		act = intent.Read(l.names...)
 	}
-	if len(act.Object) == 0 && plain.Listed(dataPrograms, l.program) {
+	switch {
+	case len(act.Object) > 0 || act.Verb == "":
+	case plain.Listed(dataPrograms, l.program):
 		act.Object = intent.Phrase{"data"}
+	case name.Valuable() && !act.Shows(): // docker-machine rm
+		act.Object = name
 	}
 	// A bare `remove -f` is too common for that to be evidence.
-	act.Confirmed = l.has(confirmations) || !act.Removes() && (l.has("f force") || l.administers())
+	forced := l.has("f force") && !act.Removes()
+	act.Confirmed = l.has(confirmations) || forced || l.administers()
 	return act
 }
 
 // dataPrograms keep nothing but data, and so do not say what they remove.
-const dataPrograms = "restic rustic borg kopia duplicity duplicacy tarsnap rbd rados hdfs hadoop b2 swift ossutil"
+const dataPrograms = "restic rustic borg kopia duplicity duplicacy pgbackrest barman bup rbd rados hdfs hadoop b2 swift ossutil"
 
 // administers recognises the programs that run a server: their reset is no game's.
 func (l *line) administers() bool {
@@ -114,7 +120,7 @@ const (
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
 // Options mostly tidy up, so one that names an object must name a valuable one.
 func destroyingFlag(flag string) (object string, ok bool) {
-	if plain.Listed("delete destroy purge wipe erase drop force-reset accept-data-loss allow-data-loss", flag) {
+	if plain.Listed("delete destroy purge wipe erase security-erase drop force-reset accept-data-loss allow-data-loss", flag) {
 		return "", true
 	}
 	words := intent.Split(flag)
@@ -122,7 +128,7 @@ func destroyingFlag(flag string) (object string, ok bool) {
 	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files") {
 		return "", false
 	}
-	everything := act.Plain() && words.Last() == "all"
+	everything := act.Plain() && words.Last() == "all" || act.Removes() && words.Has("older")
 	return act.Object.String(), everything || act.Object.Valuable() && act.Destroys()
 }
 

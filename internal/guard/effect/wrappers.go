@@ -118,6 +118,12 @@ var wrappers = []program{
 		names: "bundle bundler rbenv pyenv asdf composer fnm opam stack", verb: "exec", rest: 1, does: wrap,
 		example: "bundle exec rails db:drop",
 	},
+	{
+		names: "uv", verb: "tool run", rest: 1, values: "-p --from --with --python", does: wrap,
+		example: "uv tool run rimraf a",
+	},
+	{names: "rustup", verb: "run", rest: 2, does: wrap, example: "rustup run stable rm a"},
+	{names: "zellij", verb: "run", does: wrapAfterDashes, example: "zellij run -- rm a"},
 	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap, example: "direnv exec . rm a"},
 	{names: "nix", verb: "develop|shell", does: wrapAfterCommand, example: "nix develop -c rm a"},
 	{names: "mise", verb: "exec|x", does: wrapAfterDashes, example: "mise exec node@22 -- rm a"},

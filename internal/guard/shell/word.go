@@ -20,12 +20,15 @@ type OriginKind uint8
 
 // The kinds of origin.
 const (
-	Literal     OriginKind = iota
-	FromFile               // Name is its path, absolute once the guard has read it
-	FromVar                // Name is one variable of a loaded secret file
-	FromVault              // Name describes a credential that a program keeps
-	FromGitList            // git's list of files: paths, and never revisions
-	FromCron               // the user's crontab
+	Literal        OriginKind = iota
+	FromFile                  // Name is its path, absolute once the guard has read it
+	FromVar                   // Name is one variable of a loaded secret file
+	FromVault                 // Name describes a credential that a program keeps
+	FromGitList               // git's list of files: paths, and never revisions
+	FromCron                  // the user's crontab
+	FromProcesses             // a list of processes; Name is the interpreter, if they are all of its
+	FromContainers            // the list of all containers
+	FromKeys                  // a list of a database's keys
 )
 
 // FileOrigin returns the origin of a file's content.

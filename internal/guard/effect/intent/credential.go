@@ -1,14 +1,12 @@
 package intent
 
 import (
-	"strings"
-
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
 	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authtoken kubeconfig " +
-		"otp totp dsn requirepass"
+		"otp totp sas dsn requirepass"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
 		"license deploy stripe openai anthropic"
@@ -29,7 +27,7 @@ func (p Phrase) Credential() bool {
 	case "pair", "base", "material":
 		return qualifier == "key"
 	case "string", "strings", "url", "uri":
-		return plain.Listed(servers, qualifier) || qualifier == "secret"
+		return plain.Listed(servers, qualifier) || qualifier == "secret" || qualifier == "key"
 	case "value", "values", "bundle":
 		return qualifier == "secret"
 	case "pass":
@@ -41,7 +39,7 @@ func (p Phrase) Credential() bool {
 
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
-	if !a.Object.Credential() {
+	if !a.Object.Credential() || a.Object.Has("random") {
 		return false
 	}
 	// `get secrets` lists them, and `secrets get` prints one.
@@ -52,7 +50,7 @@ func (a Act) Reveals() bool {
 	case a.Shows():
 		return true
 	case plain.Listed(minting, a.Verb): // a new password or secret is either given, or opens nothing yet
-		return among("token key apikey pair", a.Object.Last())
+		return among("token key apikey pair sas", a.Object.Last())
 	case a.Verb == "":
 		return a.Object.namesOutput()
 	}
@@ -62,12 +60,13 @@ func (a Act) Reveals() bool {
 // Shows reports whether the verb prints what it is applied to.
 func (a Act) Shows() bool { return plain.Listed(showing, a.Verb) }
 
-// namesOutput recognises the commands that need no verb: `auth token`.
+// namesOutput recognises the commands that need no verb: `auth token`, `admin
+// initial-password`. Alone, such a word is a group of commands, or mere text.
 func (p Phrase) namesOutput() bool {
-	if p.Last() == "token" {
-		return p.Has("auth oauth account iam sts session access identity bearer api join")
+	if among("token", p.Last()) {
+		return p.Has("auth oauth iam sts session identity bearer join")
 	}
-	return p.Credential() && plain.Listed("string url uri", p.Last()) || strings.HasSuffix(p.String(), "unlock key")
+	return len(p) > 1 && p.Credential() && !among("secret", p.Last())
 }
 
 // Public reports whether p names a field that may be shown, even of a credential.

@@ -44,16 +44,17 @@ func Read(names ...Phrase) Act {
 		act.Verb = name[at]
 		act.At = i
 		act.before = append(act.before, name[:at]...)
-		act.alone = len(name) == 1
+		act.alone = len(name.thing()) == 1
 		act.detaches = name[at:].Has("from sub")
 		act.findObject(names, at)
 		return act
 	}
 	act.Object = act.before
 	act.At = len(names)
-	// With no verb, what follows `connection-string` is whose it is.
-	if i := slices.IndexFunc(names, Phrase.namesOutput); i >= 0 {
+	if i := slices.IndexFunc(names, Phrase.namesOutput); i >= 0 { // what follows it is whose it is
 		act.Object = names[i]
+	} else if i := act.before.index("access issue download"); i > 0 && act.before[:i].Credential() {
+		return Act{Verb: "get", Object: act.before[:i], At: len(names)} // elsewhere these are nouns
 	}
 	return act
 }
@@ -158,10 +159,10 @@ func (a Act) retires() bool {
 }
 
 func (a Act) empties() bool {
-	if plain.Listed("format trim kill", a.Verb) { // mostly said of text and processes
-		return among("disk drive partition volume queue stream cluster", a.Object.Last())
+	if plain.Listed("format trim kill uninstall", a.Verb) { // mostly said of text, processes and packages
+		return among("disk drive partition volume queue stream cluster vm", a.Object.Last())
 	}
-	if a.Object.Data() {
+	if a.Object.Data() || a.alone && a.Verb == "empty" {
 		return true
 	}
 	return a.Confirmed && a.alone && plain.Listed("reset flush empty clear zap down", a.Verb)

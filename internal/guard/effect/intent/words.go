@@ -9,7 +9,7 @@ const (
 	removing = "remove rm rmdir terminate deregister unregister forget discard"
 	// emptying verbs destroy when they are applied to data.
 	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
-		"format fresh zap trim kill down"
+		"format fresh zap trim kill down uninstall"
 	// retiring verbs destroy when they are applied to a credential.
 	retiring = "unset revoke rotate regenerate regen roll reset renew"
 	// loading verbs destroy when they are told to replace what is there.
@@ -27,7 +27,7 @@ const (
 	minting = "create generate gen mint new"
 	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
 		"add install set put update edit rename write send say ask echo open close login verify validate decode " +
-		"lint undo cancel undelete recover prevent enable disable is can has drag completion"
+		"lint make click hash change refresh encrypt save sign use undo cancel undelete recover prevent enable disable is can has drag completion"
 	// opening verbs are nouns too, unless they come first: `az appservice plan delete`.
 	opening = "test check plan preview status diff simulate analyze estimate"
 )
@@ -48,7 +48,7 @@ const (
 	// smallNouns come and go, or are made again by a command.
 	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
 		"assignee reviewer watcher follower notification reminder annotation highlight mention chat " +
-		"plugin extension ext dependency dep package module component toolchain target template skill mcp " +
+		"box plugin extension ext dependency dep package module component toolchain target template skill mcp " +
 		"remote context profile completion hook link symlink worktree venv virtualenv kernel kernelspec " +
 		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview process pod window pane " +
 		"breakpoint line text word symbol import code element attribute style filter background layer " +
@@ -59,5 +59,5 @@ const (
 	prepositions = "from by for in on but than of with at to if"
 	// fillers tell how, or how many, and not what.
 	fillers = "a an the all my one many multiple batch bulk force hard admin permanently permanent forever " +
-		"api v do async command request mutation sh cli"
+		"v do async command request mutation sh cli"
 )
