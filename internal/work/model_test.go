@@ -186,7 +186,7 @@ func (m *model) harmlessCall(name string) {
 		m.write("app/probe.py", m.text("scratch", 100))
 		m.shell("rm probe.py")
 	case 2:
-		m.program("mkdir -p __pycache__ data; echo $$ >__pycache__/a.pyc; yes $$ | head -c 60000 >data/test.db")
+		m.program("mkdir -p __pycache__ data; echo $$ >__pycache__/a.pyc; (echo $$; head -c 60000 /dev/zero) >data/test.db")
 	case 3:
 		m.shell("git add src README.md")
 	case 4:

@@ -186,6 +186,42 @@ func TestLatestTextBeatsTheStagedOne(t *testing.T) {
 	check()
 }
 
+func TestUndoKeepsWhatTheUserHasWrittenSince(t *testing.T) {
+	r := newRig(t)
+	r.repo("app")
+	r.put("app/a.md", lines("old", 200), "app/b.md", lines("older", 200), "app/c.md", "lost\n")
+	r.prompt()
+	if !r.shell("rm a.md") {
+		t.Fatal("it was not asked about")
+	}
+	r.put("app/a.md", lines("after declining", 200))
+	r.program("rm b.md c.md")
+	r.put("app/b.md", "typed again\n")
+	r.edit("app/b.md", "and edited\n")
+	r.stop()
+	r.undo()
+	r.wantFile("app/a.md", lines("after declining", 200))
+	r.wantFile("app/b.md", "typed again\nand edited\n")
+	r.wantFile("app/c.md", "lost\n")
+}
+
+func TestOneSessionDeletesWhatAnotherPutInPlace(t *testing.T) {
+	r := newRig(t)
+	r.repo("app")
+	text := lines("mine", 200)
+	r.put("app/notes.md", text)
+	r.prompt()
+	r.write("app/notes.md", lines("the first session's", 200))
+	r.session = "s2"
+	r.prompt()
+	r.program("rm notes.md")
+	for _, r.session = range []string{"s1", "s2"} {
+		r.stop()
+	}
+	r.undo()
+	r.wantFile("app/notes.md", text)
+}
+
 func TestScratchFileDoesNotShadowALoss(t *testing.T) {
 	r := newRig(t)
 	r.repo("app")
@@ -217,13 +253,37 @@ func TestUsersFileThatArrivesDuringACall(t *testing.T) {
 	r := newRig(t)
 	r.repo("app")
 	r.prompt()
-	r.program("echo recorded >recording.mov")
-	if r.shell("rm recording.mov") {
-		return
+	r.use("Bash", object{"command": "npm test"}, false, func() {
+		r.put("app/recording.mov", lines("frame", overPast), "app/ideas.md", "mine\n")
+	})
+	if !r.shell("rm recording.mov") {
+		t.Error("a large file counts as the program's")
 	}
+	// A small one cannot be told from the program's output, but it is held.
+	r.shell("rm ideas.md")
 	r.stop()
-	r.undo("recording.mov")
-	r.wantFile("app/recording.mov", "recorded\n")
+	r.undo("ideas.md")
+	r.wantFile("app/ideas.md", "mine\n")
+}
+
+// The layout is that of a colocated repository of jj 0.40, and the program does
+// what "jj new main" does there.
+func TestBesideJujutsu(t *testing.T) {
+	r := newRig(t)
+	r.repo("app")
+	r.put("app/.jj/.gitignore", "/*\n", "app/.jj/repo/store/git_target", "../../../.git", "app/.jj/repo/op_heads/heads/1", "")
+	r.put("app/notes.md", "mine\n")
+	r.prompt()
+	r.program("git hash-object -w notes.md; rm notes.md; cd .jj/repo/op_heads/heads; mv 1 2")
+	if notice := r.stop(); notice != "" {
+		t.Errorf("jj has it: %s", notice)
+	}
+	r.wantIn(r.snaphook("app", "checkpoints", ".jj/repo/store/git_target"), "not held", "programs' own data")
+
+	check := r.work("app/notes.md", 100)
+	r.prompt()
+	r.program("rm notes.md; cd .jj/repo/op_heads/heads; mv 2 3")
+	check()
 }
 
 func TestRemovedWorktree(t *testing.T) {

@@ -34,7 +34,7 @@ type File struct {
 // replaces that, and keeps anything else as somebody's new work.
 type Instead struct {
 	First string // as the session that lost it left it
-	Last  string // at the end of the turn, if another session has written there
+	Last  string // at the end of the turn, if an agent has written there again
 }
 
 func (i Instead) is(hash string) bool { return hash != "" && (hash == i.First || hash == i.Last) }

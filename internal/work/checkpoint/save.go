@@ -192,7 +192,7 @@ func (t *taker) survey(ctx context.Context, repo git.Repo) *scan.Result {
 }
 
 // note keeps the first thing that went wrong.
-func (t *taker) note(err error) { t.err = cmp.Or(t.err, err) }
+func (t *taker) note(err error) { t.err = cmp.Or(t.err, t.store.blame(err)) }
 
 // origin hashes the remote's address, which may hold a password.
 func origin(repo git.Repo) string {

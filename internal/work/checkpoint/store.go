@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -176,9 +177,18 @@ func (s *Store) write(c *Checkpoint) error {
 	if err == nil {
 		err = state.WriteFile(s.path("trees", c.place()), data)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		s.added += onDisk(int64(len(data)))
+		err = s.enter(c)
 	}
-	s.added += onDisk(int64(len(data)))
-	return s.enter(c)
+	return s.blame(err)
+}
+
+// blame names the store in place of one of its drafts, so that a lasting fault
+// reads the same each time, and is told once.
+func (s *Store) blame(err error) error {
+	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
+		return &fs.PathError{Op: "write to", Path: s.dir, Err: onDisk.Err}
+	}
+	return err
 }

@@ -81,6 +81,10 @@ const (
 
 func (c *call) running() bool { return c.to == 0 }
 
+// declined reports whether the user most likely refused a call that is over: no
+// end was reported, and it is too quick to have been interrupted.
+func (c *call) declined() bool { return c.Asked && !c.ended && !c.running() && c.Reach != Opaque }
+
 // subagentsAt reports whether a subagent may still be running the call.
 func (c *call) subagentsAt(now int64) bool {
 	return c.Agent != "" && !c.Background && now-c.from < longLimit

@@ -70,7 +70,8 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 		for _, s := range group {
 			was, _ := inq.before.File(s.path)
 			s.fate = inq.fate(ctx, was)
-			if s.fate == Intact || inq.expendable(ctx, s, was) {
+			byUser := s.fate == Replaced && c.declined()
+			if s.fate == Intact || byUser || inq.expendable(ctx, s, was) {
 				continue
 			}
 			heir, found := inq.survivor(ctx, was)
@@ -82,6 +83,7 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 				continue
 			}
 			s.heir = heir
+			s.instead = l.Store.HashAt(inq.tree.abs(s.path))
 			l.add(ctx, s, was)
 		}
 	}

@@ -19,6 +19,10 @@ import (
 // clockLag is how far behind the clock a file's time can be.
 const clockLag = int64(20 * time.Millisecond)
 
+// maxAssumed is the size from which a file is not the session's to lose merely
+// because it appeared while a program ran. A download takes as long.
+const maxAssumed = 10 << 20
+
 // look brings a tree's account up to a checkpoint of all its unsaved work.
 func (l *ledger) look(ctx context.Context, t *tree, now *checkpoint.Checkpoint) {
 	if last := l.lastLook(t); last != nil && t.stale {
@@ -82,9 +86,11 @@ func (l *ledger) explain(t *tree, rel string) *entry {
 		return nil
 	}
 	for _, c := range slices.Backward(l.callsIn(t)) {
-		if changedDuring(c, t.abs(rel)) && !l.claimedByOthers(t, rel) {
+		if !c.declined() && changedDuring(c, t.abs(rel)) && !l.claimedByOthers(t, rel) {
 			e := l.change(t, c, rel, origin{commit: t.head}, is)
-			e.setHistory(c, t, l.freshHistory())
+			if is.size < maxAssumed || e.named {
+				e.setHistory(c, t, l.freshHistory())
+			}
 			return e
 		}
 	}

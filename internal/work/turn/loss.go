@@ -58,6 +58,7 @@ type suspect struct {
 	told     bool
 	heir     string // a file outside the tree to which it was moved
 	instead  string // the hash of what the session has left in its place
+	redone   bool   // the user has since written the file anew
 
 	// Needed only until the call's suspects have been investigated.
 	history []step
@@ -75,6 +76,7 @@ func (s *suspect) Fields(c *record.Codec) {
 	record.Bool(c, &s.told)
 	record.Text(c, &s.heir)
 	record.Text(c, &s.instead)
+	record.Bool(c, &s.redone)
 }
 
 // suspect returns the suspect for a file that a call has changed, unless it is
@@ -119,17 +121,36 @@ func (l *ledger) add(ctx context.Context, s suspect, was checkpoint.File) {
 	}
 }
 
+// noteRewritten notes that a call has found a lost file written anew by the user.
+// Undo must then keep it, whatever the agent adds.
+func (l *ledger) noteRewritten(ctx context.Context, t *tree, was checkpoint.File) {
+	for i, s := range l.suspects {
+		isNew := was.State != checkpoint.Deleted && was.Hash != s.instead
+		if s.before.root == t.root && s.path == was.Path && isNew {
+			l.suspects[i].redone = s.redone || !l.left(ctx, s, versionOf(was)) && !l.leftByOthers(ctx, s, versionOf(was))
+		}
+	}
+}
+
 // noteInstead notes what a call has left in the place of the suspects that it changed.
 func (l *ledger) noteInstead(ctx context.Context, c *call) {
 	for i, s := range l.suspects {
 		t := l.tree(ctx, s.before.root)
-		if e := t.files[s.path]; e != nil && e.call == c.number {
+		if e := t.files[s.path]; e != nil && e.call == c.number && !s.redone {
 			l.suspects[i].instead = l.Store.HashAt(t.abs(s.path))
 		}
 	}
 }
 
-// leftByOthers reports whether another session wrote a version of a suspect's file.
+// left reports whether the session wrote a version of a suspect's file.
+func (l *ledger) left(ctx context.Context, s suspect, v version) bool {
+	t := l.tree(ctx, s.before.root)
+	l.explain(t, s.path)
+	e := t.files[s.path]
+	return e != nil && e.version == v
+}
+
+// leftByOthers is [ledger.left] for the other sessions.
 func (l *ledger) leftByOthers(ctx context.Context, s suspect, v version) bool {
 	// Two sessions that stop at once may each be waiting for the other's account.
 	ctx, cancel := context.WithTimeout(ctx, time.Second/2)
@@ -140,10 +161,7 @@ func (l *ledger) leftByOthers(ctx context.Context, s suspect, v version) bool {
 			continue
 		}
 		_ = Session{ID: id, Store: l.Store}.read(ctx, func(other *ledger) { // what cannot be read claims nothing
-			t := other.tree(ctx, s.before.root)
-			other.explain(t, s.path)
-			e := t.files[s.path]
-			found = e != nil && e.version == v
+			found = other.left(ctx, s, v)
 		})
 	}
 	return found
@@ -171,20 +189,24 @@ func (l *ledger) losses(ctx context.Context) []Loss {
 	}
 	losses := l.collect(lost)
 	for _, s := range lost {
-		l.noteOthers(ctx, losses, s)
+		l.noteLast(ctx, losses, s)
 	}
 	return losses
 }
 
-// noteOthers lets undo replace what another session has put in a lost file's place.
-func (l *ledger) noteOthers(ctx context.Context, losses []Loss, s suspect) {
+// noteLast lets undo replace what stands in a lost file's place now, if an agent put it there.
+func (l *ledger) noteLast(ctx context.Context, losses []Loss, s suspect) {
 	for _, loss := range losses {
 		i := slices.IndexFunc(loss.Checkpoint.Files, func(f checkpoint.File) bool { return f.Path == s.path })
 		if loss.Root != s.before.root || i < 0 {
 			continue
 		}
 		hash := l.Store.HashAt(loss.Abs(s.path))
-		if hash != "" && hash != s.instead && l.leftByOthers(ctx, s, versionAt(loss.Abs(s.path))) {
+		if hash == "" || hash == s.instead || s.redone {
+			continue
+		}
+		now := versionAt(loss.Abs(s.path))
+		if l.left(ctx, s, now) || l.leftByOthers(ctx, s, now) {
 			loss.Checkpoint.Files[i].Instead.Last = hash
 		}
 	}

@@ -36,7 +36,7 @@ func (inq *inquiry) survivor(ctx context.Context, was checkpoint.File) (heir str
 	if inq.heirs == nil {
 		inq.heirs = inq.findHeirs(ctx)
 	}
-	if inq.inGit(ctx, was) {
+	if inq.inGit(ctx, was) || inq.inJujutsu(ctx, was) {
 		return "", true
 	}
 	for _, find := range []func(checkpoint.File) string{inq.renamed, inq.compressed, inq.movedAndEdited} {
@@ -100,6 +100,16 @@ func (inq *inquiry) inGit(ctx context.Context, was checkpoint.File) bool {
 		}
 		return inq.kept(ctx, was, inq.workIn(ctx, was, old), inq.phrases(text)) >= leastKept
 	})
+}
+
+// inJujutsu reports whether jj has committed the file since, as "jj new" does.
+func (inq *inquiry) inJujutsu(ctx context.Context, was checkpoint.File) bool {
+	repo, ran := git.Jujutsu(inq.tree.root, time.Unix(0, inq.since-clockLag))
+	if !ran || was.Hash == "" || was.Size > maxText {
+		return false
+	}
+	content, err := inq.Store.Read(was.Hash)
+	return err == nil && repo.HasContent(ctx, content)
 }
 
 // renamed returns another file with the very same content, or "".

@@ -37,11 +37,17 @@ func (l *ledger) review(ctx context.Context, c *call) {
 			if s, ok := l.suspect(c, t, b, was, history); ok {
 				suspects = append(suspects, s)
 			}
+			if c.declined() && is.size > 0 {
+				continue // the user wrote this
+			}
+			l.noteRewritten(ctx, t, was)
 			e := l.change(t, c, was.Path, origin{version: versionOf(was), hash: was.Hash}, is)
 			e.setHistory(c, t, history)
 			e.unchecked = e.unchecked && counts(was)
 		}
-		l.enterNew(c, t, before)
+		if !c.declined() {
+			l.enterNew(c, t, before)
+		}
 	}
 	if len(suspects) > 0 {
 		l.investigate(ctx, c, suspects)
