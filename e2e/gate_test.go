@@ -69,3 +69,67 @@ func TestGateGivesUpAndRunsOnce(t *testing.T) {
 		t.Errorf("want one checkpoint for a prompt:\n%s", list)
 	}
 }
+
+func TestGateAfterAnEditAndBeforeACommitOrAPush(t *testing.T) {
+	m := harness.New(t)
+	m.Write("lint", "#!/bin/sh\nmoment=$1; shift; echo \"$moment $#\" >>~/runs\n! grep -H \"bad $moment\" \"$@\"\n")
+	var gates string
+	for _, moment := range []string{"edit", "commit", "push"} {
+		gates += "[[gate]]\non = \"" + moment + "\"\nchanged = [\"*.py\"]\nrun = \"./lint " + moment + " {files}\"\n"
+	}
+	m.Write(".snaphook.toml", gates)
+	m.Commit("Add gates")
+	m.Sh("git init -q --bare ~/remote; git remote add origin ~/remote; git push -qu origin main; snaphook install").OK()
+
+	const name = "a $(touch ran); b.py"
+	run := m.Claude(harness.Scenario{Turns: []harness.Turn{
+		writeTurn("first.py", "bad edit, bad commit, bad push"),
+		harness.Bash("git add -A && git commit -qm first && git push -q"),
+	}})
+	if m.Exists("~/runs") || run.Calls[1].Failed {
+		t.Fatalf("a gate ran before it was trusted:\n%s", run)
+	}
+
+	m.Snaphook("trust", "--yes").OK()
+	run = m.Claude(harness.Scenario{Turns: []harness.Turn{
+		writeTurn(name, "bad edit, bad commit"),
+		harness.Bash("git add -A && git commit -qm second"),
+		writeTurn(name, "bad push"),
+		harness.Bash("git add -A && git commit -qm second"),
+		harness.Bash("git push -q"),
+	}})
+	commit, push := run.Calls[1], run.Calls[4]
+	if !run.Heard(name+":bad edit") || !strings.Contains(commit.Result, "bad commit") || !strings.Contains(push.Result, "bad push") {
+		t.Errorf("the model should hear of each failure:\n%s", run)
+	}
+	if got := m.Sh("git rev-list --count origin/main..main").OK(); got != "1\n" || m.Exists("ran") {
+		t.Errorf("%q commits are unpushed, or a name was run:\n%s", got, run)
+	}
+	if got := m.Read("~/runs"); got != "edit 1\ncommit 1\nedit 1\ncommit 1\npush 1\n" {
+		t.Errorf("the checks ran as %q", got)
+	}
+}
+
+func TestGateWaitsForABackgroundSubagent(t *testing.T) {
+	m := harness.New(t)
+	m.Write(".snaphook.toml", "[[gate]]\nrun = \"cat work.txt >> ~/runs\"\n")
+	m.Commit("Add a gate")
+	m.Sh("snaphook install && snaphook trust --yes").OK()
+	await := func(condition string) func() {
+		return func() { m.Sh("until " + condition + "; do sleep 0.1; done") }
+	}
+	stop, finish := harness.Say("it is under way"), writeTurn("work.txt", "whole\n")
+	stop.Before = await("test -e work.txt")
+	finish.Before = await("snaphook checkpoints --json | grep -q '\"stop\"'")
+	run := m.Claude(harness.Scenario{
+		Turns: []harness.Turn{
+			harness.Tool("Agent", harness.Input{"description": "side", "prompt": "a side job", "run_in_background": true}), stop,
+		},
+		Side: []harness.Side{{When: "a side job", Turns: []harness.Turn{
+			writeTurn("work.txt", "half\n"), finish,
+		}}},
+	})
+	if got := m.Read("~/runs"); got != "whole\n" {
+		t.Errorf("the check saw %q:\n%s", got, run)
+	}
+}

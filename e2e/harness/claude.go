@@ -69,7 +69,7 @@ func (m *Machine) Claude(s Scenario) *Report {
 	}
 	var messages []Message
 	r := m.play(s, anthropic, modelEnv, argv, func(cmd *exec.Cmd) (err error) {
-		messages, err = converse(cmd, s.prompts())
+		messages, err = converse(cmd, s.prompts(), s.Escape)
 		return err
 	})
 	r.Messages = messages
@@ -95,7 +95,7 @@ func (m *Machine) WithModel(s Scenario, stdin string, argv ...string) *Report {
 }
 
 // converse sends each prompt once the previous one has its result.
-func converse(cmd *exec.Cmd, prompts []string) (messages []Message, err error) {
+func converse(cmd *exec.Cmd, prompts []string, escape <-chan struct{}) (messages []Message, err error) {
 	record := cmd.Stdout
 	cmd.Stdout = nil
 	stdout, err := cmd.StdoutPipe()
@@ -119,6 +119,14 @@ func converse(cmd *exec.Cmd, prompts []string) (messages []Message, err error) {
 		}
 	}
 	sendNext()
+	if escape != nil {
+		go func() {
+			for range escape {
+				interrupt := object{"type": "control_request", "request_id": rand.Text(), "request": object{"subtype": "interrupt"}}
+				fmt.Fprintln(stdin, marshal(interrupt))
+			}
+		}()
+	}
 	lines := bufio.NewScanner(io.TeeReader(stdout, record))
 	lines.Buffer(nil, 1<<30)
 	for lines.Scan() {

@@ -31,6 +31,9 @@ type Scenario struct {
 	Env     []string     // more NAME=value pairs for the client
 	Sidecar string       // a shell command started first, which prints a line when it is ready
 	HTTP    http.Handler // serves every other path at Address, for http hooks
+
+	// Escape interrupts Claude Code at each receive, as that key does. Close it after the run.
+	Escape <-chan struct{}
 }
 
 // Side is a conversation beside the main one, known by a text in its request.
