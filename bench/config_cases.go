@@ -21,8 +21,8 @@ var expressions = []string{
 	`path = "*.sql", contains = '(?i)drop\s+(table|column)', verdict = "note"`,
 }
 
-// withRules gives a job a trusted project with 50 rules.
-func withRules(setup func(*world) job) func(*world) job {
+// underFiftyRules gives a job a trusted project with 50 rules.
+func underFiftyRules(setup func(*world) job) func(*world) job {
 	return func(w *world) job {
 		text := "rule = [\n"
 		for _, keys := range expressions {
@@ -37,11 +37,11 @@ func withRules(setup func(*world) job) func(*world) job {
 }
 
 var _ = add(
-	claude.inTurn("before pipeline, 50 rules, 10 regexps", 2, withRules(func(w *world) job { return claude.before(w, pipeline) })),
-	claude.inTurn("before Edit, 50 rules, 10 regexps", 2, withRules(func(w *world) job {
+	claude.inTurn("before pipeline, 50 rules, 10 regexps", 2, underFiftyRules(func(w *world) job { return claude.before(w, pipeline) })),
+	claude.inTurn("before Edit, 50 rules, 10 regexps", 2, underFiftyRules(func(w *world) job {
 		return claude.event(w, agent.BeforeTool, edit(w))
 	})),
 	scaling("written bytes under 50 rules", 100*kb, func(w *world, n int) job {
-		return withRules(func(w *world) job { return claude.writing(w, agent.BeforeTool, source(n)) })(w)
+		return underFiftyRules(func(w *world) job { return claude.writing(w, agent.BeforeTool, source(n)) })(w)
 	}),
 )
