@@ -111,7 +111,8 @@ func printReplay(p *term.Printer, r replay.Report, examples int) {
 				mark = "*"
 			}
 			folder := term.Clip(term.Escape(filepath.Base(e.Dir)), 16)
-			rows = append(rows, []string{fmt.Sprintf("%s %4d×", mark, e.Count), p.Paint(term.Dim, folder), term.Escape(e.Call)})
+			count := fmt.Sprintf("%s %4d×", mark, e.Count)
+			rows = append(rows, []string{count, p.Paint(term.Dim, folder), term.Escape(e.Call)})
 			rest -= e.Count
 		}
 		p.Table(nil, rows)

@@ -158,7 +158,8 @@ func (a codexArgs) line() string {
 // commandLine returns the line that a shell was given, or else one that starts the program.
 func commandLine(argv []string) string {
 	if n := len(argv); n >= 3 && slices.Contains([]string{"-c", "-lc", "-Command"}, argv[n-2]) {
-		if name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe"); strings.HasSuffix(name, "sh") || name == "powershell" {
+		name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe")
+		if strings.HasSuffix(name, "sh") || name == "powershell" {
 			return argv[n-1]
 		}
 	}

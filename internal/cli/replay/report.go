@@ -70,7 +70,8 @@ func (r *Report) stop(o objection, e entry) {
 	}
 	if i < 0 {
 		i = len(g.Examples)
-		g.Examples = append(g.Examples, &Example{Call: o.Command, Dir: e.call.Dir, Problem: o.Problem, OnDisk: o.OnDisk})
+		first := Example{Call: o.Command, Dir: e.call.Dir, Problem: o.Problem, OnDisk: o.OnDisk}
+		g.Examples = append(g.Examples, &first)
 	}
 	x := g.Examples[i]
 	x.Count++

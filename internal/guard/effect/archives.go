@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 func tar(u *use) {
@@ -22,8 +21,9 @@ func tar(u *use) {
 		return
 	}
 	dir := u.text("-C --directory")
+	sel := u.excluding("--exclude")
 	for _, member := range u.operands {
-		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: garble, Select: u.excluding("--exclude")})
+		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: garble, Select: sel})
 	}
 	u.outputTo("-f --file")
 	if u.has("--remove-files") {
@@ -33,12 +33,13 @@ func tar(u *use) {
 
 func zip(u *use) {
 	sel := u.excluding("--exclude")
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed("-x --exclude", w.Text) }); i > 0 {
+	if i := u.place("-x --exclude"); i > 0 {
 		end := i + 1 // its patterns run on to the next option
 		for end < len(u.Args) && !strings.HasPrefix(u.Args[end].Text, "-") {
 			end++
 		}
-		sel.Exclude, u.Args = shell.Texts(u.Args[i+1:end]), slices.Concat(u.Args[:i], u.Args[end:])
+		sel.Exclude = shell.Texts(u.Args[i+1 : end])
+		u.Args = slices.Concat(u.Args[:i], u.Args[end:])
 		u.parse(u.row)
 	}
 	for _, member := range u.from(1) {
@@ -62,7 +63,8 @@ func (u *use) archived(dir string, files []shell.Word, archive string) {
 func compress(u *use) {
 	switch {
 	case len(u.operands) == 0 || u.has("-c --stdout"):
-		u.show(u.operands, Effect{Flags: when(u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un"), Decodes), Filter: garble})
+		unpacks := u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un")
+		u.show(u.operands, Effect{Flags: when(unpacks, Decodes), Filter: garble})
 	case u.has("-k -t -l --keep --test --list"):
 		u.add(Effect{Kind: Opaque})
 	default:

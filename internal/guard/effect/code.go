@@ -86,7 +86,8 @@ func applyPatch(u *use) {
 	if text.Text == "" {
 		text = u.Stdin.Read(shell.Thorough)
 	}
-	if u.add(ofPatch(text.Text)...); !text.Known() {
+	u.add(ofPatch(text.Text)...)
+	if !text.Known() {
 		u.add(Effect{Kind: Opaque})
 	}
 }

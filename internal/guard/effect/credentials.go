@@ -5,7 +5,8 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/shell"
 )
 
-const opensslValues = "-in -out -key -keyout -inkey -subj -days -newkey -algorithm -pkeyopt -name -passin -passout -config -inform -outform"
+const opensslValues = "-in -out -key -keyout -inkey -subj -days -newkey -algorithm -pkeyopt -name " +
+	"-passin -passout -config -inform -outform"
 
 // credentialPrograms make keys, or print a credential without saying so. Those
 // that say so, as `auth token` and `get-secret-value` do, are read by [unlisted].

@@ -93,7 +93,8 @@ func (u *use) transfer(kind Kind, flags Flag) {
 		if len(sources) < 2 {
 			return
 		}
-		sources, to = sources[:len(sources)-1], sources[len(sources)-1]
+		to = sources[len(sources)-1]
+		sources = sources[:len(sources)-1]
 	}
 	flags |= when(into || len(sources) > 1, Into) | when(u.has("-T --no-target-directory"), Onto) |
 		when(u.has("-b --backup"), Backup) |
@@ -115,7 +116,8 @@ func (u *use) declines() bool {
 }
 
 func mktemp(u *use) {
-	template, dir := u.operand(0).Text, u.text("-p --tmpdir")
+	template := u.operand(0).Text
+	dir := u.text("-p --tmpdir")
 	if dir == "" && (template == "" || u.has("-t --tmpdir")) {
 		dir = u.Env.Get("TMPDIR").Text
 	}
@@ -154,7 +156,9 @@ func truncate(u *use) {
 }
 
 func dd(u *use) {
-	in, out, kind := stdin, stdin, Format
+	in := stdin
+	out := stdin
+	kind := Format
 	for _, w := range u.operands {
 		switch key, value, _ := strings.Cut(w.Text, "="); {
 		case key == "if":
@@ -165,7 +169,8 @@ func dd(u *use) {
 			kind = Append
 		}
 	}
-	if u.add(Effect{Kind: Show, Path: in}); out.Text != Stdin && !shell.IsOutput(out.Text) {
+	u.add(Effect{Kind: Show, Path: in})
+	if out.Text != Stdin && !shell.IsOutput(out.Text) {
 		u.add(Effect{Kind: kind, Path: out}, Effect{Kind: Mute})
 	}
 }

@@ -90,13 +90,16 @@ func newFind(roots []shell.Word) *Find {
 
 func find(u *use) {
 	args := withoutFindOptions(u.Args[1:])
-	n := slices.IndexFunc(args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") || plain.Listed("( !", w.Text) })
+	n := slices.IndexFunc(args, func(w shell.Word) bool {
+		return strings.HasPrefix(w.Text, "-") || plain.Listed("( !", w.Text)
+	})
 	if n < 0 {
 		n = len(args)
 	}
 	p := findParser{Find: newFind(args[:n]), args: args[n:]}
 	p.Narrow = false
-	if p.test = p.or(); len(p.Actions) == 0 {
+	p.test = p.or()
+	if len(p.Actions) == 0 {
 		p.test = and(p.test, p.act(Action{Kind: Print}))
 	}
 	u.add(Effect{Kind: List, Find: p.Find})
@@ -151,7 +154,8 @@ func (p *findParser) or() predicate {
 }
 
 func (p *findParser) primary() predicate {
-	if p.depth++; p.depth > shell.MaxDepth {
+	p.depth++
+	if p.depth > shell.MaxDepth {
 		return p.unbounded()
 	}
 	defer func() { p.depth-- }()
@@ -228,7 +232,8 @@ func (p *findParser) name(op, glob string) predicate {
 	case strings.Contains(glob, shell.Hole):
 		return always(shell.Either)
 	case strings.HasSuffix(op, "regex"):
-		basic, extended := compileRegexp(`^\(`+glob+`\)$`, false, op[1] == 'i'), compileRegexp("^("+glob+")$", true, op[1] == 'i')
+		basic := compileRegexp(`^\(`+glob+`\)$`, false, op[1] == 'i')
+		extended := compileRegexp("^("+glob+")$", true, op[1] == 'i')
 		matches = func(s string) bool {
 			return basic != nil && basic.MatchString(s) || extended != nil && extended.MatchString(s)
 		}
@@ -283,10 +288,14 @@ func ls(u *use) {
 		return
 	}
 	f := newFind(u.operands)
-	hidden, itself := u.has("-a -A --all --almost-all"), u.has("-d --directory")
-	names, paths := f.act(Action{Kind: Print, Names: true}), f.act(Action{Kind: Print})
-	f.MaxDepth, f.test = 1, func(v *visit) shell.Status {
-		switch v.prune = itself; {
+	hidden := u.has("-a -A --all --almost-all")
+	itself := u.has("-d --directory")
+	names := f.act(Action{Kind: Print, Names: true})
+	paths := f.act(Action{Kind: Print})
+	f.MaxDepth = 1
+	f.test = func(v *visit) shell.Status {
+		v.prune = itself
+		switch {
 		case v.Depth == 0 && (itself || !v.Folder):
 			return paths(v)
 		case v.Depth == 1 && (hidden || !strings.HasPrefix(path.Base(v.Path), ".")):
@@ -300,7 +309,7 @@ func ls(u *use) {
 // fd is read as the search that finds at least as much.
 func fd(u *use) {
 	action := Action{Kind: Print}
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed("-x -X --exec --exec-batch", w.Text) }); i > 0 {
+	if i := u.place("-x -X --exec --exec-batch"); i > 0 {
 		action = Action{Kind: Each, Words: slices.Clip(u.Args[i+1:])}
 		if !strings.Contains(shell.Concat(action.Words, " ").Text, "{}") {
 			action.Words = append(action.Words, shell.Word{Text: "{}"})
@@ -310,14 +319,20 @@ func fd(u *use) {
 	}
 	f := newFind(u.from(1))
 	f.SkipIgnored = !u.has("-I -u --no-ignore-vcs --unrestricted")
-	expr, glob, hidden := u.operand(0).Text, u.has("-g --glob"), u.has("-H -u --hidden")
-	extensions, folders := shell.Texts(u.all("-e --extension")), strings.HasPrefix(u.text("-t --type"), "d")
+	expr := u.operand(0).Text
+	glob := u.has("-g --glob")
+	hidden := u.has("-H -u --hidden")
+	extensions := shell.Texts(u.all("-e --extension"))
+	folders := strings.HasPrefix(u.text("-t --type"), "d")
 	search := query{patterns: []string{expr}, extended: true, ignoreCase: true}.filter()
-	f.minDepth, f.test = 1, and(func(v *visit) shell.Status {
+	f.minDepth = 1
+	f.test = and(func(v *visit) shell.Status {
 		name := path.Base(v.Path)
 		v.prune = !hidden && strings.HasPrefix(name, ".")
-		return shell.StatusOf(!v.prune && (glob && shell.Matcher(expr)(name) || !glob && search(name) != "") && (v.Folder || !folders) &&
-			(len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(path.Ext(name), "."))))
+		named := glob && shell.Matcher(expr)(name) || !glob && search(name) != ""
+		typed := len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(path.Ext(name), "."))
+		wanted := !v.prune && (v.Folder || !folders)
+		return shell.StatusOf(wanted && named && typed)
 	}, f.act(action))
 	u.add(Effect{Kind: List, Find: f})
 }
@@ -330,9 +345,11 @@ func globDelete(glob shell.Word) Effect {
 		f.MaxDepth = strings.Count(pattern, "/") + 1
 	}
 	f.Rest = strings.ReplaceAll(path.Base(pattern), "*", shell.Hole)
-	f.minDepth, f.test = 1, and(func(v *visit) shell.Status {
+	f.minDepth = 1
+	f.test = and(func(v *visit) shell.Status {
 		rel := strings.TrimPrefix(v.Path[len(root):], "/")
-		return shell.StatusOf(doublestar.MatchUnvalidated(pattern, rel) && (rel[0] != '.' || strings.Contains("/"+pattern, "/.")))
+		hidden := strings.HasPrefix(rel, ".") && !strings.Contains("/"+pattern, "/.")
+		return shell.StatusOf(!hidden && doublestar.MatchUnvalidated(pattern, rel))
 	}, f.act(Action{Kind: Delete, Flags: Recursive}))
 	return Effect{Kind: List, Find: f}
 }

@@ -53,8 +53,8 @@ var frameworkPrograms = []program{
 		example: "django-admin migrate shop zero",
 	},
 	{
-		names: "artisan", verb: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe|queue:clear", values: envValues, does: reset,
-		example: "artisan migrate:fresh --env=testing",
+		names: "artisan", verb: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe|queue:clear", values: envValues,
+		does: reset, example: "artisan migrate:fresh --env=testing",
 	},
 	{
 		names: "sail ddev lando", verb: "artisan|php|psql|mysql", rest: 1, does: wrapVerb,

@@ -139,8 +139,7 @@ func git(u *use) {
 			}
 			u.add(Effect{Kind: Script, Lang: Shell, Dir: dir, Code: setting.With(line + ` "$@"`), Words: sub.Args})
 			return
-		case strings.EqualFold(key, "clean.requireForce") && sub.Args[0].Text == "clean",
-			sub.Args[0].Text == "push" && (path.Ext(key) == ".mirror" && value != "false" || path.Ext(key) == ".push" && strings.HasPrefix(value, "+")):
+		case forces(sub.Args[0].Text, key, value):
 			sub.Args = slices.Insert(slices.Clone(sub.Args), 1, shell.Word{Text: "-f"})
 		}
 	}
@@ -151,6 +150,19 @@ func git(u *use) {
 		e.Dir = dir
 		u.add(e)
 	}
+}
+
+// forces reports whether a setting does for a subcommand what --force would.
+func forces(subcommand, key, value string) bool {
+	switch subcommand + path.Ext(strings.ToLower(key)) {
+	case "clean.requireforce":
+		return true
+	case "push.mirror":
+		return value != "false"
+	case "push.push":
+		return strings.HasPrefix(value, "+")
+	}
+	return false
 }
 
 // gitUsage reports whether a subcommand only prints how it is used.
@@ -191,14 +203,19 @@ func gitGrep(u *use) {
 // gitDiff marks its output, for `git apply -R` to recognise.
 func gitDiff(u *use) {
 	if u.has("--name-only") {
-		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole + "\n", Taint: shell.Taint{From: shell.Origin{Kind: shell.FromGitList}}}})
-	} else if !u.has("--name-status --stat --quiet") {
-		paths := u.from(max(u.dashes, 0))
-		if len(paths) == 1 && u.dashes < 0 && strings.HasPrefix(paths[0].Text, "HEAD") && !strings.Contains(paths[0].Text, "..") {
-			paths = nil
-		}
-		u.add(Effect{Kind: Print, Path: shell.Word{Text: diffOf + shell.Concat(paths, "\n"+diffOf).Text + "\n" + shell.Hole}})
+		u.list(shell.FromGitList, "")
+		return
 	}
+	if u.has("--name-status --stat --quiet") {
+		return
+	}
+	paths := u.from(max(u.dashes, 0))
+	revision := strings.HasPrefix(u.operand(0).Text, "HEAD") && !strings.Contains(u.operand(0).Text, "..")
+	if len(paths) == 1 && u.dashes < 0 && revision {
+		paths = nil
+	}
+	marks := diffOf + shell.Concat(paths, "\n"+diffOf).Text
+	u.add(Effect{Kind: Print, Path: shell.Word{Text: marks + "\n" + shell.Hole}})
 }
 
 const diffOf = shell.Hole + " diff of "
@@ -365,15 +382,16 @@ func gitClean(u *use) {
 	if !u.has("-f --force") {
 		return
 	}
-	flags := when(!u.has("-X"), Untracked) | when(u.has("-x -X"), Ignored) | when(u.has("-d") || len(u.operands) > 0, Recursive) |
-		when(len(u.all("-f --force")) > 1, Nested)
+	flags := when(!u.has("-X"), Untracked) | when(u.has("-x -X"), Ignored) |
+		when(u.has("-d") || len(u.operands) > 0, Recursive) | when(len(u.all("-f --force")) > 1, Nested)
 	u.add(Effect{Kind: Clean, Flags: flags, Words: u.operands, Select: u.excluding("-e --exclude")})
 }
 
 func gitStash(u *use) {
 	paths := u.operands
 	if plain.Listed("push save", u.operand(0).Text) {
-		if paths = u.from(1); u.operand(0).Text == "save" {
+		paths = u.from(1)
+		if u.operand(0).Text == "save" {
 			paths = nil
 		}
 	}

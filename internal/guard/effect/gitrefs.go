@@ -86,7 +86,8 @@ func gitBranch(u *use) {
 		from := shell.Word{Text: cmp.Or(u.operand(last-1).Text, "HEAD")}
 		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.from(max(last, 0))), To: from})
 	case force && len(u.operands) > 0:
-		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands[:1]), To: shell.Word{Text: cmp.Or(u.operand(1).Text, "HEAD")}})
+		to := shell.Word{Text: cmp.Or(u.operand(1).Text, "HEAD")}
+		u.add(Effect{Kind: DropRef, Words: refs("refs/heads/", u.operands[:1]), To: to})
 	case u.has("--merged"):
 		listMerged(u)
 	case u.has("-c --copy"):

@@ -26,7 +26,8 @@ var interpreters = []program{
 		example: "bun -e 1",
 	},
 	{
-		names: "node nodejs tsx ts-node", rest: 1, values: "-e -p -pe -r --eval --print --require --import --input-type --env-file",
+		names: "node nodejs tsx ts-node", rest: 1,
+		values: "-e -p -pe -r --eval --print --require --import --input-type --env-file",
 		unless: "-c -v --check --version", does: node,
 		example: "node -e 1",
 	},
@@ -70,13 +71,17 @@ func sh(u *use) {
 	e := Effect{Kind: Script, Lang: shellLang(u.Args[0].Text), Path: stdin, Words: append(u.Args[:1:1], u.operands...)}
 	switch first := u.operand(0); {
 	case u.has("-c --command"):
-		if e.Path, e.Code, e.Words = (shell.Word{}), first, u.from(1); len(e.Words) == 0 {
+		e.Path = (shell.Word{})
+		e.Code = first
+		e.Words = u.from(1)
+		if len(e.Words) == 0 {
 			e.Words = u.Args[:1]
 		}
 	case first.Text == "-":
 		e.Words = u.operands
 	case first.Text != "" && !u.has("-s"):
-		e.Path, e.Words = first, u.operands
+		e.Path = first
+		e.Words = u.operands
 	}
 	if u.has("-e") && e.Code.Text != "" {
 		e.Code.Text = "set -e\n" + e.Code.Text
@@ -88,12 +93,14 @@ func sh(u *use) {
 func (u *use) interpret(lang Lang, options string) {
 	e := Effect{Kind: Script, Lang: lang, Path: stdin}
 	if code := u.all(options); len(code) > 0 {
-		e.Path, e.Code = shell.Word{}, shell.Concat(code, "\n")
+		e.Path = shell.Word{}
+		e.Code = shell.Concat(code, "\n")
 	} else if len(u.operands) > 0 && u.dashes != 0 {
 		e.Path = u.operands[0]
 	}
 	if strings.HasPrefix(e.Path.Text, "https://") || strings.HasPrefix(e.Path.Text, "http://") { // as Deno can
-		e.Path, e.Code = shell.Word{}, shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
+		e.Path = shell.Word{}
+		e.Code = shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
 	}
 	u.add(e, Effect{Kind: Opaque})
 	if e.Code.Text == "" && plain.Listed("manage.py artisan console rails rake", path.Base(e.Path.Text)) {
@@ -102,7 +109,7 @@ func (u *use) interpret(lang Lang, options string) {
 }
 
 func python(u *use) {
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == "-m" }); i > 0 && u.has("-m") {
+	if i := u.place("-m"); i > 0 && u.has("-m") {
 		u.exec(Effect{Words: u.Args[i+1:]})
 		return
 	}
@@ -134,7 +141,8 @@ func (u *use) lineEditor(lang Lang) {
 		u.edit(u.operands, substituting(u.text("-e -E"), true))
 	case u.has("-p -n"):
 		script := u.text("-e -E")
-		u.show(u.operands, Effect{Flags: MayRedact, Filter: func(text string) string { return substitute(script, text, true) }})
+		filter := func(text string) string { return substitute(script, text, true) }
+		u.show(u.operands, Effect{Flags: MayRedact, Filter: filter})
 	}
 }
 

@@ -60,7 +60,8 @@ func readLine(args []shell.Word) *line {
 		if !plain.Listed("false none no 0", value) {
 			l.flags = append(l.flags, name)
 		}
-		switch key = name; {
+		key = name
+		switch {
 		case w.Text == "--":
 			key = w.Text
 		case attached:

@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,14 +13,18 @@ import (
 // MCP declares nothing of what a tool does, so it is told from the words in
 // the names of the server, the tool and the arguments.
 const (
-	databaseWords = "sql db database postgres postgresql pg psql mysql mariadb sqlite mssql oracle duckdb supabase neon planetscale turso " +
-		"cockroachdb bigquery snowflake redshift clickhouse dbhub prisma mongo mongodb redis warehouse migration"
+	databaseWords = "sql db database postgres postgresql pg psql mysql mariadb sqlite mssql oracle duckdb " +
+		"supabase neon planetscale turso cockroachdb bigquery snowflake redshift clickhouse dbhub prisma " +
+		"mongo mongodb redis warehouse migration"
 	// remoteWords name the services whose paths are not this machine's.
-	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion confluence aws gcs azure vault http api ssh docker kubernetes"
-	remoteKeys  = "owner repo repository bucket host url method"
+	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion " +
+		"confluence aws gcs azure vault http api ssh docker kubernetes"
+	remoteKeys = "owner repo repository bucket host url method"
 	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
-	canvasWords = "playwright puppeteer browser chrome devtools selenium figma blender unity excalidraw serena ide jetbrains"
-	pathKeys    = "path paths file files filename filenames filepath dir directory folder uri source src from destination dest dst target to"
+	canvasWords = "playwright puppeteer browser chrome devtools selenium figma blender unity " +
+		"excalidraw serena ide jetbrains"
+	pathKeys = "path paths file files filename filenames filepath dir directory folder uri source src from " +
+		"destination dest dst target to"
 )
 
 func ofMCP(call tool.Call) []Effect {
@@ -76,14 +79,15 @@ func (u *use) mcpAct(t mcpTool, server string) {
 	}
 	act := intent.Read(t.name, intent.Split(t.value("action operation op method command")))
 	act.Confirmed = t.value("confirm force permanent") == "true"
-	if kind := intent.Split(t.value("resourceType resource_type resource kind type")); len(kind) > 0 && !act.Object.Known() {
+	kind := intent.Split(t.value("resourceType resource_type resource kind type"))
+	if len(kind) > 0 && !act.Object.Known() {
 		act.Object = kind
 	}
 	inRepository := t.value("repo repository") != "" && act.Object.Has("file files branch")
 	switch {
 	case t.server.Has(canvasWords) || inRepository && !t.server.Has(databaseWords): // these keep a history
 	case act.Destroys():
-		u.add(Effect{Kind: DropCloud, What: "the " + server + " " + cmp.Or(act.Object.String(), "resource")})
+		u.add(Effect{Kind: DropCloud, What: objectOf(server, act)})
 	case act.Reveals():
 		u.add(Effect{Kind: Reveal, What: "a credential of " + server})
 	case act.Object.Has("repo repository") && t.value("private visibility") != "" && act.Verb != "create":
@@ -120,9 +124,10 @@ func (u *use) mcpCode(t mcpTool) {
 	for _, a := range t.args {
 		key := intent.Split(a.Key)
 		code := shell.Word{Text: a.Value}
+		statement := queries && key.Has("query queries statement statements") || database && key.Has("command")
 		switch {
 		case code.Text == "" || len(mutations(code.Text)) > 0:
-		case key.Has("sql cypher"), queries && key.Has("query queries statement statements"), database && key.Has("command"):
+		case statement || key.Has("sql cypher"):
 			u.add(Effect{Kind: Script, Lang: lang, Code: code})
 		case runs && plain.Listed("command cmd cli_command", a.Key):
 			u.add(Effect{Kind: Script, Flags: when(t.server.Has(remoteWords), Remote), Lang: Shell, Code: code})
@@ -135,7 +140,8 @@ func (t mcpTool) dropsData() bool {
 	if t.name.Has("index view") {
 		return false
 	}
-	return t.name.Has("drop truncate") || t.name.Has("delete reset flush") && t.name.Has("all db table database collection project")
+	whole := t.name.Has("all db table database collection project")
+	return t.name.Has("drop truncate") || whole && t.name.Has("delete reset flush")
 }
 
 // mcpFiles finds what a tool would do to the paths among its arguments.
@@ -154,6 +160,8 @@ func (u *use) mcpFiles(verb intent.Phrase, args []tool.Arg) {
 			paths = append(paths, name)
 		}
 	}
+	ofFiles := len(verb) == 1 || verb.Has("file files directory dir folder path paths")
+	ofContent := verb.Has("file files text content contents")
 	switch {
 	case len(paths) == 0, verb.Has("list tree info stat stats metadata exists search find size overview diagnostics"):
 	case moves && len(targets) == 1:
@@ -164,7 +172,7 @@ func (u *use) mcpFiles(verb intent.Phrase, args []tool.Arg) {
 		for _, from := range paths {
 			u.add(Effect{Kind: kind, Flags: Recursive, Path: from, To: targets[0]})
 		}
-	case verb.Has("delete remove rm unlink trash") && (len(verb) == 1 || verb.Has("file files directory dir folder path paths")) && !verb.Has("from in lines"):
+	case verb.Has("delete remove rm unlink trash") && ofFiles && !verb.Has("from in lines"):
 		u.each(Delete, Recursive, paths)
 	case verb.Has("create make mkdir") && verb.Has("directory dir folder mkdir"):
 		u.each(Mkdir, 0, paths)
@@ -172,7 +180,7 @@ func (u *use) mcpFiles(verb intent.Phrase, args []tool.Arg) {
 		u.each(Edit, 0, paths)
 	case verb.Has("upload attach send"):
 		u.send(paths, Effect{})
-	case verb.Has("read view cat head tail") || verb.Has("get open show") && verb.Has("file files text content contents"):
+	case verb.Has("read view cat head tail") || verb.Has("get open show") && ofContent:
 		u.each(Show, 0, paths)
 	default:
 		u.add(Effect{Kind: Opaque})

@@ -13,8 +13,9 @@ import (
 
 const (
 	curlData   = "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --json --form"
-	curlValues = curlData + " -T -o -H -X -u -A -b -c -e -E -m -w -x -K -r -D --upload-file --output --output-dir --header --request " +
-		"--user --cert --key --cacert --max-time --write-out --proto --retry --url --connect-timeout"
+	curlValues = curlData + " -T -o -H -X -u -A -b -c -e -E -m -w -x -K -r -D --upload-file --output " +
+		"--output-dir --header --request --user --cert --key --cacert --max-time " +
+		"--write-out --proto --retry --url --connect-timeout"
 )
 
 var networkPrograms = []program{
@@ -120,7 +121,8 @@ func curl(u *use) {
 			u.add(Effect{Kind: Show, Path: url.With(file)})
 		}
 	}
-	files, dir := u.all("-o --output"), u.text("--output-dir")
+	files := u.all("-o --output")
+	dir := u.text("--output-dir")
 	if u.has("-O --remote-name") {
 		files = append(files, u.remoteName(""))
 	}
@@ -128,7 +130,8 @@ func curl(u *use) {
 		u.add(Effect{Kind: Fetch})
 	}
 	for _, file := range files {
-		if u.add(Effect{Kind: Fetch}); dir != "" {
+		u.add(Effect{Kind: Fetch})
+		if dir != "" {
 			file.Text = path.Join(dir, file.Text)
 		}
 		u.save(file, 0)
@@ -139,7 +142,8 @@ func wget(u *use) {
 	u.requests(u.text("--method"), u.all("--post-data --body-data"))
 	u.send(u.all("--post-file --body-file"), Effect{})
 	u.sendText(append(u.all("--post-data"), u.operands...))
-	if u.add(Effect{Kind: Fetch}); u.has("-O --output-document") {
+	u.add(Effect{Kind: Fetch})
+	if u.has("-O --output-document") {
 		u.outputTo("-O --output-document")
 	} else { // it numbers the file rather than replace one
 		u.save(u.remoteName(u.text("-P --directory-prefix")), NoClobber)
@@ -219,8 +223,9 @@ func isRemote(w shell.Word) bool {
 func scp(u *use) { u.synchronise(when(u.has("-r -R --recursive"), Recursive), false) }
 
 func rsync(u *use) {
-	flags := when(u.has("-r -a --recursive --archive") && !u.has("--files-from"), Recursive) | when(u.has("--ignore-existing"), NoClobber)
-	u.synchronise(flags, u.has("--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded"))
+	recursive := u.has("-r -a --recursive --archive") && !u.has("--files-from")
+	deletes := u.has("--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded")
+	u.synchronise(when(recursive, Recursive)|when(u.has("--ignore-existing"), NoClobber), deletes)
 }
 
 // synchronise reads a copy in which either side may be another machine.
@@ -228,12 +233,13 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 	if len(u.operands) < 2 {
 		return
 	}
-	sources, to := u.operands[:len(u.operands)-1], u.operand(len(u.operands)-1)
+	sources := u.operands[:len(u.operands)-1]
+	to := u.operand(len(u.operands) - 1)
 	sel := u.excluding("--exclude")
 	sel.SkipIgnored = u.has("--exclude-from") || strings.Contains(u.text("-f --filter"), ".gitignore")
 	for _, source := range sources {
-		if strings.HasSuffix(source.Text, "/") && Name(u.Args[0].Text) == "rsync" { // what it holds, not the folder itself
-			source.Text += "."
+		if strings.HasSuffix(source.Text, "/") && Name(u.Args[0].Text) == "rsync" {
+			source.Text += "." // what it holds, not the folder itself
 		}
 		if isRemote(source) {
 			_, name, _ := strings.Cut(source.Text, ":")
@@ -248,7 +254,7 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 		}
 		u.send([]shell.Word{source}, Effect{Flags: flags, Select: sel})
 		if _, dir, _ := strings.Cut(to.Text, ":"); deletes && path.Base(source.Text) == "." {
-			u.add(Effect{Kind: Exec, Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", cmp.Or(dir, "~"))})
+			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", cmp.Or(dir, "~"))})
 		}
 	}
 }

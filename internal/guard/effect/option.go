@@ -94,6 +94,11 @@ func (o option) is(names string) bool {
 	return plain.Listed(names, o.name)
 }
 
+// place returns where the first of some words is among the call's arguments, or -1.
+func (u *use) place(words string) int {
+	return slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed(words, w.Text) })
+}
+
 // has reports whether one of the named options is on.
 func (u *use) has(names string) bool {
 	return slices.ContainsFunc(u.options, func(o option) bool {

@@ -139,7 +139,8 @@ func (u *use) fits(p *program) bool {
 	if !ok || p.needs != "" && !u.has(p.needs) {
 		return false
 	}
-	u.verb, u.operands = u.operands[:n], u.operands[n:]
+	u.verb = u.operands[:n]
+	u.operands = u.operands[n:]
 	if u.dashes >= 0 {
 		u.dashes = max(u.dashes-n, 0)
 	}

@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func (u *use) commandsIn(fields []tool.Arg, service string) {
 		}
 		for _, act := range acts {
 			if act.Destroys() {
-				u.add(Effect{Kind: DropCloud, What: "the " + cmp.Or(act.Object.String(), "resource") + " at " + service})
+				u.add(Effect{Kind: DropCloud, What: objectOf(service, act)})
 			}
 		}
 	}
@@ -179,10 +178,12 @@ func mutations(document string) []intent.Act {
 		return nil
 	}
 	var acts []intent.Act
-	braces, parentheses := 0, 0
+	braces := 0
+	parentheses := 0
 	for rest != "" {
 		end := strings.IndexAny(rest+" ", " \t\n,:{}()\"")
-		name, mark := rest[:end], rest[end:min(end+1, len(rest))]
+		name := rest[:end]
+		mark := rest[end:min(end+1, len(rest))]
 		rest = rest[end+len(mark):]
 		topLevel := braces == 1 && parentheses == 0
 		if topLevel && name != "" && mark != ":" { // a colon follows an alias

@@ -83,7 +83,8 @@ func selectsPublic(expression string) bool {
 	found := false
 	for previous := ""; rest != ""; {
 		end := strings.IndexAny(rest+" ", " ,:=(){}[]\"'+")
-		field, mark := rest[:end], rest[end:min(end+1, len(rest))]
+		field := rest[:end]
+		mark := rest[end:min(end+1, len(rest))]
 		rest = rest[end+len(mark):]
 		switch {
 		case field == "" || field[0] == '\\' || plain.Listed("range end", field):

@@ -54,7 +54,8 @@ func ofArguments(args []tool.Arg) Revision {
 		switch key := strings.ToLower(strings.ReplaceAll(a.Key, "_", "")); {
 		case plain.Listed("oldtext oldstring oldstr oldcontent search find needle", key):
 			old = append(old, a.Value)
-		case plain.Listed("content contents text filetext body code newtext newstring newstr newcontent replace repl", key):
+		case plain.Listed("content contents text filetext body code", key),
+			plain.Listed("newtext newstring newstr newcontent replace repl", key):
 			revised = append(revised, a.Value)
 		}
 	}

@@ -75,7 +75,8 @@ func (l *line) act() intent.Act {
 }
 
 // dataPrograms keep nothing but data, and so do not say what they remove.
-const dataPrograms = "restic rustic borg kopia duplicity duplicacy pgbackrest barman bup rbd rados hdfs hadoop b2 swift ossutil"
+const dataPrograms = "restic rustic borg kopia duplicity duplicacy pgbackrest barman bup " +
+	"rbd rados hdfs hadoop b2 ossutil"
 
 // administers recognises the programs that run a server: their reset is no game's.
 func (l *line) administers() bool {
@@ -83,9 +84,14 @@ func (l *line) administers() bool {
 		strings.HasSuffix(l.program, "admin")
 }
 
+// objectOf names what a program or a service acts on: "the acme volumes".
+func objectOf(owner string, act intent.Act) string {
+	return "the " + owner + " " + cmp.Or(act.Object.String(), "resource")
+}
+
 // destroyed names what the line destroys, or returns "".
 func (l *line) destroyed(act intent.Act) string {
-	what := "the " + l.program + " " + cmp.Or(act.Object.String(), "resource")
+	what := objectOf(l.program, act)
 	switch {
 	case l.deletesByMethod():
 		return what
@@ -120,7 +126,8 @@ const (
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
 // Options mostly tidy up, so one that names an object must name a valuable one.
 func destroyingFlag(flag string) (object string, ok bool) {
-	if plain.Listed("delete destroy purge wipe erase security-erase drop force-reset accept-data-loss allow-data-loss", flag) {
+	const whole = "delete destroy purge wipe erase security-erase drop force-reset accept-data-loss allow-data-loss"
+	if plain.Listed(whole, flag) {
 		return "", true
 	}
 	words := intent.Split(flag)

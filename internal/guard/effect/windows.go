@@ -33,41 +33,67 @@ var windowsPrograms = []program{
 }
 
 func pwsh(u *use) {
-	e := Effect{Kind: Script, Lang: PowerShell, Path: stdin}
+	e := Effect{Kind: Script, Lang: PowerShell}
 	for args := u.Args[1:]; len(args) > 0; args = args[1:] {
-		name := strings.ToLower(strings.TrimLeft(args[0].Text, "-"))
-		is := func(full string, least int) bool { return len(name) >= least && strings.HasPrefix(full, name) }
+		parameter := pwshParameter(args[0].Text)
 		rest := args[1:]
 		switch {
-		case name == args[0].Text || !strings.HasPrefix(args[0].Text, "-"): // a file, or for Windows PowerShell a command
-			if rest = args; strings.HasSuffix(name, ".ps1") && !strings.Contains(name, " ") {
-				e.Path, e.Words = rest[0], rest
-			} else if name != "/c" && name != "/command" {
-				e.Path, e.Code = shell.Word{}, shell.Concat(rest, " ")
-			} else {
-				continue
-			}
-		case is("help", 1) || is("version", 1) && len(rest) == 0 || name == "?":
+		case parameter == "file" && len(rest) > 0:
+			e.Path = rest[0]
+			e.Words = rest
+		case parameter == "command" && len(rest) > 0 && rest[0].Text != Stdin:
+			e.Code = shell.Concat(rest, " ")
+		case parameter == "encodedcommand" && len(rest) > 0:
+			e.Code = decodeUTF16(rest[0])
+		case parameter == "help", parameter == "version" && len(rest) == 0:
 			return
-		case len(rest) == 0 || rest[0].Text == Stdin:
-		case is("command", 1) || name == "cwa" || name == "commandwithargs":
-			e.Path, e.Code = shell.Word{}, shell.Concat(rest, " ")
-		case is("encodedcommand", 1) || name == "ec":
-			e.Path, e.Code = shell.Word{}, decodeUTF16(rest[0])
-		case is("file", 1):
-			e.Path, e.Words = rest[0], rest
-		case is("workingdirectory", 2) || name == "wd":
-			e.Dir, args = rest[0].Text, rest
-			continue
-		case is("executionpolicy", 2) || is("windowstyle", 1) || is("outputformat", 1) || is("inputformat", 3) || is("version", 1) || plain.Listed("ep of if", name):
+		case parameter == "workingdirectory" && len(rest) > 0:
+			e.Dir = rest[0].Text
 			args = rest
 			continue
-		default:
+		case parameter != "" && len(rest) > 0:
+			args = rest // its value
 			continue
+		case parameter != "" || strings.HasPrefix(args[0].Text, "-"):
+			continue
+		case strings.HasSuffix(strings.ToLower(args[0].Text), ".ps1") && !strings.Contains(args[0].Text, " "):
+			e.Path = args[0]
+			e.Words = args
+		default: // Windows PowerShell takes what has no parameter for a command
+			e.Code = shell.Concat(args, " ")
 		}
-		break
+		u.add(e)
+		return
 	}
+	e.Path = stdin
 	u.add(e)
+}
+
+// pwshParameters are those that end PowerShell's own arguments or take a value.
+var pwshParameters = [...]struct{ name, shortest, aliases string }{
+	{"help", "h", "-?"},
+	{"version", "v", ""},
+	{"command", "c", "-cwa -commandwithargs /c /command"},
+	{"encodedcommand", "e", "-ec"},
+	{"file", "f", ""},
+	{"workingdirectory", "wo", "-wd"},
+	{"executionpolicy", "ex", "-ep"},
+	{"windowstyle", "w", ""},
+	{"outputformat", "o", "-of"},
+	{"inputformat", "inp", "-if"},
+}
+
+// pwshParameter returns the full name of a parameter, or "" for any other argument.
+func pwshParameter(arg string) string {
+	arg = strings.ToLower(arg)
+	name := strings.TrimLeft(arg, "-")
+	for _, p := range pwshParameters {
+		shortened := name != arg && strings.HasPrefix(name, p.shortest) && strings.HasPrefix(p.name, name)
+		if shortened || plain.Listed(p.aliases, arg) {
+			return p.name
+		}
+	}
+	return ""
 }
 
 func decodeUTF16(w shell.Word) shell.Word {
@@ -132,8 +158,10 @@ func robocopy(u *use) {
 		return
 	}
 	slashed := func(w shell.Word) shell.Word { return w.With(strings.ReplaceAll(w.Text, `\`, "/")) }
-	from, to := slashed(u.operands[0]), slashed(u.operands[1])
-	if from.Text += "/."; has("mir purge") {
+	from := slashed(u.operands[0])
+	to := slashed(u.operands[1])
+	from.Text += "/."
+	if has("mir purge") {
 		u.add(Effect{Kind: Mirror, Path: from, To: to})
 	}
 	u.add(Effect{Kind: Copy, Flags: Recursive, Path: from, To: to})

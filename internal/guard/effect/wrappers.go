@@ -171,7 +171,8 @@ func nodeBinary(u *use) {
 func (u *use) inner() []shell.Word { return u.from(max(u.row.rest, 1) - 1) }
 
 func (u *use) exec(e Effect) {
-	if e.Kind = Exec; len(e.Words) > 0 {
+	e.Kind = Exec
+	if len(e.Words) > 0 {
 		u.add(e)
 	}
 }
@@ -205,7 +206,7 @@ func wrapVerb(u *use) {
 func wrapAfterDashes(u *use) { u.exec(Effect{Words: u.from(max(u.dashes, 0))}) }
 
 func wrapAfterCommand(u *use) {
-	if i := slices.IndexFunc(u.Args, func(w shell.Word) bool { return plain.Listed("-c --command", w.Text) }); i > 0 {
+	if i := u.place("-c --command"); i > 0 {
 		u.exec(Effect{Words: u.Args[i+1:]})
 	}
 }
@@ -225,7 +226,8 @@ func shellOrScript(u *use) {
 
 // goRun sees through to snaphook alone: any other name may be any program.
 func goRun(u *use) {
-	if u.add(Effect{Kind: Opaque}); Name(u.operand(0).Text) == "snaphook" {
+	u.add(Effect{Kind: Opaque})
+	if Name(u.operand(0).Text) == "snaphook" {
 		wrap(u)
 	}
 }
@@ -255,7 +257,8 @@ func assignments(words []shell.Word) Effect {
 
 func sudo(u *use) {
 	e := assignments(u.operands)
-	if e.Dir = u.text("-D --chdir"); len(e.Words) == 0 && u.has("-s -i --shell --login") {
+	e.Dir = u.text("-D --chdir")
+	if len(e.Words) == 0 && u.has("-s -i --shell --login") {
 		e.Words = shell.Words("sh")
 	}
 	u.exec(e)
@@ -264,12 +267,13 @@ func sudo(u *use) {
 func env(u *use) {
 	if line, ok := u.value("-S --split-string"); ok {
 		// All that follows the line is its arguments, options included.
-		rest := u.Args[slices.IndexFunc(u.Args, func(w shell.Word) bool { return strings.HasSuffix(w.Text, line.Text) })+1:]
-		u.script(shell.Concat(append([]shell.Word{line}, rest...), " "))
+		at := slices.IndexFunc(u.Args, func(w shell.Word) bool { return strings.HasSuffix(w.Text, line.Text) })
+		u.script(shell.Concat(append([]shell.Word{line}, u.Args[at+1:]...), " "))
 		return
 	}
 	e := assignments(u.operands)
-	if e.Dir = u.text("-C --chdir"); len(e.Words) == 0 {
+	e.Dir = u.text("-C --chdir")
+	if len(e.Words) == 0 {
 		e.Words = shell.Words("printenv")
 	}
 	u.exec(e)
@@ -288,7 +292,8 @@ func ssh(u *use) {
 	if command := u.inner(); len(command) > 0 {
 		words = append(shell.Words("sh", "-c"), shell.Concat(command, " "))
 	}
-	u.add(Effect{Kind: Show, Path: stdin}, Effect{Kind: Send}, Effect{Kind: Exec, Flags: Remote, Dir: "~", Words: words})
+	u.add(Effect{Kind: Show, Path: stdin}, Effect{Kind: Send})
+	u.exec(Effect{Flags: Remote, Dir: "~", Words: words})
 }
 
 func xargs(u *use) {
@@ -310,11 +315,14 @@ func xargs(u *use) {
 
 // parallel joins its words into a line for a shell.
 func parallel(u *use) {
-	words, items := u.operands, []shell.Word(nil)
+	words := u.operands
+	items := []shell.Word(nil)
 	if i := slices.IndexFunc(words, func(w shell.Word) bool { return w.Text == ":::" }); i >= 0 {
-		words, items = words[:i], words[i+1:]
+		items = words[i+1:]
+		words = words[:i]
 	}
-	line, placeholder := shell.Concat(words, " "), cmp.Or(u.text("-I"), "{}")
+	line := shell.Concat(words, " ")
+	placeholder := cmp.Or(u.text("-I"), "{}")
 	switch {
 	case len(words) == 0:
 		line.Text = `eval "$1"`

@@ -1,6 +1,9 @@
 package plain
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Cursor is a lexer's place in a text.
 type Cursor struct {
@@ -40,4 +43,11 @@ func (c *Cursor) TakeUntil(bytes string) string {
 func (c *Cursor) TakePast(closer string) (text string) {
 	text, c.Rest, _ = strings.Cut(c.Rest, closer)
 	return text
+}
+
+// InName reports whether a byte may be part of a name in a programming language.
+func InName(c byte) bool {
+	letter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	digit := '0' <= c && c <= '9'
+	return letter || digit || c == '_' || c >= utf8.RuneSelf
 }

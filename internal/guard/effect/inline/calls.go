@@ -29,14 +29,16 @@ var functions = [...][]function{
 		{"os.truncate", Replace, first},
 		{"os.rename os.replace shutil.move", Move, transfer},
 		{"shutil.copy shutil.copy2 shutil.copyfile", Copy, transfer},
-		{"os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen subprocess.getoutput", Shell, run},
+		{"os.system os.popen subprocess.Popen subprocess.getoutput", Shell, run},
+		{"subprocess.run subprocess.call subprocess.check_call subprocess.check_output", Shell, run},
 		{"exec eval", Eval, evaluate},
 		{"print .pprint stdout.write stderr.write", Show, output},
 		{"requests.post requests.put httpx.post httpx.put requests.get httpx.get .urlopen", Send, request},
 		{"open io.open codecs.open", 0, open},
 		{".dotenv_values", 0, dotenv},
 		{".Path .PurePath path.join", 0, joinAll},
-		{"str repr dict list compile os.fspath path.abspath path.realpath path.normpath json.load json.loads json.dumps .safe_load .b64encode", 0, same},
+		{"str repr dict list compile os.fspath path.abspath path.realpath path.normpath", 0, same},
+		{"json.load json.loads json.dumps .safe_load .b64encode", 0, same},
 		{"path.expanduser path.expandvars", 0, expand},
 		{"path.dirname", 0, parent},
 		{"Path.home", 0, home},
@@ -49,9 +51,11 @@ var functions = [...][]function{
 	},
 	Node: {
 		{".unlinkSync fs.unlink promises.unlink unlink", Delete, first},
-		{".rmSync .rmdirSync fs.rm fs.rmdir promises.rm promises.rmdir rm Deno.remove .removeSync fs.remove", Delete, removeNode},
+		{".rmSync .rmdirSync fs.rm fs.rmdir promises.rm promises.rmdir rm", Delete, removeNode},
+		{"Deno.remove .removeSync fs.remove", Delete, removeNode},
 		{"rimraf rimraf.sync .rimrafSync .emptyDirSync", DeleteTree, first},
-		{".writeFileSync .writeFile .truncateSync .createWriteStream .writeTextFile .writeTextFileSync Bun.write", Replace, first},
+		{".writeFileSync .writeFile .truncateSync .createWriteStream", Replace, first},
+		{".writeTextFile .writeTextFileSync Bun.write", Replace, first},
 		{".appendFileSync .appendFile", Append, first},
 		{".renameSync fs.rename promises.rename", Move, transfer},
 		{".copyFileSync .copyFile .cpSync", Copy, transfer},
@@ -108,9 +112,14 @@ var functions = [...][]function{
 // lookup returns the row of the function with a dotted name, or nil.
 func lookup(lang Lang, dotted string) *function {
 	i := strings.LastIndexByte(dotted, '.')
-	last, qualified := dotted[i+1:], dotted[strings.LastIndexByte(dotted[:max(i, 0)], '.')+1:]
+	last := dotted[i+1:]
+	qualified := dotted[strings.LastIndexByte(dotted[:max(i, 0)], '.')+1:]
 	for i := range functions[lang] {
-		if f := &functions[lang][i]; strings.Contains(f.names, last) && (plain.Listed(f.names, qualified) || plain.Listed(f.names, "."+last)) {
+		f := &functions[lang][i]
+		if !strings.Contains(f.names, last) { // which is quicker to rule out
+			continue
+		}
+		if plain.Listed(f.names, qualified) || plain.Listed(f.names, "."+last) {
 			return f
 		}
 	}
@@ -123,6 +132,10 @@ func (r *reader) call(dotted string, args []value) value {
 	}
 	return r.method(strings.Split(dotted, "."), args)
 }
+
+// keepsContent are the members by which a file's or a download's content is still that.
+const keepsContent = "read readlines splitlines strip rstrip trim chomp decode toString text content body data " +
+	"then items values"
 
 // member reads an attribute of v or a call of one of its methods.
 func (r *reader) member(v value, member string) value {
@@ -146,7 +159,7 @@ func (r *reader) member(v value, member string) value {
 	case v.kind >= content:
 		if member == "then" && c.arg(1).kind == name {
 			return r.call(c.arg(1).text, c.args[:1])
-		} else if plain.Listed("read readlines splitlines strip rstrip trim chomp decode toString text content body data then items values", member) {
+		} else if plain.Listed(keepsContent, member) {
 			return v
 		}
 	case v.kind == unknown:

@@ -38,14 +38,15 @@ func (d *data) actions(code string) []Action {
 	if len(d.statements)+len(d.losses) == 0 {
 		return nil
 	}
-	for _, sign := range [...]string{":memory:", `"sqlite://"`, `'sqlite://'`, "duckdb.connect()", "tempfile", "mock", "Mock"} {
+	for sign := range strings.FieldsSeq(`:memory: "sqlite://" 'sqlite://' duckdb.connect() tempfile mock Mock`) {
 		if strings.Contains(code, sign) {
 			return nil
 		}
 	}
 	var actions []Action
 	if len(d.statements) > 0 { // together, as a table that they made may be dropped
-		actions = append(actions, Action{Verb: Query, To: d.file, Code: shell.Word{Text: strings.Join(d.statements, "\n;\n")}})
+		script := shell.Word{Text: strings.Join(d.statements, "\n;\n")}
+		actions = append(actions, Action{Verb: Query, To: d.file, Code: script})
 	}
 	for _, loss := range d.losses {
 		actions = append(actions, Action{Verb: Destroy, To: d.file, What: loss})

@@ -27,9 +27,10 @@ func (r *reader) act(verb Verb, v value) {
 
 // add records an action, unless the folder that it depends on is unknown.
 func (r *reader) add(a Action) {
-	if shell.IsAbs(a.Path) && a.To == "" {
-		r.actions = append(r.actions, a)
-	} else if a.Dir = r.dir; a.Dir != shell.Hole {
+	if !shell.IsAbs(a.Path) || a.To != "" {
+		a.Dir = r.dir
+	}
+	if a.Dir != shell.Hole {
 		r.actions = append(r.actions, a)
 	}
 }
@@ -239,7 +240,8 @@ func chdir(c *call) value {
 	if c.dir != "" && !shell.IsAbs(to.text) {
 		to = join(text(c.dir), to)
 	}
-	if c.dir = to.text; to.kind != literal {
+	c.dir = to.text
+	if to.kind != literal {
 		c.dir = shell.Hole
 	}
 	return value{}

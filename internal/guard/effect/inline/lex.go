@@ -58,12 +58,13 @@ func (l *lexer) token() token {
 		return token{verbatim, l.quoted()}
 	case c == '/' && l.lang != Python && l.wantsOperand():
 		return token{opaque, l.quoted()}
-	case c == '%' && l.lang == Ruby && len(l.Rest) > 2 && strings.IndexByte("wqQxr", l.Rest[1]) >= 0 && isDelimiter(l.Rest[2]):
+	case c == '%' && l.lang == Ruby && isPercentLiteral(l.Rest):
 		return l.quoteLike("q" + l.Take(2)[1:])
 	case perlish && l.At("<<"):
 		tag := strings.TrimLeft(l.Rest[2:min(len(l.Rest), 64)], `~-'"`)
 		if n := wordLength(tag); n > 0 && 'A' <= tag[0] && tag[0] <= 'Z' {
-			l.heredoc, l.Rest = tag[:n], strings.TrimLeft(strings.TrimLeft(l.Rest[2:], `~-'"`)[n:], `'"`)
+			l.heredoc = tag[:n]
+			l.Rest = strings.TrimLeft(strings.TrimLeft(l.Rest[2:], `~-'"`)[n:], `'"`)
 			return token{kind: opaque}
 		}
 	case l.lang == Perl && (l.At("$#") || l.At(`$"`) || l.At("$'")):
@@ -168,9 +169,16 @@ func (l *lexer) quoted() string {
 
 func isDelimiter(c byte) bool { return strings.IndexByte(`/([{<|!#'"`, c) >= 0 }
 
+// isPercentLiteral recognises Ruby's %w[a b] and its kin.
+func isPercentLiteral(text string) bool {
+	return len(text) > 2 && strings.IndexByte("wqQxr", text[1]) >= 0 && isDelimiter(text[2])
+}
+
+// wordLength counts a variable's sigil as a part of its name.
 func wordLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c < 0x80 && c != '_' && c != '$' && (c != '@' || i > 0) && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		sigil := text[i] == '$' || text[i] == '@' && i == 0
+		if !sigil && !plain.InName(text[i]) {
 			return i
 		}
 	}

@@ -16,13 +16,15 @@ type reader struct {
 
 func newReader(s *state, lang Lang, code string) *reader {
 	r := &reader{state: s, lexer: lexer{lang: lang, Cursor: plain.Cursor{Rest: code}}}
-	r.tok, r.next = r.scan(), r.scan()
+	r.tok = r.scan()
+	r.next = r.scan()
 	return r
 }
 
 func (r *reader) advance() token {
 	t := r.tok
-	r.tok, r.next = r.next, r.scan()
+	r.tok = r.next
+	r.next = r.scan()
 	return t
 }
 
@@ -78,11 +80,7 @@ func (r *reader) statement() value {
 		}
 		return value{}
 	case first.text == "def" || first.text == "function" || first.text == "lambda":
-		for r.advance(); r.tok.kind != end && !r.tok.is(")") && !r.tok.is("\n") && (first.text != "lambda" || !r.tok.is(":")); {
-			if t := r.advance(); t.kind == word { // a parameter hides a variable, and a function a library's
-				r.vars[t.text] = value{}
-			}
-		}
+		r.parameters(r.advance().text == "lambda")
 		return value{}
 	case first.text == "from" && r.lang == Python:
 		r.imports()
@@ -94,6 +92,19 @@ func (r *reader) statement() value {
 		r.vars[r.advance().text] = v
 	}
 	return v
+}
+
+// parameters reads the head of a function. A parameter hides a variable, and
+// the function's name that of a library's.
+func (r *reader) parameters(lambda bool) {
+	for r.tok.kind != end && !r.tok.is(")") && !r.tok.is("\n") {
+		if lambda && r.tok.is(":") {
+			return
+		}
+		if t := r.advance(); t.kind == word {
+			r.vars[t.text] = value{}
+		}
+	}
 }
 
 // imports binds the names in "from os import remove, system as run".
@@ -285,7 +296,8 @@ func (r *reader) primary() value {
 // items reads up to a closing bracket. An item that is more than one expression is unknown.
 func (r *reader) items(closer string) (items []value) {
 	var item value
-	key, parts := "", 0
+	key := ""
+	parts := 0
 	for {
 		done := r.tok.kind == end || r.tok.is(")") || r.tok.is("]") || r.tok.is("}")
 		switch {
@@ -293,10 +305,13 @@ func (r *reader) items(closer string) (items []value) {
 			if parts > 1 {
 				item = value{}
 			}
-			if item.key = key; parts > 0 && len(items) < maxItems {
+			item.key = key
+			if parts > 0 && len(items) < maxItems {
 				items = append(items, item)
 			}
-			if key, parts = "", 0; done {
+			key = ""
+			parts = 0
+			if done {
 				r.accept(closer)
 				return items
 			}
@@ -314,7 +329,9 @@ func (r *reader) items(closer string) (items []value) {
 
 // bareArguments reads the arguments of a Ruby or Perl call that has no parentheses.
 func (r *reader) bareArguments() (args []value) {
-	if r.tok.kind == end || r.tok.kind == symbol && !r.tok.is("<") || r.tok.kind == word && plain.Listed("if unless or and do while for", r.tok.text) {
+	operator := r.tok.kind == symbol && !r.tok.is("<")
+	keyword := r.tok.kind == word && plain.Listed("if unless or and do while for", r.tok.text)
+	if r.tok.kind == end || operator || keyword {
 		return nil
 	}
 	for more := true; more && len(args) < maxItems; more = r.accept(",") {
@@ -329,16 +346,19 @@ func (r *reader) interpolate(s string) value {
 	v := text("")
 	for {
 		before, rest, found := strings.Cut(s, opener)
-		if v = concat(v, text(unescape(before))); !found {
+		v = concat(v, text(unescape(before)))
+		if !found {
 			return v
 		}
 		var code string
 		if n := wordLength(rest); r.lang != Perl {
 			code, s, _ = strings.Cut(rest, "}")
 		} else if key, after, ok := strings.Cut(rest[:min(len(rest), 64)], "}"); ok && strings.HasPrefix(rest, "ENV{") {
-			code, s = "$"+key+"}", rest[min(len(rest), 64)-len(after):]
+			code = "$" + key + "}"
+			s = rest[min(len(rest), 64)-len(after):]
 		} else {
-			code, s = "$"+rest[:n], rest[n:]
+			code = "$" + rest[:n]
+			s = rest[n:]
 		}
 		v = concat(v, newReader(r.state, r.lang, code).expression())
 	}

@@ -27,7 +27,8 @@ const (
 	minting = "create generate gen mint new"
 	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
 		"add install set put update edit rename write send say ask echo open close login verify validate decode " +
-		"lint make click hash change refresh encrypt save sign use undo cancel undelete recover prevent enable disable is can has drag completion"
+		"lint make click hash change refresh encrypt save sign use undo cancel " +
+		"undelete recover prevent enable disable is can has drag completion"
 	// opening verbs are nouns too, unless they come first: `az appservice plan delete`.
 	opening = "test check plan preview status diff simulate analyze estimate"
 )
@@ -50,7 +51,8 @@ const (
 		"assignee reviewer watcher follower notification reminder annotation highlight mention chat " +
 		"box plugin extension ext dependency dep package module component toolchain target template skill mcp " +
 		"remote context profile completion hook link symlink worktree venv virtualenv kernel kernelspec " +
-		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview process pod window pane " +
+		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview " +
+		"process pod window pane " +
 		"breakpoint line text word symbol import code element attribute style filter background layer " +
 		"selection clipboard console screen todo buffer duplicate whitespace simulator emulator avd"
 )

@@ -83,7 +83,7 @@ func (l *lexer) next(first bool) token {
 
 func wordLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c < 0x80 && c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		if !plain.InName(text[i]) {
 			return i
 		}
 	}

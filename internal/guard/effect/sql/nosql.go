@@ -14,7 +14,8 @@ func (r *reader) mongo(text string) {
 		s = append(s, t)
 	}
 	for i, t := range s {
-		if t.is("runCommand adminCommand") && s.at(i+2).is("{") && (token{word, s.at(i + 3).text}).is("drop dropDatabase") {
+		command := token{word, s.at(i + 3).text} // which may be quoted
+		if t.is("runCommand adminCommand") && s.at(i+2).is("{") && command.is("drop dropDatabase") {
 			r.lose("a database or a collection", "")
 		}
 		if !s.at(i-1).is(".") || !s.at(i+1).is("(") {
@@ -44,7 +45,8 @@ func (r *reader) redis(text string) {
 		command, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		rest = strings.ReplaceAll(rest, `"`, "'")
 		has := func(part string) bool { return strings.Contains(rest, part) }
-		switch command = strings.Trim(command, `"';`); {
+		command = strings.Trim(command, `"';`)
+		switch {
 		case command == "flushall" || command == "eval" && has("'flushall'"):
 			r.lose("every key on the server", "")
 		case command == "flushdb" || command == "eval" && (has("'flushdb'") || has("'del'") && has("'*'")):

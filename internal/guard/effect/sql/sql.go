@@ -99,12 +99,14 @@ func (r *reader) script(text string) {
 			}
 			continue
 		}
-		if r.statement(s); t.kind == meta {
+		r.statement(s)
+		if t.kind == meta {
 			r.meta(t.text, s)
 		} else if s.at(0).is("copy") && s.has("stdin") {
 			l.TakePast("\n\\.")
 		}
-		if s = s[:0]; t.kind == end {
+		s = s[:0]
+		if t.kind == end {
 			return
 		}
 	}
@@ -113,7 +115,8 @@ func (r *reader) script(text string) {
 // meta reads a line for the client, which ends the statement s.
 func (r *reader) meta(line string, s statement) {
 	command, operand, _ := strings.Cut(strings.TrimSpace(line), " ")
-	switch operand = strings.TrimSpace(operand); strings.ToLower(command) {
+	operand = strings.TrimSpace(operand)
+	switch strings.ToLower(command) {
 	case `\i`, `\ir`, `\include`, `\.`, "source", ".read":
 		r.Includes = append(r.Includes, strings.Trim(operand, `'";`))
 	case `\!`, "system", ".shell", ".system":
@@ -159,7 +162,8 @@ func (r *reader) statement(s statement) {
 			r.begun = len(r.Losses)
 		}
 	case first.is("rollback abort") && r.begun >= 0 && !s.has("to"):
-		r.Losses, r.begun = r.Losses[:r.begun], -1
+		r.Losses = r.Losses[:r.begun]
+		r.begun = -1
 	case first.is("commit end") && r.nesting == 1:
 		r.begun = -1
 	case first.is("match"): // Cypher
@@ -200,8 +204,9 @@ func (r *reader) clause(s statement) int {
 	case verb.is("update") && s.has("set") && !s.filtered():
 		r.lose("the old values in every row of", s.name(1))
 	case verb.is("alter") && s.at(1).is("table"):
+		const noData = "constraint index key primary foreign check default not identity expression trigger"
 		for i, t := range s {
-			if t.is("drop truncate") && !s.at(i+1).is("constraint index key primary foreign check default not identity expression trigger") {
+			if t.is("drop truncate") && !s.at(i+1).is(noData) {
 				r.lose("a column or partition of", s.name(2))
 				break
 			}
@@ -242,7 +247,8 @@ func (s statement) name(i int) string {
 	}
 	var parts []string
 	for ; s.at(i).kind != symbol && i < len(s); i += 2 {
-		if parts = append(parts, s[i].text); !s.at(i + 1).is(".") {
+		parts = append(parts, s[i].text)
+		if !s.at(i + 1).is(".") {
 			break
 		}
 	}
@@ -264,7 +270,8 @@ func depthChange(t token) int {
 func (s statement) closer() int {
 	depth := 0
 	for i, t := range s {
-		if depth += depthChange(t); depth < 0 {
+		depth += depthChange(t)
+		if depth < 0 {
 			return i
 		}
 	}
@@ -273,10 +280,13 @@ func (s statement) closer() int {
 
 // split cuts s at the words that are in no parentheses.
 func (s statement) split(words string) (parts []statement) {
-	depth, start := 0, 0
+	depth := 0
+	start := 0
 	for i, t := range s {
-		if depth += depthChange(t); depth == 0 && t.is(words) {
-			parts, start = append(parts, s[start:i]), i+1
+		depth += depthChange(t)
+		if depth == 0 && t.is(words) {
+			parts = append(parts, s[start:i])
+			start = i + 1
 		}
 	}
 	return append(parts, s[start:])
@@ -311,7 +321,7 @@ func (s statement) alwaysTrue(depth int) bool {
 	for _, t := range s[:min(len(s), 5)] {
 		text.WriteString(strings.ToLower(t.text))
 	}
-	return slices.Contains([]string{"1", "true", "notfalse", "1>0", "0<1", "1<>0", "1!=0", "id>0", "id>=0", "idisnotnull"}, text.String()) ||
+	return plain.Listed("1 true notfalse 1>0 0<1 1<>0 1!=0 id>0 id>=0 idisnotnull", text.String()) ||
 		len(s) == 3 && s[1].is("like ilike") && s[2].text == "%"
 }
 
