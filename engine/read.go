@@ -202,6 +202,9 @@ func (r *Result) readAnswer(rules hook.Rules, ignored []string) {
 	case a.Decision == hook.Block:
 		r.remark(IgnoredBlock, `"decision": "block" blocks nothing on %s`, rules.Event)
 	}
+	if r.blocks() && r.Reason == noReason {
+		r.remark(NoReason, "it gives no reason")
+	}
 	if r.halts() && !rules.Has(hook.Halts) && !byModel {
 		r.remark(IgnoredHalt, `%s ignores "continue": false`, rules.Event)
 	}

@@ -83,7 +83,7 @@ const (
 	IgnoredKeys                         // keys that count for nothing in their place
 	IgnoredBlock                        // a refusal of an event that cannot be refused so
 	IgnoredHalt                         // "continue": false on an event that ignores it
-	NoReason                            // exit 2 with nothing on standard error
+	NoReason                            // a refusal that does not say why
 	NoPath                              // a WorktreeCreate hook that names no folder
 	ExitOne                             // exit 1 where exit 2 would block
 	InBackground                        // a decision that nobody waits for

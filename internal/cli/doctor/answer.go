@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ func (a answer) has(kind engine.RemarkKind) bool {
 
 func (a answer) refuses() bool { return a.Decision == hook.Deny || a.Decision == hook.Block }
 
+func (a answer) halts() bool { return a.Answer.Continue != nil && !*a.Answer.Continue }
+
 // isGuard reports whether an event's hooks are there to stop it.
 func isGuard(rules hook.Rules) bool {
 	return rules.Has(hook.Gate) || rules.Event == hook.UserPromptSubmit
@@ -45,10 +48,25 @@ func (a answer) flaw() *Finding {
 			worst = f
 		}
 	}
-	if worst == nil && a.Output.Code == 0 && a.isIdle() {
-		return a.lostMessage("standard error", a.Output.Stderr, alarm)
+	switch {
+	case worst != nil:
+		return worst
+	case a.rules.Event == hook.PreToolUse && a.halts() && !a.refuses():
+		return newFinding(fault, "ignored-key", `the hook answers "continue": false, and does not deny the call`,
+			"the call still runs, and only then does the turn end", a.validAnswer())
+	case a.Output.Code == 0 && a.isIdle():
+		return a.lostStderr()
 	}
-	return worst
+	return nil
+}
+
+func (a answer) lostStderr() *Finding {
+	text := strings.TrimSpace(a.Output.Stderr)
+	if strings.HasPrefix(text, "{") && !readAnswer(a.Step.Handler, engine.Output{Stdout: text}).isIdle() {
+		return newFinding(fault, "lost-message", "the hook prints its answer to standard error",
+			"the client looks for it only on standard output", "print it there")
+	}
+	return a.lostMessage("standard error", text, alarm)
 }
 
 func (a answer) flawOf(remark engine.Remark) *Finding {
@@ -70,7 +88,7 @@ func (a answer) flawOf(remark engine.Remark) *Finding {
 	case engine.LostText:
 		return a.lostMessage("standard output", a.Output.Stdout, advice)
 	case engine.NoReason:
-		if a.Detached {
+		if a.Detached || a.Output.Code != 2 {
 			return nil
 		}
 		return newFinding(fault, "no-reason", "the hook exits 2 with nothing on standard error, where its reason belongs",
@@ -90,8 +108,7 @@ func (a answer) flawOf(remark engine.Remark) *Finding {
 // isIdle reports whether the answer has no effect.
 func (a answer) isIdle() bool {
 	said := a.Context + a.Answer.SystemMessage + a.Answer.TerminalSequence
-	halts := a.Answer.Continue != nil && !*a.Answer.Continue
-	if a.Decision != hook.None || said != "" || halts {
+	if a.Decision != hook.None || said != "" || a.halts() {
 		return false
 	}
 	s := a.Answer.Specific
@@ -142,30 +159,31 @@ func (a answer) lostMessage(stream, text string, least tone) *Finding {
 
 // Keys that people give where the client looks for none.
 const (
-	decisionKeys = "permissionDecision decision behavior permission block blocked deny denied allow allowed action result updatedInput"
-	contextKeys  = "additionalContext additional_context context contextInjection systemMessage systemPrompt updatedPrompt"
-	messageKeys  = "message feedback warning warnings error reason output"
+	decisionKeys = `permissionDecision permission_decision decision behavior permission action result status
+		block blocked deny denied allow allowed ok`
+	contextKeys = "additionalContext additional_context context contextInjection systemMessage systemPrompt updatedPrompt"
+	messageKeys = "message feedback warning error reason output permissionDecisionReason"
 )
 
-// ignoredKey reports an answer that has no effect, although one of its keys means to have one.
+// ignoredKey reports a key that means to have an effect which the answer lacks.
 func (a answer) ignoredKey(keys []string) *Finding {
-	if !a.isIdle() {
-		return nil
-	}
 	root := jsontree.Of([]byte(a.Output.Stdout))
+	undecided := a.Decision == hook.None && a.Output.Code != 2
+	untold := a.Context+a.Reason+a.Answer.SystemMessage == ""
+	unexplained := a.refuses() && a.has(engine.NoReason)
 	for _, key := range keys {
-		n := root.Get(key)
-		if inner := root.Get("hookSpecificOutput", key); inner != nil {
-			n = inner
-		}
+		n := cmp.Or(root.Get("hookSpecificOutput", key), root.Get(key))
 		_, urgency := loudest(n.Text())
+		isMessage := plain.Listed(messageKeys, key) && n.Text() != ""
 		problem := fmt.Sprintf("the hook answers with %q, which means nothing to %s in that place", key, a.rules.Event)
 		switch {
-		case plain.Listed(decisionKeys, key) && objects(key, n):
+		case undecided && plain.Listed(decisionKeys, key) && objects(key, n):
 			return newFinding(fault, "ignored-key", problem, "the client carries on as if it had said nothing", a.validAnswer())
-		case plain.Listed(contextKeys, key) && n.Text() != "", plain.Listed(messageKeys, key) && urgency >= advice:
+		case unexplained && isMessage:
+			return newFinding(fault, "ignored-key", problem, "it blocks, but nobody is told why", a.validAnswer())
+		case untold && plain.Listed(contextKeys, key) && n.Text() != "", untold && isMessage && urgency >= advice:
 			return newFinding(fault, "ignored-key", problem, "the text reaches nobody", a.howToTell())
-		case plain.Listed("message feedback warning", key) && strings.HasPrefix(n.Text(), script.Hole):
+		case untold && isMessage && strings.HasPrefix(n.Text(), script.Hole):
 			return newFinding(warning, "ignored-key", problem, "the text reaches nobody", a.howToTell())
 		}
 	}
@@ -176,11 +194,11 @@ func (a answer) ignoredKey(keys []string) *Finding {
 func objects(key string, n *jsontree.Node) bool {
 	switch {
 	case n.Is(jsontree.Bool):
-		return n.True() != strings.HasPrefix(key, "allow")
-	case key == "permissionDecision", key == "updatedInput":
+		return n.True() != plain.Listed("allow allowed ok", key)
+	case key == "permissionDecision":
 		return true
 	}
-	return plain.Listed("deny block ask reject", strings.ToLower(n.Text()))
+	return plain.Listed("deny block blocked ask reject", strings.ToLower(n.Text()))
 }
 
 func (a answer) ignoredBlock(remark engine.Remark) *Finding {

@@ -27,14 +27,15 @@ var (
 	// exitsUnseen is for an exit code that is worked out.
 	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
 	knowsRepeat = sign("ctive CTIVE", `(?i)stop_?hook_?active`)
-	knowsOthers = lazy(`(?i)cursor_|gemini|copilot|codex`)
+	knowsOthers = lazy(`(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
 )
 
 // What the conditions and messages on the way to an ending show.
 var (
 	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b`)
 	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|not) ?[\w.]+(?:exists\w*\(.*)?$|` +
-		`not (?:found|installed|available)|(?:invalid|pars\w+|no|empty) (?:json|input)|tool_\w+["'] not in`)
+		`not (?:found|installed|available)|(?:invalid|pars\w+|no|empty) (?:json|input)|` +
+		`corrupt|failed to|could ?n.t|unable to|tool_\w+["'] not in`)
 	isJudgement = lazy(`(?i)danger|protect|prevent|do not|don't|never|\bgrep\b|=~|== *"?\*|\bif\b.* in |` +
 		`\b(?:includes|match|search|test|some|startswith|endswith)\(|` + runsTests)
 	onlyWarns = lazy(`(?i)\bwarn|⚠`)
@@ -80,9 +81,15 @@ func (h *handler) checkTimeout() {
 	}
 }
 
-// isIncidental reports whether an ending is for a crash, a missing tool or a person at a terminal.
+// isIncidental reports whether an ending is for a crash, a missing tool, another agent or a person at a terminal.
 func isIncidental(e script.Ending) bool {
 	if slices.Contains(e.Conditions, script.Rescue) || slices.ContainsFunc(e.Conditions, isAside) {
+		return true
+	}
+	forOthers := func(condition string) bool {
+		return knowsOthers(condition) && !strings.HasPrefix(condition, script.Else)
+	}
+	if slices.ContainsFunc(e.Conditions, forOthers) {
 		return true
 	}
 	return isMishap(innermost(e)) && !strings.HasPrefix(e.Stdout, "{")
@@ -146,6 +153,9 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 		sure = !e.MoreStderr && strings.TrimSpace(e.Stdout) != ""
 	case "lost-message":
 		sure = e.Code == 0 && !isMishap(e.Stdout+e.Stderr) && !h.script.Subcommand
+		if a.rules.Has(hook.Again) && exitsTwo(h.script.Text) { // it has chosen to let the agent stop
+			f.level = warning
+		}
 	case "ignored-key":
 		sure = e.Code == 0
 	case "worktree":
@@ -165,7 +175,11 @@ func (h *handler) exitOneFlaw(a answer, e script.Ending) *Finding {
 	knowsBetter := exitsTwo(text) || answersNo(text) || exitsUnseen(text)
 	judges := isJudgement(innermost(e)+"\n"+said) || len(e.Globs) > 0 && !slices.Contains(e.Globs, "*") || text == "exit 1\n"
 	switch {
-	case !isGuard(a.rules) && !a.rules.Has(hook.Again), isMishap(said):
+	case isMishap(said):
+		return nil
+	case a.rules.Event == hook.PostToolUse && !knowsBetter && !a.Detached:
+		return reportsWithOne(e)
+	case !isGuard(a.rules) && !a.rules.Has(hook.Again):
 		return nil
 	case !refuses(said) && (knowsBetter || !judges || onlyWarns(said)):
 		return nil
@@ -175,6 +189,18 @@ func (h *handler) exitOneFlaw(a answer, e script.Ending) *Finding {
 		return nil
 	}
 	return refusesWithOne()
+}
+
+// reportsWithOne reports a check after a call whose complaint the model never gets.
+func reportsWithOne(e script.Ending) *Finding {
+	const problem = "the hook reports what it finds with exit 1"
+	if _, urgency := loudest(e.Stderr); urgency == alarm {
+		return newFinding(warning, "exit-1", problem, "the user sees an error, but the model is not told", exitTwo)
+	}
+	if _, urgency := loudest(e.Stdout); urgency == alarm {
+		return newFinding(fault, "exit-1", problem, "its standard output reaches neither the model nor the user", exitTwo)
+	}
+	return nil
 }
 
 // typedHole matches a key whose value is unknown, and cannot be just any text.

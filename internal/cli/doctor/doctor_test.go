@@ -3,6 +3,7 @@
 package doctor_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,44 +15,79 @@ import (
 	"github.com/snaphook/snaphook/settings"
 )
 
-// examine returns the checks of the faults and warnings, and "tip" for each tip, in a project
-// with these files. Only sh, bash, python3, grep, npm and prettier are installed.
-func examine(t *testing.T, start string, files map[string]string) string {
+// project is a folder in a home of its own. Only sh, bash, python3, grep, npm and prettier are installed.
+type project struct {
+	t         *testing.T
+	home, dir string
+}
+
+func newProject(t *testing.T, files map[string]string) project {
 	t.Helper()
 	home := t.TempDir()
+	p := project{t, home, filepath.Join(home, "app")}
 	for name := range strings.FieldsSeq("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME") {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", home)
 	t.Setenv("PATH", filepath.Join(home, "bin"))
 	for name := range strings.FieldsSeq("sh bash python3 grep npm prettier") {
-		files["../bin/"+name] = "#!/bin/sh\ntouch \"$HOME/ran\"\n"
+		p.write("../bin/"+name, "#!/bin/sh\n: >\"$HOME/ran\"\n")
 	}
-	files[".git/HEAD"], files[start+"/keep"] = "", ""
+	p.write(".git/HEAD", "")
 	for name, text := range files {
-		path, mode := filepath.Join(home, "app", name), os.FileMode(0o755)
-		if strings.Contains(name, "plain") {
-			mode = 0o644
-		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "{{home}}", home)), mode); err != nil {
-			t.Fatal(err)
-		}
+		p.write(name, strings.ReplaceAll(text, "{{home}}", home))
 	}
-	r := doctor.Examine(t.Context(), settings.Load(settings.Options{Dir: filepath.Join(home, "app", start), ManagedDir: home}))
-	var checks []string
+	return p
+}
+
+// write makes a file, which is executable unless it has "plain" in its name.
+func (p project) write(name, text string) (path string) {
+	p.t.Helper()
+	path = filepath.Join(p.dir, name)
+	mode := os.FileMode(0o755)
+	if strings.Contains(name, "plain") {
+		mode = 0o644
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)); err != nil {
+		p.t.Fatal(err)
+	}
+	return path
+}
+
+func (p project) layers(start string) *settings.Layers {
+	l := settings.Load(settings.Options{Dir: filepath.Join(p.dir, start), ManagedDir: p.home})
+	l.Untrusted = false
+	return l
+}
+
+func (p project) examine(start string) *doctor.Report {
+	p.t.Helper()
+	p.write(start+"/keep", "")
+	r := doctor.Examine(p.t.Context(), p.layers(start))
 	for _, f := range slices.Concat(r.Findings, r.Warnings) {
 		if f.Path == "" || f.Line == 0 || len(f.Consequence) < 2 || len(f.Fix) < 2 {
-			t.Errorf("incomplete: %+v", f)
+			p.t.Errorf("incomplete: %+v", f)
 		}
+	}
+	if _, err := os.Stat(filepath.Join(p.home, "ran")); err == nil {
+		p.t.Error("a program was run")
+	}
+	return r
+}
+
+func checksOf(findings []doctor.Finding) string {
+	var checks []string
+	for _, f := range findings {
 		checks = append(checks, f.Check)
 	}
-	if _, err := os.Stat(filepath.Join(home, "ran")); err == nil {
-		t.Error("a program was run")
-	}
-	return strings.Join(append(checks, slices.Repeat([]string{"tip"}, len(r.Tips))...), " ")
+	return strings.Join(checks, " ")
+}
+
+// examine returns the checks of the faults and warnings, and "tip" for each tip, in a project with these files.
+func examine(t *testing.T, start string, files map[string]string) string {
+	t.Helper()
+	r := newProject(t, files).examine(start)
+	return strings.TrimSpace(checksOf(slices.Concat(r.Findings, r.Warnings)) + strings.Repeat(" tip", len(r.Tips)))
 }
 
 func file(event, matcher, handler string) string {
@@ -81,6 +117,12 @@ func TestMatchers(t *testing.T) {
 		{"SubagentStop", "Shell", "", ""},
 		{"Stop", "Bash", "", "matcher"},
 
+		{"PreToolUse", "Bash|bash|run_shell_command", "", ""},
+		{"PreToolUse", "Edit||Write", "", ""},
+
+		{"PreToolUse", "Edit.*|", "", "matcher"},
+		{"PreToolUse", "Edit | mcp__.*|Write", "", "matcher"},
+		{"PreToolUse", "Write|Bash(git push:*)", "", "matcher"},
 		{"PreToolUse", "bash", "", "matcher"},
 		{"PreToolUse", "Edit|Wirte", "", "matcher"},
 		{"PreToolUse", "Edit Write", "", "matcher"},
@@ -104,6 +146,9 @@ func TestMatchers(t *testing.T) {
 		{"PreCompact", "^Bash", "", "matcher"},
 
 		{"Stop", "", "Bash", "if"},
+		{"PreToolUse", "Bash", "Bash(git push *) || Bash(git commit *)", "if"},
+		{"PreToolUse", "Bash", "Bash(git push*|git commit*)", "if"},
+		{"PreToolUse", "Edit", "Edit(*.ts|*.js)", "if"},
 		{"PreToolUse", "", "Bash|Write", "if"},
 		{"PreToolUse", "", "bash(ls)", "if"},
 		{"PreToolUse", "", "Bsah(ls)", "if"},
@@ -181,6 +226,7 @@ func TestHandlers(t *testing.T) {
 		{"PreToolUse", command("npm run x", `"args": []`), "", "args"},
 		{"PreToolUse", command(`"${CLAUDE_PLUGIN_ROOT}"/hook`), "", "command"},
 		{"PreToolUse", command("echo 'a"), "", "syntax"},
+		{"PreToolUse", command(script + " || true"), sh + "echo No >&2; exit 2\n", "lost-status"},
 		{"PreToolUse", command(script), sh + "if grep -q x; then\n  exit 1\nfi\n", "exit-1"},
 		{"PreToolUse", command(python), "if bad:\n    print('Blocked')\n    sys.exit(1)\n", "exit-1"},
 		{"PreToolUse", command(script, `"async": true`), sh + "exit 2\n", "async"},
@@ -201,6 +247,20 @@ func TestHandlers(t *testing.T) {
 		got := examine(t, ".", map[string]string{".claude/settings.json": file(c.event, "", c.handler), "hook": c.script, "hook.plain.py": c.script})
 		if got != c.want {
 			t.Errorf("%s %s with %q: %q, want %q", c.event, c.handler, c.script, got, c.want)
+		}
+	}
+}
+
+func TestRequireInAModule(t *testing.T) {
+	for manifest, want := range map[string]string{`{"type": "module"}`: "syntax", `{}`: ""} {
+		got := examine(t, ".", map[string]string{
+			".claude/settings.json": file("Stop", "", command(`node "$CLAUDE_PROJECT_DIR"/.claude/a.js`)),
+			".claude/a.js":          "const fs = require('fs')\n",
+			"package.json":          manifest,
+			"../bin/node":           "",
+		})
+		if got != want {
+			t.Errorf("with %s: %q", manifest, got)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Record is what transcripts show of a hook since it last changed.
@@ -216,8 +217,10 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 		return h.failing(run.Output.Code, said, h.failureMeans())
 	case crashed && run.Output.Code == 0 && a.isIdle():
 		return h.failing(0, said, "it exits 0 all the same, so nobody is told")
-	case crashed && run.Output.Code == 2 && isGuard(h.rules) && h.namesItself(said):
+	case crashed && a.refuses() && h.namesItself(said):
 		return h.failing(2, said, "that counts as a refusal: "+h.rules.Blocking)
+	case crashed && run.Output.Code == 2 && !h.rules.Has(hook.Exit2):
+		return h.failing(2, said, h.failureMeans())
 	case h.own:
 		return nil
 	}
@@ -233,7 +236,7 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 
 // namesItself reports whether an error is about the hook's own code, and not a check that it ran.
 func (h *handler) namesItself(text string) bool {
-	return strings.HasPrefix(text, "/bin/sh:") || slices.ContainsFunc(h.files, func(file string) bool {
+	return plain.HasPrefix(text, "/bin/sh:", "panic: ") || slices.ContainsFunc(h.files, func(file string) bool {
 		return strings.Contains(text, filepath.Base(file))
 	})
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
 )
@@ -126,6 +128,11 @@ func (h *handler) checkScript(path, text, interpreter string) {
 		problem := fmt.Sprintf("%s needs %s, which is not installed", subject, interpreter)
 		h.dead("missing-interpreter", problem, "install it, or correct the #! line").cause = interpreter
 	}
+	if filepath.Base(interpreter) == "node" && filepath.Ext(path) == ".js" && usesRequire(text) && inESModule(path) {
+		const fix = "rename it to .cjs, or use import"
+		problem := subject + ` calls require, but its package.json has "type": "module"`
+		h.dead("syntax", problem, fix).cause = fix
+	}
 	asksItsShell := strings.Contains(text, "$BASH")
 	if (interpreter == "" || filepath.Base(interpreter) == "sh") && !asksItsShell {
 		if file, err := script.ParseShell(text); err == nil {
@@ -137,9 +144,24 @@ func (h *handler) checkScript(path, text, interpreter string) {
 	}
 }
 
+func usesRequire(text string) bool {
+	return callsRequire(text) && !strings.Contains(text, "createRequire")
+}
+
+// inESModule reports whether the nearest package.json makes Node.js take a .js file for a module.
+func inESModule(path string) bool {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if data, err := state.ReadSmall(filepath.Join(dir, "package.json"), maxScript); err == nil {
+			return jsontree.Of(plain.Decode(data)).Get("type").Text() == "module"
+		}
+	}
+	return false
+}
+
 func needsJQ(text string) bool { return callsJQ(text) && !probesJQ(text) }
 
 var (
-	callsJQ  = sign("jq", "(?m)^(?:[^#\n]*(?:[|(;&`]|if|then))?\\s*jq\\s")
-	probesJQ = lazy(`(?:command -v|which|type|hash) +jq\b`)
+	callsRequire = sign("require(", `(?m)^(?:const|let|var) .*\brequire\(`)
+	callsJQ      = sign("jq", "(?m)^(?:[^#\n]*(?:[|(;&`]|if|then))?\\s*jq\\s")
+	probesJQ     = lazy(`(?:command -v|which|type|hash) +jq\b`)
 )

@@ -1,7 +1,10 @@
 package doctor
 
 import (
+	"regexp"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 )
@@ -13,7 +16,7 @@ var (
 	alarms = lazy(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|\b(?:warn(?:ing)?s?|remind(?:er)?|remember|please|should|must|consider|` +
 		`don'?t|do not|never|make sure|avoid|careful|caution|attention|important|forgot|instead|violations?|` +
 		`block(?:ed)?|den(?:y|ied)|forbidden|not allowed|errors?|fail(?:s|ed|ing|ures?)?|detected)\b`)
-	reassures = lazy(`(?i)[✅✓✔]|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|issues|warnings|fail|problems|violations)|` +
+	reassures = lazy(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|issues|warnings|fail|problems|violations)|` +
 		`\b(?:skip\w*|success\w*|debug|non-?(?:blocking|fatal|critical))\b|(?:\.\.\.|…)\W*$|"\s*:`)
 	reportsProgress = lazy(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
 		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
@@ -37,13 +40,18 @@ const (
 )
 
 func toneOf(line string) tone {
-	words := len(strings.Fields(strings.ReplaceAll(line, script.Hole, "")))
+	words := 0
+	for field := range strings.FieldsSeq(line) {
+		if !strings.ContainsAny(field, "/_=0123456789") && strings.ContainsFunc(field, unicode.IsLetter) {
+			words++
+		}
+	}
 	switch {
-	case words < 2 || reassures(line):
+	case words == 0 || reassures(line):
 		return progress
 	case alarms(line):
 		return alarm
-	case reportsProgress(line):
+	case words < 3 || reportsProgress(line):
 		return progress
 	case words >= 4 && speaksToReader(line):
 		return advice
@@ -51,12 +59,17 @@ func toneOf(line string) tone {
 	return neutral
 }
 
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\x1b|\\033|\\x1b|\\e)\[[0-9;]*m`) })
+
 // loudest returns the line of text that most asks to be read.
 func loudest(text string) (loudest string, level tone) {
 	const most = 40
+	if strings.TrimSpace(text) == "" {
+		return "", progress
+	}
 	lines := strings.SplitN(text, "\n", most+1)
 	for _, line := range lines[:min(len(lines), most)] {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(colours().ReplaceAllString(line, ""))
 		if t := toneOf(line[:min(len(line), 500)]); t > level {
 			loudest = line
 			level = t

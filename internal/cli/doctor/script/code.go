@@ -32,8 +32,9 @@ type definition struct {
 type frame struct {
 	name string
 	// exits is true if what it returns becomes the exit code.
-	exits  bool
-	result value
+	exits    bool
+	returned bool
+	result   value
 	// ofStdin is true inside a callback that is handed standard input.
 	ofStdin bool
 }
@@ -88,7 +89,7 @@ func (c *code) block(block []statement) {
 		case s.body != nil:
 			c.expression(s.head[1:])
 			if first.is("else") {
-				condition = "else of " + condition
+				condition = Else + condition
 			} else {
 				condition = spell(s.head)
 			}
@@ -187,7 +188,9 @@ func (c *code) simple(tokens []token) {
 		c.returns(tokens)
 	case tokens[0].among("raise throw") && !strings.Contains(spell(tokens), "SystemExit"):
 		c.steps = append(c.steps, step{kind: noise, to: c.err}, step{kind: leave})
-	case tokens[0].is("exit") && len(tokens) > 1 && tokens[1].kind == word: // as Ruby writes it
+	case tokens[0].is("exit") && len(tokens) == 2 && tokens[1].kind == word: // as Ruby writes it
+		c.exit(tokens[0], tokens[1:])
+	case tokens[0].is("exit") && len(tokens) > 2 && tokens[2].among("if unless"):
 		c.branch(spell(tokens), func() { c.exit(tokens[0], tokens[1:2]) })
 	case equals > 0:
 		c.assign(tokens[:equals], tokens[equals], c.expression(tokens[equals+1:]))
@@ -220,7 +223,12 @@ func (c *code) returns(tokens []token) {
 	case c.frame.name == "main" && len(tokens) == 1:
 		c.exit(tokens[0], nil)
 	default:
-		c.frame.result = c.frame.result.or(c.expression(tokens[1:]))
+		v := c.expression(tokens[1:])
+		if c.frame.returned {
+			v = c.frame.result.or(v)
+		}
+		c.frame.result = v
+		c.frame.returned = true
 		c.steps = append(c.steps, step{kind: leave})
 	}
 }

@@ -242,7 +242,7 @@ func (sh *shell) ifClause(n *syntax.IfClause, w wiring) (steps []step) {
 		steps = append(steps, sh.list(n.Cond, w.with(used))...)
 		steps = append(steps, sh.branch(condition, n.Then, w)...)
 		if n.Else != nil && len(n.Else.Cond) == 0 {
-			condition = "else of " + condition
+			condition = Else + condition
 		}
 	}
 	return steps

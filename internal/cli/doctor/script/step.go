@@ -162,8 +162,12 @@ func (w *walker) exit(s step, path Ending) {
 	}
 }
 
-// Rescue is the condition of code that handles an exception.
-const Rescue = "catch"
+const (
+	// Rescue is the condition of code that handles an exception.
+	Rescue = "catch"
+	// Else comes before a condition that has failed.
+	Else = "else of "
+)
 
 func (w *walker) branch(s step, path Ending) Ending {
 	inner := path

@@ -1,0 +1,180 @@
+//go:build unix
+
+package doctor_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// scriptCase is a hook whose script is in the language that its first line names.
+type scriptCase struct{ event, matcher, script, want string }
+
+const (
+	bash   = "#!/usr/bin/env bash\n"
+	python = "#!/usr/bin/env python3\nimport json, os, sys\n"
+	node   = "#!/usr/bin/env node\n"
+)
+
+func checkScripts(t *testing.T, cases []scriptCase) {
+	t.Helper()
+	for _, c := range cases {
+		got := examine(t, ".", map[string]string{
+			".claude/settings.json": file(c.event, c.matcher, command(`"$CLAUDE_PROJECT_DIR"/hook`)),
+			"hook":                  strings.ReplaceAll(c.script, "´", "`"),
+			"lib.sh":                "refuse() { echo \"$1\"; exit 2; }\nexplain() { echo \"$1\" >&2; }\n",
+			"../bin/jq":             "",
+			"../bin/node":           "",
+			"../bin/ruby":           "",
+		})
+		if got != c.want {
+			t.Errorf("%s %s: %q, want %q, for\n%s", c.event, c.matcher, got, c.want, c.script)
+		}
+	}
+}
+
+func TestAnswersInShell(t *testing.T) {
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Bash", bash + `jq -n --arg r "$x" '{hookSpecificOutput: {permissionDecision: "deny", permissionDecisionReason: $r}}'`, "invalid-answer"},
+		{"PreToolUse", "Bash", bash + `jq -n --arg r "$x" '{hookSpecificOutput: {hookEventName: "PreToolUse", permissionDecision: $r}}'`, ""},
+		{"PreToolUse", "Bash", bash + "cat <<END\n{\"decision\": \"deny\", \"reason\": $(why)}\nEND", "invalid-answer"},
+		{"PreToolUse", "Bash", bash + `say() { printf '{"decision":"%s"}\n' "$1"; }; grep -q x && say allow`, "invalid-answer"},
+		{"PreToolUse", "Bash", bash + `d=approve; grep -q x && d=block; echo "{\"decision\": \"$d\", \"reason\": \"No\"}"`, ""},
+		{"PreToolUse", "Bash", bash + `echo '{"systemMessage": "No", "permissionDecision": "deny"}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '{"decision": "block", "message": "No"}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '{"continue": false, "stopReason": "No"}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '{"continue": true, "allow": true}'`, ""},
+		{"PreToolUse", "Bash", bash + `echo Checking; grep -q x && echo '{"decision": "block", "reason": "No"}'`, "mixed-output"},
+		{"PreToolUse", "Bash", bash + `echo Checking >>log; grep -q x && echo '{"decision": "block", "reason": "No"}'`, ""},
+		{"PreToolUse", "Bash", bash + `grep -q x && echo '{"decision": "block", "reason": "Blocked"}' >&2`, "lost-message"},
+		{"PreToolUse", "Bash", bash + `. "$(dirname "$0")/lib.sh"; grep -q x && refuse "Not that."`, "no-reason"},
+		{"PreToolUse", "Bash", bash + `. "$(dirname "$0")/lib.sh"; grep -q x && { echo No; explain No; exit 2; }`, ""},
+		{"PreToolUse", "Bash", bash + "exec >&2\nif grep -q x; then echo No; exit 2; fi", ""},
+		{"PreToolUse", "Bash", bash + "if ! make lint; then echo 'Lint failed'; exit 2; fi", ""},
+		{"PreToolUse", "Bash", bash + "cat | while read -r l; do echo No >&2; exit 2; done\nexit 0", "lost-status"},
+		{"PreToolUse", "Bash", bash + "cat | while read -r l; do echo No >&2; exit 2; done\nexit $?", ""},
+		{"PreToolUse", "Bash", bash + "grep -q x && { echo 'Warning: x' >&2; n=1; }\n[ $n = 1 ] && exit 2", ""},
+		{"PreToolUse", "Bash", bash + "grep -q a && { echo No >&2; exit 2; }\nif [[ $x ]]; then echo 'Blocked: b' >&2; exit 1; fi", "exit-1"},
+		{"PreToolUse", "Bash", bash + "grep -q x && { echo 'Warning: slow' >&2; exit 1; }", ""},
+		{"PreToolUse", "Bash", bash + "command -v jq >/dev/null || { echo 'Warning: no jq' >&2; exit 0; }", ""},
+		{"PostToolUse", "Edit", bash + "echo 'Running the formatter...'; echo \"Formatted $f\"; echo '✓ No errors found'", ""},
+		{"PostToolUse", "Edit", bash + "npx tsc --noEmit 2>&1 | head -20", "lost-status"},
+		{"PostToolUse", "Edit", bash + "out=$(npx tsc --noEmit 2>&1) || { echo \"$out\" >&2; exit 2; }", ""},
+		{"PostToolUse", "Edit", bash + "npx eslint --fix . || true", ""},
+		{"SessionStart", "", bash + "echo 'Remember: you must run the tests.'", ""},
+		{"SessionStart", "", bash + `echo '{"additionalContext": "Use pnpm."}'`, "ignored-key"},
+		{"SessionEnd", "", bash + "echo 'Warning: the log is large'", ""},
+		{"Stop", "", bash + `echo '{"hookSpecificOutput": {"hookEventName": "Stop", "decision": "block"}}' # stop_hook_active`, "ignored-key"},
+		{"WorktreeCreate", "", bash + `git worktree add "$d" >&2; echo "$d"`, ""},
+		{"WorktreeCreate", "", bash + `git worktree add "$d" >&2`, "worktree"},
+	})
+}
+
+func TestAnswersInCode(t *testing.T) {
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Bash", python + `
+def deny(reason):
+    out = {"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": f"No: {reason}"}}
+    print(json.dumps(out))
+if bad():
+    deny("x")`, "invalid-answer"},
+		{"PreToolUse", "Bash", python + `
+out = {"hookSpecificOutput": {}}
+out["hookSpecificOutput"]["hookEventName"] = "PreToolUse"
+json.dump(out, sys.stdout)`, ""},
+		{"PreToolUse", "Bash", python + `
+def main() -> int:
+    if bad():
+        print("Not that")
+        return 2
+    return 0
+if __name__ == "__main__":
+    sys.exit(main())`, "no-reason"},
+		{"PreToolUse", "Bash", python + "if bad():\n    print('Not that', file=sys.stderr)\n    sys.exit(2)", ""},
+		{"PreToolUse", "Bash", python + "if bad():\n    print('No')\n    logging.error('No')\n    sys.exit(2)", ""},
+		{"PostToolUse", "Edit", python + `
+def advice(path):
+    return f"Reminder: update the docs of {path}"
+print(advice(x))`, "lost-message"},
+		{"PostToolUse", "Edit", python + "if r.returncode:\n    print(f'Type errors: {r.stdout}')\n    sys.exit(1)", "exit-1"},
+		{"PostToolUse", "Edit", python + "try:\n    go()\nexcept Exception as e:\n    print(f'Error: {e}', file=sys.stderr)", ""},
+		{"PostToolUse", "Edit", python + `"""print("Warning: in a docstring")"""`, ""},
+		{"UserPromptSubmit", "", python + `print(json.dumps({"hookSpecificOutput": {"hookEventName": "SessionStart"}}))`, "invalid-answer"},
+		{"PreToolUse", "Bash", node + `
+let text = ''
+process.stdin.on('data', c => text += c)
+process.stdin.on('end', () => {
+  const { tool_input: { command } } = JSON.parse(text)
+  if (/rm [/"]/.test(command)) {
+    console.log(´Not ${command}´)
+    process.exit(2)
+  }
+})`, "no-reason"},
+		{"PreToolUse", "Bash", node + `
+const answer = (o: object): void => { process.stdout.write(JSON.stringify(o)) }
+switch (kind) {
+  case 'a': answer({ decision: 'ask' }); break
+  default: answer({})
+}`, "invalid-answer"},
+		{"PreToolUse", "Bash", node + "if (bad) { console.error('Blocked: x'); process.exitCode = 2 }", ""},
+		{"PreToolUse", "Bash", node + "main().catch(e => { console.error('Error:', e); process.exit(1) })", ""},
+		{"PreToolUse", "Bash", node + "if (c.includes('x')) { console.error('No'); process.exit(1); }", "exit-1"},
+		{"SessionStart", "", node + `
+if (process.env.COPILOT_CLI) console.log(JSON.stringify({ additionalContext: t }))
+else console.log(t)`, ""},
+		{"PreToolUse", "Bash", "#!/usr/bin/env ruby\nif c =~ /x/\n  warn 'No'\n  exit 1\nend", "exit-1"},
+	})
+}
+
+func TestInput(t *testing.T) {
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Bash", bash + `in=$(cat); c=$(echo "$in" | jq -r '.command // empty')`, "field"},
+		{"PreToolUse", "Bash", bash + `c=$(jq -r '.tool_input.command // .command // .toolArgs.command')`, ""},
+		{"PreToolUse", "Edit", bash + `args=$(jq .tool_input); file_path=$(jq -r .path <<<"$args")`, "field"},
+		{"PreToolUse", "mcp__fs__write", bash + `jq -r .tool_input.path`, ""},
+		{"PreToolUse", "Edit", bash + `jq -r .command package.json; cat a.json | jq .path`, ""},
+		{"PreToolUse", "Edit|Write", bash + `t=$(jq -r .tool_input.content)`, "field"},
+		{"PostToolUse", "Bash", bash + `c=$(jq -r .tool_response.exit_code)`, "field"},
+		{"PreToolUse", "Bash", bash + `a=$(jq -r .tool_name); b=$(jq -r .tool_input.command)`, "stdin"},
+		{"PreToolUse", "Bash", bash + `if a; then b=$(cat); else b=$(jq -r .cwd); fi`, ""},
+		{"PreToolUse", "Bash", bash + "python3 - <<'END'\nimport json, sys\njson.load(sys.stdin)\nEND", "stdin"},
+		{"PreToolUse", "Bash", bash + `python3 -c "import json,sys; print(json.load(sys.stdin).get('input', {}))" >>log`, "field"},
+		{"PreToolUse", "Bash", bash + `in=$(cat /dev/stdin)`, "stream"},
+		{"PreToolUse", "Bash", bash + `in=$(cat); echo "$in" | grep -f /dev/stdin a >>log`, ""},
+		{"PreToolUse", "Bash", bash + `c="$1"; [[ $c == *x* ]] && { echo No >&2; exit 2; }`, "variable"},
+		{"PreToolUse", "Bash", bash + `c="${TOOL_INPUT:-$(cat)}"`, ""},
+		{"PreToolUse", "Bash", bash + `TOOL_NAME=$(jq -r .tool_name); echo "$TOOL_NAME" >>log`, ""},
+		{"PreToolUse", "Bash", python + `c = os.environ.get("CLAUDE_TOOL_INPUT", "{}")`, "variable"},
+		{"PreToolUse", "Bash", python + `c = sys.stdin.read() or os.getenv("CLAUDE_TOOL_INPUT")`, ""},
+		{"UserPromptSubmit", "", python + `
+def read():
+    try:
+        return json.loads(sys.stdin.read())
+    except ValueError:
+        return {}
+text = read().get("user_prompt", "")`, "field"},
+		{"UserPromptSubmit", "", python + "d = json.load(sys.stdin)\nt = d.get('prompt') or d.get('message')", ""},
+		{"UserPromptSubmit", "", python + "d = json.load(sys.stdin)\nd = json.load(open('a'))\nt = d['message']", ""},
+		{"PostToolUse", "Write", node + `const e = JSON.parse(fs.readFileSync(0, 'utf8')); go(e.tool_input?.filePath)`, "field"},
+		{"PostToolUse", "Write", node + `const e = JSON.parse(await Bun.stdin.text()); go(e.tool_input.file_path.length)`, ""},
+		{"PostToolUse", "Write", node + `const e = JSON.parse(fs.readFileSync('/dev/stdin', 'utf8'))`, "stream"},
+		{"PostToolUse", "Write", node + `const file = process.argv[2]`, "variable"},
+		// Its Stop code may be for an entry elsewhere.
+		{"PreToolUse", "Bash", python + "d = json.load(sys.stdin)\nif d['hook_event_name'] == 'Stop':\n    d['stop_hook_active']", ""},
+	})
+}
+
+func TestTips(t *testing.T) {
+	const path = bash + "f=$(jq -r .tool_input.file_path)\n"
+	checkScripts(t, []scriptCase{
+		{"PostToolUse", "Edit|Write", path + `case $f in *.go) gofmt -w "$f" ;; *.py) black -q "$f" ;; esac`, "tip"},
+		{"PostToolUse", "Edit|Write", path + `gofmt -w "$f"; git add "$f"`, ""},
+		{"PostToolUse", "Edit|Write", path + `if [[ $f == *.go ]]; then gofmt -w "$f"; fi`, ""},
+		{"PreToolUse", "Edit|Write", path + `case $f in */gen/keep) exit 0 ;; */gen/*) echo No >&2; exit 2 ;; esac`, ""},
+		{"PreToolUse", "Read|Edit", path + `case $f in */gen/*) echo No >&2; exit 2 ;; esac`, ""},
+		{"SessionStart", "", bash + `echo "Branch: $(git branch --show-current)"`, "tip"},
+		{"SessionStart", "", bash + `git status; echo "Read the plan before you start."`, ""},
+		{"Notification", "", bash + `notify-send Claude Waiting`, "tip"},
+		{"Notification", "", bash + `notify-send Claude Waiting; date >>log`, ""},
+	})
+}

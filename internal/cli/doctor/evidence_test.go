@@ -1,0 +1,169 @@
+//go:build unix
+
+package doctor_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/snaphook/snaphook/internal/cli/doctor"
+)
+
+// record writes a transcript of the project, and returns its path.
+func (p project) record(name, text string) string {
+	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.dir, "-")
+	return p.write(filepath.Join("../.claude/projects", folder, name+".jsonl"), text)
+}
+
+func (p project) backdate(name string) {
+	p.t.Helper()
+	if err := os.Chtimes(filepath.Join(p.dir, name), time.Time{}, time.Unix(1e9, 0)); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// TestRealSession reads what Claude Code 2.1.358 recorded of a session with every kind of answer.
+func TestRealSession(t *testing.T) {
+	p := newProject(t, map[string]string{".claude/settings.json": read(t, "testdata/session.settings.json")})
+	p.backdate(".claude/settings.json")
+	p.record("a", read(t, "testdata/session.jsonl"))
+	var got []string
+	for _, e := range doctor.List(p.layers("."), nil) {
+		if e.Record != nil {
+			got = append(got, fmt.Sprintln(e.Line, e.Event, e.Record.Runs, e.Record.Failures, e.Record.Problems))
+		}
+	}
+	const golden = "testdata/session.txt"
+	if os.Getenv("UPDATE_SCRIPTS") != "" {
+		_ = os.WriteFile(golden, []byte(strings.Join(got, "")), 0o644) // it is compared next
+	}
+	if text := strings.Join(got, ""); text != read(t, golden) {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+const binary = `"$CLAUDE_PROJECT_DIR"/hook`
+
+// compiled returns a project whose PreToolUse hook has no text to read.
+func compiled(t *testing.T, more ...string) project {
+	p := newProject(t, map[string]string{
+		".claude/settings.json": file("PreToolUse", "Bash", command(binary, more...)),
+		"hook":                  "\x7fELF\x00",
+	})
+	p.backdate("hook")
+	return p
+}
+
+// run returns the record of a run of that hook, some minutes ago.
+func run(minutes int, kind string, pairs ...any) string {
+	attachment := map[string]any{"hookName": "PreToolUse:Bash", "hookEvent": "PreToolUse", "command": binary}
+	for pair := range slices.Chunk(pairs, 2) {
+		attachment[pair[0].(string)] = pair[1]
+	}
+	rest, _ := json.Marshal(attachment)
+	at := time.Now().Add(-time.Duration(minutes) * time.Minute).Format(time.RFC3339)
+	return fmt.Sprintf(`{"attachment":{"type":%q,%s,"type":"attachment","timestamp":%q}`+"\n", kind, rest[1:], at)
+}
+
+func failure(minutes int, stderr string) string {
+	return run(minutes, "hook_non_blocking_error", "exitCode", 1, "stderr", "Failed with non-blocking status code: "+stderr)
+}
+
+func TestEvidence(t *testing.T) {
+	fine := run(1, "hook_success", "stdout", "{}", "durationMs", 20)
+	for _, c := range []struct{ name, transcript, faults, warnings string }{
+		{"fine", fine, "", ""},
+		{"crash", failure(5, "panic: oops"), "failing", ""},
+		{"one crash among many", failure(5, "panic: oops") + strings.Repeat(fine, 9), "", "failing"},
+		{"exit 1", failure(5, "Blocked: not that"), "exit-1", ""},
+		{"hidden error", run(1, "hook_success", "stderr", "x: line 2: jq: command not found\n"), "failing", ""},
+		{"lost warning", run(1, "hook_success", "stdout", "Warning: that is slow\n"), "lost-message", ""},
+		{"progress", run(1, "hook_success", "stdout", "Checked 3 files, no errors\n"), "", ""},
+		{"slow", run(1, "hook_success", "stdout", "{}", "durationMs", 2300), "", "slow"},
+		{"timeout", run(1, "hook_cancelled", "timedOut", true, "timeoutMs", 600_000), "timed-out", ""},
+		{"a timeout since raised", run(1, "hook_cancelled", "timedOut", true, "timeoutMs", 1000), "", ""},
+		{"interrupted", run(1, "hook_cancelled"), "", ""},
+		{"another command", run(1, "hook_non_blocking_error", "exitCode", 1, "command", "./old"), "", ""},
+		{"another tool", run(1, "hook_non_blocking_error", "exitCode", 1, "hookName", "PreToolUse:Write"), "", ""},
+		{"a run bit since set", run(1, "hook_non_blocking_error", "exitCode", 126, "stderr", "sh: hook: Permission denied"), "", ""},
+	} {
+		p := compiled(t)
+		p.record("a", c.transcript)
+		r := p.examine(".")
+		if faults, warnings := checksOf(r.Findings), checksOf(r.Warnings); faults != c.faults || warnings != c.warnings {
+			t.Errorf("%s: faults %q and warnings %q", c.name, faults, warnings)
+		}
+	}
+}
+
+func TestEvidenceEndsWithAChange(t *testing.T) {
+	p := compiled(t)
+	p.record("a", failure(5, "panic: oops"))
+	p.write("hook", "\x7fELF\x00 mended")
+	if r := p.examine("."); r.Findings != nil {
+		t.Errorf("after the program changed: %+v", r.Findings)
+	}
+
+	// Such a record does not show the command, so it counts only if the settings are older.
+	p = compiled(t, `"statusMessage": "Checking"`)
+	p.record("a", run(5, "hook_non_blocking_error", "exitCode", 1, "command", "Checking"))
+	if r := p.examine("."); r.Findings != nil {
+		t.Errorf("after the settings changed: %+v", r.Findings)
+	}
+	p.backdate(".claude/settings.json")
+	if r := p.examine("."); checksOf(r.Findings) != "failing" {
+		t.Errorf("with older settings: %+v", r.Findings)
+	}
+}
+
+func TestLargeAndDamagedTranscripts(t *testing.T) {
+	p := compiled(t)
+	padding := `{"type":"user","text":"` + strings.Repeat("x", 80_000) + "\"}\n"
+	p.record("a", "\ufeff"+strings.Repeat(padding+failure(5, "panic: oops"), 214)+"not JSON\n"+`{"attachment":{"type":"hook_su`)
+	once := strings.Replace(failure(5, "panic: oops"), "{", `{"uuid":"1",`, 1)
+	p.record("b", once)
+	p.record("forked", once)
+	r := p.examine(".")
+	if len(r.Findings) != 1 || r.History.Unreadable != 2 && !r.History.Partial {
+		t.Fatalf("%+v, %d unreadable", r.Findings, r.History.Unreadable)
+	}
+	if evidence := r.Findings[0].Evidence; !strings.Contains(evidence, " 215 times") && !r.History.Partial {
+		t.Error(evidence)
+	}
+}
+
+func TestNoSecretFromATranscript(t *testing.T) {
+	const known = "correct-horse-battery-staple-41"
+	shaped := "ghp_" + strings.Repeat("Ab3dE9", 6)
+	for _, secret := range []string{known, shaped} {
+		for _, transcript := range []string{
+			failure(1, strings.Repeat("x ", 72)+secret), // which the quotation cuts in two
+			run(1, "hook_success", "stdout", "Warning: found "+secret),
+			run(1, "hook_non_blocking_error", "stdout", `{"decision": "`+strings.Repeat(" ", 25)+secret+`"}`),
+		} {
+			p := compiled(t)
+			p.write(".env", "API_TOKEN="+known+"\n")
+			p.record("a", transcript)
+			r := p.examine(".")
+			if text := fmt.Sprint(r.Findings); r.Findings == nil || strings.Contains(text, secret[:12]) {
+				t.Errorf("of %s it says %s", transcript, text)
+			}
+		}
+	}
+}
