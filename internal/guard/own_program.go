@@ -18,10 +18,13 @@ func builtHere(c *check, program string) bool {
 		text, _ := find(name).Text()
 		return string(plain.Decode([]byte(text)))
 	}
-	module, _, _ := strings.Cut(program, ".")
+	// A Python package that is merely named after a service, as aws/ is, is no program.
+	module := program + "/__main__.py"
+	if strings.Contains(program, ".") {
+		module = strings.ReplaceAll(program, ".", "/") + ".py"
+	}
 	sources := []string{
-		"cmd/" + program + "/main.go", "src/bin/" + program + ".rs", "exe/" + program,
-		module + ".py", module + "/__init__.py", "src/" + module + "/__init__.py",
+		"cmd/" + program + "/main.go", "src/bin/" + program + ".rs", "exe/" + program, module, "src/" + module,
 	}
 	if slices.ContainsFunc(sources, func(name string) bool { return find(name).IsFile() }) {
 		return true

@@ -9,15 +9,15 @@ import (
 
 func TestTheProjectsOwnProgramsMayDelete(t *testing.T) {
 	w := newWorld(t, false)
-	commands := []string{"todo delete 3", "npx notes purge", "uv run ledger db drop", "python -m shop.cli wipe", "vaulty destroy"}
+	commands := []string{"crm delete 3", "npx notes purge", "uv run ledger db drop", "python -m shop.cli wipe", "vaulty destroy"}
 	for _, command := range commands {
 		w.expect(t, "infra.destroy: "+command)
 	}
 	gittest.Write(t, w.Project,
-		"cmd/todo/main.go", "package main\n",
+		"cmd/crm/main.go", "package main\n",
 		"package.json", "\ufeff"+`{"name": "app", "bin": {"notes": "cli.js"}, "scripts": {"wrangler": "wrangler"}}`,
 		"pyproject.toml", "[project.scripts]\r\nledger = \"ledger.cli:main\"\r\n\r\n[tool.poe.tasks]\r\nmodal = \"modal\"\r\n",
-		"src/shop/__init__.py", "",
+		"src/shop/cli.py", "", "modal/__init__.py", "",
 		"Cargo.toml", "[package]\nname = \"vaulty\"\n")
 	for _, command := range commands {
 		w.expect(t, "pass: "+command)

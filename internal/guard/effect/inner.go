@@ -35,7 +35,7 @@ const (
 func (u *use) wrapped(l *line) bool {
 	words := intent.Split(l.program) // those before the argument at hand
 	var last intent.Phrase           // the subcommand before it
-	for i, a := range l.arguments[:min(len(l.arguments), 4*maxNames)] {
+	for i, a := range l.leading() {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
 		switch {
@@ -81,21 +81,29 @@ func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
 // given the subcommand before them.
 func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 	name := Name(words[0].Text)
-	if isRemote(words[0]) || strings.Contains(words[0].Text, " ") || !u.listed(name) {
-		return false
-	}
 	switch {
+	case isRemote(words[0]) || strings.Contains(words[0].Text, " "):
+		return false
 	case plain.Listed(runningWords, after.Last()):
-		return true
+		return u.listed(name)
 	case plain.Listed(everydayNames, name), len(words) == 1:
 		return false
-	case !plain.Listed(fileCommands, name):
-		return !intent.Common(name) && (len(after) == 0 || !u.harmless(name))
-	case after.Known() || plain.Listed(dataPrograms, Name(u.Args[0].Text)) || slices.ContainsFunc(words[1:], isRemote):
+	case plain.Listed(fileCommands, name):
+		ownStore := after.Known() || plain.Listed(dataPrograms, Name(u.Args[0].Text))
+		return !ownStore && namesFiles(name, words[1:])
+	case intent.Common(name):
 		return false
+	case len(after) == 0:
+		return u.listed(name)
 	}
-	// `acme rm prod` is a verb, and `acme rm -r build` is rm.
-	return name != "rm" || slices.ContainsFunc(words[1:], func(w shell.Word) bool {
+	// The names in the last table are many and short, and nothing is missed if one is taken for a subcommand.
+	return namedIn(u.tables[:len(u.tables)-1], name)
+}
+
+// namesFiles tells `acme rm -r build`, which is rm, from `acme rm prod`, which is a verb.
+func namesFiles(command string, args []shell.Word) bool {
+	ofFiles := func(w shell.Word) bool {
 		return plain.Listed("-r -R -rf -fr -Rf -fR -rfv -rv", w.Text) || strings.ContainsAny(w.Text, "/.")
-	})
+	}
+	return !slices.ContainsFunc(args, isRemote) && (command != "rm" || slices.ContainsFunc(args, ofFiles))
 }

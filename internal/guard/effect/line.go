@@ -79,9 +79,12 @@ func isSwitch(name string) bool {
 	return plain.Listed(switches, name) || strings.HasPrefix(name, "no-")
 }
 
+// leading returns the arguments among which subcommands and commands are looked for.
+func (l *line) leading() []argument { return l.arguments[:min(len(l.arguments), 4*maxNames)] }
+
 // findNames picks the arguments that may be subcommands.
 func (l *line) findNames() {
-	for i, a := range l.arguments {
+	for i, a := range l.leading() {
 		if a.key == "--" || len(l.names) >= maxNames {
 			return
 		}
@@ -161,19 +164,24 @@ func (l *line) after(act intent.Act) []shell.Word {
 	return operands
 }
 
-// rehearses reports whether the call only prints its help, or what it would do.
-func (l *line) rehearses() bool {
-	const rehearsals = "help ? longhelp usage dry-run dryrun dry_run dry what-if whatif noop no-op no-act simulate " +
-		"pretend preview preview-only validate-only generate-cli-skeleton test"
-	if l.has(rehearsals) && l.value("dry-run dryrun") != "false" {
+// helps reports whether the call only prints its help.
+func (l *line) helps() bool {
+	if l.has("help ? longhelp usage") || l.bare("h") || l.bare("version") {
 		return true
 	}
-	// With a value, -h is a host and -n a name.
-	bare := func(flag string) bool { return l.has(flag) && l.value(flag) == "" }
 	last := len(l.arguments) - 1
-	helps := last >= 0 && plain.Listed("help /?", l.arguments[last].Text)
-	return helps || bare("h") || bare("n") || bare("version")
+	return last >= 0 && l.arguments[last].key == "" && plain.Listed("help /?", l.arguments[last].Text)
 }
+
+// rehearses reports whether the call only prints what it would do.
+func (l *line) rehearses() bool {
+	const rehearsals = "dry-run dryrun dry_run dry what-if whatif noop no-op no-act simulate pretend preview " +
+		"preview-only validate-only generate-cli-skeleton test"
+	return l.has(rehearsals) && l.value("dry-run dryrun") != "false"
+}
+
+// bare reports whether an option is given with no value. With one, -h is a host and -n a name.
+func (l *line) bare(flag string) bool { return l.has(flag) && l.value(flag) == "" }
 
 // loopback reports whether the call is aimed at this machine's own port, where
 // a developer keeps what is thrown away.

@@ -73,10 +73,6 @@ const gnuTools = "rm cp mv ln install mkdir mktemp touch tee truncate dd shred u
 
 var noRow program
 
-// harmless reports whether the last table alone names a program. Such names are
-// many and short, and nothing is missed if one is taken for a subcommand.
-func (u *use) harmless(name string) bool { return !namedIn(u.tables[:len(u.tables)-1], name) }
-
 // listed reports whether any row names a program.
 func (u *use) listed(name string) bool { return namedIn(u.tables, name) }
 
@@ -204,10 +200,14 @@ func (e Effect) grave() bool {
 // a stand-in for a cloud on this machine. No row needs to list those options.
 func (u *use) excuse() {
 	l := readLine(u.Args)
+	helps := l.helps()
 	rehearses := l.rehearses()
 	loopback := isLoopback(l.value("endpoint-url endpoint"))
 	u.effects = slices.DeleteFunc(u.effects, func(e Effect) bool {
-		return rehearses && e.grave() || loopback && e.Kind == DropCloud
+		if e.Kind == DropCloud && loopback {
+			return true
+		}
+		return e.grave() && (helps || rehearses && e.Kind != Reveal)
 	})
 }
 

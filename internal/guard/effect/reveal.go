@@ -42,7 +42,7 @@ func (l *line) namesCredential() bool {
 func credentialVariable(name string) bool {
 	words := intent.Split(name)
 	spelled := strings.ContainsAny(name, "_./") || name != strings.ToLower(name)
-	return spelled && !strings.Contains(name, " ") && words.Credential() && !words.Has("public publishable max")
+	return spelled && !strings.Contains(name, " ") && words.Credential() && !words.Has("public publishable")
 }
 
 // reveal adds that a credential is printed, unless the call keeps it off the screen.

@@ -19,18 +19,17 @@ func unlisted(u *use) {
 	if u.wrapped(l) {
 		return
 	}
-	if ownProgram(u.Args[0].Text) || l.rehearses() {
+	if ownProgram(u.Args[0].Text) || l.helps() {
 		return
 	}
-	if u.statements(l) {
+	rehearses := l.rehearses() || l.bare("n")
+	if !rehearses && u.statements(l) || l.loopback() {
 		return
 	}
 	act := l.act()
-	switch what := l.destroyed(act); {
-	case l.loopback():
-	case what != "":
+	if what := l.destroyed(act); what != "" && !rehearses {
 		u.destroy(l, act, what)
-	case l.reveals(act):
+	} else if l.reveals(act) {
 		u.reveal("a credential of " + l.program)
 	}
 }
@@ -65,7 +64,7 @@ func (l *line) act() intent.Act {
 	case len(act.Object) > 0 || act.Verb == "":
 	case plain.Listed(dataPrograms, l.program):
 		act.Object = intent.Phrase{"data"}
-	case name.Valuable() && !act.Shows(): // docker-machine rm
+	case name.Known() && !act.Shows(): // docker-machine rm, coverage erase
 		act.Object = name
 	}
 	// A bare `remove -f` is too common for that to be evidence.

@@ -21,6 +21,9 @@ func (p Phrase) Credential() bool {
 		return false
 	}
 	qualifier := p[:len(p)-1].Last()
+	if plain.Listed("design color theme page next continuation max random", qualifier) { // other tokens, or new ones
+		return false
+	}
 	switch last := p.Last(); last {
 	case "key", "keys":
 		return plain.Listed(secretKeys, qualifier)
@@ -39,7 +42,7 @@ func (p Phrase) Credential() bool {
 
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
-	if !a.Object.Credential() || a.Object.Has("random") {
+	if !a.Object.Credential() {
 		return false
 	}
 	// `get secrets` lists them, and `secrets get` prints one.

@@ -54,7 +54,7 @@ const (
 		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview " +
 		"process pod window pane " +
 		"breakpoint line text word symbol import code element attribute style filter background layer " +
-		"selection clipboard console screen todo buffer duplicate whitespace simulator emulator avd"
+		"selection clipboard console screen todo coverage buffer duplicate whitespace simulator emulator avd"
 )
 
 const (
