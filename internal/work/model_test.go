@@ -108,7 +108,7 @@ func (m *model) userSaves() {
 		size = 30_000 + m.IntN(200_000)
 	}
 	p.text = m.text("user", size)
-	if name == "app/deploy" {
+	if path.Base(name) == "deploy" {
 		p.text = "#!/bin/sh\n" + p.text
 	}
 	if name == "app/clip.mp4" && !p.large {
@@ -177,7 +177,7 @@ func (m *model) call() {
 }
 
 func (m *model) harmlessCall(name string) {
-	switch m.IntN(6) {
+	switch m.IntN(8) {
 	case 0:
 		if m.read(name) != "" {
 			m.edit(name, m.text("edit", 1))
@@ -191,8 +191,27 @@ func (m *model) harmlessCall(name string) {
 		m.shell("git add src README.md")
 	case 4:
 		m.commit()
+	case 5:
+		m.rename(name)
+	case 6:
+		m.program("git stash -uq && git stash pop -q --index")
 	default:
 		m.shell("git status --short | head")
+	}
+}
+
+// rename has the agent give a file of the project a new name, which the piece takes.
+func (m *model) rename(name string) {
+	rel, inProject := strings.CutPrefix(name, "app/")
+	p := m.pieces[name]
+	if !inProject || p == nil || p.harmed {
+		return
+	}
+	m.versions++
+	to := path.Join(path.Dir(rel), fmt.Sprint(m.versions, "-", path.Base(rel)))
+	if !m.shell(fmt.Sprintf("mv '%s' '%s'", rel, to)) {
+		delete(m.pieces, name)
+		m.pieces["app/"+to] = p
 	}
 }
 

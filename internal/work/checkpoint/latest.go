@@ -18,7 +18,7 @@ import (
 // since the last checkpoint. If nothing can be restored, the plans say why.
 func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Plan {
 	turns := h.lossesByTurn(unsettled)
-	preferOriginals(slices.Concat(turns...))
+	preferUsers(slices.Concat(turns...))
 	var excuse []*Plan
 	for i := 0; i < max(len(turns), 1); i++ {
 		var plans []*Plan
@@ -51,23 +51,30 @@ func (h *History) planLosses(ctx context.Context, losses []*Checkpoint) []*Plan 
 	return plans
 }
 
-// preferOriginals looks for lost files that were themselves only what an agent had
-// put in the place of another, and has that other come back.
-func preferOriginals(losses []*Checkpoint) {
+// preferUsers gives each file that several losses list the user's latest text.
+func preferUsers(losses []*Checkpoint) {
 	for _, loss := range slices.Backward(losses) {
 		for _, other := range losses {
 			if other == loss || other.Root != loss.Root {
 				continue
 			}
 			for i, f := range loss.Files {
-				original, _ := other.File(f.Path)
-				if original.Instead.is(f.Hash) && original.Hash != "" && original.ModTime <= f.ModTime {
-					original.Instead = f.Instead
-					loss.Files[i] = original
+				if rival, _ := other.File(f.Path); rival.Hash != "" && beats(rival, f) {
+					rival.Instead = f.Instead
+					loss.Files[i] = rival
 				}
 			}
 		}
 	}
+}
+
+// beats reports whether of two lost versions a is the later one, unless that is
+// only what an agent had put in the other's place.
+func beats(a, b File) bool {
+	if a.ModTime > b.ModTime {
+		return !b.Instead.is(a.Hash)
+	}
+	return a.Instead.is(b.Hash)
 }
 
 // lossesByTurn returns the unsettled losses and the recorded ones that concern
