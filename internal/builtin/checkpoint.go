@@ -15,6 +15,7 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
@@ -119,7 +120,8 @@ func followCall(ctx context.Context, j *Job, t turn.Session) error {
 		Targets:    slices.Concat(paths, r.Destroyed, r.Temp),
 		Reach:      j.reach(r),
 		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
-		Unstashes:  r.Unstashes,
+		Doubtful:   r.Unstashes,
+		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command),
 		Asked:      j.Reply.Decision == agent.Ask || j.allowed,
 		Background: j.Background,
 	}

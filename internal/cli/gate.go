@@ -75,7 +75,10 @@ func runChecks(ctx context.Context, p *term.Printer, c *config.Config, checks []
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		reports = append(reports, gateCheckReport{r.Name(), r.Origin, r.Problem == "", r.Problem, r.Output, r.Took.Seconds()})
+		reports = append(reports, gateCheckReport{
+			Name: r.Name(), Origin: r.Place.Origin(), Passed: r.Problem == "",
+			Problem: r.Problem, Output: r.Output, Seconds: r.Took.Seconds(),
+		})
 	}
 	passed := !slices.ContainsFunc(reports, func(r gateCheckReport) bool { return !r.Passed })
 

@@ -82,7 +82,7 @@ type Gate struct {
 	Dir     string        // or in this folder
 	Timeout time.Duration // never zero
 	Also    []string      // each of these must have changed too
-	Origin  string        // file and line
+	Place   Place
 }
 
 // FilesPlaceholder stands in a gate's command for the changed files that match, each as one argument.

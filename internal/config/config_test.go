@@ -132,7 +132,7 @@ func TestEveryKey(t *testing.T) {
 			{Tool: "mcp__db__(drop|reset).*", Verdict: guard.Ask, Place: place(22), Project: true},
 		},
 	}
-	checklist := Gate{On: []Moment{AtCommit}, Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: defaultGateTimeout, Origin: at(34)}
+	checklist := Gate{On: []Moment{AtCommit}, Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: defaultGateTimeout, Place: place(34)}
 
 	c := m.load()
 	same(t, kinds(c), "untrusted:1")
@@ -150,7 +150,7 @@ func TestEveryKey(t *testing.T) {
 		{Glob: "*.go", Args: []string{"gofmt", "-w"}, Trusted: true, Origin: at(31)},
 		{Glob: "*.c", Args: []string{`C:\my tools\fmt`, "--style=a b"}, Trusted: true, Origin: at(32)},
 	})
-	same(t, c.Gates, []Gate{checklist, {On: []Moment{AtEdit, AtCommit}, Changed: []string{"**/*.go"}, Run: "go vet ./...\ngo test ./...", Each: "go.mod", Timeout: 90 * time.Second, Origin: at(34)}})
+	same(t, c.Gates, []Gate{checklist, {On: []Moment{AtEdit, AtCommit}, Changed: []string{"**/*.go"}, Run: "go vet ./...\ngo test ./...", Each: "go.mod", Timeout: 90 * time.Second, Place: place(34)}})
 	same(t, c.Context, Context{
 		Notes:    []string{"Releases are cut from main."},
 		Files:    []ContextFile{{Path: "docs/status.md", Origin: at(46)}},

@@ -18,7 +18,7 @@ func (l *layer) gate(n *node) {
 	g := Gate{
 		Changed: l.list(n.get("changed"), checkGlob),
 		Timeout: defaultGateTimeout,
-		Origin:  l.origin(n),
+		Place:   l.place(n),
 	}
 	if !l.whole(n, func() { g.On = l.moments(n.get("on")) }) {
 		return

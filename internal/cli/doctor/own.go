@@ -48,6 +48,7 @@ func (r *Report) own(setup ownSetup) {
 		at := settings.Origin{Path: p.File, Line: p.Line}
 		r.find(at, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
 	}
+	r.gates(setup.config)
 	registered := slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered })
 	if registered && setup.git != nil {
 		r.find(settings.Origin{Path: "git"}, "git", setup.git.Error(),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
 
@@ -124,4 +125,24 @@ func folderAfter(steps, reported string) (string, bool) {
 		return reported, true
 	}
 	return filepath.Join(reported, target), !strings.HasPrefix(target, "..")
+}
+
+// OnlyChecks guesses from its words whether a command does nothing but test, build or serve.
+func OnlyChecks(command string) bool {
+	const (
+		checks  = "test tests check typecheck e2e verify build dev serve start watch pytest jest vitest rspec tox tsc mypy"
+		changes = "fix write update updateSnapshot u format fmt generate gen create init new"
+	)
+	step := oneLine(command)
+	if strings.HasPrefix(step, "cd ") {
+		_, step, _ = strings.Cut(step, "&& ")
+	}
+	if strings.Contains(step, "&&") || strings.Contains(step, ";") {
+		return false
+	}
+	words := strings.FieldsFunc(step, func(r rune) bool { return strings.ContainsRune(" :=-", r) })
+	among := func(list string, words []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return plain.Listed(list, word) })
+	}
+	return among(checks, words[:min(len(words), 4)]) && !among(changes, words)
 }

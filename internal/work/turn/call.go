@@ -11,6 +11,7 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // Call is a tool call that may write.
@@ -22,7 +23,8 @@ type Call struct {
 
 	Reach      Reach
 	Quotes     bool // it spells out the text that it replaces, as an edit tool does
-	Unstashes  bool // what it writes may be anybody's work
+	Doubtful   bool // what it leaves may be anybody's work, as when it applies a stash
+	Checks     bool // it only tests, builds or serves, and so writes no source and no notes
 	Asked      bool // the user is asked first
 	Background bool // it goes on after it returns
 }
@@ -66,7 +68,9 @@ func (c *call) Fields(codec *record.Codec) {
 	record.Int(codec, &c.from)
 	record.Int(codec, &c.to)
 	record.Values(codec, &c.before)
-	for _, flag := range [...]*bool{&c.Quotes, &c.Unstashes, &c.Asked, &c.Background, &c.ended, &c.merging, &c.paused, &c.wrote} {
+	for _, flag := range [...]*bool{
+		&c.Quotes, &c.Doubtful, &c.Checks, &c.Asked, &c.Background, &c.ended, &c.merging, &c.paused, &c.wrote,
+	} {
 		record.Bool(codec, flag)
 	}
 }
@@ -110,7 +114,15 @@ func (c *call) intends(abs string) bool {
 // only brings text from elsewhere, but what it writes in an unfinished merge is
 // nobody else's either.
 func (c *call) authors(abs string) bool {
-	return !c.Unstashes && (c.Reach != Git || c.paused || c.names(abs))
+	switch {
+	case c.Doubtful:
+		return false
+	case c.names(abs):
+		return true
+	case c.Checks: // which is just when people turn to their editor
+		return !filekind.Source(abs)
+	}
+	return c.Reach != Git || c.paused
 }
 
 // Begin notes a call that is about to run, with the checkpoints just taken for it.
@@ -125,6 +137,8 @@ func (s Session) Begin(ctx context.Context, next Call, before []*checkpoint.Chec
 		l.count++
 		l.project = next.Project
 		c := &call{Call: next, number: l.count, from: l.now}
+		c.Doubtful = c.Doubtful || c.Background
+		c.Background = c.Background && !c.Checks // a server would claim all that the user does
 		c.Targets = physical(next.Targets)
 		if len(c.Targets) > maxTargets {
 			c.Targets = c.Targets[:maxTargets]
@@ -169,11 +183,16 @@ func physical(paths []string) []string {
 	return places
 }
 
-// accounted reports whether all that an ended call did is in its trees' accounts.
+// accounted reports whether all that a call did is in its trees' accounts.
 func (l *ledger) accounted(ctx context.Context, c *call) bool {
-	return c.ended && !c.Background && (c.Reach == Named || !slices.ContainsFunc(c.before, func(b saved) bool {
+	const maxParallel = 32 // calls that an agent announces before it runs the first
+	mayStillEnd := !c.ended && l.count-c.number < maxParallel
+	if c.running() || c.Background || mayStillEnd {
+		return false
+	}
+	return c.Reach == Named || !slices.ContainsFunc(c.before, func(b saved) bool {
 		return l.tree(ctx, b.root).lookedAt < c.to
-	}))
+	})
 }
 
 // Result is what a call that has ended did.
@@ -238,7 +257,7 @@ func (l *ledger) finish(ctx context.Context, c *call) {
 // abandon ends a call that the user interrupted or refused, at a time that no
 // agent reports. The user may have worked for hours since.
 func (l *ledger) abandon(ctx context.Context, c *call) {
-	c.Unstashes = c.Unstashes || !c.Quotes
+	c.Doubtful = c.Doubtful || !c.Quotes
 	l.finish(ctx, c)
 	c.to = min(c.to, c.from+usualLimit)
 }

@@ -135,21 +135,34 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 	case !intended:
 		return Intact // a generator may well replace its last unsaved output
 	}
-	now := inq.phrases(textAt(inq.tree.abs(was.Path)))
-	if inq.phrases(old).without(now).size() < leastWork {
-		return Intact
-	}
-	if work := inq.workIn(ctx, was, old); work.size() >= leastWork && inq.kept(ctx, was, work, now) < leastKept {
+	if inq.workReplaced(ctx, was, old) {
 		return Replaced
 	}
 	return Intact
+}
+
+// workReplaced reports whether most of a file's unsaved part is no longer in it.
+func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old []byte) bool {
+	text := textAt(inq.tree.abs(was.Path))
+	if text == nil || sameEnds(old, text) == len(old) {
+		return false
+	}
+	now := inq.phrases(text)
+	if inq.phrases(old).without(now).size() < leastWork {
+		return false // and git need not be asked
+	}
+	work := inq.workIn(ctx, was, old)
+	return work.size() >= leastWork && inq.kept(ctx, was, work, now) < leastKept
 }
 
 // replaced reports whether most of a file's text is no longer in it.
 func (inq *inquiry) replaced(was checkpoint.File) bool {
 	old, ok := inq.heldText(was)
 	now := textAt(inq.tree.abs(was.Path))
-	return ok && now != nil && inq.phrases(old).shareIn(inq.phrases(now)) < leastKept
+	if !ok || now == nil || sameEnds(old, now) > len(old)/2 {
+		return false
+	}
+	return inq.phrases(old).shareIn(inq.phrases(now)) < leastKept
 }
 
 // reverted reports whether a file is now as it was staged, or as it is committed.

@@ -117,6 +117,25 @@ func TestAnotherSessionsEditDuringAProgram(t *testing.T) {
 	}
 }
 
+func TestTheUserSavesWhileACallRuns(t *testing.T) {
+	for _, tt := range []struct {
+		input fields
+		heard string
+	}{
+		{fields{"command": "npm test"}, "stopped"},
+		{fields{"command": "npm run codegen", "run_in_background": true}, "stopped"},
+		{fields{"command": "npm run codegen"}, ""},
+	} {
+		s := newScene(t)
+		end := s.begin("Bash", tt.input)
+		s.sh("echo an idea >idea.py")
+		end()
+		if heard := s.play("$ rm idea.py\n."); heard != tt.heard {
+			t.Errorf("%v: the user heard %q, want %q", tt.input, heard, tt.heard)
+		}
+	}
+}
+
 func TestTheModelIsToldAtOnce(t *testing.T) {
 	s := newScene(t)
 	if heard := s.play(">\n~ rm d/notes"); heard != "" || !strings.Contains(s.model, "this call destroyed unsaved work: d/notes") {

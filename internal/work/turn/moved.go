@@ -2,7 +2,6 @@ package turn
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +25,9 @@ type heirs struct {
 	commits []git.Made
 	texts   map[string]map[string][]byte // by commit, then by path
 	files   []string                     // that have changed, absolute
-	bySize  map[int64][]string
+	byStamp map[[2]int64]string          // by size and time
+	bySize  map[int64][]string           // those not yet hashed
+	byHash  map[string]string
 	phrases map[string]phrases // of those read so far
 }
 
@@ -49,7 +50,10 @@ func (inq *inquiry) survivor(ctx context.Context, was checkpoint.File) (heir str
 
 func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
 	t := inq.tree
-	h := &heirs{texts: map[string]map[string][]byte{}, bySize: map[int64][]string{}, phrases: map[string]phrases{}}
+	h := &heirs{
+		texts: map[string]map[string][]byte{}, phrases: map[string]phrases{},
+		byStamp: map[[2]int64]string{}, bySize: map[int64][]string{}, byHash: map[string]string{},
+	}
 	changed := t.writtenIn(inq.turn)
 	if repo, ok := git.At(t.root); ok {
 		h.commits = repo.MadeSince(ctx, time.Unix(0, inq.since), inq.before.Head)
@@ -65,17 +69,21 @@ func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
 		}
 	}
 	if inq.call != nil {
-		h.files = filesIn(inq.call.Targets)
+		h.files = filesIn(inq.call.Targets, maxWalk)
 	}
 	for _, rel := range changed {
 		h.files = append(h.files, t.abs(rel))
 	}
 	slices.Sort(h.files)
-	h.files = slices.DeleteFunc(slices.Compact(h.files), func(abs string) bool {
-		v := versionAt(abs)
-		h.bySize[v.size] = append(h.bySize[v.size], abs)
-		return v.missing()
-	})
+	candidates := slices.Compact(h.files)
+	h.files = nil
+	for _, abs := range candidates {
+		if v := versionAt(abs); !v.missing() {
+			h.files = append(h.files, abs)
+			h.bySize[v.size] = append(h.bySize[v.size], abs)
+			h.byStamp[[2]int64{v.size, v.modTime}] = abs
+		}
+	}
 	return h
 }
 
@@ -114,24 +122,22 @@ func (inq *inquiry) inJujutsu(ctx context.Context, was checkpoint.File) bool {
 
 // renamed returns another file with the very same content, or "".
 func (inq *inquiry) renamed(was checkpoint.File) string {
-	for _, abs := range inq.heirs.bySize[was.Size] {
-		there := was
-		there.Path = filepath.Base(abs)
-		is := inq.Store.Probe(&checkpoint.Checkpoint{Root: filepath.Dir(abs), Scope: checkpoint.Named}, there)
-		is.Mode = was.Mode
-		// One empty file is like any other, but a move keeps its time.
-		if is.Same(there) && (was.Size > 0 || is.ModTime == was.ModTime) {
-			return abs
-		}
+	h := inq.heirs
+	if was.Hash == "" || was.Size == 0 { // with no content to go by: a move keeps a file's time
+		return h.byStamp[[2]int64{was.Size, was.ModTime}]
 	}
-	return ""
+	for _, abs := range h.bySize[was.Size] {
+		h.byHash[inq.Store.HashAt(abs)] = abs
+	}
+	delete(h.bySize, was.Size)
+	return h.byHash[was.Hash]
 }
 
 // compressed returns the file that gzip or the like has made of a file, or "".
 func (inq *inquiry) compressed(was checkpoint.File) string {
 	for ext := range strings.FieldsSeq(".gz .bz2 .xz .zst") {
 		abs := inq.tree.abs(was.Path + ext)
-		if _, older := inq.before.File(was.Path + ext); exists(abs) && (!older || slices.Contains(inq.heirs.files, abs)) {
+		if _, changed := slices.BinarySearch(inq.heirs.files, abs); changed {
 			return abs
 		}
 	}

@@ -109,8 +109,8 @@ func (s Session) Owners(ctx context.Context) *Owners {
 // Of returns whose a file is as it now stands. For a folder it is the least of its files.
 func (o *Owners) Of(ctx context.Context, abs string) Ownership {
 	abs = fspath.Place(abs)
-	files := filesIn([]string{abs})
-	if len(files) >= maxWalk/2 {
+	files := filesIn([]string{abs}, maxWalk)
+	if len(files) == maxWalk {
 		return Foreign // there may be more
 	}
 	if !exists(abs) {

@@ -16,7 +16,7 @@ import (
 const (
 	// coarseTime is the step in which the crudest file systems keep times.
 	coarseTime = int64(2 * time.Second)
-	maxWalk    = 5_000 // entries of a call's targets
+	maxWalk    = 20_000 // files in a call's targets
 )
 
 // review compares the checkpoints from before a call with the disk.
@@ -83,7 +83,7 @@ func (l *ledger) onDisk(t *tree, was checkpoint.File) checkpoint.File {
 func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
 	files := c.Targets
 	if c.Reach == Named { // else the next look finds what is in a folder
-		files = filesIn(c.Targets)
+		files = filesIn(c.Targets, maxWalk)
 	}
 	for _, abs := range files {
 		rel, inside := fspath.Rel(t.root, abs)
@@ -101,14 +101,12 @@ func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
 }
 
 // filesIn returns the files at and under some paths, up to a limit.
-func filesIn(paths []string) []string {
+func filesIn(paths []string, limit int) []string {
 	var files []string
-	budget := maxWalk
 	for _, top := range paths {
 		_ = filepath.WalkDir(top, func(abs string, entry fs.DirEntry, err error) error {
-			budget--
 			switch {
-			case budget < 0:
+			case len(files) == limit:
 				return fs.SkipAll
 			case err != nil:
 				return nil //nolint:nilerr // what cannot be seen was not made

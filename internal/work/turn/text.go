@@ -64,5 +64,19 @@ func (p phrases) shareIn(other phrases) float64 {
 	return float64(shared) / float64(total)
 }
 
+// sameEnds returns how many bytes two texts share at their start and their end.
+// For most changes that settles the matter, at a small part of the cost.
+func sameEnds(a, b []byte) int {
+	limit := min(len(a), len(b))
+	start, end := 0, 0
+	for start < limit && a[start] == b[start] {
+		start++
+	}
+	for start+end < limit && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	return start + end
+}
+
 // isText tells text from other data as git does.
 func isText(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) < 0 }

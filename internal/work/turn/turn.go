@@ -67,6 +67,9 @@ type ledger struct {
 	trees map[string]*tree
 	files []*record.File
 	err   error
+
+	index   map[[2]string]int // of the first suspects, by root and path
+	indexed int
 }
 
 // read runs a step under the session's lock, and keeps none of its changes.
@@ -173,6 +176,8 @@ func (l *ledger) settle(ctx context.Context) []Loss {
 
 	losses := l.losses(ctx)
 	l.suspects = nil
+	l.index = nil
+	l.indexed = 0
 	for i, loss := range losses {
 		err := l.Store.SaveLoss(ctx, loss.Checkpoint)
 		losses[i].Recorded = err == nil
