@@ -8,10 +8,8 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
@@ -58,19 +56,12 @@ func serve(in io.Reader, hooks []*builtin.Hook, deliver func(agent.Answer)) {
 }
 
 func (s *supervisor) handle(event *agent.Event, hooks []*builtin.Hook) agent.Answer {
-	ctx := context.Background()
 	if event.Kind != agent.BeforeTool {
 		// The runtime's own fatal errors exit with 2, which agents take for a block.
 		debug.SetTraceback("crash")
 	}
-	if event.Kind == agent.Stop || event.Kind == agent.SubagentStop {
-		// Checks run in process groups of their own, which must end with the handler.
-		var stop func()
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-		defer stop()
-	}
 	job := &builtin.Job{Event: event, Copy: strings.Join(os.Args, " ") + os.Getenv("CLAUDE_PLUGIN_ROOT")}
-	return s.dispatch(ctx, job, plan(event, hooks))
+	return s.dispatch(context.Background(), job, plan(event, hooks))
 }
 
 // refuse answers an event that could not be read.
