@@ -179,6 +179,7 @@ func TestInstallPermissionsHoldWhereNoHookRuns(t *testing.T) {
 	for flag, shown := range map[string]bool{"--user": true, "--permissions": false} {
 		m := harness.New(t)
 		m.Write("api/.env", "PASSWORD=plum-orchard\n")
+		m.Write("~/.config/snaphook/config.toml", `off = "secrets"`) // which would stop the prompt
 		m.Snaphook("install", flag).OK()
 		if run := m.Claude(harness.Scenario{Prompts: []string{"explain @api/.env"}}); run.Heard("plum-orchard") != shown {
 			t.Errorf("with %s, want shown=%t:\n%s", flag, shown, run)

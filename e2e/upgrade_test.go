@@ -180,7 +180,7 @@ func reinstallUpdates(t *testing.T, m *harness.Machine) {
 	}
 	m.Sh("snaphook install --agent all; snaphook install --project").OK()
 	out = m.Snaphook("doctor").Stdout
-	if !strings.Contains(out, "on in Cursor") || strings.Contains(out, "earlier snaphook") || strings.Contains(out, "out of date") {
+	if !strings.Contains(out, "on in Cursor") || strings.Contains(out, "snaphook install") {
 		t.Errorf("the entries are not up to date:\n%s", out)
 	}
 	uninstallRestores(t, m)

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -39,33 +40,41 @@ func (f *file) staleEntries(a *agent.Agent) []agent.Problem {
 	if f.agent.Format.Script != nil {
 		return f.staleScript()
 	}
+	first := map[agent.ProblemKind]agent.Problem{}
+	note := func(kind agent.ProblemKind, h hook, event, flaw string) {
+		if _, has := first[kind]; !has {
+			entry := fmt.Sprintf("snaphook's %s entry for %s in %s ", f.scope, event, f.agent.Title)
+			first[kind] = f.problem(kind, h.Line, entry+flaw)
+		}
+	}
 	hooks := f.hooks()
-	var problems []agent.Problem
 	for _, h := range hooks {
 		switch {
 		case h.NeedsStdin && a.Pastes:
-			problems = append(problems, f.problem(agent.Blocking, h.Line,
-				"an earlier snaphook wrote this entry, in a form to which "+a.Title+" cannot pass the event"))
+			note(agent.Blocking, h, h.Event, "has an old form, to which "+a.Title+" cannot pass the event")
 		case h.NeedsStdin && f.scope == settings.Project && f.sharedWithPaster():
-			problems = append(problems, f.problem(agent.Outdated, h.Line,
-				"an earlier snaphook wrote this entry, in a form that fails in other agents which run this file"))
+			note(agent.Outdated, h, h.Event, "has an old form, which fails in other agents that run this file")
 		}
 	}
 	for _, r := range registrations(f.agent, f.target("", false)) {
-		i := slices.IndexFunc(hooks, func(h hook) bool { return h.serves(r) })
-		subject := "snaphook's entry for " + r.Name
+		serving := slices.IndexFunc(hooks, func(h hook) bool { return h.serves(r) })
+		narrower := slices.IndexFunc(hooks, func(h hook) bool { return h.Event == r.Name })
 		switch {
-		case i < 0 && r.Guards():
-			problems = append(problems, f.problem(agent.Missing, 0, subject+" is missing or out of date"))
-		case i < 0:
-			problems = append(problems, f.problem(agent.Incomplete, 0, subject+" is missing or out of date"))
-		case hooks[i].ShorterThan(f.agent.Format.Entry(r)):
-			problems = append(problems, f.problem(agent.Outdated, hooks[i].Line, subject+" has too short a timeout"))
+		case serving >= 0 && hooks[serving].ShorterThan(f.agent.Format.Entry(r)):
+			note(agent.Outdated, hooks[serving], r.Name, "has too short a timeout")
+		case serving >= 0:
+			continue
+		case r.Guards():
+			note(agent.Missing, hook{}, r.Name, "is missing, or leaves out some tools")
+		case narrower >= 0:
+			note(agent.Outdated, hooks[narrower], r.Name, "leaves out some tools")
+		default:
+			note(agent.Incomplete, hook{}, r.Name, "is missing")
 		}
 	}
 	for _, kind := range []agent.ProblemKind{agent.Blocking, agent.Missing, agent.Incomplete, agent.Outdated} {
-		if i := slices.IndexFunc(problems, func(p agent.Problem) bool { return p.Kind == kind }); i >= 0 {
-			return problems[i : i+1]
+		if p, has := first[kind]; has {
+			return []agent.Problem{p}
 		}
 	}
 	return nil
