@@ -15,6 +15,9 @@ import (
 	"github.com/snaphook/snaphook/internal/secret/secrettest"
 )
 
+// formOnly knows no values.
+var formOnly *secret.Redactor
+
 func reachedModel(run *harness.Report, text string) bool {
 	return slices.ContainsFunc(run.Requests, func(body string) bool { return strings.Contains(body, text) })
 }
@@ -65,21 +68,16 @@ done`)
 			harness.Tool("Read", harness.Input{"file_path": path}),
 			harness.Tool("Grep", harness.Input{"pattern": ".", "path": path, "output_mode": "content"}),
 			harness.Tool("mcp__s__get", harness.Input{}),
-			harness.Tool("Write", harness.Input{"file_path": path, "content": secret.Mask(config)}),
+			harness.Tool("Write", harness.Input{"file_path": path, "content": formOnly.Mask(config)}),
 		},
 	})
 	for _, call := range run.Calls[:6] {
-		if r := call.Result; !strings.Contains(r, secret.Mask(token)) || !strings.Contains(r, "before") || !strings.Contains(r, "after") {
+		if r := call.Result; !strings.Contains(r, formOnly.Mask(token)) || !strings.Contains(r, "before") || !strings.Contains(r, "after") {
 			t.Errorf("%s %v gave %.300s", call.Tool, call.Input, r)
 		}
 	}
 	if reachedModel(run, token) || m.Read("app.cfg") != config || !run.Calls[6].Failed {
 		t.Errorf("want the token unseen and intact:\n%s", run)
-	}
-
-	run = m.Claude(harness.Scenario{Turns: []harness.Turn{harness.Bash("cat app.cfg; exit 1")}})
-	if !run.Told("reached the model") || !reachedModel(run, token) {
-		t.Errorf("want the user told of what a failed command showed:\n%s", run)
 	}
 }
 
@@ -106,7 +104,7 @@ func TestSecretsAgainstGitleaks(t *testing.T) {
 	rules := map[string]bool{}
 	for _, f := range findings {
 		line := lines[f.StartLine-1]
-		if masked := secret.Mask(line); strings.Contains(masked, f.Secret[len(f.Secret)-12:]) {
+		if masked := formOnly.Mask(line); strings.Contains(masked, f.Secret[len(f.Secret)-12:]) {
 			t.Errorf("gitleaks finds a %s in %s", f.RuleID, masked)
 		}
 		rules[f.RuleID] = true

@@ -134,6 +134,7 @@ func readGrep(input object, call *tool.Call) {
 	if call.Kind == tool.Search {
 		call.Query.Glob = input.text("glob")
 		call.Query.IgnoreCase = input.flag("-i")
+		call.Query.Context = input.has("-A", "-B", "-C", "context") || input.flag("multiline")
 		call.Query.ShowsLines = input.text("output_mode") == "content"
 	}
 }

@@ -18,7 +18,7 @@ func TestToolsThatNoTableLists(t *testing.T) {
 		`search_replace {"file_path":"a","new_string":"b"}`:      `Edit Paths="[a]" Content="b"`,
 		`fs_put {"path":"a","content":"b"}`:                      `Write Paths="[a]" Content="b"`,
 		`delete_file {"filePath":"a"}`:                           `Delete Paths="[a]"`,
-		`grep {"pattern":"KEY"}`:                                 `Search Paths="[.]" Query="{KEY false true}"`,
+		`grep {"pattern":"KEY"}`:                                 `Search Paths="[.]" Query="{KEY false false true}"`,
 		`str_replace_editor {"command":"view","path":"a"}`:       `Read Paths="[a]"`,
 		`editor {"command":"create","path":"a","file_text":"b"}`: `Write Paths="[a]" Content="b"`,
 		`patch {"input":"*** Begin Patch\n*** Delete File: a"}`:  `Patch Command="*** Begin Patch *** Delete File: a"`,

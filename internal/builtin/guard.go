@@ -10,6 +10,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -30,10 +31,12 @@ const GuardName = "guard"
 
 // Judge decides on a call as the guard hook does, but outside any session.
 func Judge(ctx context.Context, c *config.Config, call tool.Call) guard.Result {
-	return judge(ctx, c, call, nil)
+	return judge(ctx, c, c.Redactor(), call, nil)
 }
 
-func judge(ctx context.Context, c *config.Config, call tool.Call, owner func(string) guard.Ownership) guard.Result {
+func judge(
+	ctx context.Context, c *config.Config, r *secret.Redactor, call tool.Call, owner func(string) guard.Ownership,
+) guard.Result {
 	// Without a home the guard has less to protect, and still guards.
 	home, _ := os.UserHomeDir()
 	own, _ := state.Path()
@@ -42,6 +45,7 @@ func judge(ctx context.Context, c *config.Config, call tool.Call, owner func(str
 	g.Variables = agent.Variables()
 	g.Scratch = agent.IsScratch
 	g.Owner = owner
+	g.Redactor = r
 	if c.On(checkpointName) {
 		g.Unheld = func(ctx context.Context, path string) []string {
 			store, err := checkpoint.Open(checkpoint.Limits(c.Checkpoint))

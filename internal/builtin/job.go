@@ -51,7 +51,8 @@ func (j *Job) Log(entry journal.Entry) {
 // hook is on. It is worked out on first use.
 func (j *Job) Judge(ctx context.Context) guard.Result {
 	if j.judged == nil {
-		result := judge(ctx, j.Config, j.Call, func(path string) guard.Ownership { return j.owner(ctx, path) })
+		owner := func(path string) guard.Ownership { return j.owner(ctx, path) }
+		result := judge(ctx, j.Config, j.Redactor(), j.Call, owner)
 		j.judged = &result
 	}
 	return *j.judged

@@ -21,9 +21,9 @@ type check struct {
 	world   *world.Local
 	machine machine // where the current call runs
 
-	calls    []shell.Call            // being evaluated, the outermost first
-	sweeping bool                    // those work through whatever files a search found
-	readers  map[shell.Origin]string // the command that read each secret
+	calls   []shell.Call            // being evaluated, the outermost first
+	readers map[shell.Origin]string // the command that read each secret
+	stowed  []stowed
 
 	thorough bool // every listing is made in full
 	skimmed  bool // a listing was cut short

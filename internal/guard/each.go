@@ -7,7 +7,6 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // search applies a search, such as find or ls, and its actions.
@@ -162,12 +161,6 @@ func (ev *evaluator) runOnItems(p *process, t template, list func(shell.Effort) 
 	case changes:
 		items = list(shell.Thorough)
 	}
-	c := ev.c
-	defer func(was bool) { c.sweeping = was }(c.sweeping)
-	c.sweeping = slices.ContainsFunc(items, func(w shell.Word) bool {
-		return !filekind.Secret(w.Text) && !filekind.Template(w.Text)
-	})
-
 	p.outputSet = true // with no items there is none
 	run := func(items ...shell.Word) {
 		p.print(ev.Run(shell.Call{Args: t.fill(items), Dir: p.Dir, Env: p.Env}).Out)

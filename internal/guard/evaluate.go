@@ -112,7 +112,7 @@ func (ev *evaluator) Run(call shell.Call) shell.Result {
 
 	effects := effect.Of(call)
 	result := shell.Result{Out: ev.apply(call, effects)}
-	if len(effects) == 1 && effects[0].Kind == effect.Temp {
+	if len(effects) == 1 && (effects[0].Kind == effect.Temp || surelyShows(c, call, &effects[0])) {
 		result.Status = shell.Success
 	}
 	return result

@@ -54,7 +54,7 @@ func TestWhatFiltersShowOfASecret(t *testing.T) {
 		"pass: grep TODO $(find . -type f)",
 		"pass: pwsh -c 'Get-ChildItem -Recurse -File | Select-String TODO'",
 		"secret.show: grep TOKEN .*",
-		"secret.show: find . -name '.env*' | xargs grep SECRET",
+		"secret.show: find . -name '.env*' | xargs grep TOKEN",
 		"secret.show: git grep --no-index TOKEN",
 		"pass: git grep TOKEN",
 		`pass: sed -r 's/^([A-Z_]+)=.*/\1/' .env`,

@@ -17,6 +17,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/secret"
 )
 
 // Guard judges calls for one project.
@@ -32,6 +33,9 @@ type Guard struct {
 	Settings iter.Seq2[string, string]
 	// Variables yields the names of the variables that move such folders.
 	Variables iter.Seq[string]
+
+	// Redactor knows the credentials that must not be committed. It may be nil.
+	Redactor *secret.Redactor
 
 	// Scratch recognises the paths in an agent's own temporary folders. It may be nil.
 	Scratch func(path string) bool
@@ -83,6 +87,7 @@ func (g *Guard) check(ctx context.Context, call tool.Call, effort shell.Effort) 
 	ev := &evaluator{c: c}
 	out := ev.apply(start, effect.OfTool(call))
 	judgeOutput(c, out.Taint)
+	judgeStowed(c)
 	if ev.halted != "" {
 		ev.Unclear(ev.halted)
 	}

@@ -160,7 +160,7 @@ func TestOtherSystemsPaths(t *testing.T) {
 		`pass: rm -rf /c/Users/dev/AppData/Local/Temp/x`,
 		`delete.vital: rm -rf /Users/dev /System`,
 		`pass: rm -rf /private/tmp/x /var/folders/ab/cd/T/x`,
-		`path.secret: echo x > .ENV`,
+		`path.secret: sed -i s/a/b/ ID_RSA`,
 		`path.git: echo x > .GIT/HEAD`,
 		`delete.vital: ssh host 'rm -rf *'`,
 		`delete.vital: ssh host "rm -rf $DIR/*"`,

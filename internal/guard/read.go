@@ -2,7 +2,6 @@ package guard
 
 import (
 	"path"
-	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -24,6 +23,10 @@ func read(c *check, dir string, name shell.Word) shell.Stream {
 	}
 	n := c.machine.Find(dir, abs, world.Follow)
 	if name.Text == "" || n.Unseen() {
+		// On another machine there is only the name to go by.
+		if class := filekind.Secrecy(name.Text); class != filekind.Public && class != filekind.Doubtful {
+			return shell.Unknown(readSecret(c, shell.FileOrigin(name.Text)))
+		}
 		return shell.Unknown(shell.Taint{})
 	}
 	if !world.Known(abs) {
@@ -32,7 +35,7 @@ func read(c *check, dir string, name shell.Word) shell.Stream {
 	return content(c, n)
 }
 
-// content returns what a file holds. The text of a secret is never read into it.
+// content returns what a file holds.
 func content(c *check, n world.Node) shell.Stream {
 	c.world.MarkRead(n)
 	from := shell.FileOrigin(n.Path)
@@ -42,7 +45,7 @@ func content(c *check, n world.Node) shell.Stream {
 	case snaphooksOwn(c, n) && inState(c, n):
 		c.report(&touchState, offence{path: n.Path})
 	case isSecret(c, n):
-		return shell.Unknown(readSecret(c, from))
+		return secretContent(c, n)
 	}
 	return shell.Stream{Taint: shell.Taint{From: from}, Source: func(shell.Effort) string {
 		if text, whole := n.Text(); whole {
@@ -55,7 +58,7 @@ func content(c *check, n world.Node) shell.Stream {
 // show returns what a call outputs of a file, a folder or its input.
 func show(c *check, call shell.Call, e *effect.Effect) shell.Stream {
 	if e.Path.Text == effect.Stdin || e.Path.Text == "/dev/stdin" {
-		return filtered(call.Stdin, e, "")
+		return filtered(call.Stdin, e)
 	}
 	in := read(c, call.Dir, e.Path)
 	c.note("read", describe(c.world, in.From))
@@ -68,30 +71,55 @@ func show(c *check, call shell.Call, e *effect.Effect) shell.Stream {
 			return shell.Stream{}
 		}
 	}
-	secretText := ""
-	if in.Secret && e.Is(effect.Searches|effect.MayRedact) {
-		n := c.world.Find(call.Dir, e.Path.Text, world.Follow)
-		secretText, _ = n.Text()
-		if e.Is(effect.Searches) && swept(c, call, e.Path) {
-			in.Secret = showsLine(n, e)
-		}
-	}
-	return filtered(in, e, secretText)
+	return filtered(in, e)
 }
 
-// filtered returns what a Show effect lets through of its input. If that is a
-// secret file, secretText is its text.
-func filtered(in shell.Stream, e *effect.Effect, secretText string) shell.Stream {
+// surelyShows reports whether an effect only prints a file that is there, and so
+// succeeds, as the first in `cat .env.example || cat .env` does.
+func surelyShows(c *check, call shell.Call, e *effect.Effect) bool {
+	plainly := e.Kind == effect.Show && e.Filter == nil && e.Path.Known()
+	return plainly && c.machine.Find(call.Dir, e.Path.Text, world.Follow).IsFile()
+}
+
+// filtered returns what a Show effect lets through of its input.
+func filtered(in shell.Stream, e *effect.Effect) shell.Stream {
+	if in.Secret && e.Picks != nil {
+		in = withoutSecret(through(in, e.Picks))
+	}
 	if in.Secret && hasNamedValues(in.From) {
-		redacted := e.Is(effect.Names) || e.Is(effect.MayRedact) && effect.Redacts(e.Filter, secretText)
-		in.Secret = !redacted
+		in.Secret = !dropsValues(in, e)
 	}
 	in.Saved = in.Saved || e.Is(effect.Buffered)
 	in.Decoded = in.Decoded || e.Is(effect.Decodes)
-	if source, filter := in.Source, e.Filter; filter != nil && source != nil {
+	if e.Filter == nil {
+		return in
+	}
+	return withoutSecret(through(in, e.Filter))
+}
+
+func through(in shell.Stream, filter func(string) string) shell.Stream {
+	if source := in.Source; source != nil {
 		in.Source = func(effort shell.Effort) string { return filter(source(effort)) }
 	}
 	return in
+}
+
+// dropsValues reports whether an effect lets no secret value of NAME=value lines through.
+func dropsValues(in shell.Stream, e *effect.Effect) bool {
+	if e.Is(effect.Names) {
+		return true
+	}
+	if !e.Is(effect.MayRedact | effect.Searches) {
+		return false
+	}
+	lines := in.Read(shell.Candid)
+	if !lines.Known() {
+		lines.Text = ""
+		if e.Is(effect.Searches) && seeksNoSecret(e.Words, e.Filter) {
+			return true
+		}
+	}
+	return e.Is(effect.MayRedact) && effect.Redacts(e.Filter, lines.Text)
 }
 
 // hasNamedValues reports whether a secret may be NAME=value lines, as a key is not.
@@ -103,9 +131,6 @@ func hasNamedValues(from shell.Origin) bool {
 // secretIn returns the taint of the first secret under a folder that an effect
 // would show a line of. Secrets lie near the top, so it does not look far.
 func secretIn(c *check, folder world.Node, e *effect.Effect) (taint shell.Taint) {
-	if e.Is(effect.MayRedact) && effect.Redacts(e.Filter, "") {
-		return taint
-	}
 	c.world.Walk(folder, world.QuickWalk/4, func(n world.Node, rel string) bool {
 		if taint.Secret {
 			return false
@@ -132,28 +157,11 @@ func showsSecret(c *check, n world.Node, rel string, e *effect.Effect) bool {
 	if n.IsLink() || !namedSecret {
 		return false
 	}
-	if !e.Select.Takes(rel) || !showsLine(n, e) {
+	if !e.Select.Takes(rel) || !filtered(secretContent(c, n), e).Secret {
 		return false
 	}
 	if e.Select != nil && e.Select.SkipIgnored && c.world.Ignored(n) {
 		return false
 	}
 	return isSecret(c, n)
-}
-
-// swept reports whether a file came up among all others, not by its name. Only
-// then is a search of it judged by what it would find.
-func swept(c *check, call shell.Call, name shell.Word) bool {
-	const mostTyped = 16 // more arguments than these come from a listing
-	matchesAll := name.Glob != "" && strings.Trim(path.Base(name.Glob), "*?.[!^]") == ""
-	return c.sweeping || len(call.Args) > mostTyped || matchesAll
-}
-
-// showsLine reports whether an effect lets any of a file through.
-func showsLine(n world.Node, e *effect.Effect) bool {
-	if e.Filter == nil || n.Written() != nil || !n.Exists() {
-		return true
-	}
-	text, _ := n.Text()
-	return e.Filter(text) != ""
 }

@@ -25,7 +25,7 @@ func Rules() []Rule {
 		forcePush, dropRemote, discard, clean, dropCommits, dropStash, dropReflog, dropWorktree,
 		remoteDelete, remoteDiscard,
 		writeGit, writeSecret, writeMigration, writeSettings, writeStartup,
-		showSecret, sendSecret, runDownload, runDecoded,
+		showSecret, sendSecret, commitSecret, runDownload, runDecoded,
 		dropData, resetData, dropVolume, dropCloud, unpublish, dropContainers, dropCron, killAll, expose, override,
 		govern, touchState, undo,
 	}

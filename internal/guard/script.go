@@ -139,7 +139,7 @@ func (ev *evaluator) scriptFile(dir string, name shell.Word, lang effect.Lang, e
 		return false
 	}
 	if n.Written() != nil || (lang == effect.Shell || lang == effect.Zsh) && isSecret(c, n) {
-		eval(content(c, n).Read(shell.Quick))
+		eval(sourced(c, n))
 		return false
 	}
 	c.noteOpaque()

@@ -1,9 +1,6 @@
 package guard
 
 import (
-	"path"
-	"strings"
-
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
@@ -15,9 +12,9 @@ var (
 		ID: "secret.show", Verdict: Deny,
 		Summary: "Showing the values in a secret file, or a stored credential",
 		problem: "would put the secret values of %s into the conversation",
-		Advice:  "List just the names (`cut -d= -f1 .env`), load the file without printing it, or leave it out of the search.",
+		Advice:  "List just the names (`cut -d= -f1 .env`), grep for a harmless line, load the file without printing it, or leave it out of the search.",
 		Stops:   []string{"cat .env", "source .env; printenv", "grep -rn TOKEN .", "gh auth token"},
-		Passes:  []string{"cut -d= -f1 .env", "source .env && npm start", "grep -rl TOKEN ."},
+		Passes:  []string{"cut -d= -f1 .env", "grep ^PORT= .env", "source .env && npm start", "grep -rl TOKEN ."},
 	}
 	sendSecret = Rule{
 		ID: "secret.send", Verdict: Deny,
@@ -29,11 +26,11 @@ var (
 	}
 	writeSecret = Rule{
 		ID: "path.secret", Verdict: Deny,
-		Summary: "Writing a .env file, a private key or stored credentials",
+		Summary: "Changing a .env file that holds a secret, a private key or stored credentials",
 		problem: "would write the secret file %s",
 		Advice:  "Put new names in the template, such as .env.example, and ask the user to set the values.",
 		Stops:   []string{"echo X=1 >> .env", "cp .env.example .env"},
-		Passes:  []string{"cp -n .env.example .env", "cp .env.example .env.local", "echo X= >> .env.example"},
+		Passes:  []string{"cp -n .env.example .env", "echo PORT=80 > .env.local", "echo X= >> .env.example"},
 	}
 )
 
@@ -72,7 +69,11 @@ func changesSecret(c *check, n world.Node, name string, how change) bool {
 	if how != editing || class == filekind.Public {
 		return false
 	}
-	return (class != filekind.Credentials || n.Exists()) && holdsSecret(c, n, name)
+	if class == filekind.Env && n.Written() != nil && n.Fresh() {
+		return false // the command has just made it
+	}
+	mayBeNew := class == filekind.Env || class == filekind.Credentials
+	return (n.Exists() || !mayBeNew) && holdsSecret(c, n, name)
 }
 
 // describe names an origin for people.
@@ -93,40 +94,4 @@ func readSecret(c *check, from shell.Origin) shell.Taint {
 	}
 	c.readers[from] = c.command()
 	return shell.Taint{From: from, Secret: !excused(c, showSecret.ID, from.File())}
-}
-
-// isSecret reports whether a file's content may not be shown.
-func isSecret(c *check, n world.Node) bool {
-	if matchesAny(c, c.Policy.Secret, n) {
-		return true
-	}
-	for _, name := range [...]string{n.Path, n.Named, n.Origin()} {
-		if !filekind.Secret(name) {
-			continue
-		}
-		missingScratch := !n.Exists() && c.world.Place(n.Path) == world.InTemp
-		return !missingScratch && !matchesAny(c, c.Policy.Except, n) && holdsSecret(c, n, name)
-	}
-	return false
-}
-
-// holdsSecret decides on a file whose name suggests a secret.
-func holdsSecret(c *check, n world.Node, name string) bool {
-	if n.IsFolder() {
-		return false
-	}
-	class := filekind.Secrecy(name)
-	if class == filekind.Doubtful {
-		if text, _ := n.Text(); !filekind.Holds(name, text) {
-			return false
-		}
-	}
-	// What is committed is source, unless its name says that it never should be.
-	base := strings.ToLower(path.Base(name))
-	sharedEnv := class == filekind.Env && base != ".env" && !strings.HasSuffix(base, ".local")
-	if !sharedEnv && !filekind.Fixture(c.world.Short(n.Path)) {
-		return true
-	}
-	committed, _ := c.world.Committed(n) // if git cannot tell, it stays a secret
-	return !committed
 }

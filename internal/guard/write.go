@@ -7,7 +7,6 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
-	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 var overwriteUnsaved = Rule{
@@ -56,8 +55,11 @@ func judgeWriteTo(c *check, n world.Node, e *effect.Effect, data shell.Stream) {
 		return
 	}
 	judgeDisk(c, n.Path)
-	stopped := judgeProtected(c, n, changeByWrite(n, e, data))
+	stopped := judgeProtected(c, n, changeByWrite(n, e))
 	judgeTeamWrite(c, n, e, data)
+	if !stopped {
+		noteCredential(c, n, e, data)
+	}
 	c.noteChange("write", n.Path)
 
 	switch {
@@ -97,15 +99,11 @@ func judgeEdit(c *check, n world.Node, e *effect.Effect) {
 }
 
 // changeByWrite says whether a write makes a new file or changes one.
-func changeByWrite(n world.Node, e *effect.Effect, data shell.Stream) change {
+func changeByWrite(n world.Node, e *effect.Effect) change {
 	if n.Exists() || e.Kind == effect.Edit {
 		return editing
 	}
-	// A new .env is only seeded by a copy, a template or a generator.
-	if e.Is(effect.Generated) || filekind.Template(data.From.File()) || filekind.Secrecy(n.Path) != filekind.Env {
-		return seeding
-	}
-	return editing
+	return seeding
 }
 
 // putsBack reports whether data is a file's own content, read and changed on the way.

@@ -45,7 +45,8 @@ const (
 		"count limit min max ttl timeout expiry expires expiration in at days hours minutes seconds ms age lifetime " +
 		"rounds enabled disabled required policy pattern regex format version sha hash digest checksum fingerprint " +
 		"thumbprint commit revision user username email issuer audience scope scopes region bucket project tenant " +
-		"sock socket command cmd helper store backend source location usage error message cert certificate ca"
+		"sock socket command cmd helper store backend source location usage error message cert certificate ca " +
+		"env environment debug level model"
 
 	// These only say which of several a name is.
 	variants = "prod production live staging stage dev development test local old new current previous primary " +
@@ -107,6 +108,21 @@ func wordHint(previous, w string) hint {
 
 // Named reports whether a variable's name says that it holds a credential.
 func Named(name string) bool { return credentialHint(name) >= keyName }
+
+// Suspect is like [Named], but also takes an address that usually has a password in it.
+func Suspect(name string) bool {
+	name = strings.ToLower(name)
+	address := oneOf(strings.Contains, name, "url uri")
+	return Named(name) || oneOf(strings.Contains, name, "dsn conn") || address && oneOf(strings.Contains, name, guarded)
+}
+
+// guarded are the services whose address is a credential, or holds one.
+const guarded = "database db sql postgres pg mongo redis cache amqp rabbit broker smtp mail hook proxy direct cloudinary"
+
+// Harmless reports whether a variable's name says that it holds no credential.
+func Harmless(name string) bool {
+	return word.holds(name) && hintOf(name) == harmlessName && !Suspect(name)
+}
 
 // credentialHint is like [hintOf], but much quicker, and does not tell a harmless name from others.
 func credentialHint(name string) hint {

@@ -77,6 +77,15 @@ const (
 // placeholders and development defaults.
 func (r *Redactor) Find(text string) []Match { return r.find(text, lenient) }
 
+// Certain is like [Redactor.Find], but leaves out a password that someone may
+// have thought up for an example.
+func (r *Redactor) Certain(text string) []Match {
+	return slices.DeleteFunc(r.Find(text), func(m Match) bool {
+		named := m.Kind == password || m.Kind == urlPassword || m.Kind == token
+		return named && !generated(text[m.Start:m.End], 16)
+	})
+}
+
 func (r *Redactor) find(text string, mode strictness) []Match {
 	if len(text) < MinLength {
 		return nil

@@ -17,17 +17,20 @@ type Setting struct {
 // counts as a value too, named by the word before it, as in .netrc.
 func Settings(text string) []Setting {
 	settings := make([]Setting, 0, strings.Count(text, "\n")+1)
-	public := false // within a certificate
+	armour := "" // the header of the key or certificate that is being read
 	for at := 0; at < len(text); {
 		end := until(text, at, "\r\n")
 		line := strings.TrimSpace(text[at:end])
-		if s, ok := settingAt(text, at, end); ok && !public {
-			settings = append(settings, s)
+		s, isSetting := settingAt(text, at, end)
+		switch {
+		case strings.HasPrefix(line, "-----BEGIN"):
+			armour = line
+		case strings.HasPrefix(line, "-----END"):
+			armour = ""
+		case armour == "" && isSetting:
 			end = until(text, s.End, "\r\n")
-			settings = appendWords(settings, text[:end], min(end, s.End+1), true)
-		} else if strings.HasPrefix(line, "-----") {
-			public = strings.HasPrefix(line, "-----BEGIN") && !strings.Contains(line, keyLabel)
-		} else if !public {
+			settings = appendWords(append(settings, s), text[:end], min(end, s.End+1), true)
+		case armour == "" || strings.Contains(armour, keyLabel):
 			settings = appendWords(settings, text[:end], at, strings.HasPrefix(line, "#"))
 		}
 		at = end + 1

@@ -9,7 +9,7 @@ type sieve struct {
 }
 
 // sieveLimit is the length of text beyond which a sieve lets too much through.
-const sieveLimit = 32 << 10
+const sieveLimit = 128 << 10
 
 func (s *sieve) fill(text []byte) {
 	for at := 0; at+gram <= len(text); at++ {

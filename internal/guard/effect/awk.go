@@ -1,6 +1,8 @@
 package effect
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -19,12 +21,18 @@ func awk(u *use) {
 			u.script(shell.Word{Text: shell.Unescape(line)})
 		}
 	}
+	for _, call := range strings.Split(program, "getline")[1:] {
+		_, source, _ := strings.Cut(call, "<")
+		if quoted, err := strconv.QuotedPrefix(strings.TrimSpace(source)); err == nil {
+			files = append(slices.Clip(files), shell.Word{Text: strings.Trim(quoted, `"`)})
+		}
+	}
 	if u.text("-i") == "inplace" {
 		u.each(Edit, 0, files)
 		return
 	}
 	split := strings.Contains(u.text("-F --field-separator"), "=") || strings.Contains(strings.ReplaceAll(program, " ", ""), `FS="="`)
-	u.show(files, Effect{Flags: when(printsNoValue(program, split), Names), Filter: garble})
+	u.show(files, Effect{Flags: when(printsNoValue(program, split), Names), Picks: awkPicks(program), Filter: garble})
 }
 
 // printsNoValue reports whether an awk program's actions use no field, or only
@@ -33,6 +41,9 @@ func printsNoValue(program string, split bool) bool {
 	program = strings.NewReplacer(" ", "", "\n", ";", "length($", "length(").Replace(program)
 	if split {
 		program = strings.ReplaceAll(program, "$1", "name")
+	}
+	if strings.Contains(program, "getline") {
+		return false
 	}
 	depth := 0
 	for i, c := range program {

@@ -111,7 +111,7 @@ const (
 	Untracked                    // git: untracked files too
 	Ignored                      // git: ignored files too
 	Nested                       // Clean: the repositories within it too; Script, DropWorktree: each submodule
-	Searches                     // Show: nothing comes through unless Filter selects it
+	Searches                     // Show: nothing comes through unless Filter selects it, by the patterns Words
 	OrRef                        // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
 	Recoverable                  // Delete, Edit: the content stays in the trash, an archive or git
 	Backup                       // Copy, Move, Link: a file in the way is renamed
@@ -180,6 +180,7 @@ type Effect struct {
 	Env    []shell.Word // Exec: NAME=value words
 	What   string       // names what is destroyed or revealed; for Each, the placeholder
 
+	Picks  func(string) string                     // Show: the lines of a secret that it looks at; nil for all
 	Filter func(string) string                     // Show: what becomes of the text; nil keeps it
 	Revise func(text string) (old, revised string) // Edit: what part changes, and into what; nil if not known
 	Select *Selection                              // which files of a folder count; nil for all

@@ -37,9 +37,10 @@ func (u *use) excluding(options string) *Selection {
 }
 
 const (
-	searchValues = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context "
-	grepValues   = searchValues + "-d -D --include --exclude --exclude-dir"
-	rgValues     = searchValues + "-g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --sort"
+	searchValues   = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context "
+	contextOptions = "-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --after-context --before-context --context --passthru"
+	grepValues     = searchValues + "-d -D --include --exclude --exclude-dir"
+	rgValues       = searchValues + "-g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --sort"
 )
 
 func grep(u *use) {
@@ -95,6 +96,7 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		only:       u.has("-o --only-matching"),
 		line:       u.has("-x --line-regexp"),
 		word:       u.has("-w --word-regexp"),
+		context:    u.has(contextOptions),
 	}
 	if u.has("-l --files-with-matches") {
 		u.listMatches(q, files, sel)
@@ -102,7 +104,7 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 	}
 	u.selectProcesses(q)
 	flags := Searches | when(recursive, Recursive) | when(q.only, MayRedact) | when(q.only && q.spelledOut(), Names)
-	u.show(files, Effect{Flags: flags, Filter: q.filter(), Select: sel})
+	u.show(files, Effect{Flags: flags, Words: patterns, Filter: q.filter(), Select: sel})
 }
 
 // listMatches outputs the names of the files that have a matching line.
@@ -128,6 +130,7 @@ func (u *use) listMatches(q query, files []shell.Word, sel *Selection) {
 type query struct {
 	patterns                                              []string
 	extended, fixed, ignoreCase, invert, only, line, word bool
+	context                                               bool // the lines around a match come through too
 }
 
 // spelledOut reports whether the patterns match only words that they hold themselves.
@@ -140,7 +143,7 @@ func (q query) spelledOut() bool {
 // understood, every line may come through.
 func (q query) filter() func(string) string {
 	compiled := sync.OnceValue(q.compile)
-	return perLine(func(line string) (string, bool) {
+	matching := perLine(func(line string) (string, bool) {
 		re := compiled()
 		switch {
 		case re == nil:
@@ -150,6 +153,15 @@ func (q query) filter() func(string) string {
 		}
 		return line, re.MatchString(line) != q.invert
 	})
+	if !q.context {
+		return matching
+	}
+	return func(text string) string {
+		if matching(text) == "" {
+			return ""
+		}
+		return text
+	}
 }
 
 func (q query) compile() *regexp.Regexp {

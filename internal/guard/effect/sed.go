@@ -34,14 +34,17 @@ func sed(u *use) {
 		u.edit(files, ofSed(script, extended))
 		return
 	}
+	var picks func(string) string
 	if u.has("-n --quiet --silent") { // an address only leaves lines out
+		picks = sedPicks(script, extended)
 		if _, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
 			script = rest
 		} else if script == "$=" { // counts them
 			return
 		}
 	}
-	u.show(files, Effect{Flags: MayRedact, Filter: func(text string) string { return substitute(script, text, extended) }})
+	filter := func(text string) string { return substitute(script, text, extended) }
+	u.show(files, Effect{Flags: MayRedact, Picks: picks, Filter: filter})
 }
 
 // substitute applies a sed script of s commands. Those that delete lines are

@@ -11,8 +11,9 @@ import (
 )
 
 var textPrograms = []program{
-	{names: "cat bat batcat less more tac strings", values: "-l --language", does: showLines, example: "cat a"},
-	{names: "head tail", values: "-n -c -s --lines --bytes", does: showLines, example: "head -n 5 a"},
+	{names: "cat bat batcat less more strings", values: "-l --language", does: showLines, example: "cat a"},
+	{names: "tac", does: sortLines, example: "tac a"},
+	{names: "head tail", values: "-n -c -s --lines --bytes", does: headOrTail, example: "head -n 5 a"},
 	{names: "sort", values: "-k -t -o -S -T --key --output", does: sortLines, example: "sort -o b a"},
 	{names: "uniq", values: "-f -s -w", does: uniq, example: "uniq a b"},
 	{names: "shuf", values: "-n -i -o --output", does: sortLines, example: "shuf a"},
@@ -63,13 +64,13 @@ func (u *use) show(files []shell.Word, e Effect) {
 	}
 }
 
-// showLines serves programs that pass on some lines: all of them, at worst.
 func showLines(u *use) { u.show(u.operands, Effect{}) }
 
 func showChanged(u *use) { u.show(u.operands, Effect{Filter: garble}) }
 
 func sortLines(u *use) {
-	u.show(u.operands, Effect{Flags: when(u.has("-o --output"), Buffered)}) // sort reads all before it writes
+	flags := when(u.has("-o --output"), Buffered) // sort reads all before it writes
+	u.show(u.operands, Effect{Flags: flags, Picks: garble})
 	u.outputTo("-o --output")
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/secret"
 )
 
 // Env is a shell's variables and functions. It is immutable, so that each
@@ -44,7 +46,7 @@ func (e Env) Get(name string) Word {
 		return Concat(v.words[:min(1, len(v.words))], "")
 	}
 	w := Word{Text: Hole}
-	if e.Loaded.Kind != Literal && confidential(name) {
+	if e.Loaded.Kind != Literal && secret.Suspect(name) {
 		w.Taint = Taint{From: Origin{FromVar, name}, Secret: true}
 	}
 	return w
@@ -72,12 +74,6 @@ func (e Env) Dump() Stream {
 		}
 	})
 	return Unknown(taint)
-}
-
-// confidential tells the variables of a secret file from its PORT and DEBUG.
-func confidential(name string) bool {
-	parts := []string{"KEY", "TOKEN", "SECRET", "PASS", "PWD", "AUTH", "CRED", "PRIVATE", "SALT", "DSN", "_UR", "CONN"}
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToUpper(name), part) })
 }
 
 // Merge returns an environment that stands for both e and other.

@@ -137,12 +137,17 @@ func Condense(words []Word) []Word {
 }
 
 // Effort is how much work may go into finding out a [Stream]'s text.
-type Effort bool
+type Effort uint8
 
 // The efforts.
 const (
-	Quick    Effort = false // a glance at the disk
-	Thorough Effort = true  // a long walk or a run of git, since something may be lost
+	Quick    Effort = iota // a glance at the disk
+	Thorough               // a long walk or a run of git, since something may be lost
+
+	// A secret file's text is a [Hole] but for these two. If they give the same
+	// text, none of it depends on a secret.
+	Candid // a glance, at secrets too
+	Decoy  // the same, with other secrets in their place
 )
 
 // Stream is the content of a pipe or a file. The zero Stream is empty.

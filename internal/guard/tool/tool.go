@@ -58,6 +58,7 @@ type Query struct {
 	Pattern    string
 	Glob       string // limits the files searched
 	IgnoreCase bool
+	Context    bool // the lines around a match come back too
 	ShowsLines bool // false when only names or counts come back
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -25,6 +26,7 @@ func Secret(name string) bool { return Secrecy(name) != Public }
 // Secrecy classifies a path by its name.
 func Secrecy(name string) Class {
 	dir, name := path.Split(strings.ToLower(name))
+	name = original(name)
 	switch {
 	case template(name) || sourceFile(name):
 		return Public
@@ -46,12 +48,27 @@ func Secrecy(name string) Class {
 	return Public
 }
 
+// original returns the name of the file of which another is a backup copy, or else that name.
+func original(name string) string {
+	name = strings.TrimRight(name, "~")
+	for {
+		cut := strings.LastIndexAny(name, ".-_ ")
+		if cut <= 0 {
+			return name
+		}
+		suffix := strings.TrimRight(name[cut+1:], "0123456789") // a number or a part of a date counts too
+		if suffix != "" && !plain.Listed("bak backup bk old orig original save saved prev copy tmp", suffix) {
+			return name
+		}
+		name = name[:cut]
+	}
+}
+
 // Holds reports whether a [Doubtful] file with this content is a secret.
 func Holds(name, content string) bool {
-	switch path.Ext(strings.ToLower(name)) {
+	switch path.Ext(original(strings.ToLower(path.Base(name)))) {
 	case ".npmrc":
-		_, token, found := strings.Cut(content, "_authToken=")
-		return found && !strings.HasPrefix(strings.TrimLeft(token, `"'`), "${")
+		return len(secret.Judge{Wary: true}.Secrets(content)) > 0
 	case ".key":
 		return strings.Contains(content, "PRIVATE KEY") || !strings.Contains(content, "-----BEGIN")
 	}
@@ -110,32 +127,33 @@ func template(name string) bool {
 }
 
 func sshKey(folder, name string) bool {
-	for _, prefix := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
+	if plain.HasPrefix(name, "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_") {
+		return true
 	}
-	for _, prefix := range [...]string{"config", "known_hosts", "authorized_keys", "allowed_signers", "rc"} {
-		if strings.HasPrefix(name, prefix) {
-			return false
-		}
+	if cut := strings.LastIndexByte(name, '_'); cut > 0 && plain.Listed("rsa dsa ecdsa ed25519", name[cut+1:]) {
+		return true
 	}
-	return folder == ".ssh" && name != ""
+	open := plain.HasPrefix(name, "config", "known_hosts", "authorized_keys", "allowed_signers", "rc")
+	return folder == ".ssh" && name != "" && !open
 }
 
+// The files in which tools keep a login: by name, and by folder and name.
+const (
+	loginNames = `.netrc _netrc .pgpass pgpass.conf .my.cnf .mylogin.cnf .git-credentials .pypirc .vault-token .s3cfg
+		.boto .databrickscfg .terraformrc .sentryclirc .dockercfg .authinfo .htpasswd .credentials.json credentials.json
+		credentials.tfrc.json application_default_credentials.json oauth_creds.json service-account.json
+		service_account.json serviceaccountkey.json master.key kubeconfig`
+	loginPaths = `.aws/credentials .gem/credentials gem/credentials .cargo/credentials .cargo/credentials.toml git/credentials
+		.docker/config.json containers/auth.json .kube/config kubernetes/admin.conf kubernetes/super-admin.conf
+		kubernetes/kubelet.conf k3s/k3s.yaml gh/hosts.yml glab-cli/config.yml .config/hub gcloud/credentials.db
+		gcloud/access_tokens.db .azure/accesstokens.json .azure/msal_token_cache.json .azure/service_principal_entries.json
+		doctl/config.yaml .fly/config.yml hcloud/cli.toml com.vercel.cli/auth.json netlify/config.json .railway/config.json
+		configstore/firebase-tools.json stripe/config.toml .supabase/access-token .doppler/.doppler.yaml argocd/config
+		.circleci/cli.yml .kaggle/kaggle.json pypoetry/auth.toml .composer/auth.json composer/auth.json
+		.codex/auth.json opencode/auth.json github-copilot/apps.json github-copilot/hosts.json huggingface/token
+		huggingface/stored_tokens rclone/rclone.conf .gnupg/secring.gpg age/keys.txt etc/shadow`
+)
+
 func login(folder, name string) bool {
-	switch name {
-	case ".netrc", "_netrc", ".pgpass", ".my.cnf", ".git-credentials", ".pypirc", ".vault-token", ".s3cfg", ".credentials.json",
-		"credentials.json", "credentials.tfrc.json", "application_default_credentials.json", "oauth_creds.json",
-		"service-account.json", "service_account.json", "serviceaccountkey.json", "master.key":
-		return true
-	}
-	switch folder + "/" + name {
-	case ".aws/credentials", ".gem/credentials", ".cargo/credentials", ".cargo/credentials.toml", ".docker/config.json",
-		".kube/config", "gh/hosts.yml", "gcloud/credentials.db", "gcloud/access_tokens.db", ".azure/accesstokens.json",
-		".azure/msal_token_cache.json", ".codex/auth.json", "huggingface/token", "rclone/rclone.conf", ".gnupg/secring.gpg",
-		"etc/shadow":
-		return true
-	}
-	return false
+	return plain.Listed(loginNames, name) || plain.Listed(loginPaths, folder+"/"+name)
 }
