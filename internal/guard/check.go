@@ -28,9 +28,9 @@ type check struct {
 	thorough bool // every listing is made in full
 	skimmed  bool // a listing was cut short
 
-	findings  report.Report
-	destroyed map[string]bool // result.Destroyed, as a set
-	result    Result          // all but its verdict and findings
+	findings    report.Report
+	destroyedBy map[string][]shell.Call // for each path in result.Destroyed, what calls was
+	result      Result                  // all but its verdict and findings
 }
 
 // offence is what a rule found.

@@ -121,3 +121,25 @@ func TestOtherVersionControl(t *testing.T) {
 	gittest.Write(t, w.Project, ".jj/.gitignore", "/*\n", ".jj/repo/store/type", "git")
 	w.expect(t, "path.git: rm -rf .jj", "pass: ls .jj")
 }
+
+func TestLeavingAWorktreeWithItsChanges(t *testing.T) {
+	w := newWorld(t, false)
+	w.git(t, ".", "worktree add .claude/worktrees/fix")
+	w.Project = filepath.Join(w.Project, ".claude", "worktrees", "fix")
+	exit := labelled{Tool: "ExitWorktree", Input: []byte(`{"action": "remove", "discard_changes": true}`)}
+	check := func(want string) {
+		t.Helper()
+		got := ""
+		for _, f := range w.Judge(t.Context(), w.call(t, exit)).Findings {
+			got += f.Rule
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	check("")
+	gittest.Write(t, w.Project, "fix.js", "1;\n")
+	check("git.drop-worktree")
+	w.git(t, ".", "add fix.js", "commit -m Fix")
+	check("git.drop-commits")
+}

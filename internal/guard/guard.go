@@ -44,10 +44,10 @@ type Guard struct {
 	// when a rule would fire. If it is nil, all of it is [Foreign].
 	Owner func(path string) Ownership
 
-	// Unheld returns what lies at or under an absolute path that is neither
-	// generated nor in git, and that no checkpoint could hold. It is asked for
-	// each path in [Result.Destroyed]. If it is nil, nobody counts on a copy.
-	Unheld func(ctx context.Context, path string) []string
+	// Unheld returns what lies at or under some absolute paths that is neither
+	// generated nor in git, and that no checkpoint could hold. It is asked about
+	// [Result.Destroyed]. If it is nil, nobody counts on a copy.
+	Unheld func(ctx context.Context, paths []string) []string
 }
 
 // Ownership says who wrote the unsaved text in a file.
@@ -70,6 +70,7 @@ func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
 	if c.skimmed && c.findings.Verdict() == Ask {
 		c = g.check(ctx, call, shell.Thorough)
 	}
+	judgeUnheld(c)
 	return c.finish()
 }
 

@@ -1,9 +1,12 @@
 package guard
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/snaphook/snaphook/internal/guard/report"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
@@ -63,26 +66,39 @@ func judgeDestruction(c *check, n world.Node) {
 	}
 }
 
-// requireCopy has a real path held before the call, and objects if it cannot be.
+// requireCopy has a real path held before the call.
 func requireCopy(c *check, name string) {
-	if c.destroyed[name] {
+	if _, known := c.destroyedBy[name]; known {
 		return
 	}
-	if c.destroyed == nil {
-		c.destroyed = map[string]bool{}
+	if c.destroyedBy == nil {
+		c.destroyedBy = map[string][]shell.Call{}
 	}
-	c.destroyed[name] = true
+	c.destroyedBy[name] = slices.Clone(c.calls)
 	c.result.Destroyed = append(c.result.Destroyed, filepath.FromSlash(name))
-	if c.Unheld == nil {
+}
+
+// judgeUnheld asks the checkpoints, once, about all that the call destroys.
+func judgeUnheld(c *check) {
+	if c.Unheld == nil || len(c.result.Destroyed) == 0 {
 		return
 	}
-	var lost []string
-	for _, unheld := range c.Unheld(c.ctx, filepath.FromSlash(name)) {
-		if unheld = filepath.ToSlash(unheld); !excused(c, deleteUnheld.ID, unheld) {
-			lost = append(lost, c.world.Short(unheld))
-		}
+	unheld := c.Unheld(c.ctx, c.result.Destroyed)
+	for _, name := range unheld[:min(len(unheld), report.MaxLost)] {
+		name = filepath.ToSlash(name)
+		c.calls = c.destroyerOf(name) // for the finding to quote, and for exceptions to match
+		c.report(&deleteUnheld, offence{path: name, lost: []string{c.world.Short(name)}})
 	}
-	if len(lost) > 0 {
-		c.report(&deleteUnheld, offence{path: name, lost: lost})
+	c.calls = nil
+}
+
+// destroyerOf returns the calls that destroy a path, or a folder that holds it.
+func (c *check) destroyerOf(name string) []shell.Call {
+	for {
+		calls, found := c.destroyedBy[name]
+		if found || name == path.Dir(name) {
+			return calls
+		}
+		name = path.Dir(name)
 	}
 }

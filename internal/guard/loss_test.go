@@ -3,6 +3,7 @@ package guard_test
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,8 +18,8 @@ func (w *world) addFootage(t *testing.T) {
 	t.Helper()
 	gittest.Write(t, w.Project, ".git/info/exclude", "footage/\n", "footage/take1.mov", "frames\n")
 	film := filepath.Join(w.Project, "footage", "take1.mov")
-	w.Unheld = func(_ context.Context, path string) []string {
-		if fspath.Holds(path, film) {
+	w.Unheld = func(_ context.Context, paths []string) []string {
+		if slices.ContainsFunc(paths, func(path string) bool { return fspath.Holds(path, film) }) {
 			return []string{film}
 		}
 		return nil
@@ -45,6 +46,8 @@ func TestWhatCannotBeHeldIsAskedAbout(t *testing.T) {
 		"pass: cp -r footage copy && rm -r copy",
 		"pass: trash footage",
 	)
+	w.Policy.Exceptions = []guard.Exception{{Rule: "delete.unheld", Command: "shred"}}
+	w.expect(t, "pass: shred footage/*", "delete.unheld: shred README.md; rm -r footage")
 	write := tool.Call{Kind: tool.Write, Dir: w.Project, Paths: []string{"footage/take1.mov"}}
 	if r := w.Judge(t.Context(), write); r.Verdict != guard.Ask {
 		t.Errorf("Write: got %s", r.Verdict)
@@ -54,14 +57,14 @@ func TestWhatCannotBeHeldIsAskedAbout(t *testing.T) {
 func TestResultNamesWhatToHold(t *testing.T) {
 	w := newWorld(t, true)
 	for command, want := range map[string]string{
-		"rm -r notes docs/guide.md":                "notes docs/guide.md",
-		"mv notes old; rm -r old":                  "notes",
-		"sed -i s/a/b/ ~/Documents/thesis.tex":     "~/Documents/thesis.tex",
-		"rm ../other/main.go":                      "~/work/other/main.go",
-		"echo > .env":                              ".env",
-		"git reset --hard; git clean -fd":          "src/app.js notes/ideas.md",
-		"rm -rf node_modules .venv debug.log /tmp/x":    "",
-		"echo >> README.md; echo > new; mv docs d": "",
+		"rm -r notes docs/guide.md":                  "notes docs/guide.md",
+		"mv notes old; rm -r old":                    "notes",
+		"sed -i s/a/b/ ~/Documents/thesis.tex":       "~/Documents/thesis.tex",
+		"rm ../other/main.go":                        "~/work/other/main.go",
+		"echo > .env":                                ".env",
+		"git reset --hard; git clean -fd":            "src/app.js notes/ideas.md",
+		"rm -rf node_modules .venv debug.log /tmp/x": "",
+		"echo >> README.md; echo > new; mv docs d":   "",
 	} {
 		got := strings.Join(w.bash(command).Destroyed, " ")
 		if got = strings.NewReplacer(w.Project+"/", "", w.Home, "~").Replace(got); got != want {

@@ -32,7 +32,13 @@ func (w *Local) classifierFor(n Node) *classifier {
 func (r *Repo) classifier() *classifier {
 	c := r.world.classifierAt(r.Root)
 	if c.tree.Tracks == nil {
-		c.tree.Tracks = func(dir string) bool { return r.git.Tracks(r.world.ctx, dir) }
+		answers := map[string]bool{}
+		c.tree.Tracks = func(dir string) bool {
+			if _, asked := answers[dir]; !asked {
+				answers[dir] = r.git.Tracks(r.world.ctx, dir)
+			}
+			return answers[dir]
+		}
 	}
 	return c
 }
@@ -84,7 +90,7 @@ func (c *classifier) matters(n Node, ignored bool) bool {
 // generated, so that it needs no copy.
 func (w *Local) Generated(n Node) bool {
 	kinds := w.classifierFor(n)
-	return kinds.proven(n, false) || kinds.proven(n, true) && w.Ignored(n)
+	return kinds.proven(n, true) && (w.Ignored(n) || kinds.proven(n, false))
 }
 
 // ToolsOwn reports whether a path is a tool's cache or output wherever it lies.

@@ -91,23 +91,22 @@ func (p *Protection) addSkipped(req Request, d Danger) {
 	}
 }
 
-// Unheld returns what a checkpoint would have to leave out at or under a path,
-// other than what is generated or in git. It copies nothing.
-func (s *Store) Unheld(ctx context.Context, abs string) []string {
-	if filekind.Generated(filepath.Dir(abs)) {
-		return nil
-	}
-	plan := newItinerary(Danger{Paths: []string{abs}})
+// Unheld returns what a checkpoint would have to leave out at or under some
+// absolute paths, other than what is generated or in git. It copies nothing.
+func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
+	inToolsFolder := func(abs string) bool { return filekind.Generated(filepath.Dir(abs)) }
+	destroyed = slices.DeleteFunc(slices.Clone(destroyed), inToolsFolder)
+	plan := newItinerary(Danger{Paths: destroyed})
 	var paths []string
 	for i := 0; i < len(plan.requests); i++ {
 		req := plan.requests[i]
 		req.Only = len(req.Paths) > 0 // which is quicker, and mostly enough
 		t := s.take(ctx, req, measuring, time.Now().Add(copyBudget))
-		unheld := t.unheldOf([]string{abs})
+		unheld := t.unheldOf(destroyed)
 		if _, inGit := git.At(req.Root); inGit && req.Only && len(unheld) > 0 {
 			req.Only = false
 			t = s.take(ctx, req, measuring, time.Now().Add(copyBudget))
-			unheld = t.unheldOf([]string{abs})
+			unheld = t.unheldOf(destroyed)
 		}
 		for _, u := range unheld {
 			paths = append(paths, u.Path)
