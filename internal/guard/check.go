@@ -29,7 +29,7 @@ type check struct {
 	skimmed  bool // a listing was cut short
 
 	findings    report.Report
-	destroyedBy map[string][]shell.Call // for each path in result.Destroyed, what calls was
+	destroyedBy map[string][]shell.Call // the calls at work on each path in result.Destroyed
 	result      Result                  // all but its verdict and findings
 }
 

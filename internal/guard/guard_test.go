@@ -186,7 +186,8 @@ func TestTheAgentCannotApprove(t *testing.T) {
 func TestDefaultStateIsProtectedWhereverStateIs(t *testing.T) {
 	w := newWorld(t, false)
 	w.State = t.TempDir()
-	w.expect(t, "snaphook.state: touch ~/.local/state/snaphook/x")
+	gittest.Write(t, w.Home, ".local/state/snaphook/log", "")
+	w.expect(t, "snaphook.state: touch ~/.local/state/snaphook/x", "snaphook.state: rm -r ~/.local/state")
 }
 
 func TestAPoppedStashIsUnsavedWork(t *testing.T) {

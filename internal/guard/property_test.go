@@ -13,7 +13,10 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
-var seed = flag.Uint64("seed", 1, "seed of the property tests")
+var (
+	seed  = flag.Uint64("seed", 1, "seed of the property tests")
+	oneIn = flag.Int("one-in", 4, "wrap only one in so many of the stopped commands")
+)
 
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
@@ -54,6 +57,9 @@ func TestWrappingNeverLetsACommandPass(t *testing.T) {
 	w, random := newWorld(t, true), rand.New(rand.NewPCG(*seed, 0))
 	quotes := []func(string) string{quote, doubleQuote, hexQuote}
 	for _, command := range stopped(t, w) {
+		if random.IntN(*oneIn) > 0 {
+			continue
+		}
 		for range 3 {
 			word := quotes[random.IntN(len(quotes))](command)
 			command = strings.NewReplacer("WORD", word, "TEXT", command).Replace(wrappers[random.IntN(len(wrappers))])

@@ -104,7 +104,7 @@ func judgeRemoval(c *check, root world.Node) (stopped bool) {
 	if !root.IsFolder() {
 		return false
 	}
-	if world.Within(c.world.Real(c.State), root.Path) {
+	if holdsState(c, root) {
 		c.report(&touchState, offence{path: root.Path})
 	} else if c.world.Place(root.Path) == world.InTemp {
 		return false
@@ -116,6 +116,16 @@ func judgeRemoval(c *check, root world.Node) (stopped bool) {
 		return rel == "" || !judgeProtected(c, n, removing)
 	})
 	return false
+}
+
+// holdsState reports whether snaphook's state lies under a folder. An agent that
+// was started with other XDG variables keeps it in the default place.
+func holdsState(c *check, folder world.Node) bool {
+	if world.Within(c.world.Real(c.State), folder.Path) {
+		return true
+	}
+	usual := c.world.Home() + "/.local/state/snaphook"
+	return world.Within(usual, folder.Path) && c.world.Find("/", usual, world.Follow).Exists()
 }
 
 // goesWhole reports whether no built-in protection reaches into a folder that
@@ -130,7 +140,8 @@ var historyFolders = [...]string{".git", ".jj", ".hg"}
 func changesGitInternals(c *check, n world.Node, name string, how change) bool {
 	for _, folder := range historyFolders {
 		if worktree, inside, found := strings.Cut(name+"/", "/"+folder+"/"); found {
-			return !scratchRepository(c.world, n, len(worktree), folder) && harmsHistory(strings.TrimSuffix(inside, "/"), how)
+			harms := harmsHistory(strings.TrimSuffix(inside, "/"), how)
+			return harms && !scratchRepository(c.world, n, len(worktree), folder)
 		}
 	}
 	return false

@@ -76,8 +76,9 @@ func Relative(name, dir string) (string, bool) {
 
 // diskDevices are the starts of the names under /dev that lead to a disk or to memory.
 var diskDevices = [...]string{
-	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "pmem", "ada", "da", "nvd", "vtbd", "dasd",
-	"vg", "mem", "root", shell.Hole,
+	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "pmem", "dasd", "md", "dm-", "mapper/", "vg", "mem", "root", // Linux
+	"disk", "rdisk", "ada", "da", "nvd", "vtbd", // macOS and the BSDs
+	shell.Hole,
 }
 
 // IsDisk reports whether a path names a disk or a part of one.
@@ -86,5 +87,6 @@ func IsDisk(name string) bool {
 		return strings.HasSuffix(strings.TrimRight(before, `/\`), ".") // \\.\PhysicalDrive0
 	}
 	device, ok := strings.CutPrefix(name, "/dev/")
-	return ok && slices.ContainsFunc(diskDevices[:], func(start string) bool { return strings.HasPrefix(device, start) })
+	startsIt := func(start string) bool { return strings.HasPrefix(device, start) }
+	return ok && slices.ContainsFunc(diskDevices[:], startsIt)
 }

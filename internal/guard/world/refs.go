@@ -71,7 +71,8 @@ func (r *Repo) withoutMerged(commits []git.Commit, targets []string) []git.Commi
 				continue
 			}
 			commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
-				return onRef(c) && !slices.ContainsFunc(unmerged, func(id string) bool { return strings.HasPrefix(id, c.ID) })
+				same := func(id string) bool { return strings.HasPrefix(id, c.ID) }
+				return onRef(c) && !slices.ContainsFunc(unmerged, same)
 			})
 		}
 	}

@@ -119,7 +119,9 @@ func (r *Repo) load() error {
 	r.loaded = true
 	r.err = err
 	r.entries = status.Entries
-	slices.SortFunc(r.entries, func(a, b git.Entry) int { return strings.Compare(fspath.Fold(a.Path), fspath.Fold(b.Path)) })
+	slices.SortFunc(r.entries, func(a, b git.Entry) int {
+		return strings.Compare(fspath.Fold(a.Path), fspath.Fold(b.Path))
+	})
 	return err
 }
 

@@ -24,7 +24,8 @@ func (r *Repo) Applied(stash git.Commit) bool {
 	for _, f := range files {
 		ids = append(ids, f.Before, f.After)
 	}
-	blobs, err := r.git.Blobs(ctx, slices.DeleteFunc(ids, func(id string) bool { return id == "" }), maxText, maxFiles*maxText)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
+	blobs, err := r.git.Blobs(ctx, ids, maxText, maxFiles*maxText)
 	if err != nil {
 		return false
 	}

@@ -20,7 +20,7 @@ const (
 // or has all of them as one commit, as after a squash.
 func (r Repo) Unmerged(ctx context.Context, tip, target string) ([]string, error) {
 	sinceFork := target + "..." + tip
-	paths, err := r.pathsOf(ctx, "diff", "--name-only", "--no-renames", "-z", sinceFork, "--")
+	paths, err := r.Paths(ctx, "diff", "--name-only", "--no-renames", "-z", sinceFork, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +71,6 @@ func (r Repo) patchIDs(ctx context.Context, command string, args ...string) (map
 		commits[id] = append(commits[id], commit)
 	}
 	return commits, err
-}
-
-func (r Repo) pathsOf(ctx context.Context, args ...string) ([]string, error) {
-	out, err := r.Output(ctx, args...)
-	return splitNUL(out), err
 }
 
 // Resolve returns the distinct objects that some revisions name, leaving out

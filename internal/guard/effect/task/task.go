@@ -63,7 +63,11 @@ func (r Runner) Scripts(file, name string, args []string) []string {
 	if scripts.Get(name) == nil {
 		return nil
 	}
-	return []string{scripts.Get("pre" + name).Text(), scripts.Get(name).Text() + quoted(args), scripts.Get("post" + name).Text()}
+	return []string{
+		scripts.Get("pre" + name).Text(),
+		scripts.Get(name).Text() + quoted(args),
+		scripts.Get("post" + name).Text(),
+	}
 }
 
 // composerScripts reads a script or a list of them, in which @ starts PHP or another script.
