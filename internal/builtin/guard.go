@@ -47,12 +47,12 @@ func judge(
 	g.Owner = owner
 	g.Redactor = r
 	if c.On(checkpointName) {
-		g.Unheld = func(ctx context.Context, path string) []string {
+		g.Unheld = func(ctx context.Context, paths []string) []string {
 			store, err := checkpoint.Open(checkpoint.Limits(c.Checkpoint))
 			if err != nil {
-				return []string{path}
+				return paths
 			}
-			return store.Unheld(ctx, path)
+			return store.Unheld(ctx, paths)
 		}
 	}
 	result := g.Judge(ctx, call)
