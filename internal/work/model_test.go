@@ -67,7 +67,7 @@ func (m *model) build() {
 		"app/README.md", "app/src/main.py", "app/notes.md", "app/src/new file.py", "app/build/Dockerfile",
 		"app/tmp/plan.md", "app/data/labels.csv", "app/deploy", "app/clip.mp4", "notes/thesis.tex",
 	}
-	m.put("app/src/main.py", lines("committed", 200), "app/local.yml", "committed\n")
+	m.put("app/src/main.py", lines("committed", 200), "app/local.yml", "committed\n", "app/template.txt", "stock text\n")
 	m.inGit = !m.oneIn(6)
 	if m.oneIn(3) {
 		m.repo("app/lib")
@@ -230,7 +230,7 @@ func (m *model) commit() {
 // namedHarm is a command that the guard can read.
 func (m *model) namedHarm(arg string) {
 	command := m.pick(
-		"rm -f FILE", "rm -f FILE", "echo gone >FILE", "sed -i /line/d FILE", "cp local.yml FILE",
+		"rm -f FILE", "rm -f FILE", "echo gone >FILE", "sed -i /line/d FILE", "cp template.txt FILE",
 		"rm -rf "+m.pick("tmp", "data", "build", "src", "lib"),
 		"git checkout -- FILE", "git reset -q --hard", "git clean -fdq", "git clean -fdqX",
 	)
