@@ -95,7 +95,7 @@ func (l *ledger) add(ctx context.Context, s suspect, was checkpoint.File) {
 	switch old := l.suspectAt(s.before.root, s.path); {
 	case old == nil:
 		l.suspects = append(l.suspects, s)
-	case len(s.history) == 1 && !l.leftByOthers(ctx, *old, versionOf(was)):
+	case old.redone, len(s.history) == 1 && !l.leftByOthers(ctx, *old, versionOf(was)):
 		*old = s
 	}
 }
