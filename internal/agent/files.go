@@ -95,7 +95,8 @@ func (f userFolder) moved() string {
 	if dir == "" {
 		return ""
 	}
-	return filepath.Join(dir, f.below)
+	dir, _ = filepath.Abs(filepath.Join(dir, f.below)) // it fails only for a relative one, in a deleted folder
+	return dir
 }
 
 func (f systemFolder) path(goos string) string {

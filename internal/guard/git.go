@@ -260,7 +260,11 @@ func judgeClean(c *check, r *world.Repo, dir string, e *effect.Effect) {
 		return
 	}
 	reportLoss(c, &clean, "", lost)
+	state := c.world.Real(c.State)
 	for _, n := range deleted {
+		if world.Within(state, n.Path) || world.Within(n.Path, state) {
+			c.report(&touchState, offence{path: n.Path})
+		}
 		judgeDestruction(c, n)
 	}
 }

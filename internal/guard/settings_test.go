@@ -60,6 +60,13 @@ func TestStateIsProtectedWhereverItIs(t *testing.T) {
 	}
 }
 
+func TestStateIsProtectedFromGitClean(t *testing.T) {
+	w := newWorld(t, false)
+	w.State = filepath.Join(w.Project, "build", "snaphook")
+	gittest.Write(t, w.State, "log/1.jsonl", "{}\n")
+	w.expect(t, "snaphook.state: git clean -fdx build", "pass: git clean -fdx dist")
+}
+
 func TestStateIsProtectedBehindALink(t *testing.T) {
 	w := newWorld(t, false)
 	gittest.Write(t, w.Home, "big/disk/log/1.jsonl", "{}\n", ".local/state/other", "")
