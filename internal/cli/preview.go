@@ -59,8 +59,8 @@ func preview(p *term.Printer, h *history, plan *checkpoint.Plan) {
 
 	var notes []string
 	if len(staged) > 0 {
-		notes = append(notes, fmt.Sprintf("Another version was staged of %s, such as %s; add --staged and a PATH for that.",
-			term.Count(len(staged), "file"), staged[0]))
+		notes = append(notes, "Another version was staged of "+term.Count(len(staged), "file")+
+			", such as "+staged[0]+"; add --staged and a PATH for that.")
 	}
 	if plan.HeadGone {
 		notes = append(notes, fmt.Sprintf("The commit that was checked out, %.12s, is not here.", from.Head))
@@ -76,7 +76,8 @@ func previewStep(p *term.Printer, step checkpoint.Step) {
 	case step.Problem != nil:
 		previewLine(p, term.Red, action(step), step.Path, step.Problem.Error())
 	case step.Live:
-		previewLine(p, term.Yellow, action(step), step.Path, "copied while in use; close what uses it, and check it afterwards")
+		const note = "copied while in use; close what uses it, and check it afterwards"
+		previewLine(p, term.Yellow, action(step), step.Path, note)
 	case step.Exists:
 		previewLine(p, term.Yellow, action(step), step.Path, "")
 	default:

@@ -70,8 +70,8 @@ func (h *history) plans(ctx context.Context, args []string, staged bool) ([]*che
 	plan := h.Plan(ctx, from, paths, staged)
 	for i, rel := range paths {
 		if !plan.Knows(rel) {
-			return nil, fmt.Errorf(`checkpoint %s holds nothing of %s; see what it holds with "snaphook checkpoints %[1]s"`,
-				args[0], args[i+1])
+			return nil, fmt.Errorf(`checkpoint %s holds nothing of %s; `+
+				`see what it holds with "snaphook checkpoints %[1]s"`, args[0], args[i+1])
 		}
 	}
 	return []*checkpoint.Plan{plan}, nil
@@ -94,7 +94,8 @@ func (h *history) plansForPaths(ctx context.Context, args []string, staged bool)
 		if from == nil && checkpoint.IsID(arg) {
 			return nil, noSuchCheckpoint(arg)
 		} else if from == nil {
-			return nil, fmt.Errorf(`no checkpoint holds another version of %s; "git log -- PATH" shows what was committed`, arg)
+			return nil, fmt.Errorf(`no checkpoint holds another version of %s; `+
+				`"git log -- PATH" shows what was committed`, arg)
 		}
 		// One checkpoint may have been filled in further for one path than for another.
 		i := slices.IndexFunc(sources, func(s source) bool {
@@ -130,7 +131,8 @@ func undo(cmd *cobra.Command, h *history, plans []*checkpoint.Plan, yes bool, la
 		p.Wrap("", "Nothing to restore. "+h.noCheckpoints())
 		return nil
 	case !restores:
-		p.Wrap("", `Nothing to restore. For an earlier version of a file, name it, or choose an ID from "snaphook checkpoints".`)
+		p.Wrap("", `Nothing to restore. For an earlier version of a file, name it, `+
+			`or choose an ID from "snaphook checkpoints".`)
 		return nil
 	}
 	if !yes {

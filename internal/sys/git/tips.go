@@ -63,8 +63,9 @@ func (r Repo) Complete(ctx context.Context, commit string) bool {
 
 // Stashed returns the paths that a stash changes, untracked files included.
 func (r Repo) Stashed(ctx context.Context, stash string) []string {
-	tracked, _ := r.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", stash+"^", stash, "--") // none, if git cannot tell
-	untracked, _ := r.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", stash+"^3")             // most have no third parent
+	// What git cannot list is not among them, and most stashes have no third parent.
+	tracked, _ := r.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", stash+"^", stash, "--")
+	untracked, _ := r.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", stash+"^3")
 	return append(tracked, untracked...)
 }
 

@@ -53,7 +53,8 @@ func (r Repo) Controls() (files, folders []string) {
 		files = append(files, filepath.Join(r.GitDir, name))
 	}
 	for _, name := range [...]string{
-		"config", "info/exclude", "info/attributes", "packed-refs", "refs/stash", "logs/refs/stash", "reftable/tables.list",
+		"config", "info/exclude", "info/attributes", "packed-refs",
+		"refs/stash", "logs/refs/stash", "reftable/tables.list",
 	} {
 		files = append(files, filepath.Join(r.CommonDir, name))
 	}
@@ -87,7 +88,8 @@ func (r Repo) Hidden(ctx context.Context) ([]Entry, error) {
 		if _, found := slices.BinarySearch(paths, path); found {
 			mode, rest, _ := strings.Cut(meta, " ")
 			id, _, _ := strings.Cut(rest, " ")
-			hidden = append(hidden, Entry{Path: path, Index: Unchanged, Worktree: Modified, IndexMode: mode, IndexID: id})
+			e := Entry{Path: path, Index: Unchanged, Worktree: Modified, IndexMode: mode, IndexID: id}
+			hidden = append(hidden, e)
 		}
 	}
 	return hidden, err

@@ -22,7 +22,7 @@ type Kind string
 // The kinds of checkpoint.
 const (
 	Prompt Kind = "prompt" // a turn begins
-	Resume Kind = "resume" // a turn goes on, after a prompt that nobody typed
+	Resume Kind = "resume" // a turn goes on, after a prompt that nobody typed; only in older stores
 	Call   Kind = "call"   // a tool call may destroy anything
 	Write  Kind = "write"  // a tool call is about to change these files
 	Edit   Kind = "edit"   // an edit tool has written these files; only in older stores

@@ -71,7 +71,7 @@ func (t *taker) copyAll(ctx context.Context) {
 	}
 	// A power cut can leave an object of the right size and time full of zeros.
 	toVerify := 0
-	if t.previous != nil && (t.previous.Kind == Stop || t.previous.Session != t.Session) && t.Kind == Call {
+	if t.Kind == Call && t.startsTurn() {
 		toVerify = maxVerified
 	}
 	for _, i := range limits.queue(t.Files, ranks) {
@@ -85,6 +85,10 @@ func (t *taker) copyAll(ctx context.Context) {
 			t.room.left -= onDisk(f.Size)
 		}
 	}
+}
+
+func (t *taker) startsTurn() bool {
+	return t.previous != nil && (t.previous.Kind == Stop || t.previous.Session != t.Session)
 }
 
 // hold makes sure that the store has a file's content, or returns why it cannot.

@@ -102,7 +102,7 @@ func (g Gap) Explain() string {
 	case Private:
 		return "programs' own data"
 	case Personal:
-		return "the home folder's own folders are saved only where a call names a file"
+		return "in a home folder, Documents, hidden folders and the like are left out"
 	case InCloud:
 		return "not downloaded to this disk"
 	case BuildOutput:

@@ -31,7 +31,8 @@ func (s *Store) History(ctx context.Context, dir string) (*History, error) {
 		if inGit && len(h.Refs) == 0 && err == nil {
 			h.Refs, err = s.orphaned(ctx, repo)
 		}
-		if inGit || err != nil || len(h.Refs) > 0 && !withinRepo(root) {
+		ownRoot := len(h.Refs) > 0 && !withinRepo(root)
+		if inGit || ownRoot || err != nil {
 			return h, err
 		}
 		if root == filepath.Dir(root) {
@@ -62,7 +63,7 @@ func (s *Store) orphaned(ctx context.Context, repo git.Repo) ([]Ref, error) {
 		}
 		// Those taken after the deletion know nothing of the repository.
 		c, err := s.Load(ref)
-		if err != nil || !c.Whole() || c.Scope == Folder && len(c.Files) == 0 {
+		if err != nil || !c.Whole() || c.blank() {
 			continue
 		}
 		tried[ref.tree] = true
@@ -73,13 +74,17 @@ func (s *Store) orphaned(ctx context.Context, repo git.Repo) ([]Ref, error) {
 	return nil, err
 }
 
+// blank recognises the mark of a prompt, and a checkpoint of a root that had been deleted.
+func (c *Checkpoint) blank() bool { return c.Scope != Worktree && len(c.Files) == 0 }
+
 // replaces reports whether c's root is gone, and repo is another clone of the
 // same project. The repository from which a worktree was removed is not.
 func replaces(ctx context.Context, repo git.Repo, c *Checkpoint) bool {
 	if _, err := os.Lstat(c.Root); !fsinfo.Absent(err) || c.GitDir == fspath.Physical(repo.CommonDir) {
 		return false
 	}
-	return c.Origin != "" && c.Origin == origin(repo) || c.Head != "" && repo.Has(ctx, c.Head)
+	sameRemote := c.Origin != "" && c.Origin == origin(repo)
+	return sameRemote || c.Head != "" && repo.Has(ctx, c.Head)
 }
 
 // clonedSince reports whether the repository at root was made after a checkpoint.
@@ -125,7 +130,7 @@ func (h *History) placeOf(ctx context.Context, c *Checkpoint) *History {
 // files were at that time: as the checkpoints after it first saw them.
 func (h *History) Load(ref Ref) (*Checkpoint, error) {
 	c, err := h.store.Load(ref)
-	if err != nil || c.Whole() || c.Kind != Prompt && c.Kind != Resume {
+	if err != nil || c.Whole() || c.Kind != Prompt {
 		return c, err
 	}
 	refs := h.Refs

@@ -57,7 +57,8 @@ func (s *Store) needsOf(ref Ref) (*needs, error) {
 	for i, r := range s.limits.ranks(c.Files, nil) {
 		f := c.Files[i]
 		o := object{hash: f.Hash, size: f.Size}
-		if ref.Kind == Call && (f.State == Ignored || f.Live || f.State == Companion || filekind.Database(f.Path)) {
+		isDatabase := f.State == Companion || filekind.Database(f.Path)
+		if ref.Kind == Call && (isDatabase || f.State == Ignored) {
 			o.churning = f.Path
 		}
 		add(o, r > light)
@@ -137,7 +138,7 @@ func (s *Store) choose(refs []Ref) (*selection, error) {
 	}
 	passing := passingVersions(pinned)
 	for _, n := range pinned {
-		keep.add(n, slices.DeleteFunc(slices.Clone(n.bulk), func(o object) bool { return o.churning != "" && passing[o] }))
+		keep.add(n, slices.DeleteFunc(slices.Clone(n.bulk), func(o object) bool { return passing[o] }))
 	}
 
 	kept := slices.DeleteFunc(slices.Concat(history, pinned), func(n *needs) bool { return !keep.refs[n.place()] })
@@ -211,6 +212,9 @@ func passingVersions(pinned []*needs) map[object]bool {
 		}
 		calls[n.tree]++
 		for _, o := range n.bulk {
+			if o.churning == "" {
+				continue
+			}
 			f := file{n.tree, o.churning}
 			list := versions[f]
 			if len(list) > 0 && list[len(list)-1].object == o {

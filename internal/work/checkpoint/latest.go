@@ -174,8 +174,11 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 		loss.Tips = nil
 	}
 	for _, f := range last.Files {
-		isWork := f.StandsAlone() && f.Hash != "" && !f.Merged && !f.Kind.Disposable()
-		if isWork && !elsewhere[f.Hash] && h.store.reverted(now, f) && !committed(made, f) {
+		isWork := f.StandsAlone() && !f.Merged && !f.Kind.Disposable()
+		if !isWork || f.Hash == "" || elsewhere[f.Hash] {
+			continue
+		}
+		if h.store.reverted(now, f) && !committed(made, f) {
 			f.Instead.First = h.store.HashAt(now.Abs(f.Path))
 			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
 		}
@@ -193,9 +196,10 @@ func (h *History) lastState() *Checkpoint {
 	var state *Checkpoint
 	var earlier []Ref
 	for i, ref := range slices.Backward(h.Refs) {
-		c, err := h.store.Load(ref)
-		emptied := err == nil && c.Scope != Worktree && len(c.Files) == 0 // a mark, or a root that was deleted
-		if err == nil && !emptied && c.Kind != Lost && c.Kind != Undo {
+		if ref.Kind == Lost || ref.Kind == Undo {
+			continue
+		}
+		if c, err := h.store.Load(ref); err == nil && !c.blank() {
 			state = c
 			earlier = slices.Clone(h.Refs[:i])
 			break

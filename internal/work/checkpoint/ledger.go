@@ -152,7 +152,8 @@ func (s *Store) previous(root string) *Checkpoint {
 	const most = 50 // to read
 	tried := 0
 	for _, ref := range slices.Backward(refs) {
-		if ref.Kind != Call && ref.Kind != Stop && (named != nil || ref.Kind != Write) {
+		mayBeWhole := ref.Kind == Call || ref.Kind == Stop
+		if !mayBeWhole && (named != nil || ref.Kind != Write) {
 			continue
 		}
 		c, err := s.Load(ref)

@@ -125,7 +125,7 @@ func (l *listing) addEntry(e git.Entry) {
 		l.addLoose(e.Path, Ignored)
 	case e.Index == git.Untracked:
 		l.addLoose(e.Path, Untracked)
-	case l.files[e.Path].Path == "" || e.Index != git.Deleted: // after git rm --cached it is listed twice
+	case e.Index != git.Deleted || l.files[e.Path].Path == "": // after git rm --cached it is listed twice
 		l.files[e.Path] = trackedFile(e)
 	}
 }

@@ -73,7 +73,9 @@ func (s *Store) unrestored(ref Ref) *Checkpoint {
 	if err != nil {
 		return nil
 	}
-	loss.Files = slices.DeleteFunc(loss.Files, func(f File) bool { return f.Hash == "" || !s.stillLost(loss, f, loss.Root) })
+	loss.Files = slices.DeleteFunc(loss.Files, func(f File) bool {
+		return f.Hash == "" || !s.stillLost(loss, f, loss.Root)
+	})
 	s.withoutReturned(loss, loss.Root)
 	if repo, ok := loss.refsAt(loss.Root); ok && len(loss.Tips) > 0 {
 		loss.Tips = missingTips(context.Background(), repo, loss.Tips)

@@ -45,7 +45,8 @@ func (s *Store) put(fill func(io.Writer) error) (string, int64, error) {
 	defer draft.Discard()
 	h := sha256.New()
 	w := &storeWriter{to: draft}
-	if err := fill(io.MultiWriter(w, h)); w.err != nil {
+	err = fill(io.MultiWriter(w, h))
+	if w.err != nil {
 		return "", 0, unstoredError{w.err}
 	} else if err != nil {
 		return "", 0, err

@@ -64,7 +64,7 @@ func (h *History) Plan(ctx context.Context, from *Checkpoint, paths []string, st
 		}
 	}
 	repo, inGit := git.At(h.Root)
-	p.HeadGone = from.Head != "" && (!inGit || !repo.Has(ctx, from.Head))
+	p.HeadGone = from.Whole() && from.Head != "" && (!inGit || !repo.Has(ctx, from.Head))
 	if inGit && !p.HeadGone && !staged {
 		p.addCommitted(ctx, repo, now, paths)
 	}

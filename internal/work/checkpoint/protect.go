@@ -51,7 +51,8 @@ func (s *Store) Protect(ctx context.Context, d Danger) (Protection, error) {
 	for i := 0; i < len(plan.requests); i++ { // it grows on the way
 		req := plan.requests[i]
 		// A tree that the call does not name must leave time for the answer.
-		if i >= plan.named && time.Since(deadline) > copyBudget || ctx.Err() != nil && i > 0 {
+		late := i >= plan.named && time.Since(deadline) > copyBudget
+		if late || i > 0 && ctx.Err() != nil {
 			p.addSkipped(req, d)
 			continue
 		}

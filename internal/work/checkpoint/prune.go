@@ -22,14 +22,14 @@ const (
 // midway leaves only litter for the next time.
 func (s *Store) Prune(ctx context.Context) error {
 	now, cancel := context.WithCancel(ctx)
-	cancel()
-	turn, err := state.Lock(now, s.path("pruning"))
+	cancel() // so that the lock is tried just once
+	pruning, err := state.Lock(now, s.path("pruning"))
 	if errors.Is(err, context.Canceled) {
 		return nil // another process is at it
 	} else if err != nil {
 		return err
 	}
-	defer turn.Close()
+	defer pruning.Close()
 
 	objects, err := readNames(s.path("objects"))
 	if err != nil {
@@ -50,7 +50,11 @@ func (s *Store) Prune(ctx context.Context) error {
 	}
 	litter := slices.DeleteFunc(objects, func(name string) bool { return keep.objects[name] })
 	for batch := range slices.Chunk(litter, sweepBatch) {
-		if err := s.alone(ctx, keep, func(Ref) error { return s.sweep(batch, keep) }); err != nil {
+		err := s.alone(ctx, keep, func(Ref) error {
+			s.sweep(batch, keep)
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -90,13 +94,12 @@ func (s *Store) alone(ctx context.Context, keep *selection, do func(last Ref) er
 	return do(last)
 }
 
-func (s *Store) sweep(names []string, keep *selection) error {
+func (s *Store) sweep(names []string, keep *selection) {
 	for _, name := range names {
 		if !keep.objects[name] {
 			_ = os.Remove(s.object(name)) // the next pruning tries again
 		}
 	}
-	return nil
 }
 
 // sweepTrees removes abandoned drafts, and all trace of a root with no checkpoints.

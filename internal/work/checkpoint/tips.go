@@ -72,8 +72,7 @@ func missingTips(ctx context.Context, repo git.Repo, tips []Tip) []Tip {
 		if slices.Contains(current, tip) || slices.Contains(missing, tip) {
 			continue
 		}
-		taken := tip.Ref == detached || tip.Ref != git.StashRef && slices.ContainsFunc(current, isRef(tip.Ref))
-		if !taken || !repo.Reachable(ctx, tip.Commit) {
+		if !nameTaken(tip, current) || !repo.Reachable(ctx, tip.Commit) {
 			missing = append(missing, tip)
 		}
 	}
@@ -88,9 +87,13 @@ func missingTipsAt(ctx context.Context, root string, tips []Tip) []Tip {
 	return missingTips(ctx, repo, tips)
 }
 
+func nameTaken(tip Tip, current []Tip) bool {
+	return tip.Ref == detached || tip.Ref != git.StashRef && slices.ContainsFunc(current, isRef(tip.Ref))
+}
+
 // freeName gives a tip whose name is taken a branch of its own.
 func freeName(tip Tip, current []Tip) Tip {
-	if tip.Ref == git.StashRef || tip.Ref != detached && !slices.ContainsFunc(current, isRef(tip.Ref)) {
+	if !nameTaken(tip, current) {
 		return tip
 	}
 	name := strings.TrimPrefix(strings.TrimPrefix(tip.Ref, "refs/"), "heads/")

@@ -17,11 +17,6 @@ func TestKinds(t *testing.T) {
 			"node_modules/ web/node_modules/a/.env dist/app.js a/__pycache__ debug.log app.log.1 target/ x.egg-info/PKG-INFO .DS_Store",
 			"src/build/x.go notes.md .env build/.env tmp/dev.sqlite3 changelog logger.go audit.log.ts data/",
 		},
-		"Precious": {
-			filekind.Precious,
-			".env certs/server.pem dev.db dev.db-wal data/ pg-data/base terraform.tfstate TODO.md settings.local.json",
-			"app gen/api.pb.go dist/notes.md .idea/workspace.xml",
-		},
 		"Secret": {
 			filekind.Secret,
 			".env .ENV.Local prod.env .envrc /home/a/.ssh/deploy id_rsa tls.key /home/a/.aws/credentials .config/gh/hosts.yml",

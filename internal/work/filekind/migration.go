@@ -8,7 +8,7 @@ import (
 // Migration reports whether a path is a versioned file in a migrations folder.
 func Migration(name string) bool {
 	name = strings.ToLower(name)
-	for _, folder := range [...]string{"/migrations/", "/migration/", "/db/migrate/", "/alembic/versions/", "/drizzle/"} {
+	for folder := range strings.FieldsSeq("/migrations/ /migration/ /db/migrate/ /alembic/versions/ /drizzle/") {
 		i := strings.LastIndex("/"+name, folder)
 		if i < 0 {
 			continue

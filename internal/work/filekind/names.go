@@ -76,7 +76,8 @@ func uploadFolder(_, name string) bool { return name == "uploads" || name == "st
 func builders(folder string) string {
 	switch folder {
 	case "dist", "build":
-		return "package.json pyproject.toml setup.py build.gradle build.gradle.kts pubspec.yaml CMakeLists.txt meson.build"
+		return `package.json pyproject.toml setup.py build.gradle build.gradle.kts pubspec.yaml
+			CMakeLists.txt meson.build`
 	case "out", "lib", "coverage", "test-results":
 		return "package.json"
 	case "target":
@@ -118,9 +119,9 @@ func environmentPart(name string) bool {
 // toolFile recognises a tool's known output.
 func toolFile(name string) bool {
 	switch path.Ext(name) {
-	case ".pid", ".swp", ".swo", ".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".rlib", ".rmeta",
-		".beam", ".pprof", ".profraw", ".gcda", ".gcno", ".tsbuildinfo", ".ds_store", ".eslintcache", ".stylelintcache",
-		".coverage":
+	case ".pid", ".swp", ".swo", ".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".rlib",
+		".rmeta", ".beam", ".pprof", ".profraw", ".gcda", ".gcno", ".tsbuildinfo", ".ds_store", ".eslintcache",
+		".stylelintcache", ".coverage":
 		return true
 	case ".map":
 		return plain.Listed(".js .mjs .cjs .css .ts .mts", path.Ext(strings.TrimSuffix(name, ".map")))

@@ -67,9 +67,9 @@ func (t *Tree) amongOutput(rel string, in role, ignored bool) Kind {
 	switch {
 	case ignored && t.derived(rel):
 		return Output
-	case document(name):
+	case document(name) && (in == scratch || !t.copied(rel)):
 		return Work
-	case in == built:
+	case in == built || document(name):
 		return Output
 	case in == scratch && (Source(name) || path.Ext(name) == ".txt"):
 		return Work
@@ -79,6 +79,21 @@ func (t *Tree) amongOutput(rel string, in role, ignored bool) Kind {
 		return Work
 	}
 	return Output
+}
+
+// copied reports whether a file in a build's folder has a twin where builds copy from.
+func (t *Tree) copied(rel string) bool {
+	for dir := path.Dir(rel); dir != "."; dir = path.Dir(dir) {
+		if !buildFolder(strings.ToLower(path.Base(dir))) {
+			continue
+		}
+		for from := range strings.FieldsSeq(". public static src docs src/main/resources") {
+			if t.has(path.Join(path.Dir(dir), from), strings.TrimPrefix(rel, dir+"/")) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // compiled recognises a program, its symbols or a profile by its first bytes.
@@ -121,7 +136,7 @@ func (t *Tree) derived(rel string) bool {
 	if strings.Contains(head, "@generated") || strings.Contains(head, "should not be edited") {
 		return true
 	}
-	return strings.Contains(head, "generated") && (strings.Contains(head, "do not edit") || strings.Contains(head, "don't change"))
+	return strings.Contains(head, "generated") && strings.Contains(head, "do not edit")
 }
 
 // head returns the start of a regular file, or "".

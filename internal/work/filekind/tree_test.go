@@ -59,6 +59,7 @@ func TestEvidence(t *testing.T) {
 		{filekind.Output, ignored, "third_party/x/README.md", ""},
 		{filekind.Output, untracked, "main.go.orig", ""},
 		{filekind.Output, untracked, "lab.log", ""},
+		{filekind.Output, ignored, "dist/media/hero.mp4", "package.json dist/a.js dist/b.js public/media/hero.mp4"},
 
 		// A marker, a tool's known output, an ignored folder of compiled things.
 		{filekind.Proven, untracked, "py311/lib/six.py", "py311/pyvenv.cfg"},
