@@ -80,7 +80,7 @@ func TestNoCredentialInAnyOutput(t *testing.T) {
 			for i, call := range run.Calls {
 				fails := i%2 == 1
 				masks := strings.Count(call.Result, "[snaphook-masked:")
-				if call.Failed != fails || strings.HasPrefix(call.Result, "Exit code 3") != fails || masks < 55 {
+				if call.Failed != fails || strings.HasPrefix(call.Result, "Exit code 3") != fails || masks < 25 { // the client cuts a long failure short
 					t.Errorf("%v gave %d masks in %.200q", call.Input, masks, call.Result)
 				}
 			}

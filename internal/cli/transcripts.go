@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/cli/term"
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state/transcript"
 )
 
@@ -53,9 +52,11 @@ func listTranscripts(p *term.Printer, backups []transcript.Backup, limit int, as
 	}
 	var list []listed
 	var rows [][]string
+	all := redactors{}
 	for _, b := range backups[:min(len(backups), cmp.Or(max(limit, 0), len(backups)))] {
 		prompt, _ := b.Opening()
-		prompt = term.Clip(term.Escape(strings.Join(strings.Fields(secret.Redact(prompt)), " ")), 200)
+		prompt = all.in(b.Project).Excerpt(prompt, 2000)
+		prompt = term.Clip(term.Escape(strings.Join(strings.Fields(prompt), " ")), 200)
 		list = append(list, listed{b, prompt})
 		project := term.Clip(term.Escape(filepath.Base(b.Project)), 16)
 		rows = append(rows, []string{b.ID, term.When(b.Time), term.Bytes(b.Size), project, term.Clip(prompt, p.Width-53)})

@@ -27,7 +27,7 @@ type assignment struct {
 	sign       sign
 	scheme     bool // the value follows Bearer or the like
 	quoted     bool
-	endsLine   bool // as in YAML, where code would have a comma
+	last       byte // what follows the value and its quote
 	value      string
 	start, end int // of the value
 }
@@ -217,7 +217,10 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 	}
 	a.end = max(a.start, a.end)
 	a.value = text[a.start:a.end]
-	a.endsLine = among(byteAt(text, a.end+1), "\r\n")
+	a.last = byteAt(text, a.end)
+	if a.quoted {
+		a.last = byteAt(text, a.end+1)
+	}
 }
 
 func isScheme(w string) bool {
@@ -234,7 +237,11 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 	var end int
 	switch {
 	case a.sign == tag:
-		return until(text, a.start, "<\n")
+		end = until(text, a.start, "<\n")
+		if byteAt(text, end+1) != '/' {
+			return a.start // it is no element
+		}
+		return end
 	case a.lead == '?' || a.lead == '&':
 		return until(text, a.start, blanks+"&#\"'`\\<>),")
 	case among(a.lead, `"'`) && byteAt(text, a.start-1) != a.lead && a.inHeader(text):
@@ -268,7 +275,7 @@ func (a *assignment) inHeader(text string) bool {
 
 // exposed reports whether the value is a credential even in source code and manuals.
 func (a *assignment) exposed() bool {
-	if len(a.value) < MinLength || !a.quoted && expression(a.value) {
+	if len(a.value) < MinLength || a.code() {
 		return false
 	}
 	var likely bool
@@ -276,7 +283,7 @@ func (a *assignment) exposed() bool {
 	case a.hint == keyName:
 		likely = a.telling() && generated(a.value, 20)
 	case a.sign == gap:
-		likely = generated(a.value, 16) || a.hint == passwordName && a.tabled()
+		likely = a.name != "pass" && (generated(a.value, 16) || a.hint == passwordName && a.tabled())
 	case a.hint == tokenName:
 		likely = generated(a.value, 16) || a.printed() && shouting(a.name) && chosen(a.value) && !shouting(a.value)
 	default:
@@ -318,7 +325,8 @@ func (a *assignment) printed() bool {
 	if !a.quoted {
 		return a.sign != spaced || a.lead == '\n' || a.lead == '['
 	}
-	return shouting(a.name) && a.sign != spaced || a.lead == '"' || a.sign == colon && a.endsLine
+	yaml := a.sign == colon && among(a.last, "\r\n") // where code would have a comma
+	return yaml || a.lead == '"' || shouting(a.name) && a.sign != spaced
 }
 
 // tabled reports whether a value that only follows a name is a password.
@@ -357,8 +365,16 @@ func chosen(value string) bool {
 // mixed reports whether a value has letters of both cases.
 func mixed(value string) bool { return small.occursIn(value) && capital.occursIn(value) }
 
+// code reports whether the value is an expression, rather than text.
+func (a *assignment) code() bool {
+	// In a connection string, a semicolon ends a value and not a statement.
+	listed := among(a.last, ",;") && a.sign != equals
+	name := word.holds(a.value) && !random(a.value)
+	return !a.quoted && (listed && name || expression(a.value))
+}
+
 // expression reports whether a value without quotes is code: a call, an
-// element, a field or a number.
+// element, a field, a constant or a number.
 func expression(value string) bool {
 	value = strings.TrimLeft(value, "&*!@$-([{")
 	end := dotted.end(value, 0)
@@ -369,7 +385,11 @@ func expression(value string) bool {
 	if strings.HasPrefix(head, "0x") {
 		return len(head) < 32
 	}
-	return strings.Contains(head, ".") && len(head) < 60 && !digits.occursIn(head)
+	if end < len(value) || random(head) {
+		return strings.Contains(head, ".") && len(head) < 60 && !digits.occursIn(head)
+	}
+	constant := shouting(head) && strings.Contains(head, "_")
+	return constant || strings.Contains(head, ".")
 }
 
 // given reports whether a command or a file's text gives the value as a

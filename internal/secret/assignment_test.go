@@ -110,6 +110,8 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		"secretName: db-credentials-v2\nexistingSecret: postgres-auth\nkey: tls.crt",
 		"--- PASS: TestLogin2Users (0.01s)\nPASS src/auth/token.test.ts\nmax_tokens: 4096",
 		"arn:aws:secretsmanager:eu-west-1:111122223333:secret:Shop1-a1B2c3x9Zq",
+		"password2: config.password2,\nsubmitPassword: SIGN_IN_V2_PASSWORD\nconst DEFAULT_SECRET: Uint8Array;",
+		"read in one pass (GHSA-6jq5-7362-344c); /(?<password>[^@]*))?@)?(?<host>x)/; ghp_PersonalAccessToken01245678900000000",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)
 }

@@ -6,32 +6,38 @@ import (
 )
 
 // testCode holds what only the source of a test has.
-const testCode = "testing.T) t.Error t.Fatal t.Run( self.assert assert.equal assert.Equal assert.strictEqual assertEquals( " +
-	"assert_eq!( expect( it('should"
+const testCode = "testing.T) t.Error t.Fatal t.Run( self.assert pytest.raises assert.equal assert.Equal " +
+	"assert.strictEqual assertEquals( assert_eq!( Assert. expect( it('should #[test] @Test [Fact]"
 
-// withoutFixtures drops the matches that are literals in a test's source. Tests
-// are full of made-up passwords, and get edited often.
+// withoutFixtures drops the matches that are literals in a test's source, unless
+// a service has issued them. Tests are full of made-up ones, and get edited often.
 func withoutFixtures(text string, matches []Match) []Match {
-	const reach = 4 << 10
-	var cues []int
-	if len(matches) > 0 {
-		for cue := range strings.SplitSeq(testCode, " ") {
-			cues = slices.AppendSeq(cues, occurrences(text, cue))
-		}
-		slices.Sort(cues)
+	if !slices.ContainsFunc(matches, Match.homemade) {
+		return matches
 	}
-	hidden := tidy(slices.Clone(matches))
+	var cues []int
+	for cue := range strings.SplitSeq(testCode, " ") {
+		cues = slices.AppendSeq(cues, occurrences(text, cue))
+	}
+	slices.Sort(cues)
+	all := tidy(slices.Clone(matches))
 	return slices.DeleteFunc(matches, func(m Match) bool {
-		if amidVectors(text, m, hidden) {
-			return true
-		}
-		i, _ := slices.BinarySearch(cues, m.Start-reach)
-		if i == len(cues) || cues[i] > m.End+reach {
-			return false
-		}
-		before := text[max(0, m.Start-200):m.Start]
-		return strings.ContainsAny(before[strings.LastIndexByte(before, '\n')+1:], "\"'`")
+		return m.homemade() && (literalInTest(text, m, cues) || amidVectors(text, m, all))
 	})
+}
+
+// homemade reports whether anyone can make a credential of the match's kind.
+func (m Match) homemade() bool { return m.named() || m.Kind == jwt || m.Kind == webhookSecret }
+
+// literalInTest reports whether a match is in a string near one of the places that show a test.
+func literalInTest(text string, m Match, cues []int) bool {
+	const reach = 4 << 10
+	i, _ := slices.BinarySearch(cues, m.Start-reach)
+	if i == len(cues) || cues[i] > m.End+reach {
+		return false
+	}
+	before := text[max(0, m.Start-200):m.Start]
+	return strings.ContainsAny(before[strings.LastIndexByte(before, '\n')+1:], "\"'`")
 }
 
 // amidVectors reports whether a match is one of a cipher's test vectors: whether
@@ -45,11 +51,9 @@ func amidVectors(text string, m Match, all []Match) bool {
 	vectors := 0
 	for start, end := range hex.runs(around, 16) {
 		_, matched := slices.BinarySearchFunc(all, from+start, func(m Match, at int) int { return m.Start - at })
-		if !matched && !inDigest(around, start) {
+		if !matched && !strings.HasSuffix(around[:start], "sha256:") {
 			vectors += end - start
 		}
 	}
 	return vectors > 700
 }
-
-func inDigest(text string, at int) bool { return strings.HasSuffix(text[:at], "sha256:") }

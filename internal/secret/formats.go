@@ -42,7 +42,7 @@ var prefixed = [...]format{
 	{"replicate-token", "r8_", &alnum, 37, 37},
 
 	{"stripe-key", "sk_live_ rk_live_ sk_test_ rk_test_", &alnum, 24, 0},
-	{"webhook-secret", "whsec_", &base64, 32, 0},
+	{webhookSecret, "whsec_", &base64, 32, 0},
 	{"square-token", "sq0atp- sq0csp-", &word, 22, 43},
 	{"shopify-token", "shpat_ shpca_ shppa_ shpss_", &alnum, 32, 32},
 	{"slack-token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", &word, 30, 0},
@@ -69,7 +69,10 @@ var prefixed = [...]format{
 	{jwt, "eyJ", &dotted, 50, 0},
 }
 
-const jwt = "jwt"
+const (
+	jwt           = "jwt"
+	webhookSecret = "webhook-secret"
+)
 
 var telegram = alphabet{digitBits | 1<<'-' | 1<<':', upperBits | lowerBits | underBit}
 

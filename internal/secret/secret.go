@@ -62,6 +62,9 @@ const (
 	token       = "token"
 )
 
+// named reports whether only the text around the match gives it away.
+func (m Match) named() bool { return m.Kind == password || m.Kind == urlPassword || m.Kind == token }
+
 // MinLength is the length below which a text holds nothing that a Redactor finds.
 const MinLength = 6
 
@@ -81,8 +84,7 @@ func (r *Redactor) Find(text string) []Match { return r.find(text, lenient) }
 // have thought up for an example.
 func (r *Redactor) Certain(text string) []Match {
 	return slices.DeleteFunc(r.Find(text), func(m Match) bool {
-		named := m.Kind == password || m.Kind == urlPassword || m.Kind == token
-		return named && !generated(text[m.Start:m.End], 16)
+		return m.named() && !generated(text[m.Start:m.End], 16)
 	})
 }
 
@@ -90,14 +92,16 @@ func (r *Redactor) find(text string, mode strictness) []Match {
 	if len(text) < MinLength {
 		return nil
 	}
+	formed := slices.Concat(privateKeys(text), labelled(text), tokens(text))
 	named := append(urls(text, mode), assignments(text, mode)...)
 	if mode == strict {
 		named = append(named, idioms(text)...)
 	} else {
+		formed = withoutFixtures(text, formed)
 		named = withoutFixtures(text, named)
 	}
 	// Of two matches that start together, the earlier here names the kind.
-	return tidy(slices.Concat(privateKeys(text), labelled(text), tokens(text), r.Known(text), named))
+	return tidy(slices.Concat(formed, r.Known(text), named))
 }
 
 // tidy sorts matches and joins those that overlap.
@@ -138,15 +142,3 @@ func (r *Redactor) Excerpt(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(excerpt[:min(len(excerpt), limit)], "") + "…"
 }
-
-// Find, Mask, Redact and Excerpt know no values.
-func Find(text string) []Match { return (*Redactor)(nil).Find(text) }
-
-// Mask knows no values.
-func Mask(text string) string { return (*Redactor)(nil).Mask(text) }
-
-// Redact knows no values.
-func Redact(text string) string { return (*Redactor)(nil).Redact(text) }
-
-// Excerpt knows no values.
-func Excerpt(text string, limit int) string { return (*Redactor)(nil).Excerpt(text, limit) }

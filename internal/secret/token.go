@@ -98,7 +98,7 @@ func signed(token string) bool {
 
 // typed reports whether a token's body was typed rather than drawn at random.
 func typed(body string) bool {
-	if sample(body) {
+	if sample(body) || len(body) > 30 && readable(body) {
 		return true
 	}
 	oneCase := body == strings.ToLower(body) || body == strings.ToUpper(body) && len(body) > 16

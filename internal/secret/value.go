@@ -71,7 +71,7 @@ func sample(value string) bool {
 		return true
 	}
 	return oneOf(strings.Contains, strings.ToLower(value),
-		"example xxxxx placeholder redacted changeme your_ your- _here ... … *** ••• abcdefg 1234567 "+markerPrefix)
+		"example xxxxx placeholder redacted changeme your_ your- _here ... … *** ••• abcdefg 1234567 00000000 "+markerPrefix)
 }
 
 // monotonous reports whether text mostly repeats or counts: 0000, 1234, abab.

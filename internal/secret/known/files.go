@@ -20,10 +20,11 @@ import (
 // Secret files lie near the top of a project, so the search goes level by level
 // and ends early, whatever the project's size.
 const (
-	maxDepth   = 4
-	maxFolders = 400
-	maxEntries = 2000 // in one folder
-	maxFiles   = 64   // of each sort
+	maxDepth    = 4
+	maxFolders  = 400
+	maxNames    = 2500 // in all folders
+	maxInFolder = 300
+	maxFiles    = 64 // of each sort
 )
 
 // files are the absolute paths that a search found.
@@ -112,11 +113,15 @@ func (f *files) addMatches(pattern, root, home string) {
 // walk calls visit on the files under root, the shallowest first.
 func walk(root string, depth int, visit func(rel string)) {
 	queue := []string{""}
+	room := maxNames
 	for i := 0; i < len(queue); i++ {
 		folder := queue[i]
-		entries := list(filepath.Join(root, folder))
-		if len(entries) == maxEntries {
-			visit(path.Join(folder, ".env")) // which may be among the rest
+		limit := min(room, maxInFolder)
+		entries := list(filepath.Join(root, folder), limit)
+		room -= len(entries)
+		// Of what there is no time to list, the usual name is still tried.
+		if env := path.Join(folder, ".env"); len(entries) == limit && exists(filepath.Join(root, env)) {
+			visit(env)
 		}
 		for _, e := range entries {
 			rel := path.Join(folder, e.Name())
@@ -129,6 +134,11 @@ func walk(root string, depth int, visit func(rel string)) {
 	}
 }
 
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // foreign reports whether a folder holds what tools and other people made.
 func foreign(rel string) bool {
 	name := path.Base(rel)
@@ -136,13 +146,16 @@ func foreign(rel string) bool {
 }
 
 // list returns a folder's first entries, by name, or none if it cannot be read.
-func list(folder string) []fs.DirEntry {
+func list(folder string, limit int) []fs.DirEntry {
+	if limit == 0 {
+		return nil
+	}
 	f, err := state.Open(folder, os.O_RDONLY)
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	entries, _ := f.ReadDir(maxEntries) // those before an error still count
+	entries, _ := f.ReadDir(limit) // those before an error still count
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries
 }
