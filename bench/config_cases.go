@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/snaphook/snaphook/internal/agent"
 )
@@ -24,20 +24,21 @@ var expressions = []string{
 // underFiftyRules gives a job a trusted project with 50 rules.
 func underFiftyRules(setup func(*world) job) func(*world) job {
 	return func(w *world) job {
-		text := "rule = [\n"
+		const message = "message = \"Do it the team's way.\"\n\n"
+		text := rules(30) + repeat(10, "[[rule]]\npath = \"generated/part%[1]d/**\"\n"+message)
 		for _, keys := range expressions {
-			text += fmt.Sprintf("{%s, message = \"Do it the team's way.\"},\n", keys)
+			text += "[[rule]]\n" + strings.ReplaceAll(keys, ", ", "\n") + "\n" + message
 		}
-		text += repeat(30, "{command = \"tool%[1]d publish\", message = \"Releases of part %[1]d are cut by CI.\"},\n")
-		text += repeat(10, "{path = \"generated/part%[1]d/**\", message = \"Change the source of part %[1]d.\"},\n")
-		w.write(".snaphook.toml", text+"]\n")
+		w.write(".snaphook.toml", text)
 		w.snaphook("trust", "--yes").run()
 		return setup(w)
 	}
 }
 
 var _ = add(
-	claude.inTurn("before pipeline, 50 rules, 10 regexps", 2, underFiftyRules(func(w *world) job { return claude.before(w, pipeline) })),
+	claude.inTurn("before pipeline, 50 rules, 10 regexps", 2, underFiftyRules(func(w *world) job {
+		return claude.before(w, pipeline)
+	})),
 	claude.inTurn("before Edit, 50 rules, 10 regexps", 2, underFiftyRules(func(w *world) job {
 		return claude.event(w, agent.BeforeTool, edit(w))
 	})),

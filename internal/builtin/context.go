@@ -118,7 +118,7 @@ func commandSource(ctx context.Context, c config.Command) source {
 		err = fmt.Errorf("`%s` took over %v", c.Line, contextCommandLimit)
 	case err == nil && result.Code != 0:
 		reason, _, _ := strings.Cut(strings.TrimSpace(string(result.Stderr)), "\n")
-		err = fmt.Errorf("`%s` failed with status %d %q", c.Line, result.Code, reason)
+		err = fmt.Errorf("`%s` failed with status %d: %s", c.Line, result.Code, reason)
 	}
 	return source{title: "Output of `" + c.Line + "`", origin: c.Origin, text: string(result.Stdout), err: err}
 }

@@ -114,8 +114,8 @@ func formatFile(ctx context.Context, j *Job, f format.File) (agent.Reply, error)
 		j.Log(journal.Entry{Verdict: journal.Note, Message: "left as written: " + err.Error(), Paths: []string{f.Path}})
 		err = nil
 	case errors.Is(err, format.ErrMissing):
-		j.Tell("missing "+program,
-			fmt.Sprintf("%s is not installed, so %s was not formatted. Install it, or change %s.", program, f.Name, f.Origin))
+		j.Tell("missing "+program, fmt.Sprintf(
+			"%s is not installed, so %s was not formatted. Install it, or change %s.", program, f.Name, f.Origin))
 		err = nil
 	case err != nil:
 		err = fmt.Errorf("%w; check %s", err, f.Origin)

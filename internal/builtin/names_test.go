@@ -21,8 +21,8 @@ func TestEachHookIsDocumentedAndCanBeSwitchedOff(t *testing.T) {
 		if c := config.Peek(t.TempDir()); c.On(h.Name) {
 			t.Errorf("%s stays on: %v", h.Name, c.Problems)
 		}
-		if !strings.Contains(string(page), "\n## "+h.Name) {
-			t.Errorf("docs/hooks.md has no section on %s", h.Name)
+		if !strings.Contains(string(page), "\n| [`"+h.Name+"`](") {
+			t.Errorf("docs/hooks.md has no row for %s", h.Name)
 		}
 	}
 }

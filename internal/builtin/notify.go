@@ -74,7 +74,8 @@ func alertIfLong(j *Job) (agent.Reply, error) {
 func alert(j *Job, message string) (agent.Reply, error) { return send(j, "waiting", message) }
 
 func send(j *Job, event, body string) (agent.Reply, error) {
-	m := notify.Message{Event: event, Title: "Agent in " + filepath.Base(j.Config.Root), Body: j.Redactor().Redact(body)}
+	title := "Agent in " + filepath.Base(j.Config.Root)
+	m := notify.Message{Event: event, Title: title, Body: j.Redactor().Redact(body)}
 	if command := j.Config.Notify.Command; command.Line != "" {
 		failure, _ := j.State().Path(notifyFailedFile) // without it, only a failure goes untold
 		return agent.Reply{}, notify.StartCommand(command, m, failure)

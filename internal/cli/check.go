@@ -58,7 +58,7 @@ An argument of "-" is read from stdin. The exit code is 0 for a pass or a note,
 	}
 	cmd.Flags().StringVar(&flags.read, "read", "", "judge a read of `PATH`")
 	cmd.Flags().StringVar(&flags.write, "write", "", "judge a write to `PATH`, of the argument if there is one")
-	cmd.Flags().StringVar(&flags.tool, "tool", "", "judge a call of Claude Code's tool `NAME`, with the argument as its input")
+	cmd.Flags().StringVar(&flags.tool, "tool", "", "judge a call of the tool `NAME`, with the argument as its input")
 	cmd.Flags().BoolVar(&flags.prompt, "prompt", false, "judge the argument as a prompt")
 	cmd.Flags().BoolVar(&flags.powerShell, "powershell", false, "read the command as PowerShell")
 	jsonFlag(cmd, &flags.asJSON)
@@ -69,7 +69,8 @@ An argument of "-" is read from stdin. The exit code is 0 for a pass or a note,
 }
 
 func (f checkFlags) validate(args []string) error {
-	given := slices.DeleteFunc([]bool{f.read != "", f.write != "", f.tool != "", f.prompt}, func(set bool) bool { return !set })
+	modes := []bool{f.read != "", f.write != "", f.tool != "", f.prompt}
+	given := slices.DeleteFunc(modes, func(set bool) bool { return !set })
 	fits := len(args) == 1
 	switch {
 	case f.read != "":

@@ -42,7 +42,8 @@ func runInit(cmd *cobra.Command, dryRun, try bool) error {
 	root := config.Peek(dir).Root
 	file := filepath.Join(root, config.FileName)
 	if home, _ := os.UserHomeDir(); root == home {
-		return errors.New("this is your home folder; run init in a project, or put your own rules in ~/.config/snaphook/config.toml")
+		return errors.New("this is your home folder; run init in a project, " +
+			"or put your own rules in ~/.config/snaphook/config.toml")
 	}
 	if _, err := os.Lstat(file); err == nil && !dryRun {
 		return fmt.Errorf("%s exists already; edit it, or see what init would write with --dry-run", file)

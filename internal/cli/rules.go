@@ -44,7 +44,9 @@ family such as "git", it shows commands that it stops and near twins that pass.`
 			}
 			rules, settings := rulesInForce(c), c.Settings
 			if len(args) > 0 {
-				rules = slices.DeleteFunc(rules, func(r ruleInForce) bool { return r.ID != args[0] && !strings.HasPrefix(r.ID, args[0]+".") })
+				rules = slices.DeleteFunc(rules, func(r ruleInForce) bool {
+					return r.ID != args[0] && !strings.HasPrefix(r.ID, args[0]+".")
+				})
 				settings = nil
 			}
 			p := stdout(cmd)
@@ -115,13 +117,19 @@ func listRules(p *term.Printer, rules []ruleInForce, c *config.Config) {
 	}
 	p.WrappedTable([]string{"RULE", "VERDICT", "STOPS"}, rows)
 
-	for rest := c.Settings; len(rest) > 0; {
-		file := rest[0].File
-		for rows = nil; len(rest) > 0 && rest[0].File == file; rest = rest[1:] {
-			rows = append(rows, []string{fmt.Sprintf("  line %d", rest[0].Line), term.Escape(rest[0].Key + " = " + rest[0].Value)})
+	settings := slices.Clone(c.Settings)
+	slices.SortStableFunc(settings, func(a, b config.Setting) int { return a.Line - b.Line })
+	for _, file := range c.Files {
+		rows = nil
+		for _, s := range settings {
+			if s.File == file {
+				rows = append(rows, []string{fmt.Sprintf("  line %d", s.Line), term.Escape(s.Key + " = " + s.Value)})
+			}
 		}
-		p.Println("\n" + p.Paint(term.Bold, "Set in "+term.Escape(file)))
-		p.WrappedTable(nil, rows)
+		if len(rows) > 0 {
+			p.Println("\n" + p.Paint(term.Bold, "Set in "+term.Escape(file)))
+			p.WrappedTable(nil, rows)
+		}
 	}
 	if !c.On("guard") {
 		p.Println("\n" + p.Paint(term.Red, "The guard is switched off here, so no rule applies."))
@@ -134,7 +142,8 @@ func explainRules(p *term.Printer, rules []ruleInForce) {
 		if i > 0 {
 			p.Println()
 		}
-		p.Println(paintVerdict(p, r.Verdict), "", p.Paint(term.Bold, r.ID), "", p.Paint(term.Dim, "("+term.Escape(r.Origin)+")"))
+		origin := p.Paint(term.Dim, "("+term.Escape(r.Origin)+")")
+		p.Println(paintVerdict(p, r.Verdict), "", p.Paint(term.Bold, r.ID), "", origin)
 		p.Wrap("  ", r.Summary)
 		p.Wrap("  Instead: ", r.Advice)
 		printList(p, "Stops", r.Stops)

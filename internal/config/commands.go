@@ -12,12 +12,14 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/snaphook/snaphook/internal/state/trust"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // This file reads the keys that name programs to run.
 
 func (l *layer) formatter(n *node) {
-	f := Formatter{Glob: l.checked(&node{line: n.line, kind: unstable.String, text: n.key}, checkGlob), Origin: l.origin(n)}
+	key := &node{line: n.line, kind: unstable.String, text: n.key}
+	f := Formatter{Glob: l.checked(key, checkGlob), Origin: l.origin(n)}
 	args, err := split(l.text(n))
 	if err != nil {
 		l.bad(n, quote(n.text)+" "+err.Error(), "Name one program and its options.")
@@ -26,10 +28,13 @@ func (l *layer) formatter(n *node) {
 		return
 	}
 	safe := !runsProjectCode(n.text)
-	f.Args, f.Trusted = args, l.source == project || l.source == user && !safe
+	f.Args = args
+	f.Trusted = l.source == project || l.source == user && !safe
 	l.set(n, change{
-		Setting: Setting{Key: "format." + strconv.Quote(n.key), Value: strconv.Quote(n.text)}, effect: trust.Runs, safe: safe,
-		apply: func() { l.Formatters = append(l.Formatters, f) },
+		Setting: Setting{Key: "format." + strconv.Quote(n.key), Value: strconv.Quote(n.text)},
+		effect:  trust.Runs,
+		safe:    safe,
+		apply:   func() { l.Formatters = append(l.Formatters, f) },
 	})
 }
 
@@ -73,11 +78,13 @@ func expandHome(path string) string {
 // to start a project's scripts, plugins or tests. A stranger's repository would
 // gain a way in through it, so it too waits for trust.
 func runsProjectCode(command string) bool {
-	const runners = " bun bundle cargo composer deno dotnet dprint eslint go gradle jest just make mix mvn mypy node npm npx" +
-		" php-cs-fixer pnpm poetry pre-commit prettier pytest python python3 rake rubocop rustfmt stylelint swift task tox uv vitest yarn "
-	for word := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"", r) }) {
+	const runners = "bun bundle cargo composer deno dotnet dprint eslint go gradle jest just make mix mvn mypy " +
+		"node npm npx php-cs-fixer pnpm poetry pre-commit prettier pytest python python3 rake rubocop rustfmt " +
+		"stylelint swift task tox uv vitest yarn"
+	separates := func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"", r) }
+	for word := range strings.FieldsFuncSeq(command, separates) {
 		relative := strings.Contains(word, "/") && !filepath.IsAbs(word) && !strings.ContainsAny(word[:1], "~$-<>2")
-		if relative || strings.Contains(runners, " "+filepath.Base(word)+" ") {
+		if relative || plain.Listed(runners, filepath.Base(word)) {
 			return true
 		}
 	}

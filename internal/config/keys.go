@@ -73,7 +73,12 @@ func (l *layer) document(doc *node) {
 		{"context", l.context},
 		{"checkpoint", l.limit},
 	} {
-		if table := doc.get(section.name); table != nil && (l.table(table, section.name) || table.kind == unstable.Table) {
+		table := doc.get(section.name)
+		if table == nil {
+			continue
+		}
+		l.table(table, section.name) // an unknown key spoils no other
+		if table.kind == unstable.Table {
 			for _, n := range table.kids {
 				section.apply(n)
 			}

@@ -74,11 +74,13 @@ func (l *layer) set(n *node, c change) {
 		l.commit(c)
 	case l.source == enclosing:
 	case c.effect == trust.Loosens && !c.safe && l.Managed != "":
-		l.report(Refused, n, fmt.Sprintf("%s = %s is ignored, as %s lets no other file loosen the rules", c.Key, oneLine(c.Value), l.Managed),
-			"Remove it, or ask your administrator to set it there.")
+		text := fmt.Sprintf("%s = %s is ignored, as %s lets no other file loosen the rules",
+			c.Key, oneLine(c.Value), l.Managed)
+		l.report(Refused, n, text, "Remove it, or ask your administrator to set it there.")
 	case l.source == project, l.source == user && c.usesProject():
 		l.held = append(l.held, c)
-		l.Grant.Items = append(l.Grant.Items, trust.Item{Effect: c.effect, Text: c.Key + " = " + c.Value, Origin: c.Origin()})
+		item := trust.Item{Effect: c.effect, Text: c.Key + " = " + c.Value, Origin: c.Origin()}
+		l.Grant.Items = append(l.Grant.Items, item)
 	default:
 		l.commit(c)
 	}

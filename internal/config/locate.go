@@ -45,7 +45,8 @@ func locate(dir string) (root, own string, others []string) {
 		others = filesFrom(above)
 	}
 	own = filepath.Join(root, FileName)
-	if start := os.Getenv("CLAUDE_PROJECT_DIR"); filepath.IsAbs(start) && !fspath.Holds(root, start) && !fspath.Holds(start, root) {
+	start := os.Getenv("CLAUDE_PROJECT_DIR")
+	if filepath.IsAbs(start) && !fspath.Holds(root, start) && !fspath.Holds(start, root) {
 		for _, file := range filesFrom(filepath.Clean(start)) {
 			if !slices.Contains(others, file) {
 				others = append(others, file)

@@ -29,16 +29,25 @@ func (l *layer) askInBypass(n *node) {
 }
 
 func (l *layer) path(list *node) {
-	i := slices.Index(keys("paths"), list.key)
-	if i < 0 {
+	var globs *[]string
+	switch list.key {
+	case "secret":
+		globs = &l.Policy.Secret
+	case "read_only":
+		globs = &l.Policy.ReadOnly
+	case "add_only":
+		globs = &l.Policy.AddOnly
+	case "except":
+		globs = &l.Policy.Except
+	default:
 		return
 	}
-	globs := [...]*[]string{&l.Policy.Secret, &l.Policy.ReadOnly, &l.Policy.AddOnly, &l.Policy.Except}[i]
 	for _, n := range items(list) {
 		if glob := l.checked(n, checkGlob); glob != "" {
 			l.set(n, change{
-				Setting: Setting{Key: "paths." + n.key, Value: strconv.Quote(glob)}, effect: loosensIf(n.key == "except"),
-				apply: func() { *globs = append(*globs, l.anchor(glob)) },
+				Setting: Setting{Key: "paths." + n.key, Value: strconv.Quote(glob)},
+				effect:  loosensIf(n.key == "except"),
+				apply:   func() { *globs = append(*globs, l.anchor(glob)) },
 			})
 		}
 	}

@@ -53,16 +53,20 @@ func (l *layer) rule(n *node) {
 	if !sound {
 		return
 	}
-	if r.Verdict != guard.Note {
-		// It only tightens, and rules are many, so it takes the short way.
-		l.addRules(r, subject.key, values)
-		l.Settings = append(l.Settings, Setting{"rule", summary(n, r.Verdict, subject), r.Place})
+	if r.Verdict == guard.Note {
+		l.note(n, r, subject.key, values)
 		return
 	}
+	// It only tightens, and rules are many, so it takes the short way.
+	l.addRules(r, subject.key, values)
+	l.Settings = append(l.Settings, Setting{"rule", summary(n, r.Verdict, subject), r.Place})
+}
+
+func (l *layer) note(n *node, r guard.TeamRule, subject string, values []string) {
 	l.set(n, change{
 		Setting: Setting{Key: "rule", Value: inline(n, ruleKeys...)},
 		effect:  trust.Notes,
-		apply:   func() { l.addRules(r, subject.key, values) },
+		apply:   func() { l.addRules(r, subject, values) },
 	})
 }
 

@@ -44,7 +44,10 @@ type fault struct {
 
 // parse reads a TOML document as any editor may have saved it.
 func parse(data []byte) (*node, *fault) {
-	data = bytes.ReplaceAll(plain.Decode(data), []byte("\r\n"), []byte("\n"))
+	data = plain.Decode(data)
+	if bytes.IndexByte(data, '\r') >= 0 { // most files need no second copy
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
 	t := &tree{line: 1}
 	t.Reset(data)
 	root := &node{kind: unstable.Table}

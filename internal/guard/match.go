@@ -74,7 +74,8 @@ func sameProgram(written, name string) bool {
 	if strings.EqualFold(written, name) || strings.Contains(written, "*") && shell.Matcher(written)(name) {
 		return true
 	}
-	return strings.ContainsAny(written, "/.0123456789") && effect.Name(written) == name
+	// A folder, a version or an extension may have been written with it.
+	return strings.Contains(strings.ToLower(written), name) && effect.Name(written) == name
 }
 
 // onlyOptions reports whether each word is an option, or follows one and may be its value.

@@ -190,7 +190,8 @@ func reportTeamRule(c *check, r *TeamRule, name string) {
 	c.markExemptible(&f, name)
 	if r.Verdict == Note {
 		f.Problem = "gets the note at " + r.Place.Origin()
-		if !slices.ContainsFunc(c.result.Notes, func(g Finding) bool { return g.SetAt == f.SetAt && g.Advice == f.Advice }) {
+		same := func(g Finding) bool { return g.SetAt == f.SetAt && g.Advice == f.Advice }
+		if !slices.ContainsFunc(c.result.Notes, same) {
 			c.result.Notes = append(c.result.Notes, f)
 		}
 		return

@@ -11,7 +11,8 @@ var (
 	}
 	teamReadOnly = Rule{
 		ID: "paths.read-only", Verdict: Deny,
-		problem: "would change %s, which the configuration lists as read-only", Advice: "Make the change elsewhere, or ask the user.",
+		problem: "would change %s, which the configuration lists as read-only",
+		Advice:  "Make the change elsewhere, or ask the user.",
 	}
 	teamAddOnly = Rule{
 		ID: "paths.add-only", Verdict: Deny, onDisk: true,

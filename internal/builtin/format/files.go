@@ -34,8 +34,8 @@ func generated(name string, content []byte) bool {
 		comments = append(comments, line)
 	}
 	header := strings.ToLower(strings.Join(comments, " "))
-	return strings.Contains(header, "@generated") ||
-		strings.Contains(header, "generated") && (strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify"))
+	forbidsEdits := strings.Contains(header, "do not edit") || strings.Contains(header, "do not modify")
+	return strings.Contains(header, "@generated") || strings.Contains(header, "generated") && forbidsEdits
 }
 
 // disowned reports whether git ignores the file, marks it as generated, or has

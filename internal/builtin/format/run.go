@@ -105,7 +105,9 @@ func (f File) home(folders []string) string {
 	return ""
 }
 
-var programFolders = []string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts", "vendor/bin"}
+var programFolders = []string{
+	"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts", "vendor/bin",
+}
 
 // nearestProgram looks for a program among what is installed in each folder,
 // and otherwise leaves it to PATH.

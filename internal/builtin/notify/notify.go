@@ -27,7 +27,8 @@ var ErrNoDesktop = errors.New("no desktop to notify")
 const maxText = 200 // characters
 
 // toast shows a Windows notification as PowerShell, which is a registered sender.
-const toast = `$m = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]; ` +
+const toast = `$m = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ` +
+	`ContentType = WindowsRuntime]; ` +
 	`$x = $m::GetTemplateContent([Windows.UI.Notifications.ToastTemplateType]::ToastText02); ` +
 	`$t = $x.GetElementsByTagName('text'); ` +
 	`$null = $t.Item(0).AppendChild($x.CreateTextNode($env:SNAPHOOK_TITLE)); ` +
@@ -62,21 +63,24 @@ func command(goos, title, body string) (proc.Cmd, error) {
 		return c, fmt.Errorf("%w over SSH", ErrNoDesktop)
 	case goos == "darwin":
 		c.Args = []string{
-			"osascript", "-e", "on run argv", "-e", "display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run",
+			"osascript", "-e", "on run argv",
+			"-e", "display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run",
 			"--", title, body,
 		}
 	case goos == "windows", os.Getenv("WSL_DISTRO_NAME") != "" && installed("powershell.exe"):
 		c.Args = []string{"powershell.exe", "-NoProfile", "-NonInteractive", "-Command", toast}
-		c.Env = append(os.Environ(), "SNAPHOOK_TITLE="+title, "SNAPHOOK_BODY="+body, "WSLENV=SNAPHOOK_TITLE:SNAPHOOK_BODY")
+		c.Env = append(os.Environ(),
+			"SNAPHOOK_TITLE="+title, "SNAPHOOK_BODY="+body, "WSLENV=SNAPHOOK_TITLE:SNAPHOOK_BODY")
 	case os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("DBUS_SESSION_BUS_ADDRESS") == "":
 		return c, ErrNoDesktop
 	case installed("notify-send"): // which reads C escapes in the body
 		c.Args = []string{"notify-send", "--app-name=snaphook", "--", title, strings.ReplaceAll(markup, `\`, `\\`)}
 	case installed("gdbus"):
 		c.Args = []string{
-			"gdbus", "call", "--session", "--dest=org.freedesktop.Notifications", "--object-path=/org/freedesktop/Notifications",
-			"--method=org.freedesktop.Notifications.Notify", "--",
-			"snaphook", "uint32 0", `""`, strconv.Quote(title), strconv.Quote(markup), "@as []", "@a{sv} {}", "int32 -1",
+			"gdbus", "call", "--session", "--dest=org.freedesktop.Notifications",
+			"--object-path=/org/freedesktop/Notifications", "--method=org.freedesktop.Notifications.Notify", "--",
+			"snaphook", "uint32 0", `""`, strconv.Quote(title), strconv.Quote(markup),
+			"@as []", "@a{sv} {}", "int32 -1",
 		}
 	default:
 		return c, fmt.Errorf("%w without notify-send; install libnotify", ErrNoDesktop)
@@ -93,7 +97,7 @@ func installed(program string) bool {
 // a bell, which marks the tab in a terminal that knows no notifications.
 func Sequence(title, body string) string {
 	title, body = strings.ReplaceAll(flat(title), ";", ","), strings.ReplaceAll(flat(body), ";", ",")
-	if term := os.Getenv("TERM"); strings.HasPrefix(term, "rxvt") || strings.HasPrefix(term, "foot") || os.Getenv("VTE_VERSION") != "" {
+	if plain.HasPrefix(os.Getenv("TERM"), "rxvt", "foot") || os.Getenv("VTE_VERSION") != "" {
 		return "\x1b]777;notify;" + title + ";" + body + "\a\a"
 	}
 	return "\x1b]9;" + title + ": " + body + "\a\a"

@@ -94,10 +94,10 @@ func (c command) options(flags, valued string) (kept []string) {
 }
 
 // unfitOption matches an option by which any program fixes, watches or starts a browser.
-var unfitOption = regexp.MustCompile(
-	`^--(fix|write|apply|in-place|auto-?correct|unsafe-fixes|[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser)`)
+var unfitOption = regexp.MustCompile(`^--(fix|write|apply|in-place|auto-?correct|unsafe-fixes|` +
+	`[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser)`)
 
-const checkingOptions = "--check --check-only --diff --dry-run --test --verify-no-changes --list-different --no-fix -diff"
+const checkingOptions = "--check --check-only --diff -diff --dry-run --test --verify-no-changes --no-fix"
 
 // unfitPrograms make a script no gate, when they have one of the options, or any if none is listed.
 var unfitPrograms = []struct{ programs, options string }{
@@ -123,8 +123,8 @@ var unfitPrograms = []struct{ programs, options string }{
 
 // rewriters change files unless they are told only to check.
 var rewriters = []string{
-	"black", "isort", "ruff format", "cargo fmt", "rustfmt", "go fmt", "go fix", "go mod tidy", "golangci-lint fmt", "oxfmt",
-	"dprint fmt", "deno fmt", "ultracite fix", "vue-cli-service lint", "sort-package-json", "terraform fmt",
+	"black", "isort", "ruff format", "cargo fmt", "rustfmt", "go fmt", "go fix", "go mod tidy", "golangci-lint fmt",
+	"oxfmt", "dprint fmt", "deno fmt", "ultracite fix", "vue-cli-service lint", "sort-package-json", "terraform fmt",
 	"dotnet format", "pint", "php-cs-fixer fix", "rector",
 }
 

@@ -44,7 +44,8 @@ func readHabits(p *project) habits {
 	var h habits
 	for _, dir := range p.packages("*") {
 		h.addLines(dir, scripted, p.readAll(dir, habitFiles...))
-		h.addLines(dir, scripted, p.readAll(path.Join(dir, "scripts"), "*lint*", "*format*", "*fmt*", "check*", "test*"))
+		scripts := p.readAll(path.Join(dir, "scripts"), "*lint*", "*format*", "*fmt*", "check*", "test*")
+		h.addLines(dir, scripted, scripts)
 		h.addLines(dir, scripted, pythonTasks(p, dir))
 		h.addManifest(dir, p.read(dir, "package.json"))
 		h.addManifest(dir, p.read(dir, "composer.json"))
@@ -197,8 +198,9 @@ func (x habit) fileTypes(program string) []string {
 	args, _ := x.after(program)
 	words := strings.Fields(x.filter)
 	for i, arg := range args {
-		isValue := i > 0 && plain.Listed("--config --ignore-path --log-level --loglevel --cache-location --plugin", args[i-1])
-		if arg[0] != '-' && arg[0] != '!' && arg[0] != '{' && !isValue || strings.Contains(arg, "*") && arg[0] == '{' {
+		isValue := i > 0 && plain.Listed("--config --ignore-path --log-level --cache-location --plugin", args[i-1])
+		isPlaceholder := arg[0] == '{' && !strings.Contains(arg, "*")
+		if !isValue && !isPlaceholder && !plain.HasPrefix(arg, "-", "!") {
 			words = append(words, arg)
 		}
 	}
@@ -209,7 +211,7 @@ func (x habit) fileTypes(program string) []string {
 			return nil // a folder
 		}
 		if m != nil {
-			extensions = append(extensions, strings.FieldsFunc(m[1]+m[2], func(r rune) bool { return r == ',' || r == '|' })...)
+			extensions = append(extensions, strings.Split(strings.ReplaceAll(m[1]+m[2], "|", ","), ",")...)
 		}
 	}
 	return extensions
@@ -218,7 +220,8 @@ func (x habit) fileTypes(program string) []string {
 // touchesCode reports whether a habit gives a program any source files.
 func (x habit) touchesCode(program string) bool {
 	extensions := x.fileTypes(program)
-	return len(extensions) == 0 || slices.ContainsFunc(extensions, func(e string) bool { return !plain.Listed(proseTypes, e) })
+	isCode := func(extension string) bool { return !plain.Listed(proseTypes, extension) }
+	return len(extensions) == 0 || slices.ContainsFunc(extensions, isCode)
 }
 
 // A formatterChoice is a formatter that a language's projects may use.
@@ -257,7 +260,8 @@ func (h habits) chooseFormatter(choices []formatterChoice) (chosen formatterChoi
 		}
 	}
 	if args, ok := use.after(cmp.Or(chosen.program, "none")); ok {
-		chosen.command = strings.Join(append([]string{chosen.command}, args.options(chosen.flags, chosen.valued)...), " ")
+		style := args.options(chosen.flags, chosen.valued)
+		chosen.command = strings.Join(slices.Insert(style, 0, chosen.command), " ")
 	}
 	return chosen, use
 }

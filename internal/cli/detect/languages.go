@@ -17,9 +17,12 @@ func goParts(p *project) []Part {
 	var parts []Part
 	for _, dir := range outermost(p.packages("go.mod")) {
 		part := Part{Language: "Go", Dir: dir, Sources: []string{"*.go", "go.mod"}}
-		if p.habits.in(dir).run("gofumpt") {
+		switch uses := p.habits.in(dir).running("gofumpt"); {
+		case uses.run("go tool"):
+			part.format("*.go", "go tool gofumpt -w")
+		case len(uses) > 0 && !uses.run("go run"):
 			part.format("*.go", "gofumpt -w")
-		} else {
+		default:
 			part.format("*.go", "gofmt -w")
 		}
 		home, lints := p.nearest(dir, ".golangci.*")
@@ -32,7 +35,8 @@ func goParts(p *project) []Part {
 			part.check(lint, "go vet ./...")
 		}
 		part.check(test, "go test ./...")
-		if slices.ContainsFunc(p.packages("go.mod"), func(other string) bool { return other != dir && under(dir, other) }) {
+		inside := func(other string) bool { return other != dir && under(dir, other) }
+		if slices.ContainsFunc(p.packages("go.mod"), inside) {
 			part.Each = "go.mod"
 		}
 		parts = append(parts, part)
@@ -78,7 +82,7 @@ var year = regexp.MustCompile(`^\d{4}$`)
 // addRustfmt tells rustfmt each crate's edition, as cargo fmt does: they sort imports differently.
 func addRustfmt(p *project, part *Part, inherited string) {
 	program := "rustfmt"
-	if slices.ContainsFunc(p.habits.in(part.Dir).running("cargo fmt"), func(x habit) bool { return x.hasAny("+nightly") }) {
+	if p.habits.in(part.Dir).running("cargo fmt").run("+nightly") {
 		program += " +nightly"
 	}
 	var crates []Formatter
@@ -109,7 +113,8 @@ func addRustfmt(p *project, part *Part, inherited string) {
 		usual = crates[0]
 	}
 	part.format("*.rs", usual.Command)
-	part.Formatters = append(part.Formatters, slices.DeleteFunc(crates, func(f Formatter) bool { return f.Command == usual.Command })...)
+	unusual := slices.DeleteFunc(crates, func(f Formatter) bool { return f.Command == usual.Command })
+	part.Formatters = append(part.Formatters, unusual...)
 }
 
 // wrapped prefers the script by which a project pins its build tool.
@@ -175,7 +180,7 @@ func dotnetParts(p *project) []Part {
 	for _, dir := range outermost(p.packages(patterns...)) {
 		// Of several solutions, the one with the shortest name is the main one.
 		name := slices.MinFunc(p.matching(dir, patterns...), func(a, b string) int { return len(a) - len(b) })
-		if strings.ContainsFunc(name, needsQuoting) || !p.holds(dir, "*.csproj", "*.fsproj") && !p.holds(".", "*.csproj") {
+		if strings.ContainsFunc(name, needsQuoting) || !p.holds(".", "*.csproj", "*.fsproj") { // C++ has solutions too
 			continue
 		}
 		part := Part{Language: ".NET", Dir: dir, Sources: []string{"*.{cs,fs,razor}", "*.{csproj,fsproj,props}"}}

@@ -21,7 +21,11 @@ var (
 )
 
 func readMakefile(text string) *makefile {
-	m := &makefile{variables: map[string]string{"MAKE": "make"}, needs: map[string][]string{}, recipes: map[string]string{}}
+	m := &makefile{
+		variables: map[string]string{"MAKE": "make"},
+		needs:     map[string][]string{},
+		recipes:   map[string]string{},
+	}
 	var targets []string
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
 		if strings.HasPrefix(line, "\t") {
@@ -75,7 +79,11 @@ func (m *makefile) follow(target string, made map[string]bool) (all []command) {
 	return all
 }
 
-var makeTargets = [...]string{types: "typecheck type-check mypy", lint: "lint", test: "unit test-unit unit-test unit-tests test tests check"}
+var makeTargets = [...]string{
+	types: "typecheck type-check mypy",
+	lint:  "lint",
+	test:  "unit test-unit unit-test unit-tests test tests check",
+}
 
 // withMakefile lets the root's Makefile stand for the checks of the root's
 // languages, as it knows the flags that they need.
@@ -85,7 +93,8 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 	program := "make "
 	for _, part := range parts {
 		isManaged := part.Language == "Python" && part.Dir == "." && part.Manager != ""
-		if isManaged && !strings.Contains(strings.ToLower(text), part.Manager) { // its recipes expect an active environment
+		// Recipes that never name the manager expect its environment to be active.
+		if isManaged && !strings.Contains(strings.ToLower(text), part.Manager) {
 			program = part.Manager + " run make "
 		}
 	}

@@ -38,7 +38,7 @@ type nodeTree struct {
 // readJSON fills in as much of v as a text has, which may hold comments.
 func readJSON(text string, v any) {
 	if standard, err := hujson.Standardize([]byte(text)); err == nil {
-		_ = json.Unmarshal(standard, v, jsontext.AllowDuplicateNames(true)) // the project's own tools will say what is wrong
+		_ = json.Unmarshal(standard, v, jsontext.AllowDuplicateNames(true)) // npm will say what is wrong
 	}
 }
 
@@ -75,7 +75,10 @@ var managers = []struct{ name, lock, exec, installs string }{
 	{"pnpm", "pnpm-*.yaml", "pnpm exec ", "install i add"},
 	{"yarn", "yarn.lock", "yarn run ", "install add"},
 	{"bun", "bun.lock*", "bun run ", "install i add"},
-	{"npm", "package-lock.json", "npx --no-install ", "install i add ci clean-install uninstall un remove rm update up"},
+	{
+		"npm", "package-lock.json", "npx --no-install ",
+		"install i add ci clean-install uninstall un remove rm update up",
+	},
 }
 
 // ownManager returns the manager that a package names, or else whose lock file
@@ -149,16 +152,23 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 	hasBiome := pkg.depends("@biomejs/biome") && !biomeFormatsNothing.MatchString(settings)
 	hasPrettierSettings := pkg.Prettier != nil || near(".prettier*", "prettier.config.*")
 	chosen, use := t.habits.in(pkg.dir).chooseFormatter([]formatterChoice{
-		{program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern", presence: presence(pkg.depends("oxfmt"), near(".oxfmtrc*"))},
+		{
+			program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern",
+			presence: presence(pkg.depends("oxfmt"), near(".oxfmtrc*")),
+		},
 		{
 			program: "biome", uses: []string{"biome format", "biome check", "biome ci"},
 			command: "biome format --write --no-errors-on-unmatched", presence: presence(hasBiome, near("biome.json*")),
 		},
-		{program: "dprint", command: "dprint fmt --allow-no-files", presence: presence(pkg.depends("dprint"), near("*dprint.json*"))},
 		{
-			program: "prettier", command: "prettier --write", presence: presence(pkg.depends("prettier"), hasPrettierSettings),
-			flags:  "--single-quote --no-semi --use-tabs --no-bracket-spacing --jsx-single-quote --bracket-same-line",
-			valued: "--print-width --tab-width --trailing-comma --arrow-parens --config --ignore-path",
+			program: "dprint", command: "dprint fmt --allow-no-files",
+			presence: presence(pkg.depends("dprint"), near("*dprint.json*")),
+		},
+		{
+			program: "prettier", command: "prettier --write",
+			presence: presence(pkg.depends("prettier"), hasPrettierSettings),
+			flags:    "--single-quote --no-semi --use-tabs --no-bracket-spacing --jsx-single-quote --bracket-same-line",
+			valued:   "--print-width --tab-width --trailing-comma --arrow-parens --config --ignore-path",
 		},
 	})
 	if use.evidence == installed && t.automated() && !pkg.depends("eslint-plugin-prettier") {
@@ -186,14 +196,14 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 
 // scriptNames are the names that a script has in each role, the likeliest first.
 var scriptNames = [...]string{
-	types: "typecheck type-check check-types check:types types:check check:type check-type test:types test:typescript " +
+	types: "typecheck type-check check-types check:types types:check check:type test:types test:typescript " +
 		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
 	lint: "lint:check lint check:lint lint:ci ci:lint lint:js lint:eslint test:lint eslint",
 	test: "test test:unit test:run test:ci test:node unit",
 }
 
 var (
-	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxi typecheck", "nuxt typecheck", "tsd"}
+	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxt typecheck", "tsd"}
 	linters      = []string{"eslint", "oxlint", "biome check", "biome lint", "biome ci", "ultracite", "xo", "standard"}
 	testRunners  = []string{"vitest", "jest", "mocha", "ava", "tap", "uvu", "node --test", "bun test"}
 )
@@ -241,16 +251,28 @@ func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
 		}
 	}
 	// A script with a vaguer name counts for what it runs. The shorter is the more general.
-	names := slices.SortedFunc(maps.Keys(pkg.Scripts), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	for _, name := range names {
+	byLength := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(pkg.Scripts), byLength) {
 		if !checkName.MatchString(name) {
 			continue
 		}
-		if run := t.follow(pkg, name); run.fit() && run.fills(r) && (r == test || !run.fills(test)) {
+		run := t.follow(pkg, name)
+		if !run.fit() || !run.fills(r) {
+			continue
+		}
+		if r == test && t.isUnitSuite(pkg, name) || r != test && !run.fills(test) {
 			return run
 		}
 	}
 	return nil
+}
+
+// isUnitSuite tells a package's everyday tests from those for speed, releases and the like.
+func (t *nodeTree) isUnitSuite(pkg *nodePackage, name string) bool {
+	if slices.Contains(testRunners, strings.TrimPrefix(name, "test:")) {
+		return true
+	}
+	return len(pkg.members) == 0 && t.follow(pkg, "test").followed[scriptID{pkg, name}]
 }
 
 var (

@@ -22,9 +22,9 @@ const (
 	maxDepth = 3 // folders between the root and a package that no workspace lists
 
 	// The folders that hold others' code or output, and those whose packages are for show or for tests.
-	foreignFolders = "node_modules vendor third_party third-party thirdparty external extern deps target dist build venv"
-	sampleFolders  = "test tests testing spec specs e2e testdata fixture fixtures example examples sample samples demo demos " +
-		"template templates starters playground playgrounds bench benches benchmark benchmarks fuzz"
+	foreignFolders = "node_modules vendor third_party third-party thirdparty external deps target dist build venv"
+	sampleFolders  = "test tests testing spec specs e2e testdata fixture fixtures example examples sample samples " +
+		"demo demos template templates starters playground playgrounds bench benches benchmark benchmarks fuzz"
 )
 
 // project is a tree of files. Its paths are relative to the root, with slashes.

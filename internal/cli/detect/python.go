@@ -37,8 +37,8 @@ var pythonManagers = []struct{ name, lock string }{
 func readPython(p *project, dir string) *pythonPackage {
 	pkg := &pythonPackage{project: p, dir: dir}
 	p.readTOML(dir, "pyproject.toml", &pkg.pyproject)
-	pkg.requirements = p.readAll(dir, "setup.py", "setup.cfg", "*requirements*.txt", "*requirements*.in", "Pipfile") + "\n" +
-		p.readAll(path.Join(dir, "requirements"), "*.txt", "*.in")
+	pkg.requirements = p.readAll(dir, "setup.py", "setup.cfg", "*requirements*.txt", "*requirements*.in", "Pipfile")
+	pkg.requirements += "\n" + p.readAll(path.Join(dir, "requirements"), "*.txt", "*.in")
 	for _, m := range pythonManagers {
 		if _, locked := p.nearest(dir, m.lock); locked && pkg.manager == "" {
 			pkg.manager = m.name
@@ -57,7 +57,9 @@ func pythonParts(p *project) []Part {
 		pkg := readPython(p, dir)
 		part := Part{Language: "Python", Dir: dir, Manager: pkg.manager, Sources: []string{"*.py", "pyproject.toml"}}
 		command := pkg.formatter()
-		formattedAbove := slices.ContainsFunc(parts, func(o Part) bool { return under(o.Dir, dir) && formatsWith(o, command) })
+		formattedAbove := slices.ContainsFunc(parts, func(outer Part) bool {
+			return under(outer.Dir, dir) && formatsWith(outer, command)
+		})
 		if command != "" && !formattedAbove {
 			part.format("*.{py,pyi}", command)
 		}
@@ -77,9 +79,11 @@ func pythonTasks(p *project, dir string) string {
 	var pkg pythonPackage
 	p.readTOML(dir, "pyproject.toml", &pkg.pyproject)
 	tables := []any{
-		pkg.setting("poe", "tasks"), pkg.setting("pdm", "scripts"), pkg.setting("taskipy", "tasks"), pkg.setting("pixi", "tasks"),
+		pkg.setting("poe", "tasks"), pkg.setting("pdm", "scripts"), pkg.setting("taskipy", "tasks"),
 	}
-	for _, runner := range []struct{ tool, envs, key string }{{"hatch", "envs", "scripts"}, {"tox", "env", "commands"}} {
+	for _, runner := range []struct{ tool, envs, key string }{
+		{"hatch", "envs", "scripts"}, {"tox", "env", "commands"},
+	} {
 		envs, _ := pkg.setting(runner.tool, runner.envs).(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(envs)) {
 			tables = append(tables, lookUp(envs[name], runner.key))
@@ -134,7 +138,8 @@ func (pkg *pythonPackage) launch(tool string) (command string, depends bool) {
 		byName map[string][]any
 	}{{"--group ", pkg.Groups}, {"--extra ", pkg.Project.Extras}} {
 		for _, name := range slices.Sorted(maps.Keys(optional.byName)) {
-			if !depends && !strings.HasPrefix(name, "doc") && lists(optional.byName[name]) && !strings.ContainsFunc(name, needsQuoting) {
+			usable := !strings.HasPrefix(name, "doc") && !strings.ContainsFunc(name, needsQuoting)
+			if !depends && usable && lists(optional.byName[name]) {
 				depends = true
 				options = optional.option + name + " "
 			}
@@ -202,10 +207,14 @@ func (pkg *pythonPackage) formatter() string {
 		ruff = min(ruff, installed) // its settings are for linting
 	}
 	chosen, _ := h.chooseFormatter([]formatterChoice{
-		{program: "ruff", uses: []string{"ruff format"}, command: "ruff format --force-exclude", presence: ruff, flags: "--preview", valued: "--line-length"},
+		{
+			program: "ruff", uses: []string{"ruff format"}, command: "ruff format --force-exclude", presence: ruff,
+			flags: "--preview", valued: "--line-length",
+		},
 		{
 			program: "black", command: "black --quiet", presence: black,
-			flags: "-S --skip-string-normalization -C --skip-magic-trailing-comma --preview", valued: "-l --line-length",
+			flags:  "-S --skip-string-normalization -C --skip-magic-trailing-comma --preview",
+			valued: "-l --line-length",
 		},
 	})
 	return chosen.command
@@ -235,12 +244,15 @@ func (pkg *pythonPackage) addChecks(part *Part) {
 		command, depends := pkg.launch(checker.tool)
 		isConfigured := pkg.setting(checker.tool) != nil || pkg.has(pkg.dir, checker.files...)
 		uses := h.running(checker.tool)
-		e := presence(depends || isConfigured && pkg.manager == "", isConfigured)
+		// What only pre-commit runs is in an environment of pre-commit's own.
+		byScript := slices.ContainsFunc(uses, func(x habit) bool { return x.evidence == scripted })
+		onPath := pkg.manager == "" && isConfigured && (byScript || len(uses) == 0)
+		e := presence(depends || onPath, isConfigured)
 		if e != unused && len(uses) > 0 {
 			e = scripted
 		}
 		idle := e < scripted && checker.role != test && pkg.automated()
-		if idle || e <= best[checker.role] || !depends && pkg.manager != "" {
+		if idle || e <= best[checker.role] {
 			continue
 		}
 		arguments := checker.arguments
@@ -270,7 +282,8 @@ func (pkg *pythonPackage) targets(tool, arguments string, uses habits) string {
 		var paths []string
 		for i, arg := range args {
 			isValue := i > 0 && plain.HasPrefix(args[i-1], "--config", "--exclude", "--ignore", "--project")
-			if !isValue && filepath.IsLocal(arg) && !strings.ContainsFunc(arg, needsQuoting) && pkg.exists(pkg.dir, arg) {
+			isPath := filepath.IsLocal(arg) && !strings.ContainsFunc(arg, needsQuoting)
+			if !isValue && isPath && pkg.exists(pkg.dir, arg) {
 				paths = append(paths, arg)
 			}
 		}
@@ -282,7 +295,8 @@ func (pkg *pythonPackage) targets(tool, arguments string, uses habits) string {
 		return arguments
 	}
 	settings := pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini")
-	if pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil || namesFiles.MatchString(settings) {
+	inPyproject := pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil
+	if inPyproject || namesFiles.MatchString(settings) {
 		return ""
 	}
 	if pkg.exists(pkg.dir, "src") {

@@ -51,7 +51,7 @@ func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
 
 var (
 	browserMode = regexp.MustCompile(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
-	generates   = regexp.MustCompile(`^(gen|generate|codegen|prepublishOnly)\b|\b(fix|e2e|integration)$`)
+	generates   = regexp.MustCompile(`^(build|gen|generate|codegen|prepublishOnly)\b|\b(fix|e2e|integration)$`)
 )
 
 func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
@@ -69,7 +69,8 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 			continue
 		}
 		if c.runs("vitest") && !c.hasAny("--project --config -c") {
-			run.spoiled = run.spoiled || browserMode.MatchString(t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*"))
+			settings := t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*")
+			run.spoiled = run.spoiled || browserMode.MatchString(settings)
 		}
 		run.commands = append(run.commands, c)
 		t.enterNamed(run, pkg, c)
@@ -77,7 +78,9 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 }
 
 var (
-	scriptRunners    = []string{"npm", "pnpm", "yarn", "bun", "nr", "run", "run-s", "run-p", "npm-run-all", "npm-run-all2", "concurrently", "node --run"}
+	scriptRunners = []string{
+		"npm", "pnpm", "yarn", "bun", "nr", "run", "run-s", "run-p", "npm-run-all", "concurrently", "node --run",
+	}
 	workspaceRunners = []string{"turbo", "nx", "lerna", "wsrun", "yarn workspaces"}
 )
 
@@ -115,8 +118,8 @@ func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) {
 	}
 }
 
-// namesScript reports whether a word stands for a script: as its name, as a
-// glob, or as one of pnpm's /regular expressions/.
+// namesScript reports whether a word stands for a script: as a list of names or
+// globs, or as one of pnpm's /regular expressions/.
 func namesScript(word, name string) bool {
 	if expr, ok := strings.CutPrefix(word, "/"); ok && strings.HasSuffix(expr, "/") {
 		matched, _ := regexp.MatchString(strings.TrimSuffix(expr, "/"), name)
@@ -125,7 +128,7 @@ func namesScript(word, name string) bool {
 	for _, prefix := range []string{"npm:", "pnpm:", "yarn:", "bun:", "--target=", "--targets="} {
 		word = strings.TrimPrefix(word, prefix)
 	}
-	return strings.Trim(word, "*") != "" && matchesName([]string{word}, name)
+	return strings.Trim(word, "*") != "" && matchesName(strings.Split(word, ","), name)
 }
 
 // named returns the package that has a name, or that is at a path from another. It may be nil.

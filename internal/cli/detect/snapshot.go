@@ -26,7 +26,12 @@ type snapshot struct {
 const maxUnsaved = 4 << 20
 
 func lookAt(ctx context.Context, root string) *snapshot {
-	s := &snapshot{root: root, files: listFiles(ctx, root), info: map[string]fs.FileInfo{}, unsaved: map[string][]byte{}}
+	s := &snapshot{
+		root:    root,
+		files:   listFiles(ctx, root),
+		info:    map[string]fs.FileInfo{},
+		unsaved: map[string][]byte{},
+	}
 	committed := map[string]bool{}
 	if repo, ok := git.At(root); ok && repo.Has(ctx, "HEAD") {
 		for _, file := range committedFiles(ctx, root) {
@@ -79,7 +84,8 @@ func (s *snapshot) restore(ctx context.Context) (changed []string, aside string,
 			return nil, "", err
 		}
 		if original, existed := originals[file]; existed {
-			err = errors.Join(os.MkdirAll(filepath.Dir(name), 0o750), os.WriteFile(name, original, s.info[file].Mode().Perm()))
+			mode := s.info[file].Mode().Perm()
+			err = errors.Join(os.MkdirAll(filepath.Dir(name), 0o750), os.WriteFile(name, original, mode))
 		} else {
 			err = os.Remove(name)
 		}

@@ -79,7 +79,8 @@ func (plan *Plan) tryFormatter(ctx context.Context, f *Formatter, committed []st
 	files := slices.DeleteFunc(slices.Clone(committed), func(file string) bool {
 		return plan.formatterOf(file) != f || isTestData(file)
 	})
-	c := &config.Config{Root: plan.Root, Formatters: []config.Formatter{{Glob: "*", Args: strings.Fields(f.Command), Trusted: true}}}
+	formatter := config.Formatter{Glob: "*", Args: strings.Fields(f.Command), Trusted: true}
+	c := &config.Config{Root: plan.Root, Formatters: []config.Formatter{formatter}}
 	c.Grant.Repo = trust.Repo(plan.Root)
 	ctx, cancel := context.WithTimeout(ctx, TrialLimit)
 	defer cancel()
@@ -108,7 +109,7 @@ func (plan *Plan) tryFormatter(ctx context.Context, f *Formatter, committed []st
 
 // isTestData reports whether a file may be out of style on purpose.
 func isTestData(file string) bool {
-	return strings.Contains(file, "testdata/") || strings.Contains(file, "fixtures") || strings.Contains(file, "snapshots")
+	return glob.Any([]string{"testdata", "*fixtures*", "*snapshots*"}, file)
 }
 
 func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault string, _ error) {
@@ -117,7 +118,12 @@ func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault stri
 	defer cancel()
 	dir = filepath.Join(plan.Root, dir)
 	result, runErr := proc.Cmd{
-		Line: command, Dir: dir, Env: append(os.Environ(), "NO_COLOR=1", "PWD="+dir), Combined: true, Tail: true, Limit: 64 << 10,
+		Line:     command,
+		Dir:      dir,
+		Env:      append(os.Environ(), "NO_COLOR=1", "PWD="+dir),
+		Limit:    64 << 10,
+		Tail:     true,
+		Combined: true,
 	}.Run(limited)
 
 	changed, aside, err := before.restore(context.WithoutCancel(ctx))
