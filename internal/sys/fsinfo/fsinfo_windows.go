@@ -7,8 +7,16 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+	"unsafe"
+)
 
-	"golang.org/x/sys/windows"
+// These are spelt out because golang.org/x/sys/windows links network code.
+const (
+	errHandleDiskFull syscall.Errno = 39
+	errDiskFull       syscall.Errno = 112
+
+	attributeOffline            = 0x1000
+	attributeRecallOnDataAccess = 0x400000
 )
 
 // NoFollow is the flag that keeps [os.OpenFile] from following a link. Windows has none.
@@ -41,24 +49,27 @@ func Mine(fs.FileInfo) bool { return true }
 
 // Full reports whether an error says that there is no room on the disk.
 func Full(err error) bool {
-	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL)
+	return errors.Is(err, errDiskFull) || errors.Is(err, errHandleDiskFull)
 }
 
 // Free returns the bytes that the user may still write to a folder's disk.
 func Free(dir string) (int64, error) {
-	name, err := windows.UTF16PtrFromString(dir)
+	name, err := syscall.UTF16PtrFromString(dir)
 	if err != nil {
 		return 0, err
 	}
 	var free uint64
-	err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
-	return int64(free), err
+	ask := syscall.NewLazyDLL("kernel32.dll").NewProc("GetDiskFreeSpaceExW")
+	ok, _, err := ask.Call(uintptr(unsafe.Pointer(name)), uintptr(unsafe.Pointer(&free)), 0, 0)
+	if ok == 0 {
+		return 0, err
+	}
+	return int64(free), nil
 }
 
 // Dataless reports whether reading a file or folder would download it.
 func Dataless(info fs.FileInfo) bool {
-	const elsewhere = windows.FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS | windows.FILE_ATTRIBUTE_OFFLINE
-	return attributes(info).FileAttributes&elsewhere != 0
+	return attributes(info).FileAttributes&(attributeOffline|attributeRecallOnDataAccess) != 0
 }
 
 // Clone makes a new private file that shares the blocks of src, where the disk can.

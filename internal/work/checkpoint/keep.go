@@ -34,16 +34,27 @@ type needs struct {
 	small, bulk []object
 }
 
-func (s *Store) needsOf(ref Ref) (*needs, error) {
+// needsOf leaves out the parts of a long list that are in seen, and adds the
+// others to that. A large tree's checkpoints share nearly all of theirs.
+func (s *Store) needsOf(ref Ref, seen map[string]bool) (*needs, error) {
 	n := &needs{Ref: ref, own: sizeOf(s.path("trees", ref.place()))}
+	var fresh []string
 	c, err := s.load(ref, func(hash string) ([]File, error) {
+		if seen[ref.tree+hash] {
+			return nil, nil
+		}
+		fresh = append(fresh, ref.tree+hash)
 		n.small = append(n.small, object{hash: hash, size: sizeOf(s.object(hash))})
+		defer delete(s.parts, hash) // all of them together may not fit in memory
 		return s.part(hash)
 	})
 	if errors.Is(err, ErrDamaged) || fsinfo.Absent(err) {
 		return n, nil
 	} else if err != nil {
 		return nil, err
+	}
+	for _, key := range fresh {
+		seen[key] = true
 	}
 	add := func(o object, isBulk bool) {
 		switch {
@@ -108,20 +119,26 @@ func (s *Store) choose(refs []Ref) (*selection, error) {
 	keep := &selection{store: s, refs: map[string]bool{}, objects: map[string]bool{}}
 	running := runningTurns(refs)
 	var pinned, history []*needs
-	for _, ref := range refs {
+	// A shared part counts with a root's newest checkpoint, which is kept if any is.
+	inPinned := map[string]bool{}
+	inHistory := map[string]bool{}
+	for _, ref := range slices.Backward(refs) {
 		if time.Since(ref.Time) > s.limits.Age {
-			continue
+			break
 		}
-		n, err := s.needsOf(ref)
+		list := &history
+		seen := inHistory
+		if running[ref.place()] || ref.Kind == Lost && s.unrestored(ref) != nil {
+			list = &pinned
+			seen = inPinned
+		}
+		n, err := s.needsOf(ref, seen)
 		if err != nil {
 			return nil, err
 		}
-		if running[ref.place()] || ref.Kind == Lost && s.unrestored(ref) != nil {
-			pinned = append(pinned, n)
-		} else {
-			history = append(history, n)
-		}
+		*list = append(*list, n)
 	}
+	slices.Reverse(pinned)
 
 	// Stopping short of the limit leaves room to grow before the next pruning.
 	room := s.limits.Total / 10 * 7

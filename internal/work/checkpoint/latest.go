@@ -23,7 +23,7 @@ func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Pl
 	for i := 0; i < max(len(turns), 1); i++ {
 		var plans []*Plan
 		if i < len(turns) {
-			plans = h.planLosses(ctx, turns[i])
+			plans = h.planLosses(ctx, turns[i], i == 0)
 		}
 		if slices.ContainsFunc(plans, (*Plan).Restores) {
 			return plans
@@ -39,10 +39,16 @@ func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Pl
 	return excuse
 }
 
-func (h *History) planLosses(ctx context.Context, losses []*Checkpoint) []*Plan {
+// planLosses plans for one turn. Only with explain is a loss worth a plan when
+// nothing of it can be restored.
+func (h *History) planLosses(ctx context.Context, losses []*Checkpoint, explain bool) []*Plan {
 	var plans []*Plan
 	for _, loss := range losses {
 		place := h.placeOf(ctx, loss)
+		open := func(f File) bool { return h.store.stillLost(loss, f, place.Root) }
+		if !explain && len(loss.Tips) == 0 && !slices.ContainsFunc(loss.Files, open) {
+			continue
+		}
 		h.store.withoutReturned(loss, place.Root)
 		if plan := place.Plan(ctx, loss, nil, false); !plan.Empty() {
 			plans = append(plans, plan)

@@ -80,12 +80,13 @@ func (s *Store) alone(ctx context.Context, keep *selection, do func(last Ref) er
 		return err
 	}
 	var last Ref
+	seen := map[string]bool{}
 	for _, ref := range refs {
 		last = ref
 		if keep.refs[ref.place()] {
 			continue
 		}
-		n, err := s.needsOf(ref)
+		n, err := s.needsOf(ref, seen)
 		if err != nil {
 			return err
 		}

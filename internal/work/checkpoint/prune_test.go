@@ -136,6 +136,26 @@ func TestBusyProjectLeavesOthersTheirHistory(t *testing.T) {
 	equal(t, "within the limit", p.stored() <= p.limits.Total, true)
 }
 
+func TestPruningKeepsWhatLongListsShare(t *testing.T) {
+	p := newProject(t)
+	for i := range 1000 {
+		p.write(fmt.Sprint("d/", i), fmt.Sprint(i))
+	}
+	time.Sleep(25 * time.Millisecond) // so that their lines stay the same
+	var calls []*checkpoint.Checkpoint
+	for turn := range 3 {
+		p.mark("s")
+		p.write("d/0", fmt.Sprint("turn ", turn))
+		calls = append(calls, p.call("s"))
+	}
+	p.must(p.store().Prune(t.Context()))
+	p.sh("rm -r d")
+	_, problems := p.restore(calls[0])
+	equal(t, "problems", len(problems), 0)
+	equal(t, "files", len(contents(t, p.root)), 1000)
+	p.wantFile("d/0", "turn 0")
+}
+
 func TestPruningByAge(t *testing.T) {
 	p := newProject(t)
 	p.write("f", blob("f", 1000))
