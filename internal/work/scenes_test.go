@@ -433,6 +433,17 @@ func TestUndoOfAPathGoesBackOneTurn(t *testing.T) {
 	r.wantFile("app/src/b.py", before[1])
 }
 
+func TestEditOfAGeneratedFileIsHeld(t *testing.T) {
+	r := newRig(t)
+	r.repo("app", "node_modules/")
+	r.put("app/node_modules/a/index.js", "patched by hand\n")
+	r.prompt()
+	r.write("app/node_modules/a/index.js", "the agent's\n")
+	r.stop()
+	r.undo("node_modules/a/index.js")
+	r.wantFile("app/node_modules/a/index.js", "patched by hand\n")
+}
+
 func TestOwnSlipAfterATurn(t *testing.T) {
 	r := newRig(t)
 	r.repo("app")

@@ -15,8 +15,10 @@ import (
 
 // This file reads the listed files from the disk into a checkpoint.
 
-// maxVerified bounds the stored files that are read back at the start of a turn.
-const maxVerified = 100
+const (
+	maxVerified = 100 // stored files that are read back at the start of a turn
+	maxEdited   = 10  // files that a call names to edit them, not to clear them out
+)
 
 // examineAll describes and classifies what the listing has found.
 func (t *taker) examineAll() {
@@ -59,7 +61,9 @@ func (t *taker) examine(f *File) bool {
 	default:
 		f.Kind = t.list.kinds.File(f.Path, f.State == Ignored)
 	}
-	return f.Kind != filekind.Proven
+	// Git was not asked, and may track even a file that is plainly generated.
+	edited := t.Kind == Write && len(t.list.named) <= maxEdited && f.Size < t.store.limits.large()
+	return f.Kind != filekind.Proven || edited && t.list.named[f.Path]
 }
 
 // copyAll holds the files in the order of their ranks, while time and room last.

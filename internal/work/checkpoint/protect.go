@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -95,8 +96,12 @@ func (p *Protection) addSkipped(req Request, d Danger) {
 // Unheld returns what a checkpoint would have to leave out at or under some
 // absolute paths, other than what is generated or in git. It copies nothing.
 func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
-	inToolsFolder := func(abs string) bool { return filekind.Generated(filepath.Dir(abs)) }
-	destroyed = slices.DeleteFunc(slices.Clone(destroyed), inToolsFolder)
+	room := s.newRoom(Write)
+	destroyed = slices.DeleteFunc(slices.Clone(destroyed), func(abs string) bool {
+		f, isFile := Describe(abs)
+		small := isFile && f.Mode != fs.ModeSymlink && f.Size < s.limits.large()
+		return small && room.refuses(f.Size) == "" || filekind.Generated(filepath.Dir(abs))
+	})
 	plan := newItinerary(Danger{Paths: destroyed})
 	var paths []string
 	for i := 0; i < len(plan.requests); i++ {
