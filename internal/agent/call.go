@@ -53,6 +53,11 @@ func (e *Event) readCall(p object) (object, error) {
 		}
 		e.Call.Args = append(e.Call.Args, tool.Arg{Key: l.key, Value: l.value.text()})
 	}
+	for _, m := range input.inner { // such as dry_run
+		if m.value == "true" || m.value == "false" {
+			e.Call.Args = append(e.Call.Args, tool.Arg{Key: m.name, Value: string(m.value)})
+		}
+	}
 	return input.inner, nil
 }
 

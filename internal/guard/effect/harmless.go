@@ -37,6 +37,7 @@ var harmlessPrograms = []program{
 	},
 	{
 		names: "claude codex gemini aider llm snaphook say espeak cowsay figlet logger notify-send tldr cheat info " +
+			"dict perldoc pydoc ri journalctl gdb lldb rename " +
 			"apropos whatis fzf code cursor open xdg-open pbcopy magick convert mogrify ffmpeg exiftool 7z",
 		is: Opaque, example: "tldr git reset --hard",
 	},
@@ -45,6 +46,11 @@ var harmlessPrograms = []program{
 		names: "systemctl service launchctl sc pm2 supervisorctl ufw iptables ip6tables nft firewall-cmd pfctl ip " +
 			"route defaults tmux zellij simctl",
 		is: Opaque, example: "pm2 delete api",
+	},
+	{
+		// PowerShell's own remove what its session holds.
+		names:   "remove-variable remove-job remove-event remove-psdrive remove-typedata remove-itemproperty",
+		example: "Remove-Variable count",
 	},
 	{names: engines + " docker-compose podman-compose buildah crictl", is: Opaque, example: "docker network rm app"},
 }

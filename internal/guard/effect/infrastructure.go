@@ -23,6 +23,10 @@ const (
 // infrastructurePrograms hold only the uses whose words mislead or say too
 // little. What a cloud's CLI plainly deletes is read by [unlisted].
 var infrastructurePrograms = []program{
+	{
+		names: "aws", verb: "logs|deploy|backup delete-*", values: awsValues, is: DropCloud,
+		what: "logs, a deployment or a backup at AWS", example: "aws logs delete-log-group",
+	},
 	{names: "fastly", verb: "purge", is: Opaque, example: "fastly purge --all"},
 	{
 		names: "vault bao", verb: "secrets|auth disable", is: DropCloud, what: "all that Vault keeps under",
@@ -147,7 +151,8 @@ func dropResource(u *use) {
 		return plain.Listed("list describe show get read create ssh", noun)
 	})
 	isName = isName || slices.Index(nouns, "deploy") > 0
-	if isName || object.Last() == "tag" || object.Last() == "tags" || object.Last() == "extension" {
+	purgesCache := u.verb[len(nouns)].Text == "purge" && object.Has("cache cdn afd")
+	if isName || purgesCache || plain.Listed("tag tags extension", object.Last()) {
 		u.add(Effect{Kind: Opaque})
 		return
 	}

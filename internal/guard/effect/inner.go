@@ -33,8 +33,8 @@ const (
 // wrapped finds the command among the arguments of a program that no row knows,
 // and reports whether that accounts for the call.
 func (u *use) wrapped(l *line) bool {
-	words := intent.Split(l.program) // those before the argument at hand
-	var last intent.Phrase           // the subcommand before it
+	words := slices.Clip(l.title) // those before the argument at hand
+	var last intent.Phrase        // the subcommand before it
 	for i, a := range l.leading() {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
@@ -49,7 +49,12 @@ func (u *use) wrapped(l *line) bool {
 		if len(e.Words) > 0 {
 			u.exec(e)
 			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // the wrapper may say more
-			return a.key != "--" && !plain.Listed(productNames, Name(a.Text))
+			if name := Name(a.Text); !plain.Listed(everydayNames, name) {  // else the true command may yet come
+				return a.key != "--" && !plain.Listed(productNames, name)
+			}
+		}
+		if isLogin(a.Text) {
+			words = append(words, "ssh")
 		}
 		if slices.Contains(l.namedBy, i) {
 			last = intent.Split(a.Text)
@@ -60,6 +65,13 @@ func (u *use) wrapped(l *line) bool {
 		}
 	}
 	return false
+}
+
+// isLogin recognises user@host.
+func isLogin(text string) bool {
+	user, host, _ := strings.Cut(text, "@")
+	version := host == "latest" || strings.Trim(host, "v^~0123456789.") == "" && strings.Count(host, ".") < 3
+	return user != "" && !version && !strings.ContainsAny(text, " /:")
 }
 
 // isCommandLine recognises a command that is one argument. Prose may start with
@@ -103,7 +115,8 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 // namesFiles tells `acme rm -r build`, which is rm, from `acme rm prod`, which is a verb.
 func namesFiles(command string, args []shell.Word) bool {
 	ofFiles := func(w shell.Word) bool {
-		return plain.Listed("-r -R -rf -fr -Rf -fR -rfv -rv", w.Text) || strings.ContainsAny(w.Text, "/.")
+		return plain.Listed("-r -R -rf -fr -Rf -fR -rfv -rv", w.Text) ||
+			strings.ContainsAny(w.Text, "/.") && !strings.Contains(w.Text, "=")
 	}
 	return !slices.ContainsFunc(args, isRemote) && (command != "rm" || slices.ContainsFunc(args, ofFiles))
 }

@@ -13,8 +13,9 @@ import (
 // line is a call as it can be read with no row to say which options take a value.
 type line struct {
 	program   string
-	flags     []string   // the options that are on, without their dashes
-	arguments []argument // all else
+	title     intent.Phrase // the words of its name
+	flags     []string      // the options that are on, without their dashes
+	arguments []argument    // all else
 
 	names   []intent.Phrase // the arguments that may be subcommands
 	namedBy []int           // for each of names, its place in arguments
@@ -45,11 +46,18 @@ const maxNames = 8
 
 func readLine(args []shell.Word) *line {
 	l := &line{program: Name(args[0].Text)}
+	l.title = intent.Split(l.program)
+	if strings.EqualFold(l.program, args[0].Text) { // a cmdlet's capitals part its words
+		l.title = intent.Split(args[0].Text)
+	}
 	key := ""
 	for i := 1; i < len(args); i++ {
 		w := args[i]
 		if len(w.Text) < 2 || w.Text[0] != '-' {
 			l.arguments = append(l.arguments, argument{Word: w, at: i, key: key})
+			if key == "--" { // what follows is another program's
+				break
+			}
 			key = ""
 			continue
 		}
@@ -112,17 +120,19 @@ func (l *line) mayBeSubcommand(i int) bool {
 	if plain.Listed(verbKeys, a.key) {
 		return true
 	}
-	if a.attached || plain.Listed(textKeys, a.key) {
+	if a.attached || plain.Listed(textKeys, a.key) || intent.Read(l.names...).Verb != "" {
 		return false
 	}
-	if !intent.Read(intent.Split(a.Text)).Removes() || intent.Read(l.names...).Verb != "" {
+	name := intent.Split(a.Text)
+	if !intent.Read(name).Removes() {
 		return false
 	}
+	leads := len(a.key) == 1 && len(l.names) == 0
 	if i+1 == len(l.arguments) || l.arguments[i+1].key != "" { // `acme -v destroy`, but `sync --missing delete`
-		return len(a.key) == 1
+		return leads && len(name) == 1
 	}
 	next := l.arguments[i+1].Text
-	return intent.Read(intent.Split(next)).Verb != next
+	return (leads || len(name) == 1) && intent.Read(intent.Split(next)).Verb != next
 }
 
 // isName reports whether text could name a subcommand. A dot is a file's, unless

@@ -63,6 +63,10 @@ func (u *use) readProgram(name string) {
 		u.readProgram(ungnu)
 		return
 	}
+	if strings.HasSuffix(name, "grep") && name != "grep" {
+		u.readProgram("grep")
+		return
+	}
 	u.row = &noRow
 	unlisted(u)
 }

@@ -21,7 +21,7 @@ type request struct {
 
 // request adds what a request to another host destroys.
 func (u *use) request(r request) {
-	if isLoopback(r.url) {
+	if isLoopback(r.url) || r.method == "HEAD" || r.method == "OPTIONS" {
 		return
 	}
 	host, route := splitURL(r.url)
@@ -107,14 +107,17 @@ func smallRoute(route string) bool {
 	return slices.ContainsFunc(names, intent.Phrase.Small) || strings.Contains("/"+route, "/cache/")
 }
 
-// routeDestroys reads the APIs that put the verb in the route: /index/_delete_by_query.
+// routeDestroys reads the APIs that end a route with its verb:
+// /index/_delete_by_query, /datasets/7:purge, /api/files.delete.
 func routeDestroys(route string) bool {
-	names := routeEnd(route)
-	if intent.Read(names[0]).Mentions() { // there it is a collection, as in /search/delete
-		names = names[1:]
+	route = strings.TrimSuffix(route, ".json")
+	names := routeEnd(strings.ReplaceAll(strings.ReplaceAll(route, ":", "/"), ".", "/"))
+	if intent.Read(names[0]).Verb != "" { // there it is a collection, as in /search/delete
+		names = names[len(names)-1:]
 	}
 	act := intent.Read(names...)
-	return act.Destroys() && (act.Removes() || act.Verb != "flush") // a search engine's flush saves
+	// A search engine's flush saves, and a password's reset sends a mail.
+	return act.Destroys() && act.Verb != "flush" && act.Object.Last() != "password"
 }
 
 // maxBody is the size in bytes up to which a request's body is read. What
@@ -159,6 +162,7 @@ func jsonFields(body string) []tool.Arg {
 		switch {
 		case err != nil:
 			return fields
+		case token.Kind() == '}' || token.Kind() == ']':
 		case in == '{' && index%2 == 0:
 			key = token.String()
 		case token.Kind() == '{' || token.Kind() == '[':

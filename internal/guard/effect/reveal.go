@@ -16,6 +16,9 @@ func (l *line) reveals(act intent.Act) bool {
 	if l.has("show-values include-values include-value") && act.Object.Credential() {
 		return true
 	}
+	if act.Shows() && intent.Split(l.value("key field fields property")).Credential() {
+		return true
+	}
 	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
 	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
 }
@@ -60,8 +63,12 @@ func (u *use) reveal(what string) {
 
 // narrowed reports whether an option picks only harmless fields from the output.
 func (l *line) narrowed() bool {
-	const selectors = "query q jq o output format template field fields attribute attributes property"
+	const selectors = "query q jq o output format template field fields attribute attributes property select " +
+		"c column columns key"
 	return slices.ContainsFunc(l.arguments, func(a argument) bool {
+		if a.Text == "id" && l.program == "openstack" { // whose token is its own ID
+			return false
+		}
 		return plain.Listed(selectors, a.key) && selectsPublic(a.Text)
 	})
 }

@@ -54,22 +54,21 @@ func ownProgram(command string) bool {
 // act returns the verb and object of the line, from the program's name or else
 // from its subcommands.
 func (l *line) act() intent.Act {
-	name := intent.Split(l.program)
-	act := intent.Read(name)
-	saysAll := act.Object.Known() && (act.Removes() || act.Mentions()) || act.Verb == "delete"
-	if !saysAll { // as lvremove and createdb do
+	act := intent.Read(l.title)
+	cmdlet := strings.HasPrefix(l.program, "remove-")
+	saysAll := act.Object.Known() && (act.Removes() || act.Mentions()) // as lvremove and createdb do
+	if !saysAll && !cmdlet && !plain.Listed("delete rm", act.Verb) {
 		act = intent.Read(l.names...)
 	}
 	switch {
 	case len(act.Object) > 0 || act.Verb == "":
 	case plain.Listed(dataPrograms, l.program):
 		act.Object = intent.Phrase{"data"}
-	case name.Known() && !act.Shows(): // docker-machine rm, coverage erase
-		act.Object = name
+	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
+		act.Object = l.title
 	}
-	// A bare `remove -f` is too common for that to be evidence.
-	forced := l.has("f force") && !act.Removes()
-	act.Confirmed = l.has(confirmations) || forced || l.administers()
+	forced := l.has("f force volumes") && !act.Removes() // a bare `remove -f` is too common to be evidence
+	act.Confirmed = l.has(confirmations) || forced || cmdlet || l.administers()
 	return act
 }
 
@@ -95,6 +94,9 @@ func (l *line) destroyed(act intent.Act) string {
 	case l.deletesByMethod():
 		return what
 	case act.Destroys():
+		if l.endsInName(act) {
+			return ""
+		}
 		return what
 	case act.Verb == "unset" && l.namesCredential():
 		return what
@@ -104,7 +106,7 @@ func (l *line) destroyed(act intent.Act) string {
 		return what
 	case act.Loads() && l.has(replacements):
 		return "the data that " + l.program + " replaces"
-	case act.Mentions() && act.Verb != "update", act.Shows(), act.Object.Small():
+	case act.Mentions(), act.Shows(), act.Object.Small():
 		return ""
 	}
 	for _, flag := range l.flags {
@@ -113,6 +115,14 @@ func (l *line) destroyed(act intent.Act) string {
 		}
 	}
 	return ""
+}
+
+// endsInName reports whether the verb is only part of the name of something, as
+// in `stern purge-worker`. A subcommand would go on to say which worker.
+func (l *line) endsInName(act intent.Act) bool {
+	last := act.At < len(l.names) && l.namedBy[act.At] == len(l.arguments)-1 && l.names[act.At].Has(act.Verb)
+	sure := act.Alone() || act.Confirmed || act.Object.Data()
+	return last && !sure && !l.has("force")
 }
 
 // The options that tell something of any program, without their dashes.
@@ -125,12 +135,12 @@ const (
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
 // Options mostly tidy up, so one that names an object must name a valuable one.
 func destroyingFlag(flag string) (object string, ok bool) {
-	const whole = "delete destroy purge wipe erase security-erase drop force-reset accept-data-loss allow-data-loss"
-	if plain.Listed(whole, flag) {
-		return "", true
-	}
 	words := intent.Split(flag)
 	act := intent.Read(words)
+	bare := act.Plain() && flag == act.Verb && flag != "truncate" // which is said of output
+	if bare || plain.Listed("security-erase force-reset accept-data-loss allow-data-loss", flag) {
+		return "", true
+	}
 	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files") {
 		return "", false
 	}
@@ -181,7 +191,7 @@ func (u *use) statements(l *line) bool {
 		keys      = "q Q e c query query-string statement execute exec command eval"
 		verbs     = "sql query execute exec cypher cql psql shell db"
 	)
-	words := slices.Concat(append(slices.Clip(l.names), intent.Split(l.program))...)
+	words := slices.Concat(append(slices.Clip(l.names), l.title)...)
 	client := words.Has(verbs) || strings.Contains(l.program, "sql")
 	if intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
 		return false

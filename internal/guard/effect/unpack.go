@@ -74,7 +74,7 @@ func gitArchive(u *use) {
 // scaffold recognises a program that is told to lay a template over what a folder
 // holds, as in `rails new . --force`. Any later word may be that folder.
 func scaffold(u *use) {
-	forced := func(w shell.Word) bool { return plain.Listed("--force --overwrite", w.Text) }
+	forced := func(w shell.Word) bool { return plain.Listed("--force --force-clean --overwrite", w.Text) }
 	if !slices.ContainsFunc(u.Args, forced) {
 		return
 	}
@@ -88,7 +88,7 @@ func scaffold(u *use) {
 		arguments = arguments[verb+1:]
 	}
 	for _, a := range arguments {
-		if a.key == "" || plain.Listed("force overwrite o output dir directory output-dir", a.key) {
+		if a.key == "" || plain.Listed("force force-clean overwrite o output dir directory output-dir", a.key) {
 			u.add(Effect{Kind: Unpack, Flags: Overwrites, To: a.Word})
 		}
 	}

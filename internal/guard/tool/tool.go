@@ -62,7 +62,8 @@ type Query struct {
 	ShowsLines bool // false when only names or counts come back
 }
 
-// Arg is one string in a call's input, at any depth, under its nearest key.
+// Arg is one string in a call's input, at any depth, under its nearest key,
+// or a true or false at its top.
 type Arg struct {
 	Key, Value string
 }

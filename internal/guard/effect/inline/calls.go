@@ -224,5 +224,5 @@ func (r *reader) index(v value, keys []value) value {
 	if v.kind == name && len(keys) == 1 && plain.Listed("os.environ process.env ENV $ENV", v.text) {
 		return text(r.env.Get(keys[0].text).Text)
 	}
-	return value{}
+	return value{trail: v.trail}
 }

@@ -42,7 +42,8 @@ func (p Phrase) Credential() bool {
 
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
-	if !a.Object.Credential() {
+	authKey := a.Object.Last() == "key" && a.before.Has("auth") // `auth print-key`
+	if !a.Object.Credential() && !authKey {
 		return false
 	}
 	// `get secrets` lists them, and `secrets get` prints one.
@@ -64,12 +65,13 @@ func (a Act) Reveals() bool {
 func (a Act) Shows() bool { return plain.Listed(showing, a.Verb) }
 
 // namesOutput recognises the commands that need no verb: `auth token`, `admin
-// initial-password`. Alone, such a word is a group of commands, or mere text.
+// initial-password`. Alone, such a word is a group of commands or mere text,
+// and a plural is a list of names.
 func (p Phrase) namesOutput() bool {
 	if among("token", p.Last()) {
 		return p.Has("auth oauth iam sts session identity bearer join")
 	}
-	return len(p) > 1 && p.Credential() && !among("secret", p.Last())
+	return len(p) > 1 && p.Credential() && !plain.Listed("secret secrets keys passwords", p.Last())
 }
 
 // Public reports whether p names a field that may be shown, even of a credential.

@@ -34,10 +34,10 @@ func Read(names ...Phrase) Act {
 	var act Act
 	for i, name := range names {
 		at := slices.IndexFunc(name, isVerb)
-		if len(act.before) == 0 && name.index(opening) == 0 {
+		if i == 0 && name.index(checking) == 0 || takesName(name, names[i+1:]) {
 			at = 0
 		}
-		if at < 0 || name.buries(at) {
+		if at < 0 || name.buries(at, i == 0) {
 			act.before = append(act.before, name...)
 			continue
 		}
@@ -59,19 +59,42 @@ func Read(names ...Phrase) Act {
 	return act
 }
 
-// buries reports whether a verb is only a part of a name, as in app_drop_test.
-// Amid a name, it needs an object that is known: jira_delete_issue.
-func (p Phrase) buries(verb int) bool {
-	object := p[verb+1:].thing()
-	amid := len(p[:verb].thing()) > 0 && len(object) > 0
-	return amid && !object.Known() && plain.Listed(destroying, p[verb])
+// takesName reports whether a twofold word is a verb, since what follows it
+// destroys only if it is taken for a subcommand: `logs delete-worker`.
+func takesName(word Phrase, rest []Phrase) bool {
+	if len(word) != 1 || !word.Has(twofold) {
+		return false
+	}
+	at := slices.IndexFunc(rest, func(name Phrase) bool { return slices.ContainsFunc(name, isVerb) })
+	if at < 0 {
+		return false
+	}
+	compound := len(rest[at].thing()) > 1
+	return compound || at > 0 && word.Has(checking)
+}
+
+// buries reports whether a verb that destroys is only a part of a name, as in
+// app_drop_test and before-wipe. After other words it needs an object that is
+// known, as in jira_delete_issue, unless it ends the first name of all.
+func (p Phrase) buries(verb int, first bool) bool {
+	before := p[:verb].thing()
+	after := p[verb+1:].thing()
+	switch {
+	case len(before) == 0 || !plain.Listed(destroying, p[verb]):
+		return false
+	case len(after) > 0:
+		return !after.Known()
+	}
+	return !first && !before.Known()
 }
 
 // Common reports whether a word is a verb or a noun that names an action.
 func Common(word string) bool { return isVerb(word) || Phrase{word}.Known() }
 
 func isVerb(word string) bool {
-	for _, verbs := range [...]string{destroying, removing, emptying, retiring, loading, showing, minting, telling} {
+	for _, verbs := range [...]string{
+		destroying, removing, emptying, retiring, loading, showing, minting, telling, working,
+	} {
 		if plain.Listed(verbs, word) {
 			return true
 		}
@@ -119,6 +142,9 @@ func (a Act) Destroys() bool {
 	return false
 }
 
+// Alone reports whether the verb is a name of its own, and not a part of one.
+func (a Act) Alone() bool { return a.alone }
+
 // Plain reports whether the verb destroys whatever it is applied to.
 func (a Act) Plain() bool { return plain.Listed(destroying, a.Verb) }
 
@@ -131,7 +157,7 @@ func (a Act) Loads() bool { return plain.Listed(loading, a.Verb) }
 // Mentions reports whether what follows the verb is only talked about, as in
 // `install git` or `explain rm -rf`.
 func (a Act) Mentions() bool {
-	return plain.Listed(telling, a.Verb) || plain.Listed(minting, a.Verb) || plain.Listed(opening, a.Verb)
+	return plain.Listed(telling, a.Verb) || plain.Listed(minting, a.Verb) || plain.Listed(checking, a.Verb)
 }
 
 func (a Act) small() bool {
@@ -147,7 +173,7 @@ func (a Act) removes() bool {
 	if a.detaches {
 		return false
 	}
-	subcommand := a.alone && len(a.Object) > 0
+	subcommand := a.alone && (len(a.Object) > 0 || a.Verb == "rm") // package managers mostly spell it out
 	return a.Object.Valuable() || subcommand || a.Confirmed
 }
 

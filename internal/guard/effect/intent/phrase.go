@@ -62,9 +62,12 @@ func appendWord(words Phrase, word string) Phrase {
 	return append(words, word)
 }
 
-// joins reports whether what comes before a verb is its noun: any longer word
-// before "delete", but not the "un" of undelete.
-func joins(noun, verb string) bool { return valuable(noun) || verb == "delete" && len(noun) > 3 }
+// joins reports whether what comes before a verb is its noun. Few words end in
+// the longer verbs, so there any will do, but for the "un" of undelete.
+func joins(noun, verb string) bool {
+	unmistakable := plain.Listed("delete destroy purge", verb) && len(noun) > 1
+	return valuable(noun) || unmistakable && !plain.Listed("un no auto", noun)
+}
 
 func withoutAdjective(noun string) string {
 	for _, adjective := range [...]string{"local", "old", "all"} {

@@ -26,11 +26,19 @@ const (
 	showing = "get show print read view reveal display cat fetch retrieve decrypt output"
 	minting = "create generate gen mint new"
 	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
-		"add install set put update edit rename write send say ask echo open close login verify validate decode " +
-		"lint make click hash change refresh encrypt save sign use undo cancel " +
-		"undelete recover prevent enable disable is can has drag completion"
-	// opening verbs are nouns too, unless they come first: `az appservice plan delete`.
-	opening = "test check plan preview status diff simulate analyze estimate"
+		"history tail top wait browse references complete completion is can has " +
+		"add install set put upgrade edit rename write save make init copy move clone " +
+		"send say ask echo open close click drag login verify validate decode lint hash change refresh encrypt " +
+		"sign use undo cancel undelete recover prevent enable disable"
+	// working verbs are followed by a name too, but what they run or are told to do counts.
+	working = "start stop restart pause resume reload serve invoke call submit retry rerun scale attach connect " +
+		"dispatch suspend launch consume pub sub " +
+		"checkout switch merge rebase push pull publish promote approve ready assign apply patch modify update"
+	// twofold words are nouns right before a bare verb, as in `backup delete`, and
+	// otherwise verbs, as in `backup before-wipe`.
+	twofold = "run log logs deploy build trigger query snapshot backup export sync commit watch " + checking
+	// checking words are verbs even then, if they come first: `plan destroy`.
+	checking = "test check plan preview status diff simulate analyze estimate"
 )
 
 // The nouns, in the singular.
