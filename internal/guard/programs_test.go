@@ -46,8 +46,8 @@ func TestOnlyAutoconfsScriptsAreTakenOnTrust(t *testing.T) {
 func TestSaysWhatIsDestroyed(t *testing.T) {
 	w := newWorld(t, false)
 	for command, want := range map[string]string{
-		`dropdb "$NAME"`:                                "destroy the database [",
-		"aws --profile p rds delete-db-instance":        "destroy the aws db instance [",
+		`dropdb "$NAME"`: "destroy the database [",
+		"aws --profile p rds delete-db-instance --id a": "destroy the aws db instance [",
 		"acme volumes delete data --yes":                "destroy the acme volumes data [",
 		"kind delete cluster":                           "destroy the kind cluster [",
 		"curl -X DELETE https://u:pw@example.com/a?k=v": "destroy what is at example.com/a [",

@@ -9,9 +9,11 @@ import (
 )
 
 func awk(u *use) {
-	program, files := u.operand(0).Text, u.from(1)
+	program := u.operand(0).Text
+	files := u.from(1)
 	if u.has("-f --file") {
-		program, files = "", u.operands
+		program = ""
+		files = u.operands
 	}
 	for _, call := range strings.Split(program, "system(")[1:] {
 		if line, rest, ok := delimited(strings.TrimPrefix(call, `"`), '"'); ok && call[0] == '"' {

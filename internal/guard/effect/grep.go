@@ -75,15 +75,18 @@ func (s *Selection) addGlobs(globs []string) {
 		if rest, ok := strings.CutPrefix(pattern, "!"); ok {
 			s.Exclude = append(s.Exclude, rest)
 		} else if pattern != "" {
-			s.Include, s.SkipIgnored = append(s.Include, pattern), false
+			s.Include = append(s.Include, pattern)
+			s.SkipIgnored = false
 		}
 	}
 }
 
 func (u *use) search(sel *Selection, recursive, extended bool) {
-	patterns, files := u.all("-e --regexp"), u.operands
+	patterns := u.all("-e --regexp")
+	files := u.operands
 	if len(patterns) == 0 && len(files) > 0 && !u.has("-f --file") {
-		patterns, files = files[:1], files[1:]
+		patterns = files[:1]
+		files = files[1:]
 	}
 	if recursive && len(files) == 0 {
 		files = shell.Words(".")
@@ -112,7 +115,8 @@ func (u *use) listMatches(q query, files []shell.Word, sel *Selection) {
 	if len(files) == 0 {
 		return
 	}
-	f, compiled := newFind(files), sync.OnceValue(q.compile)
+	f := newFind(files)
+	compiled := sync.OnceValue(q.compile)
 	f.SkipIgnored = sel.SkipIgnored
 	follows := u.has("-R --dereference-recursive --follow")
 	f.test = and(func(v *visit) shell.Status {

@@ -21,12 +21,14 @@ func (u *use) reparseInPlace(letters string) {
 
 func sed(u *use) {
 	u.reparseInPlace("nErsuz")
-	scripts, files := u.all("-e --expression"), u.operands
+	scripts := u.all("-e --expression")
+	files := u.operands
 	if len(files) > 0 && files[0].Text == "" { // BSD's -i ''
 		files = files[1:]
 	}
 	if len(scripts) == 0 && len(files) > 0 && !u.has("-f --file") {
-		scripts, files = files[:1], files[1:]
+		scripts = files[:1]
+		files = files[1:]
 	}
 	script := shell.Concat(scripts, ";").Text
 	extended := u.has("-E -r --regexp-extended")
@@ -51,7 +53,8 @@ func sed(u *use) {
 // passed over, which keeps too much; any other makes the result unknown.
 func substitute(script, text string, extended bool) string {
 	for {
-		if script = strings.TrimLeft(script, "; \n"); script == "" {
+		script = strings.TrimLeft(script, "; \n")
+		if script == "" {
 			return text
 		}
 		if address, rest, ok := delimited(script[1:], '/'); ok && script[0] == '/' && address != "" && strings.HasPrefix(rest, "d") {
@@ -69,7 +72,8 @@ func substitute(script, text string, extended bool) string {
 			return shell.Hole
 		}
 		with = strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\`, "").Replace(with)
-		script, text = rest, perLine(func(line string) (string, bool) {
+		script = rest
+		text = perLine(func(line string) (string, bool) {
 			if at := re.FindStringSubmatchIndex(line); at != nil && !strings.Contains(flags, "g") {
 				return line[:at[0]] + string(re.ExpandString(nil, with, line, at)) + line[at[1]:], true
 			}

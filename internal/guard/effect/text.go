@@ -75,7 +75,8 @@ func sortLines(u *use) {
 }
 
 func uniq(u *use) {
-	if u.show(u.operands[:min(len(u.operands), 1)], Effect{}); len(u.operands) > 1 {
+	u.show(u.operands[:min(len(u.operands), 1)], Effect{})
+	if len(u.operands) > 1 {
 		u.save(u.operands[1], 0)
 	}
 }
@@ -135,7 +136,8 @@ func Redacts(filter func(string) string, text string) bool {
 }
 
 func cut(u *use) {
-	separator, field := u.text("-d --delimiter"), u.text("-f --fields")
+	separator := u.text("-d --delimiter")
+	field := u.text("-f --fields")
 	filter := garble
 	if len(separator) == 1 && len(field) == 1 && '1' <= field[0] && field[0] <= '9' && !u.has("--complement") {
 		filter = perLine(func(line string) (string, bool) {
@@ -147,7 +149,8 @@ func cut(u *use) {
 }
 
 func tr(u *use) {
-	from, to := shell.Unescape(u.operand(0).Text), shell.Unescape(u.operand(1).Text)
+	from := shell.Unescape(u.operand(0).Text)
+	to := shell.Unescape(u.operand(1).Text)
 	filter := garble
 	if len(from) == 1 && len(to) <= 1 && !u.has("-c -C") {
 		filter = func(text string) string { return strings.ReplaceAll(text, from, to) }
@@ -170,13 +173,15 @@ func jq(u *use) {
 }
 
 func encode(u *use) {
-	e, files := Effect{Filter: garble}, u.operands
+	e := Effect{Filter: garble}
+	files := u.operands
 	if u.has("-d -D -r --decode") {
 		decode := base64.StdEncoding.DecodeString
 		if u.has("-r") {
 			decode = hex.DecodeString
 		}
-		e.Flags, e.Filter = Decodes, func(text string) string {
+		e.Flags = Decodes
+		e.Filter = func(text string) string {
 			plain, err := decode(strings.Join(strings.Fields(text), ""))
 			if err != nil {
 				return shell.Hole
