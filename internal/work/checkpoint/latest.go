@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -57,30 +58,28 @@ func (h *History) planLosses(ctx context.Context, losses []*Checkpoint, explain 
 	return plans
 }
 
-// preferUsers gives each file that several losses list the user's latest text.
+// preferUsers gives a file that several losses list the user's latest text: the
+// last version that is not just what an agent had put in the place of another.
 func preferUsers(losses []*Checkpoint) {
-	for _, loss := range slices.Backward(losses) {
-		for _, other := range losses {
-			if other == loss || other.Root != loss.Root {
-				continue
-			}
-			for i, f := range loss.Files {
-				if rival, _ := other.File(f.Path); rival.Hash != "" && beats(rival, f) {
-					rival.Instead = f.Instead
-					loss.Files[i] = rival
-				}
+	versions := map[string][]File{} // by absolute path
+	for _, loss := range losses {
+		for _, f := range loss.Files {
+			versions[loss.Abs(f.Path)] = append(versions[loss.Abs(f.Path)], f)
+		}
+	}
+	for _, loss := range losses {
+		for i, f := range loss.Files {
+			all := versions[loss.Abs(f.Path)]
+			users := slices.DeleteFunc(slices.Clone(all), func(v File) bool {
+				replaced := func(other File) bool { return other.Instead.is(v.Hash) && other.ModTime <= v.ModTime }
+				return v.Hash == "" || slices.ContainsFunc(all, replaced)
+			})
+			if len(users) > 0 && f.Hash != "" && f.StandsAlone() {
+				loss.Files[i] = slices.MaxFunc(users, func(a, b File) int { return cmp.Compare(a.ModTime, b.ModTime) })
+				loss.Files[i].Instead = f.Instead
 			}
 		}
 	}
-}
-
-// beats reports whether of two lost versions a is the later one, unless that is
-// only what an agent had put in the other's place.
-func beats(a, b File) bool {
-	if a.ModTime > b.ModTime {
-		return !b.Instead.is(a.Hash)
-	}
-	return a.Instead.is(b.Hash)
 }
 
 // lossesByTurn returns the unsettled losses and the recorded ones that concern
