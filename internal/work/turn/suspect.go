@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -132,7 +133,7 @@ func (l *ledger) noteInstead(ctx context.Context, c *call) {
 	for i, s := range l.suspects {
 		t := l.tree(ctx, s.before.root)
 		if e := t.files[s.path]; e != nil && e.call == c.number && !s.redone {
-			l.suspects[i].instead = l.Store.HashAt(t.abs(s.path))
+			l.suspects[i].instead = cmp.Or(l.Store.HashAt(t.abs(s.path)), s.instead)
 		}
 	}
 }
