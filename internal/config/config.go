@@ -174,6 +174,14 @@ type Problem struct {
 	Place
 	Text string `json:"problem"` // a clause: `unknown key "comand"`
 	Fix  string `json:"fix"`     // a sentence: `Did you mean "command"?`
+
+	Dropped string `json:"-"` // the table that is ignored whole for it, if one is: "[[rule]]"
 }
 
-func (p Problem) String() string { return p.Origin() + ": " + p.Text + ". " + p.Fix }
+func (p Problem) String() string {
+	text := p.Text
+	if p.Dropped != "" {
+		text += ", so this " + p.Dropped + " is ignored"
+	}
+	return p.Origin() + ": " + text + ". " + p.Fix
+}

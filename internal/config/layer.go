@@ -108,7 +108,7 @@ func (l *layer) origin(n *node) string { return l.place(n).Origin() }
 func (l *layer) report(kind ProblemKind, n *node, text, fix string) {
 	l.faults++
 	if len(l.Problems) < maxProblems {
-		l.Problems = append(l.Problems, Problem{kind, l.place(n), text, fix})
+		l.Problems = append(l.Problems, Problem{Kind: kind, Place: l.place(n), Text: text, Fix: fix})
 	}
 }
 
@@ -120,7 +120,7 @@ func (l *layer) whole(n *node, read func()) bool {
 	faults, reported := l.faults, len(l.Problems)
 	read()
 	for i := reported; i < len(l.Problems); i++ {
-		l.Problems[i].Text += ", so this " + header(n.key) + " is ignored"
+		l.Problems[i].Dropped = header(n.key)
 	}
 	return l.faults == faults
 }

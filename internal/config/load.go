@@ -56,9 +56,10 @@ func load(managedFile, dir string, keep bool) *Config {
 	if !m.Grant.Approved() {
 		first := max(0, slices.IndexFunc(m.held, func(c change) bool { return c.File == own }))
 		m.Problems = append(m.Problems, Problem{
-			Untrusted, m.held[first].Place,
-			"this project is not trusted with " + describe(m.Grant.Items),
-			"Run `snaphook trust`.",
+			Kind:  Untrusted,
+			Place: m.held[first].Place,
+			Text:  "this project is not trusted with " + describe(m.Grant.Items),
+			Fix:   "Run `snaphook trust`.",
 		})
 		return m.Config
 	}
@@ -119,9 +120,11 @@ func (m *merge) open(file string) (doc *node, present bool) {
 		}
 		return doc, true
 	}
-	problem := Problem{Unreadable, Place{File: file, Line: f.line}, f.text + ", so its rules are unknown", f.fix}
+	problem := Problem{Kind: Unreadable, Place: Place{File: file, Line: f.line}, Fix: f.fix}
+	problem.Text = f.text + ", so its rules are unknown"
 	if doc, f2 := parse(good); err == nil && f2 == nil {
-		problem.Kind, problem.Text = Stale, f.text+", so its last good copy applies"
+		problem.Kind = Stale
+		problem.Text = f.text + ", so its last good copy applies"
 		m.Problems = append(m.Problems, problem)
 		return doc, true
 	}

@@ -114,7 +114,8 @@ func judgeTeamChange(c *check, n world.Node, how change) {
 		}
 		// A rule for "*.lock" is not about those that go with node_modules.
 		anyDepth := !strings.Contains(strings.TrimPrefix(r.Path, "**/"), "/")
-		if how == removing && anyDepth && filekind.Disposable(c.world.Short(path.Dir(n.Path))) {
+		folder, _ := world.Relative(path.Dir(n.Path), c.world.Project())
+		if how == removing && anyDepth && filekind.Disposable(folder) {
 			continue
 		}
 		if onBranch(c, r, path.Dir(n.Path)) {

@@ -33,6 +33,12 @@ func TestRuleOnAddedLinesHoldsForEveryWayToWrite(t *testing.T) {
 		"team.rule: sed -i 's/1;/console.log(1);/' src/app.js",
 		"team.rule: sed -i '/app/a console.log(1)' src/app.js",
 		"team.rule: perl -pi -e 's/1;/console.log(1);/' src/app.js",
+		"team.rule: sed -i '1s/a)/console.log(2))/' src/old.js",
+		"team.rule: sed -i '/console/ s/1/2/' src/old.js",
+		"team.rule: git apply <<'EOF'\n--- a/src/app.js\n+++ b/src/app.js\n@@ -1 +1,2 @@\n a\n+console.log(2)\nEOF",
+		"pass: patch -p1 <<'EOF'\n--- a/src/app.js\n+++ b/src/app.js\n+a\n--- a/b.js\n+++ b/b.js\n+console.log(2)\nEOF",
+		"pass: sed -i '/if/s/(/ (/' src/old.js",
+		"pass: sed -i '9s/(/ (/' src/old.js",
 		"team.rule: cp docs/sample.js src/",
 		"team.rule: echo 'console.log(2)' > /tmp/x.js && mv /tmp/x.js src/x.js",
 		"team.rule: apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: src/b.js\n+console.log(2)\n*** End Patch\nEOF",
@@ -82,12 +88,16 @@ func TestRuleOnAddedLinesHoldsForEveryWayToWrite(t *testing.T) {
 }
 
 func TestRuleOnAPath(t *testing.T) {
-	w := newWorld(t, false).with(guard.TeamRule{Path: "index.js"}, guard.TeamRule{Path: "*.tex"}, guard.TeamRule{Path: "docs/**"})
+	w := newWorld(t, false).with(
+		guard.TeamRule{Path: "{index.js,README.md,*.tex}"},
+		guard.TeamRule{Path: "docs/**"},
+	)
 	if err := os.Symlink(filepath.Join(w.Home, "Documents"), filepath.Join(w.Project, "away")); err != nil {
 		t.Fatal(err)
 	}
 	w.expect(t,
 		"team.rule: echo x >> index.js",
+		"team.rule: rm README.md",
 		"team.rule: perl -pi -e s/a/b/ docs/guide.md",
 		"team.rule: mv docs/guide.md .",
 		"team.rule: rm -r docs",

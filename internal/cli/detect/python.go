@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/sys/glob"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -63,7 +64,7 @@ func pythonParts(p *project) []Part {
 		if command != "" && !formattedAbove {
 			part.format("*.{py,pyi}", command)
 		}
-		if path.Base(dir) != "docs" { // its requirements are for building the manual
+		if !glob.Match("{doc,docs}", dir) { // manifests there are for the manual, or are shown in it
 			pkg.addChecks(&part)
 		}
 		if pkg.setting("uv", "workspace") != nil && part.has(test) {

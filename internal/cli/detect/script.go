@@ -86,7 +86,8 @@ var (
 
 // enterNamed follows each script that a command may start.
 func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) {
-	if !c.runs(scriptRunners...) && !c.runs(workspaceRunners...) {
+	isBunsOwn := c.runs("bun test") && !c.hasAny("run")
+	if isBunsOwn || !c.runs(scriptRunners...) && !c.runs(workspaceRunners...) {
 		return
 	}
 	var targets []*nodePackage

@@ -46,7 +46,11 @@ func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
 func (r *Report) own(setup ownSetup) {
 	for _, p := range setup.config.Problems {
 		at := settings.Origin{Path: p.File, Line: p.Line}
-		r.find(at, "config-"+string(p.Kind), p.Text, configConsequences[p.Kind], p.Fix)
+		consequence := configConsequences[p.Kind]
+		if p.Dropped != "" {
+			consequence = "that whole " + p.Dropped + " is ignored"
+		}
+		r.find(at, "config-"+string(p.Kind), p.Text, consequence, p.Fix)
 	}
 	r.gates(setup.config)
 	registered := slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered })

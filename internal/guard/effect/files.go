@@ -47,6 +47,10 @@ var filePrograms = []program{
 		names: "patch", values: "-p -i -d -o --input --directory", needs: "-R --reverse", unless: "--dry-run",
 		does: unpatch, example: "patch -R -i a.patch",
 	},
+	{
+		names: "patch", values: "-p -i -d -o --input --directory", unless: "--dry-run -o -d --directory",
+		does: applyDiff, example: "patch -p1",
+	},
 	{names: "apply_patch applypatch", does: applyPatch, example: "apply_patch"},
 	{names: "vi vim nvim nano emacs ed ex dos2unix unix2dos", values: "-c -u", each: Edit, example: "vim a"},
 	{names: "sd", values: "-f -n", unless: "-p --preview", does: editAfterTwo, example: "sd old new a"},

@@ -79,6 +79,7 @@ var gitCommands = []program{
 		names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch,
 		example: "apply -R a.patch",
 	},
+	{names: "apply", unless: "--check --stat --numstat --cached --directory", does: applyDiff, example: "apply"},
 	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean, example: "clean -fdx"},
 	{names: "stash", verb: "list|show|create", example: "stash list"},
 	{names: "stash", verb: "drop|clear", does: gitStashDrop, example: "stash drop"},

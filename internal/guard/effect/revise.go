@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect/patch"
@@ -89,26 +90,55 @@ func ofPatch(text string) []Effect {
 	return u.effects
 }
 
+// applyDiff reads a unified diff in the input, whose paths start with a/ and b/.
+func applyDiff(u *use) {
+	for _, change := range patch.ParseDiff(u.Stdin.Read(shell.Quick).Text) {
+		u.edit(shell.Words(change.Path), func(string) (string, string) { return change.Lines('-'), change.Lines('+') })
+	}
+	u.add(Effect{Kind: Opaque}) // the diff may come from a file, or do more
+}
+
 // ofSed reads a script that substitutes, or that appends, inserts or changes lines.
 func ofSed(script string, extended bool) Revision {
-	command := withoutAddresses(script)
-	if !plain.HasPrefix(command, "a", "i", "c") {
-		return substituting(script, extended)
+	return func(text string) (string, string) {
+		lines, command := addressed(text, script, extended)
+		if plain.HasPrefix(command, "a", "i", "c") {
+			return "", strings.TrimLeft(command[1:], "\\ \n")
+		}
+		return lines, substitute(command, lines, extended)
 	}
-	return func(string) (string, string) { return "", strings.TrimLeft(command[1:], "\\ \n") }
 }
 
 func substituting(script string, extended bool) Revision {
 	return func(text string) (string, string) { return text, substitute(script, text, extended) }
 }
 
-// withoutAddresses returns a sed script from its first command on.
-func withoutAddresses(script string) string {
-	for {
-		script = strings.TrimLeft(script, "0123456789$, ")
-		if !strings.HasPrefix(script, "/") {
-			return script
-		}
-		_, script, _ = delimited(script[1:], '/')
+// addressed returns the lines that a sed script's first address selects, and the
+// script from there on. A range is taken for all the text.
+func addressed(text, script string, extended bool) (lines, command string) {
+	address, command := cutAddress(script)
+	if rest, isRange := strings.CutPrefix(command, ","); isRange {
+		_, command = cutAddress(rest)
+		return text, command
 	}
+	if number, err := strconv.Atoi(address); err == nil {
+		all := strings.SplitAfter(text, "\n")
+		return strings.Join(all[min(max(number-1, 0), len(all)):min(number, len(all))], ""), command
+	}
+	if expr, isPattern := strings.CutPrefix(address, "/"); isPattern {
+		if re := compileRegexp(expr, extended, false); re != nil {
+			text = perLine(func(line string) (string, bool) { return line, re.MatchString(line) })(text)
+		}
+	}
+	return text, command
+}
+
+// cutAddress returns a line's number, a $, or a pattern with its first slash.
+func cutAddress(script string) (address, rest string) {
+	if pattern, isPattern := strings.CutPrefix(script, "/"); isPattern {
+		pattern, rest, _ = delimited(pattern, '/')
+		return "/" + pattern, strings.TrimLeft(rest, " ")
+	}
+	rest = strings.TrimLeft(script, "0123456789$")
+	return script[:len(script)-len(rest)], strings.TrimLeft(rest, " ")
 }

@@ -1,4 +1,4 @@
-// Package patch lists the files that an apply_patch text changes.
+// Package patch lists the files that an apply_patch text or a unified diff changes.
 package patch
 
 import (
@@ -30,7 +30,7 @@ type Change struct {
 func (c Change) Lines(mark byte) string {
 	var lines strings.Builder
 	for line := range strings.Lines(c.body) {
-		if plain.HasPrefix(line, headers[:]...) {
+		if plain.HasPrefix(line, headers[:]...) || plain.HasPrefix(line, "--- a/", "--- /dev/null", diffHeader) {
 			break
 		}
 		if line[0] == mark {
@@ -63,6 +63,21 @@ func Parse(text string) (changes []Change) {
 				changes = append(changes, Change{Op: Op(op), Path: strings.TrimSpace(path), body: rest})
 				updating = Op(op) == Update
 			}
+		}
+	}
+	return changes
+}
+
+const diffHeader = "+++ b/"
+
+// ParseDiff returns the files that a unified diff in git's form writes.
+func ParseDiff(text string) (changes []Change) {
+	rest := text
+	for line := range strings.Lines(text) {
+		rest = rest[len(line):]
+		if name, ok := strings.CutPrefix(line, diffHeader); ok {
+			name, _, _ = strings.Cut(strings.TrimRight(name, "\r\n"), "\t") // a date may follow
+			changes = append(changes, Change{Op: Update, Path: name, body: rest})
 		}
 	}
 	return changes
