@@ -39,7 +39,7 @@ var filePrograms = []program{
 	{names: "basename", does: basename, example: "basename a/b.c .c"},
 	{names: "realpath readlink", does: realpath, example: "realpath a"},
 	{
-		names: "tar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from --strip-components",
+		names: "tar bsdtar", values: "-f -C -T -X --file --directory --exclude --files-from --strip --strip-components",
 		does: tar, example: "tar czf a.tgz b",
 	},
 	{names: "zip", values: "-P", does: zip, example: "zip -r a.zip b"},
