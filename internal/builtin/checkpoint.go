@@ -121,7 +121,7 @@ func followCall(ctx context.Context, j *Job, t turn.Session) error {
 		Reach:      j.reach(r),
 		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
 		Doubtful:   r.Unstashes,
-		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command),
+		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command) || len(r.Commits) > 0 && !r.Opaque,
 		Asked:      j.Reply.Decision == agent.Ask || j.allowed,
 		Background: j.Background,
 	}

@@ -144,7 +144,7 @@ func gateStop(ctx context.Context, j *Job) (agent.Reply, error) {
 		return agent.Reply{}, errors.Join(followErr, err)
 	}
 	j.take(gateOutput) // the model has stopped without it
-	out, err := keeper.Stop(ctx)
+	out, err := keeper.Stop(ctx, len(j.Tasks) > 0)
 	j.interrupted = keeper.Interrupted
 	reply, _ := j.sortOut(out.Results)
 	switch {

@@ -87,10 +87,11 @@ func (p project) look() *checkpoint.Checkpoint {
 }
 
 // Stop runs the checks that the session's changes call for, and decides whether
-// the model may stop. What it does not check stays due.
-func (k *Keeper) Stop(ctx context.Context) (Outcome, error) {
+// the model may stop. What it does not check stays due. With background, some
+// command of the session's still runs.
+func (k *Keeper) Stop(ctx context.Context, background bool) (Outcome, error) {
 	changes, err := k.Turn.Changes(ctx, k.mayBeDue)
-	if err != nil || len(changes.Trees) == 0 || changes.Busy {
+	if err != nil || len(changes.Trees) == 0 || background && changes.Busy {
 		return Outcome{}, err
 	}
 	trees := slices.DeleteFunc(slices.Clone(changes.Trees), func(t turn.Changed) bool { return t.Unfinished })

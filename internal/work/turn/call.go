@@ -110,19 +110,10 @@ func (c *call) intends(abs string) bool {
 	return c.Reach != Opaque || endsMerge || c.names(abs)
 }
 
-// authors reports whether the call made up the text that it left in a file. Git
-// only brings text from elsewhere, but what it writes in an unfinished merge is
-// nobody else's either.
+// authors reports whether the text that a call left in a file is certainly its
+// own doing. While checks run is just when people turn to their editor.
 func (c *call) authors(abs string) bool {
-	switch {
-	case c.Doubtful:
-		return false
-	case c.names(abs):
-		return true
-	case c.Checks: // which is just when people turn to their editor
-		return !filekind.Source(abs)
-	}
-	return c.Reach != Git || c.paused
+	return !c.Doubtful && (c.names(abs) || !c.Checks || !filekind.Source(abs))
 }
 
 // Begin notes a call that is about to run, with the checkpoints just taken for it.

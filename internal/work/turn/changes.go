@@ -14,7 +14,7 @@ import (
 type Changes struct {
 	Turn  int  // counts the prompts that a person has typed
 	Calls int  // counts the calls that may have written
-	Busy  bool // a command that has changed files still runs in the background
+	Busy  bool // a command in the background has changed files, and is not known to have ended
 	Trees []Changed
 }
 

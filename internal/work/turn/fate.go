@@ -264,7 +264,10 @@ func (inq *inquiry) heldText(f checkpoint.File) ([]byte, bool) {
 		return nil, false
 	}
 	text, err := inq.Store.Read(f.Hash)
-	return text, err == nil && isText(text)
+	if err != nil || !isText(text) {
+		return nil, false
+	}
+	return text, true
 }
 
 // textAt returns a file's content, or nil if it is missing or too large to compare.

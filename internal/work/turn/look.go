@@ -88,8 +88,9 @@ func (l *ledger) explain(t *tree, rel string) *entry {
 	for _, c := range slices.Backward(l.callsIn(t)) {
 		if !c.declined() && changedDuring(c, t.abs(rel)) && !l.claimedByOthers(t, rel) {
 			e := l.change(t, c, rel, origin{commit: t.head}, is)
-			if is.size < maxAssumed || e.named {
-				e.setHistory(c, t, l.freshHistory())
+			l.setHistory(c, t, e, l.freshHistory())
+			if is.size >= maxAssumed && !e.named {
+				e.history = nil
 			}
 			return e
 		}

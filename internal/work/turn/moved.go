@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ import (
 const (
 	// mostKept is the share of a text that another file must exceed to stand for it.
 	mostKept = 2.0 / 3
+	// leastPart is the share that each must have, if there are several.
+	leastPart = 1.0 / 6
 	// maxGuesses bounds the pairs of files whose words are compared in search of a move.
 	maxGuesses = 2_000
 )
@@ -144,35 +147,39 @@ func (inq *inquiry) compressed(was checkpoint.File) string {
 	return ""
 }
 
-// movedAndEdited returns another file that has most of a file's text, or "".
+// movedAndEdited returns a file that has most of another's text, or the first of
+// several over which that was split, or "".
 func (inq *inquiry) movedAndEdited(was checkpoint.File) string {
 	h := inq.heirs
 	candidates := h.files[:min(len(h.files), maxGuesses/len(inq.paths))]
 	if len(candidates) == 0 {
 		return ""
 	}
-	old, ok := inq.heldText(was)
+	old, _ := inq.heldText(was)
 	text := inq.phrases(old)
-	if !ok || text.size() == 0 {
-		return ""
-	}
+	total := float64(text.size())
+	var heir string
+	rest := text
 	for _, abs := range candidates {
-		if abs == inq.tree.abs(was.Path) {
-			continue
-		}
 		if h.phrases[abs] == nil {
 			h.phrases[abs] = inq.phrases(textAt(abs))
 		}
-		if text.shareIn(h.phrases[abs]) > mostKept && inq.hasWork(was, old, h.phrases[abs]) {
-			return abs
+		// Any two files in one language share a little.
+		if left := rest.without(h.phrases[abs]); float64(rest.size()-left.size()) > leastPart*total {
+			rest = left
+			if abs != inq.tree.abs(was.Path) {
+				heir = cmp.Or(heir, abs)
+			}
 		}
 	}
-	return ""
-}
-
-// hasWork reports whether a look-alike of a file has its unsaved part too, and
-// is not just a copy of the committed text.
-func (inq *inquiry) hasWork(was checkpoint.File, old []byte, other phrases) bool {
+	found := text.without(rest)
+	if heir == "" || text.shareIn(found) <= mostKept {
+		return ""
+	}
+	// A copy of the committed text lacks just what matters.
 	committed := inq.phrases(inq.texts[was.Path])
-	return inq.phrases(old).without(committed).shareIn(other.without(committed)) >= leastKept
+	if text.without(committed).shareIn(found.without(committed)) < leastKept {
+		return ""
+	}
+	return heir
 }

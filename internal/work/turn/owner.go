@@ -55,11 +55,19 @@ func (l *ledger) historyUpTo(t *tree, was checkpoint.File) []step {
 }
 
 // setHistory gives a file that a call has changed its history, or none if the
-// text may have come from elsewhere. A file that is moved keeps its time.
-func (e *entry) setHistory(c *call, t *tree, history []step) {
-	e.history = nil
+// text may have come from elsewhere. A file that is moved keeps its time. Text
+// that returns, as from a stash, is whose it was before.
+func (l *ledger) setHistory(c *call, t *tree, e *entry, history []step) {
+	earlier := e.history
+	e.history = history
 	if e.version.missing() || c.authors(t.abs(e.path)) && !c.predates(e.version.modTime) {
-		e.history = history
+		return
+	}
+	e.history = nil
+	if len(earlier) > 0 {
+		hash := l.Store.HashAt(t.abs(e.path))
+		i := slices.IndexFunc(earlier, func(s step) bool { return s.hash == hash })
+		e.history = earlier[:max(i, 0)]
 	}
 }
 

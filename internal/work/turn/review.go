@@ -42,7 +42,7 @@ func (l *ledger) review(ctx context.Context, c *call) {
 			}
 			l.noteRewritten(ctx, t, was)
 			e := l.change(t, c, was.Path, origin{version: versionOf(was), hash: was.Hash}, is)
-			e.setHistory(c, t, history)
+			l.setHistory(c, t, e, history)
 			e.unchecked = e.unchecked && counts(was)
 		}
 		if !c.declined() {
@@ -95,8 +95,8 @@ func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
 		if e := t.files[rel]; is.missing() || e != nil && e.version == is {
 			continue
 		}
-		from := origin{commit: before.Head}
-		l.change(t, c, rel, from, is).setHistory(c, t, l.freshHistory())
+		e := l.change(t, c, rel, origin{commit: before.Head}, is)
+		l.setHistory(c, t, e, l.freshHistory())
 	}
 }
 

@@ -165,7 +165,8 @@ func (l *ledger) change(t *tree, c *call, rel string, from origin, to version) *
 		e = &entry{path: rel}
 		t.files[rel] = e
 	}
-	if !e.unchecked {
+	onlyUnstashes := c.Reach == Git && c.Doubtful
+	if !e.unchecked && !onlyUnstashes {
 		e.unchecked = true
 		e.origin = from
 		e.committed = false
