@@ -36,6 +36,10 @@ func (ev *evaluator) search(p *process, f *effect.Find) {
 		switch action.Kind {
 		case effect.Delete:
 			for _, name := range action.Paths {
+				if ev.c.ctx.Err() != nil {
+					ev.halted = outOfTime
+					return
+				}
 				on.apply(ev.c, p, &effect.Effect{Kind: effect.Delete, Flags: action.Flags, Path: name})
 			}
 		case effect.Each:

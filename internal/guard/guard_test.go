@@ -85,6 +85,7 @@ func TestEarlierEffectsCount(t *testing.T) {
 		"git.drop-commits: git commit -am x && git reset --hard HEAD~1",
 		"pass: git add src/app.js && git checkout -- src/app.js",
 		"pass: git stash apply && git stash drop",
+		"pass: git stash -u && git stash apply && git stash drop",
 		"git.drop-commits: git stash && git checkout spike && git reset --hard main",
 		"pass: git merge spike && git branch -D spike",
 		"pass: git branch --merged | grep -v main | xargs git branch -D",

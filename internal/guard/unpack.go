@@ -13,7 +13,7 @@ import (
 func judgeUnpack(c *check, p *process, e *effect.Effect) {
 	c.noteOpaque()
 	name := shell.Abs(p.Dir, e.To.Text)
-	if !world.Known(name) {
+	if !world.Known(name) || e.Is(effect.NoClobber) {
 		return
 	}
 	folder := c.world.Find(p.Dir, name, world.Follow)
@@ -29,8 +29,9 @@ func judgeUnpack(c *check, p *process, e *effect.Effect) {
 	switch {
 	case listed:
 		for _, name := range names {
-			if wanted(name, e.Words) {
-				judgeMember(c, folder, name, e)
+			target, ok := memberTarget(c.world, folder, name, int(e.Strip))
+			if ok && target.IsFile() && wanted(name, e.Words) {
+				judgeCopyOfFile(c, world.Absent(""), target, e)
 			}
 		}
 	case len(e.Words) > 0:
@@ -73,18 +74,18 @@ func memberTarget(w *world.Local, folder world.Node, member string, strip int) (
 	return w.Find(folder.Path, "./"+parts[strip], world.NoFollow), true
 }
 
-func judgeMember(c *check, folder world.Node, member string, e *effect.Effect) {
-	if target, ok := memberTarget(c.world, folder, member, int(e.Strip)); ok && target.IsFile() {
-		judgeCopyOfFile(c, world.Absent(""), target, e)
-	}
-}
-
-// judgeUnlistedMember takes a member that is a folder to hold all that the folder does now.
+// judgeUnlistedMember takes a pattern or a folder to stand for all that it does on the disk.
 func judgeUnlistedMember(c *check, folder world.Node, member string, e *effect.Effect) {
-	if target, ok := memberTarget(c.world, folder, member, int(e.Strip)); ok && target.IsFolder() {
-		judgeLoss(c, &overwriteUnsaved, target)
-	} else {
-		judgeMember(c, folder, member, e)
+	target, ok := memberTarget(c.world, folder, member, int(e.Strip))
+	if !ok {
+		return
+	}
+	for _, name := range c.world.Glob("/", target.Path) {
+		if n := c.world.Find("/", name, world.NoFollow); n.IsFolder() {
+			judgeLoss(c, &overwriteUnsaved, n)
+		} else {
+			judgeCopyOfFile(c, world.Absent(""), n, e)
+		}
 	}
 }
 

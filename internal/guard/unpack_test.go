@@ -21,6 +21,8 @@ func TestUnpackingOverUnsavedWork(t *testing.T) {
 		"pass: tar xf ../all.tgz -C docs",
 		"pass: tar xf unknown.tar",
 		"overwrite.unsaved: tar xf unknown.tar src",
+		"overwrite.unsaved: tar xf unknown.tar --wildcards 'notes/*'",
+		"pass: tar xkf unknown.tar src --strip 1",
 		"overwrite.unsaved: git archive main | tar -x",
 		"pass: git archive main docs | tar -x",
 		"pass: git archive --prefix=old/ main | tar -x",

@@ -63,7 +63,8 @@ func degit(u *use) {
 
 // gitArchive outputs the names of the files that it packs, for [Unpack] to read.
 func gitArchive(u *use) {
-	if u.has("--prefix --remote") {
+	subtree := strings.Contains(u.operand(0).Text, ":") // main:src names its files from there
+	if subtree || u.has("--prefix --remote") {
 		u.print(shell.Word{}, shell.Hole)
 	} else {
 		u.add(Effect{Kind: GitList, Words: slices.Concat(shell.Words("--"), u.from(1))})
@@ -74,7 +75,9 @@ func gitArchive(u *use) {
 // scaffold recognises a program that is told to lay a template over what a folder
 // holds, as in `rails new . --force`. Any later word may be that folder.
 func scaffold(u *use) {
-	forced := func(w shell.Word) bool { return plain.Listed("--force --force-clean --overwrite", w.Text) }
+	forced := func(w shell.Word) bool {
+		return plain.Listed("--force --force-clean --overwrite", strings.TrimSuffix(w.Text, "=true"))
+	}
 	if !slices.ContainsFunc(u.Args, forced) {
 		return
 	}

@@ -110,8 +110,8 @@ func (f *file) Empty() bool {
 	if f.IsFolder() {
 		return len(f.names()) == 0
 	}
-	text, whole := f.head(1)
-	return text == "" && whole && f.data == nil
+	size, known := f.Size()
+	return known && size == 0
 }
 
 func (f *file) child(name string) *file {

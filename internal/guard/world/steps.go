@@ -66,15 +66,16 @@ func (r *Repo) switchTo(dir, name string) {
 
 // unstash takes back the command's latest stash or, if it has made none, an older one.
 func (r *Repo) unstash(stays bool) {
+	if stays {
+		r.add(step{kind: effect.Unstash})
+	}
 	for i, s := range slices.Backward(r.steps) {
 		if s.kind == effect.Stash {
 			r.steps = slices.Delete(r.steps, i, i+1)
 			return
 		}
 	}
-	if stays {
-		r.add(step{kind: effect.Unstash})
-	} else {
+	if !stays {
 		r.add(step{kind: effect.DropStash})
 	}
 }
