@@ -35,6 +35,7 @@ plugin:
 picture: build
 	docs/picture/draw.sh
 
-# Builds the archives and packages into dist/, and publishes nothing.
+# Builds the archives and packages into dist/, and publishes nothing. One build
+# at a time keeps the order within an archive, and so its bytes, the same.
 release:
-	goreleaser release --snapshot --clean
+	goreleaser release --snapshot --clean --parallelism 1

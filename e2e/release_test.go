@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"debug/elf"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -72,10 +74,15 @@ func assertVersion(t *testing.T, m *harness.Machine, dir string) {
 func TestReleasePackages(t *testing.T) {
 	goreleaser := filepath.Join(harness.Conda(t, "goreleaser=2.11.2"), "bin", "goreleaser")
 	source := sourceRepository(t)
-	// Only this machine's target is built. CI compiles the others.
-	onHost(t, source, t.TempDir(), `
-		sed -e 's/goos: \[.*/goos: [linux]/; s/goarch: \[.*/goarch: [`+runtime.GOARCH+`]/' .goreleaser.yaml > "$HOME/host.yaml"
-		"`+goreleaser+`" release --skip=publish --config "$HOME/host.yaml"`)
+	// Only this machine's architecture is built, and of the other systems only the one
+	// that the Scoop manifest needs. CI compiles the rest.
+	release := func(dir string) string {
+		return onHost(t, dir, t.TempDir(), `
+			sed -e 's/goos: \[.*/goos: [linux, windows]/; s/goarch: \[.*/goarch: [`+runtime.GOARCH+`]/' .goreleaser.yaml > "$HOME/host.yaml"
+			"`+goreleaser+`" release --parallelism 1 --skip=publish --config "$HOME/host.yaml" >"$HOME/log" 2>&1 || { cat "$HOME/log"; exit 1; }
+			cat dist/checksums.txt`)
+	}
+	sums := release(source)
 	name := "snaphook_1.2.3_linux_" + runtime.GOARCH
 	machine := func(t *testing.T) *harness.Machine {
 		t.Helper()
@@ -85,6 +92,46 @@ func TestReleasePackages(t *testing.T) {
 		return m
 	}
 
+	t.Run("reproducible", func(t *testing.T) {
+		clone := t.TempDir()
+		onHost(t, clone, t.TempDir(), "git clone -q "+source+" .")
+		if again := release(clone); again != sums {
+			t.Errorf("a second build, from another folder, differs:\n%s\n%s", sums, again)
+		}
+	})
+	t.Run("stripped", func(t *testing.T) {
+		programs, _ := filepath.Glob(filepath.Join(source, "dist", "*_linux_*", "snaphook*"))
+		if len(programs) != 2 {
+			t.Fatalf("the programs are %q", programs)
+		}
+		for _, program := range programs {
+			f, err := elf.Open(program)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer f.Close()
+			if f.Section(".symtab") != nil || f.Section(".debug_info") != nil {
+				t.Errorf("%s has symbols", program)
+			}
+		}
+	})
+	t.Run("formula and manifest", func(t *testing.T) {
+		for file, archive := range map[string]string{
+			"homebrew/snaphook.rb": name + ".tar.gz",
+			"scoop/snaphook.json":  "snaphook_1.2.3_windows_" + runtime.GOARCH + ".zip",
+		} {
+			text := machine(t).Run("cat", "/dist/"+file).OK()
+			sum := regexp.MustCompile(`(\w+)  ` + regexp.QuoteMeta(archive)).FindStringSubmatch(sums)
+			if sum == nil {
+				t.Fatalf("%s was not built", archive)
+			}
+			for _, part := range []string{"/v1.2.3/" + archive, sum[1], "snaphook-handler"} {
+				if !strings.Contains(text, part) {
+					t.Errorf("%s lacks %s:\n%s", file, part, text)
+				}
+			}
+		}
+	})
 	t.Run("archive", func(t *testing.T) {
 		m := machine(t)
 		m.Sh("cd /tmp && tar -xf /dist/" + name + ".tar.gz && cd " + name + `
@@ -105,6 +152,14 @@ func TestReleasePackages(t *testing.T) {
 		assertVersion(t, m, "")
 		assertGuarded(t, m)
 	})
+}
+
+func TestWorkflow(t *testing.T) {
+	t.Parallel()
+	m := harness.Bare(t)
+	m.Use(harness.Conda(t, "actionlint=1.7.12"))
+	m.Mount(filepath.Join(harness.Checkout(), ".github"), ".github")
+	m.Run("actionlint", ".github/workflows/test.yml").OK()
 }
 
 func TestReleasePlugin(t *testing.T) {

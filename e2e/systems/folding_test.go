@@ -23,20 +23,20 @@ import (
 func TestMacDisk(t *testing.T) {
 	disk := mountFolding(t)
 	for _, c := range []struct {
-		pkg    string
-		passes []string
+		pkg   string
+		tests []string // FUSE is slow, so those that make thousands of files are left out
 	}{
 		{portable, append(everydayTests, "TestFoldingDisk")},
-		{"./internal/guard", []string{"TestLabelledCases"}},
-		{"./internal/work/checkpoint", nil},
+		{"./internal/guard", []string{"TestLabelledCases", "TestSpellingsOfOneFile", "TestEarlierEffectsCount"}},
+		{"./internal/work/checkpoint", []string{"TestRestoresExactly", "TestNeverWritesIntoGit", "TestNeverWritesThroughALink"}},
+		{"./internal/work", []string{"TestNothingIsLost", "TestCommitsAndStashes", "TestUndoOfAPathGoesBackOneTurn"}},
 	} {
 		t.Run(filepath.Base(c.pkg), func(t *testing.T) {
-			dir := filepath.Join(disk, c.pkg)
+			dir := filepath.Join(disk, filepath.Base(c.pkg))
 			if err := os.CopyFS(dir, os.DirFS(filepath.Join(harness.Checkout(), c.pkg))); err != nil {
 				t.Fatal(err)
 			}
-			// The rule reference is a page of the docs, which are not on the disk.
-			cmd := exec.Command(buildTests(t, c.pkg), "-test.v", "-test.short", "-test.skip", "Reference")
+			cmd := exec.Command(buildTests(t, c.pkg), "-test.v", "-test.short", "-test.run", strings.Join(c.tests, "|"))
 			cmd.Dir = dir
 			cmd.Env = []string{
 				"PATH=" + os.Getenv("PATH"),
@@ -48,7 +48,7 @@ func TestMacDisk(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}
-			expectPassed(t, string(out), c.passes...)
+			expectPassed(t, string(out), c.tests...)
 		})
 	}
 }
@@ -60,7 +60,7 @@ func mountFolding(t *testing.T) string {
 	if err := os.Mkdir(filepath.Join(backing, "tmp"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	disk := pathfs.NewPathNodeFs(foldingDisk{pathfs.NewLoopbackFileSystem(backing), backing}, &pathfs.PathNodeFsOptions{ClientInodes: true})
+	disk := pathfs.NewPathNodeFs(foldingDisk{pathfs.NewLoopbackFileSystem(backing), backing}, nil)
 	// The kernel may remember names but nothing about them, so a change shows under every spelling.
 	connector := nodefs.NewFileSystemConnector(disk.Root(), &nodefs.Options{EntryTimeout: time.Second})
 	server, err := fuse.NewServer(connector.RawFS(), mount, &fuse.MountOptions{DirectMount: true, DisableXAttrs: true})
@@ -130,10 +130,6 @@ func (d foldingDisk) Truncate(path string, size uint64, c *fuse.Context) fuse.St
 
 func (d foldingDisk) Access(path string, mode uint32, c *fuse.Context) fuse.Status {
 	return d.FileSystem.Access(d.stored(path), mode, c)
-}
-
-func (d foldingDisk) Link(from, to string, c *fuse.Context) fuse.Status {
-	return d.FileSystem.Link(d.stored(from), d.stored(to), c)
 }
 
 func (d foldingDisk) Mkdir(path string, mode uint32, c *fuse.Context) fuse.Status {
