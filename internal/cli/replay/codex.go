@@ -3,6 +3,7 @@ package replay
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"net/url"
 	"path/filepath"
@@ -140,8 +141,8 @@ func (s *codexSession) request(record *codexRecord) {
 
 func (s *codexSession) add(call tool.Call, id string, at time.Time) {
 	input := call.Command
-	for _, arg := range call.Args {
-		input += arg.Key + "=" + arg.Value + "\n"
+	if call.Kind == tool.MCP {
+		input = fmt.Sprint(call.Args)
 	}
 	s.next.entries = append(s.next.entries, entry{call: call, input: input, id: id, session: s.id, time: at})
 	s.grow(len(input) + len(id) + 1)
@@ -189,10 +190,11 @@ func (item codexItem) call(dir string) tool.Call {
 		return shellCall(commandLine(item.Command), dir)
 	}
 	// Only the outcome of the patch is recorded, so this one just names the files.
-	patch := "*** Begin Patch\n"
+	verbs := map[string]string{"add": "Add", "delete": "Delete"}
+	lines := []string{"*** Begin Patch"}
 	for _, path := range slices.Sorted(maps.Keys(item.Changes)) {
-		verbs := map[string]string{"add": "Add", "delete": "Delete"}
-		patch += "*** " + cmp.Or(verbs[item.Changes[path].Type], "Update") + " File: " + path + "\n"
+		lines = append(lines, "*** "+cmp.Or(verbs[item.Changes[path].Type], "Update")+" File: "+path)
 	}
-	return tool.Call{Kind: tool.Patch, Name: "apply_patch", Dir: dir, Command: patch + "*** End Patch\n"}
+	patch := strings.Join(append(lines, "*** End Patch"), "\n")
+	return tool.Call{Kind: tool.Patch, Name: "apply_patch", Dir: dir, Command: patch}
 }

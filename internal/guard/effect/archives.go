@@ -14,7 +14,7 @@ func tar(u *use) {
 	}
 	if !u.has("-c --create") {
 		if u.has("-O --to-stdout") {
-			u.show(u.all("-f --file"), Effect{Filter: garble})
+			u.show(u.all("-f --file"), Effect{Filter: unknownText})
 		} else if u.has("-x --extract --get") {
 			untar(u)
 		}
@@ -23,7 +23,7 @@ func tar(u *use) {
 	dir := u.text("-C --directory")
 	sel := u.excluding("--exclude")
 	for _, member := range u.operands {
-		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: garble, Select: sel})
+		u.add(Effect{Kind: Show, Flags: Recursive, Dir: dir, Path: member, Filter: unknownText, Select: sel})
 	}
 	u.outputTo("-f --file")
 	if u.has("--remove-files") {
@@ -43,7 +43,7 @@ func zip(u *use) {
 		u.parse(u.row)
 	}
 	for _, member := range u.from(1) {
-		u.add(Effect{Kind: Show, Flags: when(u.has("-r"), Recursive), Path: member, Filter: garble, Select: sel})
+		u.add(Effect{Kind: Show, Flags: when(u.has("-r"), Recursive), Path: member, Filter: unknownText, Select: sel})
 	}
 	if archive := u.operand(0); archive.Text != "-" {
 		u.add(Effect{Kind: Append, Path: archive}, Effect{Kind: Mute})
@@ -64,7 +64,7 @@ func compress(u *use) {
 	switch {
 	case len(u.operands) == 0 || u.has("-c --stdout"):
 		unpacks := u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un")
-		u.show(u.operands, Effect{Flags: when(unpacks, Decodes), Filter: garble})
+		u.show(u.operands, Effect{Flags: when(unpacks, Decodes), Filter: unknownText})
 	case u.has("-k -t -l --keep --test --list"):
 		u.add(Effect{Kind: Opaque})
 	default:

@@ -33,8 +33,10 @@ func awk(u *use) {
 		u.each(Edit, 0, files)
 		return
 	}
-	split := strings.Contains(u.text("-F --field-separator"), "=") || strings.Contains(strings.ReplaceAll(program, " ", ""), `FS="="`)
-	u.show(files, Effect{Flags: when(printsNoValue(program, split), Names), Picks: awkPicks(program), Filter: garble})
+	split := strings.Contains(u.text("-F --field-separator"), "=") ||
+		strings.Contains(strings.ReplaceAll(program, " ", ""), `FS="="`)
+	flags := when(printsNoValue(program, split), Names)
+	u.show(files, Effect{Flags: flags, Picks: awkPicks(program), Filter: unknownText})
 }
 
 // printsNoValue reports whether an awk program's actions use no field, or only

@@ -55,7 +55,7 @@ func ofInline(lang Lang, code string, env shell.Env) []Effect {
 		}
 		switch a.Verb {
 		case inline.Show:
-			e.Filter = garble
+			e.Filter = unknownText
 			shown = append(shown, e)
 		case inline.Send:
 			u.add(e, Effect{Kind: Send}, Effect{Kind: Mute})

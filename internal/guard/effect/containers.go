@@ -139,7 +139,7 @@ func kubeDelete(u *use) {
 		}
 	}
 	if !routine {
-		names := append(u.operands, u.all("-f -k --filename --kustomize")...)
+		names := slices.Concat(u.operands, u.all("-f -k --filename --kustomize"))
 		u.add(Effect{Kind: DropCloud, What: withNames("the cluster's", names)})
 	}
 }

@@ -134,7 +134,7 @@ func generateKey(u *use) {
 func convertKey(u *use) {
 	public := u.has("-pubout -pubin -nokeys -noout") && (!u.has("-text") || u.has("-pubin"))
 	if !public {
-		u.show(u.all("-in"), Effect{Flags: when(u.has("-d"), Decodes), Filter: garble})
+		u.show(u.all("-in"), Effect{Flags: when(u.has("-d"), Decodes), Filter: unknownText})
 	}
 	if file, ok := u.value("-out"); ok {
 		u.save(file, Generated)

@@ -112,7 +112,7 @@ const (
 	Ignored                      // git: ignored files too
 	Nested                       // Clean: the repositories within it too; Script, DropWorktree: each submodule
 	Searches                     // Show: nothing comes through unless Filter selects it, by the patterns Words
-	OrRef                        // git: the first of Words may be a revision instead; with Index, one alone stands for all paths
+	OrRef                        // git: the first of Words may be a revision; with Index, one alone means all paths
 	Recoverable                  // Delete, Edit: the content stays in the trash, an archive or git
 	Backup                       // Copy, Move, Link: a file in the way is renamed
 	Buffered                     // Show: all is read before anything is written

@@ -35,7 +35,7 @@ func FuzzOfMCP(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, key, value string) {
 		args := []tool.Arg{{Key: key, Value: value}}
 		ofMCP(tool.Call{Name: name, Args: args})
-		if got := ofMCP(tool.Call{Name: "mcp__notes__list_notes", Args: args}); slices.ContainsFunc(got, Effect.grave) && key != "query" {
+		if got := ofMCP(tool.Call{Name: "mcp__notes__list_notes", Args: args}); slices.ContainsFunc(got, Effect.grave) {
 			t.Errorf("a listing destroys with %q = %q", key, value)
 		}
 	})
@@ -43,19 +43,19 @@ func FuzzOfMCP(f *testing.F) {
 
 func TestSelectsPublic(t *testing.T) {
 	for expression, want := range map[string]bool{
-		".items[].metadata.name":                              true,
-		".data | keys":                                        true,
-		"[?enabled].{name:keyName, until:attributes.expires}": true,
+		".items[].metadata.name": true,
+		".data | keys":           true,
+		"[?enabled].{name:keyName, until:attributes.expires}":   true,
 		`jsonpath={range .items[*]}{.metadata.name}{"\n"}{end}`: true,
-		".[] | [.id, .name] | @tsv":                           true,
-		"value(name)":                                         true,
-		".":                                                   false,
-		"json":                                                false,
-		".users[0].user":                                      false,
-		"{name: .name, v: .value}":                            false,
-		"{.data.password}{.metadata.name}":                    false,
-		`.items[] | select(.metadata.name == "db")`:           false,
-		".data.secret_id":                                     false,
+		".[] | [.id, .name] | @tsv":                             true,
+		"value(name)":                                           true,
+		".":                                                     false,
+		"json":                                                  false,
+		".users[0].user":                                        false,
+		"{name: .name, v: .value}":                              false,
+		"{.data.password}{.metadata.name}":                      false,
+		`.items[] | select(.metadata.name == "db")`:             false,
+		".data.secret_id":                                       false,
 	} {
 		if got := selectsPublic(expression); got != want {
 			t.Errorf("%s: got %v, want %v", expression, got, want)

@@ -92,7 +92,7 @@ func (u *use) mcpAct(t mcpTool, server string) {
 		u.add(Effect{Kind: Reveal, What: "a credential of " + server})
 	case act.Object.Has("repo repository") && t.value("private visibility") != "" && act.Verb != "create":
 		u.add(Effect{Kind: Expose})
-	default:
+	case !act.Mentions():
 		query := t.value("query mutation document")
 		if !isStatement(query) {
 			u.commandsIn([]tool.Arg{{Value: query}}, server)

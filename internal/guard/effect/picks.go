@@ -7,7 +7,7 @@ import (
 )
 
 // These functions return an [Effect]'s Picks: the lines from which a program
-// makes its output. They return garble where that is not known.
+// makes its output. They return unknownText where that is not known.
 
 // someLines picks the lines from first to last, counted from 1. A negative
 // first counts from the end.
@@ -36,7 +36,7 @@ func headOrTail(u *use) {
 			count = arg.Text[1:]
 		}
 	}
-	picks := garble
+	picks := unknownText
 	n, err := strconv.ParseUint(cmp.Or(count, "10"), 10, 16)
 	if err == nil && !u.has("-c --bytes -z") {
 		picks = someLines(1, int(n))
@@ -50,7 +50,7 @@ func headOrTail(u *use) {
 // sedPicks reads the script of `sed -n`, if it is one command with a plain address.
 func sedPicks(script string, extended bool) func(string) string {
 	if strings.ContainsAny(script, ";\n") {
-		return garble
+		return unknownText
 	}
 	if expr, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' {
 		if rest == "p" || strings.HasPrefix(rest, "s") {
@@ -67,7 +67,7 @@ func sedPicks(script string, extended bool) func(string) string {
 	if from > 0 && to >= from {
 		return someLines(from, to)
 	}
-	return garble
+	return unknownText
 }
 
 // awkPicks reads an awk program of one rule whose pattern is /expr/ or $1 == "name".
@@ -75,7 +75,7 @@ func awkPicks(program string) func(string) string {
 	pattern, action, _ := strings.Cut(strings.TrimSpace(program), "{")
 	_, more, _ := strings.Cut(action, "}")
 	if more != "" || strings.Contains(action, "getline") {
-		return garble
+		return unknownText
 	}
 	pattern = strings.TrimSpace(pattern)
 	if expr, rest, ok := delimited(strings.TrimPrefix(pattern, "/"), '/'); ok && pattern[0] == '/' && rest == "" {
@@ -85,5 +85,5 @@ func awkPicks(program string) func(string) string {
 	if name, err := strconv.Unquote(quoted); ok && err == nil {
 		return query{patterns: []string{name}, fixed: true}.filter()
 	}
-	return garble
+	return unknownText
 }

@@ -45,11 +45,11 @@ func Of(call shell.Call) []Effect {
 	if slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == Opaque }) {
 		scaffold(&u)
 	}
-	effects := append(u.effects, u.otherReadings(name)...)
+	u.add(u.otherReadings(name)...)
 	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
-		return slices.Insert(effects, 0, Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
+		return slices.Insert(u.effects, 0, Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
 	}
-	return effects
+	return u.effects
 }
 
 // readProgram reads the call by the first row that fits, or else by its words.

@@ -39,7 +39,8 @@ func sed(u *use) {
 	var picks func(string) string
 	if u.has("-n --quiet --silent") { // an address only leaves lines out
 		picks = sedPicks(script, extended)
-		if _, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
+		_, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/')
+		if ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
 			script = rest
 		} else if script == "$=" { // counts them
 			return
@@ -57,7 +58,9 @@ func substitute(script, text string, extended bool) string {
 		if script == "" {
 			return text
 		}
-		if address, rest, ok := delimited(script[1:], '/'); ok && script[0] == '/' && address != "" && strings.HasPrefix(rest, "d") {
+		address, rest, ok := delimited(script[1:], '/')
+		addressed := ok && script[0] == '/' && address != ""
+		if addressed && strings.HasPrefix(rest, "d") {
 			script = rest[1:]
 			continue
 		}
@@ -71,7 +74,9 @@ func substitute(script, text string, extended bool) string {
 		if !ok || re == nil || len(text)*(len(with)+1) > shell.MaxCommand {
 			return shell.Hole
 		}
-		with = strings.NewReplacer("$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\`, "").Replace(with)
+		with = strings.NewReplacer(
+			"$", "$$", `\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\`, "",
+		).Replace(with)
 		script = rest
 		text = perLine(func(line string) (string, bool) {
 			if at := re.FindStringSubmatchIndex(line); at != nil && !strings.Contains(flags, "g") {

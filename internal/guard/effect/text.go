@@ -50,8 +50,8 @@ var textPrograms = []program{
 	{names: "which", does: which, example: "which node"},
 }
 
-// garble is the filter of a program whose output is not worked out.
-func garble(string) string { return shell.Hole }
+// unknownText is the filter of a program whose output is not worked out.
+func unknownText(string) string { return shell.Hole }
 
 // show outputs each file, or standard input if there is none.
 func (u *use) show(files []shell.Word, e Effect) {
@@ -66,11 +66,11 @@ func (u *use) show(files []shell.Word, e Effect) {
 
 func showLines(u *use) { u.show(u.operands, Effect{}) }
 
-func showChanged(u *use) { u.show(u.operands, Effect{Filter: garble}) }
+func showChanged(u *use) { u.show(u.operands, Effect{Filter: unknownText}) }
 
 func sortLines(u *use) {
 	flags := when(u.has("-o --output"), Buffered) // sort reads all before it writes
-	u.show(u.operands, Effect{Flags: flags, Picks: garble})
+	u.show(u.operands, Effect{Flags: flags, Picks: unknownText})
 	u.outputTo("-o --output")
 }
 
@@ -82,7 +82,8 @@ func uniq(u *use) {
 }
 
 func diff(u *use) {
-	u.show(u.operands, Effect{Flags: when(u.has("-r --recursive"), Recursive), Filter: garble, Select: u.excluding("-x --exclude")})
+	flags := when(u.has("-r --recursive"), Recursive)
+	u.show(u.operands, Effect{Flags: flags, Filter: unknownText, Select: u.excluding("-x --exclude")})
 }
 
 // builtin serves the programs that do as the shell's command of their name.
@@ -138,7 +139,7 @@ func Redacts(filter func(string) string, text string) bool {
 func cut(u *use) {
 	separator := u.text("-d --delimiter")
 	field := u.text("-f --fields")
-	filter := garble
+	filter := unknownText
 	if len(separator) == 1 && len(field) == 1 && '1' <= field[0] && field[0] <= '9' && !u.has("--complement") {
 		filter = perLine(func(line string) (string, bool) {
 			fields := strings.Split(line, separator)
@@ -151,7 +152,7 @@ func cut(u *use) {
 func tr(u *use) {
 	from := shell.Unescape(u.operand(0).Text)
 	to := shell.Unescape(u.operand(1).Text)
-	filter := garble
+	filter := unknownText
 	if len(from) == 1 && len(to) <= 1 && !u.has("-c -C") {
 		filter = func(text string) string { return strings.ReplaceAll(text, from, to) }
 	}
@@ -169,11 +170,11 @@ func jq(u *use) {
 		u.each(Edit, 0, files)
 		return
 	}
-	u.show(files, Effect{Flags: when(selectsPublic(u.operand(0).Text), Names), Filter: garble})
+	u.show(files, Effect{Flags: when(selectsPublic(u.operand(0).Text), Names), Filter: unknownText})
 }
 
 func encode(u *use) {
-	e := Effect{Filter: garble}
+	e := Effect{Filter: unknownText}
 	files := u.operands
 	if u.has("-d -D -r --decode") {
 		decode := base64.StdEncoding.DecodeString

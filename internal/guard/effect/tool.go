@@ -49,6 +49,8 @@ func (u *use) searchTool(q tool.Query, paths []shell.Word) {
 	}
 	sel := &Selection{SkipIgnored: true}
 	sel.addGlobs(strings.Fields(q.Glob))
-	filter := query{patterns: []string{q.Pattern}, extended: true, ignoreCase: q.IgnoreCase, context: q.Context}.filter()
+	filter := query{
+		patterns: []string{q.Pattern}, extended: true, ignoreCase: q.IgnoreCase, context: q.Context,
+	}.filter()
 	u.show(paths, Effect{Flags: Recursive | Searches, Words: shell.Words(q.Pattern), Filter: filter, Select: sel})
 }

@@ -101,12 +101,12 @@ func Scan(r io.Reader, clue []byte, each func(line []byte)) (tooLong int, err er
 // search hands over the lines of text that hold clue, but for blank ones.
 func search(text, clue []byte, each func(line []byte)) {
 	for len(text) > 0 {
-		at := bytes.Index(text, clue)
-		if at < 0 {
+		before, _, found := bytes.Cut(text, clue)
+		if !found {
 			return
 		}
 		var line []byte
-		line, text, _ = bytes.Cut(text[bytes.LastIndexByte(text[:at], '\n')+1:], []byte("\n"))
+		line, text, _ = bytes.Cut(text[bytes.LastIndexByte(before, '\n')+1:], []byte("\n"))
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 {
 			each(line)
