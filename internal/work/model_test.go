@@ -195,7 +195,7 @@ func (m *model) harmlessCall(name string) {
 		m.rename(name)
 	case 6:
 		m.program("git stash -uq && git stash pop -q --index")
-		if p := m.pieces["app/local.yml"]; p != nil && !m.intact("app/local.yml") {
+		if slices.Contains(m.files, "app/local.yml") {
 			m.harm(true, false) // git does not stash what it assumes to be unchanged
 		}
 	default:

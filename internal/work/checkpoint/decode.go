@@ -40,7 +40,7 @@ func decodeLines(text string, part partLoader) (*Checkpoint, error) {
 		switch word := r.word(); word {
 		case "file":
 			c.Files = append(c.Files, r.file())
-		case "kind", "staged", "instead":
+		case "kind", "staged", "base", "instead":
 			if len(c.Files) == 0 {
 				return nil, ErrDamaged
 			}
@@ -130,7 +130,9 @@ func (r *reader) detail(word string, f *File) {
 	case "staged":
 		f.Staged = Staged{Mode: fileMode(r.unsigned(8)), Size: r.integer(), Hash: r.hex(r.word()), id: r.word()}
 	case "instead":
-		f.Instead = Instead{First: r.optionalHash(), Last: r.optionalHash()}
+		f.Instead = f.Instead.With(r.hex(r.word()))
+	case "base":
+		f.Base = r.hex(r.word())
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -25,19 +26,28 @@ type File struct {
 	Live    bool // a program had it open as a database, or wrote to it during the copy
 	Merged  bool // it is as git left it in an unfinished merge, and so nobody's work
 	Staged  Staged
-	Instead Instead // in a loss
+
+	// In a loss: what agents put in its place, which undo may replace, and the
+	// version from which the session's own edits led to this one.
+	Instead Hashes
+	Base    string
 
 	stamp fsinfo.Stamp
 }
 
-// Instead is what agents left in the place of a lost file, by its hash. Undo
-// replaces that, and keeps anything else as somebody's new work.
-type Instead struct {
-	First string // as the session that lost it left it
-	Last  string // at the end of the turn, if an agent has written there again
-}
+// Hashes is a set of hashes, as text, which keeps a [File] comparable.
+type Hashes string
 
-func (i Instead) is(hash string) bool { return hash != "" && (hash == i.First || hash == i.Last) }
+// Has reports whether a hash is in the set.
+func (h Hashes) Has(hash string) bool { return plain.Listed(string(h), hash) }
+
+// With returns the set with a hash added, unless that is empty.
+func (h Hashes) With(hash string) Hashes {
+	if hash == "" || h.Has(hash) {
+		return h
+	}
+	return Hashes(strings.TrimSpace(string(h) + " " + hash))
+}
 
 // Staged is a version in the index that is neither committed nor on the disk.
 type Staged struct {

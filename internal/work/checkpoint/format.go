@@ -8,6 +8,7 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"strconv"
+	"strings"
 
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -86,8 +87,11 @@ func appendFiles(out []byte, files []File) []byte {
 		if s := f.Staged; s.Hash != "" {
 			out = fmt.Appendf(out, "staged %o %d %s %s\n", modeBits(s.Mode), s.Size, s.Hash, s.id)
 		}
-		if f.Instead != (Instead{}) {
-			out = fmt.Appendf(out, "instead %s %s\n", cmp.Or(f.Instead.First, "-"), cmp.Or(f.Instead.Last, "-"))
+		if f.Base != "" {
+			out = fmt.Appendf(out, "base %s\n", f.Base)
+		}
+		for hash := range strings.FieldsSeq(string(f.Instead)) {
+			out = fmt.Appendf(out, "instead %s\n", hash)
 		}
 	}
 	return out

@@ -72,7 +72,7 @@ func TestDamagedListIsRefused(t *testing.T) {
 func FuzzUnmarshal(f *testing.F) {
 	hash := strings.Repeat("a", 64)
 	f.Add("root \"/a\"\ntip " + hash + " \"refs/stash\"\nfile tracked 755 1 2 f " + hash + " live \"d/a\"\nstaged 644 1 " + hash + " b")
-	f.Add("taken 5\ndropped \"r\"\npack 1 " + hash + " -\nfile ignored 0 1 2 f - no-room \"a\"\nkind output\ninstead - " + hash)
+	f.Add("taken 5\ndropped \"r\"\npack 1 " + hash + " -\nfile ignored 0 1 2 f - no-room \"a\"\nkind output\ninstead " + hash)
 	f.Fuzz(func(t *testing.T, body string) {
 		c, err := checkpoint.Unmarshal(sealed(body))
 		if err != nil {

@@ -71,8 +71,7 @@ func preferUsers(losses []*Checkpoint) {
 		for i, f := range loss.Files {
 			all := versions[loss.Abs(f.Path)]
 			users := slices.DeleteFunc(slices.Clone(all), func(v File) bool {
-				replaced := func(other File) bool { return other.Instead.is(v.Hash) && other.ModTime <= v.ModTime }
-				return v.Hash == "" || slices.ContainsFunc(all, replaced)
+				return v.Hash == "" || slices.ContainsFunc(all, v.standsInFor)
 			})
 			if len(users) > 0 && f.Hash != "" && f.StandsAlone() {
 				loss.Files[i] = slices.MaxFunc(users, func(a, b File) int { return cmp.Compare(a.ModTime, b.ModTime) })
@@ -80,6 +79,12 @@ func preferUsers(losses []*Checkpoint) {
 			}
 		}
 	}
+}
+
+// standsInFor reports whether f is what agents made of another lost version.
+func (f File) standsInFor(other File) bool {
+	earlier := other.Hash != f.Hash && other.ModTime <= f.ModTime
+	return earlier && (other.Instead.Has(f.Hash) || other.Instead.Has(f.Base))
 }
 
 // lossesByTurn returns the unsettled losses and the recorded ones that concern
@@ -184,7 +189,7 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 			continue
 		}
 		if h.store.reverted(now, f) && !committed(made, f) {
-			f.Instead.First = h.store.HashAt(now.Abs(f.Path))
+			f.Instead = Hashes(h.store.HashAt(now.Abs(f.Path)))
 			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
 		}
 	}

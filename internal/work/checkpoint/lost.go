@@ -38,7 +38,7 @@ func (s *Store) stillLost(loss *Checkpoint, f File, root string) bool {
 	switch {
 	case hash == f.Hash:
 		return false
-	case is.Size == 0 || f.Instead.is(hash):
+	case is.Size == 0 || f.Instead.Has(hash):
 		return true
 	}
 	return loss.old && is.ModTime <= loss.Taken.UnixNano()
@@ -57,7 +57,7 @@ func (s *Store) withoutReturned(loss *Checkpoint, root string) {
 		}
 		loss.Files = slices.DeleteFunc(loss.Files, func(f File) bool {
 			seen, _ := c.File(f.Path)
-			if !f.StandsAlone() || seen.Hash == "" || f.Instead.is(seen.Hash) {
+			if !f.StandsAlone() || seen.Hash == "" || f.Instead.Has(seen.Hash) {
 				return false
 			}
 			_, exists := Describe(absolute(root, f.Path))

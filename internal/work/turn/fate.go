@@ -8,7 +8,6 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
-	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -38,8 +37,9 @@ type inquiry struct {
 	since  int64
 	call   *call // nil at the end of the turn
 
-	texts   map[string][]byte // as committed
-	unsaved map[string]bool   // by git's status now
+	texts   map[string][]byte      // as committed
+	present *checkpoint.Checkpoint // all unsaved work
+	undos   []*checkpoint.Checkpoint
 	heirs   *heirs
 }
 
@@ -83,7 +83,7 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 				continue
 			}
 			s.heir = heir
-			s.instead = l.Store.HashAt(inq.tree.abs(s.path))
+			s.instead = checkpoint.Hashes(l.Store.HashAt(inq.tree.abs(s.path)))
 			l.add(ctx, s, was)
 		}
 	}
@@ -176,32 +176,12 @@ func (inq *inquiry) reverted(ctx context.Context, was checkpoint.File) bool {
 	if inq.before.Scope != checkpoint.Worktree || was.State == checkpoint.Ignored {
 		return false
 	}
-	if inq.unsaved == nil {
-		inq.unsaved = unsavedAmong(ctx, inq.tree.root, inq.paths)
+	// Unlike git status, a look sees the edits that skip-worktree hides.
+	if inq.present == nil {
+		inq.present = inq.Store.Look(ctx, inq.tree.root)
 	}
-	return !inq.unsaved[was.Path]
-}
-
-// unsavedAmong returns those of some files that differ from HEAD; all, if git cannot tell.
-func unsavedAmong(ctx context.Context, root string, paths []string) map[string]bool {
-	const maxArguments = 100
-	unsaved := map[string]bool{}
-	if repo, ok := git.At(root); ok {
-		named := paths
-		if len(named) > maxArguments {
-			named = nil
-		}
-		if status, err := repo.Status(ctx, named...); err == nil {
-			for _, e := range status.Entries {
-				unsaved[e.Path] = true
-			}
-			return unsaved
-		}
-	}
-	for _, rel := range paths {
-		unsaved[rel] = true
-	}
-	return unsaved
+	_, unsaved := inq.present.File(was.Path)
+	return inq.present.Scope == checkpoint.Worktree && !unsaved
 }
 
 // expendable reports whether a version was as committed, or the session's to lose.
@@ -243,6 +223,9 @@ func (inq *inquiry) madeGood(ctx context.Context, s suspect) bool {
 	if s.path == "" {
 		return false
 	}
+	if inq.undone(s.path) {
+		return true
+	}
 	was, _ := inq.before.File(s.path)
 	if s.heir != "" && exists(s.heir) || inq.onDisk(inq.tree, was).Same(was) {
 		return true
@@ -256,6 +239,23 @@ func (inq *inquiry) madeGood(ctx context.Context, s suspect) bool {
 	}
 	_, found := inq.survivor(ctx, was)
 	return found
+}
+
+// undone reports whether the user has run undo on a file since the checkpoint.
+func (inq *inquiry) undone(rel string) bool {
+	if inq.undos == nil {
+		inq.undos = []*checkpoint.Checkpoint{}
+		for _, ref := range inq.Store.Since(inq.tree.root, inq.before.Ref) {
+			if ref.Kind == checkpoint.Undo {
+				undo, _ := inq.Store.Load(ref) // a nil one lists no file
+				inq.undos = append(inq.undos, undo)
+			}
+		}
+	}
+	return slices.ContainsFunc(inq.undos, func(undo *checkpoint.Checkpoint) bool {
+		_, listed := undo.File(rel)
+		return listed
+	})
 }
 
 // heldText returns a checkpoint's copy of a file, if it is text that can be compared.

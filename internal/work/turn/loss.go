@@ -54,7 +54,7 @@ func (l *ledger) losses(ctx context.Context) []Loss {
 		}
 	}
 	for i, s := range lost {
-		lost[i].last = l.lastInstead(ctx, s)
+		lost[i].instead = s.instead.With(l.lastInstead(ctx, s))
 	}
 	return l.collect(lost)
 }
@@ -99,8 +99,8 @@ func (loss *Loss) add(before *checkpoint.Checkpoint, suspects []suspect) {
 			continue
 		}
 		f, _ := before.File(s.path)
-		f.Instead.First = s.instead
-		f.Instead.Last = s.last
+		f.Instead = s.instead
+		f.Base = s.base
 		all.Files = append(append(all.Files, f), before.LogsOf(s.path)...)
 		if !s.approved {
 			loss.Files = append(loss.Files, LostFile{f, s.fate})

@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -23,13 +22,15 @@ type suspect struct {
 	approved bool
 	told     bool
 	heir     string // a file outside the tree to which it was moved
-	instead  string // the hash of what the session has left in its place
 	redone   bool   // the user has since written the file anew
+
+	// See [checkpoint.File].
+	instead checkpoint.Hashes
+	base    string
 
 	// Needed only within one step.
 	history []step
 	named   bool
-	last    string // see [ledger.lastInstead]
 }
 
 func (s *suspect) Fields(c *record.Codec) {
@@ -42,7 +43,8 @@ func (s *suspect) Fields(c *record.Codec) {
 	record.Bool(c, &s.approved)
 	record.Bool(c, &s.told)
 	record.Text(c, &s.heir)
-	record.Text(c, &s.instead)
+	record.Text(c, (*string)(&s.instead))
+	record.Text(c, &s.base)
 	record.Bool(c, &s.redone)
 }
 
@@ -59,6 +61,7 @@ func (l *ledger) suspect(c *call, t *tree, before saved, was checkpoint.File, hi
 		since:    c.from,
 		approved: c.Asked && c.intends(t.abs(was.Path)),
 		history:  history,
+		base:     history[0].hash,
 		named:    e != nil && e.named,
 	}, true
 }
@@ -105,7 +108,7 @@ func (l *ledger) add(ctx context.Context, s suspect, was checkpoint.File) {
 // Undo must then keep it, whatever the agent adds.
 func (l *ledger) noteRewritten(ctx context.Context, t *tree, was checkpoint.File) {
 	s := l.suspectAt(t.root, was.Path)
-	if s != nil && was.State != checkpoint.Deleted && was.Hash != s.instead {
+	if s != nil && was.State != checkpoint.Deleted && !s.instead.Has(was.Hash) {
 		s.redone = s.redone || !l.leftByAnAgent(ctx, *s, versionOf(was))
 	}
 }
@@ -115,7 +118,7 @@ func (l *ledger) noteRewritten(ctx context.Context, t *tree, was checkpoint.File
 func (l *ledger) lastInstead(ctx context.Context, s suspect) string {
 	abs := l.tree(ctx, s.before.root).abs(s.path)
 	hash := l.Store.HashAt(abs)
-	if hash == "" || hash == s.instead || s.redone {
+	if hash == "" || s.instead.Has(hash) || s.redone {
 		return ""
 	}
 	if !l.leftByAnAgent(ctx, s, versionAt(abs)) {
@@ -133,7 +136,7 @@ func (l *ledger) noteInstead(ctx context.Context, c *call) {
 	for i, s := range l.suspects {
 		t := l.tree(ctx, s.before.root)
 		if e := t.files[s.path]; e != nil && e.call == c.number && !s.redone {
-			l.suspects[i].instead = cmp.Or(l.Store.HashAt(t.abs(s.path)), s.instead)
+			l.suspects[i].instead = s.instead.With(l.Store.HashAt(t.abs(s.path)))
 		}
 	}
 }
