@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -129,11 +130,11 @@ func TestLeavingAWorktreeWithItsChanges(t *testing.T) {
 	exit := labelled{Tool: "ExitWorktree", Input: []byte(`{"action": "remove", "discard_changes": true}`)}
 	check := func(want string) {
 		t.Helper()
-		got := ""
+		var rules []string
 		for _, f := range w.Judge(t.Context(), w.call(t, exit)).Findings {
-			got += f.Rule
+			rules = append(rules, f.Rule)
 		}
-		if got != want {
+		if got := strings.Join(rules, " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
