@@ -95,7 +95,7 @@ func formatFile(ctx context.Context, j *Job, f format.File) (agent.Reply, error)
 	before := original(ctx, j, f)
 	err := f.Format(ctx, before)
 	program := f.Args[0]
-	if rejection, ok := errors.AsType[*format.Rejection](err); ok {
+	if rejection, ok := errors.AsType[*format.RejectionError](err); ok {
 		content, _ := f.Read()
 		output := j.Redactor().Excerpt(rejection.Output, 2000)
 		reason := fmt.Sprintf("The edit was saved, but %s cannot format %s:\n%s", program, f.Name, output)

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -36,14 +37,15 @@ func TestRecipes(t *testing.T) {
 			archive = new(txtar.Archive)
 		}
 
-		script := "cd app\nexec git init -q\nexec git add .\nexec git commit -qm First\nexec snaphook trust --yes\n! stderr .\n"
+		script := []byte("cd app\nexec git init -q\nexec git add .\nexec git commit -qm First\n" +
+			"exec snaphook trust --yes\n! stderr .\n")
 		for _, e := range examples {
 			if e[2] == "deny" || e[2] == "ask" {
-				script += "! "
+				script = append(script, "! "...)
 			}
-			script += "exec " + e[1] + " --json\nstdout '^  \"verdict\": \"" + e[2] + "\"'\n"
+			script = fmt.Appendf(script, "exec %s --json\nstdout '^  \"verdict\": \"%s\"'\n", e[1], e[2])
 		}
-		archive.Comment = append([]byte(script), archive.Comment...)
+		archive.Comment = append(script, archive.Comment...)
 		archive.Files = append(archive.Files, txtar.File{Name: "app/.snaphook.toml", Data: []byte(recipe.FindStringSubmatch(section)[1])})
 		if err := os.WriteFile(filepath.Join(scripts, name), txtar.Format(archive), 0o600); err != nil {
 			t.Fatal(err)

@@ -60,7 +60,7 @@ func (f File) Read() ([]byte, error) { return state.ReadSmall(f.Path, maxFile) }
 
 // Format formats the file, which held before until the edit. The formatter's
 // work is kept whole or not at all, since a part of it need not be valid code.
-// The error is [ErrUnformatted], [ErrMissing], a [*Rejection] or a fault in running.
+// The error is [ErrUnformatted], [ErrMissing], a [*RejectionError] or a fault in running.
 func (f File) Format(ctx context.Context, before []byte) error {
 	edited, err := f.Read()
 	if err != nil || generated(f.Name, edited) || disowned(ctx, f.root, f.Path) {
@@ -115,7 +115,7 @@ func (f File) turnsCopy(ctx context.Context, from, to []byte) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
+	defer func() { _ = os.Remove(file.Name()) }() // it was made a moment ago
 	_, err = file.Write(from)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err

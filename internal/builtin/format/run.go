@@ -19,12 +19,12 @@ import (
 // ErrMissing means that the formatter is not installed.
 var ErrMissing = errors.New("it is not installed")
 
-// Rejection is a formatter's failure, as on a syntax error.
-type Rejection struct {
+// RejectionError is a formatter's failure, as on a syntax error.
+type RejectionError struct {
 	Output string // with paths relative to the project's root; not masked
 }
 
-func (*Rejection) Error() string { return "the formatter failed" }
+func (*RejectionError) Error() string { return "the formatter failed" }
 
 // offline keeps the launchers that would fetch a missing formatter from doing so.
 var offline = []string{
@@ -46,7 +46,7 @@ func (f File) run(ctx context.Context, path string) ([]byte, error) {
 		return content, fmt.Errorf("%s: %w", f.Args[0], err)
 	case result.Code != 0:
 		output := strings.ReplaceAll(string(result.Stdout), f.root+string(filepath.Separator), "")
-		return content, &Rejection{Output: strings.TrimSpace(output)}
+		return content, &RejectionError{Output: strings.TrimSpace(output)}
 	}
 	return content, readErr
 }

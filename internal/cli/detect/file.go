@@ -85,7 +85,7 @@ func (p Part) gate(run string) string {
 }
 
 func (r ManagerRule) table() string {
-	text := "[[rule]]\ncommand = [\n"
+	var rows []string
 	for _, m := range slices.Backward(managers) {
 		if m.name == r.Manager {
 			continue
@@ -95,10 +95,11 @@ func (r ManagerRule) table() string {
 			spellings = append(spellings, m.name+" "+verb)
 		}
 		for row := range slices.Chunk(spellings, 6) {
-			text += "  " + strings.Trim(list(row), "[]") + ",\n"
+			rows = append(rows, "  "+strings.Trim(list(row), "[]")+",\n")
 		}
 	}
-	text += "]\nunless  = " + list([]string{"--global", "-g", "--prefix"}) + "\n"
+	text := "[[rule]]\ncommand = [\n" + strings.Join(rows, "") + "]\n"
+	text += "unless  = " + list([]string{"--global", "-g", "--prefix"}) + "\n"
 	if r.Dir != "." {
 		text += fmt.Sprintf("dir     = %q\n", "/"+r.Dir)
 	}

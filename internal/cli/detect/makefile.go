@@ -47,13 +47,15 @@ func readMakefile(text string) *makefile {
 
 // expand puts in the variables, as deep as people nest them and no longer than people write.
 func (m *makefile) expand(text string) string {
-	const depth, longest = 3, 4096
+	const depth = 3
+	room := 16 << 10
 	for range depth {
 		text = makeReference.ReplaceAllStringFunc(text, func(reference string) string {
 			value, known := m.variables[reference[2:len(reference)-1]]
-			if !known || len(value) > longest || len(text) > longest*16 {
+			if !known || len(value) > room {
 				return reference
 			}
+			room -= len(value)
 			return strings.TrimSpace(value)
 		})
 	}

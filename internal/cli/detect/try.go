@@ -92,7 +92,7 @@ func (plan *Plan) tryFormatter(ctx context.Context, f *Formatter, committed []st
 			continue
 		}
 		err := file.Check(ctx)
-		rejection, rejected := errors.AsType[*format.Rejection](err)
+		rejection, rejected := errors.AsType[*format.RejectionError](err)
 		switch {
 		case errors.Is(err, format.ErrUnformatted):
 			return fmt.Sprintf("it would change %q, which is committed", name)
