@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -73,11 +74,11 @@ func TestGateGivesUpAndRunsOnce(t *testing.T) {
 func TestGateAfterAnEditAndBeforeACommitOrAPush(t *testing.T) {
 	m := harness.New(t)
 	m.Write("lint", "#!/bin/sh\nmoment=$1; shift; echo \"$moment $#\" >>~/runs\n! grep -H \"bad $moment\" \"$@\"\n")
-	var gates string
+	var gates strings.Builder
 	for _, moment := range []string{"edit", "commit", "push"} {
-		gates += "[[gate]]\non = \"" + moment + "\"\nchanged = [\"*.py\"]\nrun = \"./lint " + moment + " {files}\"\n"
+		fmt.Fprintf(&gates, "[[gate]]\non = %q\nchanged = [\"*.py\"]\nrun = \"./lint %[1]s {files}\"\n", moment)
 	}
-	m.Write(".snaphook.toml", gates)
+	m.Write(".snaphook.toml", gates.String())
 	m.Commit("Add gates")
 	m.Sh("git init -q --bare ~/remote; git remote add origin ~/remote; git push -qu origin main; snaphook install").OK()
 

@@ -165,7 +165,9 @@ func (j *Job) reach(r guard.Result) turn.Reach {
 
 // subagentsWork reports whether anything but a command runs in the background at a stop.
 func (j *Job) subagentsWork() bool {
-	return slices.ContainsFunc(j.Tasks, func(task agent.Task) bool { return task.Type == "subagent" || task.Type == "workflow" })
+	return slices.ContainsFunc(j.Tasks, func(task agent.Task) bool {
+		return task.Type == "subagent" || task.Type == "workflow"
+	})
 }
 
 func (j *Job) tidyStore(t turn.Session) {

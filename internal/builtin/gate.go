@@ -98,7 +98,7 @@ func gateBefore(ctx context.Context, j *Job) (agent.Reply, error) {
 		entry := journal.Entry{Message: "checks fail, so the command was stopped", Details: gate.Names(failed)}
 		reply.Merge(j.object(ctx, agent.Block, objection{
 			what:   gate.Headline(failed),
-			advice: gate.Details(keeper.Project, failed) + "No part of the command ran. Fix the cause, then run it again.",
+			advice: gate.Details(keeper.Project, failed) + "No part of the command ran. Fix the cause, then retry.",
 		}, entry))
 	}
 	return reply, err
@@ -122,8 +122,10 @@ func gateAfter(ctx context.Context, j *Job) (agent.Reply, error) {
 	reply, failed := j.sortOut(keeper.Edited(ctx, j.work.wrote))
 	j.interrupted = keeper.Interrupted
 	if len(failed) > 0 {
-		j.Log(journal.Entry{Verdict: journal.Fail, Tool: j.Call.Name, Details: gate.Names(failed), Message: "checks fail after an edit"})
-		text := "snaphook gate: the edit was made, but these checks fail on it.\n" + gate.Details(keeper.Project, failed)
+		j.Log(journal.Entry{
+			Verdict: journal.Fail, Tool: j.Call.Name, Details: gate.Names(failed), Message: "checks fail after an edit",
+		})
+		text := "snaphook gate: the edit was made, but checks fail on it.\n" + gate.Details(keeper.Project, failed)
 		if j.CanInform() {
 			reply.Context = text
 		} else {
@@ -157,10 +159,12 @@ func gateStop(ctx context.Context, j *Job) (agent.Reply, error) {
 		reason, whole := gate.Reason(keeper.Project, out.New, out.Round)
 		reply.Reason = reason
 		if !whole {
-			j.keep(gateOutput, "snaphook gate: this is the output of the checks that failed.\n"+gate.Details(keeper.Project, out.New))
+			j.keep(gateOutput, "snaphook gate: the checks that failed printed this.\n"+gate.Details(keeper.Project, out.New))
 		}
 	case len(out.Failing) > 0:
-		j.Log(journal.Entry{Verdict: journal.Unfinished, Details: out.Failing, Message: "the agent stopped while checks still fail"})
+		j.Log(journal.Entry{
+			Verdict: journal.Unfinished, Details: out.Failing, Message: "the agent stopped while checks still fail",
+		})
 		notice := "snaphook: checks still fail: "
 		if out.Old {
 			notice = "snaphook: checks fail as they did before this turn: "

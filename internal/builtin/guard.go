@@ -63,11 +63,15 @@ func judge(
 	return result
 }
 
+const unjudgedRule = "unjudged"
+
 // unjudged adds to a result that the call is put to the user for want of a judgement.
 func unjudged(r guard.Result, problem, advice string) guard.Result {
 	r.Verdict = max(r.Verdict, guard.Ask)
-	r.Findings = append(slices.Clip(r.Findings), guard.Finding{Rule: "unjudged", Verdict: guard.Ask, Problem: problem, Advice: advice})
-	r.Opaque, r.Writes = true, true
+	finding := guard.Finding{Rule: unjudgedRule, Verdict: guard.Ask, Problem: problem, Advice: advice}
+	r.Findings = append(slices.Clip(r.Findings), finding)
+	r.Opaque = true
+	r.Writes = true
 	return r
 }
 
@@ -102,7 +106,7 @@ func objectionTo(findings []guard.Finding) objection {
 		if short := plain.Flat(f.Command, maxCommand); short != f.Command {
 			findings[i].Command = short + "…"
 		}
-		if f.Rule == "unjudged" || f.Rule == guard.TeamRuleID {
+		if f.Rule == unjudgedRule || f.Rule == guard.TeamRuleID {
 			continue
 		}
 		if !slices.Contains(advice, f.Advice) && len(advice) < 3 {

@@ -74,7 +74,8 @@ func (j *Job) Run(ctx context.Context, h *Hook) error {
 func (j *Job) Fail(ctx context.Context, h *Hook, err error) {
 	j.running = h.Name
 	if h.Name == GuardName && j.Kind == agent.BeforeTool {
-		result := unjudged(guard.Result{}, "could not be judged: "+err.Error(), "If it happens again, run `snaphook doctor`.")
+		const advice = "If it happens again, run `snaphook doctor`."
+		result := unjudged(guard.Result{}, "could not be judged: "+err.Error(), advice)
 		j.judged = &result
 		j.Reply.Merge(j.enforce(ctx, result))
 		return
@@ -106,7 +107,8 @@ func (j *Job) claim(ctx context.Context) session.Claim {
 	// A long text is known well enough by its length and its start.
 	var event strings.Builder
 	for _, part := range append([]string{
-		strconv.Itoa(int(j.Kind)), j.Subagent, j.CallID, j.Dir, j.Source, j.Message, j.File, j.Prompt, j.Call.Command, j.Call.Content,
+		strconv.Itoa(int(j.Kind)), j.Subagent, j.CallID, j.Dir, j.Source, j.Message, j.File,
+		j.Prompt, j.Call.Command, j.Call.Content,
 	}, j.Call.Paths...) {
 		event.WriteString(strconv.Itoa(len(part)) + ":" + part[:min(len(part), 4096)])
 	}

@@ -55,7 +55,8 @@ func (j *Job) lossNotice(loss turn.Loss) string {
 		if loss.Recorded {
 			undo += " " + loss.ID()
 		}
-		lines = append(lines, "snaphook: unsaved work was lost in this turn: "+someOf(held), "To bring it back, run: "+undo)
+		lines = append(lines, "snaphook: unsaved work was lost in this turn: "+someOf(held))
+		lines = append(lines, "To bring it back, run: "+undo)
 	}
 	if len(gone) > 0 {
 		lines = append(lines, "snaphook: unsaved work was lost, and no checkpoint holds it: "+someOf(gone))
@@ -75,7 +76,8 @@ func (j *Job) warnModel(losses []turn.Loss) {
 func (j *Job) lossWarning(loss turn.Loss, cause string) string {
 	held, gone := j.lostNames(loss)
 	text := "snaphook: " + cause + " destroyed unsaved work: " + someOf(append(held, gone...)) + ". " +
-		"Unless the user asked for that, do not build on what is there now, and do not write it anew from memory. Tell the user"
+		"Unless the user asked for that, do not build on what is there now, " +
+		"and do not write it anew from memory. Tell the user"
 	if len(held) > 0 {
 		text += ", who can bring it back with `snaphook undo --yes`"
 	}

@@ -58,7 +58,7 @@ func (j *Job) enforceOnPrompt(ctx context.Context, result guard.Result) agent.Re
 	if result.Verdict != guard.Pass {
 		f := result.Findings[0]
 		reason := strings.TrimSpace("snaphook: this prompt " + f.Problem + ". " + f.Advice)
-		reply = j.stop(ctx, agent.Block, j.Redactor().Redact(reason), journal.Entry{Findings: result.Findings})
+		reply = j.block(ctx, j.Redactor().Redact(reason), journal.Entry{Findings: result.Findings})
 	}
 	if reply.Decision != agent.Block && len(result.Notes) > 0 && j.claim(ctx).First {
 		reply.Context = j.inform(result.Notes)

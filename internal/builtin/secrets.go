@@ -58,7 +58,7 @@ func screenPrompt(ctx context.Context, j *Job) agent.Reply {
 	if strings.Contains(j.Prompt, "\n") {
 		holds += ", from line " + strconv.Itoa(1+strings.Count(j.Prompt[:found[0].Start], "\n"))
 	}
-	return j.stop(ctx, agent.Block,
+	return j.block(ctx,
 		"snaphook did not send this prompt: it "+holds+".\n"+
 			"Put the value in an environment variable or a .env file, and give the agent its name.",
 		journal.Entry{Message: "the prompt " + holds})
@@ -81,7 +81,7 @@ func screenMentions(ctx context.Context, j *Job) agent.Reply {
 		data, _ := state.ReadSmall(mentioned(j.Dir, name), 1<<20) // the client attaches no more than this
 		if found := j.Redactor().Find(string(plain.Decode(data))); len(found) > 0 {
 			holds := "attaches " + strconv.Quote(name) + ", which holds " + credentials(found)
-			return j.stop(ctx, agent.Block,
+			return j.block(ctx,
 				"snaphook did not send this prompt: it "+holds+".\nName the file without the @.",
 				journal.Entry{Message: "the prompt " + holds})
 		}

@@ -38,7 +38,7 @@ func refuseMarkers(ctx context.Context, j *Job) agent.Reply {
 	if len(markers) == 0 {
 		return agent.Reply{}
 	}
-	return j.stop(ctx, agent.Block,
+	return j.block(ctx,
 		"snaphook stopped this: it would write "+markers[0]+" into a file. That marker stands for a credential "+
 			"which was hidden from you, and the real one would be lost.\n"+
 			"Make small edits that leave the credential's line alone, or copy the file with cp.",

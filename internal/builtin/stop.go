@@ -37,13 +37,13 @@ func (j *Job) object(ctx context.Context, decision agent.Decision, o objection, 
 	}
 }
 
-// stop is like [Job.object], for a prompt or a call whose reason is worded already.
-func (j *Job) stop(ctx context.Context, decision agent.Decision, reason string, entry journal.Entry) agent.Reply {
-	exit, stopped := j.record(ctx, decision, entry)
+// block is like [Job.object], for a prompt or a call whose denial is worded already.
+func (j *Job) block(ctx context.Context, reason string, entry journal.Entry) agent.Reply {
+	exit, stopped := j.record(ctx, agent.Block, entry)
 	if !stopped {
 		return agent.Reply{}
 	}
-	return agent.Reply{Decision: decision, Reason: lines(reason, exit)}
+	return agent.Reply{Decision: agent.Block, Reason: lines(reason, exit)}
 }
 
 // record logs a stop, and returns how it can be lifted. It reports false if it has been.
@@ -93,7 +93,8 @@ func (j *Job) wayOut(decision agent.Decision, id, managed string, recorded bool)
 	case managed != "" && j.Kind == agent.Prompt:
 		return "It cannot be sent as it is, since an administrator manages the rules here (" + managed + ")."
 	case managed != "":
-		return "An administrator manages the rules here (" + managed + "), so only they can make an exception." + details
+		return "An administrator manages the rules here (" + managed + "), " +
+			"so only they can make an exception." + details
 	case !recorded:
 		return "It cannot be allowed, as snaphook's state folder cannot be written."
 	case j.Kind == agent.Prompt:

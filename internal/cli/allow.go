@@ -24,15 +24,18 @@ an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			stop, err := permit.Find(args[0])
 			if errors.Is(err, permit.ErrUnknown) {
-				return fmt.Errorf("nothing was stopped with the ID %q in the last day; see `snaphook log --verdict deny,ask`", args[0])
+				return fmt.Errorf("nothing was stopped with the ID %q in the last day; "+
+					"see `snaphook log --verdict deny,ask`", args[0])
 			} else if err != nil {
 				return err
 			}
 			if stop.Managed != "" {
-				return fmt.Errorf("%s does not let this stop be lifted; take another way, or ask your administrator for an exception", stop.Managed)
+				return fmt.Errorf("%s does not let this stop be lifted; "+
+					"take another way, or ask your administrator for an exception", stop.Managed)
 			}
 			if agent.InSession(stop.Session) {
-				return errors.New("this shell belongs to the agent that was stopped; run the command in a terminal of your own")
+				return errors.New("this shell belongs to the agent that was stopped; " +
+					"run the command in a terminal of your own")
 			}
 			lapses, err := stop.Grant()
 			if err != nil {
@@ -47,7 +50,8 @@ an agent cannot grant it. For a lasting exception, see "snaphook log ID".`,
 					Expires time.Time `json:"expires"`
 				}{args[0], stop.What, stop.Dir, lapses.Truncate(time.Second)})
 			}
-			p.Println(p.Paint(term.Green, "Allowed"), "once, until", term.When(lapses)+", in", term.Escape(stop.Dir)+":")
+			p.Printf("%s once, until %s, in %s:\n",
+				p.Paint(term.Green, "Allowed"), term.When(lapses), term.Escape(stop.Dir))
 			p.Wrap("  ", term.EscapeLines(stop.What))
 			p.Println("It passes when it is repeated unchanged.")
 			return nil

@@ -104,15 +104,21 @@ func (s *runSummary) print(p *term.Printer) {
 	}
 	period := term.When(s.Start) + " to " + term.When(s.End)
 	p.Wrap("", p.Paint(term.Bold, who)+" in "+strings.Join(projects, ", ")+", "+period)
-	p.Printf("%s, %s, %s.\n",
-		term.Count(s.Commands, "command"), term.Count(len(s.Stops), "stop"), term.Count(len(s.Unfinished), "unfinished gate"))
+	p.Printf("%s, %s, %s.\n", term.Count(s.Commands, "command"),
+		term.Count(len(s.Stops), "stop"), term.Count(len(s.Unfinished), "unfinished gate"))
 	if s.GatePasses+s.SentBack > 0 {
-		p.Printf("The gate sent the agent back %s and passed %s.\n", term.Count(s.SentBack, "time"), term.Count(s.GatePasses, "time"))
+		p.Printf("The gate sent the agent back %s and passed %s.\n",
+			term.Count(s.SentBack, "time"), term.Count(s.GatePasses, "time"))
 	}
 	for _, section := range []struct {
 		title   string
 		entries []journal.Entry
-	}{{"Stopped", s.Stops}, {"Allowed by the user", s.Allowed}, {"Left with checks failing", s.Unfinished}, {"Notes", s.Notes}} {
+	}{
+		{"Stopped", s.Stops},
+		{"Allowed by the user", s.Allowed},
+		{"Left with checks failing", s.Unfinished},
+		{"Notes", s.Notes},
+	} {
 		if len(section.entries) > 0 {
 			p.Println("\n" + p.Paint(term.Bold, section.title))
 		}

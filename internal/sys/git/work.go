@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // This file tells what was done in a working tree. It goes by reflogs, so what
@@ -27,7 +29,7 @@ func (m move) commits() bool {
 // authors reports whether the move added a commit that is no part of a merge or a rebase.
 func (m move) authors() bool {
 	verb, _, _ := strings.Cut(m.action(), " ")
-	return len(m.parents) < 2 && slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb)
+	return len(m.parents) < 2 && plain.Listed("commit cherry-pick revert am", verb)
 }
 
 // joins reports whether the move put two lines of work together. To catch up
@@ -41,7 +43,9 @@ func (m move) joins() bool {
 	case strings.HasSuffix(action, "(pick)") || strings.HasSuffix(action, "(continue)"):
 		return true
 	}
-	return len(m.parents) > 1 && slices.Contains([]string{"merge", "pull", "commit"}, verb) && !strings.HasSuffix(action, "(start)")
+	rebases := strings.HasSuffix(action, "(start)") || strings.HasSuffix(action, "(finish)")
+	madeHere := plain.Listed("merge pull commit", verb) && !rebases
+	return len(m.parents) > 1 && madeHere
 }
 
 func isRemote(name string) bool {
@@ -72,7 +76,8 @@ func (r Repo) WorkSince(ctx context.Context, old, now string, at time.Time) Work
 		}
 	}
 	if len(pairs) > 0 {
-		out, _ := r.Pipe(ctx, pairs, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--name-only") // no output, no work
+		// No output, no work.
+		out, _ := r.Pipe(ctx, pairs, "diff-tree", "--stdin", "--no-commit-id", "-r", "-z", "--name-only")
 		work.Committed = splitNUL(out)
 	}
 	if slices.ContainsFunc(moves[:start], move.joins) {
@@ -125,7 +130,8 @@ func (r Repo) made(ctx context.Context, ids []string) []Made {
 		return nil
 	}
 	stdin := []byte(strings.Join(ids, "\n") + "\n")
-	out, _ := r.Pipe(ctx, stdin, "diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--name-only", "--diff-filter=d") // no output, no commits
+	args := []string{"diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--name-only", "--diff-filter=d"}
+	out, _ := r.Pipe(ctx, stdin, args...) // no output, no commits
 	var made []Made
 	for _, field := range splitNUL(out) {
 		if slices.Contains(ids, field) {
@@ -142,7 +148,8 @@ func (r Repo) made(ctx context.Context, ids []string) []Made {
 
 // Unpushed returns the paths that the commits of HEAD change which no remote has.
 func (r Repo) Unpushed(ctx context.Context) ([]string, error) {
-	paths, err := r.Paths(ctx, "log", "--format=", "-z", "--name-only", "--no-renames", "HEAD", "--not", "--remotes", "--")
+	args := []string{"log", "--format=", "-z", "--name-only", "--no-renames", "HEAD", "--not", "--remotes", "--"}
+	paths, err := r.Paths(ctx, args...)
 	slices.Sort(paths)
 	return slices.Compact(paths), err
 }

@@ -39,7 +39,8 @@ func Due(root string, gates []config.Gate, changed []string) []Check {
 			continue
 		}
 		if len(g.Also) > 0 {
-			checks = append(checks, Check{Gate: g, Root: root, Folder: ".", Causes: causes, Missing: unmatched(g.Also, changed)})
+			missing := unmatched(g.Also, changed)
+			checks = append(checks, Check{Gate: g, Root: root, Folder: ".", Causes: causes, Missing: missing})
 			continue
 		}
 		for _, c := range inFolders(root, g, causes) {
@@ -93,7 +94,9 @@ func inFolders(root string, g config.Gate, causes []string) []Check {
 		if folder == "" {
 			continue
 		}
-		i, found := slices.BinarySearchFunc(checks, folder, func(c Check, f string) int { return strings.Compare(c.Folder, f) })
+		i, found := slices.BinarySearchFunc(checks, folder, func(c Check, folder string) int {
+			return strings.Compare(c.Folder, folder)
+		})
 		if !found {
 			checks = slices.Insert(checks, i, Check{Gate: g, Root: root, Folder: folder})
 		}

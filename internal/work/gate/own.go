@@ -100,10 +100,10 @@ func runs(cmd Command, check string) (dir string, decides, ok bool) {
 
 // harmless reports whether a step that follows a check leaves the files and its status alone.
 func harmless(step string) bool {
-	simple := !strings.ContainsAny(step, ";|&>`$")
-	return simple && slices.ContainsFunc([]string{"echo ", "git add ", "git commit ", "git diff ", "git status "}, func(start string) bool {
-		return strings.HasPrefix(step, start)
-	})
+	program, rest, _ := strings.Cut(step, " ")
+	verb, _, _ := strings.Cut(rest, " ")
+	known := program == "echo" || program == "git" && plain.Listed("add commit diff status", verb)
+	return known && !strings.ContainsAny(step, ";|&>`$")
 }
 
 // folderAfter returns where the steps before a check leave the shell. Some
@@ -130,7 +130,8 @@ func folderAfter(steps, reported string) (string, bool) {
 // OnlyChecks guesses from its words whether a command does nothing but test, build or serve.
 func OnlyChecks(command string) bool {
 	const (
-		checks  = "test tests check typecheck e2e verify build dev serve start watch pytest jest vitest rspec tox tsc mypy"
+		checks = "test tests check typecheck e2e verify build dev serve start watch " +
+			"pytest jest vitest rspec tox tsc mypy"
 		changes = "fix write update updateSnapshot u format fmt generate gen create init new"
 	)
 	step := oneLine(command)

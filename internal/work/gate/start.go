@@ -3,7 +3,6 @@ package gate
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/config"
@@ -19,7 +18,8 @@ func CannotStart(root string, g config.Gate) string {
 	if _, err := os.Stat(dir); err != nil {
 		return "there is no folder " + g.Dir
 	}
-	const changeCourse = ". alias case cd command eval exec export for if set source test trap umask unset until while ! [ { ("
+	const changeCourse = ". alias case cd command eval exec export " +
+		"for if set source test trap umask unset until while ! [ { ("
 	for step := range strings.SplitSeq(g.Run, "&&") {
 		words := strings.Fields(step)
 		for len(words) > 0 && strings.Contains(words[0], "=") && !strings.HasPrefix(words[0], "PATH=") {
@@ -29,7 +29,7 @@ func CannotStart(root string, g config.Gate) string {
 			return ""
 		}
 		program := words[0]
-		isBuiltin := plain.Listed("echo exit true false :", program) || runtime.GOOS == "windows" && plain.Listed("call dir type", program)
+		isBuiltin := plain.Listed("echo exit true false type call dir :", program)
 		inEachFolder := g.Each != "" && filepath.Base(program) != program
 		if _, err := proc.LookPath(os.Environ(), dir, program); err != nil && !isBuiltin && !inEachFolder {
 			return program + ": not found"

@@ -160,7 +160,8 @@ func (k *Keeper) check(ctx context.Context, projects []project) (out Outcome, fa
 			continue
 		}
 		if r.Run != "" {
-			err = errors.Join(err, withLastRun(ctx, r.dir(), r.Run, func(last *lastRun) { r.Before = last.compare(r.symptoms) }))
+			compare := func(last *lastRun) { r.Before = last.compare(r.symptoms) }
+			err = errors.Join(err, withLastRun(ctx, r.dir(), r.Run, compare))
 		}
 		if r.Before != FailedAlike {
 			out.New = append(out.New, r)

@@ -60,7 +60,7 @@ func (s symptoms) within(known []uint64) bool {
 func steadyWords(line string) []string {
 	var words []string
 	for field := range strings.FieldsSeq(line) {
-		if strings.Contains(field, "/tmp/") || strings.Contains(field, "/var/folders/") || strings.Contains(field, `\Temp\`) {
+		if isTemporary(field) {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(field, isSeparator) {
@@ -75,6 +75,10 @@ func steadyWords(line string) []string {
 	return words
 }
 
+func isTemporary(path string) bool {
+	return strings.Contains(path, "/tmp/") || strings.Contains(path, "/var/folders/") || strings.Contains(path, `\Temp\`)
+}
+
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 
 // isTally reports whether a line only counts: "1 failed, 12 passed in 0.3s".
@@ -82,12 +86,14 @@ func isTally(words []string) bool {
 	const tally = "0 test tests suite suites file files result found ran total in of and finished time duration s ms " +
 		"fail failed failing failure failures error errors problem problems warning warnings " +
 		"pass passed passing skipped ignored measured filtered out todo pending example examples assertions runs"
-	return slices.Contains(words, "0") && !slices.ContainsFunc(words, func(w string) bool { return !plain.Listed(tally, w) })
+	isOther := func(word string) bool { return !plain.Listed(tally, word) }
+	return slices.Contains(words, "0") && !slices.ContainsFunc(words, isOther)
 }
 
 func namesFault(line string, words []string) bool {
 	const faults = "fail fails failed failure error errors panic panicked fatal exception expected assert undefined"
-	if slices.ContainsFunc(words, func(w string) bool { return plain.Listed(faults, w) || strings.HasSuffix(w, "error") }) {
+	isFault := func(word string) bool { return plain.Listed(faults, word) || strings.HasSuffix(word, "error") }
+	if slices.ContainsFunc(words, isFault) {
 		return true
 	}
 	line = strings.TrimSpace(line)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/record"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
@@ -95,8 +96,8 @@ func (k *Keeper) weakenedIn(ctx context.Context, t turn.Changed, checks []Check,
 		}
 	}
 	for _, noted := range failure.tallies {
-		if rel, ok := strings.CutPrefix(noted.path, t.Root+string(filepath.Separator)); ok && calls[filepath.ToSlash(rel)] == 0 {
-			paths = append(paths, filepath.ToSlash(rel))
+		if rel, inside := fspath.Rel(t.Root, noted.path); inside && calls[rel] == 0 {
+			paths = append(paths, rel)
 		}
 	}
 	originals, _ := k.Turn.Originals(ctx, t.Root, paths) // with none, every file seems new
@@ -123,7 +124,8 @@ func (k *Keeper) weakenedIn(ctx context.Context, t turn.Changed, checks []Check,
 			}
 		}
 		afterFailure := failure.happened && calls[rel] > failure.call
-		if afterFailure && slices.ContainsFunc(checks, func(c Check) bool { return c.definedBy(rel, originals[rel], text) }) {
+		redefined := func(c Check) bool { return c.definedBy(rel, originals[rel], text) }
+		if afterFailure && slices.ContainsFunc(checks, redefined) {
 			found = append(found, "changed the check itself in "+rel)
 		}
 	}
@@ -151,8 +153,8 @@ func tallyOf(abs, rel string, text []byte) tally {
 		"#[test]", "#[tokio::test", "@Test", "@test ", "[Fact", "[Theory", "[Test",
 	}
 	skips := [...]string{
-		"t.Skip", ".skip", ".todo(", ".only(", "mark.xfail", "expectedFailure", "markTestSkipped", "XCTSkip", "GTEST_SKIP",
-		"#[ignore", "@Disabled", "@Ignore", "[Ignore", "(Skip =", "go:build ignore",
+		"t.Skip", ".skip", ".todo(", ".only(", "mark.xfail", "expectedFailure", "markTestSkipped",
+		"XCTSkip", "GTEST_SKIP", "#[ignore", "@Disabled", "@Ignore", "[Ignore", "(Skip =", "go:build ignore",
 	}
 	t := tally{path: abs}
 	for line := range bytes.Lines(text) {

@@ -106,7 +106,7 @@ func (l *ledger) standsAs(t *tree, rel string, from origin) bool {
 	if v.missing() {
 		return !exists(t.abs(rel))
 	}
-	was := checkpoint.File{Path: rel, State: checkpoint.Unknown, Size: v.size, ModTime: v.modTime, Mode: v.mode, Hash: from.hash}
+	was := checkpoint.File{Path: rel, Size: v.size, ModTime: v.modTime, Mode: v.mode, Hash: from.hash}
 	return l.onDisk(t, was).Same(was)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
@@ -79,8 +78,8 @@ func (l *ledger) collect(suspects []suspect) []Loss {
 		losses[i].add(before, group)
 	}
 	for _, loss := range losses {
-		slices.SortFunc(loss.Checkpoint.Files, func(a, b checkpoint.File) int { return strings.Compare(a.Path, b.Path) })
-		slices.SortFunc(loss.Files, func(a, b LostFile) int { return strings.Compare(a.Path, b.Path) })
+		slices.SortFunc(loss.Checkpoint.Files, func(a, b checkpoint.File) int { return cmp.Compare(a.Path, b.Path) })
+		slices.SortFunc(loss.Files, func(a, b LostFile) int { return cmp.Compare(a.Path, b.Path) })
 	}
 	return losses
 }

@@ -68,6 +68,7 @@ func TestWhatATurnLoses(t *testing.T) {
 		{"moved out of the project", "$ mv d/notes ../notes", ""},
 		{"moved out and deleted there", "$ mv d/notes ../notes\n$ rm ../notes", "d/notes"},
 		{"told at the prompt after an interrupt", "^ rm d/notes\n>", "d/notes"},
+		{"an edit that git is told to overlook", "% git update-index --skip-worktree edited\n~ echo more >>edited", ""},
 		{"told once", "~ rm d/notes\n.\n.\n>\n~ true", "d/notes"},
 		{"approved", "$ rm d/notes", "stopped"},
 		{"approved, beside a program", "% echo 'x: ; rm .env' >Makefile\n$ rm d/notes && make x", "stopped; .env"},

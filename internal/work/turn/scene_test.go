@@ -60,7 +60,7 @@ func (s *scene) sh(script string) {
 
 type fields = map[string]any
 
-func (s *scene) event(name string, payload fields) agent.Reply {
+func (s *scene) event(name string, payload fields) {
 	s.t.Helper()
 	payload["hook_event_name"] = name
 	payload["session_id"] = s.session
@@ -87,7 +87,6 @@ func (s *scene) event(name string, payload fields) agent.Reply {
 		s.heard = append(s.heard, strings.TrimPrefix(notice, "snaphook: unsaved work was lost in this turn: "))
 	}
 	s.model += j.Reply.Context
-	return j.Reply
 }
 
 // begin announces a call, and returns the function that reports its end.

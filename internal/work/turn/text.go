@@ -21,7 +21,8 @@ func newReader() reader { return reader{maphash.MakeSeed()} }
 func (r reader) phrases(text []byte) phrases {
 	all := phrases{}
 	var previous uint64
-	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range bytes.FieldsFuncSeq(text, separates) {
 		next := maphash.Bytes(r.seed, word)
 		all[[2]uint64{previous, next}]++
 		previous = next
