@@ -11,6 +11,10 @@ const opensslValues = "-in -out -key -keyout -inkey -subj -days -newkey -algorit
 // credentialPrograms make keys, or print a credential without saying so. Those
 // that say so, as `auth token` and `get-secret-value` do, are read by [unlisted].
 var credentialPrograms = []program{
+	{
+		names: "kwallet-query", needs: "-r --read-password", is: Reveal, what: "a stored password",
+		example: "kwallet-query -r db kdewallet",
+	},
 	{names: "lpass", verb: "show", needs: "--url --username --id --name", is: Opaque, example: "lpass show --url db"},
 	{
 		names: "openssl", verb: "genrsa|genpkey|gendsa|ecparam", whole: true, values: opensslValues, does: generateKey,

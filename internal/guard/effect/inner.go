@@ -39,6 +39,10 @@ func (u *use) wrapped(l *line) bool {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
 		switch {
+		case u.Stdin.Source != nil && strings.Contains(a.Text, " {}") && u.listed(Name(strings.Fields(a.Text)[0])):
+			u.operands = []shell.Word{a.Word} // a template for the lines of its input
+			parallel(u)
+			return true
 		case u.isCommandLine(a, words):
 			e.Words = append(shell.Words("sh", "-c"), a.Word)
 		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1:

@@ -19,7 +19,7 @@ const (
 )
 
 var networkPrograms = []program{
-	{names: "curl curlie", values: curlValues, does: curl, example: "curl -d @a.json -o out https://example.com"},
+	{names: "curl", values: curlValues, does: curl, example: "curl -d @a.json -o out https://example.com"},
 	{
 		names: "wget",
 		values: "-O -P -o -U -T -t --output-document --directory-prefix --header --post-file --body-file " +

@@ -63,9 +63,11 @@ func (u *use) readProgram(name string) {
 		u.readProgram(ungnu)
 		return
 	}
-	if strings.HasSuffix(name, "grep") && name != "grep" {
-		u.readProgram("grep")
-		return
+	for _, family := range [...]string{"grep", "awk"} { // ugrep, goawk
+		if strings.HasSuffix(name, family) && name != family {
+			u.readProgram(family)
+			return
+		}
 	}
 	u.row = &noRow
 	unlisted(u)

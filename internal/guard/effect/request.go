@@ -34,7 +34,10 @@ func (u *use) request(r request) {
 		u.add(Effect{Kind: DropCloud, What: "what is at " + strings.TrimSuffix(host+"/"+route, "/")})
 		return
 	}
-	if r.method == "GET" { // a search may quote anything, and only old APIs act on a GET
+	if r.method == "GET" && !strings.Contains(route, "admin") { // a search may quote anything
+		return
+	}
+	if r.method == "GET" { // some old APIs act on one
 		r.fields = slices.DeleteFunc(r.fields, func(f tool.Arg) bool { return !strings.EqualFold(f.Key, "action") })
 	}
 	u.commandsIn(r.fields, host)

@@ -16,11 +16,26 @@ func (l *line) reveals(act intent.Act) bool {
 	if l.has("show-values include-values include-value") && act.Object.Credential() {
 		return true
 	}
-	if act.Shows() && intent.Split(l.value("key field fields property")).Credential() {
+	reads := act.Shows() || plain.Listed("info describe inspect", act.Verb)
+	if reads && intent.Split(l.value("key field fields property")).Credential() {
+		return true
+	}
+	if act.Verb == "" && l.asksForCredential() {
 		return true
 	}
 	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
 	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
+}
+
+// asksForCredential recognises a credential's noun in the place of a verb, with
+// whose it is after it: `tunnel token shop`.
+func (l *line) asksForCredential() bool {
+	n := len(l.names)
+	if n < 2 || !plain.Listed("token password", l.names[n-2].String()) {
+		return false
+	}
+	whose := l.names[n-1]
+	return !whose.Has("status capabilities check test accessor usage") && !whose.Known()
 }
 
 // revealingFlag recognises --reveal, --show-secrets and their like.
@@ -96,7 +111,7 @@ func selectsPublic(expression string) bool {
 		switch {
 		case field == "" || field[0] == '\\' || plain.Listed("range end", field):
 		case plain.Listed(": = (", mark), previous == "range": // a label, a function, or what is looped over
-		case strings.HasSuffix(field, ".") && plain.Listed("{ [", mark): // its fields follow
+		case strings.HasSuffix(field, ".") && plain.Listed(`{ [ "`, mark): // its fields follow
 		case intent.Split(field[strings.LastIndexByte(field, '.')+1:]).Public():
 			found = true
 		default:

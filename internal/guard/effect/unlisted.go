@@ -8,6 +8,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -23,10 +24,13 @@ func unlisted(u *use) {
 		return
 	}
 	rehearses := l.rehearses() || l.bare("n")
-	if !rehearses && u.statements(l) || l.loopback() {
+	if !rehearses && (u.statements(l) || u.requestIn(l)) || l.loopback() {
 		return
 	}
 	act := l.act()
+	if !rehearses && l.exposes(act) {
+		u.add(Effect{Kind: Expose})
+	}
 	if what := l.destroyed(act); what != "" && !rehearses {
 		u.destroy(l, act, what)
 	} else if l.reveals(act) {
@@ -148,6 +152,34 @@ func destroyingFlag(flag string) (object string, ok bool) {
 	return act.Object.String(), everything || act.Object.Valuable() && act.Destroys()
 }
 
+// exposes recognises a change to who can see a repository that exists.
+func (l *line) exposes(act intent.Act) bool {
+	changes := plain.Listed("update edit set modify", act.Verb) && act.Object.Has("repo repos repository project")
+	return changes && l.has("visibility public")
+}
+
+// requestIn reads any program that is given a URL with a method or a mutation
+// as a client of the web, and reports whether it is one.
+func (u *use) requestIn(l *line) bool {
+	var r request
+	for _, a := range l.leading() {
+		switch {
+		case strings.HasPrefix(a.Text, "https://") || strings.HasPrefix(a.Text, "http://"):
+			r.url = cmp.Or(r.url, a.Text)
+		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", a.Text):
+			r.method = a.Text
+		case len(mutations(a.Text)) > 0:
+			r.method = "POST"
+			r.fields = append(r.fields, tool.Arg{Value: a.Text})
+		}
+	}
+	if r.url == "" || r.method == "" || intent.Read(l.names...).Mentions() {
+		return false
+	}
+	u.request(r)
+	return true
+}
+
 // retains recognises a policy for which backups to keep.
 func (l *line) retains() bool {
 	return slices.ContainsFunc(l.flags, func(flag string) bool {
@@ -201,6 +233,9 @@ func (u *use) statements(l *line) bool {
 		expected := plain.Listed(keys+" "+plainKeys, a.key) || client && !plain.Listed(textKeys, a.key)
 		if expected && isStatement(a.Text) {
 			statements = append(statements, a.Word)
+		}
+		if strings.HasPrefix(a.Text, "db.") && strings.Contains(a.Text, "(") { // as the shells of document stores take
+			u.add(Effect{Kind: Script, Lang: Node, Code: a.Word})
 		}
 	}
 	if client && len(statements) == 0 && !u.Stdin.Secret {

@@ -14,6 +14,7 @@ import (
 var unpackPrograms = []program{
 	{names: "unzip", values: "-d -x -P", unless: "-l -t -v -z -Z", does: unzip, example: "unzip -o a.zip -d src"},
 	{names: "7z 7za 7zz", verb: "x", needs: "-aoa", whole: true, does: un7z, example: "7z x -aoa -osrc a.7z"},
+	{names: "pax", needs: "-r", values: "-f -s -x", unless: "-w -k", does: untar, example: "pax -r -f a.tar"},
 	{names: "degit tiged", needs: "-f --force", values: "-m --mode", does: degit, example: "degit -f user/template"},
 }
 

@@ -15,8 +15,9 @@ import (
 // agree on their words. So a method that no row knows is read by its name, and
 // by the names that led to it.
 const (
-	queryWords = "execute executescript executemany exec query run raw sql unsafe do statement unprepared prepare " +
-		"text command"
+	// textWords are in the methods that take a statement only as text.
+	textWords = "print log info debug warn error format parse parser transpile tokenize split lint explain " +
+		"append push add write replace match test includes startswith assert expect equal"
 	// filterWords narrow a chain of calls to some rows, as WHERE does.
 	filterWords = "filter where get find first last exclude limit eq neq lt gt in match doc only create new cache"
 	// stores are what no library of lists, trees or documents has a method to delete.
@@ -83,7 +84,7 @@ func (r *reader) deleteURL(url value) {
 func (r *reader) keepStatements(method string, argument value) bool {
 	before := len(r.data.statements)
 	for _, v := range append(slices.Clip(argument.items), argument) {
-		if strings.Contains(v.outline(), " ") && intent.Split(method).Has(queryWords) && sql.Starts(v.outline()) {
+		if strings.Contains(v.outline(), " ") && sql.Starts(v.outline()) && !intent.Split(method).Has(textWords) {
 			r.data.statements = append(r.data.statements, v.outline())
 		}
 	}

@@ -76,9 +76,9 @@ func (p Phrase) namesOutput() bool {
 
 // Public reports whether p names a field that may be shown, even of a credential.
 func (p Phrase) Public() bool {
-	const fields = "id name arn type kind version stage status state date time timestamp created updated expiry " +
-		"expiration expires on at ttl duration count length label annotation metadata namespace tag title " +
-		"description server host hostname port endpoint region tenant subscription scope permission policy " +
+	const fields = "id number name arn type kind version stage status state date time timestamp created updated " +
+		"expiry expiration expires on at ttl duration count length label annotation metadata namespace tag " +
+		"title description server host hostname port endpoint region tenant subscription scope permission policy " +
 		"username email enabled attribute context cluster accessor fingerprint renewable"
 	return among(fields, p.Last()) && p.String() != "secret id"
 }

@@ -185,8 +185,8 @@ func (a Act) retires() bool {
 }
 
 func (a Act) empties() bool {
-	if plain.Listed("format trim kill uninstall", a.Verb) { // mostly said of text, processes and packages
-		return among("disk drive partition volume queue stream cluster vm", a.Object.Last())
+	if plain.Listed("format trim kill uninstall reinstall", a.Verb) { // mostly said of text, processes and packages
+		return among("disk drive partition volume queue stream cluster vm instance machine rack", a.Object.Last())
 	}
 	if a.Object.Data() || a.alone && a.Verb == "empty" {
 		return true

@@ -9,7 +9,7 @@ const (
 	removing = "remove rm rmdir terminate deregister unregister forget discard"
 	// emptying verbs destroy when they are applied to data.
 	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
-		"format fresh zap trim kill down uninstall"
+		"format fresh zap trim kill down uninstall reinstall"
 	// retiring verbs destroy when they are applied to a credential.
 	retiring = "unset revoke rotate regenerate regen roll reset renew"
 	// loading verbs destroy when they are told to replace what is there.
@@ -28,7 +28,7 @@ const (
 	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
 		"history tail top wait browse references complete completion is can has " +
 		"add install set put upgrade edit rename write save make init copy move clone " +
-		"send say ask echo open close click drag login verify validate decode lint hash change refresh encrypt " +
+		"send say ask echo open close click fill drag login verify validate decode lint hash change refresh encrypt " +
 		"sign use undo cancel undelete recover prevent enable disable"
 	// working verbs are followed by a name too, but what they run or are told to do counts.
 	working = "start stop restart pause resume reload serve invoke call submit retry rerun scale attach connect " +
@@ -46,19 +46,19 @@ const (
 	dataNouns = "data db database datastore dataset table schema keyspace collection document index indices series " +
 		"measurement bucket blob object volume vol pvc lv vg pv disk drive partition pool storage store filesystem " +
 		"fs snapshot backup archive queue topic stream offset vector record row repo repository registry state " +
-		"warehouse cluster mailbox everything"
+		"warehouse cluster mailbox factory everything"
 	resourceNouns = "account org organization tenant team user group role policy project workspace site app " +
 		"application service server instance vm machine droplet node namespace stack environment env deployment " +
 		"function worker workflow pipeline domain zone dns certificate cert network vpc resource release artifact " +
 		"model customer subscription issue ticket page board channel dashboard addon keychain identity device " +
-		"file folder email contact"
+		"file folder email contact postgres mysql redis mongo"
 	keyNouns = "key keypair apikey secret token password credential"
 
 	// smallNouns come and go, or are made again by a command.
 	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
 		"assignee reviewer watcher follower notification reminder annotation highlight mention chat " +
 		"box plugin extension ext dependency dep package module component toolchain target template skill mcp " +
-		"remote context profile completion hook link symlink worktree venv virtualenv kernel kernelspec " +
+		"remote context profile completion hook link symlink worktree venv virtualenv kernelspec " +
 		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview " +
 		"process pod window pane " +
 		"breakpoint line text word symbol import code element attribute style filter background layer " +
