@@ -44,6 +44,5 @@ func wouldCommit(path string) bool {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	_, err := repo.Output(ctx, "check-ignore", "--", path)
-	return err != nil
+	return !repo.Ignores(ctx, path)
 }

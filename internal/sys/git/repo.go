@@ -1,5 +1,6 @@
 // Package git is the only package that starts git, and does so in a way that
-// runs no program which a repository names and changes nothing in it.
+// runs no program which a repository names. Start with [Find]. Nothing here changes
+// a user's repository but [Repo.Unpack] and [Repo.Recreate], which undo calls.
 package git
 
 import (
