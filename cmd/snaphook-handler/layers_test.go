@@ -33,6 +33,8 @@ var layers = []struct {
 	{packages: "internal/guard/shell", never: "internal/guard/effect/... internal/guard/powershell"},
 	{packages: "internal/guard/effect/... internal/guard/powershell internal/agent", never: "internal/guard"},
 	{packages: "internal/guard", never: "internal/config internal/work/checkpoint internal/state/session internal/agent internal/builtin/..."},
+	{packages: "internal/guard/world internal/guard/report", never: "internal/guard"},
+	{packages: "internal/work/...", never: "internal/guard/world internal/agent internal/builtin/... " + people, directly: true},
 	{packages: "internal/guard", never: "os/exec internal/sys/proc", directly: true},
 	{packages: "internal/builtin/...", never: "engine/... internal/handler/... " + people},
 	{packages: "engine/...", never: "internal/builtin/... internal/guard/... internal/config " + people},
@@ -96,4 +98,22 @@ func matches(pattern, name string) bool {
 		return strings.HasPrefix(name+"/", parent+"/")
 	}
 	return name == pattern
+}
+
+func TestArchitectureNamesEveryPackage(t *testing.T) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.Command("go", "list", "-tags", "e2e", module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range strings.FieldsSeq(strings.ReplaceAll(string(out), module, "")) {
+		short := strings.TrimPrefix(name, "internal/")
+		named := strings.Contains(string(page), "`"+short+"`") || strings.Contains(string(page), "`"+name+"`")
+		if !named {
+			t.Errorf("docs/architecture.md does not name %s", name)
+		}
+	}
 }
