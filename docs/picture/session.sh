@@ -17,21 +17,23 @@ event() {
 mkdir app && cd app
 echo 'package main' >main.go
 printf '.env\nnode_modules/\n' >.gitignore
-printf 'clean:\n\t@git clean -qfdx\n' >Makefile
+printf 'tidy:\n\t@git clean -qfdx\n' >Makefile
 git init -q && git add . && git -c user.name=dev -c user.email=dev@example.com commit -qm Start
 mkdir node_modules && echo 1 >node_modules/a.js
 echo '// Work in progress.' >>main.go
 echo 'An idea.' >notes.md
-echo 'TOKEN=made-up' >.env
+echo 'PORT=3000' >.env
 
 say "The guard looks at what would be lost."
 run "snaphook check 'rm -rf node_modules'"
 run "snaphook check 'git reset --hard'"
 
-say "It cannot see inside the agent's \`make clean\`. Undo can mend that."
+say "It cannot see inside the agent's \`make tidy\`. Undo can mend that."
 event UserPromptSubmit ',"prompt":"Tidy up"'
-event PreToolUse ',"tool_name":"Bash","tool_input":{"command":"make clean"}'
-make clean
+call=',"tool_use_id":"1","tool_name":"Bash","tool_input":{"command":"make tidy"}'
+event PreToolUse "$call"
+make tidy
+event PostToolUse "$call"
 event Stop
 echo
 run "snaphook undo --yes"
