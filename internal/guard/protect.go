@@ -64,7 +64,7 @@ func protectingRule(c *check, n world.Node, how change) *Rule {
 	switch {
 	case matchesAny(c, c.Policy.Except, n):
 		return nil
-	case isLiveSettings(c, n):
+	case isLiveSettings(c, n.Path), n.Named != n.Path && isLiveSettings(c, n.Named):
 		return &writeSettings
 	case c.world.Place(n.Path) == world.InTemp:
 		return nil

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"iter"
 	"path"
 	"path/filepath"
 	"strings"
@@ -63,8 +62,8 @@ func changesHookSettings(c *check, _ world.Node, name string, _ change) bool {
 	if path.Base(name) == ".snaphook.toml" || strings.HasSuffix(name, "/snaphook/config.toml") {
 		return true
 	}
-	for folder, pattern := range c.settings() {
-		if _, matches := cutPattern(name, pattern); matches && folder == "" {
+	for _, file := range c.settingsFiles() {
+		if _, matches := file.cut(name); matches && file.folder == "" {
 			return true
 		}
 	}
@@ -73,42 +72,55 @@ func changesHookSettings(c *check, _ world.Node, name string, _ change) bool {
 
 // isLiveSettings reports whether a path is a settings file by the folder that it
 // is in. That holds even in a temporary folder, where a variable may have put it.
-func isLiveSettings(c *check, n world.Node) bool {
-	for _, name := range [...]string{n.Named, n.Path} {
-		for _, file := range c.Config {
-			if strings.EqualFold(filepath.ToSlash(file), name) {
-				return true
-			}
+func isLiveSettings(c *check, name string) bool {
+	for _, file := range c.Config {
+		if strings.EqualFold(filepath.ToSlash(file), name) {
+			return true
 		}
-		lower := strings.ToLower(name)
-		for folder, pattern := range c.settings() {
-			parent, matches := cutPattern(lower, pattern)
-			if matches && folder != "" && isFolder(c, parent, folder) {
-				return true
-			}
+	}
+	name = strings.ToLower(name)
+	for _, file := range c.settingsFiles() {
+		parent, matches := file.cut(name)
+		if matches && file.folder != "" && isFolder(c, parent, file.folder) {
+			return true
 		}
 	}
 	return false
 }
 
-func (g *Guard) settings() iter.Seq2[string, string] {
-	if g.Settings == nil {
-		return func(func(string, string) bool) {}
-	}
-	return g.Settings
+// settingsFile is one of [Guard.Settings], ready to be tried on many paths.
+type settingsFile struct {
+	folder  string
+	pattern string // in lower case
+	ending  string // what follows its last wildcard, which rules out most paths
 }
 
-// cutPattern reports whether a path in lower case ends in what a pattern matches,
-// and returns the folder before that.
-func cutPattern(name, pattern string) (folder string, matches bool) {
+func (c *check) settingsFiles() []settingsFile {
+	if c.settings != nil || c.Settings == nil {
+		return c.settings
+	}
+	for folder, pattern := range c.Settings {
+		pattern = strings.ToLower(pattern)
+		ending := pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]
+		c.settings = append(c.settings, settingsFile{folder, pattern, ending})
+	}
+	return c.settings
+}
+
+// cut reports whether a path in lower case ends in what the pattern matches, and
+// returns the folder before that.
+func (f settingsFile) cut(name string) (folder string, matches bool) {
+	if !strings.HasSuffix(name, f.ending) {
+		return "", false
+	}
 	start := len(name)
-	for range strings.Count(pattern, "/") + 1 {
+	for range strings.Count(f.pattern, "/") + 1 {
 		start = strings.LastIndexByte(name[:start], '/')
 		if start < 0 {
 			return "", false
 		}
 	}
-	matches, _ = path.Match(strings.ToLower(pattern), name[start+1:]) // a bad pattern matches nothing
+	matches, _ = path.Match(f.pattern, name[start+1:]) // a bad pattern matches nothing
 	return name[:start], matches
 }
 

@@ -17,7 +17,7 @@ type classifier struct {
 
 // classifierFor returns that of the repository or project which holds a real node.
 func (w *Local) classifierFor(n Node) *classifier {
-	if r := w.repoOn(&w.actual, n.Path); r != nil {
+	if r := w.repoAround(n); r != nil {
 		return r.classifier()
 	}
 	for _, root := range [...]string{w.Project(), w.Home()} {

@@ -70,30 +70,35 @@ func (d *disk) volume(name string) (Node, string) {
 
 func (d *disk) find(dir, name string, last LastLink) Node {
 	abs := shell.Abs(dir, name)
-	here, rest := d.volume(abs)
-	var above []Node
+	root, rest := d.volume(abs)
+	// These stay on the stack, so that a name costs one string however deep it lies.
+	files := append(make([]*file, 0, 32), root.file)
+	parts := make([]string, 0, 32)
+	length := len(root.Path)
 	links := 0
-	for rest != "" && len(here.Path) <= maxPath {
+	for rest != "" && length <= maxPath {
 		part, after, more := strings.Cut(rest, "/")
 		rest = after
 		if part == "" || part == "." {
 			continue
 		}
 		if part == ".." {
-			if len(above) > 0 {
-				here = above[len(above)-1]
-				above = above[:len(above)-1]
+			if above := len(parts) - 1; above >= 0 {
+				length -= len(parts[above]) + 1
+				parts = parts[:above]
+				files = files[:above+1]
 			}
 			continue
 		}
-		if shell.HasDrive(here.Path) {
+		if shell.HasDrive(root.Path) {
 			part = plainName(part)
 		}
-		next := Node{file: here.child(part), Path: Join(here.Path, part)}
+		next := files[len(parts)].child(part)
 		follow := next.IsLink() && (more || last == Follow)
 		if !follow || links == maxLinks {
-			above = append(above, here)
-			here = next
+			files = append(files, next)
+			parts = append(parts, part)
+			length += len(part) + 1
 			continue
 		}
 		links++
@@ -102,12 +107,13 @@ func (d *disk) find(dir, name string, last LastLink) Node {
 		}
 		rest = next.link + rest
 		if shell.IsAbs(rest) {
-			here, rest = d.volume(rest)
-			above = nil
+			root, rest = d.volume(rest)
+			files = append(files[:0], root.file)
+			parts = parts[:0]
+			length = len(root.Path)
 		}
 	}
-	here.Named = path.Clean(abs)
-	return here
+	return Node{file: files[len(parts)], Path: root.Path + strings.Join(parts, "/"), Named: path.Clean(abs)}
 }
 
 // put places a file on the disk, and makes the folders above it. It returns

@@ -70,8 +70,12 @@ func Relative(name, dir string) (string, bool) {
 		return "", false
 	}
 	depth := strings.Count(canonical(name), "/") - strings.Count(canonical(dir), "/")
-	parts := strings.Split(strings.TrimSuffix(name, "/"), "/")
-	return strings.Join(parts[len(parts)-depth:], "/"), true
+	name = strings.TrimSuffix(name, "/")
+	slash := len(name)
+	for range depth {
+		slash = strings.LastIndexByte(name[:slash], '/')
+	}
+	return strings.TrimPrefix(name[slash:], "/"), true
 }
 
 // diskDevices are the starts of the names under /dev that lead to a disk or to memory.

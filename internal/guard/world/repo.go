@@ -50,7 +50,29 @@ func (w *Local) repoOn(d *disk, name string) *Repo {
 }
 
 // repoOf returns the repository in which a file's content really lies.
-func (w *Local) repoOf(n Node) *Repo { return w.repoOn(&w.actual, path.Dir(n.origin)) }
+func (w *Local) repoOf(n Node) *Repo { return w.actualRepo(path.Dir(n.origin)) }
+
+// repoAround returns the repository that a real node is in, or is the root of.
+func (w *Local) repoAround(n Node) *Repo {
+	if n.IsFile() && !n.IsLink() {
+		return w.actualRepo(path.Dir(n.Path))
+	}
+	return w.actualRepo(n.Path)
+}
+
+// actualRepo returns the repository that held a folder before the command.
+func (w *Local) actualRepo(dir string) *Repo {
+	r, seen := w.enclosing[dir]
+	if seen {
+		return r
+	}
+	if w.enclosing == nil {
+		w.enclosing = map[string]*Repo{}
+	}
+	r = w.repoOn(&w.actual, dir)
+	w.enclosing[dir] = r
+	return r
+}
 
 func (w *Local) repoAt(root string) *Repo {
 	r, seen := w.repos[root]

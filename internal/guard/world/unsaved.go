@@ -51,11 +51,14 @@ func (w *Local) unsaved(n Node) []string {
 	if n.IsFile() && kinds.toolsOwn(n) { // which spares `rm debug.log` the start of git
 		return nil
 	}
-	r := w.repoOn(&w.actual, n.Path)
+	r := w.repoAround(n)
 	if r == nil || r.load() != nil { // without git's word, all of it may be unsaved
 		return w.untracked(n, kinds, false)
 	}
 	lost := r.withoutCopies(r.uncommitted(n))
+	if !n.IsFolder() {
+		return lost
+	}
 	for _, submodule := range r.Submodules(n.Path) {
 		lost = append(lost, w.unsaved(submodule.Top())...)
 	}

@@ -39,10 +39,11 @@ type Local struct {
 	ctx  context.Context //nolint:containedctx // it lives for one call
 	user User
 
-	overlay     disk     // as the effects so far leave it
-	actual      disk     // as it is
-	real        *folders // worked out when the first path comes up
-	repos       map[string]*Repo
+	overlay     disk                   // as the effects so far leave it
+	actual      disk                   // as it is
+	real        *folders               // worked out when the first path comes up
+	repos       map[string]*Repo       // by root
+	enclosing   map[string]*Repo       // by each folder that was asked about
 	classifiers map[string]*classifier // by root
 
 	safeguards []safeguard
