@@ -65,6 +65,10 @@ func (p *process) chain(pipelines []*node, from []state, eval func(*node, []stat
 	if len(pipelines) == 1 {
 		return eval(last, from)
 	}
+	if !p.Host.Enter() { // each operator is a level, since all before it are its left side
+		return flow{}
+	}
+	defer p.Host.Leave()
 	left := func(from []state) flow { return p.chain(pipelines[:len(pipelines)-1], from, eval) }
 	right := func(from []state) flow { return eval(last, from) }
 	if last.text == "&&" {
@@ -73,5 +77,5 @@ func (p *process) chain(pipelines []*node, from []state, eval func(*node, []stat
 	return p.Or(from, left, right)
 }
 
-// perhaps is the test of a clause that may or may not be taken.
+// perhaps is the step that may succeed or fail, and changes nothing.
 func perhaps(from []state) flow { return flow{OK: from, Failed: from} }

@@ -74,6 +74,7 @@ func (e *evaluator) eval(n *node) values {
 		return e.capture(e.statements([]*node{n}))
 	}
 	if e.stopped || !e.Host.Enter() {
+		e.stopped = true
 		return nil
 	}
 	defer e.Host.Leave()

@@ -2,6 +2,7 @@ package powershell_test
 
 import (
 	"path"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -126,6 +127,24 @@ func check(t *testing.T, eval evaluator, tests [][2]string) {
 	for _, tt := range tests {
 		if got := trace(eval, tt[0]); got != tt[1] {
 			t.Errorf("%.200s\n\t got %s\n\twant %s", tt[0], got, tt[1])
+		}
+	}
+}
+
+// Each of these would otherwise recurse once for each of its parts.
+func TestLongScriptsEndAtTheHostsLimits(t *testing.T) {
+	const parts = 200_000
+	defer debug.SetMaxStack(debug.SetMaxStack(64 << 20))
+	for _, c := range []struct {
+		eval   evaluator
+		script string
+	}{
+		{powershell.Eval, strings.Repeat("a&&", parts) + "a"},
+		{powershell.EvalCmd, strings.Repeat("a||", parts) + "a"},
+		{powershell.Eval, "switch ($x) {" + strings.Repeat("1{a}", parts) + "}"},
+	} {
+		if calls := strings.Count(trace(c.eval, c.script), ";"); calls > 10_000 {
+			t.Errorf("%.20s… made %d calls", c.script, calls)
 		}
 	}
 }

@@ -96,8 +96,7 @@ func (e *evaluator) blocks(blocks []*node) step {
 func (e *evaluator) test(conditions ...*node) step {
 	return func(from []state) flow {
 		return e.each(from, func() {
-			holds := e.all(conditions).truth()
-			e.status = holds
+			e.status = e.all(conditions).truth()
 			e.parts = nil
 		})
 	}
@@ -105,8 +104,9 @@ func (e *evaluator) test(conditions ...*node) step {
 
 // either returns a clause for each block, of which none may be taken.
 func (e *evaluator) either(blocks []*node) (clauses []clause) {
+	unknown := e.test(newNode(opString, "", newNode(opText, shell.Hole)))
 	for _, block := range blocks {
-		clauses = append(clauses, clause{Test: perhaps, Body: e.statements(block.kids)})
+		clauses = append(clauses, clause{Test: unknown, Body: e.statements(block.kids)})
 	}
 	return clauses
 }
