@@ -41,7 +41,7 @@ func (j *Job) turn() (turn.Session, error) {
 	if err != nil {
 		j.work.store = nil
 	}
-	return turn.Session{ID: j.State(), Store: j.work.store}, err
+	return turn.Session{ID: j.State(), Store: j.work.store, Transcript: j.Transcript}, err
 }
 
 // firstRoot returns the project in which the session began. Outside git that

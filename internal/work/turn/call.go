@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state/record"
+	"github.com/snaphook/snaphook/internal/state/transcript"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
@@ -232,8 +233,10 @@ func (l *ledger) writtenBy(ctx context.Context, c *call) []string {
 }
 
 // finish ends a call now.
-func (l *ledger) finish(ctx context.Context, c *call) {
-	c.to = l.now
+func (l *ledger) finish(ctx context.Context, c *call) { l.finishAt(ctx, c, l.now) }
+
+func (l *ledger) finishAt(ctx context.Context, c *call, end int64) {
+	c.to = end
 	for _, b := range c.before {
 		l.unclosed = appendNew(l.unclosed, b.root)
 		if c.Reach == Named {
@@ -245,12 +248,21 @@ func (l *ledger) finish(ctx context.Context, c *call) {
 	l.review(ctx, c)
 }
 
-// abandon ends a call that the user interrupted or refused, at a time that no
-// agent reports. The user may have worked for hours since.
+// abandon ends a call that the user interrupted or refused, which no hook
+// reports. The user may have worked for hours since.
 func (l *ledger) abandon(ctx context.Context, c *call) {
-	c.Doubtful = c.Doubtful || !c.Quotes
-	l.finish(ctx, c)
-	c.to = min(c.to, c.from+usualLimit)
+	const timeToDie = int64(time.Second)
+	end, known := transcript.EndOf(l.Transcript, c.ID)
+	if !known || c.Background {
+		c.Doubtful = c.Doubtful || !c.Quotes
+		l.finish(ctx, c)
+		c.to = min(c.to, c.from+usualLimit)
+		return
+	}
+	if end.Refused {
+		c.before = nil // it has reached nothing
+	}
+	l.finishAt(ctx, c, min(l.now, end.At.UnixNano()+timeToDie))
 }
 
 // unfinished reports whether a merge, a rebase or the like waits under root.

@@ -71,6 +71,11 @@ func (l *ledger) changedBy(c *call, t *tree, was checkpoint.File) (version, bool
 	if e := t.files[was.Path]; e != nil && e.version == is && e.call >= c.number {
 		return is, false // entered already
 	}
+	// When a missing file went cannot be told, so that stays the call's doing.
+	endedEarlier := !c.running() && c.to < l.now
+	if endedEarlier && !is.missing() && !changedDuring(c, abs) {
+		return is, false
+	}
 	return is, c.names(abs) || !l.claimedByOthers(t, was.Path)
 }
 

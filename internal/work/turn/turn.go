@@ -28,6 +28,8 @@ import (
 type Session struct {
 	ID    session.Session
 	Store *checkpoint.Store
+
+	Transcript string // the path of the agent's own record, if it is known
 }
 
 // accountFile holds the [account]; each [tree] has a file of its own.
@@ -161,6 +163,8 @@ func (l *ledger) settle(ctx context.Context) []Loss {
 			continue // a worktree that has been removed
 		}
 		req := checkpoint.Request{Root: root, Kind: checkpoint.Stop, Session: string(l.ID)}
+		// A folder in which only some files were named may be all of the home folder.
+		t.stale = t.stale && t.lookName != ""
 		if !t.stale {
 			req.Only = true
 			req.Paths = t.writtenIn(l.turn)
