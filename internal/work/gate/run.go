@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -149,7 +150,15 @@ func missingProgram(code int, lines []string) string {
 	last := end[len(end)-1]
 	byMake := strings.HasSuffix(last, "] Error 127")
 	byShell := code == notRunnable || code == notFound || code == notFoundByCmd
+	// Launchers have their own words for a tool that is not installed.
+	launcher, _, noModule := strings.Cut(last, ": No module named ")
+	if noModule && strings.HasPrefix(filepath.Base(launcher), "python") {
+		return last
+	}
 	for _, line := range end {
+		if strings.HasPrefix(line, "error: no such command: `") { // cargo
+			return strings.TrimPrefix(line, "error: ")
+		}
 		if strings.Contains(line, "is not recognized as an internal or external command") {
 			return strings.TrimSuffix(line, ",")
 		}
