@@ -108,12 +108,17 @@ func inRepositories(paths []string) []string {
 	})
 }
 
+// isAgentsScratch reports whether a file is one that the agent keeps for itself, such as a plan.
+func isAgentsScratch(path string) bool {
+	return agent.IsScratch(path) && len(inRepositories([]string{path})) == 0
+}
+
 // followCall saves what a call may destroy.
 func followCall(ctx context.Context, j *Job, t turn.Session) error {
 	r := j.Judge(ctx)
 	paths := slices.Concat(r.Changed, inRepositories(r.Temp))
 	if j.isEdit() {
-		paths = j.edited()
+		paths = slices.DeleteFunc(j.edited(), isAgentsScratch)
 	}
 	call := turn.Call{
 		ID: j.CallID, Agent: j.Subagent, Project: j.firstRoot(),
@@ -128,7 +133,7 @@ func followCall(ctx context.Context, j *Job, t turn.Session) error {
 	saved, err := t.Store.Protect(ctx, checkpoint.Danger{
 		Session: j.Session, Label: j.callLabel(), Project: call.Project, Dir: j.Call.Dir,
 		Anywhere: call.Reach != turn.Named || !j.isEdit() && (r.Destroys || call.Asked),
-		Dirs:     r.Dirs, Paths: paths, Destroyed: r.Destroyed, Dropped: r.Dropped,
+		Dirs:     r.Dirs, Mentioned: r.Mentioned, Paths: paths, Destroyed: r.Destroyed, Dropped: r.Dropped,
 	})
 	if j.saves() {
 		j.reportExposed(ctx, saved)

@@ -36,6 +36,7 @@ func (m thisMachine) apply(c *check, p *process, e *effect.Effect) {
 	switch e.Kind {
 	case effect.Opaque:
 		c.noteOpaque()
+		c.noteArguments(p.Call)
 	case effect.Fetch:
 		c.note("download", "from the network")
 		p.print(shell.Unknown(shell.Taint{Downloaded: true}))

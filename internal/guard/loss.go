@@ -8,6 +8,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // Every rule that lets a file's content be destroyed goes through this file, so
@@ -40,7 +41,7 @@ func reportLoss(c *check, rule *Rule, target string, lost []world.Casualty) {
 		if len(names) == report.MaxLost {
 			break
 		}
-		if !excused(c, rule.ID, file.Path) && !agentsToDiscard(c, file) {
+		if !excused(c, rule.ID, file.Path) && !agentsToDiscard(c, file) && !regenerable(c, file.Path) {
 			names = append(names, c.world.Short(file.Path))
 		}
 	}
@@ -54,6 +55,17 @@ func reportLoss(c *check, rule *Rule, target string, lost []world.Casualty) {
 func agentsToDiscard(c *check, file world.Casualty) bool {
 	owner := c.owner(file.Path)
 	return owner == ThisTurn || owner == EarlierTurn && file.Named
+}
+
+func regenerable(c *check, name string) bool {
+	return filekind.Regenerable(name, func() string {
+		n := c.world.Find("/", name, world.NoFollow)
+		if n.Written() != nil {
+			return "" // the command's own text says nothing of the user's
+		}
+		text, _ := n.Text() // its start is enough
+		return text
+	})
 }
 
 // judgeDestruction requires a copy of all that goes with n and is not generated.

@@ -57,14 +57,14 @@ func TestWhatCannotBeHeldIsAskedAbout(t *testing.T) {
 func TestResultNamesWhatToHold(t *testing.T) {
 	w := newWorld(t, true)
 	for command, want := range map[string]string{
-		"rm -r notes docs/guide.md":                  "notes docs/guide.md",
-		"mv notes old; rm -r old":                    "notes",
-		"sed -i s/a/b/ ~/Documents/thesis.tex":       "~/Documents/thesis.tex",
-		"rm ../other/main.go":                        "~/work/other/main.go",
-		"echo > .env":                                ".env",
-		"git reset --hard; git clean -fd":            "src/app.js notes/ideas.md",
-		"rm -rf node_modules .venv debug.log /tmp/x": "",
-		"echo >> README.md; echo > new; mv docs d":   "",
+		"rm -r notes docs/guide.md":                      "notes docs/guide.md",
+		"mv notes old; rm -r old":                        "notes",
+		"sed -i s/a/b/ ~/Documents/thesis.tex":           "~/Documents/thesis.tex",
+		"rm ../other/main.go":                            "~/work/other/main.go",
+		"echo > .env":                                    ".env",
+		"git reset --hard; git clean -fd":                "src/app.js notes/ideas.md",
+		"rm -rf node_modules .venv/lib debug.log /tmp/x": "",
+		"echo >> README.md; echo > new; mv docs d":       "",
 	} {
 		got := strings.Join(w.bash(command).Destroyed, " ")
 		if got = strings.NewReplacer(w.Project+"/", "", w.Home, "~").Replace(got); got != want {

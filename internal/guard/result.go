@@ -1,10 +1,13 @@
 package guard
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/report"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
 )
 
@@ -35,6 +38,7 @@ type Result struct {
 	Changed   []string // absolute paths that it is known to write or delete
 	Destroyed []string // real paths whose content it may destroy, to be held first
 	Dirs      []string // folders in which it runs opaque programs or has git discard, and those of its scripts
+	Mentioned []string // paths among those programs' arguments that lead out of the project
 	Temp      []string // like Changed, but in temp folders; a file moved there is not lost
 	Dropped   []string // refs that it may drop: "refs/heads/x", "refs/stash"
 
@@ -84,6 +88,22 @@ func (c *check) noteOpaque() {
 // noteDir records a folder in which such files may be, so that a checkpoint can
 // follow a cd or git -C into another tree.
 func (c *check) noteDir(dir string) { addFolder(&c.result.Dirs, dir) }
+
+// noteArguments records where outside the project an opaque program may have
+// been told to write, as by "--out=../site".
+func (c *check) noteArguments(call shell.Call) {
+	const most = 16
+	for _, arg := range call.Args[min(1, len(call.Args)):] {
+		name := arg.Text[strings.IndexByte(arg.Text, '=')+1:]
+		abs := path.Clean(shell.Abs(call.Dir, name))
+		if len(c.result.Mentioned) == most || world.Within(abs, path.Clean(call.Dir)) {
+			continue
+		}
+		if !world.Within(abs, c.world.Project()) {
+			addFolder(&c.result.Mentioned, abs)
+		}
+	}
+}
 
 // addFolder adds a folder to one of a result's lists, if it is known and new.
 func addFolder(list *[]string, dir string) {

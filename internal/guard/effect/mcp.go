@@ -21,8 +21,11 @@ const (
 		"confluence aws gcs azure vault http api ssh docker kubernetes"
 	remoteKeys = "owner repo repository bucket host url method"
 	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
-	canvasWords = "playwright puppeteer browser chrome devtools selenium figma blender unity " +
-		"excalidraw serena ide jetbrains"
+	canvasWords  = browserWords + " figma blender unity excalidraw serena ide jetbrains"
+	browserWords = "playwright puppeteer browser chrome devtools selenium"
+	// lookingWords are in the names of tools that change nothing.
+	lookingWords = "get list read view show search find fetch query lookup resolve describe explain inspect " +
+		"status diff log info stat tree metadata exists overview diagnostics docs thinking sequentialthinking"
 	pathKeys = "path paths file files filename filenames filepath dir directory folder uri source src from " +
 		"destination dest dst target to"
 )
@@ -42,6 +45,10 @@ func ofMCP(call tool.Call) []Effect {
 	// A tool whose code or files are known is judged by those.
 	if !slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind != Opaque }) {
 		u.mcpAct(t, serverName)
+	}
+	elsewhere := remote || t.server.Has(browserWords) || t.server.Has(databaseWords)
+	if len(u.effects) == 0 && !elsewhere && !t.name.Has(lookingWords) {
+		u.add(Effect{Kind: Opaque}) // a server on this machine is a program like any other
 	}
 	return u.effects
 }

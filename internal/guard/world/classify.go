@@ -71,7 +71,7 @@ func (c *classifier) toolsOwn(n Node) bool {
 	if n.IsFolder() {
 		return filekind.Generated(c.rel(n)) && c.proven(n, false)
 	}
-	return filekind.Generated(path.Base(n.Path)) && c.tree.File(c.rel(n), false).Disposable()
+	return filekind.Generated(c.rel(n)) && c.tree.File(c.rel(n), false).Disposable()
 }
 
 // matters reports whether the loss of a file that git does not track is worth a question.

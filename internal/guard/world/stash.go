@@ -51,19 +51,28 @@ func (r *Repo) hasChange(f git.StashedFile, blobs map[string][]byte) bool {
 	return now == string(after) || holdsEdit(now, string(blobs[f.Before]), string(after))
 }
 
-// holdsEdit reports whether a text has every line that an edit brought in, and
-// none that it took out. An edit that only moves lines cannot be told that way.
+// holdsEdit reports whether a text has nearly all that an edit brought in, since
+// work goes on after a stash is applied, and no line that it took out. An edit
+// that only moves lines cannot be told that way.
 func holdsEdit(text, before, after string) bool {
 	is := lineCounts(text)
 	was := lineCounts(before)
 	became := lineCounts(after)
-	telling := false
+	var added, missing int // in bytes, so that a brace counts for little
 	for line, n := range became {
-		if n > was[line] && is[line] <= was[line] {
-			return false
+		if n <= was[line] {
+			continue
 		}
-		telling = telling || n > was[line]
+		added += len(line) + 1
+		if is[line] <= was[line] {
+			missing += len(line) + 1
+		}
 	}
+	const mayMissOneIn = 5
+	if missing*mayMissOneIn > added {
+		return false
+	}
+	telling := added > 0
 	for line := range was {
 		if became[line] == 0 && is[line] > 0 {
 			return false

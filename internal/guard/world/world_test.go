@@ -34,6 +34,8 @@ func TestHoldsEdit(t *testing.T) {
 		{"x\na\nb\n", "a\n", "a\nb\n", true},
 		{"a\r\nb\r\n", "a\n", "a\nb\n", true},
 		{"a\n", "a\n", "a\nb\n", false},
+		{"first line\nsecond line\nC\n", "", "first line\nsecond line\nc\n", true},
+		{"{\n}\n", "", "{\nthe real work\n}\n", false},
 		{"a\n", "a\n", "a\na\n", false},
 		{"a\nx\n", "a\nb\n", "a\n", true},
 		{"a\nb\n", "a\nb\n", "a\n", false},

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,7 +38,58 @@ func newItinerary(d Danger) *itinerary {
 		it.name(root, filepath.Join(physical, filepath.Base(abs)))
 	}
 	it.named = len(it.requests)
+	for _, abs := range d.Mentioned {
+		it.mention(fspath.Physical(abs))
+	}
 	return it
+}
+
+// mention adds a path that a program is given. Most such paths are only read, so
+// outside git it takes no more than the first small files. It takes nothing
+// hidden, which is where keys and programs' own state are.
+func (it *itinerary) mention(abs string) {
+	const mostEntries, largest = 200, 1 << 20
+	if isHidden(abs, it.project) || !it.usersOwn(abs) {
+		return
+	}
+	root := abs
+	if _, isFile := Describe(abs); isFile {
+		root = filepath.Dir(abs)
+	}
+	tree := rootOf(root, it.project)
+	if tree != "" && root == abs {
+		it.visit(tree, true)
+		return
+	}
+	root = cmp.Or(tree, root)
+	seen := 0
+	_ = filepath.WalkDir(abs, func(name string, _ fs.DirEntry, _ error) error { // what cannot be seen is left out
+		seen++
+		if seen > mostEntries {
+			return fs.SkipAll
+		}
+		f, isFile := Describe(name)
+		base := filepath.Base(name)
+		skipped := base[0] == '.' || filekind.Generated(base) || filekind.Secrecy(base) != filekind.Public
+		switch {
+		case skipped && !isFile:
+			return fs.SkipDir
+		case isFile && !skipped && f.Size < largest && f.Mode != fs.ModeSymlink:
+			it.name(root, name)
+		}
+		return nil
+	})
+}
+
+// isHidden reports whether the way from a folder to a path goes through a hidden name.
+func isHidden(abs, from string) bool {
+	way, _ := filepath.Rel(from, abs) // on another drive, nothing is known to be
+	for name := range strings.SplitSeq(way, string(filepath.Separator)) {
+		if strings.HasPrefix(name, ".") && name != ".." {
+			return true
+		}
+	}
+	return false
 }
 
 // RootAt returns the tree whose files a program in dir is taken to work on: its

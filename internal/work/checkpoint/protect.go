@@ -23,6 +23,7 @@ type Danger struct {
 
 	Anywhere  bool     // it may change files that it does not name
 	Dirs      []string // other folders in which it may
+	Mentioned []string // what its programs are given, and may as well read as write
 	Paths     []string // the files and folders that it is known to change
 	Destroyed []string // those of them whose content it deletes or replaces
 	Dropped   []string // refs that it means to drop

@@ -69,6 +69,18 @@ func Authored(name string, text []byte) bool {
 	return isProse || Source(name) || bytes.HasPrefix(text, []byte("#!"))
 }
 
+// Regenerable reports whether a tool writes a file anew from others, although
+// git may track it: a lock file, or code whose first line says so. It is worth a
+// copy and a check, but no question and no notice.
+func Regenerable(name string, text func() string) bool {
+	name = strings.ToLower(path.Base(name))
+	if !sourceFile(name) || path.Ext(name) == ".md" {
+		return lockFile(name)
+	}
+	firstLine, _, _ := strings.Cut(text(), "\n") // further down, a generator has the same words
+	return saysGenerated(firstLine)
+}
+
 // Database reports whether a file's name is that of a database.
 func Database(name string) bool { return database(strings.ToLower(path.Base(name))) }
 

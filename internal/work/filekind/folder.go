@@ -42,7 +42,9 @@ func (t *Tree) examine(dir string, ignored bool) role {
 	above := t.role(parent, ignored)
 	name := strings.ToLower(path.Base(dir))
 	switch {
-	case above == toolMade || toolFolder(strings.ToLower(path.Base(parent)), name):
+	case above == toolMade:
+		return toolMade
+	case toolFolder(strings.ToLower(path.Base(parent)), name) && !t.isEnvironment(dir, name):
 		return toolMade
 	case above == environment && environmentPart(name):
 		return toolMade
@@ -52,7 +54,9 @@ func (t *Tree) examine(dir string, ignored bool) role {
 		return toolMade
 	case t.has(dir, "pyvenv.cfg"):
 		return environment
-	case t.hasAny(dir, "CACHEDIR.TAG conda-meta"):
+	case buildFolder(name) && t.has(dir, "CACHEDIR.TAG"):
+		return built
+	case t.hasAny(dir, "CACHEDIR.TAG conda-meta .last-run.json"):
 		return toolMade
 	case t.hasAny(dir, "CMakeCache.txt meson-info project.assets.json") && !t.has(dir, "CMakeLists.txt"):
 		return built
@@ -68,6 +72,11 @@ func (t *Tree) examine(dir string, ignored bool) role {
 		return scratch
 	}
 	return ordinary
+}
+
+// isEnvironment reports whether a folder with a tool's name is a virtual environment.
+func (t *Tree) isEnvironment(dir, name string) bool {
+	return strings.HasSuffix(name, "venv") && t.has(dir, "pyvenv.cfg")
 }
 
 // examineIgnored judges a folder in which git ignores something.

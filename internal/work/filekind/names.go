@@ -113,7 +113,9 @@ func dependencyFolder(name string) bool {
 
 // environmentPart lists what Python makes at the top of a virtual environment.
 func environmentPart(name string) bool {
-	return plain.Listed("bin lib lib64 include share etc man scripts pyvenv.cfg .gitignore .lock cachedir.tag", name)
+	const names = `bin sbin lib lib64 libexec include share etc var man scripts
+		pyvenv.cfg pip-selfcheck.json .gitignore .lock .project cachedir.tag`
+	return plain.Listed(names, name)
 }
 
 // toolFile recognises a tool's known output.
@@ -136,7 +138,21 @@ func maybeCompiled(name string) bool {
 
 // leftover recognises what programs leave lying about.
 func leftover(name string) bool {
-	return plain.Listed(".tmp .cache .orig .rej .aux", path.Ext(name)) || strings.HasSuffix(name, "~") || logFile(name)
+	return plain.Listed(".tmp .cache .orig .rej .aux", path.Ext(name)) || editorFile(name) || logFile(name)
+}
+
+// editorFile recognises the backups and locks that come and go beside an open file.
+func editorFile(name string) bool {
+	isLock := strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.")
+	return isLock || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".kate-swp")
+}
+
+// lockFile recognises what a package manager works out from a manifest.
+func lockFile(name string) bool {
+	const names = `package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb deno.lock cargo.lock go.sum go.work.sum
+		uv.lock poetry.lock pdm.lock pipfile.lock gemfile.lock composer.lock podfile.lock package.resolved
+		pubspec.lock mix.lock flake.lock packages.lock.json .terraform.lock.hcl`
+	return plain.Listed(names, name)
 }
 
 func logFile(name string) bool {

@@ -6,8 +6,10 @@ import (
 	"strings"
 )
 
-// largeLog is a size that no log written by hand reaches.
-const largeLog = 1 << 20
+const (
+	largeLog = 1 << 20 // a size that no log written by hand reaches
+	headSize = 512     // how much of a file is read to tell what it is
+)
 
 // Tree classifies the files of one project that git does not track. It
 // remembers what it has seen of folders, and is not safe for concurrent use.
@@ -129,10 +131,12 @@ func (t *Tree) derived(rel string) bool {
 	case ".pdf":
 		return t.has(path.Dir(rel), path.Base(stem)+".tex")
 	}
-	if !sourceFile(strings.ToLower(rel)) {
-		return false
-	}
-	head := strings.ToLower(t.head(rel))
+	return sourceFile(strings.ToLower(rel)) && saysGenerated(t.head(rel))
+}
+
+// saysGenerated reports whether the start of a text warns against editing it.
+func saysGenerated(text string) bool {
+	head := strings.ToLower(text[:min(len(text), headSize)])
 	if strings.Contains(head, "@generated") || strings.Contains(head, "should not be edited") {
 		return true
 	}
@@ -149,7 +153,7 @@ func (t *Tree) head(rel string) string {
 		return ""
 	}
 	defer f.Close()
-	start := make([]byte, 512)
+	start := make([]byte, headSize)
 	n, _ := f.Read(start) // what cannot be read proves nothing
 	return string(start[:n])
 }

@@ -41,6 +41,8 @@ func TestEvidence(t *testing.T) {
 		{filekind.Work, ignored, "dist/notes.md", "package.json dist/a.js dist/b.js"},
 		{filekind.Work, ignored, "dist/notes/a.md", "package.json dist/a.js dist/b.js"},
 		{filekind.Work, untracked, "env/app.py", "env/pyvenv.cfg"},
+		{filekind.Work, ignored, "venv/app.py", "venv/pyvenv.cfg"},
+		{filekind.Work, ignored, "target/results.xlsx", "target/CACHEDIR.TAG"},
 		{filekind.Valuable, ignored, "build/.env", "package.json build/a.js"},
 		{filekind.Valuable, ignored, "tmp/dev.sqlite3", ""},
 
@@ -51,6 +53,8 @@ func TestEvidence(t *testing.T) {
 		{filekind.Valuable, ignored, "settings.local.json", ""},
 
 		// Probable, and so still held.
+		{filekind.Output, untracked, "~$report.docx", ""},
+		{filekind.Output, untracked, ".#notes.md", ""},
 		{filekind.Output, ignored, "dist/app.js", ""},
 		{filekind.Output, untracked, "dist/app.js", "package.json"},
 		{filekind.Output, ignored, "tracked/lib/keys.js", "tracked/package.json"},
@@ -64,6 +68,8 @@ func TestEvidence(t *testing.T) {
 		// A marker, a tool's known output, an ignored folder of compiled things.
 		{filekind.Proven, untracked, "py311/lib/six.py", "py311/pyvenv.cfg"},
 		{filekind.Proven, untracked, "py311/pyvenv.cfg", ""},
+		{filekind.Proven, ignored, "target/debug/app.d", "target/CACHEDIR.TAG"},
+		{filekind.Proven, ignored, "test-results/a/error-context.md", "test-results/.last-run.json"},
 		{filekind.Proven, untracked, "anything/notes.md", "anything/CACHEDIR.TAG"},
 		{filekind.Proven, untracked, "b/src/config.h", "b/CMakeCache.txt"},
 		{filekind.Proven, untracked, "web/node_modules/a/.env", ""},

@@ -184,12 +184,19 @@ func (inq *inquiry) reverted(ctx context.Context, was checkpoint.File) bool {
 	return inq.present.Scope == checkpoint.Worktree && !unsaved
 }
 
-// expendable reports whether a version was as committed, or the session's to lose.
+// expendable reports whether a version was as committed, a tool's, or the session's to lose.
 // The user may count on what it delivered in an earlier turn, so that must not
 // go by accident.
 func (inq *inquiry) expendable(ctx context.Context, s suspect, was checkpoint.File) bool {
 	committed := inq.committed(ctx, was)
 	if slices.Contains(hashesOf(committed), was.Hash) {
+		return true
+	}
+	regenerable := filekind.Regenerable(was.Path, func() string {
+		text, _ := inq.heldText(was) // what is not held says nothing
+		return string(text)
+	})
+	if regenerable {
 		return true
 	}
 	owner := inq.owner(s.history, committed)
