@@ -54,7 +54,7 @@ func runBoth(t *testing.T, m *harness.Machine, s *scenario) observation {
 	m.Dir = path.Join(harness.Project, s.Dir)
 
 	srv := newServer()
-	run := m.Claude(script(s, fill, srv))
+	run := play(t, m, s.Event, script(s, fill, srv))
 	seen := observe(s, m, run)
 	seen.Ran = srv.hooksRun(s.Event, m.Read("~/ran"), run.Requests)
 
@@ -107,6 +107,7 @@ func script(s *scenario, fill *strings.Replacer, srv *server) harness.Scenario {
 			run.Turns = append(run.Turns, harness.Tool("TaskUpdate", object{"taskId": "1", "status": "completed"}))
 		}
 	}
+	trigger(s.Event, &run)
 	if s.Agent != "" || strings.HasPrefix(s.Event, "Subagent") {
 		run.Side = append(run.Side, harness.Side{When: "SUBTASK", Turns: run.Turns})
 		run.Turns = []harness.Turn{harness.Tool("Agent", object{
@@ -191,6 +192,12 @@ func observe(s *scenario, m *harness.Machine, run *harness.Report) observation {
 		o.Decisions = when(has(result, "hook feedback"), "block")
 	case "PreCompact":
 		o.Decisions = when(has(heard, "Compaction blocked"), "block")
+	case "WorktreeCreate":
+		o.Decisions = when(failed, "block")
+	case "ConfigChange":
+		o.Decisions = when(!has(run.Calls[1].Result, "applied"), "block")
+	case "Elicitation", "ElicitationResult":
+		o.Decisions = when(has(result, "declined"), "block")
 	case "PreModelSwitch":
 		if o.Decisions = []string{"block"}; has(run.Final.Result, "Set model to") {
 			o.Decisions = []string{"none", "allow"}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -34,6 +35,9 @@ func TestReplay(t *testing.T) {
 		wg.Go(func() {
 			defer func() { <-slots }()
 			t.Run(s.Name, func(t *testing.T) {
+				if strings.HasSuffix(s.Name, " on Linux") && runtime.GOOS != "linux" {
+					t.Skip()
+				}
 				if recorded[s.Name].Scenario != s.hash() {
 					t.Fatal("the scenario has changed; record it with RECORD=1 go test -tags e2e ./e2e/differential")
 				}

@@ -76,6 +76,7 @@ func newScenario(name, event string) *scenario {
 	if event == "UserPromptExpansion" {
 		s.Files["~/.claude/commands/hello.md"] = "Say hello.\n"
 	}
+	s.prepare()
 	return s
 }
 

@@ -42,6 +42,8 @@ func written() []*scenario {
 	all.matching()
 	all.handlers()
 	all.sources()
+	all.rareEvents()
+	all.surroundings()
 	return all
 }
 

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// doctorWith gives a project a slow hook, and megabytes of transcripts
+// with one record of it for every pace bytes of tool output.
+func doctorWith(megabytes, pace int) func(*world) job {
+	const fileSize = 32 * mb
+	return func(w *world) job {
+		w.write(".claude/settings.json", `{"hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}`)
+		if megabytes == 0 {
+			return w.snaphook("doctor")
+		}
+		output := `{"type":"user","message":{"role":"user","content":[{"type":"tool_result","content":"` +
+			strings.Repeat("the check has finished ", 100) + `"}]}}` + "\n"
+		record := `{"attachment":{"type":"hook_success","hookName":"PostToolUse:Bash","hookEvent":"PostToolUse",` +
+			`"stdout":"{}","command":"true","durationMs":1500},"type":"attachment","timestamp":"` +
+			time.Now().Format(time.RFC3339) + "\"}\n"
+		unit := strings.Repeat(output, pace/len(output)) + record
+		folder := "../.claude/projects/" + regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(w.project, "-")
+		first := filepath.Join(w.project, folder, "0.jsonl")
+		w.write(folder+"/0.jsonl", strings.Repeat(unit, fileSize/len(unit)))
+		for i := 1; i < megabytes*mb/fileSize; i++ { // links, which are read like copies
+			check(os.Link(first, filepath.Join(w.project, folder, fmt.Sprint(i, ".jsonl"))))
+		}
+		return w.snaphook("doctor").wants("usually takes 1.5 s")
+	}
+}
+
+var _ = add(
+	benchmark{name: "cli/doctor, no transcripts", limit: 10, setup: doctorWith(0, 0)},
+	benchmark{name: "cli/doctor, 1 GB of transcripts", setup: doctorWith(1024, 100*kb)},
+	benchmark{name: "cli/doctor, 1 GB of hook records", setup: doctorWith(1024, 0)},
+)
