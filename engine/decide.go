@@ -281,6 +281,7 @@ func (m *merger) takeOutput(r Result) {
 	m.UpdatedOutput = output
 	if err := misfit(jsontree.Of(output), client.Output(m.Event.Tool)); err != nil && !mcp {
 		m.UpdatedOutput = nil
-		m.note("the model gets the original output, since the updatedToolOutput of %s does not fit: %v", r.Step.Origin, err)
+		m.note("the model gets the original output, since the updatedToolOutput of %s does not fit: %v", r.Step.Origin,
+			err)
 	}
 }

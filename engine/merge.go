@@ -164,7 +164,8 @@ func (m *merger) addMessages(r Result) {
 	}
 
 	if sequence := a.TerminalSequence; sequence != "" && !allowedSequence().MatchString(sequence) {
-		m.note("the terminalSequence of %s is dropped: it may hold only a bell, a title or a notification", r.Step.Origin)
+		m.note("the terminalSequence of %s is dropped: it may hold only a bell, a title or a notification",
+			r.Step.Origin)
 	} else if sequence != "" {
 		m.addExtra("terminalSequence", jsontree.Encode(sequence))
 	}

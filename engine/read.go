@@ -66,7 +66,8 @@ func (r *Result) read(rules hook.Rules, err error) {
 	hasSay := r.Decision != hook.None || r.rewrites()
 	if r.Step.OnlyRefuses && hasSay && !r.blocks() {
 		r.remark(BehindWrapper,
-			`"if" holds only behind a wrapper such as sudo or env, where a hook can refuse, but not allow, ask or rewrite`)
+			`"if" holds only behind a wrapper such as sudo or env, where a hook can refuse, but not allow, `+
+				`ask or rewrite`)
 		r.Decision = hook.None
 		r.Reason = ""
 		r.Answer.Specific = nil
@@ -144,7 +145,8 @@ func (r *Result) readText(rules hook.Rules, text string) {
 	}
 	switch {
 	case holdsAnswer(text):
-		r.remark(LostAnswer, "its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
+		r.remark(LostAnswer,
+			"its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
 	case succeeded && !heard:
 		r.remark(LostText, "%s drops plain text", rules.Event)
 	}

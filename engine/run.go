@@ -77,7 +77,9 @@ func (c *Call) background() {
 func (e *Engine) Run(ctx context.Context, p *Plan) []Result {
 	results := make([]Result, len(p.Steps))
 	e.runStage(ctx, p, false, results)
-	first := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status == "" || r.Status == Skipped })
+	first := slices.DeleteFunc(slices.Clone(results), func(r Result) bool {
+		return r.Status == "" || r.Status == Skipped
+	})
 	if len(first) > 0 && slices.ContainsFunc(p.Steps, Step.second) {
 		p = e.replan(p, first)
 	}

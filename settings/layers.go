@@ -121,7 +121,9 @@ func (l *Layers) SwitchedOff(f *File) (key string, at Origin) {
 	if at, on := l.highest(func(f *File) Switch { return f.DisableAllHooks }); on && (at.Source == Managed || !policy) {
 		return "disableAllHooks", at
 	}
-	if at, on := l.highest(func(f *File) Switch { return f.AllowManagedHooksOnly }); on && at.Source == Managed && !policy {
+	if at, on := l.highest(func(f *File) Switch {
+		return f.AllowManagedHooksOnly
+	}); on && at.Source == Managed && !policy {
 		return "allowManagedHooksOnly", at
 	}
 	return "", Origin{}
@@ -153,7 +155,8 @@ func (l *Layers) inForce() iter.Seq[*File] {
 func (l *Layers) highest(of func(*File) Switch) (at Origin, on bool) {
 	for f := range l.inForce() {
 		if s := of(f); s.Set {
-			at, on = Origin{f.Source, f.Path, s.Line}, s.On
+			at = Origin{f.Source, f.Path, s.Line}
+			on = s.On
 		}
 	}
 	return at, on
@@ -191,7 +194,8 @@ func (l *Layers) HTTPAllowlists() (urls, variables []string) {
 	}
 	for f := range l.inForce() {
 		if !l.withholds(f) {
-			urls, variables = join(urls, f.AllowedHTTPHookURLs), join(variables, f.HTTPHookAllowedEnvVars)
+			urls = join(urls, f.AllowedHTTPHookURLs)
+			variables = join(variables, f.HTTPHookAllowedEnvVars)
 		}
 	}
 	return urls, variables
@@ -253,7 +257,8 @@ func (l *Layers) Problems() []Problem {
 	for _, f := range l.Files {
 		for _, p := range f.Problems {
 			if !seen[p] {
-				problems, seen[p] = append(problems, p), true
+				problems = append(problems, p)
+				seen[p] = true
 			}
 		}
 	}

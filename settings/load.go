@@ -64,7 +64,8 @@ func Load(o Options) *Layers {
 	} else if o.UserDir == "" {
 		o.UserDir = filepath.Join(o.Home, ".claude")
 	}
-	o.UserDir, o.ManagedDir = cmp.Or(o.UserDir, UserDir()), cmp.Or(o.ManagedDir, ManagedDir())
+	o.UserDir = cmp.Or(o.UserDir, UserDir())
+	o.ManagedDir = cmp.Or(o.ManagedDir, ManagedDir())
 	l := &Layers{Options: o, Root: repositoryRoot(o.Dir), Untrusted: true}
 
 	if o.UserDir != "" {

@@ -26,7 +26,8 @@ var manifestFields = []jsontree.Field{
 	{Keys: "agents", Kind: paths, Flaw: markdownFlaw, Each: &jsontree.Field{Kind: jsontree.String, Flaw: markdownFlaw}},
 	{Keys: "skills", Kind: paths, Flaw: folderFlaw, Each: &jsontree.Field{Kind: jsontree.String, Flaw: folderFlaw}},
 	{Keys: "outputStyles", Kind: paths, Flaw: pathFlaw, Each: &aPath},
-	{Keys: "commands", Kind: pathsOrInline, Flaw: pathFlaw, Each: &aPath, Members: &jsontree.Field{Kind: jsontree.Object}},
+	{Keys: "commands", Kind: pathsOrInline, Flaw: pathFlaw, Each: &aPath,
+		Members: &jsontree.Field{Kind: jsontree.Object}},
 	{Keys: "hooks", Kind: pathsOrInline, Flaw: jsonFlaw, Each: &jsonOrInline},
 	{Keys: "mcpServers", Kind: pathsOrInline, Flaw: serversFlaw, Members: &jsontree.Field{Kind: jsontree.Object},
 		Each: &jsontree.Field{Kind: jsontree.String | jsontree.Object, Flaw: serversFlaw}},
@@ -34,7 +35,8 @@ var manifestFields = []jsontree.Field{
 		Kind: jsontree.Object, Fields: []jsontree.Field{{Keys: "command", Kind: jsontree.String, Required: true}},
 	}},
 	{Keys: "userConfig", Kind: jsontree.Object, Members: &jsontree.Field{
-		Kind: jsontree.Object, Fields: []jsontree.Field{{Keys: "type title description", Kind: jsontree.String, Required: true}},
+		Kind: jsontree.Object, Fields: []jsontree.Field{{Keys: "type title description", Kind: jsontree.String,
+			Required: true}},
 	}},
 }
 

@@ -53,10 +53,12 @@ func (l *Layers) Server(name string) (Server, bool) {
 	for _, p := range l.Plugins {
 		file := filepath.Join(p.Root, ".mcp.json")
 		listed := readJSON(file)
-		for _, n := range slices.Concat(listed.Get("mcpServers").All(), listed.All(), p.manifest.Get("mcpServers").All()) {
+		for _, n := range slices.Concat(listed.Get("mcpServers").All(), listed.All(),
+			p.manifest.Get("mcpServers").All()) {
 			if name == "plugin:"+p.Name+":"+n.Key {
 				s := serverOf(n, Origin{Plugin, file, 0})
-				s.FromProject, s.Root = p.FromProject, p.Root
+				s.FromProject = p.FromProject
+				s.Root = p.Root
 				return s, true
 			}
 		}

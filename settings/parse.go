@@ -21,7 +21,8 @@ func Parse(source Source, path string, data []byte) *File {
 	f := &File{Source: source, Path: path}
 	// The client takes settings, but not a plugin's hooks, as Windows PowerShell saves them.
 	if source.isLayer() && bytes.HasPrefix(data, []byte("\xff\xfe")) {
-		data, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data) // it replaces what it cannot decode
+		data, _ = unicode.UTF16(unicode.LittleEndian,
+			unicode.UseBOM).NewDecoder().Bytes(data) // it replaces what it cannot decode
 	}
 	if root := f.readTree(data); root != nil {
 		if source.isLayer() {
@@ -53,7 +54,8 @@ func (f *File) readTree(data []byte) *jsontree.Node {
 	}
 	for _, n := range shadowed(root) {
 		if isEvent(n) || n.Key == "hooks" {
-			f.lose(Entry, fault(n.Line, `"`+n.Key+`" is given again further down, and only the last counts`, "join the two"))
+			f.lose(Entry, fault(n.Line, `"`+n.Key+`" is given again further down, and only the last counts`,
+				"join the two"))
 		}
 	}
 	return root
@@ -75,7 +77,8 @@ func syntaxFault(rest []byte, line int, err error) jsontree.Mismatch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fault(line, "the JSON ends too soon", "close every bracket and quote")
 	case bytes.HasPrefix(next, []byte("/")), bytes.HasPrefix(next, []byte("#")):
-		return fault(line+bytes.Count(rest[:len(rest)-len(next)], []byte("\n")), "JSON has no comments", "remove the comment")
+		return fault(line+bytes.Count(rest[:len(rest)-len(next)], []byte("\n")), "JSON has no comments",
+			"remove the comment")
 	case bytes.HasPrefix(rest, []byte(",")) && len(next) > 0 && (next[0] == '}' || next[0] == ']'):
 		return fault(line, "JSON has no trailing commas", "remove the comma")
 	case bytes.IndexByte(rest, 0) >= 0:
@@ -139,13 +142,15 @@ func isEvent(n *jsontree.Node) bool {
 func (f *File) readMisplaced(root *jsontree.Node) {
 	for _, n := range root.Items {
 		switch {
-		case plain.Listed("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides modelOverrides mcpServers", n.Key):
+		case plain.Listed("hooks env enabledPlugins extraKnownMarketplaces pluginConfigs skillOverrides "+
+			"modelOverrides mcpServers", n.Key):
 		case f.loseMisplacedGate(n):
 		case isEvent(n) && len(n.Items) > 0:
 			f.lose(Entry, fault(n.Line, `"`+n.Key+`" is outside "hooks"`, `move it into "hooks"`))
 		case slices.ContainsFunc(n.Get("hooks").All(), isEvent):
 			f.lose(Entry, fault(n.Get("hooks").Line, `"hooks" is inside "`+n.Key+`"`, "move it to the top level"))
-		case n.Is(jsontree.Object) && root.Get("hooks") == nil && strings.EqualFold(strings.TrimSuffix(n.Key, "s"), "hook"):
+		case n.Is(jsontree.Object) && root.Get("hooks") == nil &&
+			strings.EqualFold(strings.TrimSuffix(n.Key, "s"), "hook"):
 			f.lose(Entry, fault(n.Line, `there is no key "`+n.Key+`"`, `write "hooks"`))
 		}
 	}
@@ -155,7 +160,8 @@ func (f *File) readMisplaced(root *jsontree.Node) {
 // [hook.Gate] event. The client will not apply a file whose guard it cannot load.
 func (f *File) loseMisplacedGate(n *jsontree.Node) bool {
 	if rules, _ := hook.Name(n.Key).Rules(); rules.Has(hook.Gate) && (len(n.Items) > 0 || n.Is(jsontree.String)) {
-		return f.lose(WholeFile, fault(n.Line, `"`+n.Key+`" is in the wrong place`, `put it directly under the top-level "hooks"`))
+		return f.lose(WholeFile, fault(n.Line, `"`+n.Key+`" is in the wrong place`,
+			`put it directly under the top-level "hooks"`))
 	}
 	return slices.ContainsFunc(n.Items, f.loseMisplacedGate)
 }
@@ -166,7 +172,8 @@ func (f *File) readHooks(hooks *jsontree.Node) {
 		if slices.ContainsFunc(hooks.Items, func(n *jsontree.Node) bool { return len(n.Items) > 0 }) {
 			loss = WholeFile // it may have held a guard
 		}
-		f.lose(loss, fault(hooks.Line, `"hooks" is `+hooks.Kind.String(), `make it an object with a key for each event`))
+		f.lose(loss, fault(hooks.Line, `"hooks" is `+hooks.Kind.String(),
+			`make it an object with a key for each event`))
 		return
 	}
 	for _, event := range hooks.All() {
@@ -193,13 +200,15 @@ func (f *File) readEvent(rules hook.Rules, event *jsontree.Node) {
 		loss = WholeFile
 	}
 	if !event.Is(jsontree.Array) {
-		f.lose(loss, fault(event.Line, `"`+event.Key+`" is `+event.Kind.String(), `make it an array: [{"hooks": [...]}]`))
+		f.lose(loss, fault(event.Line, `"`+event.Key+`" is `+event.Kind.String(),
+			`make it an array: [{"hooks": [...]}]`))
 		return
 	}
 	for _, group := range event.Items {
 		if group.Get("hooks") == nil {
 			if !f.loseMisplacedGate(group) {
-				f.lose(loss, fault(group.Line, `the entry has no "hooks" array`, `write {"hooks": [{"type": "command", "command": "..."}]}`))
+				f.lose(loss, fault(group.Line, `the entry has no "hooks" array`,
+					`write {"hooks": [{"type": "command", "command": "..."}]}`))
 			}
 			continue
 		}
@@ -213,7 +222,9 @@ func (f *File) readEvent(rules hook.Rules, event *jsontree.Node) {
 			}
 			f.lose(Key, strays(n, handlerFields, groupFields, `up, beside "hooks"`)...)
 			h := handlerOf(n)
-			h.Origin, h.Event, h.Matcher = Origin{f.Source, f.Path, n.Line}, rules.Event, group.Get("matcher").Text()
+			h.Origin = Origin{f.Source, f.Path, n.Line}
+			h.Event = rules.Event
+			h.Matcher = group.Get("matcher").Text()
 			h.entry = group
 			f.Handlers = append(f.Handlers, h)
 		}
@@ -222,7 +233,8 @@ func (f *File) readEvent(rules hook.Rules, event *jsontree.Node) {
 
 func checkHandler(n *jsontree.Node) []jsontree.Mismatch {
 	if !n.Is(jsontree.Object) {
-		return []jsontree.Mismatch{fault(n.Line, "the hook is "+n.Kind.String(), `write {"type": "command", "command": "..."}`)}
+		return []jsontree.Mismatch{fault(n.Line, "the hook is "+n.Kind.String(),
+			`write {"type": "command", "command": "..."}`)}
 	}
 	return jsontree.Check(n, handlerFields)
 }

@@ -39,15 +39,18 @@ func (l *Layers) loadPlugins() {
 	}
 	skills, _ := os.ReadDir(filepath.Join(l.UserDir, "skills")) // most people have none
 	for _, e := range skills {
-		root, id := filepath.Join(l.UserDir, "skills", e.Name()), e.Name()+"@skills-dir"
-		if _, err := os.Stat(manifestPath(root)); err == nil && l.Loads(User) && (decider[id] == nil || decider[id].EnabledPlugins[id]) {
+		root := filepath.Join(l.UserDir, "skills", e.Name())
+		id := e.Name() + "@skills-dir"
+		if _, err := os.Stat(manifestPath(root)); err == nil && l.Loads(User) &&
+			(decider[id] == nil || decider[id].EnabledPlugins[id]) {
 			l.addPlugin(e.Name(), "skills-dir", root, &File{})
 		}
 	}
 	if len(decider) == 0 {
 		return
 	}
-	known, installed := readJSON(l.UserDir, "plugins", "known_marketplaces.json"), readJSON(l.UserDir, "plugins", "installed_plugins.json")
+	known := readJSON(l.UserDir, "plugins", "known_marketplaces.json")
+	installed := readJSON(l.UserDir, "plugins", "installed_plugins.json")
 	for _, id := range slices.Sorted(maps.Keys(decider)) {
 		if !decider[id].EnabledPlugins[id] {
 			continue
@@ -57,13 +60,15 @@ func (l *Layers) loadPlugins() {
 		declared := known.Get(market)
 		for f := range l.inForce() {
 			if n := f.marketplaces.Get(market); n != nil && declared == nil {
-				declared, by.FromProject = n, by.FromProject || f.FromProject
+				declared = n
+				by.FromProject = by.FromProject || f.FromProject
 			}
 		}
 		if declared == nil {
 			continue
 		}
-		if root := cmp.Or(l.inPlace(declared.Get("source"), name), l.installPath(installed.Get("plugins", id))); root != "" {
+		if root := cmp.Or(l.inPlace(declared.Get("source"), name),
+			l.installPath(installed.Get("plugins", id))); root != "" {
 			l.addPlugin(name, market, root, by)
 		}
 	}

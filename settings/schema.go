@@ -58,7 +58,8 @@ var topFields = []jsontree.Field{
 	{Keys: "workflowSizeGuideline", Kind: jsontree.String, OneOf: "unrestricted small medium large"},
 
 	{Keys: "env", Kind: jsontree.Object},
-	{Keys: "enabledPlugins", Kind: jsontree.Object, Members: &jsontree.Field{Kind: jsontree.Bool | jsontree.Array, Each: &aString}},
+	{Keys: "enabledPlugins", Kind: jsontree.Object,
+		Members: &jsontree.Field{Kind: jsontree.Bool | jsontree.Array, Each: &aString}},
 	{Keys: "modelOverrides", Kind: jsontree.Object, Members: &aString},
 	{Keys: "pluginConfigs", Kind: jsontree.Object, Members: &jsontree.Field{Kind: jsontree.Object}},
 	{Keys: "skillOverrides", Kind: jsontree.Object, Members: &jsontree.Field{
@@ -79,7 +80,8 @@ var topFields = []jsontree.Field{
 		{Keys: "hideVimModeIndicator", Kind: jsontree.Bool},
 	}},
 	{Keys: "permissions", Kind: jsontree.Object, Fields: permissionFields},
-	{Keys: "remote", Kind: jsontree.Object, Fields: []jsontree.Field{{Keys: "defaultEnvironmentId", Kind: jsontree.String}}},
+	{Keys: "remote", Kind: jsontree.Object,
+		Fields: []jsontree.Field{{Keys: "defaultEnvironmentId", Kind: jsontree.String}}},
 	{Keys: "sandbox", Kind: jsontree.Object, Fields: sandboxFields},
 	{Keys: "spinnerVerbs", Kind: jsontree.Object, Fields: []jsontree.Field{
 		{Keys: "mode", Kind: jsontree.String, Required: true, OneOf: "append replace"},
@@ -100,7 +102,8 @@ var permissionFields = []jsontree.Field{
 	{Keys: "additionalDirectories", Kind: jsontree.Array, Each: &aString},
 	{Keys: `blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories denyInsteadOfPrompting
 		webFetchAllowRulesSkipAsk`, Kind: jsontree.Bool},
-	{Keys: "defaultMode", Kind: jsontree.String, OneOf: "default manual acceptEdits plan auto dontAsk bypassPermissions"},
+	{Keys: "defaultMode", Kind: jsontree.String,
+		OneOf: "default manual acceptEdits plan auto dontAsk bypassPermissions"},
 	{Keys: "disableAutoMode disableBypassPermissionsMode", Kind: jsontree.String, OneOf: "disable"},
 }
 
@@ -116,7 +119,8 @@ var sandboxFields = []jsontree.Field{
 		{Keys: "deny", Kind: jsontree.Array},
 	}},
 	{Keys: "network", Kind: jsontree.Object, Fields: []jsontree.Field{
-		{Keys: `allowMachLookup allowUnixSockets allowedDomains deniedDomains trustGitOverSsh`, Kind: jsontree.Array, Each: &aString},
+		{Keys: `allowMachLookup allowUnixSockets allowedDomains deniedDomains trustGitOverSsh`, Kind: jsontree.Array,
+			Each: &aString},
 		{Keys: `allowAllUnixSockets allowLocalBinding allowManagedDomainsOnly strictAllowlist`, Kind: jsontree.Bool},
 		{Keys: "allowLocalPorts", Kind: jsontree.Array, Each: &jsontree.Field{Kind: jsontree.Number}},
 		{Keys: "httpProxyPort socksProxyPort", Kind: jsontree.Number},
@@ -206,5 +210,6 @@ func isURL(s string) bool {
 	}
 	host = host[strings.LastIndexAny(host, "@]")+1:]
 	name, port, _ := strings.Cut(host, ":")
-	return (name != "" || strings.Contains(rest, "]")) && !strings.ContainsAny(name, " <>^|") && strings.Trim(port, "0123456789") == ""
+	return (name != "" || strings.Contains(rest, "]")) && !strings.ContainsAny(name, " <>^|") &&
+		strings.Trim(port, "0123456789") == ""
 }

@@ -97,7 +97,9 @@ func (f *File) Ignored() *Problem {
 func (f *File) Own(owner, root, data string) {
 	for i := range f.Handlers {
 		h := &f.Handlers[i]
-		h.Owner, h.Root, h.Data = owner, root, data
+		h.Owner = owner
+		h.Root = root
+		h.Data = data
 	}
 }
 

@@ -35,7 +35,8 @@ func (r Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) 
 	req.Header.Set("Content-Type", "application/json")
 	for name, template := range c.Handler.Headers {
 		req.Header.Set(name, client.ExpandHeader(template, func(name string) string {
-			if !slices.Contains(c.Handler.AllowedEnvVars, name) || variables != nil && !slices.Contains(variables, name) {
+			if !slices.Contains(c.Handler.AllowedEnvVars, name) ||
+				variables != nil && !slices.Contains(variables, name) {
 				return ""
 			}
 			return c.Getenv(name)

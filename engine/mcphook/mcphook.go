@@ -70,7 +70,8 @@ func (r *Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error)
 			return engine.Output{}, err
 		}
 	}
-	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: c.Handler.Tool, Arguments: fill(input, jsontree.Of(c.Payload))})
+	result, err := session.CallTool(ctx,
+		&mcp.CallToolParams{Name: c.Handler.Tool, Arguments: fill(input, jsontree.Of(c.Payload))})
 	if err != nil {
 		return engine.Output{}, err
 	}
@@ -145,7 +146,8 @@ func transportTo(s settings.Server, c *engine.Call) (mcp.Transport, error) {
 	}
 	switch s.Type {
 	case "http", "streamable-http":
-		return &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: sender}, MaxRetries: -1, DisableStandaloneSSE: true}, nil
+		return &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: sender},
+			MaxRetries: -1, DisableStandaloneSSE: true}, nil
 	case "sse":
 		return &mcp.SSEClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: sender}}, nil
 	case "stdio", "":
@@ -154,7 +156,8 @@ func transportTo(s settings.Server, c *engine.Call) (mcp.Transport, error) {
 			return nil, err
 		}
 		cmd := exec.Command(program)
-		cmd.Dir, cmd.Env = c.Settings.Dir, env
+		cmd.Dir = c.Settings.Dir
+		cmd.Env = env
 		for _, arg := range s.Args {
 			cmd.Args = append(cmd.Args, expand(arg))
 		}
@@ -186,7 +189,9 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 func fill(v any, event *jsontree.Node) any {
 	switch v := v.(type) {
 	case string:
-		return placeholder().ReplaceAllStringFunc(v, func(ref string) string { return lookup(event, ref[2:len(ref)-1]) })
+		return placeholder().ReplaceAllStringFunc(v, func(ref string) string {
+			return lookup(event, ref[2:len(ref)-1])
+		})
 	case []any:
 		for i := range v {
 			v[i] = fill(v[i], event)

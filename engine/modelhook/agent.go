@@ -29,15 +29,20 @@ const (
 
 func tools() []anthropic.ToolUnionParam {
 	tool := func(name, description string, properties map[string]any, required string) anthropic.ToolUnionParam {
-		t := anthropic.ToolUnionParamOfTool(anthropic.ToolInputSchemaParam{Properties: properties, Required: []string{required}}, name)
+		t := anthropic.ToolUnionParamOfTool(anthropic.ToolInputSchemaParam{Properties: properties,
+			Required: []string{required}}, name)
 		t.OfTool.Description = anthropic.String(description)
 		return t
 	}
-	text, number := property("string"), property("integer")
+	text := property("string")
+	number := property("integer")
 	return []anthropic.ToolUnionParam{
-		tool("Read", "Show a file, from line offset for limit lines.", map[string]any{"file_path": text, "offset": number, "limit": number}, "file_path"),
-		tool("Grep", "Show the lines that match a regular expression, in the files under path whose names match glob.", map[string]any{"pattern": text, "path": text, "glob": text}, "pattern"),
-		tool("Glob", "List the files under path that match a pattern such as **/*.go.", map[string]any{"pattern": text, "path": text}, "pattern"),
+		tool("Read", "Show a file, from line offset for limit lines.",
+			map[string]any{"file_path": text, "offset": number, "limit": number}, "file_path"),
+		tool("Grep", "Show the lines that match a regular expression, in the files under path whose names match glob.",
+			map[string]any{"pattern": text, "path": text, "glob": text}, "pattern"),
+		tool("Glob", "List the files under path that match a pattern such as **/*.go.",
+			map[string]any{"pattern": text, "path": text}, "pattern"),
 		tool(answerTool, "Give your verdict. Call this once, last.", verdictProperties(), "ok"),
 	}
 }
@@ -45,9 +50,11 @@ func tools() []anthropic.ToolUnionParam {
 // investigate lets the model look around the project until it gives a verdict.
 func investigate(ctx context.Context, talk *conversation, c *engine.Call) (verdict, error) {
 	talk.request.Tools = tools()
-	talk.request.System[0].Text += fmt.Sprintf("\nThe project is in %s and the agent's transcript is %s. Look at what you need, then call %s.",
+	talk.request.System[0].Text += fmt.Sprintf("\nThe project is in %s and the agent's transcript is %s. Look "+
+		"at what you need, then call %s.",
 		c.Settings.Dir, c.Event.Transcript, answerTool)
-	next, reminded := []anthropic.ContentBlockParamUnion{question(c)}, false
+	next := []anthropic.ContentBlockParamUnion{question(c)}
+	reminded := false
 	for range maxTurns {
 		reply, err := talk.send(ctx, next...)
 		if err != nil {
@@ -76,7 +83,8 @@ func investigate(ctx context.Context, talk *conversation, c *engine.Call) (verdi
 			if reminded {
 				break
 			}
-			next, reminded = append(next, anthropic.NewTextBlock("Call "+answerTool+" now.")), true
+			next = append(next, anthropic.NewTextBlock("Call "+answerTool+" now."))
+			reminded = true
 		}
 	}
 	return verdict{}, errors.New("the model never called " + answerTool)
@@ -134,14 +142,18 @@ func use(ctx context.Context, c *engine.Call, tool string, input []byte) (string
 	var err error
 	switch tool {
 	case "Read":
-		err = show(start, "", func(n int, _ []byte) bool { return n >= in.Offset && n < max(in.Offset, 1)+cmp.Or(in.Limit, 2000) })
+		err = show(start, "", func(n int, _ []byte) bool {
+			return n >= in.Offset && n < max(in.Offset, 1)+cmp.Or(in.Limit, 2000)
+		})
 	case "Glob":
 		err = walk(in.Pattern, func(file string) { b.WriteString(file + "\n") })
 	case "Grep":
 		var re *regexp.Regexp
 		if re, err = regexp.Compile(in.Pattern); err == nil {
 			err = walk(path.Join("**", in.Glob), func(file string) {
-				_ = show(file, file+":", func(_ int, line []byte) bool { return re.Match(line) && !bytes.ContainsRune(line, 0) }) // an unreadable file has no matches
+				_ = show(file, file+":", func(_ int, line []byte) bool {
+					return re.Match(line) && !bytes.ContainsRune(line, 0)
+				}) // an unreadable file has no matches
 			})
 		}
 	default:
@@ -158,5 +170,6 @@ func visible(c *engine.Call, file string) bool {
 	root, rootErr := filepath.EvalSymlinks(c.Settings.Dir)
 	target, err := filepath.EvalSymlinks(file)
 	rel, inside := fspath.Rel(root, target)
-	return errors.Join(rootErr, err) == nil && inside && c.MayRead(file) && c.MayRead(filepath.Join(c.Settings.Dir, rel))
+	return errors.Join(rootErr, err) == nil && inside && c.MayRead(file) &&
+		c.MayRead(filepath.Join(c.Settings.Dir, rel))
 }

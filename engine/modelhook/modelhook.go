@@ -30,8 +30,10 @@ import (
 // Runner is the [engine.Runner] for both prompt and agent handlers.
 type Runner struct{}
 
-const instructions = `You judge one event for a coding agent's hook. The user's message states a condition and gives the event as JSON.
-Answer ok: true if the condition holds or the action may go ahead. Otherwise answer ok: false, with a reason that tells the agent what to do.
+const instructions = `You judge one event for a coding agent's hook.
+The user's message states a condition and gives the event as JSON.
+Answer ok: true if the condition holds or the action may go ahead.
+Otherwise answer ok: false, with a reason that tells the agent what to do.
 If the agent wants to stop and the condition can never be met, add impossible: true.`
 
 // verdictProperties describes a verdict in JSON Schema.
@@ -60,7 +62,8 @@ type conversation struct {
 	request anthropic.MessageNewParams
 }
 
-func (c *conversation) send(ctx context.Context, blocks ...anthropic.ContentBlockParamUnion) (*anthropic.Message, error) {
+func (c *conversation) send(ctx context.Context, blocks ...anthropic.ContentBlockParamUnion) (*anthropic.Message,
+	error) {
 	c.request.Messages = append(c.request.Messages, anthropic.NewUserMessage(blocks...))
 	reply, err := c.service.New(ctx, c.request)
 	if apiErr, ok := errors.AsType[*anthropic.Error](err); ok {
@@ -77,7 +80,8 @@ func (c *conversation) send(ctx context.Context, blocks ...anthropic.ContentBloc
 
 // Run asks the model, and puts its verdict as a command hook would.
 func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
-	options := []option.RequestOption{option.WithBaseURL(cmp.Or(c.Getenv("ANTHROPIC_BASE_URL"), "https://api.anthropic.com/"))}
+	options := []option.RequestOption{option.WithBaseURL(cmp.Or(c.Getenv("ANTHROPIC_BASE_URL"),
+		"https://api.anthropic.com/"))}
 	if key := c.Getenv("ANTHROPIC_API_KEY"); key != "" {
 		options = append(options, option.WithAPIKey(key))
 	} else if token := c.Getenv("ANTHROPIC_AUTH_TOKEN"); token != "" {
@@ -94,7 +98,8 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 	var out engine.Output
 	ask := askOnce
 	if c.Handler.Type == settings.Agent {
-		ask, out.Note = investigate, "the client also offers an agent hook Bash, Edit and Write; they are withheld here"
+		ask = investigate
+		out.Note = "the client also offers an agent hook Bash, Edit and Write; they are withheld here"
 	}
 	v, err := ask(ctx, talk, c)
 	if err != nil || *v.OK {
@@ -102,7 +107,8 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 	}
 	var reason string
 	_ = json.Unmarshal(v.Reason, &reason, jsontree.Lenient()) // there may be none
-	answer, stop := hook.Veto(reason), c.Event.Name == hook.Stop || c.Event.Name == hook.SubagentStop
+	answer := hook.Veto(reason)
+	stop := c.Event.Name == hook.Stop || c.Event.Name == hook.SubagentStop
 	switch {
 	case c.Handler.Type == settings.Agent:
 		answer.Reason = "Agent hook condition was not met: " + reason
@@ -110,7 +116,8 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 		out.Note = "the model finds the condition impossible, so the agent may stop"
 		return out, nil
 	case !stop && !c.Handler.ContinueOnBlock:
-		answer.Continue, answer.StopReason = new(false), reason
+		answer.Continue = new(false)
+		answer.StopReason = reason
 	}
 	text, err := json.Marshal(answer, jsontree.Lenient())
 	out.Stdout = string(text)
@@ -119,7 +126,8 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 
 // sessionModel returns the model of the session, which a hook uses unless it names one.
 func sessionModel(c *engine.Call) anthropic.Model {
-	switch name := strings.TrimSuffix(cmp.Or(c.Event.Field("model"), c.Getenv("ANTHROPIC_MODEL"), c.Settings.Model()), "[1m]"); name {
+	switch name := strings.TrimSuffix(cmp.Or(c.Event.Field("model"), c.Getenv("ANTHROPIC_MODEL"), c.Settings.Model()),
+		"[1m]"); name {
 	case "", "default", "opus", "opusplan":
 		return anthropic.ModelClaudeOpus5_5
 	case "sonnet":
@@ -142,7 +150,8 @@ func question(c *engine.Call) anthropic.ContentBlockParamUnion {
 
 func askOnce(ctx context.Context, talk *conversation, c *engine.Call) (verdict, error) {
 	talk.request.OutputConfig.Format.Schema = map[string]any{
-		"type": "object", "properties": verdictProperties(), "required": []string{"ok", "reason"}, "additionalProperties": false,
+		"type": "object", "properties": verdictProperties(), "required": []string{"ok",
+			"reason"}, "additionalProperties": false,
 	}
 	var blocks []anthropic.ContentBlockParamUnion
 	if c.Event.Name == hook.Stop || c.Event.Name == hook.SubagentStop {

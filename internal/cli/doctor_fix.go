@@ -34,7 +34,8 @@ func (f *fixer) run(cmd *cobra.Command, v view, repairs doctor.Repairs) (changed
 			return false, err
 		}
 		name := v.place(settings.Origin{Path: path})
-		if diff := udiff.Unified(name, name, v.redactor.Mask(string(edit.Before)), v.redactor.Mask(string(edit.After))); diff != "" {
+		if diff := udiff.Unified(name, name, v.redactor.Mask(string(edit.Before)),
+			v.redactor.Mask(string(edit.After))); diff != "" {
 			v.Diff(diff)
 			edits = append(edits, edit)
 		}

@@ -20,7 +20,8 @@ func (v view) diagnosis(r *doctor.Report) {
 		case a.Registered:
 			v.Println("snaphook is", v.Paint(term.Red, "off"), "in", a.Title+".")
 		default:
-			v.Wrap("", fmt.Sprintf(`snaphook is not installed in %s; "snaphook install --agent %s" adds it.`, a.Title, a.Name))
+			v.Wrap("", fmt.Sprintf(`snaphook is not installed in %s; "snaphook install --agent %s" adds it.`, a.Title,
+				a.Name))
 		}
 	}
 	if r.History.Unreadable > 0 {

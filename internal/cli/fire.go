@@ -59,7 +59,8 @@ func (r *rig) open() error {
 func (r *rig) close() { _ = r.mcp.Close() }
 
 // fire sends one event to a fresh session, and ends whatever outlasts --wait.
-func (r *rig) fire(ctx context.Context, l *settings.Layers, event *hook.Event, skills []string) (*engine.Report, error) {
+func (r *rig) fire(ctx context.Context, l *settings.Layers, event *hook.Event, skills []string) (*engine.Report,
+	error) {
 	rehearsal, event, err := hooktest.Rehearse(event)
 	if err != nil {
 		return nil, err
@@ -82,7 +83,8 @@ func (r *rig) fire(ctx context.Context, l *settings.Layers, event *hook.Event, s
 	return report, nil
 }
 
-const untrustedHint = `What this project sets for hooks was left out. Look it over with "snaphook trust", or pass --trust.`
+const untrustedHint = `What this project sets for hooks was left out. Look it over with "snaphook trust", or ` +
+	`pass --trust.`
 
 func fireCommand() *cobra.Command {
 	var (
@@ -211,7 +213,8 @@ func readEvent(cmd *cobra.Command, name string) ([]byte, error) {
 	}
 	value, err := jsontext.NewDecoder(in, jsontree.Lenient()).ReadValue()
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("reading the event: %w; give one JSON object of at most %s, in UTF-8", err, term.Bytes(limit))
+		return nil, fmt.Errorf("reading the event: %w; give one JSON object of at most %s, in UTF-8", err,
+			term.Bytes(limit))
 	}
 	return value, nil
 }

@@ -56,16 +56,21 @@ func (v view) report(l *settings.Layers, r *engine.Report) {
 	v.Println()
 	v.problems(l)
 
-	meaning, style := "the hooks leave it to the client", term.Plain
+	meaning := "the hooks leave it to the client"
+	style := term.Plain
 	switch r.Decision {
 	case hook.Allow:
-		meaning, style = "it goes ahead with no permission prompt", term.Green
+		meaning = "it goes ahead with no permission prompt"
+		style = term.Green
 	case hook.Ask:
-		meaning, style = "the user is asked; claude -p refuses", term.Yellow
+		meaning = "the user is asked; claude -p refuses"
+		style = term.Yellow
 	case hook.Defer:
-		meaning, style = "claude -p ends, to be resumed at this call", term.Yellow
+		meaning = "claude -p ends, to be resumed at this call"
+		style = term.Yellow
 	case hook.Deny, hook.Block:
-		meaning, style = rules.Blocking, term.Red
+		meaning = rules.Blocking
+		style = term.Red
 	}
 	if r.Incomplete {
 		meaning = "so far, but a hook that could change it was not run"
@@ -142,7 +147,8 @@ const labelWidth = 13
 
 // oneLine cuts text to fit beside a label.
 func (v view) oneLine(text string) string {
-	return term.Clip(strings.Join(strings.Fields(v.redactor.Excerpt(text, 4*v.Width)), " "), min(v.Width, 100)-labelWidth-2)
+	return term.Clip(strings.Join(strings.Fields(v.redactor.Excerpt(text, 4*v.Width)), " "),
+		min(v.Width, 100)-labelWidth-2)
 }
 
 // field prints each text under a label, cut to a few lines. --json has it whole.

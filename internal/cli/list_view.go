@@ -82,16 +82,19 @@ func (v view) heading(indent string, h settings.Handler, style term.Style) {
 		what = program
 	}
 	v.Println(indent + v.Paint(style, term.Clip(term.Escape(v.redactor.Excerpt(what, 4*v.Width)), v.Width-len(indent))))
-	v.Wrap(indent+"  ", v.Paint(term.Dim, strings.TrimSpace(v.place(h.Origin)+"  "+term.Escape(strings.Join(traits, ", ")))))
+	v.Wrap(indent+"  ", v.Paint(term.Dim,
+		strings.TrimSpace(v.place(h.Origin)+"  "+term.Escape(strings.Join(traits, ", ")))))
 }
 
 // problems prints what the client drops from the settings files.
 func (v view) problems(l *settings.Layers) {
 	for _, p := range l.Problems() {
-		v.Wrap(v.Paint(term.Yellow, "Dropped: "), v.say(fmt.Sprintf("%s: %s, so the client ignores the %s.", p.Origin, p.Message, p.Loses)))
+		v.Wrap(v.Paint(term.Yellow, "Dropped: "),
+			v.say(fmt.Sprintf("%s: %s, so the client ignores the %s.", p.Origin, p.Message, p.Loses)))
 	}
 	if l.Skipped != nil && len(l.Skipped.Handlers) > 0 {
-		v.Wrap(v.Paint(term.Yellow, "Not read: "), v.say(l.Skipped.Path+", since a session started here does not load it."))
+		v.Wrap(v.Paint(term.Yellow, "Not read: "),
+			v.say(l.Skipped.Path+", since a session started here does not load it."))
 	}
 }
 

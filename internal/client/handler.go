@@ -31,7 +31,8 @@ const useCommand = "use a command hook"
 func Unreachable(h settings.Handler) *Obstacle {
 	rules, _ := h.Event.Rules()
 	switch {
-	case h.Type == settings.HTTP && rules.Has(hook.Early), h.Type == settings.Agent && h.Event == hook.PermissionRequest:
+	case h.Type == settings.HTTP && rules.Has(hook.Early), h.Type == settings.Agent &&
+		h.Event == hook.PermissionRequest:
 		return &Obstacle{"type", fmt.Sprintf("%s hooks do not run on %s", h.Type, h.Event), useCommand}
 	case h.If != "" && !rules.Has(hook.Tool):
 		return &Obstacle{"if", fmt.Sprintf(`"if" is about a tool call, and %s has none`, h.Event), `remove "if"`}
@@ -103,7 +104,8 @@ func Argv(h settings.Handler, env []string) ([]string, error) {
 	}
 	argv := append([]string{h.Command}, h.Args...)
 	for _, name := range []string{"CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"} {
-		placeholder, value := "${"+name+"}", proc.Getenv(env, name)
+		placeholder := "${" + name + "}"
+		value := proc.Getenv(env, name)
 		for i, word := range argv {
 			switch {
 			case value == "" && strings.Contains(word, placeholder):

@@ -70,7 +70,8 @@ func fromJavaScript(text string) (string, bool) {
 	var b strings.Builder
 	inClass := false
 	for i := 0; i < len(text); i++ {
-		c, rest := text[i], text[i+1:]
+		c := text[i]
+		rest := text[i+1:]
 		switch {
 		case c == '\\' && rest != "":
 			// An escaped letter that means nothing in JavaScript is that letter.
@@ -78,14 +79,16 @@ func fromJavaScript(text string) (string, bool) {
 				continue
 			}
 			b.WriteByte(c)
-			c, i = rest[0], i+1
+			c = rest[0]
+			i = i + 1
 		case c == '[' && inClass:
 			b.WriteByte('\\')
 		case c == '[' || c == ']':
 			inClass = c == '['
 		case inClass:
 		case c == '(' && strings.HasPrefix(rest, "?"):
-			if kind := strings.TrimLeft(rest[1:], "ims-"); !strings.HasPrefix(kind, ":") && !plain.HasPrefix(rest[1:], "=", "!", "<") {
+			if kind := strings.TrimLeft(rest[1:], "ims-"); !strings.HasPrefix(kind, ":") &&
+				!plain.HasPrefix(rest[1:], "=", "!", "<") {
 				return "", false
 			}
 		case (c == '+' || c == '*' || c == '?') && strings.HasPrefix(rest, "+"): // possessive

@@ -31,7 +31,8 @@ func Input(tool string) []jsontree.Field {
 			optional(boolean, "run_in_background"), optional(other, "dangerouslyDisableSandbox"),
 		}
 	case "Read":
-		return fields{required(text, "file_path"), optional(number, "offset limit"), optional(other, "pages allow_large")}
+		return fields{required(text, "file_path"), optional(number, "offset limit"),
+			optional(other, "pages allow_large")}
 	case "Write":
 		return fields{required(text, "file_path content")}
 	case "Edit":

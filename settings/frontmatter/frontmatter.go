@@ -39,7 +39,9 @@ func Load(l *settings.Layers) {
 	// Of two with one name, the user's skill counts, but the project's subagent.
 	shadowed := func(source settings.Source, by []*settings.File) func(*settings.File) bool {
 		return func(f *settings.File) bool {
-			return f.Source == source && slices.ContainsFunc(by, func(g *settings.File) bool { return g.Source == source && owner(g) == owner(f) && owner(f) != "" })
+			return f.Source == source && slices.ContainsFunc(by, func(g *settings.File) bool {
+				return g.Source == source && owner(g) == owner(f) && owner(f) != ""
+			})
 		}
 	}
 	project = slices.DeleteFunc(project, shadowed(settings.Skill, user))
@@ -79,12 +81,13 @@ func readAll(base string) []*settings.File {
 		source settings.Source
 	}{{"commands", settings.Skill}, {"agents", settings.Subagent}} {
 		dir := filepath.Join(base, folder.name)
-		_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be read declares nothing
-			if filepath.Ext(name) == ".md" {
-				files = append(files, read(folder.source, filepath.Join(dir, name))...)
-			}
-			return nil
-		})
+		_ = fs.WalkDir(os.DirFS(dir), ".",
+			func(name string, _ fs.DirEntry, _ error) error { // what cannot be read declares nothing
+				if filepath.Ext(name) == ".md" {
+					files = append(files, read(folder.source, filepath.Join(dir, name))...)
+				}
+				return nil
+			})
 	}
 	return files
 }

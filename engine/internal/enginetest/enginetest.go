@@ -16,11 +16,13 @@ import (
 func New(t testing.TB, event hook.Name, handlers string) *engine.Engine {
 	t.Helper()
 	dir := t.TempDir()
-	l := settings.Load(settings.Options{Dir: dir, Home: dir, ManagedDir: dir, Settings: `{"hooks": {"` + string(event) + `": [{"hooks": [` + handlers + `]}]}}`})
+	l := settings.Load(settings.Options{Dir: dir, Home: dir, ManagedDir: dir,
+		Settings: `{"hooks": {"` + string(event) + `": [{"hooks": [` + handlers + `]}]}}`})
 	if problems := l.Problems(); problems != nil {
 		t.Fatal(problems)
 	}
-	return &engine.Engine{Settings: l, Env: []string{"PATH=" + os.Getenv("PATH")}, Runners: map[settings.Type]engine.Runner{}}
+	return &engine.Engine{Settings: l, Env: []string{"PATH=" + os.Getenv("PATH")},
+		Runners: map[settings.Type]engine.Runner{}}
 }
 
 // Write creates a file in the engine's folder.

@@ -27,8 +27,11 @@ func isSensitive(file string) bool {
 	if _, inside, ok := strings.Cut(file, ".claude/worktrees/"); ok {
 		file = inside
 	}
-	return plain.Listed(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc .mcp.json .claude.json", path.Base(file)) ||
-		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return plain.Listed(".claude .git .vscode .idea .husky", name) })
+	return plain.Listed(".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .npmrc "+
+		".mcp.json .claude.json", path.Base(file)) ||
+		slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
+			return plain.Listed(".claude .git .vscode .idea .husky", name)
+		})
 }
 
 // RemovesVital reports whether the call deletes the root, a folder in it, the
@@ -61,7 +64,10 @@ func onlyLooks(words []string) bool {
 	case "git":
 		return len(words) > 1 && plain.Listed("status log diff show blame ls-files rev-parse", words[1])
 	case "find":
-		return !slices.ContainsFunc(words, func(w string) bool { return plain.HasPrefix(w, "-exec", "-ok", "-delete", "-fprint") })
+		return !slices.ContainsFunc(words, func(w string) bool {
+			return plain.HasPrefix(w, "-exec", "-ok", "-delete", "-fprint")
+		})
 	}
-	return plain.Listed("cat cd cut date diff du echo false file grep head ls nl od pwd rg sed sleep sort stat tail tr true uniq wc which whoami", words[0])
+	return plain.Listed("cat cd cut date diff du echo false file grep head ls nl od pwd rg sed sleep sort stat "+
+		"tail tr true uniq wc which whoami", words[0])
 }

@@ -75,7 +75,8 @@ func (c *Call) Meets(text string) bool {
 		return client.Wildcard(pattern, c.Input("pattern"))
 	}
 	whole := filepath.ToSlash(c.file())
-	return c.pathMatches(pattern, c.file(), c.Project) || pattern == whole || pattern[0] == '*' && client.Wildcard(pattern, whole)
+	return c.pathMatches(pattern, c.file(), c.Project) || pattern == whole ||
+		pattern[0] == '*' && client.Wildcard(pattern, whole)
 }
 
 // pathMatches matches a gitignore-style pattern, whatever the letter case. One
@@ -87,9 +88,11 @@ func (f Folders) pathMatches(pattern, file, top string) bool {
 	base := f.Cwd
 	switch {
 	case strings.HasPrefix(pattern, "//"):
-		base, pattern = filepath.VolumeName(file)+string(filepath.Separator), pattern[1:]
+		base = filepath.VolumeName(file) + string(filepath.Separator)
+		pattern = pattern[1:]
 	case strings.HasPrefix(pattern, "~/"):
-		base, pattern = f.Home, pattern[1:]
+		base = f.Home
+		pattern = pattern[1:]
 	case strings.HasPrefix(pattern, "/"):
 		base = top
 	}
@@ -124,7 +127,8 @@ func (f Folders) covers(r settings.Rule, pattern string, files ...string) bool {
 		top = filepath.Dir(r.Path)
 	}
 	// Unlike an "if", a rule finds a folder of that name at any depth.
-	if folder, ok := strings.CutSuffix(strings.TrimPrefix(pattern, "./"), "/**"); ok && folder != "" && folder != "~" && !strings.Contains(folder, "/") {
+	if folder, ok := strings.CutSuffix(strings.TrimPrefix(pattern, "./"), "/**"); ok && folder != "" && folder != "~" &&
+		!strings.Contains(folder, "/") {
 		pattern = folder + "/"
 	}
 	return slices.ContainsFunc(files, func(file string) bool { return f.pathMatches(pattern, file, top) })
@@ -194,7 +198,8 @@ func (c *Call) Breaks(r settings.Rule) bool {
 // commandMatches matches one command against a pattern such as "git push *",
 // which also takes the bare "git push". A run of spaces counts as one.
 func commandMatches(pattern, command string) bool {
-	pattern, command = squeeze(pattern), squeeze(command)
+	pattern = squeeze(pattern)
+	command = squeeze(command)
 	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
 		return command == prefix || strings.HasPrefix(command, prefix+" ")
 	}

@@ -52,7 +52,8 @@ func analyse(command, home string) *script {
 		file, err = parser.Parse(strings.NewReader(command+"'"), "")
 	}
 	if err != nil {
-		s.opaque, s.commands = true, [][]string{strings.Fields(command)}
+		s.opaque = true
+		s.commands = [][]string{strings.Fields(command)}
 		return s
 	}
 	s.opaque = len(command) > maxScript || oddText().MatchString(command)
@@ -137,7 +138,8 @@ func (s *script) visit(node syntax.Node) bool {
 			}
 			return true
 		})
-	case *syntax.Block, *syntax.CaseClause, *syntax.FuncDecl, *syntax.ArithmCmd, *syntax.CStyleLoop, *syntax.ProcSubst, *syntax.ArrayExpr, *syntax.ExtGlob:
+	case *syntax.Block, *syntax.CaseClause, *syntax.FuncDecl, *syntax.ArithmCmd, *syntax.CStyleLoop, *syntax.ProcSubst,
+		*syntax.ArrayExpr, *syntax.ExtGlob:
 		s.opaque = true
 	}
 	return true
@@ -160,13 +162,15 @@ func (s *script) redirects(stmt *syntax.Stmt) {
 			s.writes = append(s.writes, file)
 		}
 	}
-	if pair, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && slices.ContainsFunc(pair.X.Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil }) {
+	if pair, ok := stmt.Cmd.(*syntax.BinaryCmd); ok &&
+		slices.ContainsFunc(pair.X.Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil }) {
 		s.opaque = true
 	}
 }
 
 func (s *script) assign(a *syntax.Assign, lasts bool) {
-	value, vague := "", s.vagueArguments
+	value := ""
+	vague := s.vagueArguments
 	if a.Value != nil {
 		value = s.word(a.Value)
 		// A command's output may be assigned, but not an unknown variable.
@@ -208,14 +212,19 @@ func (s *script) noteFiles(program string, args []string) {
 		}
 	}
 	switch {
-	case program == "sed" && len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return plain.HasPrefix(arg, "-i", "--in-place") }):
-		s.reads, s.writes = append(s.reads, files[1:]...), append(s.writes, files[1:]...)
+	case program == "sed" && len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool {
+		return plain.HasPrefix(arg, "-i", "--in-place")
+	}):
+		s.reads = append(s.reads, files[1:]...)
+		s.writes = append(s.writes, files[1:]...)
 	case plain.Listed("cat head tail grep rg sed awk wc sort uniq cut diff nl od stat file", program):
 		s.reads = append(s.reads, files...)
 	case program == "rm" || program == "rmdir":
-		s.writes, s.removes = append(s.writes, files...), append(s.removes, files...)
+		s.writes = append(s.writes, files...)
+		s.removes = append(s.removes, files...)
 	case program == "cp" || program == "mv":
-		s.reads, s.writes = append(s.reads, files...), append(s.writes, files...)
+		s.reads = append(s.reads, files...)
+		s.writes = append(s.writes, files...)
 	case plain.Listed("touch mkdir tee", program):
 		s.writes = append(s.writes, files...)
 	}
@@ -236,7 +245,8 @@ func (s *script) word(w *syntax.Word) string {
 		switch p := part.(type) {
 		case *syntax.Lit:
 			b.WriteString(unescape(p.Value, ""))
-			braces = braces || strings.Contains(p.Value, "{") && (len(w.Parts) > 1 || strings.Contains(p.Value, ",") || strings.Contains(p.Value, ".."))
+			braces = braces || strings.Contains(p.Value, "{") &&
+				(len(w.Parts) > 1 || strings.Contains(p.Value, ",") || strings.Contains(p.Value, ".."))
 			s.opaque = s.opaque || p.Value == "$"
 		case *syntax.SglQuoted:
 			b.WriteString(p.Value)
@@ -273,7 +283,8 @@ func (s *script) quoted(q *syntax.DblQuoted) string {
 			b.WriteString(unescape(p.Value, "$`\"\\"))
 		case *syntax.ParamExp:
 			value, assigned := s.lookup(p)
-			harmless := assigned || p.Short && plain.Listed("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
+			harmless := assigned || p.Short && plain.Listed("? $ ! # 0 - PWD OLDPWD USER LOGNAME SHELL PATH "+
+				"HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR", p.Param.Value)
 			s.opaque = s.opaque || !harmless || value == unknown && len(q.Parts) == 1
 			b.WriteString(value)
 		case *syntax.CmdSubst:

@@ -76,7 +76,8 @@ func (a answer) flawOf(remark engine.Remark) *Finding {
 			return nil
 		}
 		problem := strings.Replace(remark.Text, "its ", "the hook's ", 1)
-		return newFinding(fault, "invalid-answer", problem, "the client shows an error, and carries on", a.validAnswer())
+		return newFinding(fault, "invalid-answer", problem, "the client shows an error, and carries on",
+			a.validAnswer())
 	case engine.LostAnswer:
 		if a.refuses() {
 			return nil
@@ -91,8 +92,10 @@ func (a answer) flawOf(remark engine.Remark) *Finding {
 		if a.Detached || a.Output.Code != 2 {
 			return nil
 		}
-		return newFinding(fault, "no-reason", "the hook exits 2 with nothing on standard error, where its reason belongs",
-			`it blocks, but all that is said of why is "No stderr output"`, "print the reason to standard error, not standard output")
+		return newFinding(fault, "no-reason",
+			"the hook exits 2 with nothing on standard error, where its reason belongs",
+			`it blocks, but all that is said of why is "No stderr output"`,
+			"print the reason to standard error, not standard output")
 	case engine.IgnoredBlock:
 		return a.ignoredBlock(remark)
 	case engine.IgnoredHalt:
@@ -138,7 +141,8 @@ func (a answer) howToTell() string {
 	case a.rules.Has(hook.Again):
 		return user + ", or " + exitTwo + " to send the agent back"
 	case a.rules.Takes("additionalContext"):
-		return fmt.Sprintf(`print {"hookSpecificOutput": {"hookEventName": %q, "additionalContext": "..."}} to tell the model`, a.rules.Event)
+		return fmt.Sprintf(`print {"hookSpecificOutput": {"hookEventName": %q, "additionalContext": "..."}} to `+
+			`tell the model`, a.rules.Event)
 	}
 	return user
 }
@@ -161,7 +165,8 @@ func (a answer) lostMessage(stream, text string, least tone) *Finding {
 const (
 	decisionKeys = `permissionDecision permission_decision decision behavior permission action result status
 		block blocked deny denied allow allowed ok`
-	contextKeys = "additionalContext additional_context context contextInjection systemMessage systemPrompt updatedPrompt"
+	contextKeys = "additionalContext additional_context context contextInjection systemMessage systemPrompt " +
+		"updatedPrompt"
 	messageKeys = "message feedback warning error reason output permissionDecisionReason"
 )
 
@@ -178,7 +183,8 @@ func (a answer) ignoredKey(keys []string) *Finding {
 		problem := fmt.Sprintf("the hook answers with %q, which means nothing to %s in that place", key, a.rules.Event)
 		switch {
 		case undecided && plain.Listed(decisionKeys, key) && objects(key, n):
-			return newFinding(fault, "ignored-key", problem, "the client carries on as if it had said nothing", a.validAnswer())
+			return newFinding(fault, "ignored-key", problem, "the client carries on as if it had said nothing",
+				a.validAnswer())
 		case unexplained && isMessage:
 			return newFinding(fault, "ignored-key", problem, "it blocks, but nobody is told why", a.validAnswer())
 		case untold && plain.Listed(contextKeys, key) && n.Text() != "", untold && isMessage && urgency >= advice:
@@ -230,10 +236,13 @@ func blocksInBackground() *Finding {
 }
 
 func refusesWithOne() *Finding {
-	return newFinding(fault, "exit-1", "the hook refuses with exit 1", "the client takes that for a crash, and carries on", exitTwo)
+	return newFinding(fault, "exit-1", "the hook refuses with exit 1",
+		"the client takes that for a crash, and carries on", exitTwo)
 }
 
 func noWorktreePath() *Finding {
-	return newFinding(fault, "worktree", "a WorktreeCreate hook takes the place of git, and this one gives the client no path",
-		"no worktree can be made", `make the worktree and print its path as the last line, without "async"; or use another event`)
+	return newFinding(fault, "worktree",
+		"a WorktreeCreate hook takes the place of git, and this one gives the client no path",
+		"no worktree can be made",
+		`make the worktree and print its path as the last line, without "async"; or use another event`)
 }

@@ -41,7 +41,8 @@ func (h *handler) checkArgs(argv []string) {
 		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so %q stays as it is`, argv[i]),
 			"write ${CLAUDE_PROJECT_DIR} with its braces, or an absolute path")
 	case strings.Contains(h.Command, " ") && !filepath.IsAbs(argv[0]) && !h.onPath(argv[0]):
-		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so all of %q is taken for a program's name`, h.Command),
+		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so all of %q is taken for a program's name`,
+			h.Command),
 			`move the arguments into "args"`)
 	default:
 		h.checkProgram(argv, "", true)
@@ -190,7 +191,8 @@ func (l *line) checkQuotes(w *syntax.Word) {
 			gravity = fault
 		}
 		f := l.note(gravity, "unquoted", "a variable that holds a folder is not in quotes",
-			"the hook breaks wherever that path has a space", `write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
+			"the hook breaks wherever that path has a space",
+			`write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
 		if l.top {
 			l.mendQuotes(f, param)
 		}

@@ -21,8 +21,9 @@ const runsTests = `\b(?:(?:npm|pnpm|yarn|bun|go|cargo|make|just|mvn|dotnet) (?:r
 
 // What a script's text shows, whether or not the script reader could follow it.
 var (
-	exitsTwo = sign("2", `(?im)^[^#/\n]*(?:exit[ (]*2\b|return 2\s*(?:$|[;}#])|exit\(.*(?:\? 2 :|: 2\)|\b2 if |else 2\b)|`+
-		`(?:code|status|(?:exit|block|deny)\w*|\b(?:rc|ret|result)) ?= ?2\b)`)
+	exitsTwo = sign("2",
+		`(?im)^[^#/\n]*(?:exit[ (]*2\b|return 2\s*(?:$|[;}#])|exit\(.*(?:\? 2 :|: 2\)|\b2 if |else 2\b)|`+
+			`(?:code|status|(?:exit|block|deny)\w*|\b(?:rc|ret|result)) ?= ?2\b)`)
 	answersNo = sign("ecision behavior", `["'](?:deny|block|ask)\\?["']`)
 	// exitsUnseen is for an exit code that is worked out.
 	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
@@ -33,14 +34,16 @@ var (
 // What the conditions and messages on the way to an ending show.
 var (
 	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b`)
-	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|not) ?[\w.]+(?:exists\w*\(.*)?$|` +
+	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|` +
+		`not) ?[\w.]+(?:exists\w*\(.*)?$|` +
 		`not (?:found|installed|available)|(?:invalid|pars\w+|no|empty) (?:json|input)|` +
 		`corrupt|failed to|could ?n.t|unable to|tool_\w+["'] not in`)
 	isJudgement = lazy(`(?i)danger|protect|prevent|do not|don't|never|\bgrep\b|=~|== *"?\*|\bif\b.* in |` +
 		`\b(?:includes|match|search|test|some|startswith|endswith)\(|` + runsTests)
 	onlyWarns = lazy(`(?i)\bwarn|⚠`)
 	isTest    = lazy(runsTests)
-	isCheck   = lazy(runsTests + `|\b(?:tsc|mypy|pyright|eslint|ruff check|cargo (?:check|clippy)|go vet|golangci-lint|` +
+	isCheck   = lazy(runsTests + `|\b(?:tsc|mypy|pyright|eslint|ruff check|cargo (?:check|clippy)|go vet|` +
+		`golangci-lint|` +
 		`(?:npm|pnpm|yarn|bun|make) (?:run )?(?:lint|type-?check|check|build))\b`)
 )
 
@@ -105,7 +108,9 @@ func innermost(e script.Ending) string {
 // checkEnding reports an ending that is wrong in every role of its script.
 func (h *handler) checkEnding(e script.Ending) {
 	f := h.endingFlaw(h.Handler, e)
-	if f == nil || slices.ContainsFunc(h.roles, func(role settings.Handler) bool { return h.endingFlaw(role, e) == nil }) {
+	if f == nil || slices.ContainsFunc(h.roles, func(role settings.Handler) bool {
+		return h.endingFlaw(role, e) == nil
+	}) {
 		return
 	}
 	misplaced := f.Check == "ignored-key" || f.Check == "invalid-answer"
@@ -173,7 +178,8 @@ func (h *handler) exitOneFlaw(a answer, e script.Ending) *Finding {
 	said := e.Stdout + e.Stderr
 	text := h.script.Text
 	knowsBetter := exitsTwo(text) || answersNo(text) || exitsUnseen(text)
-	judges := isJudgement(innermost(e)+"\n"+said) || len(e.Globs) > 0 && !slices.Contains(e.Globs, "*") || text == "exit 1\n"
+	judges := isJudgement(innermost(e)+"\n"+said) || len(e.Globs) > 0 && !slices.Contains(e.Globs, "*") ||
+		text == "exit 1\n"
 	switch {
 	case isMishap(said):
 		return nil
@@ -198,14 +204,16 @@ func reportsWithOne(e script.Ending) *Finding {
 		return newFinding(warning, "exit-1", problem, "the user sees an error, but the model is not told", exitTwo)
 	}
 	if _, urgency := loudest(e.Stdout); urgency == alarm {
-		return newFinding(fault, "exit-1", problem, "its standard output reaches neither the model nor the user", exitTwo)
+		return newFinding(fault, "exit-1", problem, "its standard output reaches neither the model nor the user",
+			exitTwo)
 	}
 	return nil
 }
 
 // typedHole matches a key whose value is unknown, and cannot be just any text.
 var typedHole = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(hookEventName|decision|permissionDecision|behavior|action|continue|suppressOutput|retry|` +
+	return regexp.MustCompile(`"(hookEventName|decision|permissionDecision|behavior|action|continue|` +
+		`suppressOutput|retry|` +
 		`updatedInput|hookSpecificOutput|watchPaths|updatedPermissions|interrupt)"\s*:\s*"` + script.Hole + `"`)
 })
 
@@ -232,7 +240,9 @@ func outputOf(e script.Ending, event hook.Name) (engine.Output, bool) {
 	return out, known && (out.Stdout[0] != '{' || jsontree.Of([]byte(out.Stdout)) != nil)
 }
 
-var bareHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("\s*:\s*)` + script.Hole + `(\s*[,}])`) })
+var bareHole = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`("\s*:\s*)` + script.Hole + `(\s*[,}])`)
+})
 
 // quoteHoles makes a string of each value that is a Hole.
 func quoteHoles(text string) string {
@@ -240,7 +250,9 @@ func quoteHoles(text string) string {
 }
 
 func (h *handler) checkWorktree() {
-	mayPrint := slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool { return e.Stdout != "" || e.MoreStdout })
+	mayPrint := slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
+		return e.Stdout != "" || e.MoreStdout
+	})
 	hasPartner := slices.ContainsFunc(h.layers.Hooks(), func(other settings.Hook) bool {
 		return other.Event == h.Event && !other.Background() && other.String() != h.String()
 	})
@@ -264,7 +276,8 @@ func (h *handler) checkStopLoop() {
 
 // checkLostChecks looks for tests or linters in a hook that has no way to pass on what they find.
 func (h *handler) checkLostChecks() {
-	tellsOtherwise := strings.Contains(h.script.Text, "additionalContext") || strings.Contains(h.script.Text, "systemMessage")
+	tellsOtherwise := strings.Contains(h.script.Text, "additionalContext") ||
+		strings.Contains(h.script.Text, "systemMessage")
 	expectsChecks := h.rules.Has(hook.Again) || h.Event == hook.PostToolUse || h.Event == hook.PreToolUse
 	if tellsOtherwise || !expectsChecks || h.Background() {
 		return
@@ -280,7 +293,8 @@ func (h *handler) checkLostChecks() {
 		case c.StatusLost:
 			h.note(fault, "lost-status", "the exit code of "+quote(line)+" is lost", consequence, fix).at(c.Place)
 		case c.Decides && isTest(line) && c.Words[0] != "make": // which exits 2
-			h.note(fault, "exit-1", quote(line)+" fails with exit 1, which blocks nothing", consequence, fix).at(c.Place)
+			h.note(fault, "exit-1", quote(line)+" fails with exit 1, which blocks nothing", consequence,
+				fix).at(c.Place)
 		}
 	}
 }

@@ -119,7 +119,8 @@ func (h *handler) checkRuns(redactor *secret.Redactor) {
 		if h.hasRecovered(s, f) {
 			f.level = warning
 		}
-		f.Evidence = fmt.Sprintf("Transcripts show it %s, last at %s.", term.Count(s.count, "time"), term.When(s.newest.Time))
+		f.Evidence = fmt.Sprintf("Transcripts show it %s, last at %s.", term.Count(s.count, "time"),
+			term.When(s.newest.Time))
 		flaws = append(flaws, f)
 	}
 	if f := h.slowness(); f != nil {
@@ -294,7 +295,8 @@ func (h *handler) slowness() *Finding {
 		return nil
 	}
 	f := newFinding(warning, "slow", fmt.Sprintf("the hook usually takes %.1f s", usual.Seconds()),
-		"the agent waits that long on every "+occasion, `narrow it with "matcher" or "if", or make it "async" if it decides nothing`)
+		"the agent waits that long on every "+occasion,
+		`narrow it with "matcher" or "if", or make it "async" if it decides nothing`)
 	f.Evidence = "Transcripts show " + term.Count(h.record.Runs, "run") + "."
 	return f
 }

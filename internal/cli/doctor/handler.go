@@ -91,7 +91,8 @@ func (h *handler) checkReach() {
 		h.checkHTTP()
 	case h.Type == settings.MCPTool:
 		if _, ok := h.layers.Server(h.Server); !ok {
-			h.dead("mcp", fmt.Sprintf("no MCP server is named %q", h.Server), `add it with "claude mcp add", or correct the name`)
+			h.dead("mcp", fmt.Sprintf("no MCP server is named %q", h.Server),
+				`add it with "claude mcp add", or correct the name`)
 		}
 	}
 }

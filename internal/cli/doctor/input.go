@@ -35,7 +35,8 @@ func (h *handler) checkSlip(s script.Slip) {
 	const saveIt = `read it once, as in input=$(cat), and pass "$input" on`
 	switch s.Kind {
 	case script.SecondRead:
-		h.note(fault, "stdin", "the hook reads standard input a second time, in "+s.Text, "that read gets nothing", saveIt).at(s.Place)
+		h.note(fault, "stdin", "the hook reads standard input a second time, in "+s.Text, "that read gets nothing",
+			saveIt).at(s.Place)
 	case script.ProgramInput:
 		h.note(fault, "stdin", s.Text+" is given its program on standard input, and then reads the event from there",
 			"it gets nothing", "put the program in a file, or pass it with -c").at(s.Place)
@@ -50,15 +51,18 @@ func (h *handler) checkSlip(s script.Slip) {
 			consequence = "on Linux that fails, and the hook never sees the event"
 			fix = "read the open stream: cat with no file, or readFileSync(0)"
 		}
-		h.note(gravity, "stream", "the hook opens "+s.Text+", which the client makes a socket", consequence, fix).at(s.Place)
+		h.note(gravity, "stream", "the hook opens "+s.Text+", which the client makes a socket", consequence,
+			fix).at(s.Place)
 	}
 }
 
 var (
 	// carriesEvent matches the variables of many tutorials, and of no release.
-	carriesEvent = sign("TOOL FILE PROMPT CLAUDE", `^(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|SUCCESS|USE)\w*|`+
-		`USER_PROMPT)$|^(?:PROMPT|FILE_PATH)$|^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|COMMAND|BASH_COMMAND|`+
-		`NOTIFICATION|MESSAGE|USER_|TOOL$|HOOK_(?:INPUT|EVENT|DATA|TOOL)|TRANSCRIPT)`)
+	carriesEvent = sign("TOOL FILE PROMPT CLAUDE",
+		`^(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|SUCCESS|USE)\w*|`+
+			`USER_PROMPT)$|^(?:PROMPT|FILE_PATH)$|^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|`+
+			`COMMAND|BASH_COMMAND|`+
+			`NOTIFICATION|MESSAGE|USER_|TOOL$|HOOK_(?:INPUT|EVENT|DATA|TOOL)|TRANSCRIPT)`)
 	namesProject = "CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_WORKING_DIR CLAUDE_PLUGIN_ROOT"
 )
 
@@ -82,13 +86,14 @@ func (h *handler) checkVariable(v script.Variable) {
 }
 
 // bashResult is the keys of tool_response for Bash.
-const bashResult = `stdout stderr interrupted isImage noOutputExpected returnCodeInterpretation backgroundTaskId backgroundedByUser
+const bashResult = `stdout stderr interrupted isImage noOutputExpected returnCodeInterpretation backgroundTaskId
+	backgroundedByUser
 	timedOutAfterMs rawOutputPath persistedOutputPath persistedOutputSize structuredContent gitOperation bashEditDiff`
 
 // toolsOf returns the tools that a hook is for, or nil if it may be for ones whose input is not known.
 func toolsOf(h settings.Handler) (tools []string) {
 	for _, name := range exactNames(h.Matcher) {
-		if former := "Task"; name == former {
+		if name == "Task" { // its former name
 			name = "Agent"
 		}
 		switch {
@@ -128,7 +133,8 @@ var misnomers = [...]struct{ field, names string }{
 	{"tool_input", "toolinput input inputs parameters params args arguments toolargs toolparams tooluse"},
 	{"tool_response", "toolresponse tooloutput toolresult result output response"},
 	{"tool_input.command", "command cmd tool_input.cmd"},
-	{"tool_input.file_path", "filepath path file tool_input.filepath tool_input.path tool_input.file tool_input.filename"},
+	{"tool_input.file_path",
+		"filepath path file tool_input.filepath tool_input.path tool_input.file tool_input.filename"},
 	{"tool_input.new_string", "tool_input.newcontent tool_input.newstr tool_input.newstring tool_input.newtext"},
 	{"tool_input.content", "content tool_input.contents tool_input.filetext tool_input.newcontent"},
 	{"tool_response.stdout", "tool_response.output tool_response.content tool_response.result"},
@@ -186,7 +192,8 @@ func (h *handler) checkField(f script.Field) {
 	case meant != "" && !h.reads(meant):
 		h.note(fault, "field", problem, consequence, "read "+meant).at(f.Place)
 	case isExitCode(f.Path) && h.Event == hook.PostToolUse:
-		h.note(fault, "field", problem, consequence, "use PostToolUseFailure, which alone sees a command that fails").at(f.Place)
+		h.note(fault, "field", problem, consequence,
+			"use PostToolUseFailure, which alone sees a command that fails").at(f.Place)
 	case meant == "" && !slices.ContainsFunc(h.script.Fields, h.isSent):
 		fix := fmt.Sprintf(`see what it is sent with "snaphook fire %s"`, h.Event)
 		h.note(warning, "field", problem, consequence, fix).at(f.Place)

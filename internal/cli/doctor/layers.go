@@ -28,7 +28,8 @@ func (r *Report) files(l *settings.Layers) {
 			r.find(p.Origin, "ignored-file", p.Message,
 				"Claude Code ignores the whole file, with all its hooks and deny rules", p.Fix)
 		case p.Loses == settings.WholePlugin:
-			r.find(p.Origin, "ignored-plugin", p.Message, "Claude Code rejects the whole plugin, with all its hooks", p.Fix)
+			r.find(p.Origin, "ignored-plugin", p.Message, "Claude Code rejects the whole plugin, with all its hooks",
+				p.Fix)
 		default:
 			r.find(p.Origin, "dropped-"+string(p.Loses), p.Message, "Claude Code ignores this "+string(p.Loses), p.Fix)
 		}
@@ -116,7 +117,8 @@ func weaker(h, than settings.Handler) string {
 
 // unreadFiles are where people put hooks, and Claude Code does not look.
 const unreadFiles = `.claude/hooks.json .claude/hooks/hooks.json .claude/hooks/settings.json .claude/hooks/config.json
-	.claude/config.json .claude/setting.json .claude/settings.jsonc .claude/settings-local.json .claude/local.settings.json
+	.claude/config.json .claude/setting.json .claude/settings.jsonc .claude/settings-local.json
+	.claude/local.settings.json
 	.claude.json claude.json claude.settings.json .claude-settings.json .claude-code/settings.json`
 
 // unread reports hooks in a file that the client never reads, unless it runs their scripts anyway.

@@ -16,9 +16,11 @@ import (
 
 // toolNames are the client's own tools. It gains more with each release, so a
 // name is doubted only if it resembles one of these or cannot be a tool's.
-const toolNames = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree ExitPlanMode
+const toolNames = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree
+	ExitPlanMode
 	ExitWorktree Glob Grep LSP ListMcpResourcesTool Monitor NotebookEdit PowerShell Read ReadMcpResourceTool SendMessage
-	Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch Workflow Write
+	Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch
+	WebSearch Workflow Write
 	KillBash KillShell ListAgents REPL ScheduleWakeup Sleep TeamCreate TeamDelete`
 
 // foreignTools are names of the past and of other agents that read the same
@@ -38,10 +40,12 @@ func values(rules hook.Rules) []string {
 func someValues(event hook.Name) []string {
 	switch event {
 	case hook.Notification:
-		return []string{"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_response"}
+		return []string{"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog",
+			"elicitation_response"}
 	case hook.StopFailure:
 		return []string{
-			"rate_limit", "authentication_failed", "billing_error", "invalid_request", "server_error", "max_output_tokens",
+			"rate_limit", "authentication_failed", "billing_error", "invalid_request",
+			"server_error", "max_output_tokens",
 		}
 	}
 	return nil
@@ -90,13 +94,15 @@ func (h *handler) checkMatcher() {
 		h.checkNames(names)
 	case m.Matches("") && hasEmptyAlternative(h.Matcher):
 		h.note(fault, "matcher", quoted+" is a regular expression with an empty alternative, which matches anything",
-			"the hook runs for every "+h.rules.MatcherField, `list names with single bars between them, as in "Edit|Write"`)
+			"the hook runs for every "+h.rules.MatcherField,
+			`list names with single bars between them, as in "Edit|Write"`)
 	case slices.ContainsFunc(values(h.rules), m.Matches):
 		h.checkAlternatives()
 	case forTools && !strings.Contains(h.Matcher, "mcp__"):
 		h.checkToolPattern(values(h.rules))
 	case h.rules.MatcherValues != nil:
-		h.dead("matcher", quoted+" matches no "+h.rules.MatcherField, "use one of "+strings.Join(h.rules.MatcherValues, ", "))
+		h.dead("matcher", quoted+" matches no "+h.rules.MatcherField,
+			"use one of "+strings.Join(h.rules.MatcherValues, ", "))
 	}
 }
 
@@ -112,7 +118,8 @@ func (h *handler) checkAlternatives() {
 	for part := range strings.SplitSeq(h.Matcher, "|") {
 		tool, _, _ := strings.Cut(strings.TrimSpace(part), "(")
 		if plain.Listed(toolNames, tool) && !m.Matches(tool) && strings.ContainsAny(part, " :") {
-			h.note(fault, "matcher", fmt.Sprintf("the matcher is a regular expression, in which %q matches no tool", part),
+			h.note(fault, "matcher", fmt.Sprintf("the matcher is a regular expression, in which %q matches no tool",
+				part),
 				"the hook misses every "+tool, `name the tool alone, with no spaces; "if" can test the call`)
 		}
 	}
@@ -130,7 +137,8 @@ func (h *handler) checkNames(names []string) {
 			fixes = append(fixes, fix)
 		}
 	}
-	problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", h.rules.MatcherField, strings.Join(wrong, " or "))
+	problem := fmt.Sprintf("the matcher lists exact names, and no %s is %s", h.rules.MatcherField,
+		strings.Join(wrong, " or "))
 	switch fix := strings.Join(slices.Compact(fixes), ", and "); {
 	case wrong != nil && live:
 		h.mendMatcherCase(h.note(fault, "matcher", problem, "the hook misses those events", fix))
@@ -170,7 +178,8 @@ func (h *handler) checkToolPattern(tools []string) {
 	case strings.Contains(h.Matcher, `\.`):
 		h.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name",
 			`match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
-	case plain.HasPrefix(strings.TrimPrefix(h.Matcher, "^"), "mcp_", "mcp:", "mcp-") && !strings.Contains(h.Matcher, "mcp_."):
+	case plain.HasPrefix(strings.TrimPrefix(h.Matcher, "^"), "mcp_", "mcp:", "mcp-") &&
+		!strings.Contains(h.Matcher, "mcp_."):
 		h.dead("matcher", quoted+" matches no tool, since MCP tools have two underscores", `write "mcp__SERVER__.*"`)
 	case err == nil && !fitsName(re):
 		h.dead("matcher", quoted+" needs a character that no tool's name has",
@@ -268,7 +277,8 @@ func (h *handler) checkIfPath(rule client.Rule, m client.Matcher) {
 	case strings.Contains(rule.Pattern, "|"):
 		h.dead("if", `in "if", a bar is part of the file's name`, oneEach)
 	case absolute && strings.Contains(rule.Pattern, "*"):
-		h.dead("if", `in "if", a pattern with one slash in front starts at the project's root`, "start an absolute one with two")
+		h.dead("if", `in "if", a pattern with one slash in front starts at the project's root`,
+			"start an absolute one with two")
 	case rule.Tool != "Read" && slices.Contains(m.Names, other) && !slices.ContainsFunc(h.layers.Hooks(), coversOther):
 		h.note(fault, "if", fmt.Sprintf(`"if" %q holds only for %s`, h.If, rule.Tool), "the hook misses every "+other,
 			fmt.Sprintf(`add a copy of the hook with "if": %q`, other+strings.TrimPrefix(h.If, rule.Tool)))

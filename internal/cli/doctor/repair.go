@@ -155,7 +155,9 @@ func recase(word string, names []string) string {
 
 func (h *handler) mendMatcherCase(f *Finding) {
 	known := slices.Concat(values(h.rules), someValues(h.Event))
-	mended := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string { return recase(word, known) })
+	mended := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string {
+		return recase(word, known)
+	})
 	h.substitute(f, "matcher", h.Matcher, mended)
 }
 

@@ -38,7 +38,8 @@ func (h *handler) suggestBuiltin() {
 	var jobs []script.Call
 	for _, c := range h.script.Calls {
 		// A file that it shows, or a folder that it enters, is a job too.
-		hasFile := c.Words[0] == "cat" && len(c.Words) > 1 || c.Words[0] == "cd" && c.Words[len(c.Words)-1] != h.layers.Dir
+		hasFile := c.Words[0] == "cat" && len(c.Words) > 1 ||
+			c.Words[0] == "cd" && c.Words[len(c.Words)-1] != h.layers.Dir
 		if hasFile || !script.IsPlumbing(c.Words[0]) {
 			jobs = append(jobs, c)
 		}
@@ -64,7 +65,8 @@ var (
 	writesFile = sign(">", `(?m)(?:>>|\s>) *["$\w.~]|>> *\/[^d]`)
 	// branches is for a choice that is not a "case".
 	branches    = lazy(`\b(?:if|grep|while|for)\b|\[ `)
-	isFormatter = lazy(`\b(?:prettier|gofmt|goimports|gofumpt|black|ruff format|rustfmt|biome format|clang-format|shfmt)\b`)
+	isFormatter = lazy(`\b(?:prettier|gofmt|goimports|gofumpt|black|ruff format|rustfmt|biome format|` +
+		`clang-format|shfmt)\b`)
 )
 
 func tomlList(items []string) string {
@@ -133,7 +135,8 @@ func formatters(h *handler, jobs []script.Call) (string, bool) {
 	}
 	config := "[format]"
 	for _, job := range jobs {
-		words, takesFile := job.Words[1:], true
+		words := job.Words[1:]
+		takesFile := true
 		if job.Words[0] != "xargs" {
 			last := len(job.Words) - 1
 			words = job.Words[:last]
@@ -142,7 +145,8 @@ func formatters(h *handler, jobs []script.Call) (string, bool) {
 		line, known := commandLine(words)
 		globs, ok := pathGlobs(job.Globs)
 		if job.Globs == nil {
-			globs, ok = []string{"*"}, true
+			globs = []string{"*"}
+			ok = true
 		}
 		if !takesFile || !known || !ok || !isFormatter(line) {
 			return "", false

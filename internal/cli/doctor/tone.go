@@ -16,17 +16,21 @@ var (
 	alarms = lazy(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|\b(?:warn(?:ing)?s?|remind(?:er)?|remember|please|should|must|consider|` +
 		`don'?t|do not|never|make sure|avoid|careful|caution|attention|important|forgot|instead|violations?|` +
 		`block(?:ed)?|den(?:y|ied)|forbidden|not allowed|errors?|fail(?:s|ed|ing|ures?)?|detected)\b`)
-	reassures = lazy(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|issues|warnings|fail|problems|violations)|` +
+	reassures = lazy(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|` +
+		`issues|warnings|fail|problems|violations)|` +
 		`\b(?:skip\w*|success\w*|debug|non-?(?:blocking|fatal|critical))\b|(?:\.\.\.|…)\W*$|"\s*:`)
 	reportsProgress = lazy(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
 		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
 	speaksToReader = lazy(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
 
-	refuses = lazy(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|prohibit|🚫|⛔`)
+	refuses = lazy(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|` +
+		`prohibit|🚫|⛔`)
 	// crashes is what shells and interpreters say when a hook itself is broken.
 	crashes = lazy(`(?m)Traceback \(most|^\s*\w*(?:Syntax|Reference|Type|Name|Import|ModuleNotFound|Key)Error\b|` +
-		`Cannot find module|: (?:command )?not found$|No such device or address|[Ss]yntax error(?::| near)|Bad substitution|` +
-		`unbound variable|^jq: (?:error|\d+ compile)|(?:can't|cannot) open .*No such file|^panic: |bad interpreter|ENOENT|ENXIO`)
+		`Cannot find module|: (?:command )?not found$|No such device or address|[Ss]yntax error(?::| near)|` +
+		`Bad substitution|` +
+		`unbound variable|^jq: (?:error|\d+ compile)|(?:can't|cannot) open .*No such file|^panic: |` +
+		`bad interpreter|ENOENT|ENXIO`)
 )
 
 // tone says how much a line of output asks to be read.

@@ -95,7 +95,8 @@ func (c *Case) prepare(fileDir, dir string) (err error) {
 	if x.isEmpty() {
 		return errors.New(`the test expects nothing, so it cannot fail; add a line such as decision = "deny"`)
 	}
-	if !slices.Contains([]hook.Decision{"", hook.None, hook.Allow, hook.Ask, hook.Defer, hook.Deny, hook.Block}, x.Decision) {
+	if !slices.Contains([]hook.Decision{"", hook.None, hook.Allow, hook.Ask, hook.Defer, hook.Deny, hook.Block},
+		x.Decision) {
 		return fmt.Errorf("there is no decision %q; use none, allow, ask, defer, deny or block", x.Decision)
 	}
 	if err := c.validate(dir); err != nil {
@@ -127,7 +128,8 @@ func (c *Case) prepare(fileDir, dir string) (err error) {
 // Title sums an event up in one line.
 func Title(e *hook.Event) string {
 	rules, _ := e.Name.Rules()
-	words := []string{string(e.Name), e.Field(rules.MatcherField), cmp.Or(e.Input("command"), e.Input("file_path"), e.Prompt)}
+	words := []string{string(e.Name), e.Field(rules.MatcherField),
+		cmp.Or(e.Input("command"), e.Input("file_path"), e.Prompt)}
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
 }
 
@@ -167,7 +169,8 @@ func explain(path string, err error) error {
 		if meant := plain.Nearest(key, known); meant != "" && meant != key {
 			return fmt.Errorf("%s:%d: there is no key %q; write %q", path, line, key, meant)
 		}
-		return fmt.Errorf("%s:%d: there is no key %q here; a [[test]] takes %s", path, line, key, strings.Join(known[1:], ", "))
+		return fmt.Errorf("%s:%d: there is no key %q here; a [[test]] takes %s", path, line, key,
+			strings.Join(known[1:], ", "))
 	}
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()

@@ -147,7 +147,8 @@ func (c Case) check(r *engine.Report, redactor *secret.Redactor) (failures []str
 
 func (x Expectation) compare(v engine.Verdict) (mismatches []string) {
 	if x.Decision != "" && x.Decision != v.Decision {
-		mismatches = append(mismatches, strings.TrimSuffix(fmt.Sprintf("the decision is %s, not %s: %s", v.Decision, x.Decision, v.Reason), ": "))
+		mismatches = append(mismatches, strings.TrimSuffix(fmt.Sprintf("the decision is %s, not %s: %s", v.Decision,
+			x.Decision, v.Reason), ": "))
 	} else if !strings.Contains(v.Reason, x.Reason) {
 		mismatches = append(mismatches, fmt.Sprintf("the reason is %q, which lacks %q", v.Reason, x.Reason))
 	}
@@ -161,7 +162,8 @@ func (x Expectation) compare(v engine.Verdict) (mismatches []string) {
 		text, _ := json.Marshal(table.want, json.Deterministic(true))
 		_, _ = json.Unmarshal(text, &want), json.Unmarshal(table.got, &got) // what is absent stays nil
 		if len(table.want) > 0 && !holds(got, want) {
-			mismatches = append(mismatches, fmt.Sprintf("the updated %s is %s, which lacks %s", table.name, table.got, text))
+			mismatches = append(mismatches,
+				fmt.Sprintf("the updated %s is %s, which lacks %s", table.name, table.got, text))
 		}
 	}
 	return mismatches

@@ -46,7 +46,8 @@ type object = map[string]any
 
 // subjects counts the calls and prompts that the sample names.
 func (s Sample) subjects() (n int) {
-	for _, given := range []bool{s.Bash != nil, s.Read != "", s.Write != "", s.Edit != "", s.Tool != "", s.Prompt != nil} {
+	for _, given := range []bool{s.Bash != nil, s.Read != "", s.Write != "", s.Edit != "", s.Tool != "",
+		s.Prompt != nil} {
 		if given {
 			n++
 		}
@@ -151,20 +152,28 @@ func (s Sample) call(dir string) (tool string, input object, response any) {
 	file = filepath.Clean(file)
 	switch {
 	case s.Bash != nil:
-		tool, input = "Bash", object{"command": *s.Bash}
+		tool = "Bash"
+		input = object{"command": *s.Bash}
 		response = object{"stdout": s.Output, "stderr": "", "interrupted": false, "isImage": false}
 	case s.Read != "":
 		lines := strings.Count(s.Output, "\n") + 1
-		tool, input = "Read", object{"file_path": file}
-		response = object{"type": "text", "file": object{"filePath": file, "content": s.Output, "numLines": lines, "startLine": 1, "totalLines": lines}}
+		tool = "Read"
+		input = object{"file_path": file}
+		response = object{"type": "text", "file": object{"filePath": file, "content": s.Output, "numLines": lines,
+			"startLine": 1, "totalLines": lines}}
 	case s.Write != "":
-		tool, input = "Write", object{"file_path": file, "content": s.Content}
-		response = object{"type": "create", "filePath": file, "content": s.Content, "structuredPatch": []any{}, "originalFile": nil}
+		tool = "Write"
+		input = object{"file_path": file, "content": s.Content}
+		response = object{"type": "create", "filePath": file, "content": s.Content, "structuredPatch": []any{},
+			"originalFile": nil}
 	case s.Edit != "":
-		tool, input = "Edit", object{"file_path": file, "old_string": "", "new_string": s.Content, "replace_all": false}
+		tool = "Edit"
+		input = object{"file_path": file, "old_string": "", "new_string": s.Content, "replace_all": false}
 		response = object{"filePath": file, "oldString": "", "newString": s.Content, "structuredPatch": []any{}}
 	default:
-		tool, input, response = s.Tool, object{}, []object{{"type": "text", "text": s.Output}}
+		tool = s.Tool
+		input = object{}
+		response = []object{{"type": "text", "text": s.Output}}
 	}
 	maps.Copy(input, s.Input)
 	return tool, input, response
@@ -183,28 +192,30 @@ func usual(name hook.Name, dir string) object {
 	task := object{"task_id": "1", "task_subject": "Write the docs"}
 	switched := object{"from_model": "claude-opus-5-5", "to_model": "claude-sonnet-5-5", "source": "command"}
 	for _, more := range map[hook.Name][]object{
-		hook.UserPromptSubmit:    {{"prompt": "Hello"}},
-		hook.UserPromptExpansion: {{"expansion_type": "slash_command", "command_name": "hello", "command_args": "", "prompt": "/hello"}},
-		hook.PermissionDenied:    {{"reason": "Blocked by classifier"}},
-		hook.PostToolUseFailure:  {{"is_interrupt": false}},
-		hook.PostToolBatch:       {{"tool_calls": []any{}}},
-		hook.Stop:                {stop},
-		hook.StopFailure:         {{"error": "rate_limit"}},
-		hook.SubagentStart:       {subagent},
-		hook.SubagentStop:        {subagent, stop},
-		hook.TaskCreated:         {task},
-		hook.TaskCompleted:       {task},
-		hook.PreCompact:          {{"custom_instructions": nil}},
-		hook.PostCompact:         {{"compact_summary": "The user said hello."}},
-		hook.PreModelSwitch:      {switched},
-		hook.PostModelSwitch:     {switched},
-		hook.Notification:        {{"notification_type": "permission_prompt", "message": "Claude needs your permission"}},
-		hook.MessageDisplay:      {{"index": 0, "final": true, "delta": "Done."}},
-		hook.ConfigChange:        {{"file_path": filepath.Join(settings.UserDir(), "settings.json")}},
-		hook.InstructionsLoaded:  {{"file_path": filepath.Join(dir, "CLAUDE.md"), "memory_type": "Project"}},
-		hook.CwdChanged:          {{"old_cwd": dir, "new_cwd": dir}},
-		hook.FileChanged:         {{"file_path": filepath.Join(dir, ".envrc"), "event": "change"}},
-		hook.WorktreeCreate:      {{"name": "feature"}},
+		hook.UserPromptSubmit: {{"prompt": "Hello"}},
+		hook.UserPromptExpansion: {{"expansion_type": "slash_command", "command_name": "hello", "command_args": "",
+			"prompt": "/hello"}},
+		hook.PermissionDenied:   {{"reason": "Blocked by classifier"}},
+		hook.PostToolUseFailure: {{"is_interrupt": false}},
+		hook.PostToolBatch:      {{"tool_calls": []any{}}},
+		hook.Stop:               {stop},
+		hook.StopFailure:        {{"error": "rate_limit"}},
+		hook.SubagentStart:      {subagent},
+		hook.SubagentStop:       {subagent, stop},
+		hook.TaskCreated:        {task},
+		hook.TaskCompleted:      {task},
+		hook.PreCompact:         {{"custom_instructions": nil}},
+		hook.PostCompact:        {{"compact_summary": "The user said hello."}},
+		hook.PreModelSwitch:     {switched},
+		hook.PostModelSwitch:    {switched},
+		hook.Notification: {{"notification_type": "permission_prompt",
+			"message": "Claude needs your permission"}},
+		hook.MessageDisplay:     {{"index": 0, "final": true, "delta": "Done."}},
+		hook.ConfigChange:       {{"file_path": filepath.Join(settings.UserDir(), "settings.json")}},
+		hook.InstructionsLoaded: {{"file_path": filepath.Join(dir, "CLAUDE.md"), "memory_type": "Project"}},
+		hook.CwdChanged:         {{"old_cwd": dir, "new_cwd": dir}},
+		hook.FileChanged:        {{"file_path": filepath.Join(dir, ".envrc"), "event": "change"}},
+		hook.WorktreeCreate:     {{"name": "feature"}},
 	}[name] {
 		maps.Copy(fields, more)
 	}

@@ -67,7 +67,8 @@ func isAboutHooks(text []byte) bool {
 	if !has("hook") {
 		return has(compacted)
 	}
-	clues := []string{`"hook_`, `"async_hook_`, `"stop_hook_summary"`, toolRefusal + "[", "blocked by hook:", noWorktree, compacted}
+	clues := []string{`"hook_`, `"async_hook_`, `"stop_hook_summary"`, toolRefusal + "[", "blocked by hook:",
+		noWorktree, compacted}
 	return slices.ContainsFunc(clues, has)
 }
 
@@ -155,10 +156,12 @@ func (a *attachment) runs() []Run {
 
 // ownOutput takes the client's words out of a failure, and leaves what the hook gave.
 func ownOutput(out engine.Output, label string) engine.Output {
-	if _, answer, ok := strings.Cut(out.Stderr, ". Full stdout: "); ok && strings.HasPrefix(out.Stderr, "Failed to run: ") {
+	if _, answer, ok := strings.Cut(out.Stderr, ". Full stdout: "); ok &&
+		strings.HasPrefix(out.Stderr, "Failed to run: ") {
 		return engine.Output{Stdout: answer}
 	}
-	if _, rest, ok := strings.Cut(out.Stderr, "The hook's output was: "); ok && strings.HasPrefix(out.Stderr, "Hook JSON") {
+	if _, rest, ok := strings.Cut(out.Stderr, "The hook's output was: "); ok &&
+		strings.HasPrefix(out.Stderr, "Hook JSON") {
 		answer, _, _ := strings.Cut(rest, "\n\nExpected schema")
 		return engine.Output{Code: out.Code, Stdout: answer}
 	}
@@ -178,7 +181,8 @@ func (r *record) stopRuns() (runs []Run) {
 	}
 	for _, info := range r.Infos {
 		if info.Command != "" {
-			runs = append(runs, Run{Event: event, Outcome: Counted, Elapsed: milliseconds(info.DurationMs), label: info.Command})
+			runs = append(runs, Run{Event: event, Outcome: Counted, Elapsed: milliseconds(info.DurationMs),
+				label: info.Command})
 		}
 	}
 	for _, text := range r.Errors {

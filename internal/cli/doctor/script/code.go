@@ -40,7 +40,8 @@ type frame struct {
 }
 
 func newCode(r *reader, lang *language, file string, w wiring) *code {
-	return &code{reader: r, language: lang, wiring: w, file: file, variables: map[string]value{}, functions: map[string]*definition{}}
+	return &code{reader: r, language: lang, wiring: w, file: file, variables: map[string]value{},
+		functions: map[string]*definition{}}
 }
 
 func readCode(r *reader, lang *language, text string, start Place, hasArgs bool, w wiring) []step {
@@ -122,7 +123,8 @@ func isLambda(tokens []token) bool {
 		tokens = tokens[1:]
 	}
 	arrow := slices.IndexFunc(tokens, func(t token) bool { return t.is("=>") })
-	return len(tokens) > 0 && tokens[0].is("function") || arrow == 1 || arrow > 1 && tokens[0].is("(") && tokens[1].is(":")
+	return len(tokens) > 0 && tokens[0].is("function") || arrow == 1 ||
+		arrow > 1 && tokens[0].is("(") && tokens[1].is(":")
 }
 
 func (c *code) define(s statement) {
@@ -140,7 +142,9 @@ func (c *code) define(s statement) {
 		d.body = lambdaBody(s.head[3:])
 	}
 	if i := slices.IndexFunc(s.head, func(t token) bool { return t.is("(") }); i >= 0 {
-		d.parameters = slices.DeleteFunc(split(s.head[i].items, ","), func(p []token) bool { return p[0].among("self cls") })
+		d.parameters = slices.DeleteFunc(split(s.head[i].items, ","), func(p []token) bool {
+			return p[0].among("self cls")
+		})
 	}
 	c.functions[name] = d
 }

@@ -72,7 +72,8 @@ func (c *code) expression(tokens []token) (result value) {
 // callback reads a function that is handed to the one named.
 func (c *code) callback(receiver string, tokens []token) {
 	condition := ""
-	if strings.Contains(receiver, "catch") || strings.Contains(receiver, "error") || strings.Contains(receiver, "Timeout") {
+	if strings.Contains(receiver, "catch") || strings.Contains(receiver, "error") ||
+		strings.Contains(receiver, "Timeout") {
 		condition = Rescue
 	}
 	outer := c.frame
@@ -257,7 +258,8 @@ func (c *code) foreign(owner value, name string, arguments [][]token) value {
 		case len(argument) == 1 && argument[0].kind == word && c.functions[argument[0].text] != nil:
 			c.branch("", func() { c.inline(argument[0].text, nil, false) })
 		default:
-			readsZero := argument[0].is("0") && plain.HasPrefix(name[strings.LastIndexByte(name, '.')+1:], "readFile", "open")
+			readsZero := argument[0].is("0") &&
+				plain.HasPrefix(name[strings.LastIndexByte(name, '.')+1:], "readFile", "open")
 			result.stdin = c.expression(argument).stdin || result.stdin || readsZero
 		}
 	}

@@ -53,7 +53,9 @@ func spell(tokens []token) string {
 func isNameChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func isName(text string) bool {
-	return text != "" && !strings.HasPrefix(text, "_") && !strings.ContainsFunc(text, func(r rune) bool { return !isNameChar(r) })
+	return text != "" && !strings.HasPrefix(text, "_") && !strings.ContainsFunc(text, func(r rune) bool {
+		return !isNameChar(r)
+	})
 }
 
 // lexer splits the languages of C's and Python's families into tokens. It

@@ -52,8 +52,13 @@ const maxDepth = 8
 
 func newShell(r *reader, file, text string, args []string) *shell {
 	return &shell{
-		reader: r, source: source{file, text}, args: args,
-		functions: map[string]function{}, assignments: map[string]int{}, values: map[string]string{}, holds: map[string]input{},
+		reader:      r,
+		source:      source{file, text},
+		args:        args,
+		functions:   map[string]function{},
+		assignments: map[string]int{},
+		values:      map[string]string{},
+		holds:       map[string]input{},
 	}
 }
 
@@ -343,7 +348,8 @@ func (sh *shell) expansion() *expand.Config {
 // usual way to find the script's own folder or the project's.
 func (sh *shell) output(n *syntax.CmdSubst) string {
 	text := sh.spelling(n)
-	ownFolder := strings.Count(text, "dirname") == 1 && (strings.Contains(text, "$0") || strings.Contains(text, "BASH_SOURCE"))
+	ownFolder := strings.Count(text, "dirname") == 1 &&
+		(strings.Contains(text, "$0") || strings.Contains(text, "BASH_SOURCE"))
 	switch {
 	case ownFolder && sh.file != "":
 		return filepath.Join(filepath.Dir(sh.file), strings.Repeat("../", strings.Count(text, "/..")))

@@ -19,12 +19,14 @@ const (
 	silentPrograms = `: [ test true false set shopt shift unset export trap cd read sleep wait umask
 		mkdir touch rm mv cp ln chmod break continue`
 	// quietPrograms print no more than their result.
-	quietPrograms = "grep egrep sed awk tr cut head tail wc sort uniq basename dirname date pwd realpath command which type"
+	quietPrograms = "grep egrep sed awk tr cut head tail wc sort uniq basename dirname date pwd realpath " +
+		"command which type"
 )
 
 // IsPlumbing reports whether a program only moves or tests text, and so is no job of a hook's.
 func IsPlumbing(program string) bool {
-	return plain.Listed(quietPrograms, program) || plain.Listed(": [ test true set cd read echo printf cat jq exit", program)
+	return plain.Listed(quietPrograms, program) ||
+		plain.Listed(": [ test true set cd read echo printf cat jq exit", program)
 }
 
 func (sh *shell) words(args []*syntax.Word) []string {
