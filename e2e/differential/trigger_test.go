@@ -59,9 +59,10 @@ func play(t *testing.T, m *harness.Machine, event string, run harness.Scenario) 
 			"projects": {"`+harness.Project+`": {"hasTrustDialogAccepted": true}}}`)
 		report := m.WithModel(run, "", "sh", "-c", `mkdir ~/more
 			{ until grep -qs shortcuts /tmp/screen; do sleep 0.1; done; sleep 2
-			  printf '/add-dir %s' ~/more; while sleep 1; do printf '\r'; done; } |
+			  printf '/add-dir %s' ~/more; sleep 1; printf '\r'
+			  until grep -qs Yes /tmp/screen; do sleep 0.1; done; sleep 1; printf '\033[B'; sleep 1; printf '\r'; sleep 60; } |
 				TERM=xterm script -qfc 'claude --permission-mode default' /tmp/screen >/dev/null &
-			for i in $(seq 200); do [ -s ~/ran ] && exit; sleep 0.1; done; cat /tmp/screen >&2`)
+			for i in $(seq 400); do [ -s ~/ran ] && exit; sleep 0.1; done`)
 		report.Final.Result = "done" // there is no turn for the event to block
 		return report
 	}

@@ -49,7 +49,8 @@ func (v view) report(l *settings.Layers, r *engine.Report) {
 	rules, known := r.Plan.Event.Name.Rules()
 	if !known {
 		v.Println()
-		v.Wrap("  ", v.say("snaphook knows no such event. If it is misspelt, "+settings.SuggestEvent(string(rules.Event))+"."))
+		advice := settings.SuggestEvent(string(rules.Event))
+		v.Wrap("  ", v.say("snaphook knows no such event. If it is misspelt, "+advice+"."))
 	} else if len(r.Results) == 0 {
 		v.Println("\n  No hook is set for this event.")
 	}

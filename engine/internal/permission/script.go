@@ -41,7 +41,8 @@ const (
 // oddText is what makes the client give up before it parses: escaped or unusual
 // white space, and zsh's own expansions.
 var oddText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\[ \t]|[\x{a0}\x{1680}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}]|~\[|(?:^|[\s;&|])=[A-Za-z_]`)
+	return regexp.MustCompile(`\\[ \t]|[\x{a0}\x{1680}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}]|` +
+		`~\[|(?:^|[\s;&|])=[A-Za-z_]`)
 })
 
 func analyse(command, home string) *script {

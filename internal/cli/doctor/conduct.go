@@ -21,15 +21,23 @@ const runsTests = `\b(?:(?:npm|pnpm|yarn|bun|go|cargo|make|just|mvn|dotnet) (?:r
 
 // What a script's text shows, whether or not the script reader could follow it.
 var (
-	exitsTwo = sign("2",
+	hasExitTwo = sign("2",
 		`(?im)^[^#/\n]*(?:exit[ (]*2\b|return 2\s*(?:$|[;}#])|exit\(.*(?:\? 2 :|: 2\)|\b2 if |else 2\b)|`+
 			`(?:code|status|(?:exit|block|deny)\w*|\b(?:rc|ret|result)) ?= ?2\b)`)
-	answersNo = sign("ecision behavior", `["'](?:deny|block|ask)\\?["']`)
+	answersNo = sign("deny block ask", `["'](?:deny|block|ask)\\?["']`)
 	// exitsUnseen is for an exit code that is worked out.
 	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
 	knowsRepeat = sign("ctive CTIVE", `(?i)stop_?hook_?active`)
-	knowsOthers = lazy(`(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
+	knowsOthers = sign("ursor URSOR emini EMINI opilot OPILOT odex ODEX", `(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
 )
+
+func exitsTwo(text string) bool { return hasExitTwo(strings.ReplaceAll(text, "2>", ">")) }
+
+// mayRefuse reports whether a script's text has exit 2 or a JSON refusal anywhere.
+func mayRefuse(text string) bool {
+	decides := strings.Contains(text, "ecision") || strings.Contains(text, "behavior")
+	return decides && answersNo(text) || exitsTwo(text)
+}
 
 // What the conditions and messages on the way to an ending show.
 var (
@@ -54,19 +62,15 @@ func (h *handler) checkConduct() {
 		return
 	}
 	for _, e := range h.script.Endings {
-		if !isIncidental(e) {
-			h.checkEnding(e)
-		}
+		h.checkEnding(e)
 	}
-	mayRefuse := exitsTwo(h.script.Text) || answersNo(h.script.Text)
 	switch {
 	case h.Event == hook.WorktreeCreate:
 		h.checkWorktree()
 	case h.Background() && h.FailClosed && isGuard(h.rules):
 		h.findings.add(blocksInBackground())
-	case mayRefuse:
+	default:
 		h.checkStopLoop()
-	case !h.script.Partial && !exitsUnseen(h.script.Text):
 		h.checkLostChecks()
 	}
 }
@@ -107,8 +111,11 @@ func innermost(e script.Ending) string {
 
 // checkEnding reports an ending that is wrong in every role of its script.
 func (h *handler) checkEnding(e script.Ending) {
+	if e.Code <= 0 && e.Stdout+e.Stderr == "" && !e.Swallowed {
+		return
+	}
 	f := h.endingFlaw(h.Handler, e)
-	if f == nil || slices.ContainsFunc(h.roles, func(role settings.Handler) bool {
+	if f == nil || isIncidental(e) || slices.ContainsFunc(h.roles, func(role settings.Handler) bool {
 		return h.endingFlaw(role, e) == nil
 	}) {
 		return
@@ -177,7 +184,7 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 func (h *handler) exitOneFlaw(a answer, e script.Ending) *Finding {
 	said := e.Stdout + e.Stderr
 	text := h.script.Text
-	knowsBetter := exitsTwo(text) || answersNo(text) || exitsUnseen(text)
+	knowsBetter := mayRefuse(text) || exitsUnseen(text)
 	judges := isJudgement(innermost(e)+"\n"+said) || len(e.Globs) > 0 && !slices.Contains(e.Globs, "*") ||
 		text == "exit 1\n"
 	switch {
@@ -267,7 +274,7 @@ func (h *handler) checkStopLoop() {
 	if !isStop || !onlyStops || h.Background() {
 		return
 	}
-	if !knowsRepeat(h.script.Text) && !h.script.Partial {
+	if !h.script.Partial && !knowsRepeat(h.script.Text) && mayRefuse(h.script.Text) {
 		h.note(warning, "stop-loop", "the hook can refuse a stop, and never looks at stop_hook_active",
 			"while its condition fails the agent cannot stop, for each tool call resets the client's limit of 8",
 			"exit 0 when the event's stop_hook_active is true, or count the rounds")
@@ -284,8 +291,11 @@ func (h *handler) checkLostChecks() {
 	}
 	for _, c := range h.script.Calls {
 		line := strings.Join(c.Words, " ")
-		if !c.Shown || !isCheck(line) || strings.Contains(line, "fix") {
+		if !c.Shown || script.IsPlumbing(c.Words[0]) || !isCheck(line) || strings.Contains(line, "fix") {
 			continue
+		}
+		if h.script.Partial || mayRefuse(h.script.Text) || exitsUnseen(h.script.Text) {
+			return
 		}
 		consequence := "the agent is never told that it failed"
 		fix := "keep its status, and on failure " + exitTwo

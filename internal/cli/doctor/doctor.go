@@ -11,6 +11,9 @@ package doctor
 import (
 	"context"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
@@ -60,21 +63,23 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	r.files(l)
 	r.copies(steps)
 	handlers := newHandlers(l, steps)
-	for _, h := range handlers {
+	inParallel(handlers, func(h *handler) {
 		h.checkReach()
 		h.readScript()
-	}
+	})
 	r.unread(l, handlers)
 	shareScripts(handlers)
 	shareRuns(handlers, r.History.Runs)
 
 	setup := <-own
 	redactor := setup.config.Redactor()
-	for _, h := range handlers {
+	inParallel(handlers, func(h *handler) {
 		h.checkRuns(redactor)
 		h.checkConduct()
 		h.checkInput()
 		h.suggestBuiltin()
+	})
+	for _, h := range handlers {
 		for _, f := range h.findings {
 			r.add(h.Origin, f)
 		}
@@ -83,6 +88,18 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	r.own(setup)
 	r.mask(redactor)
 	return r
+}
+
+func inParallel(handlers []*handler, check func(*handler)) {
+	var wg sync.WaitGroup
+	for share := range slices.Chunk(handlers, 1+(len(handlers)-1)/runtime.GOMAXPROCS(0)) {
+		wg.Go(func() {
+			for _, h := range share {
+				check(h)
+			}
+		})
+	}
+	wg.Wait()
 }
 
 // mask hides the credentials in what findings quote of settings and scripts.

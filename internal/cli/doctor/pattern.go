@@ -12,13 +12,16 @@ func lazy(pattern string) func(string) bool {
 	return func(text string) bool { return text != "" && re().MatchString(text) }
 }
 
-// sign is [lazy] for a pattern that counts only in a text with one of the clues.
+// sign is [lazy] for a pattern that lies within a line, and only in one that has
+// one of the clues. That spares most of a script the regular expression.
 func sign(clues, pattern string) func(string) bool {
 	matches := lazy(pattern)
 	return func(text string) bool {
 		for clue := range strings.FieldsSeq(clues) {
-			if strings.Contains(text, clue) {
-				return matches(text)
+			for line := range strings.Lines(text) {
+				if strings.Contains(line, clue) && matches(line) {
+					return true
+				}
 			}
 		}
 		return false

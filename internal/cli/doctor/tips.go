@@ -45,11 +45,11 @@ func (h *handler) suggestBuiltin() {
 		}
 	}
 	for _, r := range replacements {
-		if r.event != h.Event || h.If != "" || writesFile(h.script.Text) {
+		if r.event != h.Event || h.If != "" {
 			continue
 		}
 		config, ok := r.config(h, jobs)
-		if !ok {
+		if !ok || writesFile(h.script.Text) {
 			continue
 		}
 		fix := `run "snaphook install", then remove this hook`

@@ -13,7 +13,8 @@ import (
 // tell which was meant to be read.
 
 var (
-	alarms = lazy(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|\b(?:warn(?:ing)?s?|remind(?:er)?|remember|please|should|must|consider|` +
+	alarms = lazy(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|` +
+		`\b(?:warn(?:ing)?s?|remind(?:er)?|remember|please|should|must|consider|` +
 		`don'?t|do not|never|make sure|avoid|careful|caution|attention|important|forgot|instead|violations?|` +
 		`block(?:ed)?|den(?:y|ied)|forbidden|not allowed|errors?|fail(?:s|ed|ing|ures?)?|detected)\b`)
 	reassures = lazy(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|` +

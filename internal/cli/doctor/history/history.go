@@ -26,7 +26,7 @@ const (
 	// Reading goes from new to old, and stops after enough runs or too long a time.
 	enoughRuns = 20_000
 	patience   = 600 * time.Millisecond
-	partSize   = 8 << 20
+	partSize   = 4 << 20
 )
 
 // History is the recorded runs of a project's hooks.

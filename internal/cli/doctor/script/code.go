@@ -138,7 +138,7 @@ func (c *code) define(s statement) {
 		return
 	}
 	d := &definition{body: s.body}
-	if s.body == nil {
+	if len(s.head) > 4 && s.head[0].among("const let var") {
 		d.body = lambdaBody(s.head[3:])
 	}
 	if i := slices.IndexFunc(s.head, func(t token) bool { return t.is("(") }); i >= 0 {
@@ -154,6 +154,9 @@ func lambdaBody(tokens []token) []statement {
 		return bracedBlock(last.items)
 	}
 	arrow := slices.IndexFunc(tokens, func(t token) bool { return t.is("=>") })
+	if arrow < 0 {
+		return nil
+	}
 	return []statement{{head: tokens[arrow+1:]}}
 }
 

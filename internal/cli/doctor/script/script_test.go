@@ -47,6 +47,9 @@ func FuzzRead(f *testing.F) {
 	f.Add("f() { echo \"$1\" >&2; return 2; }\nin=$(cat); case $(jq -r .a.b <<<\"$in\") in a|b) f x | ./a || exit 2;; esac\ncat <<E\n$x\nE")
 	f.Add("class A:\n  def f(self, a={}):\n    print(f'{a}', json.dumps({'a': [1]}), file=x)\nsys.exit(1 if A().f() else 0)")
 	f.Add("const { a: { b } = {} } = JSON.parse(x); async function f(a: T): Promise<{}> { switch (a) { case 1: {} } }\nf().then(x => `${/[/]/}`)")
+	f.Add("function f")
+	f.Add("function f(")
+	f.Add("let () {")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, interpreter := range []string{"bash", "python3", "node", "ruby"} {
 			if s := script.Read([]string{interpreter, "./a"}, oneFile(text)); len(s.Endings) == 0 {

@@ -361,6 +361,9 @@ func (sh *shell) output(n *syntax.CmdSubst) string {
 
 // word returns a word's text, with Holes.
 func (sh *shell) word(w *syntax.Word) string {
+	if text := w.Lit(); text != "" && !strings.ContainsAny(text, `~\`) {
+		return text
+	}
 	for node := range syntax.Preorder(w) {
 		if _, ok := node.(*syntax.ArithmExp); ok {
 			return Hole
