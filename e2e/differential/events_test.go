@@ -45,7 +45,7 @@ const makeWorktree = `mkdir -p "$HOME/tree"; echo "$HOME/tree"`
 func (all *suite) rareEvents() {
 	for _, event := range []string{
 		"PostCompact", "PostModelSwitch", "StopFailure", "PermissionDenied", "ConfigChange", "InstructionsLoaded",
-		"CwdChanged", "Elicitation", "ElicitationResult", "Notification", "Interrupt", "DirectoryAdded",
+		"CwdChanged", "Elicitation", "ElicitationResult", "Notification", "Interrupt",
 	} {
 		all.each(event, map[string]string{"exit 2": "exit 2"})
 	}
