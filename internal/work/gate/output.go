@@ -48,7 +48,12 @@ func usefulEnd(lines []string) string {
 // saysPassed knows the lines by which test runners push a failure out of sight.
 func saysPassed(line string) bool {
 	line = strings.TrimLeft(line, " ")
-	for _, prefix := range [...]string{"ok  \t", "?   \t", "=== RUN ", "--- PASS: ", "PASS ", "✓ ", "✔ "} {
+	number, isTAP := strings.CutPrefix(line, "ok ")
+	if isTAP && strings.IndexAny(number, "0123456789") == 0 || strings.Contains(line, " PASSED") {
+		return true
+	}
+	starts := [...]string{"ok  \t", "?   \t", "=== RUN ", "--- PASS: ", "PASS ", "# Subtest: ", "✓ ", "✔ "}
+	for _, prefix := range starts {
 		if strings.HasPrefix(line, prefix) {
 			return true
 		}

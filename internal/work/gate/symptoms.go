@@ -92,8 +92,8 @@ func isTally(words []string) bool {
 
 func namesFault(line string, words []string) bool {
 	const faults = "fail fails failed failure error errors panic panicked fatal exception expected assert undefined"
-	isFault := func(word string) bool { return plain.Listed(faults, word) || strings.HasSuffix(word, "error") }
-	if slices.ContainsFunc(words, isFault) {
+	isFault := func(word string) bool { return plain.Listed(faults, word) }
+	if slices.ContainsFunc(words, isFault) || strings.Contains(line, "Error") {
 		return true
 	}
 	line = strings.TrimSpace(line)
@@ -102,7 +102,7 @@ func namesFault(line string, words []string) bool {
 
 // pointsAtCode reports whether a line starts as a compiler's do: "app.py:12:".
 func pointsAtCode(line string) bool {
-	file, rest, _ := strings.Cut(strings.TrimPrefix(line, "--> "), ":")
+	file, rest, _ := strings.Cut(line, ":")
 	return strings.Contains(file, ".") && !strings.Contains(file, " ") && rest != ""
 }
 
