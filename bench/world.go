@@ -22,6 +22,7 @@ func newWorld(root string) *world {
 	w.project = filepath.Join(w.home, "app")
 	w.env = []string{
 		"HOME=" + w.home, "PATH=" + filepath.Join(root, "bin") + ":" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
+		"SHELL=/bin/bash",
 		"SSH_CONNECTION=bench", // so that notifications stay off the desktop
 	}
 	w.write("../.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n")

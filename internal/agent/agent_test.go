@@ -20,9 +20,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for _, name := range []string{"SHELL", "CLAUDE_CODE_SHELL", "CLAUDE_ENV_FILE", "PSModulePath", "VSCODE_PID"} {
+	for _, name := range []string{"CLAUDE_CODE_SHELL", "CLAUDE_ENV_FILE", "PSModulePath", "VSCODE_PID"} {
 		_ = os.Unsetenv(name) // it cannot fail on a valid name
 	}
+	_ = os.Setenv("SHELL", "/bin/bash")
 	m.Run()
 }
 
@@ -112,12 +113,12 @@ func TestZsh(t *testing.T) {
 	}
 	t.Setenv("SHELL", "/bin/zsh")
 	for _, a := range All {
-		if got := decode(t, a.Sample("ls", "/")).Call.Zsh; got != (a != Gemini && a != Copilot) {
+		if got := decode(t, a.Sample("ls", "/")).Call.Dialect == tool.Zsh; got != (a != Gemini && a != Copilot) {
 			t.Errorf("%s: zsh is %t", a.Name, got)
 		}
 	}
 	t.Setenv("CLAUDE_CODE_SHELL", "/bin/bash")
-	if decode(t, Claude.Sample("ls", "/")).Call.Zsh {
+	if decode(t, Claude.Sample("ls", "/")).Call.Dialect != tool.Bash {
 		t.Error("CLAUDE_CODE_SHELL does not count")
 	}
 }

@@ -123,8 +123,7 @@ func readClaude(p object, e *Event) error {
 }
 
 // claudeShell returns the user's shell if the client can use it. In place of any
-// other, such as fish, it prefers zsh. So it does with none set, but there bash's
-// reading is kept: it splits and globs more, and so errs toward a question.
+// other, such as fish, it prefers zsh.
 func claudeShell() string {
 	shell := cmp.Or(os.Getenv("CLAUDE_CODE_SHELL"), userShell())
 	if shell == "" || strings.Contains(shell, "bash") || strings.Contains(shell, "zsh") {

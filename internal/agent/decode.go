@@ -89,7 +89,7 @@ func (e *Event) read(p object, syntax error) error {
 	}
 	e.Call.Dir = resolve(e.Dir, e.Call.Dir)
 	if e.Call.Kind == tool.Shell && e.Agent.shell != nil {
-		e.Call.Zsh = strings.Contains(filepath.Base(e.Agent.shell()), "zsh")
+		e.Call.Dialect = tool.DialectOf(e.Agent.shell())
 	}
 	if e.Failed && !e.Call.IsShell() {
 		e.Kind = Ignored

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func (f checkFlags) validate(args []string) error {
 
 // judge returns the guard's view of what the flags and their text stand for.
 func (f checkFlags) judge(ctx context.Context, c *config.Config, dir, text string) (guard.Result, error) {
-	call := tool.Call{Kind: tool.Shell, Name: "Bash", Command: text, Zsh: filepath.Base(os.Getenv("SHELL")) == "zsh"}
+	call := tool.Call{Kind: tool.Shell, Name: "Bash", Command: text, Dialect: tool.DialectOf(os.Getenv("SHELL"))}
 	switch {
 	case f.prompt:
 		return builtin.JudgePrompt(ctx, c, dir, text), nil

@@ -30,7 +30,7 @@ var posixForms = map[string]string{
 var shellSyntaxes = []shellSyntax{
 	{"bash", func(script string) tool.Call { return tool.Call{Kind: tool.Shell, Command: script} }, posixForms},
 	{"zsh", func(script string) tool.Call {
-		return tool.Call{Kind: tool.Shell, Command: script, Zsh: true}
+		return tool.Call{Kind: tool.Shell, Command: script, Dialect: tool.Zsh}
 	}, posixForms},
 	{"PowerShell", func(script string) tool.Call { return tool.Call{Kind: tool.PowerShell, Command: script} }, map[string]string{
 		"maybe":   `if ($env:FLAG) { A }`,
@@ -158,9 +158,13 @@ func TestZsh(t *testing.T) {
 		`bash -c 'd="a notes"; rm -rf $d'`:   true,
 		`print -l dist build | xargs rm -rf`: false,
 	} {
-		r := w.Judge(t.Context(), tool.Call{Kind: tool.Shell, Zsh: true, Dir: w.Project, Command: script})
+		r := w.Judge(t.Context(), tool.Call{Kind: tool.Shell, Dialect: tool.Zsh, Dir: w.Project, Command: script})
 		if (r.Verdict != guard.Pass) != stopped {
 			t.Errorf("stopped is %t for %s\n%s", !stopped, script, r.Message())
+		}
+		either := w.Judge(t.Context(), tool.Call{Kind: tool.Shell, Dialect: tool.BashOrZsh, Dir: w.Project, Command: script})
+		if worse := stopped || w.bash(script).Verdict != guard.Pass; (either.Verdict != guard.Pass) != worse {
+			t.Errorf("with the shell unknown, stopped is %t for %s", !worse, script)
 		}
 	}
 	w.expect(t, `delete.unsaved: zsh -c 'd=(notes dist); rm -rf $d[1]'`)

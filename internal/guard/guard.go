@@ -64,14 +64,26 @@ const (
 // as when ctx ends first, is an [Ask] that names the cause.
 func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
 	call = call.Map(shell.WithoutHoles)
+	c := g.read(ctx, call)
+	if c.findings.Verdict() == Pass && call.Dialect == tool.BashOrZsh && shell.ZshMayDiffer(call.Command) {
+		call.Dialect = tool.Zsh
+		if other := g.read(ctx, call); other.findings.Verdict() != Pass {
+			c = other
+		}
+	}
+	judgeUnheld(c)
+	return c.finish()
+}
+
+// read applies the rules to a call in one dialect.
+func (g *Guard) read(ctx context.Context, call tool.Call) *check {
 	c := g.check(ctx, call, shell.Quick)
 	// Most listings, as in $(git ls-files), only feed a reader, so they are
 	// skimmed. Nobody should be asked for want of a closer look.
 	if c.skimmed && c.findings.Verdict() == Ask {
-		c = g.check(ctx, call, shell.Thorough)
+		return g.check(ctx, call, shell.Thorough)
 	}
-	judgeUnheld(c)
-	return c.finish()
+	return c
 }
 
 // check applies the rules to a call, with at least some effort for each listing.

@@ -14,7 +14,7 @@ func OfTool(call tool.Call) []Effect {
 	switch call.Kind {
 	case tool.Shell:
 		lang := Shell
-		if call.Zsh {
+		if call.Dialect == tool.Zsh {
 			lang = Zsh
 		}
 		u.add(Effect{Kind: Script, Lang: lang, Code: shell.Word{Text: call.Command}})

@@ -18,6 +18,7 @@ func (e *evaluator) script(src Word, s state) flow {
 		return either(s)
 	}
 	// The parser refuses invalid UTF-8, which a shell does not.
+	defer restore(&e.zsh, e.zsh)()
 	stmts, err := e.parse(strings.ToValidUTF8(src.Text, "\ufffd"))
 	if err != nil {
 		e.Host.Unclear("it parses as neither bash nor zsh: " + err.Error())
@@ -40,6 +41,7 @@ func (e *evaluator) parse(text string) ([]*syntax.Stmt, error) {
 	}
 	other, otherErr := parse(text, langs[1])
 	if otherErr == nil {
+		e.zsh = true // either it was, or only zsh can run this
 		return other, nil
 	}
 	return stmts, err

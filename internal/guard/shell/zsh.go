@@ -11,6 +11,12 @@ import (
 // This file holds what zsh expands otherwise than bash: a parameter is neither split
 // nor globbed, an array counts from 1, and both have more syntax.
 
+// ZshMayDiffer reports whether zsh may read into a script something that bash does
+// not. It errs toward yes.
+func ZshMayDiffer(script string) bool {
+	return strings.ContainsAny(script, "$(!=<") || strings.Contains(script, "print")
+}
+
 // element returns the position in a list that a subscript selects, and whether it is known.
 func (x *expansion) element(subscript string, length int) (int, bool) {
 	n, err := strconv.Atoi(subscript)

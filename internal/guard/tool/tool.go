@@ -1,7 +1,11 @@
 // Package tool describes one tool call in terms that hold for every agent.
 package tool
 
-import "slices"
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 // Kind says what a tool does, whatever its agent calls it.
 type Kind uint8
@@ -26,7 +30,7 @@ type Call struct {
 	Name     string   // as the agent spells it: "Bash", "mcp__db__query"
 	Dir      string   // where it runs, absolute
 	Command  string   // Shell, PowerShell and Patch
-	Zsh      bool     // Shell: zsh runs it, and not bash
+	Dialect  Dialect  // Shell
 	Paths    []string // as given, so possibly relative to Dir
 	Content  string   // Write and Edit: the text that goes into the file
 	Replaced string   // Edit: the text that Content takes the place of, if the call gives it
@@ -51,6 +55,27 @@ func (c Call) Map(edit func(string) string) Call {
 		c.Args[i].Value = edit(c.Args[i].Value)
 	}
 	return c
+}
+
+// Dialect is the shell that runs a command.
+type Dialect uint8
+
+// The dialects.
+const (
+	Bash Dialect = iota
+	Zsh
+	BashOrZsh // which one is not known
+)
+
+// DialectOf returns the dialect of a shell's path, such as $SHELL, which may be empty.
+func DialectOf(program string) Dialect {
+	switch {
+	case program == "":
+		return BashOrZsh
+	case strings.Contains(filepath.Base(program), "zsh"):
+		return Zsh
+	}
+	return Bash
 }
 
 // Query is what a Search call looks for.

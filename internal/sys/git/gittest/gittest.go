@@ -26,6 +26,7 @@ func Isolate(t testing.TB) {
 		}
 	}
 	t.Setenv("HOME", home)
+	t.Setenv("SHELL", "/bin/bash")
 	t.Setenv("USERPROFILE", home)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	Write(t, home, ".gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n")
