@@ -123,6 +123,7 @@ func followCall(ctx context.Context, j *Job, t turn.Session) error {
 	call := turn.Call{
 		ID: j.CallID, Agent: j.Subagent, Project: j.firstRoot(),
 		Targets:    slices.Concat(paths, r.Destroyed, r.Temp),
+		Mentioned:  r.Mentioned,
 		Reach:      j.reach(r),
 		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
 		Doubtful:   r.Unstashes,

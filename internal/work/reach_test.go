@@ -104,3 +104,45 @@ func TestWhatTheUserDoesAfterAnInterruptIsNoLoss(t *testing.T) {
 		}
 	}
 }
+
+func TestEverydayProgramsDrawNoNotice(t *testing.T) {
+	for _, c := range []struct{ setup, command, effect string }{
+		{"mkdir ../out", "acme export ../out", "od -An -N900 /dev/urandom >../out/report.csv"},
+		{"mkdir ../b; touch ../b/CMakeCache.txt; seq 90 >../b/Makefile; touch -t 200101010000 ../b/*", "cmake -B ../b", "echo >../b/Makefile"},
+		{"touch empty.py", "make tidy", "rm -f empty.py"},
+		{
+			"git switch -qc f; seq 9 >f; git add f; git commit -qm f; git switch -q -; git merge --squash f; git commit -qm all",
+			"make tidy", "git branch -D f",
+		},
+	} {
+		r := newRig(t)
+		r.repo("app")
+		r.sh(c.setup)
+		r.prompt()
+		for range 2 {
+			r.use("Bash", object{"command": c.command}, false, func() { r.sh(c.effect) })
+		}
+		if notice := r.stop(); notice != "" {
+			t.Errorf("%s: %s", c.effect, notice)
+		}
+	}
+}
+
+func TestReplacementsThatAreEasyToMiss(t *testing.T) {
+	utf16 := func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
+	base := lines("base", 9000)
+	work := strings.Repeat("a function that the user has just written\n", 9)
+	for _, c := range []struct{ file, before, after, command string }{
+		{"app/big.py", base + work, base + "# generated\n", "make all"},
+		{"app/setup.ps1", utf16(work), utf16("something else"), "make all"},
+		{"app/logo.png", "\x00one", "\x00two", "cp other.png logo.png"},
+	} {
+		r := newRig(t)
+		r.put("app/big.py", base, "app/other.png", "\x00two")
+		r.repo("app", "logo.png")
+		r.put(c.file, c.before)
+		r.prompt()
+		r.use("Bash", object{"command": c.command}, false, func() { r.put(c.file, c.after) })
+		r.expect(c.file, c.before)()
+	}
+}

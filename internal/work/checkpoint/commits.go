@@ -147,7 +147,11 @@ func (s *Store) DroppedTips(ctx context.Context, before, now *Checkpoint) []Tip 
 		}
 		// A branch that has moved is in its reflog.
 		moved := tip.Ref == detached || slices.ContainsFunc(current, isRef(tip.Ref))
-		return moved || repo.Reachable(ctx, tip.Commit)
+		if moved || repo.Reachable(ctx, tip.Commit) {
+			return true
+		}
+		unmerged, err := repo.Unmerged(ctx, tip.Commit, "HEAD")
+		return err == nil && len(unmerged) == 0
 	})
 }
 

@@ -52,16 +52,12 @@ func (it *itinerary) mention(abs string) {
 	if isHidden(abs, it.project) || !it.usersOwn(abs) {
 		return
 	}
-	root := abs
-	if _, isFile := Describe(abs); isFile {
-		root = filepath.Dir(abs)
-	}
-	tree := rootOf(root, it.project)
-	if tree != "" && root == abs {
-		it.visit(tree, true)
+	root := rootOf(abs, it.project)
+	if _, isFile := Describe(abs); !isFile && root != "" {
+		it.visit(root, true)
 		return
 	}
-	root = cmp.Or(tree, root)
+	root = cmp.Or(root, filepath.Dir(abs)) // from there, a marker in the folder counts
 	seen := 0
 	_ = filepath.WalkDir(abs, func(name string, _ fs.DirEntry, _ error) error { // what cannot be seen is left out
 		seen++

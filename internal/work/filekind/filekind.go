@@ -70,12 +70,12 @@ func Authored(name string, text []byte) bool {
 }
 
 // Regenerable reports whether a tool writes a file anew from others, although
-// git may track it: a lock file, or code whose first line says so. It is worth a
-// copy and a check, but no question and no notice.
+// git may track it: a lock file, a test's snapshot, or code whose first line says
+// so. It is worth a copy and a check, but no question and no notice.
 func Regenerable(name string, text func() string) bool {
 	name = strings.ToLower(path.Base(name))
 	if !sourceFile(name) || path.Ext(name) == ".md" {
-		return lockFile(name)
+		return lockFile(name) || path.Ext(name) == ".snap"
 	}
 	firstLine, _, _ := strings.Cut(text(), "\n") // further down, a generator has the same words
 	return saysGenerated(firstLine)

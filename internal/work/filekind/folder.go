@@ -41,10 +41,11 @@ func (t *Tree) examine(dir string, ignored bool) role {
 	parent := path.Dir(dir)
 	above := t.role(parent, ignored)
 	name := strings.ToLower(path.Base(dir))
+	parentName := strings.ToLower(path.Base(parent))
 	switch {
 	case above == toolMade:
 		return toolMade
-	case toolFolder(strings.ToLower(path.Base(parent)), name) && !t.isEnvironment(dir, name):
+	case toolFolder(parentName, name) && t.bearsOut(dir, ignored):
 		return toolMade
 	case above == environment && environmentPart(name):
 		return toolMade
@@ -64,9 +65,9 @@ func (t *Tree) examine(dir string, ignored bool) role {
 		return above
 	case ignored:
 		return t.examineIgnored(dir, name)
-	case sourceFolder(strings.ToLower(path.Base(parent))):
+	case sourceFolder(parentName):
 		return ordinary
-	case buildFolder(name) && !t.tracks(dir):
+	case (buildFolder(name) || toolFolder(parentName, name)) && !t.tracks(dir):
 		return buildLike
 	case scratchFolder(name) && !t.tracks(dir):
 		return scratch
@@ -74,9 +75,17 @@ func (t *Tree) examine(dir string, ignored bool) role {
 	return ordinary
 }
 
-// isEnvironment reports whether a folder with a tool's name is a virtual environment.
-func (t *Tree) isEnvironment(dir, name string) bool {
-	return strings.HasSuffix(name, "venv") && t.has(dir, "pyvenv.cfg")
+// bearsOut reports whether all in a folder with a tool's name is that tool's.
+// People give a few of these names too, but then do not have git ignore them.
+func (t *Tree) bearsOut(dir string, ignored bool) bool {
+	name := strings.ToLower(path.Base(dir))
+	if strings.HasSuffix(name, "venv") && t.has(dir, "pyvenv.cfg") {
+		return false
+	}
+	if ignored || !sharedName(strings.ToLower(path.Base(path.Dir(dir))), name) {
+		return true
+	}
+	return t.has(dir, "workspace-state.json") || t.sample(dir).showsBuild(false) // the former is Swift's
 }
 
 // examineIgnored judges a folder in which git ignores something.

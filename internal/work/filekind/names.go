@@ -34,6 +34,11 @@ func toolFolder(parent, name string) bool {
 	return ext == ".egg-info" || ext == ".dsym" || strings.HasPrefix(name, "cmake-build-")
 }
 
+// sharedName lists the few of those that people give as well.
+func sharedName(parent, name string) bool {
+	return plain.Listed("venv _site _build .build", name) || name == "cache" && parent == "framework"
+}
+
 // usualToolFolder lists the names that tools give, and now and then people.
 func usualToolFolder(parent, name string) bool {
 	if name == "pods" { // CocoaPods' lies beside the Xcode project; others hold manifests
@@ -145,6 +150,15 @@ func leftover(name string) bool {
 func editorFile(name string) bool {
 	isLock := strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.")
 	return isLock || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".kate-swp")
+}
+
+// texSource returns the document for which TeX writes a file of this name, or "".
+func texSource(name string) string {
+	stem, ext, _ := strings.Cut(name, ".")
+	if plain.Listed("bbl blg bcf fls fdb_latexmk toc lof lot nav snm out run.xml synctex.gz", ext) {
+		return stem + ".tex"
+	}
+	return ""
 }
 
 // lockFile recognises what a package manager works out from a manifest.

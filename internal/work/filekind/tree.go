@@ -51,6 +51,8 @@ func (t *Tree) File(rel string, ignored bool) Kind {
 		return Proven
 	case leftover(name) || in == dependencies:
 		return Output
+	case t.typeset(rel):
+		return Output
 	case in == buildLike && ignored && inFolder(path.Dir(lower), uploadFolder):
 		return Valuable
 	case in == built || in == buildLike || in == scratch:
@@ -114,6 +116,12 @@ func (t *Tree) compiled(rel string) bool {
 		}
 	}
 	return maybeCompiled(name) && strings.HasPrefix(head, "\x1f\x8b") // pprof's
+}
+
+// typeset recognises what TeX leaves beside a document.
+func (t *Tree) typeset(rel string) bool {
+	source := texSource(path.Base(rel))
+	return source != "" && t.has(path.Dir(rel), source)
 }
 
 // derived recognises code that says it is generated, or lies beside its source.

@@ -33,6 +33,9 @@ func TestEvidence(t *testing.T) {
 		{filekind.Work, untracked, "structures/1abc.pdb=HEADER", ""},
 		{filekind.Work, untracked, "runs/benzene.out=SCF", ""},
 		{filekind.Work, untracked, "pods/web.yaml", ""},
+		{filekind.Work, untracked, "_build/release.sh", ""},
+		{filekind.Work, untracked, "src/framework/cache/lru.go", ""},
+		{filekind.Work, untracked, "addon.toc", ""},
 		{filekind.Work, untracked, "src/build/rules.json", ""},
 		{filekind.Work, untracked, "tracked/build/webpack.js", ""},
 		{filekind.Work, untracked, "levels.map", ""},
@@ -53,6 +56,7 @@ func TestEvidence(t *testing.T) {
 		{filekind.Valuable, ignored, "settings.local.json", ""},
 
 		// Probable, and so still held.
+		{filekind.Output, untracked, "paper.toc", "paper.tex"},
 		{filekind.Output, untracked, "~$report.docx", ""},
 		{filekind.Output, untracked, ".#notes.md", ""},
 		{filekind.Output, ignored, "dist/app.js", ""},

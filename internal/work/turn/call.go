@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -21,6 +22,8 @@ type Call struct {
 	Agent   string // the subagent that makes it, if any
 	Project string
 	Targets []string // the files and folders that it names, absolute
+
+	Mentioned []string // see [checkpoint.Danger]
 
 	Reach      Reach
 	Quotes     bool // it spells out the text that it replaces, as an edit tool does
@@ -64,6 +67,7 @@ func (c *call) Fields(codec *record.Codec) {
 	record.Text(codec, &c.ID)
 	record.Text(codec, &c.Agent)
 	record.List(codec, &c.Targets, record.Text)
+	record.List(codec, &c.Mentioned, record.Text)
 	record.Int(codec, &c.Reach)
 	record.Int(codec, &c.number)
 	record.Int(codec, &c.from)
@@ -127,6 +131,7 @@ func (s Session) Begin(ctx context.Context, next Call, before []*checkpoint.Chec
 			}
 		}
 		l.count++
+		l.began = cmp.Or(l.began, l.now)
 		l.project = next.Project
 		c := &call{Call: next, number: l.count, from: l.now}
 		c.Doubtful = c.Doubtful || c.Background

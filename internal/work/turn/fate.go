@@ -19,6 +19,8 @@ const (
 	leastKept = 1.0 / 3
 	// leastWork is the number of phrases in a change that is more than one word for another.
 	leastWork = 3
+	// leastUnforeseen is the same where a program made the change, as a rename touches many words.
+	leastUnforeseen = 30
 	// maxQuoted is the size up to which an edit tool may replace all of a file:
 	// that is a stub, and the call shows what stood there.
 	maxQuoted = 512
@@ -126,33 +128,35 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 	case !intended && statelike:
 		return Intact // programs keep their own state in such files
 	case !isText:
-		if inq.call.names(inq.tree.abs(was.Path)) && is.Size != was.Size {
+		if inq.call.names(inq.tree.abs(was.Path)) && (is.Size != was.Size || !filekind.Database(was.Path)) {
 			return Replaced
 		}
 		return Intact // as a database is, however much of it changes
 	case inq.replaced(was):
 		return Replaced
-	case !intended:
+	case intended && inq.workReplaced(ctx, was, old, leastWork):
+		return Replaced
+	case !filekind.Source(was.Path):
 		return Intact // a generator may well replace its last unsaved output
-	}
-	if inq.workReplaced(ctx, was, old) {
+	case !intended && inq.workReplaced(ctx, was, old, leastUnforeseen):
 		return Replaced
 	}
 	return Intact
 }
 
-// workReplaced reports whether most of a file's unsaved part is no longer in it.
-func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old []byte) bool {
+// workReplaced reports whether most of a file's unsaved part is no longer in it,
+// if that has at least some number of phrases.
+func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old []byte, least int) bool {
 	text := textAt(inq.tree.abs(was.Path))
 	if text == nil || sameEnds(old, text) == len(old) {
 		return false
 	}
 	now := inq.phrases(text)
-	if inq.phrases(old).without(now).size() < leastWork {
+	if inq.phrases(old).without(now).size() < least {
 		return false // and git need not be asked
 	}
 	work := inq.workIn(ctx, was, old)
-	return work.size() >= leastWork && inq.kept(ctx, was, work, now) < leastKept
+	return work.size() >= least && inq.kept(ctx, was, work, now) < leastKept
 }
 
 // replaced reports whether most of a file's text is no longer in it.
@@ -196,7 +200,7 @@ func (inq *inquiry) expendable(ctx context.Context, s suspect, was checkpoint.Fi
 		text, _ := inq.heldText(was) // what is not held says nothing
 		return string(text)
 	})
-	if regenerable {
+	if regenerable || inq.earlierOutput(was) {
 		return true
 	}
 	owner := inq.owner(s.history, committed)
@@ -205,6 +209,16 @@ func (inq *inquiry) expendable(ctx context.Context, s suspect, was checkpoint.Fi
 	}
 	programsOutput := !s.named && (s.fate != Deleted || !filekind.Source(was.Path))
 	return programsOutput || inq.call.intends(inq.tree.abs(was.Path))
+}
+
+// earlierOutput reports whether a file is taken for what a program wrote when it
+// last ran. Among the paths that programs are given outside git, new files are not followed.
+func (inq *inquiry) earlierOutput(was checkpoint.File) bool {
+	abs := inq.tree.abs(was.Path)
+	given := slices.ContainsFunc(inq.call.Mentioned, func(top string) bool {
+		return fspath.Holds(fspath.Physical(top), abs)
+	})
+	return given && inq.before.Scope == checkpoint.Named && was.ModTime >= inq.began-clockLag
 }
 
 // committed returns a file's text in the commit of the checkpoint, or nil.

@@ -55,11 +55,12 @@ func (l *ledger) suspect(c *call, t *tree, before saved, was checkpoint.File, hi
 		return suspect{}, false
 	}
 	e := t.files[was.Path]
+	blank := was.Size == 0 && was.Staged.Hash == "" // worth restoring, but not telling
 	return suspect{
 		before:   before,
 		path:     was.Path,
 		since:    c.from,
-		approved: c.Asked && c.intends(t.abs(was.Path)),
+		approved: c.Asked && c.intends(t.abs(was.Path)) || blank,
 		history:  history,
 		base:     history[0].hash,
 		named:    e != nil && e.named,

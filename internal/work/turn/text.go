@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"hash/maphash"
 	"unicode"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // maxText is the size of the largest file whose words are compared.
@@ -22,7 +24,7 @@ func (r reader) phrases(text []byte) phrases {
 	all := phrases{}
 	var previous uint64
 	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range bytes.FieldsFuncSeq(text, separates) {
+	for word := range bytes.FieldsFuncSeq(plain.Decode(text), separates) {
 		next := maphash.Bytes(r.seed, word)
 		all[[2]uint64{previous, next}]++
 		previous = next
@@ -79,5 +81,7 @@ func sameEnds(a, b []byte) int {
 	return start + end
 }
 
-// isText tells text from other data as git does.
-func isText(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) < 0 }
+// isText tells text from other data as git does, but knows UTF-16.
+func isText(data []byte) bool {
+	return bytes.IndexByte(plain.Decode(data[:min(len(data), 8000)]), 0) < 0
+}

@@ -39,6 +39,7 @@ const accountFile = "turn"
 type account struct {
 	turn     int      // counts the prompts that a person typed
 	count    int      // of the calls so far
+	began    int64    // when the first was made, in nanoseconds
 	project  string   // where the session began
 	label    string   // the prompt that began the turn
 	calls    []*call  // that run, or whose files are not all accounted for
@@ -50,6 +51,7 @@ type account struct {
 func (a *account) Fields(c *record.Codec) {
 	record.Int(c, &a.turn)
 	record.Int(c, &a.count)
+	record.Int(c, &a.began)
 	record.Text(c, &a.project)
 	record.Text(c, &a.label)
 	record.Pointers(c, &a.calls)
