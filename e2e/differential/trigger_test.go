@@ -41,8 +41,7 @@ func trigger(event string, run *harness.Scenario) {
 
 // play runs the client on a scenario, in the way that its event needs.
 func play(t *testing.T, m *harness.Machine, event string, run harness.Scenario) *harness.Report {
-	switch event {
-	case "Interrupt":
+	if event == "Interrupt" {
 		escape := make(chan struct{})
 		defer close(escape)
 		run.Escape = escape
@@ -54,17 +53,6 @@ func play(t *testing.T, m *harness.Machine, event string, run harness.Scenario) 
 			}
 			escape <- struct{}{}
 		}()
-	case "DirectoryAdded": // only on a terminal
-		m.Write("~/.claude.json", `{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": ["made-up"]},
-			"projects": {"`+harness.Project+`": {"hasTrustDialogAccepted": true}}}`)
-		report := m.WithModel(run, "", "sh", "-c", `mkdir ~/more
-			{ until grep -qs shortcuts /tmp/screen; do sleep 0.1; done; sleep 2
-			  printf '/add-dir %s' ~/more; sleep 1; printf '\r'
-			  until grep -qs Yes /tmp/screen; do sleep 0.1; done; sleep 1; printf '\033[B'; sleep 1; printf '\r'; sleep 60; } |
-				TERM=xterm script -qfc 'claude --permission-mode default' /tmp/screen >/dev/null &
-			for i in $(seq 400); do [ -s ~/ran ] && exit; sleep 0.1; done`)
-		report.Final.Result = "done" // there is no turn for the event to block
-		return report
 	}
 	return m.Claude(run)
 }
