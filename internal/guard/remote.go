@@ -53,8 +53,14 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 	switch e.Kind {
 	case effect.GitInit:
 		if e.Path.Text != "." {
-			m.Clone(name)
+			m.Make(name)
 		}
+	case effect.Mkdir:
+		if e.Is(effect.Anew) && world.Known(name) {
+			m.Make(name)
+		}
+	case effect.Move:
+		m.MoveTo(shell.Abs(p.Dir, e.To.Text))
 	case effect.Reveal:
 		p.print(shell.Unknown(readSecret(c, shell.Origin{Kind: shell.FromVault, Name: e.What})))
 	case effect.Temp:
@@ -124,7 +130,7 @@ func (m otherMachine) judgeDelete(c *check, dir string, written shell.Word, flag
 		written = all
 		flags |= effect.Recursive
 	}
-	name := shell.Abs(dir, written.Text)
+	name := world.WithoutTemp(shell.Abs(dir, written.Text))
 	if world.Known(name) && judgeDisk(c, name) {
 		return
 	}

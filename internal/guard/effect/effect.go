@@ -121,6 +121,7 @@ const (
 	EvenEmpty                    // Each: with no items it runs once
 	Throwaway                    // Exec, Remote: in a new container, which has only Mounts mounted
 	Squashes                     // Hold: only once the index is committed
+	Anew                         // Mkdir: it fails if the folder is there already
 )
 
 // Lang is a language that a program runs.

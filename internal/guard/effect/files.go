@@ -21,7 +21,7 @@ var filePrograms = []program{
 	},
 	{names: "mv", values: "-t -S --target-directory --suffix", does: moveFiles, example: "mv a b"},
 	{names: "ln", values: "-t -S --target-directory --suffix", does: link, example: "ln -s a b"},
-	{names: "mkdir", values: "-m --mode", each: Mkdir, example: "mkdir -p a"},
+	{names: "mkdir", values: "-m --mode", does: mkdir, example: "mkdir -p a"},
 	{names: "mktemp", values: "-p --suffix", does: mktemp, example: "mktemp -d"},
 	{names: "touch", values: "-d -r -t --date --reference", does: touch, example: "touch a"},
 	{names: "tee", does: tee, example: "tee -a a"},
@@ -117,6 +117,14 @@ func (u *use) transfer(kind Kind, flags Flag) {
 func (u *use) declines() bool {
 	unanswered := u.has("-i --interactive") && !u.has("-f --force") && u.Stdin.Source == nil
 	return unanswered || u.has("-n --no-clobber") || u.text("--update") == "none"
+}
+
+func mkdir(u *use) {
+	flags := Anew
+	if u.has("-p --parents") {
+		flags = 0
+	}
+	u.each(Mkdir, flags, u.operands)
 }
 
 func mktemp(u *use) {

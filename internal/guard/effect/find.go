@@ -23,6 +23,8 @@ type Find struct {
 	Rest string
 	// Narrow says that the search selects by more than being a file or a folder.
 	Narrow bool
+	// OnlyEmpty says that all it selects is empty.
+	OnlyEmpty bool
 	// SkipIgnored says that it leaves out what git ignores.
 	SkipIgnored bool
 
@@ -98,11 +100,24 @@ func find(u *use) {
 	}
 	p := findParser{Find: newFind(args[:n]), args: args[n:]}
 	p.Narrow = false
+	p.OnlyEmpty = selectsOnlyEmpty(p.args)
 	p.test = p.or()
 	if len(p.Actions) == 0 {
 		p.test = and(p.test, p.act(Action{Kind: Print}))
 	}
 	u.add(Effect{Kind: List, Find: p.Find})
+}
+
+// selectsOnlyEmpty reports whether an expression has -empty before its actions, and no way round it.
+func selectsOnlyEmpty(expression []shell.Word) bool {
+	first := func(words string) int {
+		return slices.IndexFunc(expression, func(w shell.Word) bool { return plain.Listed(words, w.Text) })
+	}
+	empty := first("-empty")
+	if empty < 0 || first("-o -or , ! -not") >= 0 {
+		return false
+	}
+	return empty < first("-delete -exec -execdir -ok -okdir -print -print0")
 }
 
 // withoutFindOptions skips the options that GNU's and BSD's find take before their folders.

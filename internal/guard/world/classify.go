@@ -32,13 +32,7 @@ func (w *Local) classifierFor(n Node) *classifier {
 func (r *Repo) classifier() *classifier {
 	c := r.world.classifierAt(r.Root)
 	if c.tree.Tracks == nil {
-		answers := map[string]bool{}
-		c.tree.Tracks = func(dir string) bool {
-			if _, asked := answers[dir]; !asked {
-				answers[dir] = r.git.Tracks(r.world.ctx, dir)
-			}
-			return answers[dir]
-		}
+		c.tree.Tracks = r.git.Tracker(r.world.ctx)
 	}
 	return c
 }

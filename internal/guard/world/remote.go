@@ -17,7 +17,7 @@ import (
 type Remote struct {
 	throwaway bool // it is a new container, so nobody's work is outside its mounts
 	mounts    []effect.Mount
-	clones    []string // the folders that the command has cloned into
+	made      []string // the folders that the command has made or cloned into
 }
 
 // UnknownHome stands for a home folder whose path is not known.
@@ -26,9 +26,27 @@ const UnknownHome = "/home/user"
 // unknownDir stands for the folder in which a container starts.
 const unknownDir = "/somewhere/else"
 
+// unknownTemp stands for $TMPDIR, which on many servers is not set.
+const unknownTemp = "/tmp/$TMPDIR"
+
+// WithoutTemp returns a path under $TMPDIR as it is if that is not set, provided
+// that it then takes in a folder of the system's or a home. It leaves others as they are.
+func WithoutTemp(name string) string {
+	rest, inTemp := strings.CutPrefix(name, unknownTemp+"/")
+	if !inTemp {
+		return name
+	}
+	first, _, _ := strings.Cut(path.Clean(rest), "/")
+	sweeps := strings.Trim(first, shell.Hole+"*.") == ""
+	if sweeps || homeDepth(first) > 0 || systemDepth(first) > 0 {
+		return "/" + rest
+	}
+	return name
+}
+
 // NewRemote returns the machine that an [effect.Exec] reaches, and a call as it begins there.
 func NewRemote(e *effect.Effect, call shell.Call) (*Remote, shell.Call) {
-	call.Env = shell.Env{}.Set("HOME", shell.Word{Text: UnknownHome})
+	call.Env = shell.Env{}.Set("HOME", shell.Word{Text: UnknownHome}).Set("TMPDIR", shell.Word{Text: unknownTemp})
 	call.Dir = path.Clean(shell.Abs(unknownDir, strings.Replace(e.Dir, "~", UnknownHome, 1)))
 	return &Remote{throwaway: e.Is(effect.Throwaway), mounts: e.Mounts}, call
 }
@@ -51,7 +69,7 @@ func (*Remote) Search(_ string, f *effect.Find, _ shell.Effort) (complete bool) 
 	rest := f.Rest
 	if !f.Narrow {
 		rest = Everything
-	} else if rest == shell.Hole { // chosen by age or size, so under any name
+	} else if rest == shell.Hole && !f.OnlyEmpty { // chosen by age or size, so under any name
 		rest = Join(shell.Hole, Everything)
 	}
 	for _, root := range f.Roots {
@@ -76,8 +94,16 @@ func (*Remote) Short(name string) string {
 // Throwaway reports whether w is a container that the command itself starts.
 func (w *Remote) Throwaway() bool { return w.throwaway }
 
-// Clone notes that a folder holds nothing but a new clone.
-func (w *Remote) Clone(name string) { w.clones = append(w.clones, path.Clean(name)) }
+// Make notes that a folder is new, so that it holds nobody's work.
+func (w *Remote) Make(name string) { w.made = append(w.made, path.Clean(name)) }
+
+// MoveTo notes that something which may be work goes to a path.
+func (w *Remote) MoveTo(name string) {
+	name = path.Clean(name)
+	w.made = slices.DeleteFunc(w.made, func(folder string) bool {
+		return !Known(name) || Within(name, folder) || Within(folder, name)
+	})
+}
 
 // Mounted returns the path on this machine that a container's path leads to.
 func (w *Remote) Mounted(name string) (string, bool) {
@@ -107,7 +133,7 @@ func (w *Remote) Expendable(name string) bool {
 		return true
 	}
 	within := func(folder string) bool { return Within(name, folder) }
-	if slices.ContainsFunc(w.clones, within) || slices.ContainsFunc(refilledFolders[:], within) {
+	if slices.ContainsFunc(w.made, within) || slices.ContainsFunc(refilledFolders[:], within) {
 		return true
 	}
 	for part := range strings.SplitSeq(name, "/") {

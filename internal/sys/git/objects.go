@@ -83,12 +83,6 @@ func (r Repo) Has(ctx context.Context, commit string) bool {
 	return err == nil
 }
 
-// Tracks reports whether the index has a file in a folder, relative to the root.
-func (r Repo) Tracks(ctx context.Context, dir string) bool {
-	out, _ := r.Output(ctx, "ls-files", "-z", "--", ":(literal)"+dir) // no output, no file
-	return len(out) > 0
-}
-
 // Paths runs a git command that lists paths with -z.
 func (r Repo) Paths(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.Output(ctx, args...)

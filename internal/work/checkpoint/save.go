@@ -152,7 +152,7 @@ func (s *Store) take(ctx context.Context, req Request, depth depth, deadline tim
 		t.list.addFolder()
 	default:
 		if inGit {
-			t.list.kinds.Tracks = func(dir string) bool { return repo.Tracks(ctx, dir) }
+			t.list.kinds.Tracks = repo.Tracker(ctx)
 		}
 		t.list.addNamed()
 	}
