@@ -100,6 +100,7 @@ func TestDestroyingCalls(t *testing.T) {
 		{held, "disk/a.csv", 0, "mkdir ../disk; ln -s ../disk linked", "!rm linked/*"},
 		{held, "app/api/notes.md", 0, "rm -rf .git; git init -q api", "Write"},
 		{held, "app/api/notes.md", 0, "rm -rf .git; git init -q api", "!rm api/notes.md"},
+		{held, "app/api/notes.md", 0, "git clone -q . api; git add api; rm -rf api/.git", "!rm api/notes.md"},
 		{held, "app/data/api/notes.md", 0, "git init -q data/api", "!rm data/api/notes.md"},
 		{
 			held, "app/lib/README.md", 0,

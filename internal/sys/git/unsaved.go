@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -61,56 +60,52 @@ func (r Repo) Controls() (files, folders []string) {
 	return files, []string{filepath.Join(r.CommonDir, "refs", "heads"), filepath.Join(r.CommonDir, "refs", "remotes")}
 }
 
-// Hidden returns the files that git has been told not to look at, by
-// --skip-worktree or --assume-unchanged, with the mode and id in the index.
+// Hidden returns what git status does not look at: the files that --skip-worktree
+// or --assume-unchanged hides, with the mode and id in the index, and submodules.
 func (r Repo) Hidden(ctx context.Context) ([]Entry, error) {
-	out, err := r.In(r.Root).Output(ctx, "ls-files", "-z", "-v")
-	var paths []string
-	for line := range strings.SplitSeq(string(out), "\x00") {
-		tag, path, _ := strings.Cut(line, " ")
-		if tag != "S" && tag != "s" && tag != "h" {
-			continue
-		}
-		// A sparse checkout hides the files that it leaves out.
-		if _, err := os.Lstat(filepath.Join(r.Root, path)); err == nil {
-			paths = append(paths, path)
-		}
-	}
-	if len(paths) == 0 || err != nil {
-		return nil, err
-	}
-
-	slices.Sort(paths)
-	out, err = r.In(r.Root).Output(ctx, "ls-files", "-z", "--stage")
+	out, err := r.In(r.Root).Output(ctx, "ls-files", "-z", "-v", "--stage")
 	var hidden []Entry
 	for line := range strings.SplitSeq(string(out), "\x00") {
-		meta, path, _ := strings.Cut(line, "\t")
-		if _, found := slices.BinarySearch(paths, path); found {
-			mode, rest, _ := strings.Cut(meta, " ")
-			id, _, _ := strings.Cut(rest, " ")
-			e := Entry{Path: path, Index: Unchanged, Worktree: Modified, IndexMode: mode, IndexID: id}
-			hidden = append(hidden, e)
+		tag, rest, _ := strings.Cut(line, " ")
+		mode, rest, _ := strings.Cut(rest, " ")
+		skipped := tag == "S" || tag == "s"
+		submodule := mode == "160000"
+		if tag != "h" && !skipped && !submodule {
+			continue
+		}
+		id, rest, _ := strings.Cut(rest, " ")
+		_, path, _ := strings.Cut(rest, "\t")
+		// A sparse checkout skips the files that it leaves out.
+		if _, err := os.Lstat(filepath.Join(r.Root, path)); err == nil || !skipped {
+			hidden = append(hidden, Entry{
+				Path: path, Index: Unchanged, Worktree: Modified, Submodule: submodule, IndexMode: mode, IndexID: id,
+			})
 		}
 	}
 	return hidden, err
 }
 
-// Edited returns those of the hidden files whose text is not the index's.
+// Edited returns those of the hidden files that are not as in the index.
 func (r Repo) Edited(ctx context.Context, hidden []Entry) ([]Entry, error) {
-	var present []Entry
+	var present, edited []Entry
 	var paths []byte
 	for _, e := range hidden {
-		if info, err := os.Lstat(filepath.Join(r.Root, e.Path)); err == nil && info.Mode().IsRegular() {
+		info, err := os.Lstat(filepath.Join(r.Root, e.Path))
+		switch {
+		case e.Submodule:
+		case err != nil:
+			e.Worktree = Deleted
+			edited = append(edited, e)
+		case info.Mode().IsRegular():
 			present = append(present, e)
 			paths = append(paths, quotePath(e.Path)+"\n"...)
 		}
 	}
 	if len(present) == 0 {
-		return nil, nil
+		return edited, nil
 	}
 	out, err := r.In(r.Root).Pipe(ctx, paths, "hash-object", "--stdin-paths")
 	ids := strings.Fields(string(out))
-	var edited []Entry
 	for i, e := range present {
 		if i >= len(ids) || ids[i] != e.IndexID {
 			edited = append(edited, e)

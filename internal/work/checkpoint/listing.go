@@ -65,7 +65,9 @@ func (l *listing) addWorktree(status *scan.Result) {
 	}
 	l.foldFloods()
 	for _, dir := range status.Repos() {
-		l.leave(dir, Untracked, Nested)
+		if info, err := os.Lstat(l.abs(dir)); err == nil && info.IsDir() {
+			l.walk(dir, Untracked)
+		}
 	}
 	for _, dir := range l.ignored {
 		l.walk(dir, Ignored)

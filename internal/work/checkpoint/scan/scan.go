@@ -198,12 +198,18 @@ func (r *Result) Links() []string {
 	return links
 }
 
-// Repos returns the submodules and other repositories outside ignored folders.
+// Repos returns the submodules and other repositories outside ignored folders. A
+// submodule may have lost its .git, and git lists none of its files even then.
 func (r *Result) Repos() []string {
 	var repos []string
 	for _, f := range r.folders {
 		if f.nested {
 			repos = append(repos, f.path)
+		}
+	}
+	for _, e := range r.hidden {
+		if e.Submodule && !slices.Contains(repos, e.Path) {
+			repos = append(repos, e.Path)
 		}
 	}
 	return repos
