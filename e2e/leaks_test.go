@@ -80,7 +80,8 @@ func TestNoCredentialInAnyOutput(t *testing.T) {
 			for i, call := range run.Calls {
 				fails := i%2 == 1
 				masks := strings.Count(call.Result, "[snaphook-masked:")
-				if call.Failed != fails || strings.HasPrefix(call.Result, "Exit code 3") != fails || masks < 25 { // the client cuts a long failure short
+				codeKept := call.Failed == fails && strings.HasPrefix(call.Result, "Exit code 3") == fails
+				if !codeKept || masks < 25 { // the client cuts a long failure short
 					t.Errorf("%v gave %d masks in %.200q", call.Input, masks, call.Result)
 				}
 			}
@@ -123,7 +124,8 @@ run = ["node show.cjs bare 0"]
 			words += " '" + v.Secret + "'"
 		}
 		prompts = append(prompts, "log in with"+words)
-		turns = append(turns, harness.Bash(fmt.Sprintf(": %s; rm a.txt; echo %d > a.txt", words, i)), harness.Bash("git push -f"+words))
+		saved := harness.Bash(fmt.Sprintf(": %s; rm a.txt; echo %d > a.txt", words, i))
+		turns = append(turns, saved, harness.Bash("git push -f"+words))
 	}
 	run = m.Claude(harness.Scenario{Prompts: append(prompts, "go"), Turns: turns})
 	checkNoneIn(t, "what the model was told", strings.Join(run.Context, " "), variables)

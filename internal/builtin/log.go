@@ -43,8 +43,13 @@ func (j *Job) Finish(ctx context.Context) {
 		now := time.Now()
 		for i := range j.entries {
 			e := &j.entries[i]
-			e.Time, e.ID, e.Agent, e.Session, e.Subagent = now, j.claimed.ID, j.Agent.Name, j.Session, j.Subagent
-			e.Project, e.Dir = j.Config.Root, j.Call.Dir
+			e.Time = now
+			e.ID = j.claimed.ID
+			e.Agent = j.Agent.Name
+			e.Session = j.Session
+			e.Subagent = j.Subagent
+			e.Project = j.Config.Root
+			e.Dir = j.Call.Dir
 		}
 		err = journal.Append(ctx, j.Redactor(), j.entries...)
 	}

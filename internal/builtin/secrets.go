@@ -112,7 +112,10 @@ func exposed(ctx context.Context, j *Job, found []secret.Match, where string) ag
 }
 
 func (j *Job) note(message string) {
-	j.Log(journal.Entry{Verdict: journal.Note, Tool: j.Call.Name, Command: j.Call.Command, Paths: j.Call.Paths, Message: message})
+	call := &j.Call
+	j.Log(journal.Entry{
+		Verdict: journal.Note, Tool: call.Name, Command: call.Command, Paths: call.Paths, Message: message,
+	})
 }
 
 // credentials returns "a credential (github-token)" or "3 credentials (jwt, DB_PASSWORD)".

@@ -78,7 +78,8 @@ func judgeStowed(c *check) {
 	for _, s := range c.stowed[:min(len(c.stowed), most)] {
 		n := c.world.Find("/", s.path, world.Follow)
 		if !n.Removed() && !matchesAny(c, c.Policy.Except, n) && c.world.WouldTrack(s.path) {
-			c.report(&commitSecret, offence{path: s.path, subject: s.what + " into " + c.world.Short(s.path), command: s.command})
+			subject := s.what + " into " + c.world.Short(s.path)
+			c.report(&commitSecret, offence{path: s.path, subject: subject, command: s.command})
 		}
 	}
 }

@@ -90,7 +90,8 @@ func settingsIn(n world.Node) (text string, whole bool) {
 // judgeFor returns the judge of a secret file's lines.
 func judgeFor(c *check, n world.Node) secret.Judge {
 	published := func() (values []string) {
-		for _, name := range [...]string{".env.example", ".env.sample", ".env.template", path.Base(n.Path) + ".example"} {
+		own := path.Base(n.Path) + ".example"
+		for _, name := range [...]string{".env.example", ".env.sample", ".env.template", own} {
 			text, _ := settingsIn(c.world.Find(path.Dir(n.Path), name, world.Follow))
 			for _, s := range secret.Settings(text) {
 				values = append(values, s.Text)
@@ -104,30 +105,30 @@ func judgeFor(c *check, n world.Node) secret.Judge {
 // secretContent returns the stream of a secret file. Its text is unknown to all
 // but [withoutSecret], so none of it can reach a message.
 func secretContent(c *check, n world.Node) shell.Stream {
-	texts := sync.OnceValues(func() (real, decoy string) { return realAndDecoy(c, n) })
+	texts := sync.OnceValues(func() (candid, decoy string) { return bothTexts(c, n) })
 	return shell.Stream{Taint: readSecret(c, shell.FileOrigin(n.Path)), Source: func(effort shell.Effort) string {
 		if effort != shell.Candid && effort != shell.Decoy {
 			return shell.Hole
 		}
-		real, decoy := texts()
+		candid, decoy := texts()
 		if effort == shell.Decoy {
 			return decoy
 		}
-		return real
+		return candid
 	}}
 }
 
-// realAndDecoy returns a secret file's text, and the same with other secrets in it.
-func realAndDecoy(c *check, n world.Node) (real, decoy string) {
-	real, whole := settingsIn(n)
+// bothTexts returns a secret file's text, and the same with other secrets in it.
+func bothTexts(c *check, n world.Node) (candid, decoy string) {
+	candid, whole := settingsIn(n)
 	if !whole {
 		return shell.Hole, shell.Hole
 	}
-	secrets := judgeFor(c, n).Secrets(real)
+	secrets := judgeFor(c, n).Secrets(candid)
 	if len(secrets) == 0 || matchesAny(c, c.Policy.Secret, n) {
-		secrets = []secret.Secret{{End: len(real)}}
+		secrets = []secret.Secret{{End: len(candid)}}
 	}
-	text := []byte(real)
+	text := []byte(candid)
 	for _, s := range secrets {
 		for i := s.Start; i < s.End; i++ {
 			if text[i] == 'Q' {
@@ -137,7 +138,7 @@ func realAndDecoy(c *check, n world.Node) (real, decoy string) {
 			}
 		}
 	}
-	return real, string(text)
+	return candid, string(text)
 }
 
 // withoutSecret takes the taint off a stream that would be the same whatever
@@ -146,12 +147,12 @@ func withoutSecret(in shell.Stream) shell.Stream {
 	if !in.Secret {
 		return in
 	}
-	real := in.Read(shell.Candid)
-	if !real.Known() || real.Text != in.Read(shell.Decoy).Text {
+	candid := in.Read(shell.Candid)
+	if !candid.Known() || candid.Text != in.Read(shell.Decoy).Text {
 		return in
 	}
-	real.Secret = false
-	return real.Stream()
+	candid.Secret = false
+	return candid.Stream()
 }
 
 // sourced returns the script that a secret file is to a shell: a [shell.Hole],

@@ -12,9 +12,10 @@ var (
 		ID: "secret.show", Verdict: Deny,
 		Summary: "Showing the values in a secret file, or a stored credential",
 		problem: "would put the secret values of %s into the conversation",
-		Advice:  "List just the names (`cut -d= -f1 .env`), grep for a harmless line, load the file without printing it, or leave it out of the search.",
-		Stops:   []string{"cat .env", "source .env; printenv", "grep -rn TOKEN .", "gh auth token"},
-		Passes:  []string{"cut -d= -f1 .env", "grep ^PORT= .env", "source .env && npm start", "grep -rl TOKEN ."},
+		Advice: "List just the names (`cut -d= -f1 .env`), grep for a harmless line, " +
+			"load the file without printing it, or leave it out of the search.",
+		Stops:  []string{"cat .env", "source .env; printenv", "grep -rn TOKEN .", "gh auth token"},
+		Passes: []string{"cut -d= -f1 .env", "grep ^PORT= .env", "source .env && npm start", "grep -rl TOKEN ."},
 	}
 	sendSecret = Rule{
 		ID: "secret.send", Verdict: Deny,

@@ -106,12 +106,15 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		"key := pkcs8P256PrivateKeyHex\nprivateKey: ed25519PrivateKey,\nPASSWORD_RE = \"[A-Z0-9]{8,64}\"",
 		`"jsonwebtoken": "^9.0.2", "js-tokens": "4.0.0", "next-auth": "5.0.0-beta.25"`,
 		`"password": "Enter your password", "forgotPassword": "Passwort vergessen?"`,
-		`"NextToken": "`+v+`", "ClientToken": "`+v+`", "PublicKey": "`+v+`", "SecretId": "`+v+`"`,
+		`"NextToken": "`+v+`", "ClientToken": "`+v+`", "PublicKey": "`+v+`"`,
 		"secretName: db-credentials-v2\nexistingSecret: postgres-auth\nkey: tls.crt",
 		"--- PASS: TestLogin2Users (0.01s)\nPASS src/auth/token.test.ts\nmax_tokens: 4096",
 		"arn:aws:secretsmanager:eu-west-1:111122223333:secret:Shop1-a1B2c3x9Zq",
 		"password2: config.password2,\nsubmitPassword: SIGN_IN_V2_PASSWORD\nconst DEFAULT_SECRET: Uint8Array;",
 		"read in one pass (GHSA-6jq5-7362-344c); /(?<password>[^@]*))?@)?(?<host>x)/; ghp_PersonalAccessToken01245678900000000",
+		"dsn: 'https://"+v+"@o1.ingest.sentry.io/4' ![coverage](https://cov.test/badge.svg?token="+v+")",
+		"UserPassword *CloudV1AuthConfig\n#define TPM_RS_PW (TPM_RH)(0x40000009)",
+		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)
 }

@@ -36,8 +36,9 @@ func literalInTest(text string, m Match, cues []int) bool {
 	if i == len(cues) || cues[i] > m.End+reach {
 		return false
 	}
-	before := text[max(0, m.Start-200):m.Start]
-	return strings.ContainsAny(before[strings.LastIndexByte(before, '\n')+1:], "\"'`")
+	before := text[max(0, m.Start-1000):m.Start]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.ContainsAny(line, `"'`) || strings.Contains(before, "`") // whose strings span lines
 }
 
 // amidVectors reports whether a match is one of a cipher's test vectors: whether

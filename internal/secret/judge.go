@@ -104,6 +104,9 @@ func (j Judge) candidates(s Setting) []Secret {
 		weak := plainWord(s.Text) || wordy && !sure
 		return []Secret{{cmp.Or(s.Name, token), s.Text, s.Start, s.End, weak}}
 	}
+	if from, to := loginPassword(s.Text); from < to {
+		return []Secret{{cmp.Or(s.Name, password), s.Text[from:to], s.Start + from, s.Start + to, false}}
+	}
 	if len(s.Text) < shortestToken && !compound(s.Text) {
 		return nil
 	}
@@ -112,10 +115,25 @@ func (j Judge) candidates(s Setting) []Secret {
 	for _, m := range formOnly.find(s.Text, strict) {
 		text := s.Text[m.Start:m.End]
 		if !local || !standIn(text, "") {
-			secrets = append(secrets, Secret{cmp.Or(s.Name, m.Kind), text, s.Start + m.Start, s.Start + m.End, plainWord(text)})
+			name := cmp.Or(s.Name, m.Kind)
+			secrets = append(secrets, Secret{name, text, s.Start + m.Start, s.Start + m.End, plainWord(text)})
 		}
 	}
 	return secrets
+}
+
+// loginPassword returns the bounds of the password in a login that is no URL,
+// such as user:password@tcp(host) or user/password@host.
+func loginPassword(value string) (start, end int) {
+	start = word.end(value, 0) + 1
+	end = strings.LastIndexByte(value, '@')
+	if start >= end || !among(value[start-1], ":/") || value[start] == '/' {
+		return 0, 0
+	}
+	if pass := value[start:end]; !chosen(pass) && !generated(pass, 8) || strings.HasPrefix(value[end:], "@sha256:") {
+		return 0, 0
+	}
+	return start, end
 }
 
 // formOnly knows no values.
@@ -144,7 +162,8 @@ func (j Judge) whole(s Setting, h hint) bool {
 		key := strings.HasSuffix(strings.ToLower(s.Name), "key")
 		likely = random(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
 	default:
-		likely = h == passwordName || !quantity(s.Text) || j.Wary && lastWordTells(s.Name)
+		setting := hostName(s.Text) || quantity(s.Text)
+		likely = h == passwordName || !setting || j.Wary && lastWordTells(s.Name)
 	}
 	return likely && !location(s.Text) && !plain.Listed(switches, strings.ToLower(s.Text))
 }

@@ -46,7 +46,7 @@ const (
 		"rounds enabled disabled required policy pattern regex format version sha hash digest checksum fingerprint " +
 		"thumbprint commit revision user username email issuer audience scope scopes region bucket project tenant " +
 		"sock socket command cmd helper store backend source location usage error message cert certificate ca " +
-		"env environment debug level model"
+		"env environment debug level model tag image build release price product plan contract channel template sheet"
 
 	// These only say which of several a name is.
 	variants = "prod production live staging stage dev development test local old new current previous primary " +
@@ -74,8 +74,6 @@ func hintOf(name string) hint {
 			result = own
 		case result > keyName: // TOKEN_GITHUB, but also passwordInput
 			result = keyName
-		case result == harmlessName:
-			result = noHint
 		}
 		open = open && w != "secret" && w != "private" || plain.Listed(openKinds, w)
 		previous = w
@@ -94,6 +92,8 @@ func wordHint(previous, w string) hint {
 		return passwordName
 	case plain.Listed(tokenWords, w) || oneOf(strings.HasSuffix, w, tokenEndings):
 		return tokenName
+	case w == "id" && previous == "secret": // Vault's is a password
+		return keyName
 	case w == "key" && previous == "site": // a captcha's
 		return harmlessName
 	case w == "key" && plain.Listed(secretKeys, previous):
@@ -117,7 +117,7 @@ func Suspect(name string) bool {
 }
 
 // guarded are the services whose address is a credential, or holds one.
-const guarded = "database db sql postgres pg mongo redis cache amqp rabbit broker smtp mail hook proxy direct cloudinary"
+const guarded = "database db sql postgres pg mongo redis cache amqp rabbit broker smtp mail hook proxy direct"
 
 // Harmless reports whether a variable's name says that it holds no credential.
 func Harmless(name string) bool {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/snaphook/snaphook/internal/secret/secrettest"
 )
 
@@ -35,6 +37,8 @@ func TestSecretsInAFile(t *testing.T) {
 		"//registry.test/:_authToken=«"+v+"»\nregistry=https://registry.test/\n",
 		"machine git.test login ann password «Wint3r2931»\n",
 		"db.internal:5432:shop:ann:«sunflower»\n",
+		"DSN=app:«Wint3r2931»@tcp(db)/app\nRPC=https://node.test/v3/«"+v+v+"»\nAUTH0_BASE=shop.auth0.com\nPRICE=price_"+v,
+		"A_PASSWORD=«pass1234567word!Q»\nB_KEY=«{"+v+"}»\nROLE_SECRET_ID=«"+v+"»\nC_TOKEN=000000000000000000000000",
 		"https://ann:«Wint3r2931»@git.test\n",
 		"«"+v+v+"==»\n",
 		secrettest.PrivateKey("CERTIFICATE", 300),
@@ -83,5 +87,34 @@ func FuzzSecrets(f *testing.F) {
 			done = s.End
 		}
 		knowing(file).Redact(text + file)
+	})
+}
+
+// TestAnyMixOfFragments reaches the places that random bytes seldom do.
+func TestAnyMixOfFragments(t *testing.T) {
+	fragments := []string{
+		"password", "API_KEY", "--token", "Bearer ", "value", " is ", "Kq7x9ZwP3vTb81LmQ", "b", "://", "/v1/", "hooks",
+		"=", "=>", ":", ";", ",", "@", "#", "<", ">", "</", "&", "&amp;", "?", "%", "%25", "%40", "$", "{", "|", "│",
+		`"`, `'`, `\`, `\"`, `\n`, `\u00`, " ", "  ", "\t", "\n", "\r", "\x1b[", "\xff", "export ", "- ",
+		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", strings.Repeat("Kq7x9ZwP3v", 26),
+	}
+	mix := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 24), func(parts []string) string {
+		return strings.Join(parts, "")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		file := mix.Draw(t, "file")
+		text := mix.Draw(t, "text") + file
+		for _, s := range (Judge{Wary: true}).Secrets(file) {
+			if file[s.Start:s.End] != s.Text {
+				t.Fatalf("bad secret %v", s)
+			}
+		}
+		r := knowing(file)
+		for _, got := range []string{r.Mask(text), r.Redact(text)} {
+			if strings.Count(got, "\n") != strings.Count(text, "\n") {
+				t.Fatalf("lines changed in %q", got)
+			}
+		}
+		r.Excerpt(text, 20)
 	})
 }

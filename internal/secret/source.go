@@ -32,7 +32,8 @@ func newStore(sources Sources) *store {
 	st := &store{judge: sources.Judge, files: sources.Files}
 	for _, f := range sources.Files {
 		settings := Settings(f.Text)
-		if value := strings.TrimSpace(f.Text); word.holds(f.Name) && Named(f.Name) && !strings.ContainsAny(value, " \n") {
+		value := strings.TrimSpace(f.Text)
+		if word.holds(f.Name) && Named(f.Name) && !strings.ContainsAny(value, " \n") {
 			settings = []Setting{{Name: f.Name, Text: value}}
 		}
 		st.in = append(st.in, settings)

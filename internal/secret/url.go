@@ -22,7 +22,7 @@ func urls(text string, mode strictness) []Match {
 			continue
 		}
 		address := strings.TrimRight(rest[:inAddress.end(rest, 0)], ".:")
-		if from := webhookKey(address); from > 0 {
+		if from := keyInPath(address, mode); from > 0 {
 			found = append(found, Match{webhook, start + from, start + len(address)})
 		}
 		done = start + len(address)
@@ -46,7 +46,9 @@ func userSecret(authority string, mode strictness) (start, end int) {
 		return 0, 0 // as in host:80?mail=me@example.com
 	}
 	if pass == "" || pass == "x-oauth-basic" {
-		if len(user) >= 20 && word.holds(user) && drawn(user) {
+		// Sentry's key may only report errors, and is meant to ship in code.
+		shipped := mode == lenient && strings.Contains(authority[end:], ".sentry.io")
+		if len(user) >= 20 && word.holds(user) && drawn(user) && !shipped {
 			return 0, len(user)
 		}
 		return 0, 0
@@ -60,23 +62,26 @@ func userSecret(authority string, mode strictness) (start, end int) {
 // dummyPassword reports whether a URL's password is one that manuals and local setups use.
 func dummyPassword(user, pass, host string) bool {
 	pass = string(unescape(nil, pass, false).text)
-	if len(pass) < 4 || standIn(pass, strings.ToLower(user)) {
+	if len(pass) < 4 || sample(pass) || standIn(pass, strings.ToLower(user)) {
 		return true
 	}
 	wordy := word.holds(pass) && !digits.occursIn(pass) && !random(pass)
 	nowhere := !strings.Contains(host, ".") || oneOf(strings.Contains, host, "example. 127.0.0.1")
-	return wordy && (nowhere && len(pass) < 12 || oneOf(strings.Contains, strings.ToLower(pass), "pass pwd secret token key"))
+	describesItself := oneOf(strings.Contains, strings.ToLower(pass), "pass pwd secret token key")
+	return wordy && (describesItself || nowhere && len(pass) < 12)
 }
 
-// webhookKey returns where the key starts in an address that anyone who has it
-// may post to, or 0. The key lasts to the address's end.
-func webhookKey(address string) int {
+// keyInPath returns where the key starts in an address that anyone who has it
+// may use, such as a webhook's, or 0. The key lasts to the address's end.
+func keyInPath(address string, mode strictness) int {
 	marked := false
+	versioned := false // as in /v3/KEY
 	at := 0
 	for part := range strings.SplitSeq(address, "/") {
-		if marked && len(part) >= 16 && drawn(part) {
+		if (marked && len(part) >= 16 || versioned && len(part) >= 32) && drawn(part) {
 			return at
 		}
+		versioned = mode == strict && len(part) == 2 && part[0] == 'v'
 		label, _, _ := strings.Cut(part, ".")
 		marked = marked || plain.Listed("hook hooks webhook webhooks webhookb2 IncomingWebhook hc-ping", label)
 		at += len(part) + 1

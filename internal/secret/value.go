@@ -23,9 +23,10 @@ var followers = [26]string{
 // random reports whether a value is unlike words and numbers: whether many of
 // its neighbouring characters are seldom seen together.
 func random(value string) bool {
-	pairs, odd := 0, 0
+	var pairs, odd int
 	for i := 1; i < min(len(value), 256); i++ {
-		a, b := value[i-1], value[i]
+		a := value[i-1]
+		b := value[i]
 		if a >= 0x80 || b >= 0x80 {
 			return false // another script, of which the table knows nothing
 		}
@@ -67,11 +68,17 @@ func usualPair(a, b byte) bool {
 
 // sample reports whether what looks like a credential only shows its form.
 func sample(value string) bool {
-	if monotonous(value) || oneOf(strings.HasSuffix, value, documented) {
+	counts := monotonous(value) || oneOf(strings.Contains, strings.ToLower(value), "abcdefg 1234567 00000000")
+	return counts || declaredSample(value)
+}
+
+// declaredSample is like [sample], but takes nobody's lazy password for one.
+func declaredSample(value string) bool {
+	if oneOf(strings.HasSuffix, value, documented) || len(value) > 2 && strings.Count(value, value[:1]) == len(value) {
 		return true
 	}
 	return oneOf(strings.Contains, strings.ToLower(value),
-		"example xxxxx placeholder redacted changeme your_ your- _here ... … *** ••• abcdefg 1234567 00000000 "+markerPrefix)
+		"example xxxxx placeholder redacted changeme your_ your- _here ... … *** ••• "+markerPrefix)
 }
 
 // monotonous reports whether text mostly repeats or counts: 0000, 1234, abab.
@@ -94,14 +101,11 @@ func reference(value string) bool {
 	if name, ok := strings.CutPrefix(value, "$"); ok && dotted.holds(name) {
 		return shouting(name) || !random(name)
 	}
-	if oneOf(strings.HasPrefix, value, "${ $( $env: #{ {{ <% %( %{ ** ... … • op:// ENC[ encrypted: "+markerPrefix) {
+	const openings = "${ $( $env: #{ {{ <% %( %{ ** ... … • op:// ENC[ encrypted: " + markerPrefix
+	if oneOf(strings.HasPrefix, value, openings) {
 		return true
 	}
-	first, last := value[0], value[len(value)-1]
-	if i := strings.IndexByte("<{[(%`", first); i >= 0 {
-		return last == ">}])%`"[i] || !random(value)
-	}
-	return false
+	return among(value[0], "<{[(%`") && !random(strings.Trim(value, "<{[(%`)]}>"))
 }
 
 // The words of which placeholders and development defaults are made.
@@ -109,7 +113,8 @@ const (
 	// One of these gives away a value that is otherwise plain words.
 	fillMeIn = "your change changeme changethis changeit replace replaceme insert enter here todo tbd fixme xxx " +
 		"none null nil undefined unset empty masked hidden"
-	telltales = fillMeIn + " dummy fake mock sample demo test testing dev development local localhost insecure unsafe default"
+	telltales = fillMeIn + " dummy fake mock sample demo test testing dev development local localhost " +
+		"insecure unsafe default"
 
 	// A value made of these alone is one that everybody uses.
 	stockWords = "password passw0rd passwd passphrase pass pwd pw secret s3cret s3cr3t token key api auth access " +
@@ -121,7 +126,7 @@ const (
 
 // placeholder reports whether a value only asks to be filled in.
 func placeholder(value string) bool {
-	if reference(value) || len(value) > 2 && sample(value) {
+	if reference(value) || declaredSample(value) {
 		return true
 	}
 	for w := range words(value) {
@@ -135,7 +140,7 @@ func placeholder(value string) bool {
 // standIn reports whether a value is a placeholder or a development default.
 // The project's own words, in lower case, count as everybody's do.
 func standIn(value, ownWords string) bool {
-	if reference(value) || sample(value) {
+	if reference(value) || declaredSample(value) || len(value) < 20 && monotonous(value) {
 		return true
 	}
 	if plain.Listed("p@ssword p@ssw0rd p@55w0rd pa$$word pa$$w0rd yourstrong@passw0rd", strings.ToLower(value)) {
@@ -144,7 +149,9 @@ func standIn(value, ownWords string) bool {
 	if len(value) > 100 || strings.ContainsFunc(value, isSymbol) {
 		return false
 	}
-	stock, telltale, humps := true, false, 0
+	stock := true
+	telltale := false
+	humps := 0 // capitalised words
 	for w := range words(value) {
 		if digits.has(w[0]) {
 			continue
@@ -167,8 +174,9 @@ func isSymbol(r rune) bool { return r >= 0x80 || !dotted.has(byte(r)) && r != ' 
 
 // plainNumbers reports whether each number in a value only counts, or gives a size.
 func plainNumbers(value string) bool {
+	const counting = "1234567890"
 	for w := range words(value) {
-		if digits.has(w[0]) && !strings.HasPrefix("1234567890", w) && !plain.Listed("2 16 32 64 256", w) {
+		if digits.has(w[0]) && !strings.HasPrefix(counting, w) && !plain.Listed("2 16 32 64 256", w) {
 			return false
 		}
 	}
@@ -181,23 +189,24 @@ func madeOf(w, ownWords string) bool {
 	if len(w) > 60 {
 		return false
 	}
-	reached := uint64(1) // the lengths of the starts of w that are
-	for _, list := range [...]string{stockWords, ownWords} {
-		if plain.Listed(list, w) {
-			return true
-		}
-	}
+	reached := uint64(1) // a bit for each length at which w can be cut
 	for i := 0; reached>>i != 0 && i < len(w); i++ {
 		if reached>>i&1 == 0 {
 			continue
 		}
-		for end := i + 2; end <= min(len(w), i+12); end++ {
+		for end := i + min(2, len(w)); end <= min(len(w), i+32); end++ {
 			if plain.Listed(stockWords, w[i:end]) || plain.Listed(ownWords, w[i:end]) {
 				reached |= 1 << end
 			}
 		}
 	}
 	return reached>>len(w)&1 != 0
+}
+
+// hostName reports whether a value looks like the name of a host.
+func hostName(value string) bool {
+	top := value[strings.LastIndexByte(value, '.')+1:]
+	return len(top) < len(value) && small.holds(top) && dotted.holds(value) && !random(value)
 }
 
 // location reports whether a value is a path or a URL, and so says where a credential is.

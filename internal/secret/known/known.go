@@ -40,7 +40,7 @@ func (p Project) sources() secret.Sources {
 	sources := secret.Sources{
 		Judge: secret.Judge{
 			Project:   filepath.Base(p.Root),
-			Published: sync.OnceValue(func() []string { return Published(found.templates) }),
+			Published: sync.OnceValue(func() []string { return published(found.templates) }),
 		},
 		Environ: os.Environ(),
 	}
@@ -48,13 +48,14 @@ func (p Project) sources() secret.Sources {
 	for i, path := range slices.Concat(found.secret, found.settings) {
 		text := read(path, room)
 		room -= len(text)
-		sources.Files = append(sources.Files, secret.File{Name: valueName(path), Text: text, Mixed: i >= len(found.secret)})
+		file := secret.File{Name: valueName(path), Text: text, Mixed: i >= len(found.secret)}
+		sources.Files = append(sources.Files, file)
 	}
 	return sources
 }
 
-// Published returns the values in some templates.
-func Published(templates []string) (values []string) {
+// published returns the values in some templates.
+func published(templates []string) (values []string) {
 	for _, path := range templates {
 		for _, s := range secret.Settings(read(path, maxTemplate)) {
 			values = append(values, s.Text)

@@ -77,7 +77,7 @@ func (f *Filter) selects(e *Entry) bool {
 // decode returns the entry on a line if it is selected. Damage is passed over.
 func (f *Filter) decode(line []byte, clues [][][]byte) (e Entry, ok bool) {
 	for _, alternatives := range clues {
-		if !slices.ContainsFunc(alternatives, func(clue []byte) bool { return bytes.Contains(line, clue) }) {
+		if !holdsAny(line, alternatives) {
 			return e, false
 		}
 	}
@@ -91,6 +91,10 @@ func (f *Filter) decode(line []byte, clues [][][]byte) (e Entry, ok bool) {
 		e.redact(f.Redactor(e.Project))
 	}
 	return e, ok
+}
+
+func holdsAny(text []byte, clues [][]byte) bool {
+	return slices.ContainsFunc(clues, func(clue []byte) bool { return bytes.Contains(text, clue) })
 }
 
 func unmarshal(line []byte, e *Entry) error {
@@ -126,7 +130,7 @@ func Backward(filter Filter) iter.Seq2[Entry, error] {
 		horizon := filter.Since.Add(-time.Hour)
 		more := true
 		each := func(block []byte) bool {
-			if len(clues) > 0 && !slices.ContainsFunc(clues[0], func(clue []byte) bool { return bytes.Contains(block, clue) }) {
+			if len(clues) > 0 && !holdsAny(block, clues[0]) {
 				return true
 			}
 			for _, line := range slices.Backward(bytes.Split(block, []byte("\n"))) {
@@ -171,9 +175,11 @@ func blocksBackward(path string, buf []byte, each func([]byte) bool) error {
 				buf = make([]byte, 2*len(buf))
 				continue
 			}
-			block, start = block[cut:], start+int64(cut)
+			block = block[cut:]
+			start += int64(cut)
 		}
-		if end = start; !each(block) {
+		end = start
+		if !each(block) {
 			break
 		}
 	}
@@ -243,7 +249,8 @@ func (t *Tail) advanceIn(path string, each func(line []byte)) error {
 	}
 	i := slices.IndexFunc(t.read, func(p place) bool { return os.SameFile(p.file, info) })
 	if i < 0 {
-		i, t.read = len(t.read), append(t.read, place{file: info})
+		i = len(t.read)
+		t.read = append(t.read, place{file: info})
 	}
 	at := &t.read[i].offset
 	if each == nil {

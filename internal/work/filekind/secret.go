@@ -42,7 +42,8 @@ func Secrecy(name string) Class {
 	case ".pem", ".key", ".npmrc":
 		return Doubtful
 	}
-	if login(path.Base(dir), name) || strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/") {
+	inStore := strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/")
+	if inStore || login(path.Base(dir), name) {
 		return Credentials
 	}
 	return Public
@@ -73,18 +74,16 @@ func Holds(name, content string) bool {
 		return strings.Contains(content, "PRIVATE KEY") || !strings.Contains(content, "-----BEGIN")
 	}
 	name = strings.ToLower(path.Base(name))
-	return strings.Contains(content, "PRIVATE KEY") || content == "" && strings.Contains(name, "key") && !strings.Contains(name, "pub")
+	namedKey := strings.Contains(name, "key") && !strings.Contains(name, "pub")
+	return strings.Contains(content, "PRIVATE KEY") || content == "" && namedKey
 }
 
 // Fixture reports whether a path, relative to its project, lies among tests,
 // examples or translations, where a file may only look like a secret.
 func Fixture(rel string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(rel), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		switch strings.TrimSuffix(word, "s") {
-		case "spec", "fixture", "example", "sample", "mock", "dummy", "locale", "translation", "unittest", "androidtest":
-			return true
-		}
-		if strings.HasPrefix(word, "test") {
+		const words = "spec fixture example sample mock dummy locale translation unittest androidtest"
+		if strings.HasPrefix(word, "test") || plain.Listed(words, strings.TrimSuffix(word, "s")) {
 			return true
 		}
 	}
@@ -94,7 +93,7 @@ func Fixture(rel string) bool {
 // EnvTemplate reports whether a path names an example of a .env file.
 func EnvTemplate(name string) bool {
 	name = strings.ToLower(path.Base(name))
-	return template(name) && (strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || strings.HasPrefix(name, "env."))
+	return (plain.HasPrefix(name, ".env", "env.") || strings.HasSuffix(name, ".env")) && template(name)
 }
 
 // LocalSettings reports whether a path names a file in which people keep a
@@ -113,13 +112,10 @@ const localSettings = `local.settings.json appsettings.development.json appsetti
 	keystore.properties key.properties application-local.properties application-local.yml application-local.yaml
 	database.yml auth.json .mcp.json .yarnrc.yml`
 
-// Template reports whether a path names an example of a file, such as .env.example.
-func Template(name string) bool { return template(strings.ToLower(path.Base(name))) }
-
+// template reports whether a name is that of an example of a file, such as .env.example.
 func template(name string) bool {
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		switch part {
-		case "example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "pub", "enc":
+		if plain.Listed("example examples sample template tmpl tpl dist default defaults schema pub enc", part) {
 			return !strings.HasPrefix(name, "application_default")
 		}
 	}
@@ -139,18 +135,21 @@ func sshKey(folder, name string) bool {
 
 // The files in which tools keep a login: by name, and by folder and name.
 const (
-	loginNames = `.netrc _netrc .pgpass pgpass.conf .my.cnf .mylogin.cnf .git-credentials .pypirc .vault-token .s3cfg
-		.boto .databrickscfg .terraformrc .sentryclirc .dockercfg .authinfo .htpasswd .credentials.json credentials.json
+	loginNames = `
+		.netrc _netrc .pgpass pgpass.conf .my.cnf .mylogin.cnf .git-credentials .pypirc .vault-token .s3cfg .boto
+		.databrickscfg .terraformrc .sentryclirc .dockercfg .authinfo .htpasswd .credentials.json credentials.json
 		credentials.tfrc.json application_default_credentials.json oauth_creds.json service-account.json
 		service_account.json serviceaccountkey.json master.key kubeconfig`
-	loginPaths = `.aws/credentials .gem/credentials gem/credentials .cargo/credentials .cargo/credentials.toml git/credentials
+	loginPaths = `
+		.aws/credentials .gem/credentials gem/credentials .cargo/credentials .cargo/credentials.toml git/credentials
 		.docker/config.json containers/auth.json .kube/config kubernetes/admin.conf kubernetes/super-admin.conf
 		kubernetes/kubelet.conf k3s/k3s.yaml gh/hosts.yml glab-cli/config.yml .config/hub gcloud/credentials.db
-		gcloud/access_tokens.db .azure/accesstokens.json .azure/msal_token_cache.json .azure/service_principal_entries.json
-		doctl/config.yaml .fly/config.yml hcloud/cli.toml com.vercel.cli/auth.json netlify/config.json .railway/config.json
-		configstore/firebase-tools.json stripe/config.toml .supabase/access-token .doppler/.doppler.yaml argocd/config
-		.circleci/cli.yml .kaggle/kaggle.json pypoetry/auth.toml .composer/auth.json composer/auth.json
-		.codex/auth.json opencode/auth.json github-copilot/apps.json github-copilot/hosts.json huggingface/token
+		gcloud/access_tokens.db .azure/accesstokens.json .azure/msal_token_cache.json
+		.azure/service_principal_entries.json doctl/config.yaml .fly/config.yml hcloud/cli.toml
+		com.vercel.cli/auth.json netlify/config.json .railway/config.json configstore/firebase-tools.json
+		stripe/config.toml .supabase/access-token .doppler/.doppler.yaml argocd/config .circleci/cli.yml
+		.kaggle/kaggle.json pypoetry/auth.toml .composer/auth.json composer/auth.json .codex/auth.json
+		opencode/auth.json github-copilot/apps.json github-copilot/hosts.json huggingface/token
 		huggingface/stored_tokens rclone/rclone.conf .gnupg/secring.gpg age/keys.txt etc/shadow`
 )
 
