@@ -99,6 +99,8 @@ func (c *check) settingsFiles() []settingsFile {
 	if c.settings != nil || c.Settings == nil {
 		return c.settings
 	}
+	const usual = 48 // growing step by step would touch new pages of memory at each edit
+	c.settings = make([]settingsFile, 0, usual)
 	for folder, pattern := range c.Settings {
 		pattern = strings.ToLower(pattern)
 		ending := pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]

@@ -57,7 +57,7 @@ func (c *classifier) proven(n Node, ignored bool) bool {
 	if n.IsFolder() {
 		return c.tree.Generated(c.rel(n), ignored)
 	}
-	return c.tree.File(c.rel(n), ignored) == filekind.Proven
+	return c.tree.Proven(c.rel(n), ignored)
 }
 
 // toolsOwn reports whether a node has a name that tools give, and the disk bears that out.

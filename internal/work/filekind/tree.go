@@ -31,24 +31,34 @@ func (t *Tree) Generated(dir string, ignored bool) bool {
 	return t.role(path.Clean(dir), ignored) == toolMade
 }
 
+// Proven reports whether [Tree.File] would say so, and reads less of the disk to tell.
+func (t *Tree) Proven(rel string, ignored bool) bool {
+	lower := strings.ToLower(rel)
+	name := path.Base(lower)
+	in := t.role(path.Dir(rel), ignored)
+	switch {
+	case in == toolMade || toolFile(name):
+		return true
+	case in == environment && environmentPart(name):
+		return true
+	case in != dependencies && irreplaceable(lower):
+		return false
+	case logFile(name) && (ignored || t.size(rel) >= largeLog):
+		return true
+	}
+	return in == built && product(name) || t.compiled(rel)
+}
+
 // File classifies a file, given whether git ignores it.
 func (t *Tree) File(rel string, ignored bool) Kind {
 	lower := strings.ToLower(rel)
 	name := path.Base(lower)
 	in := t.role(path.Dir(rel), ignored)
 	switch {
-	case in == toolMade || toolFile(name):
-		return Proven
-	case in == environment && environmentPart(name):
+	case t.Proven(rel, ignored):
 		return Proven
 	case in != dependencies && irreplaceable(lower):
 		return Valuable
-	case logFile(name) && (ignored || t.size(rel) >= largeLog):
-		return Proven
-	case in == built && product(name):
-		return Proven
-	case t.compiled(rel):
-		return Proven
 	case leftover(name) || in == dependencies:
 		return Output
 	case t.typeset(rel):
