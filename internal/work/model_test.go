@@ -141,13 +141,14 @@ func (m *model) turn() {
 		m.call()
 	}
 	interrupted := m.oneIn(8)
-	news := ""
+	var told []string
 	for _, m.session = range sessions {
 		if !interrupted {
 			m.stop()
 		}
-		news += strings.TrimPrefix(m.told[m.session], before[m.session])
+		told = append(told, strings.TrimPrefix(m.told[m.session], before[m.session]))
 	}
+	news := strings.Join(told, "")
 	if m.harmless && strings.Contains(news, "snaphook undo") {
 		m.Fatal("a loss is told after a harmless turn")
 	}

@@ -179,10 +179,10 @@ func (r *rig) write(name, text string) (asked bool) {
 }
 
 // edit adds a line to a file with the Edit tool.
-func (r *rig) edit(name, line string) (asked bool) {
+func (r *rig) edit(name, line string) {
 	r.note("%s: Edit %s", r.session, name)
 	input := object{"file_path": r.path(name), "old_string": "\n", "new_string": "\n" + line}
-	return r.use("Edit", input, false, func() { r.put(name, r.read(name)+line) })
+	r.use("Edit", input, false, func() { r.put(name, r.read(name)+line) })
 }
 
 // snaphook runs the command in a folder, and returns all that it says.

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -174,19 +175,12 @@ func (t *taker) put(ctx context.Context, r io.Reader, size int64) (string, int64
 	case isFile && size >= t.store.limits.large():
 		return t.store.putLarge(ctx, file, limit)
 	}
-	content := make([]byte, size+1)
-	n, err := io.ReadFull(r, content)
-	if err == nil { // it has grown
-		rest, restErr := io.ReadAll(io.LimitReader(r, limit))
-		content = append(content, rest...)
-		n = len(content)
-		err = restErr
-	}
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := content.ReadFrom(io.LimitReader(r, limit)); err != nil {
 		return "", 0, err
 	}
-	hash, err := t.store.putBytes(content[:n])
-	return hash, int64(n), err
+	hash, err := t.store.putBytes(content.Bytes())
+	return hash, int64(content.Len()), err
 }
 
 // saveStaged copies the versions that only the index holds. One that cannot

@@ -21,7 +21,7 @@ func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Pl
 	turns := h.lossesByTurn(unsettled)
 	preferUsers(slices.Concat(turns...))
 	var excuse []*Plan
-	for i := 0; i < max(len(turns), 1); i++ {
+	for i := range max(len(turns), 1) {
 		var plans []*Plan
 		if i < len(turns) {
 			plans = h.planLosses(ctx, turns[i], i == 0)

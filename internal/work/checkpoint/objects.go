@@ -88,7 +88,7 @@ func (s *Store) putLarge(ctx context.Context, file *os.File, limit int64) (strin
 	if os.MkdirAll(s.path("objects"), 0o700) != nil || fsinfo.Clone(file, draft) != nil {
 		return s.put(func(w io.Writer) error { return s.copy(ctx, w, io.LimitReader(file, limit)) })
 	}
-	defer os.Remove(draft)
+	defer func() { _ = os.Remove(draft) }() // unless it has become the object
 	clone, err := os.Open(draft)
 	if err != nil {
 		return "", 0, unstoredError{err}

@@ -50,7 +50,7 @@ func (s *Store) Protect(ctx context.Context, d Danger) (Protection, error) {
 	var err error
 	deadline := time.Now().Add(copyBudget)
 	plan := newItinerary(d)
-	for i := 0; i < len(plan.requests); i++ { // it grows on the way
+	for i := 0; i < len(plan.requests); i++ { //nolint:intrange // it grows on the way
 		req := plan.requests[i]
 		// A tree that the call does not name must leave time for the answer.
 		late := i >= plan.named && time.Since(deadline) > copyBudget
@@ -105,7 +105,7 @@ func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
 	})
 	plan := newItinerary(Danger{Paths: destroyed})
 	var paths []string
-	for i := 0; i < len(plan.requests); i++ {
+	for i := 0; i < len(plan.requests); i++ { //nolint:intrange // it grows on the way
 		req := plan.requests[i]
 		req.Only = len(req.Paths) > 0 // which is quicker, and mostly enough
 		t := s.take(ctx, req, measuring, time.Now().Add(copyBudget))
