@@ -80,7 +80,7 @@ func fromJavaScript(text string) (string, bool) {
 			}
 			b.WriteByte(c)
 			c = rest[0]
-			i = i + 1
+			i++
 		case c == '[' && inClass:
 			b.WriteByte('\\')
 		case c == '[' || c == ']':

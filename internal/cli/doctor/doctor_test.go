@@ -41,9 +41,9 @@ func newProject(t *testing.T, files map[string]string) project {
 }
 
 // write makes a file, which is executable unless it has "plain" in its name.
-func (p project) write(name, text string) (path string) {
+func (p project) write(name, text string) {
 	p.t.Helper()
-	path = filepath.Join(p.dir, name)
+	path := filepath.Join(p.dir, name)
 	mode := os.FileMode(0o755)
 	if strings.Contains(name, "plain") {
 		mode = 0o644
@@ -51,7 +51,6 @@ func (p project) write(name, text string) (path string) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)); err != nil {
 		p.t.Fatal(err)
 	}
-	return path
 }
 
 func (p project) layers(start string) *settings.Layers {

@@ -198,10 +198,10 @@ func (h *handler) hasRecovered(s *sighting, f *Finding) bool {
 }
 
 func (h *handler) runFlaw(run history.Run) *Finding {
-	switch {
-	case run.Outcome == history.Counted:
+	switch run.Outcome {
+	case history.Counted:
 		return nil
-	case run.Outcome == history.TimedOut:
+	case history.TimedOut:
 		return newFinding(fault, "timed-out", fmt.Sprintf("the hook runs into its timeout of %v", run.Limit),
 			h.failureMeans(), `make it faster, or raise "timeout", which is in seconds`)
 	}

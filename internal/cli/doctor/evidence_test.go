@@ -16,10 +16,10 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/doctor"
 )
 
-// record writes a transcript of the project, and returns its path.
-func (p project) record(name, text string) string {
+// record writes a transcript of the project.
+func (p project) record(name, text string) {
 	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.dir, "-")
-	return p.write(filepath.Join("../.claude/projects", folder, name+".jsonl"), text)
+	p.write(filepath.Join("../.claude/projects", folder, name+".jsonl"), text)
 }
 
 func (p project) backdate(name string) {

@@ -39,15 +39,15 @@ func paths(filter []token) (found []string) {
 			found = append(found, paths(filter[i].items)...)
 		}
 		continues := i > 0 && (filter[i-1].is("[") || filter[i-1].is("(") || strings.HasPrefix(filter[i-1].text, "$"))
-		path := ""
+		var keys []string
 		for ; i+1 < len(filter) && filter[i].is(".") && filter[i+1].kind == word; i += 2 {
-			path += "." + filter[i+1].text
+			keys = append(keys, filter[i+1].text)
 		}
-		if path != "" {
+		if keys != nil {
 			i--
 		}
-		if path != "" && !continues {
-			found = append(found, path)
+		if keys != nil && !continues {
+			found = append(found, "."+strings.Join(keys, "."))
 		}
 	}
 	return found

@@ -135,9 +135,9 @@ func (sh *shell) stmt(stmt *syntax.Stmt, w wiring) []step {
 		return sh.caseClause(n, w)
 	case *syntax.ForClause:
 		sh.substitutions(n.Loop, w)
-		return sh.branch(sh.spelling(n.Loop), n.Do, w.with(used))
+		return sh.branch(sh.spelling(n.Loop), n.Do, w.tested())
 	case *syntax.WhileClause:
-		return append(sh.list(n.Cond, w.with(used)), sh.branch("while", n.Do, w.with(used))...)
+		return append(sh.list(n.Cond, w.tested()), sh.branch("while", n.Do, w.tested())...)
 	case *syntax.FuncDecl:
 		if n.Name != nil {
 			sh.functions[n.Name.Value] = function{sh.source, n.Body}
@@ -148,8 +148,9 @@ func (sh *shell) stmt(stmt *syntax.Stmt, w wiring) []step {
 	return nil
 }
 
-func (w wiring) with(s status) wiring {
-	w.status = s
+// tested returns the wiring of a command whose status something else looks at.
+func (w wiring) tested() wiring {
+	w.status = used
 	return w
 }
 
@@ -193,15 +194,15 @@ func (sh *shell) binary(n *syntax.BinaryCmd, w wiring) []step {
 	right := []*syntax.Stmt{n.Y}
 	switch n.Op {
 	case syntax.AndStmt:
-		return append(sh.stmt(n.X, w.with(used)), sh.branch(sh.spelling(n.X), right, w)...)
+		return append(sh.stmt(n.X, w.tested()), sh.branch(sh.spelling(n.X), right, w)...)
 	case syntax.OrStmt:
-		left := w.with(used)
+		left := w.tested()
 		if slices.Contains([]string{"true", ":", "exit 0"}, strings.TrimSuffix(sh.spelling(n.Y), ";")) {
 			left.status = lost
 		}
 		steps := sh.list([]*syntax.Stmt{lastOfChain(n.X)}, left)
 		if chain, ok := n.X.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
-			steps = append(sh.stmt(chain.X, w.with(used)), step{kind: branch, text: sh.spelling(chain.X), body: steps})
+			steps = append(sh.stmt(chain.X, w.tested()), step{kind: branch, text: sh.spelling(chain.X), body: steps})
 		}
 		return append(steps, sh.branch(sh.spelling(n.X), right, w)...)
 	}
@@ -244,7 +245,7 @@ func (sh *shell) ifClause(n *syntax.IfClause, w wiring) (steps []step) {
 		if len(n.Cond) > 0 {
 			condition = sh.spelling(n.Cond[len(n.Cond)-1])
 		}
-		steps = append(steps, sh.list(n.Cond, w.with(used))...)
+		steps = append(steps, sh.list(n.Cond, w.tested())...)
 		steps = append(steps, sh.branch(condition, n.Then, w)...)
 		if n.Else != nil && len(n.Else.Cond) == 0 {
 			condition = Else + condition

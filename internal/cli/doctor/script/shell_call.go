@@ -156,7 +156,7 @@ func (sh *shell) include(words []string, w wiring) []step {
 	inner.source = source{path, text}
 	inner.args = []string{Hole}
 	inner.depth++
-	return []step{{kind: scope, body: inner.read(w.with(used))}}
+	return []step{{kind: scope, body: inner.read(w.tested())}}
 }
 
 func (sh *shell) open(name string) (path, text string, ok bool) {

@@ -52,10 +52,10 @@ func (sh *shell) substitutions(node syntax.Node, w wiring) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CmdSubst:
-			sh.subshell(n.Stmts, w.with(used))
+			sh.subshell(n.Stmts, w.tested())
 			return false
 		case *syntax.ProcSubst:
-			sh.subshell(n.Stmts, w.with(used))
+			sh.subshell(n.Stmts, w.tested())
 			return false
 		}
 		return true
