@@ -22,6 +22,7 @@ func TestAProgramsArgumentsAreHeld(t *testing.T) {
 			r := newRig(t)
 			r.repo("api")
 			r.repo("app")
+			r.sh("mkdir ../site; mkfifo ../site/.pipe")
 			r.prompt()
 			check := r.work(file, 100)
 			r.use("Bash", object{"command": command}, false, func() { r.put(file, "") })
@@ -108,8 +109,14 @@ func TestWhatTheUserDoesAfterAnInterruptIsNoLoss(t *testing.T) {
 func TestEverydayProgramsDrawNoNotice(t *testing.T) {
 	for _, c := range []struct{ setup, command, effect string }{
 		{"mkdir ../out", "acme export ../out", "od -An -N900 /dev/urandom >../out/report.csv"},
-		{"mkdir ../b; touch ../b/CMakeCache.txt; seq 90 >../b/Makefile; touch -t 200101010000 ../b/*", "cmake -B ../b", "echo >../b/Makefile"},
+		{
+			"mkdir ../b; touch ../b/CMakeCache.txt; seq 90 >../b/Makefile; touch -t 200101010000 ../b/*",
+			"cmake -B ../b", "echo >../b/Makefile",
+		},
 		{"touch empty.py", "make tidy", "rm -f empty.py"},
+		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "git reset -q HEAD~1"},
+		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "git reset -q HEAD~1 && git stash -qu"},
+		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "echo x >>f; git commit -qa --amend -m g"},
 		{
 			"git switch -qc f; seq 9 >f; git add f; git commit -qm f; git switch -q -; git merge --squash f; git commit -qm all",
 			"make tidy", "git branch -D f",
@@ -145,4 +152,28 @@ func TestReplacementsThatAreEasyToMiss(t *testing.T) {
 		r.use("Bash", object{"command": c.command}, false, func() { r.put(c.file, c.after) })
 		r.expect(c.file, c.before)()
 	}
+}
+
+func TestACommitThatAProgramResetsAwayComesBack(t *testing.T) {
+	r := newRig(t)
+	r.repo("app")
+	r.sh("seq 9 >f; git add f; git commit -qm 'a day of work'")
+	r.prompt()
+	r.program("git reset -q --hard HEAD~1")
+	r.wantIn(r.stop(), "snaphook undo")
+	r.undo()
+	r.wantIn(r.sh("git log --branches=recovered"), "a day of work")
+}
+
+func TestAnEmptyFileHidesNoEarlierLoss(t *testing.T) {
+	r := newRig(t)
+	r.repo("app")
+	r.put("app/notes.md", "my notes\n", "app/empty", "")
+	for _, name := range []string{"notes.md", "empty"} {
+		r.prompt()
+		r.program("rm " + name)
+		r.stop()
+	}
+	r.undo()
+	r.wantFile("app/notes.md", "my notes\n")
 }

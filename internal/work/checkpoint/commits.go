@@ -145,14 +145,35 @@ func (s *Store) DroppedTips(ctx context.Context, before, now *Checkpoint) []Tip 
 		case tip.Ref == git.StashRef:
 			return s.applied(ctx, repo, tip, before, now)
 		}
-		// A branch that has moved is in its reflog.
+		// A branch that has moved on, as in a rebase, is in its reflog.
 		moved := tip.Ref == detached || slices.ContainsFunc(current, isRef(tip.Ref))
-		if moved || repo.Reachable(ctx, tip.Commit) {
+		if moved && !rewound(ctx, repo, tip, before, now) {
 			return true
 		}
-		unmerged, err := repo.Unmerged(ctx, tip.Commit, "HEAD")
-		return err == nil && len(unmerged) == 0
+		return repo.Reachable(ctx, tip.Commit) || merged(ctx, repo, tip.Commit, "HEAD")
 	})
+}
+
+func merged(ctx context.Context, repo git.Repo, commit, into string) bool {
+	unmerged, err := repo.Unmerged(ctx, commit, into)
+	return err == nil && len(unmerged) == 0
+}
+
+// rewound reports whether the checked-out branch has gone back from a tip, as by
+// a hard reset, leaving that commit's changes neither on the disk nor in a stash.
+func rewound(ctx context.Context, repo git.Repo, tip Tip, before, now *Checkpoint) bool {
+	stashed := slices.ContainsFunc(now.Tips, func(t Tip) bool {
+		return t.Ref == git.StashRef && !slices.Contains(before.Tips, t)
+	})
+	sameBranch := tip.Ref != detached && tip.Commit == before.Head && now.Branch == before.Branch
+	if stashed || !sameBranch || repo.Reachable(ctx, tip.Commit) {
+		return false
+	}
+	onDisk := slices.ContainsFunc(repo.Stashed(ctx, tip.Commit), func(path string) bool {
+		_, unsaved := now.File(path)
+		return unsaved
+	})
+	return !onDisk && merged(ctx, repo, "HEAD", tip.Commit)
 }
 
 // applied reports whether the files of a stash changed as it went.

@@ -59,16 +59,16 @@ func (it *itinerary) mention(abs string) {
 	}
 	root = cmp.Or(root, filepath.Dir(abs)) // from there, a marker in the folder counts
 	seen := 0
-	_ = filepath.WalkDir(abs, func(name string, _ fs.DirEntry, _ error) error { // what cannot be seen is left out
+	_ = filepath.WalkDir(abs, func(name string, entry fs.DirEntry, _ error) error { // what cannot be seen is left out
 		seen++
-		if seen > mostEntries {
+		if seen > mostEntries || entry == nil {
 			return fs.SkipAll
 		}
 		f, isFile := Describe(name)
 		base := filepath.Base(name)
 		skipped := base[0] == '.' || filekind.Generated(base) || filekind.Secrecy(base) != filekind.Public
 		switch {
-		case skipped && !isFile:
+		case skipped && entry.IsDir():
 			return fs.SkipDir
 		case isFile && !skipped && f.Size < largest && f.Mode != fs.ModeSymlink:
 			it.name(root, name)

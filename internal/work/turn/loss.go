@@ -55,8 +55,16 @@ func (l *ledger) losses(ctx context.Context) []Loss {
 	for i, s := range lost {
 		lost[i].instead = s.instead.With(l.lastInstead(ctx, s))
 	}
-	return l.collect(lost)
+	return slices.DeleteFunc(l.collect(lost), isBlank)
 }
+
+// isBlank reports whether only empty files went. On record, they would stand
+// between a plain undo and an earlier loss.
+func isBlank(loss Loss) bool {
+	return len(loss.Tips) == 0 && !slices.ContainsFunc(loss.Checkpoint.Files, holdsText)
+}
+
+func holdsText(f checkpoint.File) bool { return f.Size > 0 || f.Staged.Hash != "" }
 
 // collect makes one loss for each root.
 func (l *ledger) collect(suspects []suspect) []Loss {

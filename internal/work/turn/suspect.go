@@ -55,7 +55,7 @@ func (l *ledger) suspect(c *call, t *tree, before saved, was checkpoint.File, hi
 		return suspect{}, false
 	}
 	e := t.files[was.Path]
-	blank := was.Size == 0 && was.Staged.Hash == "" // worth restoring, but not telling
+	blank := !holdsText(was) // worth restoring with the rest, but not telling
 	return suspect{
 		before:   before,
 		path:     was.Path,
