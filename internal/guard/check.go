@@ -41,6 +41,7 @@ type offence struct {
 	subject string   // fills the %s in the rule's problem; the path if empty
 	lost    []string // by name
 	command string   // at fault, if that is not the current one
+	advice  string   // if the rule's own does not fit
 }
 
 // report records that a rule fired, unless the policy excuses it.
@@ -57,7 +58,7 @@ func (c *check) report(rule *Rule, o offence) {
 		Path:    short,
 		Problem: world.Readable(strings.Replace(rule.problem, "%s", cmp.Or(o.subject, short), 1)),
 		Lost:    o.lost,
-		Advice:  rule.Advice,
+		Advice:  cmp.Or(o.advice, rule.Advice),
 		OnDisk:  rule.onDisk,
 	}
 	c.markExemptible(&f, o.path)

@@ -44,6 +44,9 @@ func judgeOutput(c *check, out shell.Taint) {
 	if filekind.Secret(out.From.File()) {
 		o.path = out.From.File()
 	}
+	if out.From.Kind == shell.FromVault {
+		o.advice = "Hand it to the program that needs it, through a pipe or `\"$(...)\"`, without printing it."
+	}
 	c.report(&showSecret, o)
 }
 

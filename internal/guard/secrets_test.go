@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/snaphook/snaphook/internal/guard"
@@ -121,5 +122,13 @@ func TestCredentialsThatGitWouldCommit(t *testing.T) {
 		if got := w.Judge(t.Context(), call); got.Verdict != want {
 			t.Errorf("writing %s: %s", file, got.Message())
 		}
+	}
+}
+
+func TestAdviceFitsACredentialThatAProgramPrints(t *testing.T) {
+	w := newWorld(t, false)
+	w.expect(t, "secret.show: gh auth token", `pass: GH_TOKEN="$(gh auth token)" npm run release`)
+	if message := w.bash("gh auth token").Message(); strings.Contains(message, ".env") {
+		t.Errorf("the advice is about a file: %s", message)
 	}
 }

@@ -152,6 +152,9 @@ func (w *Local) Walk(root Node, limit int, visit func(n Node, rel string) (enter
 			return false
 		}
 		for _, name := range queue[0].names() {
+			if w.ctx.Err() != nil { // one folder may hold more than there is time for
+				return false
+			}
 			limit--
 			n := queue[0].Child(name)
 			enter := visit(n, strings.TrimPrefix(n.Path[len(root.Path):], "/"))
