@@ -10,7 +10,7 @@ var harmlessPrograms = []program{
 		names: "wc stat file du df tree whereis type whoami id hostname uname date uptime sleep seq yes expr bc " +
 			"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp " +
 			"shellcheck man test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig " +
-			"nslookup ping",
+			"nslookup ping eza exa lsd lsattr getfacl namei",
 		example: "wc -l delete",
 	},
 	{names: "go", verb: "version|env|list|doc|vet", example: "go vet ./..."},
@@ -38,7 +38,8 @@ var harmlessPrograms = []program{
 	{
 		names: "claude codex gemini aider llm snaphook say espeak cowsay figlet logger notify-send tldr cheat info " +
 			"dict perldoc pydoc ri journalctl gdb lldb rename " +
-			"apropos whatis fzf code cursor open xdg-open pbcopy magick convert mogrify ffmpeg exiftool 7z",
+			"apropos whatis fzf code cursor open xdg-open pbcopy magick convert mogrify ffmpeg exiftool " +
+			"7z 7za 7zz vi vim nvim nano emacs hx micro subl zed xclip xsel clip dos2unix unix2dos chattr setfacl xattr",
 		is: Opaque, example: "tldr git reset --hard",
 	},
 	{
@@ -52,7 +53,7 @@ var harmlessPrograms = []program{
 		names:   "remove-variable remove-job remove-event remove-psdrive remove-typedata remove-itemproperty",
 		example: "Remove-Variable count",
 	},
-	{names: engines + " docker-compose podman-compose buildah crictl", is: Opaque, example: "docker network rm app"},
+	{names: engines + " docker-compose podman-compose buildah crictl", does: mayRun, example: "docker network rm app"},
 }
 
 // mayRun reads a harmless program, some of which can run any command: `lerna exec -- rm -r src`.

@@ -23,6 +23,11 @@ const (
 // infrastructurePrograms hold only the uses whose words mislead or say too
 // little. What a cloud's CLI plainly deletes is read by [unlisted].
 var infrastructurePrograms = []program{
+	{names: "postsuper", needs: "-d", is: DropCloud, what: "queued mail", example: "postsuper -d ALL"},
+	{
+		names: "runpodctl", verb: "remove pod|pods", is: DropCloud, what: "the rented machine", does: named,
+		example: "runpodctl remove pod x7k2",
+	},
 	{
 		names: "aws", verb: "logs|deploy|backup delete-*", values: awsValues, is: DropCloud,
 		what: "logs, a deployment or a backup at AWS", example: "aws logs delete-log-group",

@@ -107,9 +107,9 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 	case plain.Listed(fileCommands, name):
 		ownStore := after.Known() || plain.Listed(dataPrograms, Name(u.Args[0].Text))
 		return !ownStore && namesFiles(name, words[1:])
-	case intent.Common(name):
+	case intent.Common(name) && !plain.Listed(productNames, name):
 		return false
-	case len(after) == 0:
+	case len(after) == 0 && !intent.Split(words[1].Text).Data(): // in `pulp rpm repository`, it says which kind
 		return u.listed(name)
 	}
 	// The names in the last table are many and short, and nothing is missed if one is taken for a subcommand.

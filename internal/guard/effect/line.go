@@ -124,15 +124,17 @@ func (l *line) mayBeSubcommand(i int) bool {
 		return false
 	}
 	name := intent.Split(a.Text)
-	if !intent.Read(name).Removes() {
+	if !intent.Read(name).Removes() || intent.Split(a.key).Valuable() { // --app says which app
 		return false
 	}
 	leads := len(a.key) == 1 && len(l.names) == 0
 	if i+1 == len(l.arguments) || l.arguments[i+1].key != "" { // `acme -v destroy`, but `sync --missing delete`
 		return leads && len(name) == 1
 	}
-	next := l.arguments[i+1].Text
-	return (leads || len(name) == 1) && intent.Read(intent.Split(next)).Verb != next
+	verbFollows := slices.ContainsFunc(l.arguments[i+1:min(i+4, len(l.arguments))], func(next argument) bool {
+		return next.key == "" && intent.Read(intent.Split(next.Text)).Verb == next.Text
+	})
+	return (leads || len(name) == 1) && !verbFollows
 }
 
 // isName reports whether text could name a subcommand. A dot is a file's, unless
@@ -147,6 +149,12 @@ func isName(text string) bool {
 
 func (l *line) has(flags string) bool {
 	return slices.ContainsFunc(l.flags, func(flag string) bool { return plain.Listed(flags, flag) })
+}
+
+// nameHolds reports whether the program's name has one of some parts in it.
+func (l *line) nameHolds(parts string) bool {
+	held := func(part string) bool { return strings.Contains(l.program, part) }
+	return slices.ContainsFunc(strings.Fields(parts), held)
 }
 
 // value returns the last argument that follows one of the keys.

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,8 @@ const (
 		"mongo mongodb redis warehouse migration"
 	// remoteWords name the services whose paths are not this machine's.
 	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion " +
-		"confluence aws gcs azure vault http api ssh docker kubernetes"
+		"confluence aws gcs azure vault http api ssh docker kubernetes webdav nextcloud owncloud ftp sftp minio " +
+		"storage cloud"
 	remoteKeys = "owner repo repository bucket host url method"
 	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
 	canvasWords  = browserWords + " figma blender unity excalidraw serena ide jetbrains"
@@ -69,6 +71,11 @@ func (t mcpTool) value(keys string) string {
 	return ""
 }
 
+// identifies reports whether an argument is the ID of something that a service keeps.
+func (t mcpTool) identifies() bool {
+	return slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
+}
+
 // mcpAct reads the verb and its object, in the tool's name or in an argument
 // that chooses among the tool's actions.
 func (u *use) mcpAct(t mcpTool, server string) {
@@ -84,8 +91,8 @@ func (u *use) mcpAct(t mcpTool, server string) {
 		u.request(request{method: strings.ToUpper(t.value("method")), url: url, fields: fields})
 		return
 	}
-	act := intent.Read(t.name, intent.Split(t.value("action operation op method command")))
-	act.Confirmed = t.value("confirm force permanent") == "true"
+	act := intent.ReadAction(t.name, intent.Split(t.value("action operation op method command")))
+	act.Confirmed = t.value("confirm force permanent") == "true" || act.Removes() && t.identifies()
 	kind := intent.Split(t.value("resourceType resource_type resource kind type"))
 	if len(kind) > 0 && !act.Object.Known() {
 		act.Object = kind
@@ -181,6 +188,8 @@ func (u *use) mcpFiles(verb intent.Phrase, args []tool.Arg) {
 		}
 	case verb.Has("delete remove rm unlink trash") && ofFiles && !verb.Has("from in lines"):
 		u.each(Delete, Recursive, paths)
+	case verb.Has("delete remove") && path.Ext(paths[0].Text) == "": // the path may be a service's
+		u.add(Effect{Kind: Opaque})
 	case verb.Has("create make mkdir") && verb.Has("directory dir folder mkdir"):
 		u.each(Mkdir, 0, paths)
 	case verb.Has("write create edit update append replace insert patch save put modify delete remove"):

@@ -63,7 +63,7 @@ func (u *use) readProgram(name string) {
 		u.readProgram(ungnu)
 		return
 	}
-	for _, family := range [...]string{"grep", "awk"} { // ugrep, goawk
+	for _, family := range [...]string{"grep", "awk", "unzip"} { // ugrep, goawk, bsdunzip
 		if strings.HasSuffix(name, family) && name != family {
 			u.readProgram(family)
 			return

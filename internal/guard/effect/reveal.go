@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
-	if act.Reveals() || slices.ContainsFunc(l.flags, revealingFlag) {
+	if act.Reveals() || l.opensStore() || slices.ContainsFunc(l.flags, revealingFlag) {
 		return true
 	}
 	if l.has("show-values include-values include-value") && act.Object.Credential() {
@@ -28,14 +29,31 @@ func (l *line) reveals(act intent.Act) bool {
 }
 
 // asksForCredential recognises a credential's noun in the place of a verb, with
-// whose it is after it: `tunnel token shop`.
+// whose it is after it or not: `tunnel token shop`, `ocm token`, `oidc-token shop`.
 func (l *line) asksForCredential() bool {
-	n := len(l.names)
-	if n < 2 || !plain.Listed("token password", l.names[n-2].String()) {
+	names := append([]intent.Phrase{{l.title.Last()}}, l.names...)
+	n := len(names)
+	if n < 2 {
 		return false
 	}
-	whose := l.names[n-1]
+	whose := names[n-1]
+	if plain.Listed("token jwt", whose.String()) {
+		return len(l.after(intent.Act{At: n})) == n-1 // with a file or a text beside it, it is only a word
+	}
+	if !plain.Listed("token password otp totp", names[n-2].String()) {
+		return false
+	}
 	return !whose.Has("status capabilities check test accessor usage") && !whose.Known()
+}
+
+// opensStore recognises a program that is named for the secrets that it keeps, and is told to print.
+func (l *line) opensStore() bool {
+	const stores = "passw passbolt keepass secret vault creds keyring keychain keyctl oauth"
+	if len(l.names) == 0 || !l.nameHolds(stores) || l.program == "vault" { // which also reads its own settings
+		return false
+	}
+	prints := intent.Read(l.names[0]).Shows() || l.names[0].String() == "export"
+	return prints && !slices.Concat(l.names...).Has("config status version policy public metadata")
 }
 
 // revealingFlag recognises --reveal, --show-secrets and their like.
@@ -70,7 +88,8 @@ func (u *use) reveal(what string) {
 		return
 	}
 	file := l.value("o out output out-file outfile output-file")
-	toFile := strings.ContainsAny(file, "./") && !strings.ContainsAny(file, "={") && file != "/dev/stdout"
+	spelled := path.Ext(file) != "" || path.IsAbs(file) || strings.HasPrefix(file, ".") // shop/db is an entry's name
+	toFile := spelled && !strings.ContainsAny(file, "={") && file != "/dev/stdout"
 	if !toFile {
 		u.add(Effect{Kind: Reveal, What: what})
 	}

@@ -28,6 +28,10 @@ func unlisted(u *use) {
 		return
 	}
 	act := l.act()
+	u.filter(l, act)
+	if !rehearses {
+		u.unpacker(l)
+	}
 	if !rehearses && l.exposes(act) {
 		u.add(Effect{Kind: Expose})
 	}
@@ -125,7 +129,8 @@ func (l *line) destroyed(act intent.Act) string {
 // in `stern purge-worker`. A subcommand would go on to say which worker.
 func (l *line) endsInName(act intent.Act) bool {
 	last := act.At < len(l.names) && l.namedBy[act.At] == len(l.arguments)-1 && l.names[act.At].Has(act.Verb)
-	sure := act.Alone() || act.Confirmed || act.Object.Data()
+	idle := act.Verb == "rm" && len(act.Object) == 0 // as when xargs has nothing to give a wrapper
+	sure := act.Alone() && !idle || act.Confirmed || act.Object.Data()
 	return last && !sure && !l.has("force")
 }
 
@@ -162,15 +167,23 @@ func (l *line) exposes(act intent.Act) bool {
 // as a client of the web, and reports whether it is one.
 func (u *use) requestIn(l *line) bool {
 	var r request
-	for _, a := range l.leading() {
+	words := shell.Texts(u.Args[1:min(len(u.Args), 4*maxNames)])
+	if l.nameHolds("url http") { // it may be given a request's text
+		first, _, _ := strings.Cut(strings.TrimSpace(u.Stdin.Read(shell.Quick).Text), "\n")
+		words = append(words, strings.Fields(first)...)
+	}
+	for _, word := range words {
+		if strings.HasPrefix(word, "--") {
+			_, word, _ = strings.Cut(word, "=")
+		}
 		switch {
-		case strings.HasPrefix(a.Text, "https://") || strings.HasPrefix(a.Text, "http://"):
-			r.url = cmp.Or(r.url, a.Text)
-		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", a.Text):
-			r.method = a.Text
-		case len(mutations(a.Text)) > 0:
+		case strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://"):
+			r.url = cmp.Or(r.url, word)
+		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", word):
+			r.method = word
+		case len(mutations(word)) > 0:
 			r.method = "POST"
-			r.fields = append(r.fields, tool.Arg{Value: a.Text})
+			r.fields = append(r.fields, tool.Arg{Value: word})
 		}
 	}
 	if r.url == "" || r.method == "" || intent.Read(l.names...).Mentions() {
@@ -220,7 +233,7 @@ func (u *use) destroy(l *line, act intent.Act, what string) {
 func (u *use) statements(l *line) bool {
 	const (
 		plainKeys = "sql sqls ddl cypher" // these take nothing else
-		keys      = "q Q e c query query-string statement execute exec command eval"
+		keys      = "q Q e c s query query-string statement execute exec command eval"
 		verbs     = "sql query execute exec cypher cql psql shell db"
 	)
 	words := slices.Concat(append(slices.Clip(l.names), l.title)...)

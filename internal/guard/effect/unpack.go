@@ -2,6 +2,7 @@ package effect
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,10 @@ var unpackPrograms = []program{
 	{names: "unzip", values: "-d -x -P", unless: "-l -t -v -z -Z", does: unzip, example: "unzip -o a.zip -d src"},
 	{names: "7z 7za 7zz", verb: "x", needs: "-aoa", whole: true, does: un7z, example: "7z x -aoa -osrc a.7z"},
 	{names: "pax", needs: "-r", values: "-f -s -x", unless: "-w -k", does: untar, example: "pax -r -f a.tar"},
+	{
+		names: "cpio bsdcpio", needs: "-u --unconditional", values: "-D -F -H", unless: "-o -p -t", does: uncpio,
+		example: "cpio -idu",
+	},
 	{names: "degit tiged", needs: "-f --force", values: "-m --mode", does: degit, example: "degit -f user/template"},
 }
 
@@ -58,6 +63,12 @@ func un7z(u *use) {
 	u.add(Effect{Kind: Unpack, Flags: Overwrites, Path: u.operand(0), To: shell.Word{Text: to}, Words: u.from(1)})
 }
 
+func uncpio(u *use) {
+	archive := shell.Word{Text: cmp.Or(u.text("-F"), Stdin)}
+	to := shell.Word{Text: cmp.Or(u.text("-D"), ".")}
+	u.add(Effect{Kind: Unpack, Flags: Overwrites, Path: archive, To: to, Words: u.operands})
+}
+
 func degit(u *use) {
 	u.add(Effect{Kind: Unpack, Flags: Overwrites, To: shell.Word{Text: cmp.Or(u.operand(1).Text, ".")}})
 }
@@ -71,6 +82,41 @@ func gitArchive(u *use) {
 		u.add(Effect{Kind: GitList, Words: slices.Concat(shell.Words("--"), u.from(1))})
 	}
 	u.outputTo("-o --output")
+}
+
+// unpacker recognises a program that no row knows, and that is told to unpack an
+// archive over whatever is in the way.
+func (u *use) unpacker(l *line) {
+	const (
+		verbs   = "x e d extract unpack decompress unarchive unzip"
+		folders = "d C o X to dir directory dest destination output output-dir output-directory outdir extract-to"
+	)
+	at := slices.IndexFunc(l.arguments, func(a argument) bool { return isArchive(a.Text) })
+	if at < 0 || !l.has("f force overwrite force-overwrite o+ y yes") {
+		return
+	}
+	told := slices.ContainsFunc(l.arguments[:at], func(a argument) bool { return plain.Listed(verbs, a.Text) })
+	compressed := strings.Contains(l.arguments[at].Text, ".tar.") // of which unzstd makes just one file
+	named := strings.HasPrefix(l.program, "un") && !compressed || l.nameHolds("extract unpack")
+	if !told && !named && !l.has("x extract") {
+		return
+	}
+	to := shell.Word{Text: "."}
+	for i, a := range l.arguments {
+		if i != at && plain.Listed(folders, a.key) {
+			to = a.Word
+			break
+		}
+		if i > at && a.key == "" {
+			to = a.Word
+		}
+	}
+	u.add(Effect{Kind: Unpack, Flags: Overwrites, Path: l.arguments[at].Word, To: to})
+}
+
+func isArchive(name string) bool {
+	const extensions = ".zip .rar .7z .tar .tgz .txz .lzh .arj .cab .cpio .zpaq .sqsh .squashfs"
+	return plain.Listed(extensions, path.Ext(name)) || strings.Contains(name, ".tar.")
 }
 
 // scaffold recognises a program that is told to lay a template over what a folder

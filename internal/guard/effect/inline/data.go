@@ -21,8 +21,8 @@ const (
 	// filterWords narrow a chain of calls to some rows, as WHERE does.
 	filterWords = "filter where get find first last exclude limit eq neq lt gt in match doc only create new cache"
 	// stores are what no library of lists, trees or documents has a method to delete.
-	stores = "database db dataset table tables collection bucket buckets index indices cluster instance instances " +
-		"volume snapshot repo repository stack queue topic keyspace namespace secret objects"
+	stores = "database db dataset schema table tables collection collections bucket buckets index indices cluster " +
+		"instance instances volume snapshot repo repository stack queue topic keyspace namespace secret objects"
 
 	maxTrail = 12
 )
@@ -110,7 +110,10 @@ func (c *call) destroys(trail []string) bool {
 		return c.unfiltered(receiver) && (c.selectsAll() || len(c.args) == 0 || method.Has("from"))
 	case "drop", "truncate":
 		model := trail[0] != strings.ToLower(trail[0])
-		return receiver.Has("table") || len(c.args) == 0 && (model || receiver.Has(stores+" knex"))
+		ofFrame := slices.ContainsFunc(c.args, func(v value) bool { // a data frame's makes a copy with less in it
+			return v.kind == list || plain.Listed("columns labels index axis", v.key)
+		})
+		return receiver.Has("table") && !ofFrame || len(c.args) == 0 && (model || receiver.Has(stores+" knex"))
 	case "delete", "del", "destroy", "remove":
 		return c.unfiltered(receiver) && c.deletesAll(receiver)
 	}
@@ -128,6 +131,8 @@ func (c *call) deletesAll(receiver intent.Phrase) bool {
 	switch {
 	case c.selectsAll():
 		return true
+	case positional && c.lang == Python: // whose maps have no such method
+		return plain.Listed("collections indices buckets tables", receiver.Last())
 	case positional: // Drizzle's db.delete(users)
 		return c.lang == Node && receiver.Last() == "db" && c.arg(0).kind != literal
 	case len(c.args) == 0 && receiver.Has("all query knex table"):

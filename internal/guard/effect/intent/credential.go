@@ -5,8 +5,8 @@ import (
 )
 
 const (
-	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authtoken kubeconfig " +
-		"otp totp sas dsn requirepass"
+	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authtoken accesstoken " +
+		"kubeconfig otp totp jwt sas dsn requirepass"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
 		"license deploy stripe openai anthropic"
@@ -33,6 +33,8 @@ func (p Phrase) Credential() bool {
 		return plain.Listed(servers, qualifier) || qualifier == "secret" || qualifier == "key"
 	case "value", "values", "bundle":
 		return qualifier == "secret"
+	case "process": // as AWS calls the programs that print one
+		return qualifier == "credential"
 	case "pass":
 		return qualifier != ""
 	default:
@@ -54,7 +56,7 @@ func (a Act) Reveals() bool {
 	case a.Shows():
 		return true
 	case plain.Listed(minting, a.Verb): // a new password or secret is either given, or opens nothing yet
-		return among("token key apikey pair sas", a.Object.Last())
+		return among("token key apikey pair sas jwt cred credential", a.Object.Last())
 	case a.Verb == "":
 		return a.Object.namesOutput()
 	}

@@ -53,8 +53,21 @@ func Read(names ...Phrase) Act {
 	act.At = len(names)
 	if i := slices.IndexFunc(names, Phrase.namesOutput); i >= 0 { // what follows it is whose it is
 		act.Object = names[i]
-	} else if i := act.before.index("access issue download"); i > 0 && act.before[:i].Credential() {
+	} else if i := act.before.index("access issue download export dump"); i > 0 && act.before[:i].Credential() {
 		return Act{Verb: "get", Object: act.before[:i], At: len(names)} // elsewhere these are nouns
+	}
+	return act
+}
+
+// ReadAction returns the act in a name that can only be an action's, as a tool's
+// is. Whatever comes before its verb says where it acts: milvus_delete_entities.
+func ReadAction(name, choice Phrase) Act {
+	act := Read(name, choice)
+	if plain.Listed("edit update modify apply", act.Verb) && Read(choice).Removes() { // the choice says how
+		return Read(act.Object, choice)
+	}
+	if at := name.index(destroying); act.Verb == "" && at > 0 {
+		return Read(name[:at], name[at:])
 	}
 	return act
 }
@@ -173,7 +186,8 @@ func (a Act) removes() bool {
 	if a.detaches {
 		return false
 	}
-	subcommand := a.alone && (len(a.Object) > 0 || a.Verb == "rm") // package managers mostly spell it out
+	// A bare `remove` is mostly a package manager's.
+	subcommand := a.alone && (len(a.Object) > 0 || plain.Listed("rm terminate deregister yank", a.Verb))
 	return a.Object.Valuable() || subcommand || a.Confirmed
 }
 

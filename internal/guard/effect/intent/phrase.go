@@ -55,7 +55,7 @@ func appendWord(words Phrase, word string) Phrase {
 		if !ok {
 			continue
 		}
-		if noun := withoutAdjective(rest); valuable(noun) || noun == "all" {
+		if noun := withoutAdjective(rest); valuable(noun) || noun == "all" || verb == "delete" && len(noun) > 3 {
 			return append(words, verb, noun)
 		}
 	}

@@ -4,9 +4,9 @@ package intent
 const (
 	// destroying verbs mean it, whatever they are applied to.
 	destroying = "delete del destroy purge drop wipe truncate erase nuke obliterate expunge annihilate shred " +
-		"teardown deprovision decommission undefine unpublish rmr rb"
+		"teardown deprovision unprovision undeploy decommission undefine unpublish rmr rb"
 	// removing verbs also take a package or an entry off a list.
-	removing = "remove rm rmdir terminate deregister unregister forget discard"
+	removing = "remove rm rmdir terminate deregister unregister forget discard yank"
 	// emptying verbs destroy when they are applied to data.
 	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
 		"format fresh zap trim kill down uninstall reinstall"
@@ -46,7 +46,7 @@ const (
 	dataNouns = "data db database datastore dataset table schema keyspace collection document index indices series " +
 		"measurement bucket blob object volume vol pvc lv vg pv disk drive partition pool storage store filesystem " +
 		"fs snapshot backup archive queue topic stream offset vector record row repo repository registry state " +
-		"warehouse cluster mailbox factory everything"
+		"warehouse cluster mailbox backlog factory everything"
 	resourceNouns = "account org organization tenant team user group role policy project workspace site app " +
 		"application service server instance vm machine droplet node namespace stack environment env deployment " +
 		"function worker workflow pipeline domain zone dns certificate cert network vpc resource release artifact " +
@@ -57,7 +57,7 @@ const (
 	// smallNouns come and go, or are made again by a command.
 	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
 		"assignee reviewer watcher follower notification reminder annotation highlight mention chat " +
-		"box plugin extension ext dependency dep package module component toolchain target template skill mcp " +
+		"box plugin extension ext dependency dep package module component toolchain target skill mcp " +
 		"remote context profile completion hook link symlink worktree venv virtualenv kernelspec " +
 		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview " +
 		"process pod window pane " +
