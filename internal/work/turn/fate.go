@@ -72,7 +72,7 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 		for _, s := range group {
 			was, _ := inq.before.File(s.path)
 			s.fate = inq.fate(ctx, was)
-			byUser := s.fate == Replaced && c.declined()
+			byUser := c.declined() && (s.fate == Replaced || l.suspectAt(s.before.root, s.path) != nil)
 			if s.fate == Intact || byUser || inq.expendable(ctx, s, was) {
 				continue
 			}
