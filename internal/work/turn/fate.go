@@ -218,7 +218,8 @@ func (inq *inquiry) earlierOutput(was checkpoint.File) bool {
 	given := slices.ContainsFunc(inq.call.Mentioned, func(top string) bool {
 		return fspath.Holds(fspath.Physical(top), abs)
 	})
-	return given && inq.before.Scope == checkpoint.Named && was.ModTime >= inq.began-clockLag
+	sinceEarlierCall := inq.call.number > 1 && was.ModTime >= inq.began-clockLag
+	return given && inq.before.Scope == checkpoint.Named && sinceEarlierCall
 }
 
 // committed returns a file's text in the commit of the checkpoint, or nil.
