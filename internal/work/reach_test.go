@@ -91,7 +91,8 @@ func TestWhatTheUserDoesAfterAnInterruptIsNoLoss(t *testing.T) {
 		r.repo("app")
 		r.put("app/notes.md", lines("notes", 900), "app/ideas.md", lines("ideas", 900))
 		r.prompt()
-		r.event("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "make all"}, "tool_use_id": "cut"})
+		input := object{"command": "make all"}
+		r.event("PreToolUse", object{"tool_name": "Bash", "tool_input": input, "tool_use_id": "cut"})
 		r.sh("rm ideas.md") // which the program did, if it ran
 		const result = `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"cut"}]},` +
 			`"timestamp":%q,"toolDenialBeforeRun":%t}` + "\n"
@@ -118,7 +119,8 @@ func TestEverydayProgramsDrawNoNotice(t *testing.T) {
 		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "git reset -q HEAD~1 && git stash -qu"},
 		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "echo x >>f; git commit -qa --amend -m g"},
 		{
-			"git switch -qc f; seq 9 >f; git add f; git commit -qm f; git switch -q -; git merge --squash f; git commit -qm all",
+			"git switch -qc f; seq 9 >f; git add f; git commit -qm f; git switch -q -;" +
+				"git merge --squash f; git commit -qm all",
 			"make tidy", "git branch -D f",
 		},
 	} {
