@@ -25,11 +25,11 @@ var expressions = []string{
 func underFiftyRules(setup func(*world) job) func(*world) job {
 	return func(w *world) job {
 		const message = "message = \"Do it the team's way.\"\n\n"
-		text := rules(30) + repeat(10, "[[rule]]\npath = \"generated/part%[1]d/**\"\n"+message)
+		tables := []string{rules(30), repeat(10, "[[rule]]\npath = \"generated/part%[1]d/**\"\n"+message)}
 		for _, keys := range expressions {
-			text += "[[rule]]\n" + strings.ReplaceAll(keys, ", ", "\n") + "\n" + message
+			tables = append(tables, "[[rule]]\n"+strings.ReplaceAll(keys, ", ", "\n")+"\n"+message)
 		}
-		w.write(".snaphook.toml", text)
+		w.write(".snaphook.toml", strings.Join(tables, ""))
 		w.snaphook("trust", "--yes").run()
 		return setup(w)
 	}

@@ -119,10 +119,11 @@ run = ["node show.cjs bare 0"]
 	var prompts []string
 	var turns []harness.Turn
 	for i := 0; i < len(variables); i += 10 {
-		words := ""
+		var quoted []string
 		for _, v := range variables[i : i+10] {
-			words += " '" + v.Secret + "'"
+			quoted = append(quoted, " '"+v.Secret+"'")
 		}
+		words := strings.Join(quoted, "")
 		prompts = append(prompts, "log in with"+words)
 		saved := harness.Bash(fmt.Sprintf(": %s; rm a.txt; echo %d > a.txt", words, i))
 		turns = append(turns, saved, harness.Bash("git push -f"+words))

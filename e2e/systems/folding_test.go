@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/hanwen/go-fuse/v2/fuse"
-	"github.com/hanwen/go-fuse/v2/fuse/nodefs" //nolint:staticcheck // see foldingDisk
-	"github.com/hanwen/go-fuse/v2/fuse/pathfs" //nolint:staticcheck // see foldingDisk
+	"github.com/hanwen/go-fuse/v2/fuse/nodefs"
+	"github.com/hanwen/go-fuse/v2/fuse/pathfs"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/snaphook/snaphook/e2e/harness"

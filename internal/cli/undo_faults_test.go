@@ -50,12 +50,11 @@ func (r faultRig) destructive(session, setup string) *exec.Cmd {
 	return r.handler(session, setup, `"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git clean -fd"}`)
 }
 
-func (r faultRig) wantGuarded(cmd *exec.Cmd) string {
+func (r faultRig) wantGuarded(cmd *exec.Cmd) {
 	out, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), `"permissionDecision":"ask"`) {
 		r.Errorf("the guard is off: %v: %s", err, out)
 	}
-	return string(out)
 }
 
 func (r faultRig) churn(round int) {

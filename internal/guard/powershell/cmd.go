@@ -182,7 +182,7 @@ func (c *batch) loop(kids []*node) step {
 		if round == len(items) {
 			return flow{Failed: from}
 		}
-		c.loops = append(outer, loopItem{variable, items[round].Text})
+		c.loops = append(c.loops, loopItem{variable, items[round].Text})
 		return flow{OK: from}
 	}
 	return func(from []state) flow {

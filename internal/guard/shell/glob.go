@@ -166,7 +166,8 @@ func alternate(pattern string) (patterns []string) {
 		}
 		choices := strings.Split(group, "|")
 		if len(patterns)+len(todo)+len(choices) > maxAlternatives || len(todo[0]) > maxPath {
-			dir, _ := path.Split(pattern[:strings.Index(pattern, "(")])
+			start, _, _ := strings.Cut(pattern, "(")
+			dir, _ := path.Split(start)
 			return []string{dir + "*"}
 		}
 		for _, choice := range choices {

@@ -79,7 +79,7 @@ func modifiersIn(part syntax.WordPart) (modifiers []string) {
 		return nil
 	}
 	for text := lit.Value; len(text) > 1 && text[0] == ':'; text = text[2:] {
-		if !strings.Contains("htreaAPul", text[1:2]) {
+		if !strings.ContainsAny(text[1:2], "htreaAPul") {
 			break
 		}
 		modifiers = append(modifiers, text[1:2])

@@ -133,7 +133,11 @@ func OnlyChecks(command string) bool {
 		checks = "test tests check typecheck e2e verify build dev serve start watch " +
 			"pytest jest vitest rspec tox tsc mypy"
 		changes = "fix write update updateSnapshot u format fmt generate gen create init new"
+		longest = 1000 // bytes; a longer command holds more than a check, and is slow to read again
 	)
+	if len(command) > longest {
+		return false
+	}
 	step := oneLine(command)
 	if strings.HasPrefix(step, "cd ") {
 		_, step, _ = strings.Cut(step, "&& ")
