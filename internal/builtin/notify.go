@@ -78,7 +78,7 @@ func send(j *Job, event, body string) (agent.Reply, error) {
 	m := notify.Message{Event: event, Title: title, Body: j.Redactor().Redact(body)}
 	if command := j.Config.Notify.Command; command.Line != "" {
 		failure, _ := j.State().Path(notifyFailedFile) // without it, only a failure goes untold
-		return agent.Reply{}, notify.StartCommand(command, m, failure)
+		return agent.Reply{}, notify.StartCommand(command, m, notify.CommandLimit, failure)
 	}
 	err := notify.Start(m.Title, m.Body)
 	if err == nil {
@@ -92,8 +92,8 @@ func send(j *Job, event, body string) (agent.Reply, error) {
 
 // tellOfFailedCommand reports an earlier run of the command, for which nobody waited.
 func tellOfFailedCommand(j *Job) {
-	if status, _ := j.State().Read(notifyFailedFile); len(status) > 0 {
-		j.Tell(notifyFailedFile, "the notification command at "+j.Config.Notify.Command.Origin+" failed with status "+
-			strings.TrimSpace(string(status))+". Try it with `snaphook doctor --notify`.")
+	if fate, _ := j.State().Read(notifyFailedFile); len(fate) > 0 {
+		j.Tell(notifyFailedFile, "the notification command at "+j.Config.Notify.Command.Origin+" "+
+			strings.TrimSpace(string(fate))+". Try it with `snaphook doctor --notify`.")
 	}
 }

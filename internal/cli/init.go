@@ -126,6 +126,13 @@ func tryPlan(cmd *cobra.Command, plan *detect.Plan) error {
 	return nil
 }
 
+func withDoubt(command, doubt string) string {
+	if doubt == "" {
+		return command
+	}
+	return command + " (left out until tried, as " + doubt + ")"
+}
+
 func showParts(p *term.Printer, parts []detect.Part) {
 	if len(parts) == 0 {
 		p.Println("Found no formatter or tests, so the file holds only examples.")
@@ -140,10 +147,10 @@ func showParts(p *term.Printer, parts []detect.Part) {
 		}
 		p.Println(p.Paint(term.Bold, title))
 		for _, f := range part.Formatters {
-			p.Wrap("  format  ", f.Command)
+			p.Wrap("  format  ", withDoubt(f.Command, f.Fault))
 		}
 		for _, c := range part.Checks {
-			p.Wrap("  gate    ", c.Command)
+			p.Wrap("  gate    ", withDoubt(c.Command, c.Fault))
 		}
 	}
 	p.Println()

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strconv"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/sys/proc"
@@ -16,12 +18,27 @@ type Message struct {
 	Title, Body string
 }
 
+// CommandLimit is as long as a command may take that nobody waits for.
+const CommandLimit = time.Minute
+
+// supervisor runs the command $1 for at most $3 seconds, and notes in the file
+// $2 what went wrong. It leads a process group, which holds all that the command
+// starts. A job in the background gets no input unless it is handed on.
+const supervisor = `exec 3<&0
+sleep "$3" & timer=$!
+{ /bin/sh -c "$1" <&3 3<&- || echo "failed with status $?" >"$2"; kill "$timer"; } &
+if wait "$timer"; then
+	echo "was ended after $3 seconds" >"$2"
+	kill -s KILL -- "-$$"
+fi`
+
 // StartCommand hands a message to a command and does not wait for it. Except on
-// Windows, a command that fails leaves its exit status in the file at failure.
-func StartCommand(c config.Command, m Message, failure string) error {
+// Windows, it is ended at the limit, and the file at failure says what went wrong.
+func StartCommand(c config.Command, m Message, limit time.Duration, failure string) error {
 	cmd := m.through(c)
 	if runtime.GOOS != "windows" {
-		cmd.Args = []string{"/bin/sh", "-c", `/bin/sh -c "$1" || echo $? >"$2"`, "sh", c.Line, failure}
+		seconds := strconv.Itoa(int(limit.Seconds()))
+		cmd.Args = []string{"/bin/sh", "-c", supervisor, "sh", c.Line, failure, seconds}
 	}
 	return cmd.Detach()
 }

@@ -7,6 +7,7 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -37,13 +38,13 @@ type Part struct {
 type Formatter struct {
 	Glob    string // relative to the root
 	Command string
-	Fault   string // why its trial failed, as a clause
+	Fault   string // why it is in doubt or failed its trial, as a clause
 }
 
 // Check is a command that reads the project's files and changes none.
 type Check struct {
 	Command string
-	Fault   string // why its trial failed, as a clause
+	Fault   string // why it is in doubt or failed its trial, as a clause
 	role    role
 }
 
@@ -73,22 +74,26 @@ func Scan(ctx context.Context, root string) *Plan {
 	)
 	slices.SortStableFunc(parts, func(a, b Part) int { return strings.Compare(sortKey(a.Dir), sortKey(b.Dir)) })
 	parts = withMakefile(p, node, parts)
+	doubtIdleFolders(p, parts)
+	doubtServedTests(p, parts)
 	parts = slices.DeleteFunc(parts, func(part Part) bool { return len(part.Formatters)+len(part.Checks) == 0 })
 	return &Plan{Root: root, Parts: parts, Rules: node.rules()}
 }
 
 func sortKey(dir string) string { return strings.TrimPrefix(dir, ".") }
 
-func (p *Part) check(r role, command string) {
-	p.Checks = append(p.Checks, Check{Command: command, role: r})
+// check adds one, with the first of the doubts that is not empty.
+func (p *Part) check(r role, command string, doubts ...string) {
+	p.Checks = append(p.Checks, Check{Command: command, Fault: cmp.Or(doubts...), role: r})
 }
 
 func (p *Part) has(r role) bool {
 	return slices.ContainsFunc(p.Checks, func(c Check) bool { return c.role == r })
 }
 
-func (p *Part) format(pattern, command string) {
-	p.Formatters = append(p.Formatters, Formatter{Glob: within(p.Dir, pattern), Command: command})
+func (p *Part) format(pattern, command string, doubts ...string) {
+	f := Formatter{Glob: within(p.Dir, pattern), Command: command, Fault: cmp.Or(doubts...)}
+	p.Formatters = append(p.Formatters, f)
 }
 
 // within makes a pattern for file names hold in one folder only.

@@ -45,16 +45,24 @@ func outline(plan *detect.Plan) string {
 	var text strings.Builder
 	for _, part := range plan.Parts {
 		for _, f := range part.Formatters {
-			fmt.Fprintf(&text, "format %s: %s\n", strings.Replace(f.Glob, "js,jsx,mjs,cjs,ts,tsx,mts,cts", "JS", 1), f.Command)
+			glob := strings.Replace(f.Glob, "js,jsx,mjs,cjs,ts,tsx,mts,cts", "JS", 1)
+			fmt.Fprintf(&text, "format %s: %s%s\n", glob, f.Command, doubted(f.Fault))
 		}
 		for _, c := range part.Checks {
-			fmt.Fprintf(&text, "gate in %s: %s\n", part.Dir, c.Command)
+			fmt.Fprintf(&text, "gate in %s: %s%s\n", part.Dir, c.Command, doubted(c.Fault))
 		}
 	}
 	for _, rule := range plan.Rules {
 		fmt.Fprintf(&text, "only %s in %s, except %v\n", rule.Manager, rule.Dir, rule.Except)
 	}
 	return text.String()
+}
+
+func doubted(fault string) string {
+	if fault == "" {
+		return ""
+	}
+	return " # " + fault
 }
 
 // checkLoads fails unless the plan's file is sound configuration.

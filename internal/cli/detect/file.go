@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// File returns the plan as a configuration file. What failed its trial is in comments.
+// File returns the plan as a configuration file. What is in doubt or failed its trial is in comments.
 func (plan *Plan) File() string {
 	var formats, gates, rules []string
 	for _, part := range plan.Parts {

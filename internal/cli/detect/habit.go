@@ -37,13 +37,15 @@ type habits []habit
 // habitFiles are those whose lines may be commands.
 var habitFiles = []string{
 	"Makefile", "GNUmakefile", "[Jj]ustfile", "Taskfile.y*ml", "tox.ini", "noxfile.py", "Rakefile", "mise.toml",
-	".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml",
 }
+
+var ciFiles = []string{".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml", "*appveyor.yml"}
 
 func readHabits(p *project) habits {
 	var h habits
 	for _, dir := range p.packages("*") {
 		h.addLines(dir, scripted, p.readAll(dir, habitFiles...))
+		h.addLines(dir, scripted, p.readAll(dir, ciFiles...))
 		scripts := p.readAll(path.Join(dir, "scripts"), "*lint*", "*format*", "*fmt*", "check*", "test*")
 		h.addLines(dir, scripted, scripts)
 		h.addLines(dir, scripted, pythonTasks(p, dir))
@@ -58,16 +60,24 @@ func readHabits(p *project) habits {
 		}
 	}
 	for _, dir := range []string{".github/workflows", ".circleci"} {
-		h.addLines(".", scripted, p.readAll(dir, "*.y*ml"))
+		for _, step := range stepStart.Split(p.readAll(dir, "*.y*ml"), -1) {
+			if !strings.Contains(step, "continue-on-error: true") { // the project does not hold itself to that one
+				h.addLines(".", scripted, step)
+			}
+		}
 	}
 	return h
 }
+
+// stepStart matches the dash before an item of a YAML list.
+var stepStart = regexp.MustCompile(`(?m)^ *- `)
 
 // automated reports whether a project has CI or commit hooks. Such a one would
 // run a tool that it uses, so that being installed says nothing.
 func (p *project) automated() bool {
 	isHook := func(x habit) bool { return x.evidence == hooked }
-	return slices.ContainsFunc(p.habits, isHook) || p.has(".github/workflows", "*") || p.has(".", ".gitlab-ci.yml")
+	hasCI := p.has(".github/workflows", "*") || p.has(".circleci", "*") || p.has(".", ciFiles...)
+	return hasCI || slices.ContainsFunc(p.habits, isHook)
 }
 
 // readYAML reads JSON too. It returns nil for what is neither.

@@ -26,6 +26,7 @@ func goParts(p *project) []Part {
 			part.format("*.go", "gofmt -w")
 		}
 		home, lints := p.nearest(dir, ".golangci.*")
+		lints = lints && p.unmentioned(dir, "golangci") == "" && !p.has(home, ".custom-gcl.*") // which needs its own build
 		switch {
 		case lints && fixesByDefault.MatchString(p.readAll(home, ".golangci.*")):
 			part.check(lint, "golangci-lint run --fix=false")
@@ -34,7 +35,7 @@ func goParts(p *project) []Part {
 		default:
 			part.check(lint, "go vet ./...")
 		}
-		part.check(test, "go test ./...")
+		part.check(test, "go test ./...", p.habits.in(dir).narrowed("go test", "-tags -short -run -skip"))
 		inside := func(other string) bool { return other != dir && under(dir, other) }
 		if slices.ContainsFunc(p.packages("go.mod"), inside) {
 			part.Each = "go.mod"
@@ -61,17 +62,24 @@ func rustParts(p *project) []Part {
 		var manifest cargoManifest
 		p.readTOML(dir, "Cargo.toml", &manifest)
 		part := Part{Language: "Rust", Dir: dir, Sources: []string{"*.rs", "Cargo.toml"}}
-		options := " --quiet"
 		inherited := ""
 		if manifest.Workspace != nil {
-			options += " --workspace"
 			inherited = manifest.Workspace.Package.Edition
 		}
 		addRustfmt(p, &part, inherited)
-		if h := p.habits.in(dir); h.run("clippy") || !h.run("cargo") {
-			part.check(lint, "cargo clippy"+options)
+		h := p.habits.in(dir)
+		options := func(uses habits) string {
+			takesAll := func(x habit) bool { return x.hasAny("--workspace --all") }
+			if manifest.Workspace != nil && (len(uses) == 0 || slices.ContainsFunc(uses, takesAll)) {
+				return " --quiet --workspace"
+			}
+			return " --quiet"
 		}
-		part.check(test, "cargo test"+options)
+		if h.run("clippy") || !h.run("cargo") {
+			part.check(lint, "cargo clippy"+options(h.running("cargo clippy")), p.unmentioned(dir, "clippy"))
+		}
+		doubt := h.narrowed("cargo test", "--exclude -p --package --lib --skip")
+		part.check(test, "cargo test"+options(h.running("cargo test", "cargo nextest")), doubt)
 		parts = append(parts, part)
 	}
 	return parts
@@ -84,6 +92,10 @@ func addRustfmt(p *project, part *Part, inherited string) {
 	program := "rustfmt"
 	if p.habits.in(part.Dir).running("cargo fmt").run("+nightly") {
 		program += " +nightly"
+	}
+	doubt := ""
+	if _, isConfigured := p.nearest(part.Dir, "*rustfmt.toml"); !isConfigured {
+		doubt = p.unmentioned(part.Dir, "fmt")
 	}
 	var crates []Formatter
 	count := map[string]int{}
@@ -102,8 +114,9 @@ func addRustfmt(p *project, part *Part, inherited string) {
 		if _, inherits := manifest.Package.Edition.(map[string]any); inherits && year.MatchString(inherited) {
 			edition = inherited
 		}
-		crates = append(crates, Formatter{Glob: within(dir, "*.rs"), Command: program + " --edition " + edition})
-		count[crates[len(crates)-1].Command]++
+		command := program + " --edition " + edition
+		crates = append(crates, Formatter{Glob: within(dir, "*.rs"), Command: command, Fault: doubt})
+		count[command]++
 	}
 	if len(crates) == 0 {
 		return
@@ -112,7 +125,7 @@ func addRustfmt(p *project, part *Part, inherited string) {
 	if crates[0].Glob == within(part.Dir, "*.rs") { // the outer crate's glob takes in all the others
 		usual = crates[0]
 	}
-	part.format("*.rs", usual.Command)
+	part.format("*.rs", usual.Command, doubt)
 	unusual := slices.DeleteFunc(crates, func(f Formatter) bool { return f.Command == usual.Command })
 	part.Formatters = append(part.Formatters, unusual...)
 }
@@ -147,7 +160,7 @@ func gradleParts(p *project) []Part {
 			}
 		}
 		if strings.Contains(strings.ToLower(build), "multiplatform") { // which has no task called test
-			part.check(test, gradle+"jvmTest")
+			part.check(test, gradle+"jvmTest", p.unmentioned(dir, "jvmtest"))
 		} else if !formatsInBuild.MatchString(build) {
 			part.check(test, gradle+"test")
 		}
@@ -161,7 +174,10 @@ var formatsInBuild = regexp.MustCompile(`<goal>(apply|format|sort)</goal>|depend
 func mavenParts(p *project) []Part {
 	var parts []Part
 	for _, dir := range outermost(p.packages("pom.xml")) {
-		if p.has(dir, "gradlew") || formatsInBuild.MatchString(p.read(dir, "pom.xml")) {
+		formats := func(module string) bool {
+			return under(dir, module) && formatsInBuild.MatchString(p.read(module, "pom.xml"))
+		}
+		if p.has(dir, "gradlew") || slices.ContainsFunc(p.packages("pom.xml"), formats) {
 			continue
 		}
 		part := Part{Language: "Maven", Dir: dir, Sources: []string{sourceCode, "pom.xml"}}
@@ -189,13 +205,14 @@ func dotnetParts(p *project) []Part {
 			target = `"` + name + `"`
 		}
 		hasTests := strings.Contains(strings.ToLower(p.read(dir, name)), "test")
+		doubt := p.boundToSystem(dir)
 		switch {
 		case !hasTests:
-			part.check(types, "dotnet build "+target)
+			part.check(types, "dotnet build "+target, doubt)
 		case len(p.matching(dir, "*.sln*", "*proj")) == 1: // the test runners differ in how they take its name
-			part.check(test, "dotnet test")
+			part.check(test, "dotnet test", doubt, p.habits.in(dir).narrowed("dotnet test", "--filter"))
 		default:
-			part.check(test, "dotnet test "+target)
+			part.check(test, "dotnet test "+target, doubt, p.unmentioned(dir, strings.ToLower(name)))
 		}
 		addCSharpier(p, &part)
 		parts = append(parts, part)
@@ -228,10 +245,11 @@ func rubyParts(p *project) []Part {
 		}
 		switch {
 		case uses("standard") && !p.has(dir, ".rubocop.yml"):
-			part.check(lint, "bundle exec standardrb --no-fix")
+			part.check(lint, "bundle exec standardrb --no-fix", p.unmentioned(dir, "standard"))
 		case uses("rubocop") && p.has(dir, ".rubocop.yml"):
-			part.format("*.{rb,rake}", "bundle exec rubocop --fix-layout --force-exclusion --fail-level fatal")
-			part.check(lint, "bundle exec rubocop")
+			doubt := p.unmentioned(dir, "rubocop")
+			part.format("*.{rb,rake}", "bundle exec rubocop --fix-layout --force-exclusion --fail-level fatal", doubt)
+			part.check(lint, "bundle exec rubocop", doubt)
 		}
 		hasUnitTests := p.holds(path.Join(dir, "test"), "*_test.rb", "test_*.rb")
 		switch {
@@ -262,6 +280,9 @@ var phpCheckers = []struct {
 	{test, "phpunit", "phpunit*.xml*", ""},
 }
 
+// phpChoices are the arguments by which those checkers are told what to check.
+const phpChoices = "--testsuite --group --exclude-group --level -l --standard --rules src src/ lib app"
+
 // phpPackages names those that are not called as their programs are.
 var phpPackages = strings.NewReplacer("/php_codesniffer", "/phpcs", "/larastan", "/phpstan")
 
@@ -270,6 +291,9 @@ func phpParts(p *project) []Part {
 	for _, dir := range outermost(p.packages("composer.json")) {
 		var manifest struct {
 			RequireDev map[string]string `json:"require-dev"`
+			Config     struct {
+				BinDir string `json:"bin-dir"`
+			} `json:"config"`
 		}
 		readJSON(p.read(dir, "composer.json"), &manifest)
 		required := phpPackages.Replace(strings.Join(slices.Collect(maps.Keys(manifest.RequireDev)), " ") + " ")
@@ -277,7 +301,11 @@ func phpParts(p *project) []Part {
 		for _, checker := range phpCheckers {
 			isRequired := strings.Contains(required, "/"+checker.program+" ")
 			if isRequired && p.has(dir, checker.settings) && !part.has(checker.role) {
-				part.check(checker.role, "vendor/bin/"+checker.program+checker.options)
+				doubt := p.habits.in(dir).narrowed(checker.program, phpChoices)
+				command := path.Join(cmp.Or(manifest.Config.BinDir, "vendor/bin"), checker.program)
+				if !strings.ContainsFunc(command, needsQuoting) {
+					part.check(checker.role, command+checker.options, doubt, p.unmentioned(dir, checker.program))
+				}
 			}
 		}
 		parts = append(parts, part)

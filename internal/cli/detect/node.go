@@ -126,7 +126,12 @@ func (t *nodeTree) parts() []Part {
 		}
 		outer := byPackage[pkg.workspace]
 		if extensions, command := t.formatter(pkg); command != "" && !formatsWith(outer, command) {
-			part.format("*.{"+extensions+"}", command)
+			program, _, _ := strings.Cut(command, " ")
+			doubt := t.unmentioned(pkg.dir, program, "ultracite")
+			if program == "prettier" && (pkg.depends("eslint-plugin-prettier") || pkg.depends("pretty-quick")) {
+				doubt = ""
+			}
+			part.format("*.{"+extensions+"}", command, doubt)
 		}
 		t.addChecks(&part, pkg, outer)
 		byPackage[pkg] = part
@@ -218,9 +223,9 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 		}
 		if run := t.scriptFor(pkg, r); run != nil {
 			chosen = append(chosen, run)
-			part.check(r, part.Manager+" run "+run.name)
+			part.check(r, part.Manager+" run "+run.name, t.afterBuild(pkg, run))
 		} else if command := t.withoutScript(pkg, r); command != "" {
-			part.check(r, launcher(part.Manager)+command)
+			part.check(r, launcher(part.Manager)+command, t.unscripted(pkg, command))
 		}
 	}
 	slices.Reverse(part.Checks)

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"path/filepath"
@@ -57,12 +58,12 @@ func pythonParts(p *project) []Part {
 		}
 		pkg := readPython(p, dir)
 		part := Part{Language: "Python", Dir: dir, Manager: pkg.manager, Sources: []string{"*.py", "pyproject.toml"}}
-		command := pkg.formatter()
+		command, doubt := pkg.formatter()
 		formattedAbove := slices.ContainsFunc(parts, func(outer Part) bool {
 			return under(outer.Dir, dir) && formatsWith(outer, command)
 		})
 		if command != "" && !formattedAbove {
-			part.format("*.{py,pyi}", command)
+			part.format("*.{py,pyi}", command, doubt)
 		}
 		if !glob.Match("{doc,docs}", dir) { // manifests there are for the manual, or are shown in it
 			pkg.addChecks(&part)
@@ -194,7 +195,7 @@ func (pkg *pythonPackage) managersOwnLists() string {
 	return strings.Join(names, "\n")
 }
 
-func (pkg *pythonPackage) formatter() string {
+func (pkg *pythonPackage) formatter() (command, doubt string) {
 	h := pkg.habits.in(pkg.dir)
 	// Pre-commit installs its own copy, and the user's is then found on PATH.
 	there := func(tool string, settings ...string) evidence {
@@ -207,7 +208,7 @@ func (pkg *pythonPackage) formatter() string {
 	if black != unused && pkg.setting("ruff", "format") == nil && pkg.setting("black") != nil {
 		ruff = min(ruff, installed) // its settings are for linting
 	}
-	chosen, _ := h.chooseFormatter([]formatterChoice{
+	chosen, use := h.chooseFormatter([]formatterChoice{
 		{
 			program: "ruff", uses: []string{"ruff format"}, command: "ruff format --force-exclude", presence: ruff,
 			flags: "--preview", valued: "--line-length",
@@ -218,7 +219,10 @@ func (pkg *pythonPackage) formatter() string {
 			valued: "-l --line-length",
 		},
 	})
-	return chosen.command
+	if use.evidence < scripted && pkg.automated() {
+		return chosen.command, notRun
+	}
+	return chosen.command, ""
 }
 
 // pythonCheckers each have the files that configure them, beside their table under [tool].
@@ -236,11 +240,15 @@ var pythonCheckers = []struct {
 	{test, "pytest", "-q", []string{"pytest.ini", "conftest.py"}},
 }
 
+// pythonChoices are the options by which those checkers are told what to check.
+const pythonChoices = "--select --ignore --extend-ignore --exclude --max-line-length --ignore-missing-imports " +
+	"--verifytypes --project --package --deselect --pyargs --ds -m -k"
+
 // addChecks takes for each role the tool for which there is most evidence.
 func (pkg *pythonPackage) addChecks(part *Part) {
 	h := pkg.habits.in(pkg.dir)
 	var best [test + 1]evidence
-	var chosen [test + 1]string
+	var chosen, doubts [test + 1]string
 	for _, checker := range pythonCheckers {
 		command, depends := pkg.launch(checker.tool)
 		isConfigured := pkg.setting(checker.tool) != nil || pkg.has(pkg.dir, checker.files...)
@@ -257,9 +265,15 @@ func (pkg *pythonPackage) addChecks(part *Part) {
 			continue
 		}
 		arguments := checker.arguments
+		doubt := uses.narrowed(checker.tool, pythonChoices)
 		if checker.role != test {
-			arguments = pkg.targets(checker.tool, arguments, uses)
+			var guessed string
+			arguments, guessed = pkg.targets(checker.tool, arguments, uses)
+			doubt = cmp.Or(doubt, guessed)
+		} else if folder := pkg.testFolder(uses); folder != "" {
+			arguments += " " + folder
 		}
+		doubts[checker.role] = doubt
 		best[checker.role] = e
 		chosen[checker.role] = strings.TrimSpace(command + " " + arguments)
 	}
@@ -267,16 +281,31 @@ func (pkg *pythonPackage) addChecks(part *Part) {
 		chosen[test] = python + " manage.py test"
 	} else if chosen[test] == "" && h.run("unittest") {
 		chosen[test] = python + " -m unittest"
+		doubts[test] = h.narrowed("unittest", "-s -p -t --start-directory --pattern")
 	}
 	for r, command := range chosen {
 		if command != "" {
-			part.check(role(r), command)
+			part.check(role(r), command, doubts[r])
 		}
 	}
 }
 
+// testFolder returns the one that the project names to pytest, which would else collect from samples too.
+func (pkg *pythonPackage) testFolder(uses habits) string {
+	if strings.Contains(pkg.readAll(pkg.dir, "pyproject.toml", "*.ini", "setup.cfg"), "testpaths") {
+		return ""
+	}
+	for _, folder := range []string{"tests/unit", "tests", "test"} {
+		names := func(x habit) bool { return x.hasAny(folder + " " + folder + "/ ./" + folder) }
+		if pkg.exists(pkg.dir, folder) && slices.ContainsFunc(uses, names) {
+			return folder
+		}
+	}
+	return ""
+}
+
 // targets returns a checker's arguments, with the paths that the project itself gives it.
-func (pkg *pythonPackage) targets(tool, arguments string, uses habits) string {
+func (pkg *pythonPackage) targets(tool, arguments string, uses habits) (_, doubt string) {
 	base := strings.TrimSuffix(arguments, ".")
 	for _, use := range uses {
 		args, _ := use.after(tool)
@@ -288,22 +317,29 @@ func (pkg *pythonPackage) targets(tool, arguments string, uses habits) string {
 				paths = append(paths, arg)
 			}
 		}
-		if len(paths) > 0 && paths[0] != "." && use.dir == pkg.dir {
-			return strings.TrimSpace(base + " " + strings.Join(paths, " "))
+		if len(paths) == 0 || use.dir != pkg.dir {
+			continue
 		}
+		if paths[0] == "." {
+			return arguments, ""
+		}
+		return strings.TrimSpace(base + " " + strings.Join(paths, " ")), ""
 	}
 	if tool != "mypy" {
-		return arguments
+		return arguments, ""
 	}
 	settings := pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini")
 	inPyproject := pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil
 	if inPyproject || namesFiles.MatchString(settings) {
-		return ""
+		return "", ""
+	}
+	if pkg.automated() {
+		doubt = "it is not known which files the project gives it"
 	}
 	if pkg.exists(pkg.dir, "src") {
-		return "src"
+		return "src", doubt
 	}
-	return arguments
+	return arguments, doubt
 }
 
 var namesFiles = regexp.MustCompile(`(?m)^(files|packages)\s*=`)

@@ -25,7 +25,7 @@ const TrialLimit = 2 * time.Minute
 const sampleSize = 20 // files for each formatter
 
 // Try runs the plan's formatters and checks, and notes the fault of each that
-// fails. It puts back the files that they change. It calls trying before each.
+// fails, in place of any doubt. It puts back the files that they change. It calls trying before each.
 func (plan *Plan) Try(ctx context.Context, trying func(command string)) error {
 	committed := committedFiles(ctx, plan.Root)
 	for i := range plan.Parts {

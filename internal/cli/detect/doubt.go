@@ -1,0 +1,135 @@
+package detect
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file has the reasons to doubt a guess. Each is a clause, or empty if
+// there is no doubt. A doubted entry is left out unless it passes a trial.
+
+// unmentioned doubts a tool of which a project's hooks, scripts and CI never speak, by any of some names.
+func (p *project) unmentioned(dir string, names ...string) string {
+	mentions := func(x habit) bool {
+		text := strings.ToLower(strings.Join(x.command, " "))
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
+	}
+	if !p.automated() || slices.ContainsFunc(p.habits.in(dir), mentions) {
+		return ""
+	}
+	return notRun
+}
+
+const notRun = "the project's hooks, scripts and CI do not run it"
+
+// narrowed doubts a program that a project never runs without one of some options, which choose what it checks.
+func (h habits) narrowed(program, options string) string {
+	uses := h.running(program)
+	for _, use := range uses {
+		args, _ := use.after(program)
+		var names command
+		for _, arg := range args {
+			name, _, _ := strings.Cut(arg, "=")
+			names = append(names, name)
+		}
+		if !names.hasAny(options) && use.isCall(program) {
+			return ""
+		}
+	}
+	if !slices.ContainsFunc(uses, func(x habit) bool { return x.isCall(program) }) {
+		return ""
+	}
+	return "the project runs it only with options that choose what it checks"
+}
+
+// isCall is false for a line that only lists a program, as among dependencies.
+func (x habit) isCall(program string) bool {
+	args, _ := x.after(program)
+	return len(args) > 0 || x.evidence == hooked || x.hasAny("run: run exec -m") || strings.Contains(program, " ")
+}
+
+// doubtIdleFolders doubts the checks in a folder that has no scripts, and of which the project's never speak.
+func doubtIdleFolders(p *project, parts []Part) {
+	for _, part := range parts {
+		hasScripts := slices.ContainsFunc(p.habits, func(x habit) bool { return x.dir == part.Dir })
+		if part.Dir == "." || hasScripts {
+			continue
+		}
+		doubt := p.unmentioned(part.Dir, strings.ToLower(part.Dir))
+		for i, c := range part.Checks {
+			part.Checks[i].Fault = cmp.Or(c.Fault, doubt)
+		}
+	}
+}
+
+var startsServers = regexp.MustCompile(`(?m)^\s+services:\s*$|^[^#\n]*docker[ -]compose\b.* up\b`)
+
+// doubtServedTests doubts the tests of a project whose CI starts servers, but for those that are called unit tests.
+func doubtServedTests(p *project, parts []Part) {
+	if !startsServers.MatchString(p.readAll(".github/workflows", "*.y*ml")) {
+		return
+	}
+	for _, part := range parts {
+		for i, c := range part.Checks {
+			if c.role == test && !unitTests.MatchString(c.Command) {
+				part.Checks[i].Fault = "the tests may need the servers that CI starts"
+			}
+		}
+	}
+}
+
+var unitTests = regexp.MustCompile(`\bunit\b`)
+
+var (
+	// A library for .NET Framework builds anywhere, but its tests run only on Windows.
+	forFramework = regexp.MustCompile(`<TargetFrameworks?\b[^<]*[>;]\s*net[2-4]`)
+	forOneSystem = regexp.MustCompile(`<TargetFrameworkVersion>|<TargetFrameworks?\b[^<]*-(windows|android|ios|mac)`)
+)
+
+// boundToSystem doubts a .NET solution of which a part needs a certain system or workload.
+func (p *project) boundToSystem(dir string) string {
+	for _, file := range p.files {
+		if !under(dir, file) || !matchesName([]string{"*.csproj", "*.fsproj", "*.props"}, path.Base(file)) {
+			continue
+		}
+		text := p.read(".", file)
+		reachesTests := strings.Contains(strings.ToLower(file), "test") || path.Ext(file) == ".props"
+		if forOneSystem.MatchString(text) || reachesTests && forFramework.MatchString(text) {
+			return "some of its targets do not build or run on every system"
+		}
+	}
+	return ""
+}
+
+// unscripted doubts a command unless the package itself runs its program, with the settings that it finds unasked.
+func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
+	program, _, _ := strings.Cut(command, " ")
+	isAlike := func(x habit) bool {
+		args, _ := x.after(program)
+		namesSettings := slices.ContainsFunc(args, func(arg string) bool {
+			return path.Ext(arg) == ".json" && path.Clean(arg) != "tsconfig.json"
+		})
+		return x.dir == pkg.dir && !namesSettings && !args.hasAny("--version -v")
+	}
+	if !t.automated() || slices.ContainsFunc(t.habits.running(program), isAlike) {
+		return ""
+	}
+	return notRun
+}
+
+// afterBuild doubts a script that a package's test script starts along with a build.
+func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
+	if run.fills(lint) && !run.fills(test) { // a linter reads the sources
+		return ""
+	}
+	whole := t.follow(pkg, "test")
+	for script := range whole.followed {
+		if strings.HasPrefix(script.name, "build") && whole.followed[scriptID{pkg, run.name}] {
+			return "the project builds before it runs this"
+		}
+	}
+	return ""
+}
