@@ -31,7 +31,7 @@ type Config struct {
 	Notify      Notify
 	Checkpoint  Limits
 
-	Settings []Setting   // all that is in force and no default, in the order applied
+	Settings []Setting   // all that is in force and no default, in the order applied; see [Peek]
 	Grant    trust.Grant // the part of the project's file that needs approval, given or not
 	Problems []Problem
 }

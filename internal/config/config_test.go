@@ -258,6 +258,21 @@ func TestLastGoodCopy(t *testing.T) {
 	same(t, c.Blind(), (*Problem)(nil))
 }
 
+func TestRulesAreCheckedAgainAfterAnyChange(t *testing.T) {
+	const sound, faulty = "[[rule]]\ncommand = 'x'\n", "[[rule]]\nprompt = '('\n"
+	m := newMachine(t, "", "", sound)
+	for _, text := range []string{sound, sound + faulty, sound, sound + faulty + soundMark} {
+		m.write(text)
+		for range 2 { // the second time from the copy
+			c := m.load()
+			same(t, len(c.Policy.Rules), 1)
+			same(t, len(c.Problems), strings.Count(text, faulty))
+		}
+	}
+	m.write(sound + faulty) // what the last copy would vouch for, if a file could bring its own mark
+	same(t, len(m.load().Problems), 1)
+}
+
 func TestApprovalCoversJustWhatLoosens(t *testing.T) {
 	const first = "[format]\n'*.go' = 'gofmt -w'\n"
 	m := newMachine(t, "", "", first)

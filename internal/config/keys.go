@@ -55,7 +55,8 @@ func hookNames() []string { return slices.Concat(protectingHooks, otherHooks) }
 
 // document applies a file in a fixed order, so that moving a table about does
 // not change what was approved.
-func (l *layer) document(doc *node) {
+func (l *layer) document(file document) {
+	doc := file.root
 	l.table(doc, "")
 	for _, n := range items(doc.get("off")) {
 		l.off(n)
@@ -89,10 +90,11 @@ func (l *layer) document(doc *node) {
 	}
 	rules := items(doc.get("rule"))
 	l.Policy.Rules = slices.Grow(l.Policy.Rules, len(rules))
-	l.Settings = slices.Grow(l.Settings, len(rules))
+	l.vetted = file.sound // a rule's checks depend on its text alone
 	for _, n := range rules {
 		l.rule(n)
 	}
+	l.vetted = false
 	for _, n := range items(doc.get("exception")) {
 		if l.table(n, "exception") { // with a key misspelt, it could exempt more than was meant
 			l.exception(n)

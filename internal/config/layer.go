@@ -28,9 +28,9 @@ const (
 // A merge is a Config in the making.
 type merge struct {
 	*Config
-	keep  bool         // good copies may be written
-	rules []guard.Rule // the built-in ones, once needed
-	held  []change     // until the project is known to be trusted
+	forEvent bool         // as by [Load], not [Peek]
+	rules    []guard.Rule // the built-in ones, once needed
+	held     []change     // until the project is known to be trusted
 }
 
 // A layer is one file being merged.
@@ -38,7 +38,8 @@ type layer struct {
 	*merge
 	source source
 	file   string
-	faults int // found so far, reported or not
+	vetted bool // the values now being read have passed their checks at an earlier event
+	faults int  // found so far, reported or not
 }
 
 // A change is one setting, not yet in force.
@@ -58,8 +59,10 @@ func (c change) usesProject() bool {
 func (m *merge) add(source source, file string) {
 	m.Files = append(m.Files, file)
 	doc, present := m.open(file)
-	if doc != nil {
-		(&layer{merge: m, source: source, file: file}).document(doc)
+	if doc.root != nil {
+		l := &layer{merge: m, source: source, file: file}
+		l.document(doc)
+		doc.keepCopy(l.faults == 0)
 	}
 	if present && source == managed {
 		m.Managed = file

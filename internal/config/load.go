@@ -1,33 +1,25 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
-	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/trust"
 )
 
-// maxFile holds a thousand rules.
-const maxFile = 128 << 10
-
-// Load merges the layers that apply in dir, which is absolute, and keeps a
-// copy of each file that parses. What goes wrong is in [Config.Problems].
+// Load merges the layers that apply in dir, which is absolute, for an event. It
+// keeps a copy of each file that parses. What goes wrong is in [Config.Problems].
 func Load(dir string) *Config { return load(managedFile(), dir, true) }
 
-// Peek is [Load], but writes nothing.
+// Peek is [Load] for a person: it writes nothing, checks every value anew, and lists each rule in [Config.Settings].
 func Peek(dir string) *Config { return load(managedFile(), dir, false) }
 
-func load(managedFile, dir string, keep bool) *Config {
+func load(managedFile, dir string, forEvent bool) *Config {
 	root, own, others := locate(dir)
-	m := &merge{keep: keep, Config: &Config{
+	m := &merge{forEvent: forEvent, Config: &Config{
 		Root:       root,
 		Notify:     Notify{Waiting: true},
 		Checkpoint: defaultLimits,
@@ -88,52 +80,4 @@ func describe(items []trust.Item) string {
 		}
 	}
 	return strings.Replace(strings.Join(parts, " and "), " and", ",", max(0, len(parts)-2))
-}
-
-// open returns the document in a file, or its last good copy. It reports
-// whether the file is there at all.
-func (m *merge) open(file string) (doc *node, present bool) {
-	var f *fault
-	data, err := state.ReadSmall(file, maxFile)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return nil, false
-	case errors.Is(err, fs.ErrPermission) && !exists(file):
-		return nil, false // behind a closed folder, as when HOME is another user's
-	case err != nil:
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		f = &fault{0, "cannot be read: " + err.Error(), "Replace or remove it."}
-	default:
-		doc, f = parse(data)
-	}
-	if f == nil && !m.keep {
-		return doc, true
-	}
-
-	path, pathErr := state.Path("config", state.Name(file)[:32]+".toml")
-	good, err := state.ReadSmall(path, maxFile)
-	if f == nil {
-		if pathErr == nil && (err != nil || !bytes.Equal(good, data)) {
-			keepCopy(path, data)
-		}
-		return doc, true
-	}
-	problem := Problem{Kind: Unreadable, Place: Place{File: file, Line: f.line}, Fix: f.fix}
-	problem.Text = f.text + ", so its rules are unknown"
-	if doc, f2 := parse(good); err == nil && f2 == nil {
-		problem.Kind = Stale
-		problem.Text = f.text + ", so its last good copy applies"
-		m.Problems = append(m.Problems, problem)
-		return doc, true
-	}
-	m.Problems = append(m.Problems, problem)
-	return nil, true
-}
-
-// keepCopy may fail unnoticed: without a copy, a broken file makes the guard ask.
-func keepCopy(path string, data []byte) {
-	_ = state.WriteFile(path, data)
-	_ = state.Prune(filepath.Dir(path), state.Limits{Count: 500})
 }

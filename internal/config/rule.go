@@ -59,7 +59,9 @@ func (l *layer) rule(n *node) {
 	}
 	// It only tightens, and rules are many, so it takes the short way.
 	l.addRules(r, subject.key, values)
-	l.Settings = append(l.Settings, Setting{"rule", summary(n, r.Verdict, subject), r.Place})
+	if !l.forEvent {
+		l.Settings = append(l.Settings, Setting{"rule", summary(n, r.Verdict, subject), r.Place})
+	}
 }
 
 func (l *layer) note(n *node, r guard.TeamRule, subject string, values []string) {

@@ -104,7 +104,7 @@ func TestRecipesLoad(t *testing.T) {
 		}
 		for _, recipe := range recipes {
 			m.write(recipe[1])
-			if err, c := validate(schema, recipe[1]), m.trusted(); err != nil || len(c.Problems) > 0 || len(c.Settings) == 0 {
+			if err, c := validate(schema, recipe[1]), m.trusted(); err != nil || len(c.Problems) > 0 || len(c.Settings)+len(c.Policy.Rules) == 0 {
 				t.Errorf("%s\n%v %v", recipe[1], err, c.Problems)
 			}
 		}

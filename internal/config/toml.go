@@ -15,6 +15,11 @@ import (
 // twice and the globs that a stranger can make the guard try.
 const maxEntries = 500
 
+const (
+	nodesInBlock = 48 // about a page of memory
+	usualKeys    = 4  // in a [[table]]
+)
+
 // A node is a TOML value with its key and line. The library's decoder would
 // drop the lines, stop at the first value of a wrong type, and spend most of
 // the handler's time in reflection, so only its parser is used.
@@ -48,7 +53,7 @@ func parse(data []byte) (*node, *fault) {
 	if bytes.IndexByte(data, '\r') >= 0 { // most files need no second copy
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
-	t := &tree{line: 1}
+	t := &tree{source: string(data), line: 1}
 	t.Reset(data)
 	root := &node{kind: unstable.Table}
 	for table := root; t.fault == nil && t.NextExpression(); {
@@ -63,7 +68,8 @@ func parse(data []byte) (*node, *fault) {
 				t.claim(list)
 				list.kind = unstable.Array
 			}
-			table = &node{key: list.key, line: t.line, kind: unstable.Table}
+			table = t.newNode(list.key, unstable.Table)
+			table.kids = make([]*node, 0, usualKeys)
 			list.kids = append(list.kids, table)
 		}
 	}
@@ -76,9 +82,34 @@ func parse(data []byte) (*node, *fault) {
 // A tree builds nodes from the parser's expressions.
 type tree struct {
 	unstable.Parser
+	source string // the parser's data
+	spare  []node
 	offset uint32 // of the last key or string seen
 	line   int    // that holds offset
 	fault  *fault
+}
+
+// newNode takes nodes from blocks, as allocating each is the greater part of parsing.
+func (t *tree) newNode(key string, kind unstable.Kind) *node {
+	if len(t.spare) == 0 {
+		t.spare = make([]node, nodesInBlock)
+	}
+	n := &t.spare[0]
+	t.spare = t.spare[1:]
+	*n = node{key: key, line: t.line, kind: kind}
+	return n
+}
+
+// text returns a key or a scalar, as a part of the source if it stands there as it is.
+func (t *tree) text(n *unstable.Node) string {
+	written := t.source[n.Raw.Offset:][:n.Raw.Length]
+	if n.Kind == unstable.String {
+		written = written[1 : len(written)-1]
+	}
+	if written == string(n.Data) {
+		return written
+	}
+	return string(n.Data)
 }
 
 func (t *tree) advance(to uint32) {
@@ -107,10 +138,10 @@ func (t *tree) find(n *node, expr *unstable.Node) *node {
 		if n.kind != unstable.Table {
 			t.claim(n)
 		}
-		key := string(keys.Node().Data)
+		key := t.text(keys.Node())
 		kid := n.get(key)
 		if kid == nil {
-			kid = &node{key: key, line: t.line, kind: unstable.Table}
+			kid = t.newNode(key, unstable.Table)
 			t.adopt(n, kid)
 		}
 		n = kid
@@ -146,7 +177,8 @@ func (t *tree) assign(table *node, expr *unstable.Node) {
 }
 
 func (t *tree) fill(n *node, value *unstable.Node) {
-	n.kind, n.text = value.Kind, string(value.Data)
+	n.kind = value.Kind
+	n.text = t.text(value)
 	if n.kind == unstable.InlineTable {
 		n.kind = unstable.Table
 	}
@@ -156,7 +188,7 @@ func (t *tree) fill(n *node, value *unstable.Node) {
 			continue
 		}
 		t.advance(kids.Node().Raw.Offset)
-		kid := &node{key: n.key, line: t.line}
+		kid := t.newNode(n.key, unstable.Invalid)
 		t.adopt(n, kid)
 		t.fill(kid, kids.Node())
 	}

@@ -26,7 +26,7 @@ func FuzzUntrustedFile(f *testing.F) {
 			return
 		}
 		m := &merge{Config: &Config{Checkpoint: defaultLimits}}
-		(&layer{merge: m, source: project, file: "file"}).document(doc)
+		(&layer{merge: m, source: project, file: "file"}).document(document{root: doc})
 		loose := m.AskInBypass || m.Checkpoint != defaultLimits ||
 			len(m.Off)+len(m.Policy.Except)+len(m.Policy.Exceptions)+len(m.Formatters)+len(m.Context.Notes) > 0
 		loose = loose || len(m.Context.Files)+len(m.Context.Commands) > 0 || m.Notify != Notify{}

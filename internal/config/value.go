@@ -55,6 +55,9 @@ func (l *layer) checked(n *node, check func(string) error) string {
 	if n == nil || n.kind != unstable.String {
 		return ""
 	}
+	if l.vetted {
+		return s
+	}
 	var err error
 	switch {
 	case strings.TrimSpace(s) == "":

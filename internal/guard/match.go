@@ -30,6 +30,9 @@ func excused(c *check, ruleID, name string) bool {
 // its words in order, and its options anywhere. Before its first word may stand
 // only options and their values.
 func invokes(name string, call shell.Call, pattern string) bool {
+	if !strings.HasPrefix(pattern, name) && startsPlainly(pattern) { // as for most rules and calls
+		return false
+	}
 	program, rest, _ := strings.Cut(pattern, " ")
 	for IsAssignment(program) {
 		variable, value, _ := strings.Cut(program, "=")
@@ -60,6 +63,17 @@ func invokes(name string, call shell.Call, pattern string) bool {
 			return false
 		}
 		next += skipped + 1
+	}
+	return true
+}
+
+// startsPlainly reports whether a pattern's first word is a program's name in small letters, and nothing more.
+func startsPlainly(pattern string) bool {
+	for _, r := range pattern {
+		isPlain := 'a' <= r && r <= 'z' || '0' <= r && r <= '9'
+		if !isPlain {
+			return r == ' '
+		}
 	}
 	return true
 }

@@ -44,12 +44,17 @@ func judgeTeamTool(c *check, call tool.Call) {
 }
 
 func matchesTool(pattern, name string) bool {
-	if !strings.ContainsAny(pattern, `.*+?()[]{}\^$`) {
+	special := strings.IndexAny(pattern, `.*+?()[]{}\^$`)
+	if special < 0 {
 		return slices.Contains(strings.Split(pattern, "|"), name)
 	}
 	// Most names differ in their first letters, which saves reading the expression.
-	special := strings.IndexAny(pattern, `.*+?()[]{}\^$`)
-	if special > 1 && !strings.Contains(pattern, "|") && !strings.HasPrefix(name, pattern[:special-1]) {
+	outside := pattern
+	if pattern[special] == '(' { // alternatives in this group share the first letters
+		_, rest, _ := strings.Cut(pattern, ")")
+		outside = pattern[:special] + rest
+	}
+	if special > 1 && !strings.Contains(outside, "|") && !strings.HasPrefix(name, pattern[:special-1]) {
 		return false
 	}
 	return regex.Match(`\A(?:`+pattern+`)\z`, name)

@@ -62,4 +62,4 @@ func Flat(text string, limit int) string {
 }
 
 // Invisible reports whether r is neither a mark on the screen nor a plain space.
-func Invisible(r rune) bool { return !unicode.IsPrint(r) }
+func Invisible(r rune) bool { return r < ' ' || r > '~' && !unicode.IsPrint(r) }
