@@ -119,6 +119,7 @@ var unfitPrograms = []struct{ programs, options string }{
 
 	// They install.
 	{"curl,wget,go install,pip install,pip3 install,cargo install,npm install,npm ci,npm i,rustup add,brew", ""},
+	{"composer install,composer update,bundle install,yarn install,pnpm install,apt-get", ""},
 }
 
 // rewriters change files unless they are told only to check.

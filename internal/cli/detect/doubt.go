@@ -67,15 +67,17 @@ func doubtIdleFolders(p *project, parts []Part) {
 
 var startsServers = regexp.MustCompile(`(?m)^\s+services:\s*$|^[^#\n]*docker[ -]compose\b.* up\b`)
 
-// doubtServedTests doubts the tests of a project whose CI starts servers, but for those that are called unit tests.
+// doubtServedTests doubts the tests of a project that starts servers for them, but for those called unit tests.
 func doubtServedTests(p *project, parts []Part) {
-	if !startsServers.MatchString(p.readAll(".github/workflows", "*.y*ml")) {
-		return
-	}
+	inCI := startsServers.MatchString(p.readAll(".github/workflows", "*.y*ml"))
 	for _, part := range parts {
+		manifests := p.readAll(part.Dir, "pom.xml", "build.gradle*", "go.mod", "package.json", "*.toml")
+		if !inCI && !strings.Contains(manifests, "testcontainers") {
+			continue
+		}
 		for i, c := range part.Checks {
 			if c.role == test && !unitTests.MatchString(c.Command) {
-				part.Checks[i].Fault = "the tests may need the servers that CI starts"
+				part.Checks[i].Fault = "the tests may need servers or containers"
 			}
 		}
 	}
@@ -104,8 +106,24 @@ func (p *project) boundToSystem(dir string) string {
 	return ""
 }
 
+// needsFeatures doubts a check of a crate that has no feature by default, and is never checked without naming some.
+func (m cargoManifest) needsFeatures(uses habits) string {
+	isBare := func(x habit) bool {
+		return !strings.Contains(strings.ToLower(strings.Join(x.command, " ")), "features")
+	}
+	hasDefaults := len(m.Features) == 0 || len(m.Features["default"]) > 0
+	if hasDefaults || len(uses) == 0 || slices.ContainsFunc(uses, isBare) {
+		return ""
+	}
+	return "the project runs it only with features that are off by default"
+}
+
 // unscripted doubts a command unless the package itself runs its program, with the settings that it finds unasked.
 func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
+	isNeeded := func(other *nodePackage) bool { return pkg.depends(other.Name) }
+	if pkg.workspace != nil && slices.ContainsFunc(pkg.workspace.members, isNeeded) {
+		return "the packages that it needs may have to be built first"
+	}
 	program, _, _ := strings.Cut(command, " ")
 	isAlike := func(x habit) bool {
 		args, _ := x.after(program)

@@ -49,6 +49,7 @@ type cargoManifest struct {
 	Package *struct {
 		Edition any `toml:"edition"` // a year, or a table that points to the workspace's
 	} `toml:"package"`
+	Features  map[string][]string `toml:"features"`
 	Workspace *struct {
 		Package struct {
 			Edition string `toml:"edition"`
@@ -76,10 +77,12 @@ func rustParts(p *project) []Part {
 			return " --quiet"
 		}
 		if h.run("clippy") || !h.run("cargo") {
-			part.check(lint, "cargo clippy"+options(h.running("cargo clippy")), p.unmentioned(dir, "clippy"))
+			uses := h.running("cargo clippy")
+			part.check(lint, "cargo clippy"+options(uses), p.unmentioned(dir, "clippy"), manifest.needsFeatures(uses))
 		}
+		uses := h.running("cargo test", "cargo nextest")
 		doubt := h.narrowed("cargo test", "--exclude -p --package --lib --skip")
-		part.check(test, "cargo test"+options(h.running("cargo test", "cargo nextest")), doubt)
+		part.check(test, "cargo test"+options(uses), doubt, manifest.needsFeatures(uses))
 		parts = append(parts, part)
 	}
 	return parts

@@ -153,8 +153,8 @@ func sideFolder(dir string) string {
 	for i, part := range parts {
 		words := strings.FieldsFunc(strings.ToLower(part), func(r rune) bool { return r == '-' || r == '_' })
 		isSample := len(words) > 0 && plain.Listed(sampleFolders, words[len(words)-1])
-		holdsTestData := len(words) > 1 && words[0] == "test"
-		if isSample || holdsTestData || part[0] == '.' || plain.Listed(foreignFolders, part) {
+		leadsAsSample := len(words) > 1 && plain.Listed("test playground example demo", words[0])
+		if isSample || leadsAsSample || part[0] == '.' || plain.Listed(foreignFolders, part) {
 			return path.Join(parts[:i+1]...)
 		}
 	}

@@ -56,6 +56,9 @@ func pythonParts(p *project) []Part {
 		if slices.ContainsFunc(workspaces, func(outer string) bool { return under(outer, dir) }) {
 			continue
 		}
+		if !p.has(dir, "pyproject.toml") && !p.holds(dir, "*.py") { // it only keeps lists of requirements
+			continue
+		}
 		pkg := readPython(p, dir)
 		part := Part{Language: "Python", Dir: dir, Manager: pkg.manager, Sources: []string{"*.py", "pyproject.toml"}}
 		command, doubt := pkg.formatter()
@@ -252,9 +255,12 @@ func (pkg *pythonPackage) addChecks(part *Part) {
 	for _, checker := range pythonCheckers {
 		command, depends := pkg.launch(checker.tool)
 		isConfigured := pkg.setting(checker.tool) != nil || pkg.has(pkg.dir, checker.files...)
-		uses := h.running(checker.tool)
+		uses := slices.DeleteFunc(h.running(checker.tool), func(x habit) bool { return x.runs("ruff format") })
 		// What only pre-commit runs is in an environment of pre-commit's own.
-		byScript := slices.ContainsFunc(uses, func(x habit) bool { return x.evidence == scripted })
+		byScript := slices.ContainsFunc(uses, func(x habit) bool {
+			isDirect := x.evidence == scripted && !strings.HasSuffix(x.command[0], "pre-commit")
+			return isDirect && x.isCall(checker.tool)
+		})
 		onPath := pkg.manager == "" && isConfigured && (byScript || len(uses) == 0)
 		e := presence(depends || onPath, isConfigured)
 		if e != unused && len(uses) > 0 {
