@@ -23,7 +23,10 @@ func (p *project) unmentioned(dir string, names ...string) string {
 	return notRun
 }
 
-const notRun = "the project's hooks, scripts and CI do not run it"
+const (
+	notRun       = "the project's hooks, scripts and CI do not run it"
+	unknownFiles = "it is not known which files the project gives it"
+)
 
 // narrowed doubts a program that a project never runs without one of some options, which choose what it checks.
 func (h habits) narrowed(program, options string) string {
@@ -140,14 +143,36 @@ func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
 
 // afterBuild doubts a script that a package's test script starts along with a build.
 func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
+	const doubt = "the project builds before it runs this"
+	if t.turboBuilds(pkg, run) {
+		return doubt
+	}
 	if run.fills(lint) && !run.fills(test) { // a linter reads the sources
 		return ""
 	}
 	whole := t.follow(pkg, "test")
 	for script := range whole.followed {
 		if strings.HasPrefix(script.name, "build") && whole.followed[scriptID{pkg, run.name}] {
-			return "the project builds before it runs this"
+			return doubt
 		}
 	}
 	return ""
+}
+
+// turboBuilds reports whether a script gives Turborepo a task that depends on a build.
+func (t *nodeTree) turboBuilds(pkg *nodePackage, run *scriptRun) bool {
+	var settings struct {
+		Tasks map[string]struct {
+			DependsOn []string `json:"dependsOn"`
+		} `json:"tasks"`
+	}
+	readJSON(t.readAll(pkg.dir, "turbo.json*"), &settings)
+	for name, task := range settings.Tasks {
+		name = name[strings.LastIndexByte(name, '#')+1:] // a package may lead
+		isAsked := slices.ContainsFunc(run.commands, func(c command) bool { return c.runs("turbo " + name) })
+		if isAsked && strings.Contains(strings.Join(task.DependsOn, " "), "build") {
+			return true
+		}
+	}
+	return false
 }

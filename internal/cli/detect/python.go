@@ -331,6 +331,13 @@ func (pkg *pythonPackage) targets(tool, arguments string, uses habits) (_, doubt
 		}
 		return strings.TrimSpace(base + " " + strings.Join(paths, " ")), ""
 	}
+	byVariable := func(x habit) bool {
+		args, _ := x.after(tool)
+		return slices.ContainsFunc(args, func(arg string) bool { return arg[0] == '$' })
+	}
+	if slices.ContainsFunc(uses, byVariable) {
+		return arguments, unknownFiles
+	}
 	if tool != "mypy" {
 		return arguments, ""
 	}
@@ -340,7 +347,7 @@ func (pkg *pythonPackage) targets(tool, arguments string, uses habits) (_, doubt
 		return "", ""
 	}
 	if pkg.automated() {
-		doubt = "it is not known which files the project gives it"
+		doubt = unknownFiles
 	}
 	if pkg.exists(pkg.dir, "src") {
 		return "src", doubt
