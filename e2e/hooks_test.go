@@ -132,7 +132,7 @@ func TestAuditOfChangesInASession(t *testing.T) {
 
 func TestManagedFileCannotBeLoosened(t *testing.T) {
 	m := harness.New(t)
-	m.Write(".env", "WORD=opensesame\n")
+	m.Write(".env", "DB_PASSWORD=k3Jx9QmZ7pLw2VnB\n")
 	m.Write("~/.config/snaphook/config.toml", `off = ["guard"]`)
 	m.Write(".snaphook.toml", `paths.except = [".env"]`)
 	m.Snaphook("install").OK()
