@@ -26,7 +26,8 @@ func goParts(p *project) []Part {
 			part.format("*.go", "gofmt -w")
 		}
 		home, lints := p.nearest(dir, ".golangci.*")
-		lints = lints && p.unmentioned(dir, "golangci") == "" && !p.has(home, ".custom-gcl.*") // which needs its own build
+		needsOwnBuild := p.has(home, ".custom-gcl.*")
+		lints = lints && !needsOwnBuild && p.unmentioned(dir, "golangci") == ""
 		switch {
 		case lints && fixesByDefault.MatchString(p.readAll(home, ".golangci.*")):
 			part.check(lint, "golangci-lint run --fix=false")

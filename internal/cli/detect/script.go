@@ -51,7 +51,8 @@ func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
 
 var (
 	browserMode = regexp.MustCompile(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
-	generates   = regexp.MustCompile(`^(build|compile|transpile|gen|generate|codegen|prepublishOnly)\b|\b(fix|e2e|integration)$`)
+	generates   = regexp.MustCompile(`^(build|compile|transpile|gen|generate|codegen|prepublishOnly)\b|` +
+		`\b(fix|e2e|integration)$`)
 )
 
 func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
