@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
@@ -33,10 +32,10 @@ func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
 	done := make(chan ownSetup, 1)
 	go func() {
 		setup := ownSetup{config: config.Peek(l.Dir)}
-		var wg sync.WaitGroup
-		wg.Go(func() { setup.git = git.Check(ctx) })
 		setup.statuses = install.Examine(ctx, l, setup.config.On("guard"))
-		wg.Wait()
+		if slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered }) {
+			setup.git = git.Check(ctx)
+		}
 		done <- setup
 	}()
 	return done
@@ -53,8 +52,7 @@ func (r *Report) own(setup ownSetup) {
 		r.find(at, "config-"+string(p.Kind), p.Text, consequence, p.Fix)
 	}
 	r.gates(setup.config)
-	registered := slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered })
-	if registered && setup.git != nil {
+	if setup.git != nil {
 		r.find(settings.Origin{Path: "git"}, "git", setup.git.Error(),
 			"snaphook cannot tell what is unsaved in a repository", "install a current git")
 	}
