@@ -51,13 +51,14 @@ nfpms:
     license: MIT
     section: devel
     recommends: [git]
+    umask: 0o022 # or the files' modes would be those of the checkout
     contents:
       - { src: bin/share/man/*, dst: /usr/share/man/man1/ }
       - { src: bin/share/completions/snaphook.bash, dst: /usr/share/bash-completion/completions/snaphook }
       - { src: bin/share/completions/snaphook.fish, dst: /usr/share/fish/vendor_completions.d/snaphook.fish }
       - { src: bin/share/completions/_snaphook, dst: /usr/share/zsh/vendor-completions/_snaphook, packager: deb }
       - { src: bin/share/completions/_snaphook, dst: /usr/share/zsh/site-functions/_snaphook, packager: rpm }
-      - { src: LICENSE, dst: /usr/share/doc/snaphook/copyright }
+      - { src: LICENSE, dst: /usr/share/doc/snaphook/copyright, file_info: { mode: 0644 } }
 
 # The formula and the manifest are written into dist/, and uploaded nowhere.
 brews:
