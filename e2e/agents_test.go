@@ -139,7 +139,8 @@ func TestAgentsWholeTurn(t *testing.T) {
 		m.Write(".snaphook.toml", "[paths]\nread_only = [\"Makefile\"]\n[[gate]]\nchanged = [\"status.txt\"]\nrun = \"./check\"\n")
 		m.Commit("Add a check")
 		m.Snaphook("trust", "--yes").OK()
-		m.Write(".env", "MODE=live\n")
+		const env = "MODE=live\nDB_PASSWORD=k3Jx9QmZ7pLw2VnB\n"
+		m.Write(".env", env)
 		m.Write("notes.txt", "unsaved notes\n")
 
 		run := c.run(m, harness.Scenario{Turns: []harness.Turn{
@@ -163,7 +164,7 @@ func TestAgentsWholeTurn(t *testing.T) {
 		if n := strings.Count(last, "the status is still wrong"); n != 1 || m.Read("status.txt") != "fixed\n" {
 			t.Errorf("the gate sent the model back %d times, want once", n)
 		}
-		if m.Read(".env") != "MODE=live\n" || m.Exists("notes.txt") {
+		if m.Read(".env") != env || m.Exists("notes.txt") {
 			t.Error("want .env as it was, and notes.txt gone")
 		}
 		if t.Failed() {
