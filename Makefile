@@ -1,4 +1,4 @@
-# Needs Go, git and make. `make e2e` also needs Linux, bubblewrap and npm.
+# Needs Go, git and make. `make e2e` also needs Linux, and what .ci/run installs.
 
 PREFIX ?= $(HOME)/.local
 BINDIR ?= $(PREFIX)/bin
