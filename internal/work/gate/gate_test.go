@@ -62,6 +62,7 @@ func TestCheckThatCannotStart(t *testing.T) {
 		{"CI=1 true && no-such-runner", true, true},
 		{"./plain.sh", true, true},
 		{"make test", true, false},
+		{"make -C . test", true, false},
 		{"cd . && true", false, false},
 		{"no-such-runner() { :; }; no-such-runner", false, false},
 		{"echo user not found; false", false, false},

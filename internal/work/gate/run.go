@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -148,7 +149,8 @@ func missingProgram(code int, lines []string) string {
 	const notRunnable, notFound, notFoundByCmd = 126, 127, 9009
 	end := lines[max(0, len(lines)-6):]
 	last := end[len(end)-1]
-	byMake := strings.HasSuffix(last, "] Error 127")
+	// A make that has entered a folder, or that another started, says more afterwards.
+	byMake := slices.ContainsFunc(end, func(line string) bool { return strings.HasSuffix(line, "] Error 127") })
 	byShell := code == notRunnable || code == notFound || code == notFoundByCmd
 	// Launchers have their own words for a tool that is not installed.
 	launcher, _, noModule := strings.Cut(last, ": No module named ")
