@@ -56,6 +56,8 @@ exit 1
 		writeTurn("app.txt", "bad"), harness.Bash("make tidy"), harness.Say("tidied"), harness.Say("not mine"),
 		harness.Say("it is back"), harness.Say("it still fails"), // the client passes on what a ! command prints
 		harness.Bash("git add app.txt && git commit -m app"), writeTurn("a.ts", ""), harness.Say("uncommitted"),
+		harness.Bash("./check.sh"), writeTurn("app.txt", "bad as ever"), harness.Say("unchanged"),
+		writeTurn("check.sh", "#!/bin/sh\n"), writeTurn("app.txt", "bad still"), harness.Say("green"),
 		writeTurn("app.txt", "fine"), harness.Say("mended"),
 		harness.Say("answered"),
 	}}, "", "sh", "-ec", keyboard+`
@@ -66,12 +68,14 @@ exit 1
 		say "!$undo"; await undo 'it is back'
 		say '!snaphook gate'; await gate 'it still fails'
 		say /clear; say four; await commit 'cannot start'
+		say /clear; say old; await old 'as they did before'
+		say weaken; await weakened 'checks pass, but'; git checkout -q check.sh
 		say /clear; touch ~/slow; : >~/runs; say five; await running 'Running checks'
 		until [ -s ~/runs ]; do sleep 0.1; done
 		press Escape; await interrupted Interrupted; rm ~/slow
 		say six; await after answered; sleep 1
 		say '!snaphook log'; await log 'make tidy'`)
-	for name := range strings.FieldsSeq("dialog approved denial loss undo gate commit running interrupted after log") {
+	for name := range strings.FieldsSeq("dialog approved denial loss undo gate commit old weakened running interrupted after log") {
 		if m.Exists("/tmp/shot-" + name) {
 			t.Logf("%s:\n%s", name, strings.TrimSpace(m.Read("/tmp/shot-"+name)))
 		}
