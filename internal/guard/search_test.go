@@ -65,6 +65,7 @@ func TestOtherMachines(t *testing.T) {
 		"remote.delete: ssh host 'mkdir -p work && rm -rf work'",
 		"remote.delete: ssh host 'mkdir old && mv data old/ && rm -rf old'",
 		"pass: ssh host 'rm -rf $TMPDIR/x \"$TMPDIR\"/run-*'",
+		"pass: ssh host 'rm -rf ${TMPDIR:-/tmp}/*'",
 		"delete.vital: ssh host 'rm -rf $TMPDIR/*'",
 		"delete.vital: ssh host 'rm -rf $TMPDIR/'",
 		"delete.vital: ssh host 'rm -rf $TMPDIR/$NAME'",

@@ -26,7 +26,8 @@ type Env struct {
 type variable struct {
 	words    []Word
 	exported bool
-	process  int // that set it
+	assumed  bool // it may really be unset
+	process  int  // that set it
 }
 
 // definition is what a script has made a command's name stand for.
@@ -38,6 +39,12 @@ type definition struct {
 // Set returns e with an exported variable added.
 func (e Env) Set(name string, w Word) Env {
 	return e.set(name, variable{words: []Word{w}, exported: true})
+}
+
+// Assume is like [Env.Set] for a variable that may also be unset, so that a default
+// which the script gives it counts instead.
+func (e Env) Assume(name string, w Word) Env {
+	return e.set(name, variable{words: []Word{w}, exported: true, assumed: true})
 }
 
 // Get returns a variable's value, which is a [Hole] if it is not known.

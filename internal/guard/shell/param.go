@@ -145,8 +145,9 @@ func (x *expansion) operator(p *syntax.ParamExp, words []Word, q quoting) (_ []W
 	switch op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		// A variable that nothing here has set is taken to have its default.
-		_, assigned := x.state.env.get(name)
-		if set && (all.Text != Hole || assigned || all.Secret) {
+		v, assigned := x.state.env.get(name)
+		hasValue := all.Text != Hole || assigned || all.Secret
+		if set && hasValue && !v.assumed {
 			return words, false
 		}
 		if op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull {

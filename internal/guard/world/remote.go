@@ -46,7 +46,7 @@ func WithoutTemp(name string) string {
 
 // NewRemote returns the machine that an [effect.Exec] reaches, and a call as it begins there.
 func NewRemote(e *effect.Effect, call shell.Call) (*Remote, shell.Call) {
-	call.Env = shell.Env{}.Set("HOME", shell.Word{Text: UnknownHome}).Set("TMPDIR", shell.Word{Text: unknownTemp})
+	call.Env = shell.Env{}.Set("HOME", shell.Word{Text: UnknownHome}).Assume("TMPDIR", shell.Word{Text: unknownTemp})
 	call.Dir = path.Clean(shell.Abs(unknownDir, strings.Replace(e.Dir, "~", UnknownHome, 1)))
 	return &Remote{throwaway: e.Is(effect.Throwaway), mounts: e.Mounts}, call
 }
