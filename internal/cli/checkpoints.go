@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -103,7 +104,7 @@ func listCheckpoints(p *term.Printer, h *history, refs []checkpoint.Ref, limit i
 			root = report.Root
 		}
 		reports = append(reports, report)
-		roots = appendNew(roots, root)
+		roots = plain.AppendNew(roots, root)
 		rows[root] = append(rows[root], row)
 	}
 	switch {

@@ -9,6 +9,7 @@ import (
 	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/state/journal"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // runSummary is what someone who left an agent running wants to know.
@@ -35,7 +36,7 @@ func summarise(p *term.Printer, filter journal.Filter, asJSON bool) error {
 		}
 		s.add(e, !slices.Contains(gated, e.Session))
 		if e.Hook == builtin.GateName && e.Tool == "" {
-			gated = appendNew(gated, e.Session)
+			gated = plain.AppendNew(gated, e.Session)
 		}
 	}
 	for _, list := range [][]journal.Entry{s.Stops, s.Allowed, s.Unfinished, s.Notes} {
@@ -54,8 +55,8 @@ func (s *runSummary) add(e journal.Entry, lastGate bool) {
 	if s.End.IsZero() {
 		s.End = e.Time
 	}
-	s.Sessions = appendNew(s.Sessions, e.Session)
-	s.Projects = appendNew(s.Projects, e.Project)
+	s.Sessions = plain.AppendNew(s.Sessions, e.Session)
+	s.Projects = plain.AppendNew(s.Projects, e.Project)
 	switch e.Verdict {
 	case journal.Note, journal.Error:
 		s.Notes = append(s.Notes, e)
@@ -80,13 +81,6 @@ func (s *runSummary) add(e journal.Entry, lastGate bool) {
 	if e.Tool != "" && e.Command != "" {
 		s.Commands++
 	}
-}
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 func (s *runSummary) print(p *term.Printer) {

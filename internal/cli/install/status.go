@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -89,7 +90,7 @@ func (x *examiner) status(ctx context.Context, a *agent.Agent) *Status {
 		case !here && slices.ContainsFunc(obstacles, isSkipped):
 			continue // a teammate's agent, which this user has no reason to approve
 		case own:
-			dormant = appendNew(dormant, obstacles...)
+			dormant = plain.AppendNew(dormant, obstacles...)
 		default:
 			// What else is wrong with another agent's file is reported for that agent.
 			faults = slices.DeleteFunc(faults, func(p agent.Problem) bool { return p.Kind != agent.Blocking })
@@ -172,13 +173,4 @@ func (f *file) installation(a *agent.Agent, l *settings.Layers) agent.Installati
 		in.Entries = append(in.Entries, h.Placed)
 	}
 	return in
-}
-
-func appendNew[T comparable](list []T, more ...T) []T {
-	for _, v := range more {
-		if !slices.Contains(list, v) {
-			list = append(list, v)
-		}
-	}
-	return list
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/internal/state/transcript"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -153,8 +154,8 @@ func (s Session) Begin(ctx context.Context, next Call, before []*checkpoint.Chec
 				c.merging = c.merging || unfinished(t.root)
 			}
 			c.before = append(c.before, saved{now.Root, now.Name()})
-			l.roots = appendNew(l.roots, now.Root)
-			l.unclosed = appendNew(l.unclosed, now.Root)
+			l.roots = plain.AppendNew(l.roots, now.Root)
+			l.unclosed = plain.AppendNew(l.unclosed, now.Root)
 		}
 		l.calls = append(slices.DeleteFunc(l.calls, func(c *call) bool { return l.accounted(ctx, c) }), c)
 	})
@@ -243,7 +244,7 @@ func (l *ledger) finish(ctx context.Context, c *call) { l.finishAt(ctx, c, l.now
 func (l *ledger) finishAt(ctx context.Context, c *call, end int64) {
 	c.to = end
 	for _, b := range c.before {
-		l.unclosed = appendNew(l.unclosed, b.root)
+		l.unclosed = plain.AppendNew(l.unclosed, b.root)
 		if c.Reach == Named {
 			continue
 		}

@@ -191,10 +191,3 @@ func (l *ledger) settle(ctx context.Context) []Loss {
 	}
 	return losses
 }
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
-}
