@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // maxFile holds a thousand rules.
@@ -36,7 +37,7 @@ func (m *merge) open(file string) (doc document, present bool) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return doc, false
-	case errors.Is(err, fs.ErrPermission) && !exists(file):
+	case errors.Is(err, fs.ErrPermission) && !fspath.Exists(file):
 		return doc, false // behind a closed folder, as when HOME is another user's
 	case err != nil:
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {

@@ -58,7 +58,7 @@ func locate(dir string) (root, own string, others []string) {
 		// in for it where it is not committed.
 		main := filepath.Join(filepath.Dir(repo.CommonDir), FileName)
 		others = slices.DeleteFunc(others, func(file string) bool { return file == main })
-		if !exists(own) && exists(main) {
+		if !fspath.Exists(own) && fspath.Exists(main) {
 			own = main
 		}
 	}
@@ -70,7 +70,7 @@ func locate(dir string) (root, own string, others []string) {
 func filesFrom(dir string) (files []string) {
 	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
 		file := filepath.Join(dir, FileName)
-		if !exists(file) {
+		if !fspath.Exists(file) {
 			continue
 		}
 		// Anyone may have left a file in a shared folder such as /tmp.
@@ -79,9 +79,4 @@ func filesFrom(dir string) (files []string) {
 		}
 	}
 	return files
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

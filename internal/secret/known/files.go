@@ -120,7 +120,7 @@ func walk(root string, depth int, visit func(rel string)) {
 		entries := list(filepath.Join(root, folder), limit)
 		room -= len(entries)
 		// Of what there is no time to list, the usual name is still tried.
-		if env := path.Join(folder, ".env"); len(entries) == limit && exists(filepath.Join(root, env)) {
+		if env := path.Join(folder, ".env"); len(entries) == limit && fspath.Exists(filepath.Join(root, env)) {
 			visit(env)
 		}
 		for _, e := range entries {
@@ -132,11 +132,6 @@ func walk(root string, depth int, visit func(rel string)) {
 			}
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // foreign reports whether a folder holds what tools and other people made.

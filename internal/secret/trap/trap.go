@@ -16,6 +16,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // Flag starts the handler to mask the file on its stdin. The agent's folder follows it.
@@ -62,7 +63,11 @@ func Mask(output *os.File, r *secret.Redactor) (err error) {
 	if info, err := output.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxOutput {
 		return err
 	}
-	f, err := reopen(output)
+	path, err := fspath.OfDescriptor(output.Fd())
+	if err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}

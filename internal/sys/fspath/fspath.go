@@ -2,7 +2,16 @@
 // the text alone, so pass them paths from [Physical] where links matter.
 package fspath
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+)
+
+// Exists reports whether there is anything at a path, be it a broken link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
 
 // Rel returns path relative to dir, with forward slashes, and whether it is dir
 // or lies under it.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
@@ -54,7 +55,7 @@ func (s Session) Changes(ctx context.Context, wanted func(root string, paths []s
 			if len(paths) == 0 {
 				continue
 			}
-			if exists(root) && wanted(root, paths) {
+			if fspath.Exists(root) && wanted(root, paths) {
 				changed.Unfinished = unfinished(root)
 				changed.Now = l.Store.Look(ctx, root)
 				changed.Files = l.differing(ctx, t, changed.Now, paths)
@@ -75,7 +76,7 @@ func (l *ledger) differing(ctx context.Context, t *tree, now *checkpoint.Checkpo
 	for _, rel := range paths {
 		e := t.files[rel]
 		is, unsaved := now.File(rel)
-		deleted := !exists(t.abs(rel)) && (e.named || !inGit)
+		deleted := !fspath.Exists(t.abs(rel)) && (e.named || !inGit)
 		if unsaved && !counts(is) || !unsaved && !e.committed && !deleted {
 			continue
 		}
@@ -104,7 +105,7 @@ func (l *ledger) differing(ctx context.Context, t *tree, now *checkpoint.Checkpo
 func (l *ledger) standsAs(t *tree, rel string, from origin) bool {
 	v := from.version
 	if v.missing() {
-		return !exists(t.abs(rel))
+		return !fspath.Exists(t.abs(rel))
 	}
 	was := checkpoint.File{Path: rel, Size: v.size, ModTime: v.modTime, Mode: v.mode, Hash: from.hash}
 	return l.onDisk(t, was).Same(was)

@@ -249,7 +249,7 @@ func (inq *inquiry) madeGood(ctx context.Context, s suspect) bool {
 		return true
 	}
 	was, _ := inq.before.File(s.path)
-	if s.heir != "" && exists(s.heir) || inq.onDisk(inq.tree, was).Same(was) {
+	if s.heir != "" && fspath.Exists(s.heir) || inq.onDisk(inq.tree, was).Same(was) {
 		return true
 	}
 	if old, ok := inq.heldText(was); ok {

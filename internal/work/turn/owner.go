@@ -121,7 +121,7 @@ func (o *Owners) Of(ctx context.Context, abs string) Ownership {
 	if len(files) == maxWalk {
 		return Foreign // there may be more
 	}
-	if !exists(abs) {
+	if !fspath.Exists(abs) {
 		files = []string{abs}
 	}
 	least := ThisTurn

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -178,9 +177,4 @@ func (l *ledger) change(t *tree, c *call, rel string, from origin, to version) *
 	e.merged = c.paused && !c.names(t.abs(rel)) || e.merged && unfinished(t.root)
 	c.wrote = true
 	return e
-}
-
-func exists(abs string) bool {
-	_, err := os.Lstat(abs)
-	return err == nil
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state/record"
 	"github.com/snaphook/snaphook/internal/state/session"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -161,7 +162,7 @@ func (s Session) Stop(ctx context.Context, busy bool) (losses []Loss, err error)
 func (l *ledger) settle(ctx context.Context) []Loss {
 	for _, root := range l.unclosed {
 		t := l.tree(ctx, root)
-		if !exists(root) {
+		if !fspath.Exists(root) {
 			continue // a worktree that has been removed
 		}
 		req := checkpoint.Request{Root: root, Kind: checkpoint.Stop, Session: string(l.ID)}
