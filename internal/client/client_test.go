@@ -27,3 +27,15 @@ func TestRunawayMatcher(t *testing.T) {
 		t.Errorf("it matched, or %v", err)
 	}
 }
+
+func TestPlainMatchersEqualCompiledOnes(t *testing.T) {
+	for matcher := range strings.FieldsSeq("Edit.* .*Edit|Wri.* mcp__db-1__.*|Bash .* .*.* Edit.*| Edit.*t") {
+		plain, _ := client.Compile(matcher)
+		compiled, _ := client.Compile("(" + matcher + ")")
+		for _, tool := range []string{"", "Edit", "NotebookEdit", "Write", "mcp__db-1__query", "mcp__db__query", "BashOutput"} {
+			if plain.Matches(tool) != compiled.Matches(tool) {
+				t.Errorf("%s takes %q: %t", matcher, tool, plain.Matches(tool))
+			}
+		}
+	}
+}

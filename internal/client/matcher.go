@@ -19,6 +19,7 @@ const matchLimit = 200 * time.Millisecond
 type Matcher struct {
 	// Names is the list of exact names, if the matcher is one.
 	Names []string
+	parts []string // of which a value must contain one, if the regular expression says no more
 	re    *regexp2.Regexp
 }
 
@@ -33,7 +34,7 @@ func Compile(text string) (Matcher, error) {
 	if text == "" || text == "*" {
 		return Matcher{}, nil
 	}
-	if !strings.ContainsFunc(text, func(r rune) bool { return !isWordChar(r) && !strings.ContainsRune("- ,|", r) }) {
+	if isMadeOf(text, "- ,|") {
 		names := []string{}
 		for name := range strings.SplitSeq(strings.ReplaceAll(text, ",", "|"), "|") {
 			if name = strings.TrimSpace(name); name != "" {
@@ -41,6 +42,9 @@ func Compile(text string) (Matcher, error) {
 			}
 		}
 		return Matcher{Names: names}, nil
+	}
+	if parts := literalParts(text); parts != nil {
+		return Matcher{parts: parts}, nil
 	}
 	if re, ok := compiled.Load(text); ok {
 		return Matcher{re: re.(*regexp2.Regexp)}, nil
@@ -55,8 +59,24 @@ func Compile(text string) (Matcher, error) {
 	return Matcher{Names: []string{}}, errRegexp
 }
 
+// literalParts returns the alternatives of an expression such as "Edit|mcp__db__.*",
+// or nil. Most matchers are like that, and need not be compiled.
+func literalParts(text string) []string {
+	parts := strings.Split(text, "|")
+	for i, part := range parts {
+		parts[i] = strings.TrimSuffix(strings.TrimPrefix(part, ".*"), ".*")
+		if !isMadeOf(parts[i], "-") {
+			return nil
+		}
+	}
+	return parts
+}
+
 // Matches reports whether the matcher takes a tool's name or another matched value.
 func (m Matcher) Matches(value string) bool {
+	if m.parts != nil {
+		return slices.ContainsFunc(m.parts, func(part string) bool { return strings.Contains(value, part) })
+	}
 	if m.re == nil {
 		return m.Names == nil || slices.Contains(m.Names, value)
 	}
@@ -108,6 +128,11 @@ func FormerNames(tool string) []string {
 		return []string{"KillShell", "KillBash"}
 	}
 	return nil
+}
+
+// isMadeOf reports whether text has only the characters of a word, and these.
+func isMadeOf(text, others string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !isWordChar(r) && !strings.ContainsRune(others, r) })
 }
 
 func isWordChar(r rune) bool {

@@ -62,7 +62,7 @@ type line struct {
 // checkLine checks the programs that a shell command plainly runs. dir and
 // needed are as for [handler.checkProgram].
 func (h *handler) checkLine(text, shell, dir string, needed bool) {
-	file, err := script.ParseShell(text)
+	file, err := h.parser.Parse(text)
 	if err != nil {
 		if shell != "zsh" {
 			h.note(dead, "syntax", "the command is not valid shell: "+err.Error(),

@@ -13,7 +13,6 @@ import (
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
-	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/proc"
@@ -24,6 +23,7 @@ import (
 type handler struct {
 	settings.Handler
 	layers *settings.Layers
+	parser *script.Parser
 	rules  hook.Rules
 	env    []string
 	// off is true if the settings keep it from running, and own if it is snaphook's.
@@ -43,11 +43,12 @@ type handler struct {
 
 func newHandlers(l *settings.Layers, steps []engine.Step) []*handler {
 	env := slices.Clip(client.Environ(l, nil))
+	parser := new(script.Parser)
 	handlers := make([]*handler, len(steps))
 	for i, s := range steps {
-		h := &handler{Handler: s.Handler, layers: l, env: append(env, s.Variables()...), off: s.Skip != ""}
+		h := &handler{Handler: s.Handler, layers: l, parser: parser, env: append(env, s.Variables()...), off: s.Skip != ""}
 		h.rules, _ = s.Event.Rules()
-		_, h.own = install.Program(s.Command, s.Args != nil)
+		h.own = isOwn(s.Handler)
 		handlers[i] = h
 	}
 	return handlers
@@ -135,7 +136,7 @@ func (h *handler) readScript() {
 		return
 	}
 	if argv, err := client.Argv(h.Handler, h.env); err == nil {
-		h.script = script.Read(argv, h)
+		h.script = script.Read(argv, h, h.parser)
 		h.files = append(h.files, h.script.Files...)
 	}
 }

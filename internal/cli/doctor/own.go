@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
@@ -29,16 +30,27 @@ type ownSetup struct {
 // startOwn examines snaphook itself. That starts programs, and is much of
 // doctor's time, so it goes on beside the rest.
 func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
+	checkGit := sync.OnceValue(func() error { return git.Check(ctx) })
+	if slices.ContainsFunc(l.Files, holdsOwnHooks) { // so its answer will be wanted
+		go checkGit()
+	}
 	done := make(chan ownSetup, 1)
 	go func() {
 		setup := ownSetup{config: config.Peek(l.Dir)}
 		setup.statuses = install.Examine(ctx, l, setup.config.On("guard"))
 		if slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered }) {
-			setup.git = git.Check(ctx)
+			setup.git = checkGit()
 		}
 		done <- setup
 	}()
 	return done
+}
+
+func holdsOwnHooks(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, isOwn) }
+
+func isOwn(h settings.Handler) bool {
+	_, own := install.Program(h.Command, h.Args != nil)
+	return own
 }
 
 // own reports on snaphook itself.

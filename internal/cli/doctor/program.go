@@ -135,7 +135,7 @@ func (h *handler) checkScript(path, text, interpreter string) {
 	}
 	asksItsShell := strings.Contains(text, "$BASH")
 	if (interpreter == "" || filepath.Base(interpreter) == "sh") && !asksItsShell {
-		if file, err := script.ParseShell(text); err == nil {
+		if file, err := h.parser.Parse(text); err == nil {
 			h.checkPOSIX(file, subject, "start it with #!/bin/bash, and do not run it with sh")
 		}
 	}

@@ -110,12 +110,21 @@ func lookup(v *hujson.Value, keys ...string) *hujson.Value {
 		object, ok := v.Value.(*hujson.Object)
 		v = nil
 		for i := 0; ok && i < len(object.Members); i++ {
-			if m := &object.Members[i]; text(&m.Name) == key {
+			if m := &object.Members[i]; spells(&m.Name, key) {
 				v = &m.Value
 			}
 		}
 	}
 	return v
+}
+
+// spells reports whether a member's name is key. Few names need decoding.
+func spells(name *hujson.Value, key string) bool {
+	literal, _ := name.Value.(hujson.Literal)
+	if bytes.IndexByte(literal, '\\') >= 0 {
+		return text(name) == key
+	}
+	return string(bytes.Trim(literal, `"`)) == key
 }
 
 // text returns a string's content or another literal's spelling, else "".

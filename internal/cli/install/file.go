@@ -24,6 +24,7 @@ type file struct {
 	path      string
 	data      []byte // as UTF-8; nil if there is no such file
 	wide      bool   // it is stored as UTF-16
+	examined  []hook // what hooks returns, kept for a file that will not be edited
 }
 
 // open reads the agent's file for a layer. It returns no file if the agent has
@@ -149,6 +150,9 @@ type hook struct {
 // hooks returns snaphook's entries, in the file's order. A script is one entry,
 // for every event.
 func (f *file) hooks() []hook {
+	if f.examined != nil {
+		return f.examined
+	}
 	if f.document == nil {
 		setup, ok := f.scriptSetup()
 		if !ok {

@@ -60,7 +60,13 @@ func registeredFiles(a *agent.Agent, dir string, scopes []settings.Source) []reg
 	var files []registered
 	for _, scope := range scopes {
 		f, err := open(a, scope, dir)
-		if f != nil && f.mentionsHandler() && (err != nil || f.hooks() != nil) {
+		if f == nil || !f.mentionsHandler() {
+			continue
+		}
+		if err == nil {
+			f.examined = f.hooks()
+		}
+		if err != nil || f.examined != nil {
 			files = append(files, registered{f, err})
 		}
 	}

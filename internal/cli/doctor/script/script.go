@@ -124,8 +124,8 @@ type Call struct {
 }
 
 // Read examines a program and its arguments, as in {"sh", "-c", command}.
-func Read(argv []string, w World) *Script {
-	r := &reader{world: w, budget: maxSteps}
+func Read(argv []string, w World, p *Parser) *Script {
+	r := &reader{world: w, parser: p, budget: maxSteps}
 	sh := newShell(r, "", "", nil)
 	steps := sh.run(argv, Place{}, wiring{in: ownInput, out: stdout, err: stderr, status: decides})
 	r.Endings = endings(steps, r.codeUnsure)
@@ -139,6 +139,7 @@ const maxSteps = 20_000
 type reader struct {
 	Script
 	world      World
+	parser     *Parser
 	budget     int
 	inputUsed  bool // on the path being read
 	codeUnsure bool // an exit code is set in one place, and used in another

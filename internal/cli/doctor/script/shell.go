@@ -6,21 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// parsers spares each hook the cost of a parser's buffers.
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
-// ParseShell parses text as bash.
-func ParseShell(text string) (*syntax.File, error) {
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
-	return parser.Parse(strings.NewReader(text), "")
-}
 
 // shell reads the text that one shell process runs.
 type shell struct {
@@ -72,7 +61,7 @@ func (sh *shell) spelling(n syntax.Node) string {
 
 // read returns the steps of the shell's source.
 func (sh *shell) read(w wiring) []step {
-	file, err := ParseShell(sh.text)
+	file, err := sh.parser.Parse(sh.text)
 	if err != nil {
 		sh.Partial = true
 		return noiseOn(w)
