@@ -204,6 +204,7 @@ func (f *File) readEvent(rules hook.Rules, event *jsontree.Node) {
 			`make it an array: [{"hooks": [...]}]`))
 		return
 	}
+	f.Handlers = slices.Grow(f.Handlers, len(event.Items))
 	for _, group := range event.Items {
 		if group.Get("hooks") == nil {
 			if !f.loseMisplacedGate(group) {

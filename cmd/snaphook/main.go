@@ -1,3 +1,8 @@
+// The runtime's services for long-lived processes only delay this one.
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
+
 // Snaphook installs, explains and tests hooks for coding agents.
 package main
 

@@ -23,7 +23,10 @@ import (
 func Main() {
 	checkpoint.ServePruning()
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		exit(agent.Answer{Stdout: []byte("snaphook-handler " + version.String() + "\n")})
+		exit(agent.Answer{Stdout: []byte(version.OfHandler())})
+	}
+	if os.Getenv(version.Announce) != "" {
+		_, _ = os.Stderr.WriteString(version.OfHandler()) // without it, doctor asks with --version
 	}
 	if len(os.Args) == 3 && os.Args[1] == trap.Flag {
 		// Nobody listens. After a failure here, the next event tells the user what got out.

@@ -23,12 +23,13 @@ type Status struct {
 // guard as its agent would start it, but runs none of a project's code.
 // Unless guarding is true, the user has switched the guard off on purpose.
 func Examine(ctx context.Context, l *settings.Layers, guarding bool) []Status {
-	x := &examiner{layers: l, guarding: guarding, versions: map[string]func() string{}}
+	x := &examiner{layers: l, guarding: guarding}
 	statuses := make([]*Status, len(agent.All))
+	var running sync.WaitGroup
 	for i, a := range agent.All {
-		x.running.Go(func() { statuses[i] = x.status(ctx, a) })
+		running.Go(func() { statuses[i] = x.status(ctx, a) })
 	}
-	x.running.Wait()
+	running.Wait()
 
 	var all []Status
 	for _, s := range statuses {
@@ -77,10 +78,6 @@ func registeredFiles(a *agent.Agent, dir string, scopes []settings.Source) []reg
 type examiner struct {
 	layers   *settings.Layers
 	guarding bool
-	running  sync.WaitGroup
-
-	mu       sync.Mutex
-	versions map[string]func() string // by handler
 }
 
 // status returns nil for an agent that is not here and has no entries.

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -37,7 +36,8 @@ const (
 // it lets it pass. It is an error if the handler does not run. The trial stores
 // nothing.
 func Try(ctx context.Context, handler string) (reason string, err error) {
-	out, err := trial{agent: defaultAgent, handler: handler}.run(ctx, Sample)
+	t := trial{agent: defaultAgent, handler: handler}
+	out, err := t.run(ctx, Sample)
 	if err == nil && out.Code != 0 {
 		err = exitError(out)
 	}
@@ -62,16 +62,18 @@ type trial struct {
 	agent   *agent.Agent
 	handler string
 	entry   *agent.Entry // started as the agent would; nil to start the handler directly
+	// announced is true once the handler has named itself as of this version.
+	announced bool
 }
 
-func (t trial) run(ctx context.Context, command string) (proc.Result, error) {
+func (t *trial) run(ctx context.Context, command string) (proc.Result, error) {
 	handler, err := filepath.Abs(t.handler)
 	if err != nil {
 		return proc.Result{}, err
 	}
 	// No project's rules hold at the root, and nothing can be stored below a file.
 	dir := filepath.VolumeName(handler) + string(filepath.Separator)
-	env := append(os.Environ(), "XDG_STATE_HOME="+handler, "TMPDIR="+handler, "TMP="+handler)
+	env := append(os.Environ(), "XDG_STATE_HOME="+handler, "TMPDIR="+handler, "TMP="+handler, version.Announce+"=1")
 
 	event := t.agent.Sample(command, dir)
 	process := agent.Process{Args: []string{handler}, Stdin: event}
@@ -84,11 +86,13 @@ func (t trial) run(ctx context.Context, command string) (proc.Result, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, trialLimit)
 	defer cancel()
-	return proc.Cmd{Args: process.Args, Dir: dir, Stdin: []byte(process.Stdin), Env: env}.Run(ctx)
+	out, err := proc.Cmd{Args: process.Args, Dir: dir, Stdin: []byte(process.Stdin), Env: env}.Run(ctx)
+	out.Stderr, t.announced = bytes.CutPrefix(out.Stderr, []byte(version.OfHandler()))
+	return out, err
 }
 
 // check reports whether the guard stops [Sample] for a reason of its own.
-func (t trial) check(ctx context.Context) (stopped bool, err error) {
+func (t *trial) check(ctx context.Context) (stopped bool, err error) {
 	out, err := t.run(ctx, Sample)
 	switch {
 	case err != nil:
@@ -122,7 +126,6 @@ func (x *examiner) try(ctx context.Context, a *agent.Agent, f *file) []agent.Pro
 		t.entry = &h.Entry
 	}
 
-	its := x.version(ctx, handler)
 	stopped, err := t.check(ctx)
 	switch {
 	case err == nil && !stopped && x.guarding:
@@ -131,29 +134,23 @@ func (x *examiner) try(ctx context.Context, a *agent.Agent, f *file) []agent.Pro
 	case err != nil:
 		return problem(agent.Broken,
 			fmt.Sprintf("%s does not run as %s starts it: %v", handler, a.Title, err), reinstall)
-	case its() != version.String():
+	}
+	if its := t.version(ctx); its != version.String() {
 		return problem(agent.Mismatched,
-			fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, its(), version.String()), reinstall)
+			fmt.Sprintf("%s is version %.40q, and this snaphook is %q", handler, its, version.String()), reinstall)
 	}
 	return nil
 }
 
-// version starts asking a handler for its version, once, and returns a function
-// that waits for the answer.
-func (x *examiner) version(ctx context.Context, handler string) func() string {
-	ask := sync.OnceValue(func() string {
-		ctx, cancel := context.WithTimeout(ctx, trialLimit)
-		defer cancel()
-		out, _ := proc.Cmd{Args: []string{handler, "--version"}}.Run(ctx) // the sample shows a failure
-		return strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), launch.Handler))
-	})
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.versions[handler] == nil {
-		x.versions[handler] = ask
-		x.running.Go(func() { ask() })
+// version returns the version of the handler, which has been tried.
+func (t *trial) version(ctx context.Context) string {
+	if t.announced {
+		return version.String()
 	}
-	return x.versions[handler]
+	ctx, cancel := context.WithTimeout(ctx, trialLimit)
+	defer cancel()
+	out, _ := proc.Cmd{Args: []string{t.handler, "--version"}}.Run(ctx) // the trial has shown any failure
+	return strings.TrimSpace(strings.TrimPrefix(string(out.Stdout), launch.Handler))
 }
 
 // guard returns the entry that judges tool calls, which the file must have.

@@ -21,3 +21,10 @@ func String() string {
 	}
 	return strings.TrimPrefix(v, "v")
 }
+
+// Announce names the variable that makes the handler start its standard error
+// with [OfHandler]. That spares doctor a second start of it.
+const Announce = "SNAPHOOK_ANNOUNCE_VERSION"
+
+// OfHandler returns the line with which this version's handler names itself.
+func OfHandler() string { return "snaphook-handler " + String() + "\n" }
