@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"os"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
@@ -49,6 +51,19 @@ func flag(set bool, value uint64) uint64 {
 	return 0
 }
 
+// remember overwrites the memory in place. Replacing a file makes ext4 wait for
+// the disk, and the checksum shows a write that was torn.
+func (r *Result) remember(memory string) {
+	f, err := state.Open(memory, os.O_WRONLY|os.O_CREATE)
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	if n, err := f.Write(r.encode()); err == nil {
+		_ = f.Truncate(int64(n))
+	}
+}
+
 func (r *Result) encode() []byte {
 	size := 4096
 	for _, f := range r.folders {
@@ -65,7 +80,9 @@ func (r *Result) encode() []byte {
 	}
 	w.count(len(r.folders))
 	for _, f := range r.folders {
-		w.texts(f.path, f.names, string(f.stamps))
+		w.texts(f.path, f.names)
+		w.count(len(f.stamps))
+		w = append(w, f.stamps...)
 		w.number(uint64(f.stamp))
 		w.number(flag(f.nested, nestedFlag) | flag(f.unseen, unseenFlag))
 	}

@@ -51,8 +51,11 @@ func Status(ctx context.Context, repo git.Repo, memory string) (*Result, error) 
 	// Stamps are read before git looks, so that a change in between shows next time.
 	askAll := !settled || repo.Watched()
 	changes, moved := r.compare(repo.Root, !askAll, start)
-	changed := r.worthAsking(changes)
-	if askAll || !canAsk(changed) {
+	changed := []string{"."}
+	if !askAll {
+		changed = r.worthAsking(ctx, repo, changes)
+	}
+	if !canAsk(changed) {
 		changed = []string{"."}
 	}
 	if len(changed) > 0 {
@@ -62,7 +65,7 @@ func Status(ctx context.Context, repo git.Repo, memory string) (*Result, error) 
 		r.extend(repo.Root, start)
 	}
 	if moved || len(changed) > 0 {
-		_ = state.WriteFile(memory, r.encode())
+		r.remember(memory)
 	}
 	return r, nil
 }
@@ -95,30 +98,48 @@ func stampControls(repo git.Repo, start time.Time) fsinfo.Stamp {
 	return all
 }
 
-// worthAsking returns the paths of which git may now say something else.
-func (r *Result) worthAsking(changes []change) []string {
+// worthAsking returns the paths of which git may now say something else. It
+// enters the files that are plainly modified itself, as most changes are edits.
+func (r *Result) worthAsking(ctx context.Context, repo git.Repo, changes []change) []string {
 	if len(changes) == 0 {
 		return nil
 	}
-	loose := map[string]bool{}
-	for _, e := range r.Entries {
-		if e.Index == git.Untracked || e.Index == git.Ignored {
-			loose[e.Path] = true
-		}
+	known := make(map[string]int, len(r.Entries))
+	for i, e := range r.Entries {
+		known[e.Path] = i
 	}
-	var paths []string
+	var paths, edited []string
 	for _, c := range changes {
 		name := path.Base(c.path)
+		i, listed := known[c.path]
 		switch {
 		case name == ".gitignore" || name == ".gitattributes":
 			paths = append(paths, path.Dir(c.path))
-		case !c.content || !loose[c.path]:
+		case !c.content:
 			paths = append(paths, c.path)
+		case !listed || !isLoose(r.Entries[i]):
+			edited = append(edited, c.path)
 		}
 	}
+	if len(paths) == 0 && len(edited) > 0 { // else git has to start anyway
+		slices.Sort(edited)
+		modified := map[string]bool{}
+		for _, e := range repo.Modified(ctx, edited, r.Head) {
+			modified[e.Path] = true
+			if i, listed := known[e.Path]; listed {
+				r.Entries[i].Worktree = e.Worktree
+			} else {
+				r.Entries = append(r.Entries, e)
+			}
+		}
+		edited = slices.DeleteFunc(edited, func(rel string) bool { return modified[rel] })
+	}
+	paths = append(paths, edited...)
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
+
+func isLoose(e git.Entry) bool { return e.Index == git.Untracked || e.Index == git.Ignored }
 
 // canAsk reports whether git can be asked about just these paths.
 func canAsk(paths []string) bool {
@@ -220,7 +241,7 @@ func (r *Result) Repos() []string {
 func (r *Result) Tracks(dir string) bool {
 	loose := map[string]bool{}
 	for _, e := range r.Entries {
-		if (e.Index == git.Untracked || e.Index == git.Ignored) && holds(dir, e.Path) {
+		if isLoose(e) && holds(dir, e.Path) {
 			loose[e.Path] = true
 		}
 	}

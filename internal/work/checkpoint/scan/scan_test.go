@@ -49,7 +49,7 @@ func TestEqualsGitStatus(t *testing.T) {
 		"rm -rf $D; echo >$D", "rm -rf $D; ln -s $PWD/.git/hooks $D", "rm -f $F; mkdir -p $F; echo >$F/in", "chmod +x $F", "touch $F",
 		"git show HEAD:$F >$F", "touch -r $F .git/t; tr 0-9 1-90 <$F >.git/u; cat .git/u >$F; touch -r .git/t $F",
 		"echo ${F##*/} >>$D/.gitignore", "echo $D/ >>.gitignore", "echo '*.log' >.gitignore", "rm $D/.gitignore",
-		"echo $D >>.git/info/exclude", "git add $F", "git add -A; git commit -qm x", "git stash -u", "git reset -q HEAD~",
+		"echo $D >>.git/info/exclude", "git add $F", "git add -N $F", "git add -A; git commit -qm x", "git stash -u", "git reset -q HEAD~",
 		"mkdir $D/new; git init -q --template= $D/new", "rm -rf $D/new/.git", "mkdir -p $D/new; echo >$D/new/f",
 	}
 	gittest.Isolate(t)
@@ -63,6 +63,7 @@ func TestEqualsGitStatus(t *testing.T) {
 			gittest.Run(t, root, "init", "-q")
 			gittest.Write(t, root, ".gitignore", "*.log\nout/\n", "a/f", "1", "a/b/f", "2", "a/b/c/g", "3", "d/f", "4", "out/f", "5")
 			gittest.Commit(t, root)
+			gittest.Run(t, root, "update-index", [...]string{"--refresh", "--index-version=4", "--split-index"}[seed%3])
 			repo, _ := git.At(root)
 			for range 60 {
 				dir := folder()
@@ -86,11 +87,12 @@ func TestEqualsGitStatus(t *testing.T) {
 }
 
 func TestStartsNoGitForWhatItKnows(t *testing.T) {
-	root := gittest.New(t, ".gitignore", "*.log\n", "a/f", "1")
+	root := gittest.New(t, ".gitignore", "*.log\n", "a/f", "1", "z", "1")
 	gittest.Write(t, root, "a/f", "2", "new", "", "x.log", "")
 	settle()
 	want := describe(status(t, root).Entries)
-	gittest.Write(t, root, "new", "more", "x.log", "more")
+	gittest.Write(t, root, "new", "more", "x.log", "more", "a/f", "longer", "z", "edited")
+	want += "\nz .M"
 	t.Setenv("PATH", "")
 	if got := describe(status(t, root).Entries); got != want {
 		t.Errorf("got %s, want %s", got, want)
