@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -12,9 +11,6 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/sys/fspath"
-	"github.com/snaphook/snaphook/internal/sys/git"
-	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
@@ -46,114 +42,103 @@ func (j *Job) follow(ctx context.Context) error {
 		return nil
 	}
 	j.work.followed = true
-	if j.Kind == agent.BeforeTool && !j.mayWrite(ctx) {
-		return nil
+	var call turn.Call
+	if j.Kind == agent.BeforeTool {
+		var writes bool
+		if call, writes = j.writingCall(ctx); !writes {
+			return nil
+		}
 	}
 	t, err := j.turn()
 	if err != nil {
 		return err
 	}
+	if j.saves() {
+		defer t.Store.TidyLater()
+	}
 	ctx, cancel := context.WithTimeout(ctx, checkpointLimit)
 	defer cancel()
-	switch j.Kind {
-	case agent.Prompt:
-		return followPrompt(ctx, j, t)
-	case agent.BeforeTool:
-		return followCall(ctx, j, t)
-	case agent.AfterTool:
+
+	var losses []turn.Loss
+	switch {
+	case j.Kind == agent.BeforeTool:
+		return j.protect(ctx, t, call)
+	case j.Kind == agent.AfterTool:
 		result, err := t.End(ctx, j.CallID, j.Subagent)
 		j.work.wrote = result.Wrote
 		j.warnModel(result.Losses)
 		return err
+	case j.Kind == agent.Stop:
+		losses, err = t.Stop(ctx, j.subagentsWork())
+	case j.startsTurn():
+		losses, err = t.Prompt(ctx, j.Dir, j.Redactor().Excerpt(j.Prompt, maxLabel))
+	default:
+		err = t.Resume(ctx, j.Prompt)
 	}
-	losses, err := t.Stop(ctx, j.subagentsWork())
 	j.reportLosses(losses)
-	j.tidyStore(t)
 	return err
 }
 
-func followPrompt(ctx context.Context, j *Job, t turn.Session) error {
-	if !j.startsTurn() {
-		return t.Resume(ctx, j.Prompt)
+// protect saves what a call may destroy, and objects to it if that fails.
+func (j *Job) protect(ctx context.Context, t turn.Session, call turn.Call) error {
+	p, err := t.Protect(ctx, call)
+	if j.saves() {
+		j.reportExposed(ctx, p.Protection)
 	}
-	label := j.Redactor().Excerpt(j.Prompt, maxLabel)
-	losses, err := t.Prompt(ctx, label)
-	j.reportLosses(losses)
-	root := checkpoint.RootAt(fspath.Physical(j.Dir), j.firstRoot())
-	_, markErr := t.Store.Mark(ctx, root, j.Session, checkpoint.Prompt, label)
-	j.tidyStore(t)
-	return errors.Join(err, markErr)
+	if j.Reply.Decision == agent.Block {
+		return err
+	}
+	return errors.Join(err, t.Begin(ctx, p, j.Reply.Decision == agent.Ask))
 }
 
-// mayWrite reports whether the event's call may change a file. What a server's
-// tool does is unknown, and worth a look only if a check could become due.
-func (j *Job) mayWrite(ctx context.Context) bool {
-	switch {
-	case j.Call.Kind == tool.Read || j.Call.Kind == tool.Search:
-		return false
-	case j.isEdit() || j.Call.Kind == tool.MCP && j.hasGates():
-		return true
+// writingCall describes the event's call, and reports whether it may change a file.
+func (j *Job) writingCall(ctx context.Context) (turn.Call, bool) {
+	if j.Call.Kind == tool.Read || j.Call.Kind == tool.Search {
+		return turn.Call{}, false
 	}
 	r := j.Judge(ctx)
-	return r.Writes || len(r.Dropped)+len(inRepositories(r.Temp)) > 0 || j.Reply.Decision == agent.Ask
-}
-
-// inRepositories returns those of some temporary paths that lie in a working
-// tree. Agents like to put worktrees there.
-func inRepositories(paths []string) []string {
-	const most = 100
-	return slices.DeleteFunc(slices.Clone(paths[:min(len(paths), most)]), func(path string) bool {
-		_, inGit := git.Find(filepath.Dir(path))
-		return !inGit
-	})
+	var changed []string
+	if j.isEdit() {
+		changed = slices.DeleteFunc(j.edited(), isAgentsScratch)
+	} else {
+		changed = slices.Concat(r.Changed, turn.InRepositories(r.Temp))
+	}
+	asked := j.Reply.Decision == agent.Ask
+	// What a server's tool does is unknown, and worth a look only if a check could become due.
+	unknown := j.Call.Kind == tool.MCP && j.hasGates()
+	if !j.isEdit() && !unknown && !asked && !r.Writes && len(changed)+len(r.Dropped) == 0 {
+		return turn.Call{}, false
+	}
+	return turn.Call{
+		ID: j.CallID, Agent: j.Subagent, Label: j.callLabel(), Dir: j.Call.Dir,
+		Changed: changed, Destroyed: r.Destroyed, Temp: r.Temp,
+		Dirs: r.Dirs, Mentioned: r.Mentioned, Dropped: r.Dropped,
+		Reach:      j.reach(r),
+		Risky:      !j.isEdit() && (r.Destroys || asked || j.allowed),
+		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
+		Doubtful:   r.Unstashes,
+		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command) || len(r.Commits) > 0 && !r.Opaque,
+		Asked:      asked || j.allowed,
+		Background: j.Background,
+	}, true
 }
 
 // isAgentsScratch reports whether a file is one that the agent keeps for itself, such as a plan.
 func isAgentsScratch(path string) bool {
-	return agent.IsScratch(path) && len(inRepositories([]string{path})) == 0
+	return agent.IsScratch(path) && len(turn.InRepositories([]string{path})) == 0
 }
 
-// followCall saves what a call may destroy.
-func followCall(ctx context.Context, j *Job, t turn.Session) error {
-	r := j.Judge(ctx)
-	paths := slices.Concat(r.Changed, inRepositories(r.Temp))
-	if j.isEdit() {
-		paths = slices.DeleteFunc(j.edited(), isAgentsScratch)
-	}
-	call := turn.Call{
-		ID: j.CallID, Agent: j.Subagent, Project: j.firstRoot(),
-		Targets:    slices.Concat(paths, r.Destroyed, r.Temp),
-		Mentioned:  r.Mentioned,
-		Reach:      j.reach(r),
-		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
-		Doubtful:   r.Unstashes,
-		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command) || len(r.Commits) > 0 && !r.Opaque,
-		Asked:      j.Reply.Decision == agent.Ask || j.allowed,
-		Background: j.Background,
-	}
-	saved, err := t.Store.Protect(ctx, checkpoint.Danger{
-		Session: j.Session, Label: j.callLabel(), Project: call.Project, Dir: j.Call.Dir,
-		Anywhere: call.Reach != turn.Named || !j.isEdit() && (r.Destroys || call.Asked),
-		Dirs:     r.Dirs, Mentioned: r.Mentioned, Paths: paths, Destroyed: r.Destroyed, Dropped: r.Dropped,
-	})
-	if j.saves() {
-		j.reportExposed(ctx, saved)
-		call.Asked = call.Asked || j.Reply.Decision == agent.Ask
-	}
-	if j.Reply.Decision != agent.Block {
-		err = errors.Join(err, t.Begin(ctx, call, saved.Saved))
-	}
-	j.tidyStore(t)
-	return err
-}
-
-// callLabel names the event's call in the list of checkpoints.
+// callLabel names the event's call in the list of checkpoints. Paths need no
+// mask here: the checkpoint lists them anyway, and labels are masked when shown.
 func (j *Job) callLabel() string {
+	if j.Call.Command != "" {
+		return j.Redactor().Excerpt(j.Call.Command, maxLabel)
+	}
 	words := []string{j.Call.Name}
 	for _, path := range j.Call.Paths {
 		words = append(words, strings.TrimPrefix(path, j.Call.Dir+string(filepath.Separator)))
 	}
-	return j.Redactor().Excerpt(cmp.Or(j.Call.Command, strings.Join(words, " ")), maxLabel)
+	return strings.Join(words, " ")
 }
 
 // reach returns where the event's call may write.
@@ -174,10 +159,4 @@ func (j *Job) subagentsWork() bool {
 	return slices.ContainsFunc(j.Tasks, func(task agent.Task) bool {
 		return task.Type == "subagent" || task.Type == "workflow"
 	})
-}
-
-func (j *Job) tidyStore(t turn.Session) {
-	if j.saves() {
-		t.Store.TidyLater()
-	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/effect/patch"
 	"github.com/snaphook/snaphook/internal/guard/tool"
-	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/internal/work/turn"
@@ -41,19 +40,7 @@ func (j *Job) turn() (turn.Session, error) {
 	if err != nil {
 		j.work.store = nil
 	}
-	return turn.Session{ID: j.State(), Store: j.work.store, Transcript: j.Transcript}, err
-}
-
-// firstRoot returns the project in which the session began. Outside git that
-// stays its tree, wherever it has gone since.
-func (j *Job) firstRoot() string {
-	const file = "project"
-	if root, _ := j.State().Read(file); len(root) > 0 {
-		return string(root)
-	}
-	root := fspath.Physical(j.Config.Root)
-	_ = j.State().Write(file, []byte(root)) // then each event's own project counts
-	return root
+	return turn.Session{ID: j.State(), Store: j.work.store, Project: j.Config.Root, Transcript: j.Transcript}, err
 }
 
 // owner returns whose the unsaved text at an absolute path is.

@@ -28,6 +28,7 @@ type File struct {
 	file   *os.File
 	fields func(*Codec)
 	stored []byte
+	length int64 // of the file
 }
 
 // Open locks the file at path and reads it into v. A file that is missing or
@@ -37,7 +38,9 @@ func Open[T any, P Value[T]](ctx context.Context, path string, v P) (*File, erro
 	if err != nil {
 		return nil, err
 	}
-	stored, err := io.ReadAll(file)
+	length, _ := file.Seek(0, io.SeekEnd) // then it reads as damaged
+	stored := make([]byte, length)
+	_, err = file.ReadAt(stored, 0)
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
@@ -45,7 +48,7 @@ func Open[T any, P Value[T]](ctx context.Context, path string, v P) (*File, erro
 		*v = *new(T)
 		stored = encode(v.Fields)
 	}
-	return &File{file: file, fields: v.Fields, stored: stored}, nil
+	return &File{file: file, fields: v.Fields, stored: stored, length: length}, nil
 }
 
 // Save writes the value, if it has changed.
@@ -57,8 +60,13 @@ func (f *File) Save() error {
 	if _, err := f.file.WriteAt(data, 0); err != nil {
 		return err
 	}
+	shrinks := int64(len(data)) < f.length
 	f.stored = data
-	return f.file.Truncate(int64(len(data)))
+	f.length = int64(len(data))
+	if shrinks {
+		return f.file.Truncate(f.length)
+	}
+	return nil
 }
 
 // Close releases the lock. It does not save.

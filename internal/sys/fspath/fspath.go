@@ -38,6 +38,21 @@ func Physical(abs string) string {
 	return abs
 }
 
+// Places resolves the links in the folders of some absolute paths, once for each
+// run of paths from one folder.
+func Places(paths []string) []string {
+	places := make([]string, len(paths))
+	var dir, resolved string
+	for i, abs := range paths {
+		if filepath.Dir(abs) != dir {
+			dir = filepath.Dir(abs)
+			resolved = Physical(dir)
+		}
+		places[i] = filepath.Join(resolved, filepath.Base(abs))
+	}
+	return places
+}
+
 // Place is like [Physical], but where abs itself is a link it names the link.
 func Place(abs string) string {
 	return spelling(filepath.Join(Physical(filepath.Dir(abs)), filepath.Base(abs)))

@@ -54,17 +54,17 @@ func (c *Checkpoint) encode(put func([]byte) (string, error)) ([]byte, error) {
 }
 
 func (c *Checkpoint) header() []byte {
-	out := []byte(magic)
+	out := append(make([]byte, 0, 512), magic...)
 	for _, field := range [...][2]string{
 		{"root", c.Root}, {"project", c.Project}, {"scope", string(c.Scope)}, {"session", c.Session},
 		{"label", c.Label}, {"head", c.Head}, {"branch", c.Branch}, {"origin", c.Origin}, {"gitdir", c.GitDir},
 	} {
 		if field[1] != "" {
-			out = fmt.Appendf(out, "%s %q\n", field[0], field[1])
+			out = append(strconv.AppendQuote(append(out, field[0]+" "...), field[1]), '\n')
 		}
 	}
 	if !c.Taken.IsZero() {
-		out = fmt.Appendf(out, "taken %d\n", c.Taken.UnixNano())
+		out = append(strconv.AppendInt(append(out, "taken "...), c.Taken.UnixNano(), 10), '\n')
 	}
 	for _, tip := range c.Tips {
 		out = fmt.Appendf(out, "tip %s %q\n", tip.Commit, tip.Ref)
@@ -119,7 +119,7 @@ func appendFile(out []byte, f File) []byte {
 	return append(out, '\n')
 }
 
-func seal(body []byte) []byte { return fmt.Appendf(body, "sum %s\n", Sum(body)) }
+func seal(body []byte) []byte { return append(body, "sum "+Sum(body)+"\n"...) }
 
 // Sum returns the hash that [File.Hash] would be for some content.
 func Sum(data []byte) string {

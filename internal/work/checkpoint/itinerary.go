@@ -28,14 +28,13 @@ func newItinerary(d Danger) *itinerary {
 			it.enter(fspath.Physical(dir))
 		}
 	}
-	var dir, physical, root string // paths come in runs from one folder
+	var dir, root string // paths come in runs from one folder
 	for _, abs := range d.Paths {
 		if filepath.Dir(abs) != dir {
 			dir = filepath.Dir(abs)
-			physical = fspath.Physical(dir)
-			root = cmp.Or(rootOf(physical, d.Project), physical)
+			root = cmp.Or(rootOf(dir, d.Project), dir)
 		}
-		it.name(root, filepath.Join(physical, filepath.Base(abs)))
+		it.name(root, abs)
 	}
 	it.named = len(it.requests)
 	for _, abs := range d.Mentioned {
@@ -88,10 +87,8 @@ func isHidden(abs, from string) bool {
 	return false
 }
 
-// RootAt returns the tree whose files a program in dir is taken to work on: its
-// repository, and outside git the folder in which the session began.
-func RootAt(dir, project string) string { return cmp.Or(rootOf(dir, project), project) }
-
+// rootOf returns the tree that a folder belongs to: its repository, or outside
+// git the project if it lies in that, or else "".
 func rootOf(dir, project string) string {
 	if repo, ok := git.Find(dir); ok {
 		return repo.Root

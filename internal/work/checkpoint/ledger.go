@@ -1,8 +1,9 @@
 package checkpoint
 
 import (
-	"fmt"
 	"io"
+	"iter"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // The ledger spares each event from measuring and listing the store, and nothing
@@ -23,122 +25,132 @@ const (
 	ledgerLine = 256      // bytes that hold the longest line twice
 )
 
+// ledger is the open file. One that could not be opened reads as empty.
+type ledger struct {
+	*os.File
+	length int64
+}
+
 // entry is a line of the ledger.
 type entry struct {
 	size  int64
 	scope Scope
-	ref   Ref // zero in the line that pruning writes
+	ref   Ref // zero if pruning left no checkpoint
 }
 
 // onDisk rounds a size up to the blocks that most file systems spend on it.
 func onDisk(size int64) int64 { return (size + 4095) &^ 4095 }
 
-// lastEntries returns the entries in the ledger's last bytes, newest first.
-func (s *Store) lastEntries(bytes int64) []entry {
-	f, err := state.Open(s.path(ledgerFile), os.O_RDONLY)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	end, _ := f.Seek(0, io.SeekEnd) // then nothing is read
-	tail := make([]byte, min(bytes, end))
-	n, _ := f.ReadAt(tail, end-int64(len(tail)))
-	_, lines, _ := strings.Cut(string(tail[:n]), "\n") // the first is cut short, or is the heading
-
-	var entries []entry
-	for line := range strings.Lines(lines) {
-		r := reader{rest: strings.TrimSuffix(line, "\n")}
-		e := entry{size: r.integer(), scope: Scope(r.word())}
-		tree, name, _ := strings.Cut(r.word(), "/")
-		if ref, ok := parseRef(tree, name); ok {
-			e.ref = ref
-		}
-		if !r.bad {
-			entries = append(entries, e)
-		}
-	}
-	slices.Reverse(entries)
-	return entries
+func (s *Store) openLedger(flag int) (ledger, error) {
+	f, err := state.Open(s.path(ledgerFile), flag)
+	length, _ := f.Seek(0, io.SeekEnd) // then nothing is read
+	return ledger{f, length}, err
 }
 
-// size returns the bytes in the store, as far as the ledger knows.
-func (s *Store) size() int64 {
-	var size int64
-	for _, e := range s.lastEntries(ledgerLine) {
+func (l ledger) text(from, to int64) string {
+	text := make([]byte, min(to, l.length)-from)
+	n, _ := l.ReadAt(text, from) // what cannot be read is worked out without it
+	return string(text[:n])
+}
+
+// latest yields the entries in the ledger's last bytes, newest first.
+func (l ledger) latest(bytes int64) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		// The first line is cut short, or is the heading.
+		lines := strings.Split(l.text(max(0, l.length-bytes), l.length), "\n")[1:]
+		for _, line := range slices.Backward(lines) {
+			r := reader{rest: line}
+			e := entry{size: r.integer(), scope: Scope(r.word())}
+			tree, name, _ := strings.Cut(r.word(), "/")
+			if ref, ok := parseRef(tree, name); ok {
+				e.ref = ref
+			}
+			if !r.bad && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// end returns the bytes in the store and its latest checkpoint, as far as the ledger knows.
+func (l ledger) end() (size int64, last Ref) {
+	for e := range l.latest(ledgerLine) {
 		size = max(size, e.size)
+		if e.ref.Time.After(last.Time) {
+			last = e.ref
+		}
 	}
-	return size + s.added
+	return size, last
 }
 
-// enter adds a checkpoint to the ledger, which it starts if there is none.
-func (s *Store) enter(c *Checkpoint) error {
-	line := fmt.Appendln(nil, s.size(), c.Scope, c.place())
-	s.added = 0
-	f, err := state.Open(s.path(ledgerFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE)
-	if err != nil {
-		return err
+// lastPruning returns when the store was pruned, and the size that was left.
+func (l ledger) lastPruning() (when time.Time, size int64) {
+	first, second, _ := strings.Cut(l.text(0, 64), "\n")
+	seconds, _ := strconv.ParseInt(strings.TrimPrefix(first, "pruned "), 10, 64) // a damaged heading reads as long ago
+	r := reader{rest: second}
+	size = r.integer()
+	if r.bad { // as is the first release's, whose lines had a number alone
+		seconds = 0
 	}
-	defer f.Close()
-	if end, _ := f.Seek(0, io.SeekEnd); end == 0 {
+	return time.Unix(seconds, 0), size
+}
+
+func appendHeading(out []byte, pruned time.Time) []byte {
+	return append(strconv.AppendInt(append(out, "pruned "...), pruned.Unix(), 10), '\n')
+}
+
+func (e entry) appendTo(out []byte) []byte {
+	return append(strconv.AppendInt(out, e.size, 10), " "+string(e.scope)+" "+e.ref.place()+"\n"...)
+}
+
+// enter adds a line to the ledger, which it starts if that is empty, and notes
+// whether pruning is due.
+func (s *Store) enter(l ledger, e entry) error {
+	var text []byte
+	if l.length == 0 {
 		pruned := time.Now()
 		if all, _ := s.All(); len(all) > 1 {
 			pruned = time.Unix(0, 0) // the store has to be measured
 		}
-		line = append(heading(pruned), line...)
+		text = appendHeading(text, pruned)
 	}
-	_, err = f.Write(line)
+	n, err := l.Write(e.appendTo(text))
+	l.length += int64(n)
+	s.untidy = s.pruningIsDue(l, e.size)
 	return err
 }
 
-func heading(pruned time.Time) []byte { return fmt.Appendln(nil, "pruned", pruned.Unix()) }
-
-// pruning is what the ledger's start says of the last pruning.
-type pruning struct {
-	when   time.Time
-	size   int64 // that it left
-	length int64 // of the ledger now
+// size returns the bytes in the store, as far as the ledger knows.
+func (s *Store) size() int64 {
+	l, _ := s.openLedger(os.O_RDONLY)
+	defer l.Close()
+	size, _ := l.end()
+	return size + s.added
 }
 
-// lastPruning reports false if nothing has been stored.
-func (s *Store) lastPruning() (pruning, bool) {
-	f, err := state.Open(s.path(ledgerFile), os.O_RDONLY)
-	if err != nil {
-		return pruning{}, false
-	}
-	defer f.Close()
-	start := make([]byte, 64)
-	n, _ := f.Read(start) // a damaged heading reads as long ago
-	first, second, _ := strings.Cut(string(start[:n]), "\n")
-	seconds, _ := strconv.ParseInt(strings.TrimPrefix(first, "pruned "), 10, 64)
-	r := reader{rest: second}
-	size := r.integer()
-	if r.bad { // as is the first release's, whose lines had a number alone
-		seconds = 0
-	}
-	length, _ := f.Seek(0, io.SeekEnd)
-	return pruning{when: time.Unix(seconds, 0), size: size, length: length}, true
-}
-
-// lastTime returns the time of the store's latest checkpoint.
-func (s *Store) lastTime() time.Time {
-	if entries := s.lastEntries(ledgerLine); len(entries) > 0 {
-		last := slices.MaxFunc(entries, func(a, b entry) int { return byTime(a.ref, b.ref) }).ref
-		if _, err := os.Lstat(s.path("trees", last.place())); err == nil {
-			return last.Time
+// nextTime returns the present, or a time just after the latest checkpoint if that
+// lies ahead. It is given the latest that the ledger knows.
+func (s *Store) nextTime(last Ref) time.Time {
+	if !fspath.Exists(s.path("trees", last.place())) {
+		last = Ref{}
+		if all, _ := s.All(); len(all) > 0 { // what cannot be listed has no order
+			last = all[len(all)-1]
 		}
 	}
-	all, _ := s.All() // what cannot be listed has no order
-	if len(all) == 0 {
-		return time.Time{}
+	if now := time.Now().Round(0); now.After(last.Time) {
+		return now
 	}
-	return all[len(all)-1].Time
+	// The random part keeps apart the names of two that are written at once.
+	return last.Time.Add(1 + rand.N(time.Millisecond))
 }
 
 // previous returns a root's last checkpoint of all unsaved work, or with none
 // its last of any files, or nil. It spares reading the files that are unchanged.
 func (s *Store) previous(root string) *Checkpoint {
 	tree := Key(root)
-	for _, e := range s.lastEntries(ledgerTail) {
+	l, _ := s.openLedger(os.O_RDONLY)
+	defer l.Close()
+	for e := range l.latest(ledgerTail) {
 		if e.ref.tree != tree || e.scope == Named {
 			continue
 		}

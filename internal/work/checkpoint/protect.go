@@ -17,14 +17,14 @@ import (
 // Danger is what a call may do to files. Its paths are absolute.
 type Danger struct {
 	Session string
-	Label   string // the command, redacted
+	Label   string
 	Project string // the folder in which the session began
 	Dir     string // the folder in which the call runs
 
 	Anywhere  bool     // it may change files that it does not name
 	Dirs      []string // other folders in which it may
 	Mentioned []string // what its programs are given, and may as well read as write
-	Paths     []string // the files and folders that it is known to change
+	Paths     []string // the files and folders that it is known to change, from [fspath.Places]
 	Destroyed []string // those of them whose content it deletes or replaces
 	Dropped   []string // refs that it means to drop
 }
@@ -103,7 +103,7 @@ func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
 		small := isFile && f.Mode != fs.ModeSymlink && f.Size < s.limits.large()
 		return small && room.refuses(f.Size) == "" || filekind.Generated(filepath.Dir(abs))
 	})
-	plan := newItinerary(Danger{Paths: destroyed})
+	plan := newItinerary(Danger{Paths: fspath.Places(destroyed)})
 	var paths []string
 	for i := 0; i < len(plan.requests); i++ { //nolint:intrange // it grows on the way
 		req := plan.requests[i]

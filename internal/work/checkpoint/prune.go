@@ -3,7 +3,6 @@ package checkpoint
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -60,8 +59,8 @@ func (s *Store) Prune(ctx context.Context) error {
 	}
 	s.sweepTrees()
 	return s.alone(ctx, keep, func(last Ref) error {
-		ledger := fmt.Appendln(heading(time.Now()), keep.size, Named, last.place())
-		return state.WriteFile(s.path(ledgerFile), ledger)
+		text := entry{keep.size, Named, last}.appendTo(appendHeading(nil, time.Now()))
+		return state.WriteFile(s.path(ledgerFile), text)
 	})
 }
 

@@ -23,15 +23,16 @@ func (p *project) another(t *testing.T) *project {
 
 func (p *project) mark(session string) {
 	p.t.Helper()
-	_, err := p.store().Mark(context.Background(), p.root, session, checkpoint.Prompt, "")
-	p.must(err)
+	p.must(p.store().Mark(p.root, p.root, session, ""))
 }
 
 // call saves as before a program, and then prunes if that is due.
 func (p *project) call(session string) *checkpoint.Checkpoint {
 	p.t.Helper()
-	c := p.saveAs(checkpoint.Request{Kind: checkpoint.Call, Session: session})
-	p.store().TidyLater()
+	store := p.store()
+	c, err := store.Save(context.Background(), checkpoint.Request{Root: p.root, Kind: checkpoint.Call, Session: session})
+	p.must(err)
+	store.TidyLater()
 	return c
 }
 

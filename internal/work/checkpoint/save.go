@@ -39,13 +39,12 @@ func (s *Store) Save(ctx context.Context, req Request) (*Checkpoint, error) {
 	return t.Checkpoint, t.err
 }
 
-// Mark notes that a turn begins, without looking at any file. Since each call
-// is preceded by a copy of what it may change, the checkpoints that follow tell
-// how things stood at the mark.
-func (s *Store) Mark(_ context.Context, root, session string, kind Kind, label string) (Ref, error) {
-	c := newCheckpoint(Request{Root: root, Kind: kind, Session: session, Label: label})
-	err := s.write(c)
-	return c.Ref, err
+// Mark notes that a turn begins in a folder, without looking at any file. Since
+// each call is preceded by a copy of what it may change, the checkpoints that
+// follow tell how things stood at the mark.
+func (s *Store) Mark(dir, project, session, label string) error {
+	root := cmp.Or(rootOf(fspath.Physical(dir), project), project)
+	return s.write(newCheckpoint(Request{Root: root, Kind: Prompt, Session: session, Label: label}))
 }
 
 // Look is the checkpoint that [Store.Save] would take, good for comparing

@@ -1,15 +1,14 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
@@ -24,6 +23,7 @@ type Store struct {
 	limits Limits
 	added  int64             // bytes written and not yet entered in the ledger
 	parts  map[string][]File // by hash
+	untidy bool              // the last write found pruning due
 	buf    []byte
 }
 
@@ -166,22 +166,21 @@ func (s *Store) part(hash string) ([]File, error) {
 
 // write adds a checkpoint whose contents are stored already, after all others.
 func (s *Store) write(c *Checkpoint) error {
-	c.tree = Key(c.Root)
-	c.session = Key(c.Session)
-	c.Time = time.Now().Round(0)
-	if last := s.lastTime(); !c.Time.After(last) {
-		// The random part keeps apart the names of two that are written at once.
-		c.Time = last.Add(1 + rand.N(time.Millisecond))
-	}
 	data, err := c.encode(s.putBytes)
+	l, ledgerErr := s.openLedger(os.O_RDWR | os.O_APPEND | os.O_CREATE)
+	defer l.Close()
+	size, last := l.end()
+	c.Ref = Ref{Time: s.nextTime(last), Kind: c.Kind, tree: Key(c.Root), session: Key(c.Session)}
 	if err == nil {
 		err = state.WriteFile(s.path("trees", c.place()), data)
 	}
-	if err == nil {
-		s.added += onDisk(int64(len(data)))
-		err = s.enter(c)
+	if err = cmp.Or(err, ledgerErr); err != nil {
+		s.untidy = s.pruningIsDue(l, size)
+		return s.blame(err)
 	}
-	return s.blame(err)
+	size += s.added + onDisk(int64(len(data)))
+	s.added = 0
+	return s.blame(s.enter(l, entry{size, c.Scope, c.Ref}))
 }
 
 // blame names the store in place of one of its drafts, so that a lasting fault

@@ -37,12 +37,14 @@ func ServePruning() {
 	os.Exit(0)
 }
 
-// TidyLater has the store pruned if that is due: in the background, where
-// [ServePruning] has been called. A pruning that fails is due again next time.
+// TidyLater has the store pruned if the last checkpoint found that due: in the
+// background, where [ServePruning] has been called. A pruning that fails is due
+// again at the next.
 func (s *Store) TidyLater() {
-	if !s.untidy() {
+	if !s.untidy {
 		return
 	}
+	s.untidy = false
 	if !servesPruning {
 		_ = s.Prune(context.Background())
 		return
@@ -54,19 +56,18 @@ func (s *Store) TidyLater() {
 	}
 }
 
-// untidy reports whether the store nears its limit, or has not been pruned for a
-// day, or for less where checkpoints are kept only briefly.
-func (s *Store) untidy() bool {
-	last, stored := s.lastPruning()
-	if !stored {
+// pruningIsDue reports whether the store nears its limit, or has not been pruned
+// for a day, or for less where checkpoints are kept only briefly.
+func (s *Store) pruningIsDue(l ledger, size int64) bool {
+	if l.length == 0 {
 		return false
 	}
-	since := time.Since(last.when).Abs()
-	if last.length > maxLedger || since > min(24*time.Hour, s.limits.Age/4) {
+	when, left := l.lastPruning()
+	since := time.Since(when).Abs()
+	if l.length > maxLedger || since > min(24*time.Hour, s.limits.Age/4) {
 		return true
 	}
 	// What the last pruning had to keep, the next would too, until a turn ends.
-	size := s.size()
 	tenth := s.limits.Total / 10
-	return size > 9*tenth && (size > last.size+tenth || since > time.Minute)
+	return size > 9*tenth && (size > left+tenth || since > time.Minute)
 }

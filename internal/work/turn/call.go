@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -10,43 +9,15 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state/record"
 	"github.com/snaphook/snaphook/internal/state/transcript"
-	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
-	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
-)
-
-// Call is a tool call that may write.
-type Call struct {
-	ID      string // empty where the agent gives none
-	Agent   string // the subagent that makes it, if any
-	Project string
-	Targets []string // the files and folders that it names, absolute
-
-	Mentioned []string // see [checkpoint.Danger]
-
-	Reach      Reach
-	Quotes     bool // it spells out the text that it replaces, as an edit tool does
-	Doubtful   bool // what it leaves may be anybody's work, as when it applies a stash
-	Checks     bool // it only tests, builds or serves, and so writes no source and no notes
-	Asked      bool // the user is asked first
-	Background bool // it goes on after it returns
-}
-
-// Reach says where a call may write.
-type Reach uint8
-
-// The reaches.
-const (
-	Named  Reach = iota // only in its targets
-	Git                 // wherever git does, as in a switch or a merge
-	Opaque              // anywhere: it runs a program whose effects are unknown
 )
 
 // call is a [Call] in the account.
 type call struct {
 	Call
+	targets  []string // the files and folders that it names, as checkpoints spell them; sorted
 	number   int
 	from, to int64 // in nanoseconds; to is 0 while it runs
 	before   []saved
@@ -67,7 +38,7 @@ func (s *saved) Fields(c *record.Codec) {
 func (c *call) Fields(codec *record.Codec) {
 	record.Text(codec, &c.ID)
 	record.Text(codec, &c.Agent)
-	record.List(codec, &c.Targets, record.Text)
+	record.List(codec, &c.targets, record.Text)
 	record.List(codec, &c.Mentioned, record.Text)
 	record.Int(codec, &c.Reach)
 	record.Int(codec, &c.number)
@@ -82,8 +53,6 @@ func (c *call) Fields(codec *record.Codec) {
 }
 
 const (
-	maxTargets = 1_000
-
 	// usualLimit is how long agents let a command run, unless told otherwise.
 	usualLimit = int64(2 * time.Minute)
 	longLimit  = int64(10 * time.Minute)
@@ -103,7 +72,7 @@ func (c *call) subagentsAt(now int64) bool {
 // names reports whether a file is one of the call's targets, or lies in one.
 func (c *call) names(abs string) bool {
 	for ; abs != filepath.Dir(abs); abs = filepath.Dir(abs) {
-		if _, found := slices.BinarySearch(c.Targets, abs); found {
+		if _, found := slices.BinarySearch(c.targets, abs); found {
 			return true
 		}
 	}
@@ -122,74 +91,16 @@ func (c *call) authors(abs string) bool {
 	return !c.Doubtful && (c.names(abs) || !c.Checks || !filekind.Source(abs))
 }
 
-// Begin notes a call that is about to run, with the checkpoints just taken for it.
-func (s Session) Begin(ctx context.Context, next Call, before []*checkpoint.Checkpoint) error {
-	return s.update(ctx, func(l *ledger) {
-		// No end is reported of a call that was refused, nor by some agents of one that failed.
-		for _, c := range l.calls {
-			if c.running() && c.Agent == next.Agent && !c.Background {
-				l.finish(ctx, c)
-			}
-		}
-		l.count++
-		l.began = cmp.Or(l.began, l.now)
-		l.project = next.Project
-		c := &call{Call: next, number: l.count, from: l.now}
-		c.Doubtful = c.Doubtful || c.Background
-		c.Background = c.Background && !c.Checks // a server would claim all that the user does
-		c.Targets = physical(next.Targets)
-		if len(c.Targets) > maxTargets {
-			c.Targets = c.Targets[:maxTargets]
-			c.Reach = Opaque
-		}
-		for _, now := range before {
-			t := l.tree(ctx, now.Root)
-			if now.Scope == checkpoint.Named {
-				for _, f := range now.Files {
-					l.explain(t, f.Path) // the call is about to wipe out the evidence
-				}
-			} else {
-				l.look(ctx, t, now)
-				t.stale = t.stale || c.Reach != Named
-				c.merging = c.merging || unfinished(t.root)
-			}
-			c.before = append(c.before, saved{now.Root, now.Name()})
-			l.roots = plain.AppendNew(l.roots, now.Root)
-			l.unclosed = plain.AppendNew(l.unclosed, now.Root)
-		}
-		l.calls = append(slices.DeleteFunc(l.calls, func(c *call) bool { return l.accounted(ctx, c) }), c)
-	})
-}
-
-// physical spells paths as checkpoints do, and adds what those that are links lead to.
-func physical(paths []string) []string {
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	var places []string
-	var dir, resolved string // sorted, they come in runs from one folder
-	for _, abs := range paths[:min(len(paths), maxTargets+1)] {
-		if filepath.Dir(abs) != dir {
-			dir = filepath.Dir(abs)
-			resolved = fspath.Physical(dir)
-		}
-		place := filepath.Join(resolved, filepath.Base(abs))
-		places = append(places, place)
-		if info, err := os.Lstat(place); err == nil && info.Mode().Type() == os.ModeSymlink {
-			places = append(places, fspath.Physical(place))
-		}
-	}
-	slices.Sort(places)
-	return places
-}
-
 // accounted reports whether all that a call did is in its trees' accounts.
-func (l *ledger) accounted(ctx context.Context, c *call) bool {
+func (l *ledger) accounted(c *call) bool {
 	const maxParallel = 32 // calls that an agent announces before it runs the first
 	mayStillEnd := !c.ended && l.count-c.number < maxParallel
 	if c.running() || c.Background || mayStillEnd {
 		return false
 	}
 	return c.Reach == Named || !slices.ContainsFunc(c.before, func(b saved) bool {
-		return l.tree(ctx, b.root).lookedAt < c.to
+		t := l.trees[b.root] // one that this step has not read has had no look in it
+		return t == nil || t.lookedAt < c.to
 	})
 }
 
@@ -294,11 +205,14 @@ func (l *ledger) outlast() {
 		return
 	}
 	defer file.Close()
-	for time.Now().UnixNano() < l.now+clockLag {
+	for try := 0; time.Now().UnixNano() < l.now+clockLag; try++ {
+		// Since Linux 6.13, a file whose time has been read gets an exact one next.
+		if try > 1 {
+			time.Sleep(time.Millisecond / 2)
+		}
 		_, _ = file.WriteAt([]byte{0}, 0) // at worst this waits for all of the lag
 		if info, err := file.Stat(); err == nil && info.ModTime().UnixNano() > l.now {
 			return
 		}
-		time.Sleep(time.Millisecond / 2)
 	}
 }

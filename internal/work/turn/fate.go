@@ -47,8 +47,8 @@ type inquiry struct {
 
 // inquire returns nil if the checkpoint is gone.
 func (l *ledger) inquire(ctx context.Context, from saved, suspects []suspect) *inquiry {
-	before, err := l.Store.Find(from.root, from.name)
-	if err != nil {
+	before := l.load(from)
+	if before == nil {
 		return nil
 	}
 	inq := &inquiry{ledger: l, reader: newReader(), tree: l.tree(ctx, from.root), before: before}

@@ -53,7 +53,7 @@ func (l *ledger) look(ctx context.Context, t *tree, now *checkpoint.Checkpoint) 
 // lastLook returns a tree's last checkpoint of all unsaved work, or nil.
 func (l *ledger) lastLook(t *tree) *checkpoint.Checkpoint {
 	if t.last == nil && t.lookName != "" {
-		t.last, _ = l.Store.Find(t.root, t.lookName) // without it, nothing is known to be new
+		t.last = l.load(saved{t.root, t.lookName}) // without it, nothing is known to be new
 	}
 	return t.last
 }

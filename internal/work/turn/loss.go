@@ -70,15 +70,15 @@ func holdsText(f checkpoint.File) bool { return f.Size > 0 || f.Staged.Hash != "
 func (l *ledger) collect(suspects []suspect) []Loss {
 	var losses []Loss
 	for _, group := range byCheckpoint(suspects) {
-		before, err := l.Store.Find(group[0].before.root, group[0].before.name)
-		if err != nil {
+		before := l.load(group[0].before)
+		if before == nil {
 			continue
 		}
 		i := slices.IndexFunc(losses, func(loss Loss) bool { return loss.Root == before.Root })
 		if i < 0 {
 			i = len(losses)
 			losses = append(losses, Loss{Checkpoint: &checkpoint.Checkpoint{
-				Root: before.Root, Scope: checkpoint.Named, Session: string(l.ID), Project: l.project,
+				Root: before.Root, Scope: checkpoint.Named, Session: string(l.ID), Project: l.firstProject(),
 				Taken: time.Unix(0, l.now),
 				Label: cmp.Or(l.label, before.Label),
 			}})

@@ -23,9 +23,9 @@ const (
 func (l *ledger) review(ctx context.Context, c *call) {
 	var suspects []suspect
 	for _, b := range c.before {
-		before, err := l.Store.Find(b.root, b.name)
-		if err != nil {
-			continue // pruned or damaged, so what the call did counts as somebody else's
+		before := l.load(b)
+		if before == nil {
+			continue // what the call did counts as somebody else's
 		}
 		t := l.tree(ctx, b.root)
 		for _, was := range before.Files {
@@ -86,9 +86,9 @@ func (l *ledger) onDisk(t *tree, was checkpoint.File) checkpoint.File {
 
 // enterNew enters the files that a call has made in its targets.
 func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
-	files := c.Targets
+	files := c.targets
 	if c.Reach == Named { // else the next look finds what is in a folder
-		files = filesIn(c.Targets, maxWalk)
+		files = filesIn(c.targets, maxWalk)
 	}
 	for _, abs := range files {
 		rel, inside := fspath.Rel(t.root, abs)

@@ -65,9 +65,6 @@ func (l *ledger) tree(ctx context.Context, root string) *tree {
 	if t.files == nil {
 		t.files = map[string]*entry{}
 	}
-	if l.trees == nil {
-		l.trees = map[string]*tree{}
-	}
 	l.trees[root] = t
 	return t
 }

@@ -2,11 +2,11 @@
 // each unsaved file is, and what was lost.
 //
 // The hooks report each step to a [Session]: [Session.Prompt], then
-// [Session.Begin] and [Session.End] around each call that may write, and
-// [Session.Stop]. Every call is preceded by checkpoints, so what it did is the
-// difference between those and the disk when it ends. What changes at any other
-// time is somebody else's doing. The guard asks [Session.Owner], and the gate
-// [Session.Changes].
+// [Session.Protect], [Session.Begin] and [Session.End] around each call that may
+// write, and [Session.Stop]. Every call is preceded by checkpoints, so what it did
+// is the difference between those and the disk when it ends. What changes at any
+// other time is somebody else's doing. The guard asks [Session.Owners], and the
+// gate [Session.Changes].
 //
 // The account is brought up to date at each step, so that no step costs more
 // for those that came before it. A turn that only reads starts no git.
@@ -30,7 +30,20 @@ type Session struct {
 	ID    session.Session
 	Store *checkpoint.Store
 
+	Project    string // that of the event, if there is one
 	Transcript string // the path of the agent's own record, if it is known
+}
+
+// firstProject returns the project in which the session began. Outside git that
+// stays its tree, wherever it has gone since.
+func (s Session) firstProject() string {
+	const file = "project"
+	if root, _ := s.ID.Read(file); len(root) > 0 || s.Project == "" {
+		return string(root)
+	}
+	root := fspath.Physical(s.Project)
+	_ = s.ID.Write(file, []byte(root)) // then each event's own project counts
+	return root
 }
 
 // accountFile holds the [account]; each [tree] has a file of its own.
@@ -41,7 +54,6 @@ type account struct {
 	turn     int      // counts the prompts that a person typed
 	count    int      // of the calls so far
 	began    int64    // when the first was made, in nanoseconds
-	project  string   // where the session began
 	label    string   // the prompt that began the turn
 	calls    []*call  // that run, or whose files are not all accounted for
 	roots    []string // of every tree that a call has reached
@@ -53,7 +65,6 @@ func (a *account) Fields(c *record.Codec) {
 	record.Int(c, &a.turn)
 	record.Int(c, &a.count)
 	record.Int(c, &a.began)
-	record.Text(c, &a.project)
 	record.Text(c, &a.label)
 	record.Pointers(c, &a.calls)
 	record.List(c, &a.roots, record.Text)
@@ -68,10 +79,11 @@ func Follows(id session.Session) bool { return id.Has(accountFile) }
 type ledger struct {
 	Session
 	account
-	now   int64 // when the step began, in nanoseconds
-	trees map[string]*tree
-	files []*record.File
-	err   error
+	now    int64 // when the step began, in nanoseconds
+	trees  map[string]*tree
+	loaded map[saved]*checkpoint.Checkpoint
+	files  []*record.File
+	err    error
 
 	index   map[[2]string]int // of the first suspects, by root and path
 	indexed int
@@ -79,7 +91,10 @@ type ledger struct {
 
 // read runs a step under the session's lock, and keeps none of its changes.
 func (s Session) read(ctx context.Context, step func(*ledger)) error {
-	l := &ledger{Session: s, now: time.Now().UnixNano()}
+	l := &ledger{
+		Session: s, now: time.Now().UnixNano(),
+		trees: map[string]*tree{}, loaded: map[saved]*checkpoint.Checkpoint{},
+	}
 	path, err := s.ID.Path(accountFile)
 	if err != nil {
 		return err
@@ -108,12 +123,22 @@ func (s Session) update(ctx context.Context, step func(*ledger)) error {
 	})
 }
 
+// load returns a checkpoint, or nil if it has been pruned or damaged.
+func (l *ledger) load(name saved) *checkpoint.Checkpoint {
+	c, tried := l.loaded[name]
+	if !tried {
+		c, _ = l.Store.Find(name.root, name.name)
+		l.loaded[name] = c
+	}
+	return c
+}
+
 // fail notes an error. The step goes on with what it knows.
 func (l *ledger) fail(err error) { l.err = errors.Join(l.err, err) }
 
-// Prompt begins a turn. If the last one was interrupted and so had no stop, it
-// returns what that one lost. The label is the prompt, redacted.
-func (s Session) Prompt(ctx context.Context, label string) (losses []Loss, err error) {
+// Prompt begins a turn in a folder. If the last one was interrupted and so had no
+// stop, it returns what that one lost. The label is the prompt, redacted.
+func (s Session) Prompt(ctx context.Context, dir, label string) (losses []Loss, err error) {
 	err = s.update(ctx, func(l *ledger) {
 		for _, c := range l.calls {
 			if c.running() && !c.subagentsAt(l.now) {
@@ -125,7 +150,7 @@ func (s Session) Prompt(ctx context.Context, label string) (losses []Loss, err e
 		l.turn++
 		l.label = label
 	})
-	return losses, err
+	return losses, errors.Join(err, s.Store.Mark(dir, s.firstProject(), string(s.ID), label))
 }
 
 // Resume notes a prompt that nobody typed. If it names a call that went on in

@@ -1,0 +1,145 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
+)
+
+// This file has the two steps before a call: saving its files, and noting it.
+
+// Call is what is known beforehand of a tool call that may write. Its paths are absolute.
+type Call struct {
+	ID    string // empty where the agent gives none
+	Agent string // the subagent that makes it, if any
+	Label string // for the list of checkpoints
+	Dir   string // in which it runs
+
+	Changed   []string // the files and folders that it is known to change
+	Destroyed []string // those whose content it deletes or replaces
+	Temp      []string // like Changed, but worth no copy
+
+	// See [checkpoint.Danger].
+	Dirs, Mentioned, Dropped []string
+
+	Reach      Reach
+	Risky      bool // all unsaved work is worth a copy, even if it reaches only what it names
+	Quotes     bool // it spells out the text that it replaces, as an edit tool does
+	Doubtful   bool // what it leaves may be anybody's work, as when it applies a stash
+	Checks     bool // it only tests, builds or serves, and so writes no source and no notes
+	Asked      bool // the user is asked first
+	Background bool // it goes on after it returns
+}
+
+// Reach says where a call may write.
+type Reach uint8
+
+// The reaches.
+const (
+	Named  Reach = iota // only in the paths that it names
+	Git                 // wherever git does, as in a switch or a merge
+	Opaque              // anywhere: it runs a program whose effects are unknown
+)
+
+// maxTargets is the number of paths beyond which a call is taken to reach anywhere.
+const maxTargets = 1_000
+
+// InRepositories returns those of some temporary paths that lie in a working
+// tree, and so are worth a copy. Agents like to put worktrees there.
+func InRepositories(temp []string) []string {
+	const most = 100
+	return slices.DeleteFunc(slices.Clone(temp[:min(len(temp), most)]), func(path string) bool {
+		_, inGit := git.Find(filepath.Dir(path))
+		return !inGit
+	})
+}
+
+// Protected is a call whose files have been saved.
+type Protected struct {
+	checkpoint.Protection
+	call   Call
+	places []string // all that it names, as checkpoints spell them
+}
+
+// Protect saves what a call may destroy. If the call is then to run, pass the
+// result to [Session.Begin], even beside an error.
+func (s Session) Protect(ctx context.Context, c Call) (Protected, error) {
+	places := fspath.Places(slices.Concat(c.Changed, c.Destroyed, c.Temp))
+	protection, err := s.Store.Protect(ctx, checkpoint.Danger{
+		Session: string(s.ID), Label: c.Label, Project: s.firstProject(), Dir: c.Dir,
+		Anywhere: c.Reach != Named || c.Risky,
+		Paths:    places[:len(c.Changed)],
+		Dirs:     c.Dirs, Mentioned: c.Mentioned, Destroyed: c.Destroyed, Dropped: c.Dropped,
+	})
+	return Protected{protection, c, places}, err
+}
+
+// Begin notes a call that is about to run. With asked, it has been put to the
+// user since it was protected.
+func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
+	next := &call{Call: p.call}
+	next.Asked = next.Asked || asked
+	next.Doubtful = next.Doubtful || next.Background
+	next.Background = next.Background && !next.Checks // a server would claim all that the user does
+	next.setTargets(p.places)
+	return s.update(ctx, func(l *ledger) {
+		// No end is reported of a call that was refused, nor by some agents of one that failed.
+		for _, c := range l.calls {
+			if c.running() && c.Agent == next.Agent && !c.Background {
+				l.finish(ctx, c)
+			}
+		}
+		l.count++
+		l.began = cmp.Or(l.began, l.now)
+		next.number = l.count
+		next.from = l.now
+		for _, now := range p.Saved {
+			l.enterCheckpoint(ctx, next, now)
+		}
+		l.calls = append(slices.DeleteFunc(l.calls, l.accounted), next)
+	})
+}
+
+// setTargets adds to the places that a call names what those that are links lead to.
+func (c *call) setTargets(places []string) {
+	slices.Sort(places)
+	for _, place := range slices.Compact(places) {
+		if len(c.targets) >= maxTargets {
+			c.Reach = Opaque
+			break
+		}
+		c.targets = append(c.targets, place)
+		if info, err := os.Lstat(place); err == nil && info.Mode().Type() == os.ModeSymlink {
+			c.targets = append(c.targets, fspath.Physical(place))
+		}
+	}
+	slices.Sort(c.targets)
+}
+
+// enterCheckpoint notes one that was just taken for a call.
+func (l *ledger) enterCheckpoint(ctx context.Context, c *call, now *checkpoint.Checkpoint) {
+	c.before = append(c.before, saved{now.Root, now.Name()})
+	l.roots = plain.AppendNew(l.roots, now.Root)
+	l.unclosed = plain.AppendNew(l.unclosed, now.Root)
+	if now.Whole() {
+		t := l.tree(ctx, now.Root)
+		l.look(ctx, t, now)
+		t.stale = t.stale || c.Reach != Named
+		c.merging = c.merging || unfinished(t.root)
+		return
+	}
+	for _, f := range now.Files {
+		// If a program has changed the file, the call is about to wipe out the evidence.
+		byProgram := func(c *call) bool { return c.Reach != Named && changedDuring(c, now.Abs(f.Path)) }
+		if slices.ContainsFunc(l.calls, byProgram) {
+			l.explain(l.tree(ctx, now.Root), f.Path)
+		}
+	}
+}
