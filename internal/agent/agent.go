@@ -36,6 +36,10 @@ type Agent struct {
 	// sending it on stdin.
 	Pastes bool
 
+	// KeepsDir is true if its shell stays where a command leaves it, and its
+	// events do not say where that is.
+	KeepsDir bool
+
 	variables string // how the names of its environment variables begin
 	home      userFolder
 	managed   systemFolder

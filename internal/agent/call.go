@@ -31,8 +31,11 @@ func (e *Event) readCall(p object) (object, error) {
 	spec, listed := e.Agent.tool(e.Call.Name)
 	if spec.kind != tool.Other {
 		err := spec.read(input, &e.Call)
-		if err == nil && e.Call.Command == "" && e.Call.Paths == nil {
-			e.guessed = guess(input, &e.Call) // it has a known name, but other keys
+		if err != nil || e.Call.Command == "" && e.Call.Paths == nil {
+			e.guessed = !errors.Is(err, ErrTooLarge) && guess(input, &e.Call) // a known name, but another shape
+		}
+		if e.guessed {
+			return input.inner, nil
 		}
 		return input.inner, err
 	}

@@ -38,6 +38,7 @@ var Cursor = &Agent{
 	},
 	Guest:     []Host{{Claude, []settings.Source{settings.User, settings.Project, settings.Local}}},
 	Pastes:    true,
+	KeepsDir:  true,
 	obstacles: cursorObstacles,
 	start:     startCursor,
 
@@ -121,6 +122,9 @@ func readCursor(p object, e *Event) (err error) {
 	}
 	hostShell(&e.Call)
 
+	e.InheritsDir = e.Call.IsShell() && e.Dir == "" && e.Call.Dir == ""
+	e.LeavesDir = e.Call.IsShell() && !e.Background
+
 	// "cwd" is the call's own folder, and a user's hooks start in ~/.cursor.
 	root := cursorWorkspace(p, e.Dir)
 	e.Call.Dir = resolve(resolve(root, e.Dir), e.Call.Dir)
@@ -142,7 +146,11 @@ func readCursorTool(p object, e *Event) error {
 	}
 	e.Output = Output{p.find("tool_output", "error_message").value.unwrapped()}
 	e.Interrupted = p.flag("is_interrupt")
-	e.Succeeded = e.Call.IsShell() && e.Output.json.object().find("exitCode").value == "0"
+	if e.Call.IsShell() {
+		result := e.Output.json.object()
+		e.Succeeded = result.find("exitCode").value == "0"
+		e.Background = e.Background || result.has("shell_id")
+	}
 	if e.Call.Kind == tool.MCP {
 		e.can |= rewrites
 	}

@@ -46,6 +46,8 @@ type Event struct {
 	Bypass bool      // BeforeTool: the user has switched permission prompts off
 	Output Output    // AfterTool
 
+	InheritsDir bool // BeforeTool and AfterTool: Call.Dir holds only until a command has left the shell elsewhere
+	LeavesDir   bool // BeforeTool and AfterTool: the shell stays where this command leaves it
 	Background  bool // BeforeTool and AfterTool: the work goes on after the call returns
 	Failed      bool // AfterTool: the call failed; only a shell's failure is an event
 	Succeeded   bool // AfterTool: a command is known to have ended with status 0

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/agent/launch"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -23,6 +24,7 @@ var VSCode = &Agent{
 		{Copilot, []settings.Source{settings.User, settings.Project}},
 		{Claude, []settings.Source{settings.User, settings.Project, settings.Local}},
 	},
+	KeepsDir:  true,
 	obstacles: vscodeObstacles,
 
 	dialect: dialect{
@@ -84,9 +86,12 @@ func readVSCode(p object, e *Event) error {
 	switch e.Call.Name {
 	case "run_in_terminal":
 		e.Background = e.Background || input.text("mode") == "async"
+		e.InheritsDir = !e.Background // which gets a terminal of its own
+		e.LeavesDir = !e.Background
 	case "grep_search":
 		e.Call.Query.Glob = input.text("includePattern")
 		e.Call.Query.IgnoreCase = true
+		e.Call.Query.Ignored = input.flag("includeIgnoredFiles")
 		e.Call.Query.ShowsLines = true
 	case "edit_notebook_file":
 		e.Call.Content = strings.Join(input.find("newCode").value.texts(""), "\n")
@@ -99,6 +104,9 @@ func readVSCode(p object, e *Event) error {
 		}
 	}
 	hostShell(&e.Call)
+	if e.Call.Name == "send_to_terminal" && e.Call.Kind == tool.Shell && shell.IsProse(e.Call.Command) {
+		e.Call = tool.Call{Name: e.Call.Name} // an answer to a program's question
+	}
 	return err
 }
 

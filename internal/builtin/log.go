@@ -38,6 +38,7 @@ func logCommand(_ context.Context, j *Job) (agent.Reply, error) {
 // Finish masks the reply, writes what the hooks logged, and now and then clears out old state.
 func (j *Job) Finish(ctx context.Context) {
 	j.Reply = j.masked(j.Reply)
+	defer j.noteShellDir(ctx)
 	var err error
 	if len(j.entries) > 0 && j.Config.On(logName) && j.claim(ctx).First {
 		now := time.Now()

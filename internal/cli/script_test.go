@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -23,6 +24,26 @@ func TestMain(m *testing.M) {
 		"snaphook":         func() { os.Exit(cli.Main()) },
 		"snaphook-handler": handler.Main,
 	})
+}
+
+// A script skips itself where a tool is missing. In CI on Linux none may.
+func TestScriptsHaveTheirTools(t *testing.T) {
+	if os.Getenv("CI") == "" || runtime.GOOS != "linux" {
+		t.Skip("only CI installs every tool")
+	}
+	scripts, _ := filepath.Glob("testdata/*/*.txtar") // the pattern is valid
+	condition := regexp.MustCompile(`(?m)^\[!exec:(.+?)\] skip`)
+	for _, script := range scripts {
+		text, err := os.ReadFile(script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range condition.FindAllStringSubmatch(string(text), -1) {
+			if _, err := exec.LookPath(match[1]); err != nil {
+				t.Errorf("%s would be skipped: %v", script, err)
+			}
+		}
+	}
 }
 
 // TestScript runs testdata/script/*.txtar. Each starts in $WORK with an empty
@@ -85,11 +106,11 @@ var calls atomic.Int64
 // event sends the handler a Claude Code event from the current folder, in session
 // $SESSION, and leaves the answer in stdout. Tool events get a fresh tool_use_id.
 // A field is name=text, name:=JSON or name=@file; a dot nests it. $EVENT names
-// a file that holds the payload.
+// a file that holds the payload. After "!" the handler must exit with a failure.
 //
 //	event PreToolUse tool_name=Bash 'tool_input.command=git status'
 //	event Stop stop_hook_active:=true
-func event(ts *testscript.TestScript, _ bool, args []string) {
+func event(ts *testscript.TestScript, fails bool, args []string) {
 	payload := map[string]any{"hook_event_name": args[0], "session_id": ts.Getenv("SESSION"), "cwd": ts.MkAbs(".")}
 	if strings.Contains(args[0], "ToolUse") {
 		payload["tool_use_id"] = "toolu_" + strconv.FormatInt(calls.Add(1), 10)
@@ -113,7 +134,9 @@ func event(ts *testscript.TestScript, _ bool, args []string) {
 	file := filepath.Join(ts.Getenv("TMPDIR"), "event.json")
 	ts.Check(os.WriteFile(file, data, 0o600))
 	ts.Setenv("EVENT", file)
-	ts.Check(ts.Exec("sh", "-c", `exec snaphook-handler <"$EVENT"`))
+	if err := ts.Exec("sh", "-c", `exec snaphook-handler <"$EVENT"`); (err != nil) != fails {
+		ts.Fatalf("the handler ended with %v", err)
+	}
 }
 
 func set(object map[string]any, name string, value any) {

@@ -42,6 +42,7 @@ type Result struct {
 	Temp      []string // like Changed, but in temp folders; a file moved there is not lost
 	Dropped   []string // refs that it may drop: "refs/heads/x", "refs/stash"
 
+	EndDir    string   // the folder in which a command leaves its shell, if that is known
 	Unstashes bool     // it applies a stash
 	Commits   []string // folders in which it runs git commit
 	Pushes    []string // folders in which it runs git push

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
@@ -86,6 +87,14 @@ func (ev *evaluator) scriptInSubmodules(p *process, e *effect.Effect) {
 	}
 }
 
+// ended returns a script's output, and notes where the tool call's own script leaves its shell.
+func (ev *evaluator) ended(script shell.Result) shell.Stream {
+	if len(ev.c.calls) == 0 && world.Known(script.Dir) {
+		ev.c.result.EndDir = filepath.Clean(script.Dir)
+	}
+	return script.Out
+}
+
 // code judges code in some language, and returns its output if that is known.
 func (ev *evaluator) code(call shell.Call, e *effect.Effect, code shell.Word) (shell.Stream, bool) {
 	lang := e.Lang
@@ -99,11 +108,11 @@ func (ev *evaluator) code(call shell.Call, e *effect.Effect, code shell.Word) (s
 	}
 	switch lang {
 	case effect.Shell:
-		return shell.Eval(ev, code, call).Out, true
+		return ev.ended(shell.Eval(ev, code, call)), true
 	case effect.Zsh:
-		return shell.EvalZsh(ev, code, call).Out, true
+		return ev.ended(shell.EvalZsh(ev, code, call)), true
 	case effect.PowerShell:
-		return powershell.Eval(ev, code, call).Out, true
+		return ev.ended(powershell.Eval(ev, code, call)), true
 	case effect.Cmd:
 		return powershell.EvalCmd(ev, code, call).Out, true
 	}

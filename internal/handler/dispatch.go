@@ -78,6 +78,7 @@ func (st step) after(job *builtin.Job, err error, rest []step) []step {
 
 func loadConfig(_ context.Context, j *builtin.Job) error {
 	j.Config = config.Load(j.Dir)
+	j.LocateCall()
 	return nil
 }
 

@@ -47,7 +47,7 @@ func (u *use) searchTool(q tool.Query, paths []shell.Word) {
 	if len(paths) == 0 {
 		paths = shell.Words(".")
 	}
-	sel := &Selection{SkipIgnored: true}
+	sel := &Selection{SkipIgnored: !q.Ignored}
 	sel.addGlobs(strings.Fields(q.Glob))
 	filter := query{
 		patterns: []string{q.Pattern}, extended: true, ignoreCase: q.IgnoreCase, context: q.Context,

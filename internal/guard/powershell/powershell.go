@@ -25,7 +25,7 @@ func Eval(host shell.Host, script shell.Word, call shell.Call) shell.Result {
 	}
 	out := e.script(script, args)
 	e.shown.Add(out.stream())
-	return shell.Result{Out: e.shown.Stream()}
+	return shell.Result{Out: e.shown.Stream(), Dir: e.dir}
 }
 
 func scriptArguments(words []shell.Word) (args []argument) {

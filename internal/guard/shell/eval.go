@@ -29,7 +29,7 @@ type frame struct {
 }
 
 // process evaluates body as a process of its own, whose changes end with it.
-func (e *evaluator) process(s state, body step) Status {
+func (e *evaluator) process(s state, body step) flow {
 	defer restore(&e.frame, e.frame)()
 	s.traps = nil
 	end := e.Process([]state{s}, body)
@@ -38,15 +38,15 @@ func (e *evaluator) process(s state, body step) Status {
 			e.Process([]state{s}, func([]state) flow { return e.script(trap, s) })
 		}
 	}
-	return end.Status()
+	return end
 }
 
 // capture evaluates statements in a subshell and returns their output.
 func (e *evaluator) capture(stmts []*syntax.Stmt, s state) Result {
 	var out Buffer
 	defer restore(&e.out, &out)()
-	status := e.process(s, e.block(stmts))
-	return Result{out.Stream(), status}
+	end := e.process(s, e.block(stmts))
+	return Result{Out: out.Stream(), Status: end.Status()}
 }
 
 func (e *evaluator) list(stmts []*syntax.Stmt, from []state) flow {
@@ -130,7 +130,7 @@ func (e *evaluator) command(cmd syntax.Command, s state) flow {
 	case *syntax.Block:
 		return e.list(cmd.Stmts, []state{s})
 	case *syntax.Subshell:
-		return Ended(e.process(s, e.block(cmd.Stmts)), s)
+		return Ended(e.process(s, e.block(cmd.Stmts)).Status(), s)
 	case *syntax.IfClause:
 		return e.ifClause(cmd, s)
 	case *syntax.CaseClause:

@@ -36,6 +36,19 @@ func (f Flow[S]) Status() Status {
 	return StatusOf(len(f.OK) > 0)
 }
 
+// Folder returns the folder in which the command ends if it succeeds, or a
+// [Hole] if that is not always the same.
+func (f Flow[S]) Folder() string {
+	ends := f.OK
+	if len(ends) == 0 {
+		ends = f.Failed
+	}
+	if len(ends) == 0 || slices.ContainsFunc(ends, func(s S) bool { return s.Folder() != ends[0].Folder() }) {
+		return Hole
+	}
+	return ends[0].Folder()
+}
+
 // All returns the states, however the command ended.
 func (f Flow[S]) All() []S { return union(f.Failed, f.OK) }
 

@@ -57,6 +57,17 @@ func parse(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, err erro
 	return stmts, nil
 }
 
+// IsProse reports whether text is a short line that neither bash nor zsh would
+// take for a command, as "Don't save" is.
+func IsProse(text string) bool {
+	const longest = 1000
+	if len(text) > longest || strings.Contains(text, "\n") {
+		return false
+	}
+	stmts, err := new(evaluator).parse(strings.ToValidUTF8(text, "\ufffd"))
+	return err != nil && len(stmts) == 0
+}
+
 // maxTokens bounds a syntax tree, which takes some 200 bytes for each.
 const maxTokens = 400_000
 

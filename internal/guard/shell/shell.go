@@ -26,6 +26,7 @@ type Call struct {
 type Result struct {
 	Out    Stream
 	Status Status
+	Dir    string // where a script ends if it succeeds; a Hole if that is not known
 }
 
 // FileType is what a path names.
@@ -83,8 +84,8 @@ func eval(host Host, script Word, call Call, outermost frame) Result {
 		start.env = start.env.set("0", variable{words: call.Args[:1]})
 		start.env = start.env.set("@", variable{words: call.Args[1:]})
 	}
-	status := e.process(start, func([]state) flow { return e.script(script, start) })
-	return Result{out.Stream(), status}
+	end := e.process(start, func([]state) flow { return e.script(script, start) })
+	return Result{Out: out.Stream(), Status: end.Status(), Dir: end.Folder()}
 }
 
 // restore sets *p to v and returns a function that puts the old value back.

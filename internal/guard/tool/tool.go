@@ -84,6 +84,7 @@ type Query struct {
 	Glob       string // limits the files searched
 	IgnoreCase bool
 	Context    bool // the lines around a match come back too
+	Ignored    bool // it also searches the files that git ignores
 	ShowsLines bool // false when only names or counts come back
 }
 
