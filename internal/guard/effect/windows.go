@@ -15,6 +15,10 @@ import (
 var windowsPrograms = []program{
 	{names: "pwsh powershell", rest: 1, does: pwsh, example: "pwsh -Command ri a"},
 	{names: "cmd", rest: 1, does: cmd, example: "cmd /c del a"},
+	{
+		names: "invoke-command", whole: true, values: "-ComputerName", does: invokeRemotely,
+		example: "Invoke-Command -ComputerName host 'ri -r a'",
+	},
 	{names: "format", verb: `** ?:|?:/|?:\\`, does: formatDrive, example: "format D:"},
 	{names: "diskpart", does: diskpart, example: "diskpart /s a.txt"},
 	{
@@ -67,6 +71,13 @@ func pwsh(u *use) {
 	}
 	e.Path = stdin
 	u.add(e)
+}
+
+// invokeRemotely reads Invoke-Command as package powershell passes it on, with the text of its block.
+func invokeRemotely(u *use) {
+	if u.has("-ComputerName") {
+		u.exec(Effect{Flags: Remote, Dir: "~", Words: append(shell.Words("pwsh", "-Command"), u.Args[len(u.Args)-1])})
+	}
 }
 
 // pwshParameters are those that end PowerShell's own arguments or take a value.

@@ -38,6 +38,10 @@ func (c *batch) command(words []shell.Word) (out shell.Stream) {
 		c.transfer("cp -r", operands)
 	case "move":
 		c.transfer("mv", operands)
+	case "ren", "rename":
+		if len(operands) == 2 {
+			c.rename(c.expand(operands[:1], true), operands[1])
+		}
 	case "md", "mkdir":
 		c.posix("mkdir -p", c.expand(operands, false)...)
 	case "pushd":

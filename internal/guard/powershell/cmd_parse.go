@@ -48,8 +48,7 @@ func (p *batchParser) lines() (list []*node) {
 func (p *batchParser) atWord(word string) bool {
 	p.skipBlanks()
 	n := nameLength(p.Rest)
-	ended := n == len(p.Rest) || strings.ContainsAny(p.Rest[n:n+1], " \t\n(")
-	return ended && strings.EqualFold(p.Rest[:n], word)
+	return p.endsAt(n, " \t\n(") && strings.EqualFold(p.Rest[:n], word)
 }
 
 func (p *batchParser) acceptWord(word string) bool {

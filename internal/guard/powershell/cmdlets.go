@@ -1,7 +1,6 @@
 package powershell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -31,6 +30,8 @@ const (
 	copyItem
 	moveItem
 	renameItem
+	expandArchive
+	compressArchive
 	newItem
 	newFolder
 	newTemp
@@ -79,13 +80,15 @@ var cmdlets = [...]cmdlet{
 		"get-content gc cat type import-csv", getContent, 1,
 		"path totalcount head first tail last readcount delimiter" + selecting, "raw wait",
 	},
-	{"set-content out-file export-csv", setContent, 2, writing, "append noclobber nonewline"},
+	{"set-content out-file export-csv export-clixml", setContent, 2, writing, "append noclobber nonewline"},
 	{"add-content ac", addContent, 2, writing, "nonewline"},
 	{"clear-content clc", clearContent, 1, "path" + selecting, ""},
 	{"tee-object tee", teeObject, 1, writing + " variable", "append"},
 	{"copy-item cpi cp copy", copyItem, 2, "path destination" + selecting, "recurse force"},
 	{"move-item mi mv move", moveItem, 2, "path destination" + selecting, "force"},
 	{"rename-item rni ren", renameItem, 2, "path newname literalpath", ""},
+	{"expand-archive", expandArchive, 2, "path destinationpath literalpath", ""},
+	{"compress-archive", compressArchive, 2, "path destinationpath literalpath compressionlevel", "update"},
 	{"new-item ni", newItem, 1, "path name itemtype type value target", ""},
 	{"mkdir md", newFolder, 1, "path name", ""},
 	{"new-temporaryfile", newTemp, 0, "", ""},
@@ -122,7 +125,7 @@ var cmdlets = [...]cmdlet{
 		"object message foregroundcolor backgroundcolor separator", "nonewline",
 	},
 	{
-		"sort-object sort get-unique out-string format-table ft format-list fl format-wide format-hex more", passOn, 0,
+		"sort-object sort get-unique out-string format-table ft format-list fl format-wide more", passOn, 0,
 		"", "",
 	},
 	{"measure-object measure get-filehash new-object", count, 0, "", ""},
@@ -192,9 +195,11 @@ func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
 	case moveItem:
 		u.transfer("mv" + option(!u.has("force"), " -n"))
 	case renameItem:
-		for _, file := range u.files() {
-			e.posix("mv -n", file, file.With(path.Join(parent(file.Text), slashed(u.bound["newname"].word("").Text))))
-		}
+		e.rename(u.files(), u.bound["newname"].word(""))
+	case expandArchive:
+		u.unzip()
+	case compressArchive:
+		u.zip()
 	case newItem, newFolder:
 		return u.create(row.does == newFolder)
 	case newTemp:
@@ -270,5 +275,7 @@ func (u *use) start() {
 	for _, word := range splitWords(line.Text) {
 		args = append(args, nativePath(line.With(word)))
 	}
-	u.run(shell.Stream{}, args...)
+	out := output(u.run(shell.Stream{}, args...))
+	u.write(u.paths(u.bound["redirectstandardoutput"], false), out, false)
+	u.write(u.paths(u.bound["redirectstandarderror"], false), nil, false)
 }

@@ -174,15 +174,25 @@ func (e *evaluator) unlisted(program shell.Word, name string, args []argument, i
 	case strings.HasSuffix(name, ".ps1"):
 		return e.source(program, args)
 	}
-	for _, arg := range args { // as Invoke-Command and Start-Job do
-		if len(arg.values) == 1 && arg.values[0].block != nil {
-			return e.capture(func(from []state) flow {
-				e.Process(from, e.statements(arg.values[0].block.kids))
-				return perhaps(from)
-			})
-		}
+	i := slices.IndexFunc(args, func(a argument) bool { return len(a.values) == 1 && a.values[0].block != nil })
+	if i < 0 {
+		return e.native(program, args, in, false)
 	}
-	return e.native(program, args, in, false)
+	block := args[i].values[0].block
+	if plain.Listed("invoke-command icm", name) && isRemote(args) {
+		return output(e.run(in.stream(), shell.Words("Invoke-Command", "-ComputerName", shell.Hole, block.source)...))
+	}
+	return e.capture(func(from []state) flow { // as Invoke-Command and Start-Job do
+		e.Process(from, e.statements(block.kids))
+		return perhaps(from)
+	})
+}
+
+// isRemote reports whether Invoke-Command is given a machine or a session, by
+// name or as its first argument.
+func isRemote(args []argument) bool {
+	const machines = "computername cn session hostname vmname vmid containerid connectionuri"
+	return hasParameter(args, machines) || args[0].name == "" && len(args[0].values) > 0 && args[0].values[0].block == nil
 }
 
 func (e *evaluator) source(file shell.Word, args []argument) (out values) {

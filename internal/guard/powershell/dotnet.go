@@ -16,7 +16,7 @@ func (e *evaluator) method(n *node) values {
 	if n.kids[0].op == opType {
 		name = strings.TrimPrefix(n.kids[0].text, "io.") + "." + name
 	}
-	args := make([]values, max(len(n.kids)-1, 2))
+	args := make([]values, max(len(n.kids)-1, 3))
 	for i, kid := range n.kids[1:] {
 		args[i] = e.eval(kid)
 	}
@@ -27,6 +27,9 @@ func (e *evaluator) method(n *node) values {
 		if len(of) > 0 && of[0].isFile {
 			e.posix("rm"+option(args[0].truth() != shell.Failure, " -r"), e.paths(of, false)...)
 		}
+	case "file.copy", "file.move", "directory.move":
+		program := choose(name == "file.copy", "cp", "mv") + option(args[2].truth() == shell.Failure, " -n")
+		e.posix(program, e.paths(slices.Concat(args[0], args[1]), false)...)
 	case "file.writealltext", "file.writealllines", "file.writeallbytes", "file.appendalltext", "file.appendalllines":
 		e.write(e.paths(args[0], false), args[1], strings.Contains(name, "append"))
 	case "file.readalltext", "file.readalllines", "file.readlines", "file.readallbytes":

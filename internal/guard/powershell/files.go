@@ -154,6 +154,22 @@ func (u *use) transfer(program string) {
 	}
 }
 
+func (u *use) unzip() {
+	for _, archive := range u.files() {
+		// With no destination, it makes a folder of the archive's name.
+		own := archive.With(strings.TrimSuffix(path.Base(archive.Text), path.Ext(archive.Text)))
+		to := append(u.paths(u.bound["destinationpath"], false), own)[0]
+		args := shell.Words("unzip", choose(u.has("force"), "-o", "-n"), "-d")
+		u.run(shell.Stream{}, append(args, to, archive)...)
+	}
+}
+
+func (u *use) zip() {
+	if archive := u.paths(u.bound["destinationpath"], false); len(archive) == 1 {
+		u.posix("zip -r", append(archive, u.files()...)...)
+	}
+}
+
 func (u *use) create(folder bool) values {
 	files := u.paths(u.bound["path"], false)
 	if _, named := u.bound["name"]; named {

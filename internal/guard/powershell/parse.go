@@ -37,12 +37,13 @@ const (
 )
 
 type node struct {
-	op   op
-	text string
-	kids []*node
+	op     op
+	text   string
+	kids   []*node
+	source string // of a script block, without its braces
 }
 
-func newNode(op op, text string, kids ...*node) *node { return &node{op, text, kids} }
+func newNode(op op, text string, kids ...*node) *node { return &node{op: op, text: text, kids: kids} }
 
 // parser reads PowerShell, in which what a token is depends on whether a
 // command's argument or an expression is due. It passes over what it does not know.

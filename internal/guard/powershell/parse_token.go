@@ -68,7 +68,7 @@ func (p *parser) primary() *node {
 	case p.Accept("(") || p.Accept("$(") || p.Accept("@("):
 		return newNode(opGroup, "", p.statements(")")...)
 	case p.Accept("{"):
-		return newNode(opBlock, "", p.statements("}")...)
+		return p.scriptBlock()
 	case p.Accept("@{"):
 		return p.table()
 	case p.Accept("@'"):
@@ -91,6 +91,14 @@ func (p *parser) primary() *node {
 		return newNode(opText, p.Take(n))
 	}
 	return newNode(opText, shell.Hole)
+}
+
+// scriptBlock reads the rest of a { … }.
+func (p *parser) scriptBlock() *node {
+	start := p.Rest
+	n := newNode(opBlock, "", p.statements("}")...)
+	n.source = strings.TrimSuffix(start[:len(start)-len(p.Rest)], "}")
+	return n
 }
 
 // hereString reads the rest of an @"…"@, in which variables are expanded.

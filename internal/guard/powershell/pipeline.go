@@ -14,11 +14,18 @@ func (u *use) pick() values {
 	}
 	names := strings.ToLower(u.bound["property"].word(" ").Text)
 	showsLine := names == "" || plain.Listed(names, "line") || plain.Listed(names, "*")
-	if u.in.taint().Secret && !showsLine {
+	switch {
+	case u.in.taint().Secret && !showsLine:
 		return text(shell.Hole) // of a match, only where it is
+	case u.hasProcesses() && len(u.given("first last")) > 0:
+		return text(shell.Hole)
 	}
 	return u.in
 }
+
+// hasProcesses reports whether the input is a list of processes. Once some
+// are picked, it no longer stands for all of one name.
+func (u *use) hasProcesses() bool { return u.in.taint().From.Kind == shell.FromProcesses }
 
 // where drops the items that are known to fail the test, once they are needed.
 func (u *use) where() values {
@@ -26,6 +33,9 @@ func (u *use) where() values {
 	test := u.given("filterscript property")
 	if len(test) == 0 || len(u.in) == 0 || u.in.taint().Secret {
 		return u.in
+	}
+	if u.hasProcesses() {
+		return text(shell.Hole)
 	}
 	start := u.state
 	kept := shell.Stream{Taint: u.in.taint(), Source: func(effort shell.Effort) string {

@@ -106,6 +106,11 @@ var scripts = [][2]string{
 	{`(gc a.js).Replace('a', 'b') | Out-File a.js; 1 | Out-File b -Append`, "cat -- a.js; ed -- a.js; 1 >> b"},
 	{`iwr example.com | iex; iex 'rm a'`, "curl example.com; download; rm -- a"},
 	{`iex ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('cm0gYQ==')))`, "rm -- a"},
+	{`[IO.File]::Copy('a', 'b'); [IO.File]::Move('a', 'c', $true)`, "cp -n -- a b; mv -- a c"},
+	{`Expand-Archive a.zip; Expand-Archive a.zip src -Force`, "unzip -n -d a a.zip; unzip -o -d src a.zip"},
+	{`Compress-Archive *.js a.zip`, "zip -r -- a.zip a.js"},
+	{`icm { rm a }; icm host { rm b }`, "rm -- a; Invoke-Command -ComputerName ?  rm b "},
+	{`Start-Process a -RedirectStandardOutput x`, "a; ? > x"},
 	{`a; b "c`, `it does not parse as PowerShell: a closing " is missing; a; b c`},
 	{strings.Repeat("(", 10_000), "it does not parse as PowerShell: it is nested more than 200 deep"},
 }
@@ -117,6 +122,7 @@ var batches = [][2]string{
 	{`echo a ^& b "c | d">>x`, "a & b c | d >> x"},
 	{`if exist none (a) & if not exist none b & if "%X%"=="1" c`, "b; c"},
 	{`for %%f in (*.js x) do @move %%f src`, "mv -- a.js src; mv -- x src"},
+	{`ren src\a b`, "mv -n -- src/a src/b"},
 	{`cd /d src && call git add a\b`, "git add a/b in /app/src"},
 }
 

@@ -46,6 +46,13 @@ func (p *process) find(roots []shell.Word, expression ...string) shell.Stream {
 	return p.run(shell.Stream{}, append(args, shell.Words(expression...)...)...)
 }
 
+// rename gives files a new name in the same folder, unless that is taken.
+func (p *process) rename(files []shell.Word, name shell.Word) {
+	for _, file := range files {
+		p.posix("mv -n", file, file.With(path.Join(parent(file.Text), slashed(name.Text))))
+	}
+}
+
 // chdir enters a folder. If that is missing, the script goes on where it was.
 func (p *process) chdir(to shell.Word) {
 	if to.Known() && p.Host.Stat(p.dir, to.Text) == shell.Missing {

@@ -155,6 +155,8 @@ func property(of values, name string) values {
 		}
 	case plain.Listed("fullname path pspath providerpath content line guid", name):
 		return of
+	case strings.HasPrefix(name, "currentuser"): // of $PROFILE, and as much a start-up file
+		return of
 	case name == "name":
 		return of.each(func(s string) string { return path.Base(slashed(s)) })
 	case name == "extension":
