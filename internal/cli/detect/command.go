@@ -1,11 +1,14 @@
 package detect
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -13,49 +16,137 @@ import (
 // A command is the words of one simple command, without their quotes.
 type command []string
 
-var separators = regexp.MustCompile(`&&|\|\||[;\n]|\s[|&]\s`)
+// template matches what CI, just and Task fill in before a shell sees it.
+var template = lazyRegexp(`\$?\{\{.*?\}\}`)
 
-// commands cuts up a script. It forgives what a shell would not, since scripts
-// come mixed with the syntax of make, YAML and task runners.
+// commands returns those of a shell script, in order. A subshell comes as pushd
+// and popd. Of a script that does not parse, it returns the lines that do.
 func commands(script string) []command {
-	var all []command
-	for _, text := range separators.Split(strings.ReplaceAll(script, "\\\n", " "), -1) {
+	script = template().ReplaceAllStringFunc(script, func(text string) string {
+		return "${_" + strings.Join(wordsOf(text), "_") + "}"
+	})
+	r := scriptReader{variables: map[string]string{}}
+	if !r.read(script) {
+		for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
+			r.read(line)
+		}
+	}
+	return r.commands
+}
+
+// wordsOf returns the runs of letters and digits in any text.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || !plain.InName(byte(r)) })
+}
+
+type scriptReader struct {
+	script    string
+	variables map[string]string
+	commands  []command
+}
+
+func (r *scriptReader) read(script string) (parses bool) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return false
+	}
+	r.script = script
+	syntax.Walk(file, r.visit)
+	return true
+}
+
+func (r *scriptReader) visit(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.Subshell:
+		r.commands = append(r.commands, command{"pushd", "."})
+		for _, statement := range n.Stmts {
+			syntax.Walk(statement, r.visit)
+		}
+		r.commands = append(r.commands, command{"popd"})
+		return false
+	case *syntax.Assign:
+		if n.Name != nil && n.Value != nil {
+			value := r.text(n.Value.Parts)
+			r.variables[n.Name.Value] = value[:min(len(value), 1000)] // or x=$x$x would fill the memory
+		}
+	case *syntax.CallExpr:
 		var c command
-		for word := range strings.FieldsSeq(text) {
-			if word[0] == '#' {
-				break
-			}
-			if word = strings.Trim(word, `"'`+"`,()[]"); word != "" {
-				c = append(c, word)
+		for _, word := range n.Args {
+			text := r.text(word.Parts)
+			if _, splits := word.Parts[0].(*syntax.ParamExp); splits {
+				c = append(c, strings.Fields(text)...)
+			} else if text != "" {
+				c = append(c, text)
 			}
 		}
 		if len(c) > 0 && !plain.Listed("echo printf exit true :", c[0]) {
-			all = append(all, c)
+			r.commands = append(r.commands, c)
 		}
 	}
-	return all
+	return true
 }
+
+// text drops a word's quotes. An expansion that is not known stays as it is written.
+func (r *scriptReader) text(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		written := r.script[min(int(part.Pos().Offset()), len(r.script)):]
+		written = written[:min(int(part.End().Offset()-part.Pos().Offset()), len(written))]
+		switch p := part.(type) {
+		case *syntax.Lit:
+			written = p.Value
+		case *syntax.SglQuoted:
+			written = p.Value
+		case *syntax.DblQuoted:
+			written = r.text(p.Parts)
+		case *syntax.ParamExp:
+			written = cmp.Or(r.variables[strings.Trim(written, "${}")], written)
+		}
+		text.WriteString(written)
+	}
+	return text.String()
+}
+
+// namingOptions take the name of a tool, a session or a group of dependencies, which is then not run.
+const namingOptions = "--group --only-group --extra --with --from --session --sessions --component -e -s"
 
 // after returns the words that follow a program and its subcommands, such as
 // "ruff format", wherever in the command that program is named.
 func (c command) after(program string) (command, bool) {
-	wanted := strings.Fields(program)
-	i := slices.IndexFunc(c, func(word string) bool {
+	name, subcommands, _ := strings.Cut(program, " ")
+	for i, word := range c {
 		word = word[strings.LastIndexAny(word, "/})")+1:] // a folder may lead, also as a variable
-		name, _, _ := strings.Cut(word, "@")              // and a version follow
-		return name == wanted[0]
-	})
-	if i < 0 {
-		return nil, false
-	}
-	rest := c[i+1:]
-	for _, subcommand := range wanted[1:] {
-		if i = slices.Index(rest, subcommand); i < 0 {
-			return nil, false
+		word, _, _ = strings.Cut(word, "@")               // and a version follow
+		if word != name && plain.Listed("pre-commit prek tox nox make just", word) {
+			break // what follows are the names of their tasks
 		}
-		rest = rest[i+1:]
+		if word != name || i > 0 && plain.Listed(namingOptions, c[i-1]) {
+			continue
+		}
+		rest := c[i+1:]
+		for subcommand := range strings.FieldsSeq(subcommands) {
+			if i = slices.Index(rest, subcommand); i < 0 {
+				return nil, false
+			}
+			rest = rest[i+1:]
+		}
+		return rest, true
 	}
-	return rest, true
+	return nil, false
+}
+
+// line spells a command for sh and cmd.exe alike. It fails for one with a variable.
+func (c command) line() (string, bool) {
+	words := slices.Clone(c)
+	for i, word := range words {
+		if strings.ContainsAny(word, "\"$\\%`") || strings.ContainsFunc(word, plain.Invisible) {
+			return "", false
+		}
+		if strings.ContainsFunc(word, needsQuoting) || strings.ContainsAny(word, " ()#~") {
+			words[i] = `"` + word + `"`
+		}
+	}
+	return strings.Join(words, " "), true
 }
 
 // runs reports whether the command names one of the programs.
@@ -66,9 +157,12 @@ func (c command) runs(programs ...string) bool {
 	})
 }
 
-// hasAny reports whether the command has one of some words, which spaces separate.
+// hasAny reports whether the command has one of some words or options, which spaces separate.
 func (c command) hasAny(words string) bool {
-	return slices.ContainsFunc(c, func(word string) bool { return plain.Listed(words, word) })
+	return slices.ContainsFunc(c, func(word string) bool {
+		name, _, _ := strings.Cut(word, "=")
+		return plain.Listed(words, name)
+	})
 }
 
 func anyRuns(cs []command, programs ...string) bool {
@@ -77,7 +171,7 @@ func anyRuns(cs []command, programs ...string) bool {
 
 // options returns those of a command's options that are among the flags, or
 // among those that take a value, with that value.
-func (c command) options(flags, valued string) (kept []string) {
+func (c command) options(flags, valued string) (kept command) {
 	for i, word := range c {
 		name, _, joined := strings.Cut(word, "=")
 		switch {
@@ -87,83 +181,29 @@ func (c command) options(flags, valued string) (kept []string) {
 			kept = append(kept, word, c[i+1])
 		}
 	}
-	if strings.ContainsFunc(strings.Join(kept, ""), needsQuoting) {
-		return nil
-	}
 	return kept
 }
 
-// unfitOption matches an option by which any program fixes, watches or starts a browser.
-var unfitOption = regexp.MustCompile(`^--(fix|write|apply|in-place|auto-?correct|unsafe-fixes|` +
-	`[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser)`)
-
-const checkingOptions = "--check --check-only --diff -diff --dry-run --test --verify-no-changes --no-fix"
-
-// unfitPrograms make a script no gate, when they have one of the options, or any if none is listed.
-var unfitPrograms = []struct{ programs, options string }{
-	// They rewrite files.
-	{"gofmt,gofumpt,goimports,shfmt,prettier", "-w"},
-	{"sed,clang-format,yapf,autopep8,autoflake", "-i"},
-	{"rubocop,standardrb", "-a -A -x"},
-	{"jest,vitest,ava", "-u --update"},
-	{"go generate,go get,controller-gen,pre-commit run,prek run,lefthook run,lint-staged,phpcbf,gci write", ""},
-
-	// They build.
-	{"rollup,webpack,tsup,tsdown,unbuild,api-extractor,vite build,next build,nuxt build,astro build", ""},
-
-	// They never end, or need a browser or a container.
-	{"tsc,mocha,vitest", "-w watch dev"},
-	{"nodemon,react-scripts test,craco test,ng test,ember test,testem,karma,wtr,web-test-runner", ""},
-	{"playwright test,cypress,wdio,nightwatch,testcafe,vscode-test,start-server-and-test,test-storybook", ""},
-	{"docker,docker-compose,podman,kubectl,kind create,tox,nox", ""},
-
-	// They install.
-	{"curl,wget,go install,pip install,pip3 install,cargo install,npm install,npm ci,npm i,rustup add,brew", ""},
-	{"composer install,composer update,bundle install,yarn install,pnpm install,apt-get", ""},
-}
-
-// rewriters change files unless they are told only to check.
-var rewriters = []string{
-	"black", "isort", "ruff format", "cargo fmt", "rustfmt", "go fmt", "go fix", "go mod tidy", "golangci-lint fmt",
-	"oxfmt", "dprint fmt", "deno fmt", "ultracite fix", "vue-cli-service lint", "sort-package-json", "terraform fmt",
-	"dotnet format", "pint", "php-cs-fixer fix", "rector",
-}
-
-// unfit reports whether a command writes to the project's files, never ends,
-// installs something, or needs a browser or a container.
-func (c command) unfit() bool {
-	for _, word := range c {
-		switchedOff := strings.HasSuffix(word, "=false") || strings.HasSuffix(word, "dry-run")
-		if unfitOption.MatchString(word) && !switchedOff {
-			return true
+// started returns the text of the file in dir that a command starts, and whether it is a shell script.
+func (p *project) started(dir string, c command) (text string, isShell bool) {
+	for _, word := range c[:min(len(c), 3)] {
+		if !filepath.IsLocal(word) || !strings.Contains(word, "/") && path.Ext(word) != ".sh" {
+			continue
+		}
+		text := p.read(dir, word)
+		shebang, _, _ := strings.Cut(text, "\n")
+		if strings.HasPrefix(shebang, "#!") || path.Ext(word) == ".sh" {
+			return text, path.Ext(word) == ".sh" || strings.Contains(shebang, "sh")
 		}
 	}
-	if c.runs(rewriters...) && !c.hasAny(checkingOptions) {
-		return true
-	}
-	for _, row := range unfitPrograms {
-		if c.runs(strings.Split(row.programs, ",")...) && (row.options == "" || c.hasAny(row.options)) {
-			return true
-		}
-	}
-	return false
+	return "", false
 }
-
-// fit reports whether all that a script runs makes a gate.
-func fit(cs []command) bool { return len(cs) > 0 && !slices.ContainsFunc(cs, command.unfit) }
 
 // withShellScripts adds the commands of the shell scripts in dir that some commands start.
 func (p *project) withShellScripts(dir string, cs []command) []command {
 	for _, c := range cs {
-		for _, word := range c[:min(len(c), 3)] {
-			if !filepath.IsLocal(word) || !strings.Contains(word, "/") && path.Ext(word) != ".sh" {
-				continue
-			}
-			text := p.read(dir, word)
-			shebang, _, _ := strings.Cut(text, "\n")
-			if path.Ext(word) == ".sh" || strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, "sh") {
-				cs = append(cs, commands(text)...)
-			}
+		if text, isShell := p.started(dir, c); isShell {
+			cs = append(cs, commands(text)...)
 		}
 	}
 	return cs

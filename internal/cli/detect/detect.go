@@ -32,6 +32,8 @@ type Part struct {
 	Sources    []string // globs within Dir that make Checks due
 	Checks     []Check
 	Each       string // set if Checks run in each folder that holds this file
+
+	compile string // a check for when the tests are in doubt
 }
 
 // Formatter is a command that changes layout only.
@@ -45,7 +47,10 @@ type Formatter struct {
 type Check struct {
 	Command string
 	Fault   string // why it is in doubt or failed its trial, as a clause
+	Dir     string // where it runs, relative to the root
+
 	role    role
+	program string // the words by which it is known among the project's habits
 }
 
 // A role is what a check is for. Checks run in this order, the quick ones first.
@@ -82,9 +87,10 @@ func Scan(ctx context.Context, root string) *Plan {
 
 func sortKey(dir string) string { return strings.TrimPrefix(dir, ".") }
 
-// check adds one, with the first of the doubts that is not empty.
-func (p *Part) check(r role, command string, doubts ...string) {
-	p.Checks = append(p.Checks, Check{Command: command, Fault: cmp.Or(doubts...), role: r})
+// check adds one, with the first of the doubts that is not empty, and returns it.
+func (p *Part) check(r role, command string, doubts ...string) *Check {
+	p.Checks = append(p.Checks, Check{Command: command, Fault: cmp.Or(doubts...), Dir: p.Dir, role: r, program: command})
+	return &p.Checks[len(p.Checks)-1]
 }
 
 func (p *Part) has(r role) bool {

@@ -49,7 +49,7 @@ func outline(plan *detect.Plan) string {
 			fmt.Fprintf(&text, "format %s: %s%s\n", glob, f.Command, doubted(f.Fault))
 		}
 		for _, c := range part.Checks {
-			fmt.Fprintf(&text, "gate in %s: %s%s\n", part.Dir, c.Command, doubted(c.Fault))
+			fmt.Fprintf(&text, "gate in %s: %s%s\n", c.Dir, c.Command, doubted(c.Fault))
 		}
 	}
 	for _, rule := range plan.Rules {

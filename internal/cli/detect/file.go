@@ -15,7 +15,10 @@ func (plan *Plan) File() string {
 		for _, f := range part.Formatters {
 			formats = append(formats, unless(f.Fault, fmt.Sprintf("%q = %q\n", f.Glob, f.Command)))
 		}
-		gates = append(gates, part.gates()...)
+		// Each check is a gate of its own. Behind && an old failure would hide a new one.
+		for _, c := range part.Checks {
+			gates = append(gates, unless(c.Fault, part.gate(c)))
+		}
 	}
 	for _, rule := range plan.Rules {
 		rules = append(rules, rule.table())
@@ -50,23 +53,7 @@ func unless(fault, text string) string {
 	return commented("Left out, as " + fault + ".\n" + text)
 }
 
-// gates returns one gate for the checks that stand, and one in comments for each other.
-func (p Part) gates() []string {
-	var sound, gates []string
-	for _, c := range p.Checks {
-		if c.Fault == "" {
-			sound = append(sound, c.Command)
-		} else {
-			gates = append(gates, unless(c.Fault, p.gate(c.Command)))
-		}
-	}
-	if len(sound) > 0 {
-		gates = slices.Insert(gates, 0, p.gate(strings.Join(sound, " && ")))
-	}
-	return gates
-}
-
-func (p Part) gate(run string) string {
+func (p Part) gate(c Check) string {
 	text := "[[gate]]\n"
 	var globs []string
 	for _, source := range p.Sources {
@@ -75,11 +62,11 @@ func (p Part) gate(run string) string {
 	if len(globs) > 0 {
 		text += "changed = " + list(globs) + "\n"
 	}
-	text += fmt.Sprintf("run     = %q\n", run)
+	text += fmt.Sprintf("run     = %q\n", c.Command)
 	if p.Each != "" {
 		text += fmt.Sprintf("each    = %q\n", p.Each)
-	} else if p.Dir != "." {
-		text += fmt.Sprintf("dir     = %q\n", p.Dir)
+	} else if c.Dir != "." {
+		text += fmt.Sprintf("dir     = %q\n", c.Dir)
 	}
 	return text
 }

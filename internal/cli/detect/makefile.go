@@ -2,10 +2,11 @@ package detect
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
+
+var makefiles = []string{"Makefile", "makefile", "GNUmakefile"}
 
 // makefile is as much of a Makefile as tells what a target runs.
 type makefile struct {
@@ -15,9 +16,9 @@ type makefile struct {
 }
 
 var (
-	makeVariable  = regexp.MustCompile(`^(?:export +)?([\w.-]+)\s*[:?+]?=\s*(.*)`)
-	makeRule      = regexp.MustCompile(`^([^\s:=#][^:=#]*)::?([^=;#]*)(?:;(.*)|#.*)?$`)
-	makeReference = regexp.MustCompile(`\$[({]([\w.-]+)[)}]`)
+	makeVariable  = lazyRegexp(`^(?:export +)?([\w.-]+)\s*[:?+]?=\s*(.*)`)
+	makeRule      = lazyRegexp(`^([^\s:=#][^:=#]*)::?([^=;#]*)(?:;(.*)|#.*)?$`)
+	makeReference = lazyRegexp(`\$[({]([\w.-]+)[)}]`)
 )
 
 func readMakefile(text string) *makefile {
@@ -32,9 +33,9 @@ func readMakefile(text string) *makefile {
 			for _, target := range targets {
 				m.recipes[target] += strings.TrimLeft(line, "\t @-+") + "\n"
 			}
-		} else if v := makeVariable.FindStringSubmatch(line); v != nil {
+		} else if v := makeVariable().FindStringSubmatch(line); v != nil {
 			m.variables[v[1]] += v[2] + " "
-		} else if rule := makeRule.FindStringSubmatch(line); rule != nil {
+		} else if rule := makeRule().FindStringSubmatch(line); rule != nil {
 			targets = strings.Fields(m.expand(rule[1]))
 			for _, target := range targets {
 				m.needs[target] = append(m.needs[target], strings.Fields(m.expand(rule[2]))...)
@@ -50,7 +51,7 @@ func (m *makefile) expand(text string) string {
 	const depth = 3
 	room := 16 << 10
 	for range depth {
-		text = makeReference.ReplaceAllStringFunc(text, func(reference string) string {
+		text = makeReference().ReplaceAllStringFunc(text, func(reference string) string {
 			value, known := m.variables[reference[2:len(reference)-1]]
 			if !known || len(value) > room {
 				return reference
@@ -59,7 +60,7 @@ func (m *makefile) expand(text string) string {
 			return strings.TrimSpace(value)
 		})
 	}
-	return text
+	return strings.ReplaceAll(text, "$$", "$")
 }
 
 // follow returns what making a target runs, and notes each target that it makes.
@@ -90,7 +91,7 @@ var makeTargets = [...]string{
 // withMakefile lets the root's Makefile stand for the checks of the root's
 // languages, as it knows the flags that they need.
 func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
-	text := p.readAll(".", "Makefile", "GNUmakefile")
+	text := p.readAll(".", makefiles...)
 	m := readMakefile(text)
 	program := "make "
 	for _, part := range parts {
@@ -111,7 +112,7 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 			}
 			making := map[string]bool{}
 			if node.fitAtRoot(p.withShellScripts(".", m.follow(target, making))) {
-				whole.check(r, program+target)
+				whole.check(r, program+target).program = "make " + target
 				filled = append(filled, r)
 				maps.Copy(made, making)
 				break

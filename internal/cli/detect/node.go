@@ -2,15 +2,8 @@ package detect
 
 import (
 	"cmp"
-	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tailscale/hujson"
 )
 
 // nodePackage is a folder with a package.json.
@@ -21,6 +14,8 @@ type nodePackage struct {
 	Scripts        map[string]any    `json:"scripts"`
 	Dependencies   map[string]string `json:"dependencies"`
 	DevDeps        map[string]string `json:"devDependencies"`
+	Main           string            `json:"main"`
+	Exports        any               `json:"exports"`
 	Prettier       any               `json:"prettier"`
 
 	dir       string
@@ -33,13 +28,6 @@ type nodePackage struct {
 type nodeTree struct {
 	*project
 	packages []*nodePackage
-}
-
-// readJSON fills in as much of v as a text has, which may hold comments.
-func readJSON(text string, v any) {
-	if standard, err := hujson.Standardize([]byte(text)); err == nil {
-		_ = json.Unmarshal(standard, v, jsontext.AllowDuplicateNames(true)) // npm will say what is wrong
-	}
 }
 
 func readNode(p *project) *nodeTree {
@@ -145,7 +133,7 @@ func formatsWith(part Part, command string) bool {
 	return slices.ContainsFunc(part.Formatters, func(f Formatter) bool { return strings.HasPrefix(f.Command, program) })
 }
 
-var biomeFormatsNothing = regexp.MustCompile(`"formatter"\s*:\s*\{\s*"enabled"\s*:\s*false`)
+var biomeFormatsNothing = lazyRegexp(`"formatter"\s*:\s*\{\s*"enabled"\s*:\s*false`)
 
 func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 	near := func(patterns ...string) bool {
@@ -154,12 +142,16 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 	}
 	biomeHome, _ := t.nearest(pkg.dir, "biome.json*")
 	settings, _, _ := strings.Cut(t.readAll(biomeHome, "biome.json*"), `"overrides"`)
-	hasBiome := pkg.depends("@biomejs/biome") && !biomeFormatsNothing.MatchString(settings)
+	hasBiome := pkg.depends("@biomejs/biome") && !biomeFormatsNothing().MatchString(settings)
 	hasPrettierSettings := pkg.Prettier != nil || near(".prettier*", "prettier.config.*")
 	chosen, use := t.habits.in(pkg.dir).chooseFormatter([]formatterChoice{
 		{
 			program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern",
 			presence: presence(pkg.depends("oxfmt"), near(".oxfmtrc*")),
+		},
+		{
+			program: "vp", uses: []string{"vp fmt", "vp check"}, command: "vp fmt --no-error-on-unmatched-pattern",
+			presence: presence(pkg.depends("vite-plus"), false),
 		},
 		{
 			program: "biome", uses: []string{"biome format", "biome check", "biome ci"},
@@ -193,160 +185,10 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 			}
 		}
 	}
-	if named := use.fileTypes(cmp.Or(chosen.program, "none")); len(named) > 0 {
+	if named := use.fileTypes(chosen.program); len(named) > 0 {
 		optional = slices.DeleteFunc(optional, func(kind string) bool { return !slices.Contains(named, kind) })
 	}
 	return strings.Join(append(kinds, optional...), ","), chosen.command
-}
-
-// scriptNames are the names that a script has in each role, the likeliest first.
-var scriptNames = [...]string{
-	types: "typecheck type-check check-types check:types types:check check:type test:types test:typescript " +
-		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
-	lint: "lint:check lint check:lint lint:ci ci:lint lint:js lint:eslint test:lint eslint",
-	test: "test test:unit test:run test:ci test:node unit",
-}
-
-var (
-	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxt typecheck", "tsd"}
-	linters      = []string{"eslint", "oxlint", "biome check", "biome lint", "biome ci", "ultracite", "xo", "standard"}
-	testRunners  = []string{"vitest", "jest", "mocha", "ava", "tap", "uvu", "node --test", "bun test"}
-)
-
-// addChecks gives a package the checks that the workspace around it does not make for it.
-func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
-	var chosen []*scriptRun
-	for _, r := range []role{test, lint, types} { // a test script often runs the others
-		covered := slices.ContainsFunc(chosen, func(run *scriptRun) bool { return run.fills(r) })
-		if covered || outer.has(r) || pkg.workspace != nil && t.fillsAbove(pkg.workspace, outer, r) {
-			continue
-		}
-		if run := t.scriptFor(pkg, r); run != nil {
-			chosen = append(chosen, run)
-			part.check(r, part.Manager+" run "+run.name, t.afterBuild(pkg, run))
-		} else if command := t.withoutScript(pkg, r); command != "" {
-			part.check(r, launcher(part.Manager)+command, t.unscripted(pkg, command))
-		}
-	}
-	slices.Reverse(part.Checks)
-}
-
-// fillsAbove reports whether one of a workspace's checks also fills another role.
-func (t *nodeTree) fillsAbove(workspace *nodePackage, outer Part, r role) bool {
-	return slices.ContainsFunc(outer.Checks, func(c Check) bool {
-		run := t.scriptFor(workspace, c.role)
-		return run != nil && run.fills(r)
-	})
-}
-
-func launcher(manager string) string {
-	for _, m := range managers {
-		if m.name == manager {
-			return m.exec
-		}
-	}
-	return ""
-}
-
-// scriptFor returns the first of a package's scripts for a role that makes a gate, or nil.
-func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
-	for name := range strings.FieldsSeq(scriptNames[r]) {
-		if run := t.follow(pkg, name); run.fit() {
-			return run
-		}
-	}
-	// A script with a vaguer name counts for what it runs. The shorter is the more general.
-	byLength := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
-	for _, name := range slices.SortedFunc(maps.Keys(pkg.Scripts), byLength) {
-		if !checkName.MatchString(name) {
-			continue
-		}
-		run := t.follow(pkg, name)
-		if !run.fit() || !run.fills(r) {
-			continue
-		}
-		if r == test && t.isUnitSuite(pkg, name) || r != test && !run.fills(test) {
-			return run
-		}
-	}
-	return nil
-}
-
-// isUnitSuite tells a package's everyday tests from those for speed, releases and the like.
-func (t *nodeTree) isUnitSuite(pkg *nodePackage, name string) bool {
-	if slices.Contains(testRunners, strings.TrimPrefix(name, "test:")) {
-		return true
-	}
-	return len(pkg.members) == 0 && t.follow(pkg, "test").followed[scriptID{pkg, name}]
-}
-
-var (
-	checkName = regexp.MustCompile(`^(check|(check|lint|test):[\w:-]+)$`)
-	oneLinter = regexp.MustCompile(`^(eslint|oxlint|biome) [^;&|$]*$`)
-	fixOption = regexp.MustCompile(` --(fix|write|apply|apply-unsafe|unsafe)( |$)`)
-)
-
-// withoutScript returns a command that fills a role for which a package has no fit script, or "".
-func (t *nodeTree) withoutScript(pkg *nodePackage, r role) string {
-	switch r {
-	case types:
-		return t.typeCheck(pkg)
-	case lint: // one that fixes what it finds can be told not to
-		script, _ := pkg.Scripts["lint"].(string)
-		for fixOption.MatchString(script) {
-			script = fixOption.ReplaceAllString(script, "$2")
-		}
-		if oneLinter.MatchString(script) && fit(commands(script)) {
-			return script
-		}
-	case test:
-	}
-	return ""
-}
-
-// typeCheck returns a command that checks the types of a package which has no script for that.
-func (t *nodeTree) typeCheck(pkg *nodePackage) string {
-	var settings struct {
-		Files      *[]string `json:"files"`
-		Include    []string  `json:"include"`
-		References []any     `json:"references"`
-	}
-	if !pkg.depends("typescript") || !t.has(pkg.dir, "tsconfig.json") || !t.writtenInTypeScript(pkg) {
-		return ""
-	}
-	// In a workspace, settings that no script uses are there for editors.
-	inWorkspace := pkg.workspace != nil || len(pkg.members) > 0
-	if inWorkspace && !anyRuns(commands(strings.Join(leaves(pkg.Scripts), "\n")), typeCheckers...) {
-		return ""
-	}
-	readJSON(t.read(pkg.dir, "tsconfig.json"), &settings)
-	program := "tsc"
-	switch {
-	case pkg.depends("svelte-check"):
-		return "svelte-check"
-	case pkg.depends("vue-tsc"):
-		program = "vue-tsc"
-	case t.holds(pkg.dir, "*.vue", "*.svelte", "*.astro"): // tsc cannot follow an import of those
-		return ""
-	}
-	namesFiles := len(settings.Include) > 0 || settings.Files != nil && len(*settings.Files) > 0
-	switch {
-	case len(settings.References) > 0 && !namesFiles: // it only leads to the settings that name files
-		return program + " -b"
-	case len(settings.References) > 0: // they would have to be built first
-		return ""
-	case !namesFiles && (settings.Files != nil || len(pkg.members) > 0): // it is only a base for others
-		return ""
-	}
-	return program + " --noEmit"
-}
-
-// writtenInTypeScript is false for a package that only declares types for its JavaScript.
-func (t *nodeTree) writtenInTypeScript(pkg *nodePackage) bool {
-	return slices.ContainsFunc(t.files, func(file string) bool {
-		isSource := matchesName([]string{"*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte"}, path.Base(file))
-		return isSource && under(pkg.dir, file) && !strings.Contains(file, ".d.") && sideFolder(path.Dir(file)) == ""
-	})
 }
 
 // rules returns one for each workspace or lone package that does not use npm.

@@ -40,7 +40,7 @@ func readProject(ctx context.Context, root string) *project {
 	for _, file := range p.files {
 		p.names[path.Dir(file)] = append(p.names[path.Dir(file)], path.Base(file))
 	}
-	p.habits = readHabits(p)
+	p.readHabits()
 	return p
 }
 
@@ -97,6 +97,17 @@ func (p *project) readAll(dir string, patterns ...string) string {
 	var texts []string
 	for _, name := range p.matching(dir, patterns...) {
 		texts = append(texts, p.read(dir, name))
+	}
+	return strings.Join(texts, "\n")
+}
+
+// readUnder is [project.readAll] for the project's own folders at any depth under dir.
+func (p *project) readUnder(dir string, patterns ...string) string {
+	var texts []string
+	for _, folder := range p.folders(patterns...) {
+		if under(dir, folder) && sideFolder(folder) == "" {
+			texts = append(texts, p.readAll(folder, patterns...))
+		}
 	}
 	return strings.Join(texts, "\n")
 }
@@ -166,7 +177,8 @@ func needsQuoting(r rune) bool {
 	return !unicode.IsPrint(r) || strings.ContainsRune(`*?[]{}\!"'$;&|<>`+"`", r)
 }
 
-// under reports whether name is dir or lies in it.
+// under reports whether name is dir or lies in it. Both are the project's own
+// spellings, so unlike fspath.Holds it needs no rules of the system's.
 func under(dir, name string) bool {
 	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
 }

@@ -1,16 +1,13 @@
 package detect
 
 import (
-	"cmp"
 	"maps"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/glob"
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // pyproject is a pyproject.toml.
@@ -71,6 +68,14 @@ func pythonParts(p *project) []Part {
 		if !glob.Match("{doc,docs}", dir) { // manifests there are for the manual, or are shown in it
 			pkg.addChecks(&part)
 		}
+		// What runs above a package covers it, unless it has commands of its own.
+		if len(p.habits.at(dir)) == 0 {
+			part.Checks = slices.DeleteFunc(part.Checks, func(c Check) bool {
+				return c.role != test && slices.ContainsFunc(parts, func(outer Part) bool {
+					return under(outer.Dir, dir) && outer.has(c.role)
+				})
+			})
+		}
 		if pkg.setting("uv", "workspace") != nil && part.has(test) {
 			workspaces = append(workspaces, dir)
 		}
@@ -79,51 +84,8 @@ func pythonParts(p *project) []Part {
 	return parts
 }
 
-// pythonTasks returns the commands of the task runners that keep them in pyproject.toml.
-func pythonTasks(p *project, dir string) string {
-	var pkg pythonPackage
-	p.readTOML(dir, "pyproject.toml", &pkg.pyproject)
-	tables := []any{
-		pkg.setting("poe", "tasks"), pkg.setting("pdm", "scripts"), pkg.setting("taskipy", "tasks"),
-	}
-	for _, runner := range []struct{ tool, envs, key string }{
-		{"hatch", "envs", "scripts"}, {"tox", "env", "commands"},
-	} {
-		envs, _ := pkg.setting(runner.tool, runner.envs).(map[string]any)
-		for _, name := range slices.Sorted(maps.Keys(envs)) {
-			tables = append(tables, lookUp(envs[name], runner.key))
-		}
-	}
-	return strings.Join(leaves(tables), "\n")
-}
-
 // setting returns what is under some keys of [tool], or nil.
 func (pkg *pythonPackage) setting(keys ...string) any { return lookUp(pkg.Tool, keys...) }
-
-func lookUp(value any, keys ...string) any {
-	for _, key := range keys {
-		table, _ := value.(map[string]any)
-		value = table[key]
-	}
-	return value
-}
-
-// leaves returns the strings at any depth of a value.
-func leaves(value any) (all []string) {
-	switch v := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			all = append(all, leaves(v[key])...)
-		}
-	case []any:
-		for _, item := range v {
-			all = append(all, leaves(item)...)
-		}
-	case string:
-		all = []string{v}
-	}
-	return all
-}
 
 // launch returns what starts a tool among the package's dependencies, if it is among them.
 func (pkg *pythonPackage) launch(tool string) (command string, depends bool) {
@@ -230,129 +192,135 @@ func (pkg *pythonPackage) formatter() (command, doubt string) {
 
 // pythonCheckers each have the files that configure them, beside their table under [tool].
 var pythonCheckers = []struct {
-	role            role
-	tool, arguments string
-	files           []string
+	checker
+	files []string
 }{
-	{types, "mypy", ".", []string{"mypy.ini", ".mypy.ini"}},
-	{types, "pyright", "", []string{"pyrightconfig.json"}},
-	{types, "basedpyright", "", nil},
-	{types, "ty", "check", []string{"ty.toml"}},
-	{lint, "ruff", "check --no-fix", []string{"ruff.toml", ".ruff.toml"}},
-	{lint, "flake8", "", []string{".flake8"}},
-	{test, "pytest", "-q", []string{"pytest.ini", "conftest.py"}},
+	{
+		checker{role: types, program: "mypy", paths: true, flags: mypyFlags, valued: mypyValued},
+		[]string{"mypy.ini", ".mypy.ini"},
+	},
+	{checker{role: types, program: "pyright", paths: true, valued: "--project -p"}, []string{"pyrightconfig.json"}},
+	{checker{role: types, program: "basedpyright", paths: true, valued: "--project -p"}, nil},
+	{checker{role: types, program: "ty check", paths: true, valued: "--exclude"}, []string{"ty.toml"}},
+	{checker{role: types, program: "pyrefly check", paths: true}, []string{"pyrefly.toml"}},
+	{checker{
+		role: lint, program: "ruff check", always: "--no-fix", paths: true,
+		flags: "--preview", valued: pythonLintOptions,
+	}, []string{"ruff.toml", ".ruff.toml"}},
+	{checker{role: lint, program: "flake8", paths: true, valued: pythonLintOptions}, []string{".flake8"}},
+	{checker{
+		role: test, program: "pytest", always: "-q", paths: true,
+		flags: "--pyargs --doctest-modules", valued: "-m -k -c --ignore --deselect --ds",
+	}, []string{"pytest.ini", "conftest.py"}},
 }
 
-// pythonChoices are the options by which those checkers are told what to check.
-const pythonChoices = "--select --ignore --extend-ignore --exclude --max-line-length --ignore-missing-imports " +
-	"--verifytypes --project --package --deselect --pyargs --ds -m -k"
+const (
+	mypyFlags  = "--strict --ignore-missing-imports --check-untyped-defs --explicit-package-bases"
+	mypyValued = "--config-file --exclude -p --package -m --module --follow-imports"
+
+	pythonLintOptions = "--config --select --extend-select --ignore --extend-ignore --exclude --extend-exclude " +
+		"--line-length --max-line-length"
+)
 
 // addChecks takes for each role the tool for which there is most evidence.
 func (pkg *pythonPackage) addChecks(part *Part) {
 	h := pkg.habits.in(pkg.dir)
-	var best [test + 1]evidence
-	var chosen, doubts [test + 1]string
-	for _, checker := range pythonCheckers {
-		command, depends := pkg.launch(checker.tool)
-		isConfigured := pkg.setting(checker.tool) != nil || pkg.has(pkg.dir, checker.files...)
-		uses := slices.DeleteFunc(h.running(checker.tool), func(x habit) bool { return x.runs("ruff format") })
-		// What only pre-commit runs is in an environment of pre-commit's own.
-		byScript := slices.ContainsFunc(uses, func(x habit) bool {
-			isDirect := x.evidence == scripted && !strings.HasSuffix(x.command[0], "pre-commit")
-			return isDirect && x.isCall(checker.tool)
-		})
-		onPath := pkg.manager == "" && isConfigured && (byScript || len(uses) == 0)
-		e := presence(depends || onPath, isConfigured)
-		if e != unused && len(uses) > 0 {
-			e = scripted
-		}
-		idle := e < scripted && checker.role != test && pkg.automated()
-		if idle || e <= best[checker.role] {
-			continue
-		}
-		arguments := checker.arguments
-		doubt := uses.narrowed(checker.tool, pythonChoices)
-		if checker.role != test {
-			var guessed string
-			arguments, guessed = pkg.targets(checker.tool, arguments, uses)
-			doubt = cmp.Or(doubt, guessed)
-		} else if folder := pkg.testFolder(uses); folder != "" {
-			arguments += " " + folder
-		}
-		doubts[checker.role] = doubt
-		best[checker.role] = e
-		chosen[checker.role] = strings.TrimSpace(command + " " + arguments)
-	}
-	if python, _ := pkg.launch("python"); chosen[test] == "" && pkg.has(pkg.dir, "manage.py") {
-		chosen[test] = python + " manage.py test"
-	} else if chosen[test] == "" && h.run("unittest") {
-		chosen[test] = python + " -m unittest"
-		doubts[test] = h.narrowed("unittest", "-s -p -t --start-directory --pattern")
-	}
-	for r, command := range chosen {
-		if command != "" {
-			part.check(role(r), command, doubts[r])
-		}
-	}
-}
-
-// testFolder returns the one that the project names to pytest, which would else collect from samples too.
-func (pkg *pythonPackage) testFolder(uses habits) string {
-	if strings.Contains(pkg.readAll(pkg.dir, "pyproject.toml", "*.ini", "setup.cfg"), "testpaths") {
-		return ""
-	}
-	for _, folder := range []string{"tests/unit", "tests", "test"} {
-		names := func(x habit) bool { return x.hasAny(folder + " " + folder + "/ ./" + folder) }
-		if pkg.exists(pkg.dir, folder) && slices.ContainsFunc(uses, names) {
-			return folder
-		}
-	}
-	return ""
-}
-
-// targets returns a checker's arguments, with the paths that the project itself gives it.
-func (pkg *pythonPackage) targets(tool, arguments string, uses habits) (_, doubt string) {
-	base := strings.TrimSuffix(arguments, ".")
-	for _, use := range uses {
-		args, _ := use.after(tool)
-		var paths []string
-		for i, arg := range args {
-			isValue := i > 0 && plain.HasPrefix(args[i-1], "--config", "--exclude", "--ignore", "--project")
-			isPath := filepath.IsLocal(arg) && !strings.ContainsFunc(arg, needsQuoting)
-			if !isValue && isPath && pkg.exists(pkg.dir, arg) {
-				paths = append(paths, arg)
+	for r := range test + 1 {
+		best := unused
+		var chosen checker
+		for _, k := range pythonCheckers {
+			if e := pkg.evidenceFor(k.checker, k.files); k.role == r && e > best {
+				best, chosen = e, k.checker
 			}
 		}
-		if len(paths) == 0 || use.dir != pkg.dir {
-			continue
+		if best >= scripted || best > unused && (r == test || !pkg.automated()) {
+			pkg.addCheck(part, chosen)
 		}
-		if paths[0] == "." {
-			return arguments, ""
-		}
-		return strings.TrimSpace(base + " " + strings.Join(paths, " ")), ""
 	}
-	byVariable := func(x habit) bool {
-		args, _ := x.after(tool)
-		return slices.ContainsFunc(args, func(arg string) bool { return arg[0] == '$' })
+	python, _ := pkg.launch("python")
+	switch {
+	case part.has(test):
+	case pkg.has(pkg.dir, "manage.py"):
+		pkg.checkWith(part, python+" ", checker{role: test, program: "manage.py test", valued: "--settings"})
+	case h.run("django test"):
+		pkg.checkWith(part, python+" -m ", checker{role: test, program: "django test", valued: "--settings"})
+	case h.run("unittest discover"):
+		const where = "-s -p -t --start-directory --pattern --top-level-directory"
+		pkg.checkWith(part, python+" -m ", checker{role: test, program: "unittest discover", valued: where, paths: true})
+	case h.run("unittest"):
+		pkg.checkWith(part, python+" -m ", checker{role: test, program: "unittest", paths: true})
 	}
-	if slices.ContainsFunc(uses, byVariable) {
-		return arguments, unknownFiles
-	}
-	if tool != "mypy" {
-		return arguments, ""
-	}
-	settings := pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini")
-	inPyproject := pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil
-	if inPyproject || namesFiles.MatchString(settings) {
-		return "", ""
-	}
-	if pkg.automated() {
-		doubt = unknownFiles
-	}
-	if pkg.exists(pkg.dir, "src") {
-		return "src", doubt
-	}
-	return arguments, doubt
 }
 
-var namesFiles = regexp.MustCompile(`(?m)^(files|packages)\s*=`)
+func (k checker) tool() string {
+	name, _, _ := strings.Cut(k.program, " ")
+	return name
+}
+
+// evidenceFor counts a commit hook no higher than a script, which can be run as it is.
+func (pkg *pythonPackage) evidenceFor(k checker, settings []string) evidence {
+	_, depends := pkg.launch(k.tool())
+	uses := pkg.habits.in(pkg.dir).running(k.program)
+	onPath := pkg.manager == "" || k.tool() == "ruff" // which needs none of the project's dependencies
+	if len(uses) > 0 && (depends || onPath || uses[0].hookID != "") {
+		return scripted
+	}
+	isConfigured := pkg.setting(k.tool()) != nil || pkg.has(pkg.dir, settings...)
+	return presence(depends || pkg.manager == "" && isConfigured, isConfigured)
+}
+
+func (pkg *pythonPackage) addCheck(part *Part, k checker) {
+	uses := pkg.habits.in(pkg.dir).running(k.program)
+	command, depends := pkg.launch(k.tool())
+	if !depends && pkg.manager != "" {
+		command = k.tool()
+	}
+	doubt := ""
+	if len(uses) > 0 && uses[len(uses)-1].hookID != "" {
+		// Only pre-commit runs it, with an environment and a list of files of its own.
+		hook := uses[0]
+		needsPreCommit := hook.partial || k.role == types || !depends && k.tool() != "ruff"
+		if needsPreCommit && !hook.unfit() && hook.dir == pkg.dir && !strings.ContainsFunc(hook.hookID, needsQuoting) {
+			part.check(k.role, pkg.preCommit()+" run "+hook.hookID+" --all-files")
+			return
+		}
+		if hook.partial {
+			doubt = unknownFiles
+		}
+	}
+	if k.program == "mypy" && !pkg.mypyKnowsFiles() {
+		if arguments, _ := pkg.usage(pkg.dir, k); !namesTargets(arguments) {
+			k.whole = "."
+			if pkg.exists(pkg.dir, "src") {
+				k.whole = "src"
+			}
+			if pkg.automated() {
+				doubt = unknownFiles
+			}
+		}
+	}
+	pkg.checkWith(part, strings.TrimSuffix(command, k.tool()), k, doubt)
+}
+
+// namesTargets reports whether mypy's arguments name something to check.
+func namesTargets(arguments string) bool {
+	args := command(strings.Fields(arguments))
+	return len(args.options("", "-p --package -m --module")) > 0 || len(args) > len(args.options(mypyFlags, mypyValued))
+}
+
+// preCommit returns what runs the hooks of pre-commit's file.
+func (pkg *pythonPackage) preCommit() string {
+	for _, tool := range []string{"pre-commit", "prek"} {
+		if command, depends := pkg.launch(tool); depends {
+			return command
+		}
+	}
+	return "pre-commit"
+}
+
+var namesFiles = lazyRegexp(`(?m)^(files|packages)\s*=`)
+
+func (pkg *pythonPackage) mypyKnowsFiles() bool {
+	inPyproject := pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil
+	return inPyproject || namesFiles().MatchString(pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini"))
+}

@@ -25,6 +25,15 @@ type scriptID struct {
 
 func (run *scriptRun) fit() bool { return fit(run.commands) && !run.spoiled }
 
+func (run *scriptRun) builds() bool {
+	for script := range run.followed {
+		if strings.HasPrefix(script.name, "build") {
+			return true
+		}
+	}
+	return false
+}
+
 // fills reports whether the script does the work of a role.
 func (run *scriptRun) fills(r role) bool {
 	for script := range run.followed {
@@ -50,9 +59,9 @@ func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
 }
 
 var (
-	browserMode = regexp.MustCompile(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
-	generates   = regexp.MustCompile(`^(build|compile|transpile|gen|generate|codegen|prepublishOnly)\b|` +
-		`\b(fix|e2e|integration)$`)
+	browserMode = lazyRegexp(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
+	generates   = lazyRegexp(`^(build|compile|transpile|gen|generate|codegen|prepublishOnly)\b|` +
+		`\b(build|fix|e2e|integration)$`)
 )
 
 func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
@@ -61,21 +70,28 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 		return
 	}
 	run.followed[scriptID{pkg, name}] = true
-	run.spoiled = run.spoiled || generates.MatchString(name)
+	run.spoiled = run.spoiled || generates().MatchString(name)
 	t.enter(run, pkg, "pre"+name)
 	t.enter(run, pkg, "post"+name)
 	for _, c := range t.withShellScripts(pkg.dir, commands(script)) {
+		c = strings.Fields(strings.Join(c, " ")) // a runner may take whole commands in quotes
+		if len(c) == 0 {
+			continue
+		}
 		if c[0] == "cd" && len(c) == 2 {
 			pkg = cmp.Or(t.named(pkg, c[1]), pkg)
 			continue
 		}
-		if c.runs("vitest") && !c.hasAny("--project --config -c") {
-			settings := t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*")
-			run.spoiled = run.spoiled || browserMode.MatchString(settings)
-		}
+		run.spoiled = run.spoiled || t.testsInBrowser(pkg, c)
 		run.commands = append(run.commands, c)
 		t.enterNamed(run, pkg, c)
 	}
+}
+
+// testsInBrowser reports whether a command starts Vitest with settings that want one.
+func (t *nodeTree) testsInBrowser(pkg *nodePackage, c command) bool {
+	return c.runs("vitest") && !c.hasAny("--project --config -c") &&
+		browserMode().MatchString(t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*"))
 }
 
 var (
@@ -101,7 +117,13 @@ func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) {
 		if plain.Listed("--filter -F -C --dir --prefix --cwd -w --workspace workspace", option) {
 			target := t.named(pkg, value)
 			everywhere = everywhere || target == nil && option == "--filter"
-			targets = append(targets, target)
+			matched := slices.DeleteFunc(slices.Clone(pkg.members), func(member *nodePackage) bool {
+				return !listed([]string{value}, pkg.dir, member.dir) && !matchesName([]string{value}, member.Name)
+			})
+			if len(matched) == 0 {
+				matched = []*nodePackage{target}
+			}
+			targets = append(targets, matched...)
 		}
 	}
 	switch {

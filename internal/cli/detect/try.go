@@ -39,7 +39,7 @@ func (plan *Plan) Try(ctx context.Context, trying func(command string)) error {
 			c := &part.Checks[j]
 			trying(c.Command)
 			var err error
-			if c.Fault, err = plan.tryCheck(ctx, part.Dir, c.Command); err != nil {
+			if c.Fault, err = plan.tryCheck(ctx, c.Dir, c.Command); err != nil {
 				return err
 			}
 		}

@@ -1,0 +1,80 @@
+package detect
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// wrapped prefers the script by which a project pins its build tool.
+func (p *project) wrapped(dir, wrapper, tool string) string {
+	if p.has(dir, wrapper) {
+		return "./" + wrapper
+	}
+	return tool
+}
+
+// sourceCode matches the files of the languages on the JVM.
+const sourceCode = "*.{java,kt,groovy,scala}"
+
+func gradleParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("settings.gradle*", "build.gradle*")) {
+		// An app's android folder is built by the framework around it.
+		if path.Base(dir) == "android" && p.has(path.Dir(dir), "package.json", "pubspec.yaml") {
+			continue
+		}
+		if p.has(dir, "pom.xml") && !p.has(dir, "gradlew") {
+			continue
+		}
+		part := Part{Language: "Gradle", Dir: dir, Sources: []string{sourceCode, "*.gradle", "*.kts"}}
+		gradle := p.wrapped(dir, "gradlew", "gradle") + " --quiet "
+		build := p.readUnder(dir, "*.gradle", "*.gradle.kts")
+		for _, task := range []string{"spotlessCheck", "ktlintCheck", "detekt"} {
+			if p.habits.in(dir).run(task) && !part.has(lint) {
+				part.check(lint, gradle+task)
+			}
+		}
+		isMultiplatform := slices.ContainsFunc(p.files, func(file string) bool {
+			return under(dir, file) && strings.Contains(file, "src/commonMain/")
+		})
+		switch {
+		case formatsInBuild().MatchString(build):
+		case !isMultiplatform:
+			part.check(test, gradle+"test")
+			part.compile = gradle + "testClasses"
+		case jvmTarget().MatchString(build): // it has no task called test, and the other targets need their systems
+			part.check(test, gradle+"jvmTest")
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+var (
+	formatsInBuild = lazyRegexp(`<goal>(apply|format|sort)</goal>|dependsOn.{0,30}(spotlessApply|ktlintFormat)`)
+	jvmTarget      = lazyRegexp(`\bjvm\s*(\(\)|\{)`)
+)
+
+func mavenParts(p *project) []Part {
+	var parts []Part
+	for _, dir := range outermost(p.packages("pom.xml")) {
+		formats := func(module string) bool {
+			return under(dir, module) && formatsInBuild().MatchString(p.read(module, "pom.xml"))
+		}
+		if p.has(dir, "gradlew") || slices.ContainsFunc(p.packages("pom.xml"), formats) {
+			continue
+		}
+		part := Part{Language: "Maven", Dir: dir, Sources: []string{sourceCode, "pom.xml"}}
+		maven := p.wrapped(dir, "mvnw", "mvn") + " --batch-mode --quiet "
+		for _, goal := range []string{"spotless:check", "checkstyle:check"} {
+			if p.habits.in(dir).run(goal) && !part.has(lint) {
+				part.check(lint, maven+goal)
+			}
+		}
+		part.check(test, maven+"test")
+		part.compile = maven + "test-compile"
+		parts = append(parts, part)
+	}
+	return parts
+}

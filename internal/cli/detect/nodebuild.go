@@ -1,0 +1,129 @@
+package detect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// This file doubts the checks of a Node package that need a build first.
+
+// unscripted doubts a type check unless the package itself runs its program, with the settings that it finds unasked.
+func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
+	program, _, _ := strings.Cut(command, " ")
+	if t.needsUnbuilt(pkg) {
+		return "the packages that it needs may have to be built first"
+	}
+	isAlike := func(x habit) bool {
+		args, _ := x.after(program)
+		namesSettings := slices.ContainsFunc(args, func(arg string) bool {
+			return path.Ext(arg) == ".json" && path.Clean(arg) != "tsconfig.json"
+		})
+		return !namesSettings && !args.hasAny("-v")
+	}
+	if !t.automated() || slices.ContainsFunc(t.habits.at(pkg.dir).running(program), isAlike) {
+		return ""
+	}
+	return notRun
+}
+
+// afterBuild doubts a script that the project runs after a build, if it reads what has not been built.
+func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
+	const doubt = "the project builds before it runs this"
+	switch {
+	case t.turboBuilds(pkg, run):
+		return doubt
+	case run.fills(lint) && !run.fills(test): // a linter reads the sources
+		return ""
+	case t.testsImportUnbuilt(pkg) && t.buildsFirst(pkg, run):
+		return doubt
+	}
+	for script := range run.followed {
+		if t.needsUnbuilt(script.pkg) || slices.ContainsFunc(script.pkg.members, t.needsUnbuilt) {
+			if t.buildsFirst(pkg, run) {
+				return doubt
+			}
+		}
+	}
+	return ""
+}
+
+// buildsFirst reports whether a script comes after a build: in the test script of
+// its package or workspace, or each time that CI comes to it.
+func (t *nodeTree) buildsFirst(pkg *nodePackage, run *scriptRun) bool {
+	built, unbuilt := false, false
+	for _, owner := range []*nodePackage{pkg, cmp.Or(pkg.workspace, pkg)} {
+		for name := range owner.Scripts {
+			steps := t.runsInCI(owner, name)
+			if len(steps) == 0 && name != "test" {
+				continue
+			}
+			whole := t.follow(owner, name)
+			if !whole.followed[scriptID{pkg, run.name}] {
+				continue
+			}
+			built = built || whole.builds()
+			for _, step := range steps {
+				built = built || step.built
+				unbuilt = unbuilt || !step.built && !whole.builds()
+			}
+		}
+	}
+	return built && !unbuilt
+}
+
+// unbuilt reports whether a package leads only to files that are not there.
+func (t *nodeTree) unbuilt(pkg *nodePackage) bool {
+	entries := slices.DeleteFunc(leaves([]any{pkg.Main, pkg.Exports}), func(name string) bool {
+		return name == "" || path.Ext(name) == ".json"
+	})
+	isThere := func(name string) bool { return t.exists(pkg.dir, name) || t.exists(pkg.dir, name+".js") }
+	return len(entries) > 0 && !slices.ContainsFunc(entries, isThere)
+}
+
+// needsUnbuilt reports whether a package depends on an unbuilt member of its workspace.
+func (t *nodeTree) needsUnbuilt(pkg *nodePackage) bool {
+	return pkg.workspace != nil && slices.ContainsFunc(pkg.workspace.members, func(other *nodePackage) bool {
+		return pkg.Dependencies[other.Name]+pkg.DevDeps[other.Name] != "" && t.unbuilt(other)
+	})
+}
+
+var importAbove = lazyRegexp(`(?:from |require\(|import\()['"](\.\.(?:/[^'"]*)?)['"]`)
+
+// testsImportUnbuilt reports whether a test imports its package, or an output folder, and that is not there.
+func (t *nodeTree) testsImportUnbuilt(pkg *nodePackage) bool {
+	for _, dir := range t.folders("*.[jt]s", "*.[mc][jt]s") {
+		if !under(pkg.dir, dir) || !strings.Contains(dir, "test") && !strings.Contains(dir, "spec") {
+			continue
+		}
+		for _, m := range importAbove().FindAllStringSubmatch(t.readAll(dir, "*.[jt]s", "*.[mc][jt]s"), -1) {
+			target := path.Join(dir, m[1])
+			top, _, _ := strings.Cut(strings.TrimPrefix(target, pkg.dir+"/"), "/")
+			if target == pkg.dir && t.unbuilt(pkg) || plain.Listed("dist lib build out", top) && !t.exists(pkg.dir, top) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// turboBuilds reports whether a script gives Turborepo a task that depends on a build.
+func (t *nodeTree) turboBuilds(pkg *nodePackage, run *scriptRun) bool {
+	var settings struct {
+		Tasks map[string]struct {
+			DependsOn []string `json:"dependsOn"`
+		} `json:"tasks"`
+	}
+	readJSON(t.readAll(pkg.dir, "turbo.json*"), &settings)
+	for name, task := range settings.Tasks {
+		name = name[strings.LastIndexByte(name, '#')+1:] // a package may lead
+		isAsked := slices.ContainsFunc(run.commands, func(c command) bool { return c.runs("turbo " + name) })
+		if isAsked && strings.Contains(strings.Join(task.DependsOn, " "), "build") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,189 @@
+package detect
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// This file finds the checks of a Node package.
+
+// scriptNames are the names that a script has in each role, the likeliest first.
+var scriptNames = [...]string{
+	types: "typecheck type-check check-types check:types types:check check:type test:types test:typescript " +
+		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
+	lint: "lint:check lint check:lint lint:ci ci:lint lint:js lint:eslint test:lint eslint",
+	test: "test test:unit test:run test:ci test:node unit",
+}
+
+var (
+	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxt typecheck", "tsd"}
+	linters      = []string{
+		"eslint", "oxlint", "biome check", "biome lint", "biome ci", "ultracite", "xo", "standard",
+		"vp lint",
+	}
+	testRunners = []string{"vitest", "jest", "mocha", "ava", "tap", "uvu", "node --test", "bun test", "vp test"}
+)
+
+// addChecks gives a package the checks that the workspace around it does not make for it.
+func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
+	var chosen []*scriptRun
+	for _, r := range []role{test, lint, types} { // a test script often runs the others
+		covered := slices.ContainsFunc(chosen, func(run *scriptRun) bool { return run.fills(r) })
+		if covered || outer.has(r) || pkg.workspace != nil && t.fillsAbove(pkg.workspace, outer, r) {
+			continue
+		}
+		if run := t.scriptFor(pkg, r); run != nil {
+			chosen = append(chosen, run)
+			check := part.check(r, part.Manager+" run "+run.name, t.afterBuild(pkg, run))
+			check.program = part.Manager + " " + run.name
+		} else if command, doubt := t.withoutScript(pkg, r); command != "" {
+			part.check(r, launcher(part.Manager)+command, doubt)
+		}
+	}
+	slices.Reverse(part.Checks)
+}
+
+// fillsAbove reports whether one of a workspace's checks also fills another role.
+func (t *nodeTree) fillsAbove(workspace *nodePackage, outer Part, r role) bool {
+	return slices.ContainsFunc(outer.Checks, func(c Check) bool {
+		run := t.scriptFor(workspace, c.role)
+		return run != nil && run.fills(r)
+	})
+}
+
+func launcher(manager string) string {
+	for _, m := range managers {
+		if m.name == manager {
+			return m.exec
+		}
+	}
+	return ""
+}
+
+// scriptFor returns the first of a package's scripts for a role that makes a gate, or nil.
+func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
+	for name := range strings.FieldsSeq(scriptNames[r]) {
+		if run := t.follow(pkg, name); run.fit() {
+			return run
+		}
+	}
+	// A script with a vaguer name counts for what it runs, if CI runs it or it is called a check.
+	names := slices.SortedFunc(maps.Keys(pkg.Scripts), func(a, b string) int {
+		return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) // the shorter is the more general
+	})
+	inCI := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(t.runsInCI(pkg, name)) == 0 })
+	checks := slices.DeleteFunc(names, func(name string) bool { return !checkName().MatchString(name) })
+	for _, name := range append(inCI, checks...) {
+		run := t.follow(pkg, name)
+		if !run.fit() || !run.fills(r) || strings.ContainsFunc(name, needsQuoting) || strings.Contains(name, " ") {
+			continue
+		}
+		if r == test && t.isUnitSuite(pkg, name) || r != test && !run.fills(test) {
+			return run
+		}
+	}
+	return nil
+}
+
+// runsInCI returns the steps that start a package's script by its name.
+func (t *nodeTree) runsInCI(pkg *nodePackage, name string) habits {
+	return t.habits.at(pkg.dir).where(func(x habit) bool {
+		return x.inCI && slices.Contains(x.command[1:], name) && x.runs(scriptRunners...)
+	})
+}
+
+// isUnitSuite tells a package's everyday tests from those for speed, releases and the like.
+func (t *nodeTree) isUnitSuite(pkg *nodePackage, name string) bool {
+	if slices.Contains(testRunners, strings.TrimPrefix(name, "test:")) {
+		return true
+	}
+	return len(pkg.members) == 0 && t.follow(pkg, "test").followed[scriptID{pkg, name}]
+}
+
+var checkName = lazyRegexp(`^(check|types|(check|lint|test):[\w:-]+)$`)
+
+// withoutScript returns a command that fills a role for which a package has no fit script, or "".
+func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt string) {
+	switch r {
+	case types:
+		command = t.typeCheck(pkg)
+		return command, t.unscripted(pkg, command)
+	case lint:
+		for _, use := range t.habits.at(pkg.dir) {
+			if step := checkingStep(use.command, linters); step != "" && use.evidence == scripted {
+				return step, ""
+			}
+		}
+	case test:
+		script, _ := pkg.Scripts["test"].(string)
+		for _, c := range commands(script) {
+			if step := checkingStep(c, testRunners); step != "" && !t.testsInBrowser(pkg, c) {
+				return step, "the test script does more, which this may need"
+			}
+		}
+	}
+	return "", ""
+}
+
+// checkingStep returns a step of a script that starts one of the programs, told not to fix, or "".
+func checkingStep(c command, programs []string) string {
+	c = slices.DeleteFunc(slices.Clone(c), func(word string) bool {
+		return plain.Listed("npx --fix --write --apply --apply-unsafe --unsafe", word)
+	})
+	line, _ := c.line()
+	starts := func(program string) bool { return strings.HasPrefix(line+" ", program+" ") }
+	if !slices.ContainsFunc(programs, starts) || c.unfit() || plain.Listed("node bun", c[0]) {
+		return ""
+	}
+	return line
+}
+
+// typeCheck returns a command that checks the types of a package which has no script for that.
+func (t *nodeTree) typeCheck(pkg *nodePackage) string {
+	var settings struct {
+		Files      *[]string `json:"files"`
+		Include    []string  `json:"include"`
+		References []any     `json:"references"`
+	}
+	if !pkg.depends("typescript") || !t.has(pkg.dir, "tsconfig.json") || !t.writtenInTypeScript(pkg) {
+		return ""
+	}
+	// In a workspace, settings that no script uses are there for editors.
+	inWorkspace := pkg.workspace != nil || len(pkg.members) > 0
+	if inWorkspace && !anyRuns(commands(strings.Join(leaves(pkg.Scripts), "\n")), typeCheckers...) {
+		return ""
+	}
+	readJSON(t.read(pkg.dir, "tsconfig.json"), &settings)
+	program := "tsc"
+	switch {
+	case pkg.depends("svelte-check"):
+		return "svelte-check"
+	case pkg.depends("vue-tsc"):
+		program = "vue-tsc"
+	case t.holds(pkg.dir, "*.vue", "*.svelte", "*.astro"): // tsc cannot follow an import of those
+		return ""
+	}
+	namesFiles := len(settings.Include) > 0 || settings.Files != nil && len(*settings.Files) > 0
+	switch {
+	case len(settings.References) > 0 && !namesFiles: // it only leads to the settings that name files
+		return program + " -b"
+	case len(settings.References) > 0: // they would have to be built first
+		return ""
+	case !namesFiles && (settings.Files != nil || len(pkg.members) > 0): // it is only a base for others
+		return ""
+	}
+	return program + " --noEmit"
+}
+
+// writtenInTypeScript is false for a package that only declares types for its JavaScript.
+func (t *nodeTree) writtenInTypeScript(pkg *nodePackage) bool {
+	return slices.ContainsFunc(t.files, func(file string) bool {
+		isSource := matchesName([]string{"*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte"}, path.Base(file))
+		return isSource && under(pkg.dir, file) && !strings.Contains(file, ".d.") && sideFolder(path.Dir(file)) == ""
+	})
+}
