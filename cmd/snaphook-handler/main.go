@@ -1,6 +1,5 @@
 // The runtime's services for long-lived processes only delay this one.
 //
-//go:debug containermaxprocs=0
 //go:debug updatemaxprocs=0
 //go:debug decoratemappings=0
 

@@ -11,6 +11,7 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/sys/deadline"
 	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
@@ -56,7 +57,7 @@ func (j *Job) follow(ctx context.Context) error {
 	if j.saves() {
 		defer t.Store.TidyLater()
 	}
-	ctx, cancel := context.WithTimeout(ctx, checkpointLimit)
+	ctx, cancel := deadline.After(ctx, checkpointLimit)
 	defer cancel()
 
 	var losses []turn.Loss

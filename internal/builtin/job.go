@@ -15,6 +15,7 @@ import (
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/internal/state/session"
+	"github.com/snaphook/snaphook/internal/sys/deadline"
 )
 
 // Job is one event being handled, and what its hooks share.
@@ -112,7 +113,7 @@ func (j *Job) claim(ctx context.Context) session.Claim {
 	}, j.Call.Paths...) {
 		event.WriteString(strconv.Itoa(len(part)) + ":" + part[:min(len(part), 4096)])
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	ctx, cancel := deadline.After(ctx, time.Second)
 	defer cancel()
 	var err error
 	j.claimed, err = j.State().Claim(ctx, session.Delivery{Event: event.String(), Unique: j.CallID != "", Copy: j.Copy})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"syscall"
 
@@ -35,7 +36,7 @@ func (m *merge) open(file string) (doc document, present bool) {
 	var f *fault
 	data, err := state.ReadSmall(file, maxFile)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+	case os.IsNotExist(err), errors.Is(err, syscall.ENOTDIR):
 		return doc, false
 	case errors.Is(err, fs.ErrPermission) && !fspath.Exists(file):
 		return doc, false // behind a closed folder, as when HOME is another user's

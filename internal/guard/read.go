@@ -77,7 +77,7 @@ func show(c *check, call shell.Call, e *effect.Effect) shell.Stream {
 // surelyShows reports whether an effect only prints a file that is there, and so
 // succeeds, as the first in `cat .env.example || cat .env` does.
 func surelyShows(c *check, call shell.Call, e *effect.Effect) bool {
-	plainly := e.Kind == effect.Show && e.Filter == nil && e.Path.Known()
+	plainly := e.Kind == effect.Show && e.Filter == nil && e.Path.Known() && e.Path.Text != effect.Stdin
 	return plainly && c.machine.Find(call.Dir, e.Path.Text, world.Follow).IsFile()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/sys/deadline"
 )
 
 // A step is one stage in handling an event.
@@ -63,7 +64,7 @@ func (st step) try(ctx context.Context, job *builtin.Job) (err error) {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	ctx, cancel := context.WithTimeout(ctx, st.limit)
+	ctx, cancel := deadline.After(ctx, st.limit)
 	defer cancel()
 	return st.run(ctx, job)
 }

@@ -12,15 +12,15 @@ import (
 
 // Path joins elem to the state folder, which may not exist yet.
 func Path(elem ...string) (string, error) {
-	base := os.Getenv("XDG_STATE_HOME")
+	base, folder := os.Getenv("XDG_STATE_HOME"), "snaphook"
 	if !filepath.IsAbs(base) {
-		home, err := os.UserHomeDir()
-		if err != nil || !filepath.IsAbs(home) {
-			return "", &fs.PathError{Op: "find", Path: "~", Err: errors.New("there is no home folder; set HOME or XDG_STATE_HOME")}
-		}
-		base = filepath.Join(home, ".local", "state")
+		base, _ = os.UserHomeDir() // its error does not say what to do
+		folder = ".local/state/snaphook"
 	}
-	return filepath.Join(base, "snaphook", filepath.Join(elem...)), nil
+	if !filepath.IsAbs(base) {
+		return "", &fs.PathError{Op: "find", Path: "~", Err: errors.New("there is no home folder; set HOME or XDG_STATE_HOME")}
+	}
+	return filepath.Join(append([]string{base, folder}, elem...)...), nil
 }
 
 // Open is [os.OpenFile] for private files. With O_CREATE it also makes missing
@@ -28,7 +28,7 @@ func Path(elem ...string) (string, error) {
 func Open(path string, flag int) (*os.File, error) {
 	// O_NONBLOCK also saves the four fcntl calls that os would spend on it.
 	f, err := os.OpenFile(path, flag|syscall.O_NONBLOCK, 0o600)
-	if flag&os.O_CREATE == 0 || !errors.Is(err, fs.ErrNotExist) {
+	if flag&os.O_CREATE == 0 || !os.IsNotExist(err) {
 		return f, err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

@@ -42,7 +42,9 @@ func awk(u *use) {
 // printsNoValue reports whether an awk program's actions use no field, or only
 // the name if lines are split at =. Its patterns may look at anything.
 func printsNoValue(program string, split bool) bool {
-	program = strings.NewReplacer(" ", "", "\n", ";", "length($", "length(").Replace(program)
+	program = strings.ReplaceAll(program, " ", "")
+	program = strings.ReplaceAll(program, "\n", ";")
+	program = strings.ReplaceAll(program, "length($", "length(")
 	if split {
 		program = strings.ReplaceAll(program, "$1", "name")
 	}

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 
 	"github.com/snaphook/snaphook/internal/state"
@@ -32,7 +30,7 @@ func (s Session) Remove(name string) (bool, error) {
 	if err == nil {
 		err = os.Remove(path)
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	if os.IsNotExist(err) {
 		return false, nil
 	}
 	return err == nil, err

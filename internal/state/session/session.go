@@ -32,7 +32,7 @@ func (s Session) Read(name string) ([]byte, error) {
 		return nil, err
 	}
 	data, err := state.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if os.IsNotExist(err) {
 		return nil, nil
 	}
 	return data, err
