@@ -14,7 +14,8 @@ import (
 	"github.com/snaphook/snaphook/settings"
 )
 
-// Claude is Claude Code. It also gets any payload that no other agent claims.
+// Claude is Claude Code. It also gets any payload that no other agent claims,
+// unless that has a tool which it lacks.
 var Claude = &Agent{
 	Name:      "claude",
 	Title:     "Claude Code",

@@ -99,9 +99,6 @@ func copilotEvent(p object) string {
 }
 
 func readCopilot(p object, e *Event) error {
-	if e.Source == "new" {
-		e.Source = "startup"
-	}
 	if e.Kind == SessionEnd && e.Transcript == "" && filepath.IsLocal(e.Session) {
 		// This event alone does not say where the transcript is.
 		if home := e.Agent.home.path(); home != "" {

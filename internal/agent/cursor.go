@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/settings"
@@ -73,7 +74,7 @@ var Cursor = &Agent{
 		signs:   []string{"cursor_version"},
 		shell:   userShell,
 		speaks:  speaksCursor,
-		mend:    mendCursor,
+		repair:  repairCursor,
 		read:    readCursor,
 		mcpName: cursorMCP,
 		answer:  answerCursor,
@@ -84,11 +85,11 @@ func speaksCursor(p object) likeness {
 	return max(likely.when(p.has("conversation_id")), certain.when(p.has("cursor_version")))
 }
 
-// mendCursor undoes a fault of the here-string in which Cursor may hand
+// repairCursor undoes a fault of the here-string in which Cursor may hand
 // PowerShell the event: it doubles each single quote, and PowerShell keeps both.
 // That would turn a quoted argument into commands. Its other way through
 // PowerShell leaves a byte-order mark.
-func mendCursor(payload string) string {
+func repairCursor(payload string) string {
 	if !underPowerShell() || strings.HasPrefix(payload, byteOrderMark) {
 		return payload
 	}
@@ -161,7 +162,7 @@ func readCursorTool(p object, e *Event) error {
 func cursorWorkspace(p object, dir string) string {
 	roots := p.find("workspace_roots").value.texts("")
 	for i, root := range roots {
-		if rest := strings.TrimPrefix(root, "/"); hasDrive(rest) {
+		if rest := strings.TrimPrefix(root, "/"); shell.HasDrive(rest) {
 			roots[i] = rest // "/c:/app"
 		}
 	}
@@ -244,11 +245,11 @@ func startCursor(e Entry, event, goos string) Process {
 	if goos == "windows" {
 		return Process{Args: powershell("@'\n" + event + "\n'@ | & " + e.Command)}
 	}
-	shell := userShell()
-	if name := filepath.Base(shell); name != "bash" && name != "zsh" {
-		shell = "/bin/sh"
+	sh := userShell()
+	if name := filepath.Base(sh); name != "bash" && name != "zsh" {
+		sh = "/bin/sh"
 	}
-	return Process{Args: []string{shell, "-c", e.Command + " <<'CURSOR_HOOK_EOF'\n" + event + "\nCURSOR_HOOK_EOF"}}
+	return Process{Args: []string{sh, "-c", e.Command + " <<'CURSOR_HOOK_EOF'\n" + event + "\nCURSOR_HOOK_EOF"}}
 }
 
 func cursorObstacles(in Installation) []Problem {

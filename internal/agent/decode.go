@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 )
 
@@ -17,10 +18,10 @@ import (
 // it could make out; the Kind is BeforeTool unless the payload shows otherwise.
 func Decode(payload string) (*Event, error) {
 	p, syntax := parse(payload)
-	a, fit := speaker(p)
-	if a.mend != nil {
-		if mended := a.mend(payload); mended != payload {
-			p, syntax = parse(mended)
+	a, fit := sender(p)
+	if a.repair != nil {
+		if repaired := a.repair(payload); repaired != payload {
+			p, syntax = parse(repaired)
 		}
 	}
 	name := p.text("hook_event_name", "hookName", "hookEventName")
@@ -80,6 +81,9 @@ func (e *Event) read(p object, syntax error) error {
 	var badDir, badPrompt error
 	e.Dir, badDir = p.need("cwd")
 	e.Prompt, badPrompt = p.need("prompt")
+	if e.Source == "new" { // as Copilot CLI and VS Code call it
+		e.Source = "startup"
+	}
 	err := cmp.Or(syntax, badDir, badPrompt)
 	if err == nil {
 		err = e.Agent.read(p, e)
@@ -115,11 +119,4 @@ func resolve(dir, path string) string {
 
 // isAbs reports whether path is absolute on any system, since the guard reads
 // Windows paths everywhere.
-func isAbs(path string) bool {
-	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\\`) || hasDrive(path)
-}
-
-// hasDrive reports whether path starts as C:\ or c:/ does.
-func hasDrive(path string) bool {
-	return len(path) > 2 && (path[1:3] == `:\` || path[1:3] == ":/")
-}
+func isAbs(path string) bool { return shell.IsAbs(path) || strings.HasPrefix(path, `\\`) }

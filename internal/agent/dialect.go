@@ -17,7 +17,7 @@ type dialect struct {
 
 	shell   func() string // the program that runs its commands, if that may not be bash
 	speaks  func(payload object) likeness
-	mend    func(payload string) string          // undoes what befell a payload on its way; may be nil
+	repair  func(payload string) string          // undoes damage that a payload took on its way; may be nil
 	unnamed func(payload object) string          // names an event that does not name itself; may be nil
 	read    func(payload object, e *Event) error // what is particular to the agent
 	mcpName func(payload object, name string) string
@@ -43,8 +43,8 @@ func (l likeness) when(holds bool) likeness {
 	return unlike
 }
 
-// speaker returns the agent that sent a payload.
-func speaker(p object) (best *Agent, fit likeness) {
+// sender returns the agent that sent a payload.
+func sender(p object) (best *Agent, fit likeness) {
 	best = Unknown
 	fit = Unknown.speaks(p)
 	for _, a := range All {

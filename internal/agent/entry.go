@@ -66,7 +66,7 @@ type Target struct {
 	Handler  string // its absolute path
 	Label    string // tells this copy of the handler from one in another file
 	Required bool   // a shared file stops tool calls where snaphook is missing
-	Remedy   string // how to mend a missing handler
+	Remedy   string // how to fix a missing handler
 	GOOS     string
 	Client   Version // zero if unknown
 }
@@ -82,7 +82,7 @@ func (t Target) Shared() bool { return t.Scope == settings.Project || t.Scope ==
 // failsClosed reports whether tool calls stop when the handler is missing.
 func (t Target) failsClosed() bool { return !t.Shared() || t.Required }
 
-// whenMissing says what follows from a missing handler, and how to mend it.
+// whenMissing says what follows from a missing handler, and how to fix it.
 func (t Target) whenMissing() string {
 	if t.failsClosed() {
 		return "snaphook-handler is missing, so tool calls are blocked. To repair: " + t.Remedy + "."

@@ -78,9 +78,6 @@ func speaksVSCode(p object) likeness {
 }
 
 func readVSCode(p object, e *Event) error {
-	if e.Source == "new" {
-		e.Source = "startup"
-	}
 	e.Output = Output{p.find("tool_response").value}
 	input, err := e.readCall(p)
 	switch e.Call.Name {

@@ -29,7 +29,7 @@ func configHere(cmd *cobra.Command) (string, *config.Config, error) {
 	return dir, c, nil
 }
 
-// warnOf spends one line on the problems of a project's configuration. Doctor has the rest.
+// warnOf prints the first problem of a project's configuration. Doctor shows the rest.
 func warnOf(cmd *cobra.Command, root string, problems []config.Problem) {
 	if len(problems) == 0 {
 		return
@@ -85,21 +85,28 @@ func (*timeFlag) String() string { return "" }
 func (*timeFlag) Type() string { return "time" }
 
 func (t *timeFlag) Set(text string) error {
-	age, err := time.ParseDuration(text)
-	if days, badDays := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); badDays == nil && strings.HasSuffix(text, "d") {
-		age, err = time.Duration(days)*24*time.Hour, nil
-	}
-	if err == nil {
+	if age, err := parseAge(text); err == nil && age >= 0 {
 		*t = timeFlag(time.Now().Add(-age))
 		return nil
 	}
-	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", "2006-01-02T15:04", time.DateTime, time.RFC3339} {
+	layouts := []string{time.DateOnly, "2006-01-02 15:04", "2006-01-02T15:04", time.DateTime, time.RFC3339}
+	for _, layout := range layouts {
 		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
 			*t = timeFlag(at)
 			return nil
 		}
 	}
 	return errors.New("give an age such as 2h or 7d, or a date such as 2027-01-31")
+}
+
+// parseAge is [time.ParseDuration] that also takes a number of days.
+func parseAge(text string) (time.Duration, error) {
+	number, inDays := strings.CutSuffix(text, "d")
+	if !inDays {
+		return time.ParseDuration(text)
+	}
+	days, err := strconv.ParseUint(number, 10, 16)
+	return time.Duration(days) * 24 * time.Hour, err
 }
 
 // shellWord quotes a word for a command that the user may paste.

@@ -33,10 +33,12 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check {'COMMAND' | --read PATH | --write PATH ['TEXT'] | --tool NAME ['JSON'] | --prompt 'TEXT'}",
 		Short: "Show what the guard would say to a command, without running it",
-		Long: `Check judges a command, a file tool's read or write, any tool's call or a prompt,
-as the handler would in the current folder. It runs nothing and changes nothing.
-An argument of "-" is read from stdin. The exit code is 0 for a pass or a note,
-1 for a stop and 2 for an error.`,
+		Long: `Check shows what the guard would answer, in the current folder, to a command, a
+tool call or a prompt. It runs nothing and changes nothing. An argument of "-"
+is read from stdin.
+
+It exits 0 if the call would pass, 1 if the guard would ask or deny, and 2 on an
+error.`,
 		Example: `  snaphook check 'git reset --hard'
   snaphook check --read .env
   snaphook check --write src/app.js 'console.log(user)'
@@ -97,7 +99,8 @@ func (f checkFlags) judge(ctx context.Context, c *config.Config, dir, text strin
 		call = tool.Call{Kind: tool.PowerShell, Name: "PowerShell", Command: text}
 	case f.tool != "":
 		var err error
-		if call, err = agent.ClaudeCall(f.tool, cmp.Or(text, "{}"), dir); err != nil {
+		call, err = agent.ClaudeCall(f.tool, cmp.Or(text, "{}"), dir)
+		if err != nil {
 			return guard.Result{}, fmt.Errorf("%w; give the tool's input as a JSON object", err)
 		}
 	}

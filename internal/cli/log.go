@@ -26,9 +26,9 @@ func logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [ID]",
 		Short: "Show what agents ran, and what was stopped and why",
-		Long: `Log lists this project's latest commands and decisions, a line each. Given an ID,
-or its start, it shows that event in full, with the exception that would let it
-through for good.
+		Long: `Log lists this project's latest commands and decisions, one to a line. Given an
+ID, or the start of one, it shows that event in full, and the [[exception]] that
+would let such calls through from now on.
 
 A TIME is an age such as 30m, 2h or 7d, or a date such as 2027-01-31 or
 "2027-01-31 14:00".`,
@@ -72,8 +72,7 @@ func (o *logOptions) resolve() error {
 	o.filter.Redactor = redactors{}.in
 	for _, name := range o.verdicts {
 		if !slices.Contains(journal.Verdicts, journal.Verdict(name)) {
-			choices := strings.ReplaceAll(strings.Trim(fmt.Sprint(journal.Verdicts), "[]"), " ", ", ")
-			return fmt.Errorf("%q is no verdict; use one of %s", name, choices)
+			return fmt.Errorf("%q is no verdict; use one of %s", name, verdictNames())
 		}
 		o.filter.Verdicts = append(o.filter.Verdicts, journal.Verdict(name))
 	}
@@ -94,6 +93,14 @@ func (o *logOptions) resolve() error {
 		o.filter.Session = last[0].Session
 	}
 	return nil
+}
+
+func verdictNames() string {
+	var names []string
+	for _, verdict := range journal.Verdicts {
+		names = append(names, string(verdict))
+	}
+	return strings.Join(names, ", ")
 }
 
 // latest returns the last entries that a filter selects, oldest first.
@@ -126,7 +133,8 @@ func (o *logOptions) list(cmd *cobra.Command, p *term.Printer) error {
 	}
 	var tail *journal.Tail
 	if o.follow {
-		if tail, err = journal.End(); err != nil {
+		tail, err = journal.End()
+		if err != nil {
 			return err
 		}
 	}
@@ -137,6 +145,7 @@ func (o *logOptions) list(cmd *cobra.Command, p *term.Printer) error {
 	case o.follow:
 		return tail.Follow(cmd.Context(), o.filter, show)
 	case len(entries) > 0:
+		return nil
 	case cmd.Flags().NFlag() > 0:
 		stderr(cmd).Println("Nothing in the log matches.")
 	default:
@@ -163,5 +172,9 @@ func gist(e journal.Entry) string {
 	if e.Message != "" {
 		return e.Hook + ": " + e.Message
 	}
-	return cmp.Or(e.Command, strings.Join(append([]string{e.Tool}, e.Paths...), " "))
+	words := []string{e.Tool}
+	for _, path := range e.Paths {
+		words = append(words, strings.TrimPrefix(path, e.Project+string(filepath.Separator)))
+	}
+	return cmp.Or(e.Command, strings.Join(words, " "))
 }

@@ -67,11 +67,13 @@ func Main() int {
 	case errors.Is(err, context.Canceled):
 		return 130
 	}
-	p, text := term.New(os.Stderr), strings.TrimSpace(term.EscapeLines(err.Error()))
+	p := term.New(os.Stderr)
+	text := strings.TrimSpace(term.EscapeLines(err.Error()))
 	if !cmd.HasParent() && !strings.Contains(text, "--help") && !strings.Contains(text, "Did you mean") {
 		text += `; see "snaphook --help"`
 	}
-	if text = p.Paint(term.Red, "snaphook:") + " " + text; p.Terminal {
+	text = p.Paint(term.Red, "snaphook:") + " " + text
+	if p.Terminal {
 		p.Wrap("", text)
 	} else {
 		p.Println(text) // on one line, for a log

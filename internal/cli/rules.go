@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snaphook/snaphook/internal/builtin"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
@@ -34,7 +35,9 @@ func rulesCommand() *cobra.Command {
 		Short: "List the guard's rules, or explain one",
 		Long: `Rules lists the rules in force in the current folder, and all that the
 configuration adds or changes, with file and line. Given a rule's ID, or a
-family such as "git", it shows commands that it stops and near twins that pass.`,
+family such as "git", it shows commands that it stops and similar ones that pass.`,
+		Example: `  snaphook rules
+  snaphook rules git.discard`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: ruleIDs(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -42,7 +45,8 @@ family such as "git", it shows commands that it stops and near twins that pass.`
 			if err != nil {
 				return err
 			}
-			rules, settings := rulesInForce(c), c.Settings
+			rules := rulesInForce(c)
+			settings := c.Settings
 			if len(args) > 0 {
 				rules = slices.DeleteFunc(rules, func(r ruleInForce) bool {
 					return r.ID != args[0] && !strings.HasPrefix(r.ID, args[0]+".")
@@ -131,7 +135,7 @@ func listRules(p *term.Printer, rules []ruleInForce, c *config.Config) {
 			p.WrappedTable(nil, rows)
 		}
 	}
-	if !c.On("guard") {
+	if !c.On(builtin.GuardName) {
 		p.Println("\n" + p.Paint(term.Red, "The guard is switched off here, so no rule applies."))
 	}
 	p.Println("\nFor a rule's examples: snaphook rules ID")

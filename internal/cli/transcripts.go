@@ -20,9 +20,11 @@ func transcriptsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "transcripts [[restore] ID]",
 		Short: "List backed-up transcripts, or restore one",
-		Long: `Transcripts lists the copies made before compaction and at the end of each
-session. Given the ID of one, or a session's, it puts that transcript back so
-that "claude --resume" opens it. The start of an ID is enough.`,
+		Long: `Transcripts lists the backups made before compaction and at the end of each
+session. Given the ID of a backup or of a session, it puts that transcript back
+so that "claude --resume" opens it. The start of an ID is enough.`,
+		Example: `  snaphook transcripts
+  snaphook transcripts restore 5d41402a`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && args[0] == "restore" {
 				return oneID(args[1:], "snaphook transcripts")
@@ -53,7 +55,11 @@ func listTranscripts(p *term.Printer, backups []transcript.Backup, limit int, as
 	var list []listed
 	var rows [][]string
 	all := redactors{}
-	for _, b := range backups[:min(len(backups), cmp.Or(max(limit, 0), len(backups)))] {
+	shown := backups
+	if limit > 0 {
+		shown = backups[:min(len(backups), limit)]
+	}
+	for _, b := range shown {
 		prompt, _ := b.Opening()
 		prompt = all.in(b.Project).Excerpt(prompt, 2000)
 		prompt = term.Clip(term.Escape(strings.Join(strings.Fields(prompt), " ")), 200)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -20,9 +19,10 @@ func trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trust",
 		Short: "Show what this project would run or loosen, and approve it",
-		Long: `Until you approve it, a project's .snaphook.toml can only tighten the rules, and
-"fire" and "test" do not run the project's own hooks. Trust shows both and asks.
-An approval holds in every worktree, for exactly what was shown.`,
+		Long: `Trust shows what this project would have snaphook run, read or loosen, and asks
+you to approve it. Until then its .snaphook.toml can only tighten the rules, and
+"fire" and "test" do not run its hooks. An approval covers exactly what was
+shown, in every worktree of the repository.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := currentDir()
@@ -81,7 +81,8 @@ func trustJSON(p *term.Printer, yes bool, grants ...trust.Grant) error {
 }
 
 func askTrust(cmd *cobra.Command, root string, yes bool, grants ...trust.Grant) (declined error) {
-	p, answers, shown := stdout(cmd), bufio.NewReader(cmd.InOrStdin()), false
+	p := stdout(cmd)
+	shown := false
 	for _, g := range grants {
 		if len(g.Items) == 0 {
 			continue
@@ -98,7 +99,8 @@ func askTrust(cmd *cobra.Command, root string, yes bool, grants ...trust.Grant) 
 		approve := yes
 		if !approve {
 			var err error
-			if approve, err = p.Confirm(answers, "Approve?"); err != nil {
+			approve, err = p.Confirm(cmd.InOrStdin(), "Approve?")
+			if err != nil {
 				return err
 			}
 		}

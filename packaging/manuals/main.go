@@ -19,7 +19,8 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: manuals FOLDER")
 	}
-	man, completions := filepath.Join(os.Args[1], "man"), filepath.Join(os.Args[1], "completions")
+	man := filepath.Join(os.Args[1], "man")
+	completions := filepath.Join(os.Args[1], "completions")
 	root := cli.Root()
 	root.DisableAutoGenTag = true
 	err := errors.Join(
@@ -43,7 +44,8 @@ func writePages(cmd *cobra.Command, dir string) error {
 		return err
 	}
 	page := gzip.NewWriter(f)
-	err = errors.Join(doc.GenMan(cmd, &doc.GenManHeader{Source: "snaphook", Manual: "Snaphook Manual"}, page), page.Close(), f.Close())
+	header := &doc.GenManHeader{Source: "snaphook", Manual: "Snaphook Manual"}
+	err = errors.Join(doc.GenMan(cmd, header, page), page.Close(), f.Close())
 	for _, sub := range cmd.Commands() {
 		if sub.IsAvailableCommand() {
 			err = errors.Join(err, writePages(sub, dir))

@@ -33,11 +33,11 @@ type Change struct {
 	Path  string
 	Notes []string // what the user should know, or still has to do
 
-	scope         settings.Source
-	name          string // the file's path within its agent's folder or the project
-	before, after []byte // nil where there is no file
-	wide          bool   // see [readText]
-	receipt       receipt
+	scope   settings.Source
+	name    string // the file's path within its agent's folder or the project
+	before  snapshot
+	after   []byte // nil if the file goes
+	receipt receipt
 }
 
 // receipt holds what uninstalling cannot tell from the file. Most installs need
@@ -90,7 +90,7 @@ func begin(a *agent.Agent, o Options) (*file, *Change, error) {
 	if err != nil {
 		return nil, nil, leftAlone(err)
 	}
-	c := &Change{Path: f.path, scope: o.Scope, name: f.agent.HooksFile(o.Scope), before: f.data, wide: f.wide}
+	c := &Change{Path: f.path, scope: o.Scope, name: f.agent.HooksFile(o.Scope), before: f.snapshot}
 	if path, err := receiptPath(f.path); err == nil {
 		if data, err := state.ReadFile(path); err == nil && json.Unmarshal(data, &c.receipt) != nil {
 			c.receipt = receipt{} // damaged; at worst an empty container goes, or a deny rule stays
@@ -100,7 +100,7 @@ func begin(a *agent.Agent, o Options) (*file, *Change, error) {
 }
 
 func leftAlone(err error) error {
-	return fmt.Errorf("%w\nThe file was left as it is. Mend it, then try again", err)
+	return fmt.Errorf("%w\nThe file was left as it is. Fix it, then try again", err)
 }
 
 // install returns the file's new content, and notes in r what uninstall will need.
@@ -166,12 +166,12 @@ func (f *file) bare() bool {
 
 // Changed reports whether there is anything to do.
 func (c *Change) Changed() bool {
-	return !bytes.Equal(c.before, c.after) || (c.before == nil) != (c.after == nil)
+	return !bytes.Equal(c.before.data, c.after) || (c.before.data == nil) != (c.after == nil)
 }
 
 // Diff returns the change as a unified diff.
 func (c *Change) Diff() string {
-	return udiff.Unified(c.Path, c.Path, string(c.before), string(c.after))
+	return udiff.Unified(c.Path, c.Path, string(c.before.data), string(c.after))
 }
 
 // Apply makes the change.
@@ -180,7 +180,7 @@ func (c *Change) Apply() error {
 	if errors.Is(err, fs.ErrPermission) && c.scope == settings.Managed {
 		return fmt.Errorf("%w; only an administrator can change %s, so use sudo", err, c.Path)
 	} else if err != nil {
-		return fmt.Errorf("%s is unchanged: %w; mend that and try again", c.Path, err)
+		return fmt.Errorf("%s is unchanged: %w; fix that and try again", c.Path, err)
 	}
 	return nil
 }
@@ -202,11 +202,6 @@ func (c *Change) apply() error {
 			return err
 		}
 	}
-	if now, _, err := readText(c.Path); err != nil {
-		return err
-	} else if !bytes.Equal(now, c.before) {
-		return errors.New("another program has just written to it")
-	}
 	if err := c.write(); err != nil {
 		return err
 	}
@@ -217,17 +212,11 @@ func (c *Change) apply() error {
 }
 
 func (c *Change) write() error {
-	if c.after != nil {
-		mode := fs.FileMode(0o644)
-		if c.scope == settings.User {
-			mode = 0o600 // people go on to put keys there
-		}
-		if c.wide {
-			return replaceFile(c.Path, widen(c.after), mode)
-		}
-		return replaceFile(c.Path, c.after, mode)
+	mode := fs.FileMode(0o644)
+	if c.scope == settings.User {
+		mode = 0o600 // people go on to put keys there
 	}
-	if err := os.Remove(target(c.Path)); err != nil {
+	if err := c.before.overwrite(c.after, mode); err != nil || c.after != nil {
 		return err
 	}
 	// Also remove the folders within the agent's that held only this file.

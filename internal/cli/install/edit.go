@@ -2,7 +2,6 @@ package install
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -25,16 +24,16 @@ type Substitution struct {
 type Edit struct {
 	Path          string
 	Before, After []byte // as UTF-8
-	wide          bool
+	file          snapshot
 }
 
 // NewEdit works out what substitutions make of a file.
 func NewEdit(path string, substitutions []Substitution) (*Edit, error) {
-	before, wide, err := readText(path)
+	file, err := readSnapshot(path)
 	if err != nil {
 		return nil, err
 	}
-	d, err := parseDocument(before)
+	d, err := parseDocument(file.data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -50,7 +49,7 @@ func NewEdit(path string, substitutions []Substitution) (*Edit, error) {
 	for v, content := range targets {
 		v.Value = respell(v.Value.(hujson.Literal), content)
 	}
-	return &Edit{path, before, d.bytes(), wide}, nil
+	return &Edit{Path: path, Before: file.data, After: d.bytes(), file: file}, nil
 }
 
 func (s Substitution) candidates(hooks *hujson.Value) (found []*hujson.Value) {
@@ -127,16 +126,8 @@ func spelledLength(rest []byte, r rune) int {
 
 // Apply writes the file, unless something else has changed it meanwhile.
 func (e *Edit) Apply() error {
-	now, _, err := readText(e.Path)
-	if err != nil {
-		return err
+	if err := e.file.overwrite(e.After, 0o644); err != nil {
+		return fmt.Errorf("%s is unchanged: %w", e.Path, err)
 	}
-	if !bytes.Equal(now, e.Before) {
-		return errors.New(e.Path + " has just changed; run this again")
-	}
-	data := e.After
-	if e.wide {
-		data = widen(data)
-	}
-	return replaceFile(e.Path, data, 0o644)
+	return nil
 }

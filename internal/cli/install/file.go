@@ -19,12 +19,10 @@ import (
 // file is one of an agent's files for hooks, as it was read.
 type file struct {
 	*document // nil for a script
-	agent     *agent.Agent
-	scope     settings.Source
-	path      string
-	data      []byte // as UTF-8; nil if there is no such file
-	wide      bool   // it is stored as UTF-16
-	examined  []hook // what hooks returns, kept for a file that will not be edited
+	snapshot
+	agent    *agent.Agent
+	scope    settings.Source
+	examined []hook // what hooks returns, kept for a file that will not be edited
 }
 
 // open reads the agent's file for a layer. It returns no file if the agent has
@@ -34,12 +32,12 @@ func open(a *agent.Agent, scope settings.Source, dir string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{agent: a, scope: scope, path: path}
-	return f, f.read()
+	f := &file{agent: a, scope: scope}
+	return f, f.read(path)
 }
 
-func (f *file) read() (err error) {
-	f.data, f.wide, err = readText(f.path)
+func (f *file) read(path string) (err error) {
+	f.snapshot, err = readSnapshot(path)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func parse(t fataler, a *agent.Agent, text string) *file {
 	if err != nil {
 		t.Fatalf("%v in:\n%s", err, text)
 	}
-	return &file{document: d, agent: a, scope: settings.User, data: []byte(text)}
+	return &file{document: d, agent: a, scope: settings.User, snapshot: snapshot{data: []byte(text)}}
 }
 
 // jsonAgents returns the agents whose hooks are entries in a file of the user's.
@@ -58,7 +58,7 @@ func roundTrip(t fataler, a *agent.Agent, original string) {
 		return
 	}
 
-	f = &file{agent: a, scope: settings.User, data: installed}
+	f = &file{agent: a, scope: settings.User, snapshot: snapshot{data: installed}}
 	if err := f.parse(); err != nil {
 		t.Fatalf("%s would ignore (%v):\n%s", a.Title, err, installed)
 	}
@@ -98,7 +98,7 @@ func FuzzRoundTrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, a := range jsonAgents() {
-			if f := (&file{agent: a, scope: settings.User, data: []byte(text)}); f.parse() == nil {
+			if f := (&file{agent: a, scope: settings.User, snapshot: snapshot{data: []byte(text)}}); f.parse() == nil {
 				roundTrip(t, a, text)
 			}
 		}

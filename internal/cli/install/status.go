@@ -123,8 +123,8 @@ func (x *examiner) files(a *agent.Agent, here bool) []registered {
 	files := registeredFiles(a, x.layers.Dir, everyScope)
 	if a.Format.Plugins != nil {
 		for _, path := range a.Format.Plugins(x.layers) {
-			f := &file{agent: a, scope: settings.Plugin, path: path}
-			if f.read() == nil && f.hooks() != nil {
+			f := &file{agent: a, scope: settings.Plugin}
+			if f.read(path) == nil && f.hooks() != nil {
 				files = append(files, registered{file: f})
 			}
 		}

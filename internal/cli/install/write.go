@@ -16,20 +16,47 @@ import (
 // utf16 is how Windows PowerShell saves text. The byte-order mark stays part of it.
 var utf16 = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 
-// readText returns a file's text as UTF-8, or nil if there is no such file. If
-// it is stored wide, [widen] gives back its bytes.
-func readText(path string) (text []byte, wide bool, err error) {
+// snapshot is a file as it was read, before an edit.
+type snapshot struct {
+	path string
+	data []byte // as UTF-8; nil if there is no such file
+	wide bool   // it is stored as UTF-16
+}
+
+func readSnapshot(path string) (snapshot, error) {
+	s := snapshot{path: path}
 	data, err := state.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, false, nil
-	} else if err != nil || !bytes.HasPrefix(data, []byte("\xff\xfe")) {
-		return append([]byte{}, data...), false, err
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return s, nil
+	case err != nil:
+		return s, err
+	case !bytes.HasPrefix(data, []byte("\xff\xfe")):
+		s.data = append([]byte{}, data...) // an empty file is not a missing one
+		return s, nil
 	}
-	text, err = utf16.NewDecoder().Bytes(data)
+	text, err := utf16.NewDecoder().Bytes(data)
 	if err != nil || !bytes.Equal(widen(text), data) {
-		return nil, true, fmt.Errorf("%s is not valid UTF-16; save it as UTF-8", path)
+		return s, fmt.Errorf("%s is not valid UTF-16; save it as UTF-8", path)
 	}
-	return text, true, nil
+	return snapshot{path: path, data: text, wide: true}, nil
+}
+
+// overwrite gives the file new text in its own encoding, or removes it if text
+// is nil. It fails if the file has changed since it was read.
+func (s snapshot) overwrite(text []byte, mode fs.FileMode) error {
+	now, err := readSnapshot(s.path)
+	switch {
+	case err != nil:
+		return err
+	case !bytes.Equal(now.data, s.data):
+		return errors.New("another program has just written to it")
+	case text == nil:
+		return os.Remove(target(s.path))
+	case s.wide:
+		text = widen(text)
+	}
+	return replaceFile(s.path, text, mode)
 }
 
 func widen(text []byte) []byte {
@@ -42,7 +69,8 @@ func widen(text []byte) []byte {
 // whatever the umask.
 func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	path = target(path)
-	if err := makeDirs(filepath.Dir(path), mode|mode&0o444>>2); err != nil {
+	searchable := mode | mode&0o444>>2
+	if err := makeDirs(filepath.Dir(path), searchable); err != nil {
 		return err
 	}
 	draft, err := state.Create(filepath.Dir(path))

@@ -1,7 +1,6 @@
 package term
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"strings"
@@ -13,7 +12,7 @@ import (
 // It is an error if in ends with no answer, as it does in a script.
 func (p *Printer) Confirm(in io.Reader, question string) (bool, error) {
 	p.Printf("%s [y/N] ", question)
-	answer, err := bufio.NewReader(in).ReadString('\n')
+	answer, err := readLine(in)
 	if err != nil || !IsTerminal(in) {
 		p.Println()
 	}
@@ -22,6 +21,19 @@ func (p *Printer) Confirm(in io.Reader, question string) (bool, error) {
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes", nil
+}
+
+// readLine reads no further than the line's end, which leaves the answers to later questions.
+func readLine(in io.Reader) (string, error) {
+	var line strings.Builder
+	var next [1]byte
+	for next[0] != '\n' {
+		if _, err := io.ReadFull(in, next[:]); err != nil {
+			return line.String(), err
+		}
+		line.WriteByte(next[0])
+	}
+	return line.String(), nil
 }
 
 // Progress is a status line for long work. It shows only on a terminal, and

@@ -15,6 +15,9 @@ func Width(text string) int { return measure.String(text) }
 // Clip shortens one line to width columns, ending it in an ellipsis if it was cut.
 func Clip(text string, width int) string { return measure.TruncateString(text, max(width, 1), "…") }
 
+// maxLine keeps prose readable on a wide terminal.
+const maxLine = 100
+
 // Wrap prints text after a lead such as "  " or "Fix: ", broken at spaces to
 // fit, with later lines indented as far as the lead. Line ends in text are
 // kept, and a long word such as a path is never split.
@@ -23,17 +26,18 @@ func (p *Printer) Wrap(lead, text string) {
 	for paragraph := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
 		words := strings.TrimLeft(paragraph, " ")
 		indent := paragraph[:len(paragraph)-len(words)]
-		line, used := lead+indent, len(margin)+len(indent)
+		line := lead + indent
+		used := len(margin) + len(indent)
 		for i, word := range strings.Split(words, " ") {
-			switch {
-			case i == 0:
-			case used+1+Width(word) > min(p.Width, 100):
+			if i > 0 && used+1+Width(word) > min(p.Width, maxLine) {
 				p.Println(strings.TrimRight(line, " "))
-				line, used = margin+indent, len(margin)+len(indent)
-			default:
-				line, used = line+" ", used+1
+				line = margin + indent
+				used = len(line)
+			} else if i > 0 {
+				word = " " + word
 			}
-			line, used = line+word, used+Width(word)
+			line += word
+			used += Width(word)
 		}
 		p.Println(strings.TrimRight(line, " "))
 		lead = margin

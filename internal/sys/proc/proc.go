@@ -56,8 +56,11 @@ func (c Cmd) Run(ctx context.Context) (Result, error) {
 	stdout := &capture{limit: cmp.Or(c.Limit, defaultLimit), tail: c.Tail}
 	stderr := &capture{limit: stdout.limit, tail: c.Tail}
 	cmd := c.command()
-	cmd.Dir, cmd.Env, cmd.WaitDelay = c.Dir, c.Env, linger
-	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.Dir = c.Dir
+	cmd.Env = c.Env
+	cmd.WaitDelay = linger
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	if c.Echo != nil {
 		cmd.Stdout = io.MultiWriter(stdout, c.Echo)
 	}
@@ -114,7 +117,10 @@ func (c *capture) Write(p []byte) (int, error) {
 	c.total += len(p)
 	if !c.tail {
 		c.buf = append(c.buf, p[:min(len(p), c.limit-len(c.buf))]...)
-	} else if c.buf = append(c.buf, p...); len(c.buf)/2 > c.limit {
+		return len(p), nil
+	}
+	c.buf = append(c.buf, p...)
+	if len(c.buf)/2 > c.limit {
 		c.buf = append(c.buf[:0], c.bytes()...)
 	}
 	return len(p), nil
