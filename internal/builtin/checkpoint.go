@@ -19,7 +19,7 @@ import (
 var checkpointHook = Hook{
 	Name:    checkpointName,
 	Summary: "Saves unsaved work for undo, and says when some was lost",
-	Events:  []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
+	Events:  []agent.Kind{agent.SessionStart, agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop, agent.SessionEnd},
 	After:   writingTools,
 	Limit:   checkpointLimit,
 	Run:     runCheckpoint,
@@ -32,8 +32,26 @@ const (
 )
 
 func runCheckpoint(ctx context.Context, j *Job) (agent.Reply, error) {
+	if j.Kind == agent.SessionStart || j.Kind == agent.SessionEnd {
+		return agent.Reply{}, j.followClear(ctx)
+	}
 	err := j.follow(ctx)
 	return j.deliver(), err
+}
+
+// followClear keeps the agent's files its own when the user clears the conversation.
+func (j *Job) followClear(ctx context.Context) error {
+	if j.Source != "clear" {
+		return nil
+	}
+	t, err := j.turn()
+	switch {
+	case err != nil:
+		return err
+	case j.Kind == agent.SessionEnd:
+		return t.HandOver()
+	}
+	return t.TakeOver(ctx)
 }
 
 // follow tells the session's turn of the event, once, for both this hook and the gate.
@@ -121,6 +139,7 @@ func (j *Job) writingCall(ctx context.Context) (turn.Call, bool) {
 		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command) || len(r.Commits) > 0 && !r.Opaque,
 		Asked:      asked || j.allowed,
 		Background: j.Background,
+		Detaches:   r.Detaches,
 	}, true
 }
 

@@ -109,6 +109,7 @@ func (ev *evaluator) Run(call shell.Call) shell.Result {
 	c.calls = append(c.calls, call)
 	defer func() { c.calls = c.calls[:len(c.calls)-1] }()
 	c.machine.start(c, call)
+	c.result.Detaches = c.result.Detaches || call.Background
 
 	effects := effect.Of(call)
 	result := shell.Result{Out: ev.apply(call, effects)}

@@ -43,6 +43,7 @@ type Result struct {
 	Dropped   []string // refs that it may drop: "refs/heads/x", "refs/stash"
 
 	EndDir    string   // the folder in which a command leaves its shell, if that is known
+	Detaches  bool     // it starts a program with &
 	Unstashes bool     // it applies a stash
 	Commits   []string // folders in which it runs git commit
 	Pushes    []string // folders in which it runs git push

@@ -65,7 +65,7 @@ func (e *evaluator) alias(name string, defined definition, args []Word, s state)
 
 // program hands a call to the host.
 func (e *evaluator) program(args []Word, s state) flow {
-	result := e.Host.Run(Call{Args: args, Dir: s.dir, Stdin: e.in.Stream, Env: s.env})
+	result := e.Host.Run(Call{Args: args, Dir: s.dir, Stdin: e.in.Stream, Env: s.env, Background: e.background})
 	e.out.Add(result.Out)
 	return Ended(result.Status, s)
 }

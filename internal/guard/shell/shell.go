@@ -20,6 +20,8 @@ type Call struct {
 	Dir   string // absolute, with forward slashes
 	Stdin Stream
 	Env   Env
+
+	Background bool // the shell does not wait for it
 }
 
 // Result is what a call or a script leaves behind.

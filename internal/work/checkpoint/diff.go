@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"io"
 	"os"
 	"time"
 
@@ -88,6 +89,25 @@ func (s *Store) HashAt(abs string) string {
 		return s.hashOf(abs, f.Mode)
 	}
 	return ""
+}
+
+// HeadAt returns the first bytes of the regular file at abs, or none.
+func HeadAt(abs string, limit int) []byte {
+	r, err := openContent(abs, 0)
+	if err != nil {
+		return nil
+	}
+	defer r.Close()
+	head, _ := io.ReadAll(io.LimitReader(r, int64(limit))) // a part is as good as a shorter limit
+	return head
+}
+
+// Head is [HeadAt] for the copy of a file.
+func (s *Store) Head(f File, limit int) []byte {
+	if f.Hash == "" || f.Mode == os.ModeSymlink {
+		return nil
+	}
+	return HeadAt(s.object(f.Hash), limit)
 }
 
 // hashOf returns the hash of a file on the disk, or "" if it cannot be read.

@@ -3,11 +3,14 @@ package checkpoint
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -20,11 +23,9 @@ const (
 
 // object is a content that a checkpoint needs.
 type object struct {
-	hash string
-	size int64
-	// churning is the path of a database or an ignored file, which programs
-	// rewrite all day. It is empty for other files.
-	churning string
+	hash     string
+	size     int64
+	churning string // the file's path, if it [churns]
 }
 
 // needs is what one checkpoint takes up.
@@ -68,8 +69,7 @@ func (s *Store) needsOf(ref Ref, seen map[string]bool) (*needs, error) {
 	for i, r := range s.limits.ranks(c.Files, nil) {
 		f := c.Files[i]
 		o := object{hash: f.Hash, size: f.Size}
-		isDatabase := f.State == Companion || filekind.Database(f.Path)
-		if ref.Kind == Call && (isDatabase || f.State == Ignored) {
+		if ref.Kind == Call && churns(f) {
 			o.churning = f.Path
 		}
 		add(o, r > light)
@@ -154,6 +154,7 @@ func (s *Store) choose(refs []Ref) (*selection, error) {
 		keep.add(n, n.small)
 	}
 	passing := passingVersions(pinned)
+	maps.DeleteFunc(passing, func(o object, _ bool) bool { return fspath.Exists(s.path("pins", o.hash)) })
 	for _, n := range pinned {
 		keep.add(n, slices.DeleteFunc(slices.Clone(n.bulk), func(o object) bool { return passing[o] }))
 	}
@@ -210,6 +211,19 @@ func runningTurns(refs []Ref) map[string]bool {
 		}
 	}
 	return running
+}
+
+// Pin keeps pruning from taking a file's version for one of the many that
+// a running turn's programs write and replace.
+func (s *Store) Pin(f File) {
+	if f.Hash != "" && churns(f) {
+		_ = state.Append(s.path("pins", f.Hash), nil) // on a full disk there is no more to be done
+	}
+}
+
+// churns reports whether programs may rewrite a file all day.
+func churns(f File) bool {
+	return f.State == Ignored || f.State == Companion || filekind.Database(f.Path)
 }
 
 // passingVersions returns the versions of churning files that a running turn

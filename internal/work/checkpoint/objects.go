@@ -72,14 +72,26 @@ func (s *Store) admit(draft, hash string, size int64, commit func(to string) err
 }
 
 func (s *Store) putBytes(data []byte) (string, error) {
-	if hash := Sum(data); s.has(hash, int64(len(data))) {
+	hash := Sum(data)
+	size := int64(len(data))
+	if s.has(hash, size) {
 		return hash, nil
 	}
-	hash, _, err := s.put(func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
+	err := s.withReserve(func() error {
+		draft, err := state.Create(s.path("objects"))
+		if err != nil {
+			return err
+		}
+		defer draft.Discard()
+		if _, err := draft.Write(data); err != nil {
+			return err
+		}
+		return s.admit(draft.Name(), hash, size, draft.Commit)
 	})
-	return hash, err
+	if err != nil {
+		return "", unstoredError{err}
+	}
+	return hash, nil
 }
 
 // putLarge stores a file as a clone where the disk can, and otherwise as a copy.

@@ -112,5 +112,6 @@ func (s *Store) sweepTrees() {
 		}
 		_ = os.Remove(s.path("trees", tree)) // if it is empty
 	}
+	_ = state.Prune(s.path("pins"), state.Limits{Age: s.limits.Age})
 	_ = state.Prune(s.path("scans"), state.Limits{Age: s.limits.Age, Bytes: s.limits.Total / 10})
 }

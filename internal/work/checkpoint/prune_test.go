@@ -58,12 +58,16 @@ func TestChurningDatabaseEvictsNothingElse(t *testing.T) {
 	for run := range 56 {
 		p.write("test.db", blob(run, 200<<10))
 		calls = append(calls, p.call("s"))
+		if lost, _ := calls[run].File("test.db"); run == 7 {
+			p.store().Pin(lost)
+		}
 		if size := p.stored(); size > p.limits.Total {
 			t.Fatalf("after %d runs the store has %d bytes", run, size)
 		}
 	}
 	equal(t, "the other project's work", other.holds(theirs, "thesis.tex"), true)
 	equal(t, "the database before the turn", p.holds(calls[0], "test.db"), true)
+	equal(t, "the version that was lost", p.holds(calls[7], "test.db"), true)
 	equal(t, "the database now", p.holds(calls[55], "test.db"), true)
 	for _, c := range calls {
 		equal(t, "the turn's small file", p.holds(c, "notes.md"), true)

@@ -2,8 +2,12 @@ package checkpoint
 
 import (
 	"math"
+	"math/rand/v2"
+	"os"
 
+	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // room is the space that one checkpoint may still take.
@@ -56,4 +60,30 @@ func (r *room) admitsBulk(size int64) bool {
 	}
 	r.fresh -= onDisk(size)
 	return true
+}
+
+// The reserve is a file that the store gives up when its disk is full. That is
+// just when people have an agent clean up, and small files then still get a copy.
+const reserveFile = "reserve"
+
+// keepReserve makes the reserve, if there is none and the disk can spare it.
+func (s *Store) keepReserve() {
+	if s.limits.Total == 0 || fspath.Exists(s.path(reserveFile)) {
+		return
+	}
+	if free, _ := fsinfo.Free(s.dir); free < 3*s.limits.large() {
+		return
+	}
+	noise := make([]byte, s.limits.large()) // zeros take no room on a disk that compresses
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	_ = state.WriteFile(s.path(reserveFile), noise) // the next turn tries again
+}
+
+// withReserve calls write, and once more if giving up the reserve may help.
+func (s *Store) withReserve(write func() error) error {
+	err := write()
+	if fsinfo.Full(err) && os.Remove(s.path(reserveFile)) == nil {
+		return write()
+	}
+	return err
 }

@@ -44,6 +44,7 @@ func (s *Store) Save(ctx context.Context, req Request) (*Checkpoint, error) {
 // follow tell how things stood at the mark.
 func (s *Store) Mark(dir, project, session, label string) error {
 	root := cmp.Or(rootOf(fspath.Physical(dir), project), project)
+	defer s.keepReserve()
 	return s.write(newCheckpoint(Request{Root: root, Kind: Prompt, Session: session, Label: label}))
 }
 

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -27,16 +26,7 @@ func databaseOf(rel string) (string, bool) {
 	return "", false
 }
 
-func isDatabase(abs string) bool {
-	f, err := openContent(abs, 0)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start := make([]byte, len(sqliteMagic))
-	_, err = io.ReadFull(f, start)
-	return err == nil && string(start) == sqliteMagic
-}
+func isDatabase(abs string) bool { return string(HeadAt(abs, len(sqliteMagic))) == sqliteMagic }
 
 // pairDatabases lists each database that has a log, and marks it as in use.
 func (l *listing) pairDatabases() {

@@ -172,7 +172,7 @@ func (s *Store) write(c *Checkpoint) error {
 	size, last := l.end()
 	c.Ref = Ref{Time: s.nextTime(last), Kind: c.Kind, tree: Key(c.Root), session: Key(c.Session)}
 	if err == nil {
-		err = state.WriteFile(s.path("trees", c.place()), data)
+		err = s.withReserve(func() error { return state.WriteFile(s.path("trees", c.place()), data) })
 	}
 	if err = cmp.Or(err, ledgerErr); err != nil {
 		s.untidy = s.pruningIsDue(l, size)

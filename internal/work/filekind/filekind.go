@@ -65,8 +65,8 @@ func Source(name string) bool {
 // one in which programs keep their state.
 func Authored(name string, text []byte) bool {
 	name = strings.ToLower(path.Base(name))
-	isProse := plain.Listed(".txt .org .tex .rst .sql .ipynb", path.Ext(name))
-	return isProse || Source(name) || bytes.HasPrefix(text, []byte("#!"))
+	const types = ".txt .org .tex .rst .sql .ipynb .http .toml .ini .conf .cfg .yaml .yml"
+	return plain.Listed(types, path.Ext(name)) || Source(name) || bytes.HasPrefix(text, []byte("#!"))
 }
 
 // Regenerable reports whether a tool writes a file anew from others, although

@@ -126,14 +126,22 @@ func environmentPart(name string) bool {
 // toolFile recognises a tool's known output.
 func toolFile(name string) bool {
 	switch path.Ext(name) {
-	case ".pid", ".swp", ".swo", ".pyc", ".pyo", ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".rlib",
-		".rmeta", ".beam", ".pprof", ".profraw", ".gcda", ".gcno", ".tsbuildinfo", ".ds_store", ".eslintcache",
+	case ".pid", ".pprof", ".profraw", ".gcda", ".gcno", ".tsbuildinfo", ".ds_store", ".eslintcache",
 		".stylelintcache", ".coverage":
 		return true
 	case ".map":
 		return plain.Listed(".js .mjs .cjs .css .ts .mts", path.Ext(strings.TrimSuffix(name, ".map")))
 	}
-	return plain.Listed("thumbs.db coverage.xml lcov.info junit.xml cmakecache.txt nohup.out a.out", name)
+	return objectFile(name) || plain.Listed("thumbs.db coverage.xml lcov.info junit.xml cmakecache.txt nohup.out a.out", name)
+}
+
+// objectFile recognises those of them that are never text.
+func objectFile(name string) bool {
+	switch path.Ext(name) {
+	case ".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".rlib", ".rmeta", ".beam", ".pyc", ".pyo", ".swp", ".swo":
+		return true
+	}
+	return false
 }
 
 // maybeCompiled recognises the names that compilers share with people's files.

@@ -37,6 +37,8 @@ func (t *Tree) Proven(rel string, ignored bool) bool {
 	name := path.Base(lower)
 	in := t.role(path.Dir(rel), ignored)
 	switch {
+	case objectFile(name) && in != toolMade && in != built:
+		return t.objectKind(rel) == Proven
 	case in == toolMade || toolFile(name):
 		return true
 	case in == environment && environmentPart(name):
@@ -57,6 +59,8 @@ func (t *Tree) File(rel string, ignored bool) Kind {
 	switch {
 	case t.Proven(rel, ignored):
 		return Proven
+	case objectFile(name) && in != dependencies:
+		return t.objectKind(rel)
 	case in != dependencies && irreplaceable(lower):
 		return Valuable
 	case leftover(name) || in == dependencies:
@@ -110,24 +114,6 @@ func (t *Tree) copied(rel string) bool {
 	return false
 }
 
-// compiled recognises a program, its symbols or a profile by its first bytes.
-func (t *Tree) compiled(rel string) bool {
-	name := strings.ToLower(path.Base(rel))
-	if path.Ext(name) != "" && !maybeCompiled(name) {
-		return false
-	}
-	head := t.head(rel)
-	for _, magic := range [...]string{
-		"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00", "Microsoft C/C++ MSF", "BSJB",
-		"mode: set\n", "mode: count\n", "mode: atomic\n", // Go's coverage
-	} {
-		if strings.HasPrefix(head, magic) {
-			return true
-		}
-	}
-	return maybeCompiled(name) && strings.HasPrefix(head, "\x1f\x8b") // pprof's
-}
-
 // typeset recognises what TeX leaves beside a document.
 func (t *Tree) typeset(rel string) bool {
 	source := texSource(path.Base(rel))
@@ -150,15 +136,6 @@ func (t *Tree) derived(rel string) bool {
 		return t.has(path.Dir(rel), path.Base(stem)+".tex")
 	}
 	return sourceFile(strings.ToLower(rel)) && saysGenerated(t.head(rel))
-}
-
-// saysGenerated reports whether the start of a text warns against editing it.
-func saysGenerated(text string) bool {
-	head := strings.ToLower(text[:min(len(text), headSize)])
-	if strings.Contains(head, "@generated") || strings.Contains(head, "should not be edited") {
-		return true
-	}
-	return strings.Contains(head, "generated") && strings.Contains(head, "do not edit")
 }
 
 // head returns the start of a regular file, or "".

@@ -39,6 +39,8 @@ func TestEvidence(t *testing.T) {
 		{filekind.Work, untracked, "src/build/rules.json", ""},
 		{filekind.Work, untracked, "tracked/build/webpack.js", ""},
 		{filekind.Work, untracked, "levels.map", ""},
+		{filekind.Work, untracked, "biology.class=Cells divide by mitosis.", ""},
+		{filekind.Work, ignored, "plan.a=%PDF-1.7\x00", ""},
 
 		// What a person put among a tool's output.
 		{filekind.Work, ignored, "dist/notes.md", "package.json dist/a.js dist/b.js"},
@@ -67,6 +69,7 @@ func TestEvidence(t *testing.T) {
 		{filekind.Output, ignored, "third_party/x/README.md", ""},
 		{filekind.Output, untracked, "main.go.orig", ""},
 		{filekind.Output, untracked, "lab.log", ""},
+		{filekind.Output, untracked, "stamp.o=done", ""},
 		{filekind.Output, ignored, "dist/media/hero.mp4", "package.json dist/a.js dist/b.js public/media/hero.mp4"},
 
 		// A marker, a tool's known output, an ignored folder of compiled things.
@@ -84,6 +87,8 @@ func TestEvidence(t *testing.T) {
 		{filekind.Proven, ignored, "build/gen/parser.c", "build/a.o build/b.o"},
 		{filekind.Proven, ignored, "vendor/a/README.md", "composer.json"},
 		{filekind.Proven, ignored, "debug.log", ""},
+		{filekind.Proven, untracked, "Main.class=\xca\xfe\xba\xbe\x00", ""},
+		{filekind.Proven, untracked, "libz.a=!<arch>\n/ 0 0 0 644", ""},
 	} {
 		name, content, _ := strings.Cut(c.file, "=")
 		disk := fstest.MapFS{name: {Data: []byte(content)}}

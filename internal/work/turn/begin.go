@@ -36,6 +36,7 @@ type Call struct {
 	Checks     bool // it only tests, builds or serves, and so writes no source and no notes
 	Asked      bool // the user is asked first
 	Background bool // it goes on after it returns
+	Detaches   bool // a part of it may, as in "cmd &", and nobody will report the end of that
 }
 
 // Reach says where a call may write.
@@ -88,6 +89,7 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 	next.Asked = next.Asked || asked
 	next.Doubtful = next.Doubtful || next.Background
 	next.Background = next.Background && !next.Checks // a server would claim all that the user does
+	next.Detaches = next.Detaches && !next.Checks && !next.Background
 	next.setTargets(p.places)
 	return s.update(ctx, func(l *ledger) {
 		// No end is reported of a call that was refused, nor by some agents of one that failed.
@@ -95,6 +97,9 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 			if c.running() && c.Agent == next.Agent && !c.Background {
 				l.finish(ctx, c)
 			}
+		}
+		if slices.ContainsFunc(p.Saved, (*checkpoint.Checkpoint).Whole) {
+			l.reviewDetached(ctx)
 		}
 		l.count++
 		l.began = cmp.Or(l.began, l.now)

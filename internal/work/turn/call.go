@@ -46,7 +46,8 @@ func (c *call) Fields(codec *record.Codec) {
 	record.Int(codec, &c.to)
 	record.Values(codec, &c.before)
 	for _, flag := range [...]*bool{
-		&c.Quotes, &c.Doubtful, &c.Checks, &c.Asked, &c.Background, &c.ended, &c.merging, &c.paused, &c.wrote,
+		&c.Quotes, &c.Doubtful, &c.Checks, &c.Asked, &c.Background, &c.Detaches,
+		&c.ended, &c.merging, &c.paused, &c.wrote,
 	} {
 		record.Bool(codec, flag)
 	}
@@ -95,7 +96,7 @@ func (c *call) authors(abs string) bool {
 func (l *ledger) accounted(c *call) bool {
 	const maxParallel = 32 // calls that an agent announces before it runs the first
 	mayStillEnd := !c.ended && l.count-c.number < maxParallel
-	if c.running() || c.Background || mayStillEnd {
+	if c.running() || c.Background || c.Detaches || mayStillEnd {
 		return false
 	}
 	return c.Reach == Named || !slices.ContainsFunc(c.before, func(b saved) bool {

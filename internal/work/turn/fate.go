@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -26,6 +28,8 @@ const (
 	maxQuoted = 512
 	// A file of minStubbed bytes that shrinks to less than one in stubShare is as good as emptied.
 	minStubbed, stubShare = 16 << 10, 10
+	// sampleSize is how much is compared of a file that is large or not text.
+	sampleSize = 256 << 10
 )
 
 // inquiry finds out what became of some files of one checkpoint. It asks git
@@ -39,10 +43,11 @@ type inquiry struct {
 	since  int64
 	call   *call // nil at the end of the turn
 
-	texts   map[string][]byte      // as committed
-	present *checkpoint.Checkpoint // all unsaved work
-	undos   []*checkpoint.Checkpoint
-	heirs   *heirs
+	texts    map[string][]byte      // as committed
+	present  *checkpoint.Checkpoint // all unsaved work
+	modified map[string]bool
+	undos    []*checkpoint.Checkpoint
+	heirs    *heirs
 }
 
 // inquire returns nil if the checkpoint is gone.
@@ -87,6 +92,7 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 			s.heir = heir
 			s.instead = checkpoint.Hashes(l.Store.HashAt(inq.tree.abs(s.path)))
 			l.add(ctx, s, was)
+			l.Store.Pin(was)
 		}
 	}
 }
@@ -121,17 +127,15 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 	intended := inq.call.intends(inq.tree.abs(was.Path))
 	old, isText := inq.heldText(was)
 	stub := was.Size >= minStubbed && is.Size < was.Size/stubShare
+	// Programs keep their own state in such files.
 	statelike := was.State == checkpoint.Ignored && was.Kind != filekind.Valuable && !filekind.Authored(was.Path, old)
 	switch {
 	case stub && (!isText || inq.replaced(was)):
 		return Replaced
-	case !intended && statelike:
-		return Intact // programs keep their own state in such files
 	case !isText:
-		if inq.call.names(inq.tree.abs(was.Path)) && (is.Size != was.Size || !filekind.Database(was.Path)) {
-			return Replaced
-		}
-		return Intact // as a database is, however much of it changes
+		return inq.fateOfData(was, is, statelike)
+	case statelike && !intended && (was.Size <= maxQuoted || beginsWith(inq.tree.abs(was.Path), old[:1])):
+		return Intact
 	case inq.replaced(was):
 		return Replaced
 	case intended && inq.workReplaced(ctx, was, old, leastWork):
@@ -142,6 +146,40 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 		return Replaced
 	}
 	return Intact
+}
+
+// fateOfData is [inquiry.fate] for a file whose words say little. Data that keeps
+// its format is taken to be rewritten by the program that made it, unless that is
+// a format in which people keep originals.
+func (inq *inquiry) fateOfData(was, is checkpoint.File, statelike bool) Fate {
+	abs := inq.tree.abs(was.Path)
+	database := filekind.Database(was.Path)
+	if inq.call.names(abs) && (is.Size != was.Size || !database) {
+		return Replaced
+	}
+	old := inq.Store.Head(was, sampleSize)
+	now := checkpoint.HeadAt(abs, sampleSize)
+	if len(old) == 0 || len(now) == 0 {
+		return Intact // there is nothing to go by
+	}
+	format := filekind.Format(old)
+	switch {
+	case format != "" && format != filekind.Format(now):
+		return Replaced
+	case database:
+		return Intact // however much of it changes
+	}
+	original := filekind.Original(was.Path, old)
+	halved := is.Size < was.Size/2 && !statelike
+	unlike := old[0] != now[0] && was.State != checkpoint.Ignored
+	if (original || halved || unlike) && inq.mostlyGone(old, now) {
+		return Replaced
+	}
+	return Intact
+}
+
+func beginsWith(abs string, start []byte) bool {
+	return bytes.Equal(checkpoint.HeadAt(abs, len(start)), start)
 }
 
 // workReplaced reports whether most of a file's unsaved part is no longer in it,
@@ -163,10 +201,11 @@ func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old [
 func (inq *inquiry) replaced(was checkpoint.File) bool {
 	old, ok := inq.heldText(was)
 	now := textAt(inq.tree.abs(was.Path))
-	if !ok || now == nil || sameEnds(old, now) > len(old)/2 {
-		return false
-	}
-	return inq.phrases(old).shareIn(inq.phrases(now)) < leastKept
+	return ok && now != nil && inq.mostlyGone(old, now)
+}
+
+func (inq *inquiry) mostlyGone(old, now []byte) bool {
+	return sameEnds(old, now) <= len(old)/2 && inq.phrases(old).shareIn(inq.phrases(now)) < leastKept
 }
 
 // reverted reports whether a file is now as it was staged, or as it is committed.
@@ -177,7 +216,7 @@ func (inq *inquiry) reverted(ctx context.Context, was checkpoint.File) bool {
 			return true
 		}
 	}
-	if inq.before.Scope != checkpoint.Worktree || was.State == checkpoint.Ignored {
+	if inq.before.Scope != checkpoint.Worktree || was.State == checkpoint.Ignored || inq.isModified(ctx, was.Path) {
 		return false
 	}
 	// Unlike git status, a look sees the edits that skip-worktree hides.
@@ -186,6 +225,18 @@ func (inq *inquiry) reverted(ctx context.Context, was checkpoint.File) bool {
 	}
 	_, unsaved := inq.present.File(was.Path)
 	return inq.present.Scope == checkpoint.Worktree && !unsaved
+}
+
+// isModified reports whether a file plainly differs from the index, which spares
+// a look at the whole tree.
+func (inq *inquiry) isModified(ctx context.Context, rel string) bool {
+	if repo, ok := git.At(inq.tree.root); ok && inq.modified == nil {
+		inq.modified = map[string]bool{}
+		for _, e := range repo.Modified(ctx, slices.Sorted(slices.Values(inq.paths)), inq.before.Head) {
+			inq.modified[e.Path] = true
+		}
+	}
+	return inq.modified[rel]
 }
 
 // expendable reports whether a version was as committed, a tool's, or the session's to lose.

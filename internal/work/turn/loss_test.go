@@ -51,6 +51,44 @@ func TestWhatAProgramLoses(t *testing.T) {
 	tell(t, stories)
 }
 
+func TestWhatAProgramOverwrites(t *testing.T) {
+	// data writes a file that begins with some bytes, and goes on with random ones.
+	data := func(name, start string) string {
+		return "{ printf '" + start + "'; head -c 3000 /dev/urandom; printf '\\0'; } >" + name
+	}
+	const png, jpeg, sqlite = `\211PNG`, `\377\330\377\341..Exif`, `SQLite format 3`
+	var stories []story
+	for _, tt := range []struct {
+		name, before, after string
+		lost                bool
+	}{
+		{"scan.png", png, "other", true},
+		{"ignored/scan.png", png, "other", true},
+		{"ignored/dev.db", sqlite, "other", true},
+		{"ignored/holiday.jpg", jpeg, jpeg, true},
+		{"ignored/poster.psd", "8BPS", "8BPS", true},
+		{"recording.raw", "one", "two", true},
+
+		{"plot.png", png, png, false},
+		{"ignored/plot.png", png, png, false},
+		{"dev.db", sqlite, sqlite, false},
+		{"ignored/state", "one", "two", false},
+	} {
+		s := story{name: tt.name + " " + tt.after}
+		s.steps = "% mkdir ignored; echo /ignored >>.gitignore; " + data(tt.name, tt.before) + "\n~ " + data(tt.name, tt.after)
+		if tt.lost {
+			s.heard = tt.name + " (overwritten)"
+		}
+		stories = append(stories, s)
+	}
+	const ignored = "% echo 'my*' >>.gitignore; "
+	tell(t, append(stories,
+		story{"ignored settings", ignored + "cp d/notes my.conf\n~ echo defaults >my.conf", "my.conf (overwritten)"},
+		story{"ignored text", ignored + "seq -f idea%g 200 >my-ideas\n~ seq 400 >my-ideas", "my-ideas (overwritten)"},
+		story{"ignored state", ignored + "echo { $(seq 400) >my.json\n~ echo { $(seq 500 900) >my.json", ""},
+	))
+}
+
 func TestWhatATurnLoses(t *testing.T) {
 	const conflict = "% git commit -qam mine\n$ ! git rebase other\n"
 	tell(t, []story{
@@ -75,6 +113,10 @@ func TestWhatATurnLoses(t *testing.T) {
 
 		{"deleted by the user", "~ true\n% rm d/notes; git checkout -q edited\n~ true\n$ git log", ""},
 		{"deleted by the user between turns", "~ true\n.\n% rm d/notes\n>\n~ true", ""},
+		{"deleted by a program left running", "&\n% rm d/notes", "d/notes"},
+		{"the same, between later calls", "&\n~ echo idea >>d/notes\n% rm d/notes\n~ true\n~ true", "d/notes"},
+		{"approved while a program is left running", "&\n$ rm .env\n~ true\n~ true", "stopped"},
+		{"deleted by the user after that turn", "&\n.\n% rm d/notes\n>\n~ true", ""},
 		{"deleted by another session", "~ true\nas other\n>\n~ rm d/notes\nas s", ""},
 
 		{"its scratch file", "write probe x\n~ rm probe", ""},
@@ -82,6 +124,7 @@ func TestWhatATurnLoses(t *testing.T) {
 		{"its earlier edit, reverted by name", "edit clean step1 first\n.\n>\n$ git restore clean", ""},
 		{"its earlier work, wiped", "$ echo feature >feature.py\n.\n>\n~ rm feature.py", "feature.py"},
 		{"a program's earlier output", "~ echo one >report\n.\n>\n~ echo two >report\n.\n>\n~ rm report", ""},
+		{"output in the place of the user's", "~ echo one >d/notes\n.\n>\n~ echo two >d/notes", "d/notes (overwritten)"},
 		{"its edit on top of the user's", "edit edited step1 first\n~ git checkout -q .", discarded},
 		{"the user's edit on top of its own", "write new x\n% echo mine >>new\nedit new x y\n~ rm new", "new"},
 
@@ -100,6 +143,9 @@ func TestWhoseItIs(t *testing.T) {
 		{"copied", "write a/new.py x\n$ cp -R a b\n$ rm -r b", ""},
 		{"made by the user just after a call", "~ true\n% echo mine >new\n$ rm new", "stopped"},
 		{"written by another session", "as other\nwrite new x\nas s\n$ rm new", "stopped"},
+		{"written before the conversation was cleared", "write new x\n.\nclear\n>\n$ rm new", ""},
+		{"the user's, after that", "edit d/notes cache store\n.\nclear\n>\n$ rm d/notes", "stopped"},
+		{"another session's, after that", "as other\nwrite new x\nas s\n.\nclear\n>\n$ rm new", "stopped"},
 		{"the user's, renamed", "~ mv d/notes new; echo more >>new\n$ rm new", "stopped"},
 		{"the user's, out of the stash", "$ git stash -qu\n$ git stash pop -q\n$ rm d/notes", "stopped"},
 		{"its own, out of the stash", "edit clean step1 first\n$ git stash -q\n~ true\n$ git stash pop -q\n$ git restore clean", ""},

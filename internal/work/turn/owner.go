@@ -104,14 +104,20 @@ type Owners struct {
 
 // Owners reads what is known of the session's files. If that fails, it owns none.
 func (s Session) Owners(ctx context.Context) *Owners {
-	o := &Owners{ledger: new(ledger), committed: map[string]map[string][]byte{}}
-	_ = s.read(ctx, func(l *ledger) {
+	l, _ := s.readAll(ctx)
+	return &Owners{ledger: l, committed: map[string]map[string][]byte{}}
+}
+
+// readAll returns the account with all its trees, for use after the lock is gone.
+func (s Session) readAll(ctx context.Context) (*ledger, error) {
+	all := new(ledger)
+	err := s.read(ctx, func(l *ledger) {
 		for _, root := range l.roots {
 			l.tree(ctx, root)
 		}
-		o.ledger = l
+		all = l
 	})
-	return o
+	return all, err
 }
 
 // Of returns whose a file is as it now stands. For a folder it is the least of its files.
@@ -175,4 +181,15 @@ func committedTexts(ctx context.Context, root, commit string, paths []string) ma
 		return map[string][]byte{}
 	}
 	return repo.FilesAt(ctx, commit, paths, maxText)
+}
+
+// adopt makes what has taken the place of a loss the session's own, so that a
+// program which writes the file anew each time is reported only once.
+func (l *ledger) adopt(ctx context.Context, loss Loss) {
+	t := l.tree(ctx, loss.Root)
+	for _, f := range loss.Files {
+		if e := t.files[f.Path]; e != nil && len(e.history) > 0 && f.Fate == Replaced {
+			e.history = l.freshHistory()
+		}
+	}
 }

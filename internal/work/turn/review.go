@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -34,6 +35,9 @@ func (l *ledger) review(ctx context.Context, c *call) {
 				continue
 			}
 			history := l.historyUpTo(t, was)
+			if len(history) == 1 { // no call wrote this version
+				l.Store.Pin(was)
+			}
 			if s, ok := l.suspect(c, t, b, was, history); ok {
 				suspects = append(suspects, s)
 			}
@@ -53,6 +57,26 @@ func (l *ledger) review(ctx context.Context, c *call) {
 		l.investigate(ctx, c, suspects)
 	}
 	l.noteInstead(ctx, c)
+}
+
+// reviewDetached takes what has changed between calls for the doing of any that
+// has left a process behind. It must come before a tree's next look.
+func (l *ledger) reviewDetached(ctx context.Context) {
+	for _, c := range l.calls {
+		if !c.Detaches || !c.ended {
+			continue
+		}
+		rest := *c
+		rest.to = l.now
+		rest.Doubtful = true
+		rest.before = slices.Clone(c.before)
+		for i, b := range c.before {
+			if t := l.tree(ctx, b.root); c.Reach != Named && t.lookName != "" {
+				rest.before[i].name = t.lookName
+			}
+		}
+		l.review(ctx, &rest)
+	}
 }
 
 // changedBy returns how a file of a checkpoint stands now, and whether that is

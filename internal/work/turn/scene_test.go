@@ -108,7 +108,8 @@ func (s *scene) begin(tool string, input fields) (end func()) {
 //	$ COMMAND        the agent's         ~ SCRIPT        the same, hidden in a program
 //	% SCRIPT         the user's          ^ SCRIPT        a program that is interrupted
 //	write PATH TEXT  the Write tool      edit PATH A B   the Edit tool
-//	as SESSION       who acts from now
+//	as SESSION       who acts from now   clear           the user types /clear
+//	&                a program that is left running
 func (s *scene) play(steps string) string {
 	s.t.Helper()
 	for step := range strings.Lines(strings.TrimSpace(steps)) {
@@ -123,6 +124,12 @@ func (s *scene) play(steps string) string {
 			s.event("Stop", fields{})
 		case "as":
 			s.session = rest
+		case "clear":
+			s.event("SessionEnd", fields{"reason": "clear"})
+			s.session += "+"
+			s.event("SessionStart", fields{"source": "clear"})
+		case "&":
+			end = s.begin("Bash", fields{"command": "some-program &"})
 		case "%":
 			s.sh(rest)
 		case "$":

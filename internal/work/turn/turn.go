@@ -176,6 +176,7 @@ func (s Session) Stop(ctx context.Context, busy bool) (losses []Loss, err error)
 				l.finish(ctx, c)
 			}
 		}
+		l.reviewDetached(ctx)
 		losses = l.settle(ctx)
 		l.calls = slices.DeleteFunc(l.calls, func(c *call) bool { return !c.running() && !c.Background })
 	})
@@ -213,6 +214,7 @@ func (l *ledger) settle(ctx context.Context) []Loss {
 	for i, loss := range losses {
 		err := l.Store.SaveLoss(ctx, loss.Checkpoint)
 		losses[i].Recorded = err == nil
+		l.adopt(ctx, loss)
 		l.fail(err)
 	}
 	return losses
