@@ -49,6 +49,6 @@ jobs:
         with:
           go-version-file: go.mod
       - run: go vet ./...
-      # The tests that pass under wine. Many others start sh or rely on Unix's modes.
+      # Many other tests start sh, or rely on the file modes of Unix.
       - run: go test ./e2e/portable ./internal/guard/shell ./internal/guard/powershell
       - run: go test ./internal/guard -run 'TestLabelledCases|TestEveryShellBranchesAlike'
