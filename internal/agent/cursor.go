@@ -146,7 +146,7 @@ func readCursorTool(p object, e *Event) error {
 		return err
 	}
 	e.Output = Output{p.find("tool_output", "error_message").value.unwrapped()}
-	e.Interrupted = p.flag("is_interrupt")
+	e.Interrupted = p.flag("is_interrupt") || p.text("failure_type") == "permission_denied"
 	if e.Call.IsShell() {
 		result := e.Output.json.object()
 		e.Succeeded = result.find("exitCode").value == "0"

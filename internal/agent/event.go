@@ -51,7 +51,7 @@ type Event struct {
 	Background  bool // BeforeTool and AfterTool: the work goes on after the call returns
 	Failed      bool // AfterTool: the call failed; only a shell's failure is an event
 	Succeeded   bool // AfterTool: a command is known to have ended with status 0
-	Interrupted bool // AfterTool: the user stopped the call
+	Interrupted bool // AfterTool: the call was stopped, or refused before it ran
 
 	Tasks   []Task // Stop and SubagentStop: what still runs in the background
 	Message string // Notification; at Stop, the model's last words

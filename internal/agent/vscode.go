@@ -79,6 +79,8 @@ func speaksVSCode(p object) likeness {
 
 func readVSCode(p object, e *Event) error {
 	e.Output = Output{p.find("tool_response").value}
+	// A call that the user skips in a dialog still has a result.
+	e.Interrupted = strings.HasPrefix(string(e.Output.json), `"The user chose to skip the tool call`)
 	input, err := e.readCall(p)
 	switch e.Call.Name {
 	case "run_in_terminal":

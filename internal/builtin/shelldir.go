@@ -29,7 +29,7 @@ func (j *Job) LocateCall() {
 func (j *Job) noteShellDir(ctx context.Context) {
 	var dir string
 	switch {
-	case j.Kind == agent.AfterTool && j.LeavesDir && j.claim(ctx).First:
+	case j.Kind == agent.AfterTool && j.LeavesDir && !j.Interrupted && j.claim(ctx).First:
 		dir = j.Judge(ctx).EndDir
 	case j.Kind == agent.SessionEnd && j.Agent.KeepsDir:
 		dir = "" // a session that is resumed gets a new shell
