@@ -17,9 +17,9 @@ var backupHook = Hook{
 	Run:     runBackup,
 }
 
-func runBackup(ctx context.Context, job *Job) (agent.Reply, error) {
-	if !filepath.IsAbs(job.Transcript) {
+func runBackup(ctx context.Context, j *Job) (agent.Reply, error) {
+	if !filepath.IsAbs(j.Transcript) {
 		return agent.Reply{}, nil
 	}
-	return agent.Reply{}, transcript.Save(ctx, job.Session, job.Config.Root, job.Transcript)
+	return agent.Reply{}, transcript.Save(ctx, j.Session, j.Config.Root, j.Transcript)
 }

@@ -180,10 +180,5 @@ func (j *Job) deliver() (reply agent.Reply) {
 	return reply
 }
 
-func (j *Job) take(file string) string {
-	kept, _ := j.State().Read(file) // the log has it too
-	if kept != nil {
-		_, _ = j.State().Remove(file) // at worst it is told twice
-	}
-	return strings.TrimSpace(string(kept))
-}
+// take returns the words that a session's file has kept for this event.
+func (j *Job) take(file string) string { return strings.TrimSpace(string(j.State().Take(file))) }

@@ -38,8 +38,8 @@ func runGuard(ctx context.Context, j *Job) (agent.Reply, error) {
 		return reply, nil
 	case j.Kind == agent.Prompt && len(rules) > 0 && j.startsTurn():
 		return j.enforceOnPrompt(ctx, JudgePrompt(ctx, j.Config, j.Dir, j.Prompt)), nil
-	case j.Kind == agent.AfterTool && slices.ContainsFunc(rules, isNote):
-		return agent.Reply{Context: j.heldNotes()}, nil
+	case j.Kind == agent.AfterTool && j.CanInform() && slices.ContainsFunc(rules, isNote):
+		return agent.Reply{Context: j.take(heldNotesFile)}, nil
 	case j.Kind == agent.BeforeCompact && slices.ContainsFunc(rules, isNote):
 		return agent.Reply{}, j.State().Write(compactionFile, strconv.AppendInt(nil, time.Now().UnixNano(), 10))
 	}
@@ -94,18 +94,4 @@ func (j *Job) inform(notes []guard.Finding) string {
 	}
 	_ = j.State().Append(heldNotesFile, []byte(text+"\n")) // a note is not worth stopping a call for
 	return ""
-}
-
-func (j *Job) heldNotes() string {
-	if !j.CanInform() {
-		return ""
-	}
-	held, _ := j.State().Read(heldNotesFile)
-	if len(held) == 0 {
-		return ""
-	}
-	if mine, _ := j.State().Remove(heldNotesFile); !mine { // another copy of the handler took them
-		return ""
-	}
-	return strings.TrimSpace(string(held))
 }

@@ -120,7 +120,7 @@ func lines(texts ...string) string {
 func (j *Job) fingerprint() string {
 	c := &j.Call
 	parts := []string{
-		j.Prompt, c.Name, c.Dir, c.Command, c.Content,
+		j.Prompt, c.Name, c.Dir, c.Command, c.Content, c.Replaced,
 		c.Query.Pattern, c.Query.Glob, strconv.FormatBool(c.Query.IgnoreCase), strconv.FormatBool(c.Query.ShowsLines),
 	}
 	parts = append(parts, c.Paths...)

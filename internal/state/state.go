@@ -2,7 +2,6 @@
 package state
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -35,23 +34,4 @@ func Open(path string, flag int) (*os.File, error) {
 		return nil, err
 	}
 	return os.OpenFile(path, flag|syscall.O_NONBLOCK, 0o600)
-}
-
-// ReadFile is [os.ReadFile] that refuses pipes and devices, which may never end.
-func ReadFile(path string) ([]byte, error) {
-	f, err := Open(path, os.O_RDONLY)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
-	}
-	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = buf.ReadFrom(f)
-	return buf.Bytes(), err
 }

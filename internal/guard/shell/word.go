@@ -9,6 +9,10 @@ import (
 // runs. It is a Unicode noncharacter, so it survives being parsed again.
 const Hole = "\ufdd0"
 
+// WithoutHoles replaces each [Hole] that is really in a text. All text from
+// outside passes through it, so that a hole always means what is not known.
+func WithoutHoles(text string) string { return strings.ReplaceAll(text, Hole, "\ufffd") }
+
 // Origin is what data was read from. The zero Origin is the command's own text.
 type Origin struct {
 	Kind OriginKind

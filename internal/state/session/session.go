@@ -47,6 +47,48 @@ func (s Session) Write(name string, data []byte) error {
 	return state.WriteFile(path, data)
 }
 
+// Append adds a record to what is kept under name. It needs no lock.
+func (s Session) Append(name string, record []byte) error {
+	path, err := s.Path(name)
+	if err != nil {
+		return err
+	}
+	return state.Append(path, record)
+}
+
+// Has reports whether anything is kept under name.
+func (s Session) Has(name string) bool {
+	path, err := s.Path(name)
+	if err == nil {
+		_, err = os.Lstat(path)
+	}
+	return err == nil
+}
+
+// Remove forgets what is kept under name, and reports whether anything was.
+func (s Session) Remove(name string) (bool, error) {
+	path, err := s.Path(name)
+	if err == nil {
+		err = os.Remove(path)
+	}
+	if os.IsNotExist(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Take returns what is kept under name, and forgets it. Of several processes that ask at once, one gets it.
+func (s Session) Take(name string) []byte {
+	data, _ := s.Read(name) // then it stays for the next
+	if len(data) == 0 {
+		return nil
+	}
+	if mine, err := s.Remove(name); !mine && err == nil {
+		return nil
+	}
+	return data
+}
+
 // Lock takes the lock that guards name, for a Read followed by a Write.
 // Closing the file releases it.
 func (s Session) Lock(ctx context.Context, name string) (*os.File, error) {

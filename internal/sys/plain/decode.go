@@ -1,6 +1,8 @@
 package plain
 
 import (
+	"io"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -10,4 +12,9 @@ import (
 func Decode(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
 	return text
+}
+
+// Reader is [Decode] for a file that is too large to hold.
+func Reader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -39,4 +40,9 @@ func Nearest(word string, choices []string) (best string) {
 		}
 	}
 	return best
+}
+
+// HasPrefix reports whether text starts with any of the prefixes.
+func HasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
 }
