@@ -7,6 +7,9 @@
 // the event on stdin and answers on stdout. People use the snaphook command.
 package main
 
-import "github.com/snaphook/snaphook/internal/handler"
+import (
+	_ "github.com/snaphook/snaphook/cmd/snaphook-handler/stack" // saves moving the stack twice
+	"github.com/snaphook/snaphook/internal/handler"
+)
 
 func main() { handler.Main() }

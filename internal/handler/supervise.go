@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	_ "github.com/snaphook/snaphook/internal/handler/stack" // saves moving the stack twice
 )
 
 // A supervisor sees to it that there is an answer, even if the work gets stuck
