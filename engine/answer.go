@@ -44,17 +44,6 @@ func isAsync(line string) bool {
 	return strings.Contains(line, `"async"`) && jsontree.Of([]byte(line)).Get("async").True()
 }
 
-// misfit returns the first way in which n is not an object with these fields.
-func misfit(n *jsontree.Node, fields []jsontree.Field) error {
-	if !n.Is(jsontree.Object) {
-		return errors.New("it is not an object")
-	}
-	if found := jsontree.Check(n, fields); found != nil {
-		return fmt.Errorf("%s (%s)", found[0].Problem, found[0].Fix)
-	}
-	return nil
-}
-
 // answerReader takes from an answer the keys that count.
 type answerReader struct {
 	ignored []string
@@ -73,7 +62,7 @@ func (r *answerReader) keep(n *jsontree.Node, counts func(key string) bool) {
 // conform keeps the members of n that fields name, and checks them.
 func (r *answerReader) conform(n *jsontree.Node, fields []jsontree.Field) error {
 	r.keep(n, func(key string) bool { return jsontree.Find(fields, key) != nil })
-	return misfit(n, fields)
+	return jsontree.Misfit(n, fields)
 }
 
 // parseAnswer reads a hook's standard output as the client does. The answer is
@@ -140,7 +129,7 @@ func (r *answerReader) specific(n *jsontree.Node) (s *hook.Specific, err error) 
 		return nil, fmt.Errorf("%.40s takes no hookSpecificOutput", name)
 	}
 	r.keep(n, func(key string) bool { return key == "hookEventName" || rules.Takes(key) })
-	if err := misfit(n, specificFields); err != nil {
+	if err := jsontree.Misfit(n, specificFields); err != nil {
 		return nil, err
 	}
 	s = &hook.Specific{

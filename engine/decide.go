@@ -87,7 +87,7 @@ func inputMisfit(tool string, input hook.RawJSON) error {
 	if input == nil {
 		return nil
 	}
-	return misfit(jsontree.Of(input), client.Input(tool))
+	return jsontree.Misfit(jsontree.Of(input), client.Input(tool))
 }
 
 // input returns the tool's input as the hooks leave it.
@@ -279,7 +279,7 @@ func (m *merger) takeOutput(r Result) {
 		return
 	}
 	m.UpdatedOutput = output
-	if err := misfit(jsontree.Of(output), client.Output(m.Event.Tool)); err != nil && !mcp {
+	if err := jsontree.Misfit(jsontree.Of(output), client.Output(m.Event.Tool)); err != nil && !mcp {
 		m.UpdatedOutput = nil
 		m.note("the model gets the original output, since the updatedToolOutput of %s does not fit: %v", r.Step.Origin,
 			err)

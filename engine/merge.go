@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -129,11 +130,6 @@ func (m *merger) note(format string, args ...any) {
 	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
 }
 
-const (
-	contextLimit   = 10_000 // characters
-	contextPreview = 2_000
-)
-
 // allowedSequence is the terminal sequences that the client passes on: a bell,
 // a title or a notification.
 var allowedSequence = sync.OnceValue(func() *regexp.Regexp {
@@ -144,10 +140,10 @@ var allowedSequence = sync.OnceValue(func() *regexp.Regexp {
 func (m *merger) addMessages(r Result) {
 	a := r.Answer
 	if text := r.Context; text != "" {
-		if n := utf8.RuneCountInString(text); n > contextLimit {
+		if n := utf8.RuneCountInString(text); n > client.ContextLimit {
 			m.note("%s adds %d characters; past %d the model gets only a file's path and the first %d",
-				r.Step.Origin, n, contextLimit, contextPreview)
-			text = fmt.Sprintf("%.*s", contextPreview, text)
+				r.Step.Origin, n, client.ContextLimit, client.ContextPreview)
+			text = fmt.Sprintf("%.*s", client.ContextPreview, text)
 		}
 		m.Context = append(m.Context, text)
 	}

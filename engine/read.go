@@ -144,7 +144,7 @@ func (r *Result) readText(rules hook.Rules, text string) {
 		r.Context = text
 	}
 	switch {
-	case holdsAnswer(text):
+	case holdsAnswer(text, heard):
 		r.remark(LostAnswer,
 			"its output is not exactly one JSON object, so it counts as plain text, and the answer in it is lost")
 	case succeeded && !heard:
@@ -152,11 +152,15 @@ func (r *Result) readText(rules hook.Rules, text string) {
 	}
 }
 
-// holdsAnswer reports whether plain text begins or ends with what looks like an answer.
-func holdsAnswer(text string) bool {
+// holdsAnswer reports whether plain text has what looks like an answer. Text that
+// the model hears may quote one, so there it counts only at the start or the end.
+func holdsAnswer(text string, heard bool) bool {
+	if heard && !strings.HasPrefix(text, "{") && !strings.HasSuffix(text, "}") {
+		return false
+	}
+	text = strings.NewReplacer(`\"`, `"`, `" :`, `":`).Replace(text) // it may have been encoded twice
 	keys := []string{`"decision":`, `"hookSpecificOutput":`, `"systemMessage":`, `"stopReason":`}
-	atEdge := strings.HasPrefix(text, "{") || strings.HasSuffix(text, "}")
-	return atEdge && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })
 }
 
 func (r *Result) readExitTwo(rules hook.Rules, stdout string) {

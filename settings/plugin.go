@@ -121,6 +121,9 @@ func (l *Layers) addPlugin(name, market, root string, enabledBy *File) {
 			inline.readHooks(n)
 		} else if path := filepath.Join(root, n.Text()); n.Is(jsontree.String) && !slices.Contains(named, path) {
 			named = append(named, path)
+			if _, err := os.Stat(path); err != nil && inline.Ignored() == nil {
+				inline.lose(Entry, fault(n.Line, `"hooks" names `+n.Text()+", which is not there", "correct the path"))
+			}
 		}
 	}
 	files := []*File{inline}

@@ -2,6 +2,12 @@ package client
 
 import "github.com/snaphook/snaphook/hook"
 
+// Of context that has more characters than ContextLimit, the model gets only the first ContextPreview.
+const (
+	ContextLimit   = 10_000
+	ContextPreview = 2_000
+)
+
 const (
 	commonKeys = `hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id agent_type
 		effort model context_window `

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
-	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -44,9 +45,7 @@ const exitTwo = "exit 2, with the reason on standard error"
 func (a answer) flaw() *Finding {
 	var worst *Finding
 	for _, remark := range a.Remarks {
-		if f := a.flawOf(remark); f != nil && (worst == nil || f.level < worst.level) {
-			worst = f
-		}
+		worst = graver(worst, a.flawOf(remark))
 	}
 	switch {
 	case worst != nil:
@@ -54,10 +53,54 @@ func (a answer) flaw() *Finding {
 	case a.rules.Event == hook.PreToolUse && a.halts() && !a.refuses():
 		return newFinding(fault, "ignored-key", `the hook answers "continue": false, and does not deny the call`,
 			"the call still runs, and only then does the turn end", a.validAnswer())
+	case a.rules.Has(hook.Again) && a.halts() && a.refuses():
+		return newFinding(fault, "ignored-key", `the hook refuses the stop, but also answers "continue": false`,
+			"the turn ends, and the model is not sent back", `remove "continue"`)
 	case a.Output.Code == 0 && a.isIdle():
-		return a.lostStderr()
+		return cmp.Or(a.lostReason(), a.lostStderr())
+	case utf8.RuneCountInString(a.Context) > client.ContextLimit:
+		return newFinding(fault, "long-context",
+			fmt.Sprintf("the hook adds more than %d characters of context", client.ContextLimit),
+			fmt.Sprintf("the model gets only the first %d, and a file's path", client.ContextPreview), "shorten it")
 	}
 	return nil
+}
+
+// lostReason reports a reason that comes without the decision which would pass it on.
+func (a answer) lostReason() *Finding {
+	reason := cmp.Or(a.Answer.Reason, a.Answer.StopReason, cmp.Or(a.Answer.Specific, &hook.Specific{}).PermissionReason)
+	if _, urgency := loudest(reason); urgency < advice || a.Answer.Decision != "" {
+		return nil
+	}
+	return newFinding(fault, "ignored-key", "the hook answers with a reason, but with no decision",
+		"the client carries on, and the text reaches nobody", a.validAnswer())
+}
+
+// misfit reports a new input or output that none of the tools would take.
+func (a answer) misfit(tools []string) *Finding {
+	specific := cmp.Or(a.Answer.Specific, &hook.Specific{})
+	key, value, shape := "updatedInput", specific.UpdatedInput, client.Input
+	consequence := "the call fails"
+	if value == nil {
+		key, value, shape = "updatedToolOutput", specific.UpdatedOutput, client.Output
+		consequence = "the model gets the original output"
+	}
+	n := jsontree.Of(value)
+	if n == nil || n.Text() == script.Hole || a.refuses() || len(tools) == 0 {
+		return nil
+	}
+	var why error
+	for _, tool := range tools {
+		required := slices.DeleteFunc(shape(tool), func(f jsontree.Field) bool { return !f.Required })
+		for i := range required {
+			required[i].Kind = jsontree.Any // a script's text may not show the type
+		}
+		if why = jsontree.Misfit(n, required); why == nil || len(required) == 0 {
+			return nil
+		}
+	}
+	return newFinding(fault, "misfit", fmt.Sprintf("%q must be a whole object, and in this one %v", key, why),
+		consequence, "start from the object in the event, and change only what should differ")
 }
 
 func (a answer) lostStderr() *Finding {
@@ -161,56 +204,13 @@ func (a answer) lostMessage(stream, text string, least tone) *Finding {
 	return f
 }
 
-// Keys that people give where the client looks for none.
-const (
-	decisionKeys = `permissionDecision permission_decision decision behavior permission action result status
-		block blocked deny denied allow allowed ok`
-	contextKeys = "additionalContext additional_context context contextInjection systemMessage systemPrompt " +
-		"updatedPrompt"
-	messageKeys = "message feedback warning error reason output permissionDecisionReason"
-)
-
-// ignoredKey reports a key that means to have an effect which the answer lacks.
-func (a answer) ignoredKey(keys []string) *Finding {
-	root := jsontree.Of([]byte(a.Output.Stdout))
-	undecided := a.Decision == hook.None && a.Output.Code != 2
-	untold := a.Context+a.Reason+a.Answer.SystemMessage == ""
-	unexplained := a.refuses() && a.has(engine.NoReason)
-	for _, key := range keys {
-		n := cmp.Or(root.Get("hookSpecificOutput", key), root.Get(key))
-		_, urgency := loudest(n.Text())
-		isMessage := plain.Listed(messageKeys, key) && n.Text() != ""
-		problem := fmt.Sprintf("the hook answers with %q, which means nothing to %s in that place", key, a.rules.Event)
-		switch {
-		case undecided && plain.Listed(decisionKeys, key) && objects(key, n):
-			return newFinding(fault, "ignored-key", problem, "the client carries on as if it had said nothing",
-				a.validAnswer())
-		case unexplained && isMessage:
-			return newFinding(fault, "ignored-key", problem, "it blocks, but nobody is told why", a.validAnswer())
-		case untold && plain.Listed(contextKeys, key) && n.Text() != "", untold && isMessage && urgency >= advice:
-			return newFinding(fault, "ignored-key", problem, "the text reaches nobody", a.howToTell())
-		case untold && isMessage && strings.HasPrefix(n.Text(), script.Hole):
-			return newFinding(warning, "ignored-key", problem, "the text reaches nobody", a.howToTell())
-		}
-	}
-	return nil
-}
-
-// objects reports whether a misplaced decision asks for anything but the usual course.
-func objects(key string, n *jsontree.Node) bool {
-	switch {
-	case n.Is(jsontree.Bool):
-		return n.True() != plain.Listed("allow allowed ok", key)
-	case key == "permissionDecision":
-		return true
-	}
-	return plain.Listed("deny block blocked ask reject", strings.ToLower(n.Text()))
-}
-
 func (a answer) ignoredBlock(remark engine.Remark) *Finding {
 	switch {
 	case a.rules.Event == hook.PermissionRequest:
 		return newFinding(fault, "exit-2", remark.Text, "the request goes on to the user", a.validAnswer())
+	case a.Output.Code == 2 && refuses(a.Output.Stderr) && !a.Detached:
+		return newFinding(fault, "exit-2", remark.Text, "the user sees the message, and the client carries on",
+			"refuse on an event that can be blocked, such as UserPromptSubmit or PreToolUse")
 	case a.Output.Code == 2: // which does show the user its message
 		return nil
 	}

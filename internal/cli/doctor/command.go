@@ -201,25 +201,43 @@ func (l *line) checkQuotes(w *syntax.Word) {
 
 // checkPOSIX looks for bash in what /bin/sh runs, where that is another shell.
 func (h *handler) checkPOSIX(file *syntax.File, what, fix string) {
-	var bashism string
 	for node := range syntax.Preorder(file) {
-		switch n := node.(type) {
-		case *syntax.TestClause:
-			bashism = "[["
-		case *syntax.Redirect:
-			if n.Op == syntax.WordHdoc {
-				bashism = "<<<"
-			}
-		case *syntax.CallExpr:
-			if len(n.Args) > 0 && n.Args[0].Lit() == "source" {
-				bashism = "source"
-			}
+		bashism := bashismOf(node)
+		if bashism == "" {
+			continue
 		}
-	}
-	if bashism == "" {
+		if shell, _ := filepath.EvalSymlinks("/bin/sh"); filepath.Base(shell) == "dash" { // Windows has none
+			h.note(fault, "syntax", what+" uses bash's "+bashism+", but runs in /bin/sh", "that part fails", fix)
+		}
 		return
 	}
-	if shell, _ := filepath.EvalSymlinks("/bin/sh"); filepath.Base(shell) == "dash" { // Windows has none
-		h.note(fault, "syntax", what+" uses bash's "+bashism+", but runs in /bin/sh", "that part fails", fix)
+}
+
+// bashismOf names the syntax of a node if dash does not have it, or returns "".
+func bashismOf(node syntax.Node) string {
+	switch n := node.(type) {
+	case *syntax.TestClause:
+		return "[["
+	case *syntax.ArrayExpr:
+		return "arrays"
+	case *syntax.ProcSubst:
+		return n.Op.String() + ")"
+	case *syntax.ParamExp:
+		if n.Slice != nil || n.Repl != nil {
+			return "${NAME:…} or ${NAME/…}"
+		}
+	case *syntax.Redirect:
+		if n.Op == syntax.WordHdoc {
+			return "<<<"
+		}
+	case *syntax.CallExpr:
+		if len(n.Args) > 0 && n.Args[0].Lit() == "source" {
+			return "source"
+		}
+		isDouble := func(w *syntax.Word) bool { return w.Lit() == "==" }
+		if slices.ContainsFunc(n.Args, isDouble) && plain.Listed("[ test", n.Args[0].Lit()) {
+			return "=="
+		}
 	}
+	return ""
 }

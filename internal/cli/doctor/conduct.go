@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -44,7 +45,7 @@ var (
 	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b`)
 	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|` +
 		`not) ?[\w.]+(?:exists\w*\(.*)?$|` +
-		`not (?:found|installed|available)|(?:invalid|pars\w+|no|empty) (?:json|input)|` +
+		`not (?:found|installed|available|(?:in )?a git repo)|(?:invalid|pars\w+|no|empty) (?:json|input)|` +
 		`corrupt|failed to|could ?n.t|unable to|tool_\w+["'] not in`)
 	isJudgement = lazy(`(?i)danger|protect|prevent|do not|don't|never|\bgrep\b|=~|== *"?\*|\bif\b.* in |` +
 		`\b(?:includes|match|search|test|some|startswith|endswith)\(|` + runsTests)
@@ -64,6 +65,7 @@ func (h *handler) checkConduct() {
 	for _, e := range h.script.Endings {
 		h.checkEnding(e)
 	}
+	h.checkDelay()
 	switch {
 	case h.Event == hook.WorktreeCreate:
 		h.checkWorktree()
@@ -85,6 +87,22 @@ func (h *handler) checkTimeout() {
 	meant := time.Duration(h.Timeout) * time.Millisecond
 	if !slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= meant }) {
 		h.mendTimeout(f)
+	}
+}
+
+// checkDelay looks for a sleep that every run goes through. A silent hook's time is in no transcript.
+func (h *handler) checkDelay() {
+	endings := slices.DeleteFunc(slices.Clone(h.script.Endings), func(e script.Ending) bool {
+		return e.Code > 0 || isIncidental(e)
+	})
+	if len(endings) == 0 || h.Background() {
+		return
+	}
+	delay := slices.MinFunc(endings, func(a, b script.Ending) int { return cmp.Compare(a.Delay, b.Delay) }).Delay
+	if delay >= h.Limit() {
+		h.findings.add(h.timesOut(h.Limit()))
+	} else if f := h.slowness(delay); f != nil {
+		h.findings.add(f)
 	}
 }
 
@@ -115,7 +133,7 @@ func (h *handler) checkEnding(e script.Ending) {
 		return
 	}
 	f := h.endingFlaw(h.Handler, e)
-	if f == nil || isIncidental(e) || slices.ContainsFunc(h.roles, func(role settings.Handler) bool {
+	if f == nil || isIncidental(e) || h.inAnyRole(func(role settings.Handler) bool {
 		return h.endingFlaw(role, e) == nil
 	}) {
 		return
@@ -149,7 +167,7 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 		return nil
 	}
 	a := readAnswer(role, out)
-	f := a.flaw()
+	f := cmp.Or(a.flaw(), a.misfit(toolsOf(role)))
 	switch {
 	case e.Swallowed && a.rules.Has(hook.Exit2) && !a.Detached && !a.refuses():
 		return newFinding(fault, "lost-status", "the script exits 2, but the command around it discards that",
@@ -270,8 +288,7 @@ func (h *handler) checkWorktree() {
 
 func (h *handler) checkStopLoop() {
 	isStop := h.Event == hook.Stop || h.Event == hook.SubagentStop
-	onlyStops := !slices.ContainsFunc(h.roles, func(role settings.Handler) bool { return role.Event != h.Event })
-	if !isStop || !onlyStops || h.Background() {
+	if !isStop || h.Background() || h.inAnyRole(func(role settings.Handler) bool { return role.Event != h.Event }) {
 		return
 	}
 	if !h.script.Partial && !knowsRepeat(h.script.Text) && mayRefuse(h.script.Text) {

@@ -178,3 +178,103 @@ func TestTips(t *testing.T) {
 		{"Notification", "", bash + `notify-send Claude Waiting; date >>log`, ""},
 	})
 }
+
+func TestWaysToTheEvent(t *testing.T) {
+	checkScripts(t, []scriptCase{
+		{"UserPromptSubmit", "", node + "let s = ''\nfor await (const c of process.stdin) s += c\nconst { user_message: m = '' } = JSON.parse(s)", "field"},
+		{"UserPromptSubmit", "", node + "let s = ''\nprocess.stdin.on('data', (c) => (s += c)).on('end', () => go(JSON.parse(s).message))", "field"},
+		{"UserPromptSubmit", "", node + "let s = ''\nprocess.stdin.on('data', (c) => (s += c)).on('end', () => { const e = JSON.parse(s); go(e.prompt || e.tool_input.prompt) })", ""},
+		{"UserPromptSubmit", "", node + "const all = []\nprocess.stdin.on('data', c => all.push(c))\nprocess.stdin.on('end', () => go(JSON.parse(Buffer.concat(all)).text))", "field"},
+		{"UserPromptSubmit", "", node + `
+const read = () => new Promise(resolve => {
+  let s = ''
+  process.stdin.on('data', c => { s += c })
+  process.stdin.on('end', () => resolve(JSON.parse(s)))
+})
+read().then(event => go(event.userPrompt))`, "field"},
+		{"UserPromptSubmit", "", python + "for line in sys.stdin:\n    go(json.loads(line)['promt'])", "field"},
+		{"UserPromptSubmit", "", python + "json.load(sys.stdin)['prompt']\nfor line in open('log'):\n    go(json.loads(line)['message'])", ""},
+		{"Stop", "", python + "name = options.event or json.load(sys.stdin).get('event')", ""},
+		{"PreToolUse", "Bash", node + "if (event.tool_response || !event.tool_input.command) process.exit(0)", ""},
+		{"PreToolUse", "Bash", python + "f = json.load(sys.stdin)['tool_input'].get('file_path')", "field"},
+		{"PreToolUse", "Bash", python + "i = json.load(sys.stdin)['tool_input']\nf = i.get('command') or i.get('file_path')", ""},
+		{"PreToolUse", "Bash", bash + "jq -r '.tool_name, .tool_response.stdout' >>log", "field"},
+		{"PostToolUseFailure", "Bash", bash + "jq -r '.tool_name, .tool_response.stderr' >>log", "field"},
+		{"PreToolUse", "Bash", node + "try { s = fs.readFileSync('/dev/stdin') } catch { s = fs.readFileSync(0) }", ""},
+		{"PreToolUse", "Bash", node + "try { s = fs.readFileSync('/dev/stdin') } catch { s = '{}' }", "stream"},
+		{"PreToolUse", "Bash", bash + "in=$(cat /dev/stdin 2>/dev/null || cat)", ""},
+		{"PreToolUse", "Bash", bash + "in=$(cat /dev/stdin 2>/dev/null || echo '{}')", "stream"},
+		{"Stop", "", bash + `printf '\a' >/dev/tty`, "stream"},
+		{"Stop", "", bash + `[ -w /dev/tty ] && printf '\a' >/dev/tty`, ""},
+		{"UserPromptSubmit", "", bash + `[ -n "$CLAUDE_ENV_FILE" ] && echo 'export A=1' >>"$CLAUDE_ENV_FILE"`, "variable"},
+		{"SessionStart", "", bash + `echo 'export A=1' >>"$CLAUDE_ENV_FILE"`, ""},
+	})
+}
+
+func TestComparisons(t *testing.T) {
+	const (
+		path  = bash + "f=$(jq -r .tool_input.file_path)\n"
+		event = python + "e = json.load(sys.stdin)\nf = e['tool_input'].get('file_path', '')\n"
+	)
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Read", path + `case $f in .env|secrets/*) no ;; *) ;; esac`, "comparison"},
+		{"PreToolUse", "Read", path + `case $f in .env|*/.env) no ;; esac`, ""},
+		{"PreToolUse", "Read", path + `f=${f#$PWD/}; [[ $f == src/* ]] && no`, ""},
+		{"PreToolUse", "Read", path + `g=${f##*/}; [ "$g" = .env ] && no`, ""},
+		{"PreToolUse", "Read", path + `[ "$f" = "$CLAUDE_PROJECT_DIR/.env" ] && no`, ""},
+		{"PreToolUse", "Read", event + "for p in ['gen/', 'dist/']:\n    if f.startswith(p):\n        no()", "comparison"},
+		{"PreToolUse", "Read", event + "if f in ('.env', 'key.pem'):\n    no()", "comparison"},
+		{"PreToolUse", "Read", event + "if '.env' in f or f == 'key.pem':\n    no()", ""},
+		{"PreToolUse", "Read", event + "if isabs(f):\n    f = relpath(f)\nif f == '.env':\n    no()", ""},
+		{"PreToolUse", "Read", node + `if (e.tool_input.file_path === '.env' || /\/\.env$/.test(e.tool_input.file_path)) no()`, ""},
+		{"PreToolUse", "Bash", bash + `t=$(jq .tool_name); [ "$t" = Bash ] || exit 0`, "comparison"},
+		{"PreToolUse", "Bash", bash + `t=$(jq .tool_name | tr -d '"'); [ "$t" = Bash ] || exit 0`, ""},
+		{"PreToolUse", "Bash", bash + `[ "$(jq -r .tool_name)" = bash ] || exit 0`, "comparison"},
+		{"PreToolUse", "Read", event + "if e['tool_name'] != 'Bash':\n    sys.exit(0)", "comparison"},
+		{"PreToolUse", "Read", event + "if e['tool_name'].lower() != 'read':\n    sys.exit(0)", ""},
+		{"PreToolUse", "Read", event + "if e['tool_name'] not in ['read', 'Read']:\n    sys.exit(0)", ""},
+	})
+}
+
+func TestAnswersThatDoNothing(t *testing.T) {
+	specific := func(event, rest string) string {
+		return bash + `echo '{"hookSpecificOutput": {"hookEventName": "` + event + `", ` + rest + `}}'`
+	}
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Bash", bash + `echo '{"HookSpecificOutput": {"PermissionDecision": "deny"}}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '{"hook_specific_output": {"additional_context": "Use pnpm."}}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '{"proceed": false}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '{"proceed": true, "stats": {"blocked": true}}'`, ""},
+		{"PreToolUse", "Bash", bash + `echo '{"updatedInput": {"command": "ls"}}'`, "ignored-key"},
+		{"PreToolUse", "Bash", bash + `echo '[{"decision": "block", "reason": "No"}]'`, "mixed-output"},
+		{"PreToolUse", "Write", specific("PreToolUse", `"updatedInput": {"content": "x"}`), "misfit"},
+		{"PreToolUse", "Bash", specific("PreToolUse", `"updatedInput": {"command": "ls"}`), ""},
+		{"PostToolUse", "Bash", specific("PostToolUse", `"updatedToolOutput": "hidden"`), "misfit"},
+		{"PostToolUse", "mcp__db__query", specific("PostToolUse", `"updatedToolOutput": "hidden"`), ""},
+		{"Stop", "", bash + `echo '{"continue": true, "reason": "The tests fail."}'`, "ignored-key"},
+		{"Stop", "", bash + `echo '{"decision": "approve", "reason": "Do not wait for this."}'`, ""},
+		{"Stop", "", bash + `echo '{"decision": "block", "reason": "No", "continue": false}' # stop_hook_active`, "ignored-key"},
+		{"SessionStart", "", bash + "on_main && { echo 'Refusing to start on main' >&2; exit 2; }", "exit-2"},
+		{"SessionStart", "", bash + "on_main && { echo 'You are on main' >&2; exit 2; }", ""},
+		{"SessionStart", "", bash + "echo " + strings.Repeat("a", 10_001), "long-context"},
+		{"PermissionRequest", "Bash", node + "if (bad) { console.error('No'); process.exitCode = 2 }", "exit-2"},
+		{"PreToolUse", "Bash", node + "if (bad) { console.error('Blocked: x'); process.exitCode = 1 }", "exit-1"},
+		{"PreToolUse", "Bash", node + "if (bad) { console.error('Blocked: x'); n++ }\nif (n) process.exitCode = 2", ""},
+		{"PreToolUse", "Bash", node + "const h = { run(e) { try { go() } catch (e) { console.error('Error: x') } } }", ""},
+	})
+}
+
+func TestSleeps(t *testing.T) {
+	const timer = node + "setTimeout(() => process.exit(0), 3000)\n"
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "", bash + "sleep 2; date >>log", "slow"},
+		{"PreToolUse", "", bash + "(sleep 2; date >>log) &", ""},
+		{"PreToolUse", "", bash + "grep -q push || exit 0\nsleep 2", ""},
+		{"PostToolUse", "", python + "time.sleep(1.5)", "slow"},
+		{"PreToolUse", "", timer + "process.stdin.on('end', () => log())", "slow"},
+		{"PreToolUse", "", timer + "process.stdin.on('end', () => process.exit(0))", ""},
+		{"PreToolUse", "", node + "setTimeout(() => process.exit(0), 3000).unref()", ""},
+		{"Stop", "", bash + "sleep 2", ""},
+		{"SessionEnd", "", bash + "sleep 2; upload", "timed-out"},
+	})
+}

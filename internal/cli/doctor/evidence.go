@@ -123,7 +123,9 @@ func (h *handler) checkRuns(redactor *secret.Redactor) {
 			term.When(s.newest.Time))
 		flaws = append(flaws, f)
 	}
-	if f := h.slowness(); f != nil {
+	usual := time.Duration(h.record.MedianMs) * time.Millisecond
+	if f := h.slowness(usual); f != nil && h.record.Failures < h.record.Runs {
+		f.Evidence = "Transcripts show " + term.Count(h.record.Runs, "run") + "."
 		flaws = append(flaws, f)
 	}
 	explained := h.deadFor() != nil
@@ -140,12 +142,13 @@ func (h *handler) sightings() []*sighting {
 	type output struct {
 		engine.Output
 		outcome history.Outcome
+		subject string
 	}
 	var all []*sighting
 	judged := map[output]*sighting{}
 	byCheck := map[string]*sighting{}
 	for _, run := range h.runs {
-		key := output{run.Output, run.Outcome}
+		key := output{run.Output, run.Outcome, run.Subject}
 		s, known := judged[key]
 		if !known && len(judged) < maxJudged {
 			if f := h.runFlaw(run); f != nil && !h.isMended(run) {
@@ -202,8 +205,7 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 	case history.Counted:
 		return nil
 	case history.TimedOut:
-		return newFinding(fault, "timed-out", fmt.Sprintf("the hook runs into its timeout of %v", run.Limit),
-			h.failureMeans(), `make it faster, or raise "timeout", which is in seconds`)
+		return h.timesOut(run.Limit)
 	}
 	a := readAnswer(h.Handler, run.Output)
 	said := cmp.Or(strings.TrimSpace(run.Output.Stderr), strings.TrimSpace(run.Output.Stdout))
@@ -225,7 +227,7 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 	case h.own:
 		return nil
 	}
-	if f := a.flaw(); f != nil || !a.has(engine.LostText) {
+	if f := cmp.Or(a.flaw(), a.misfit([]string{run.Subject})); f != nil || !a.has(engine.LostText) {
 		return f
 	}
 	f := a.lostMessage("standard output", run.Output.Stdout, neutral)
@@ -237,7 +239,7 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 
 // namesItself reports whether an error is about the hook's own code, and not a check that it ran.
 func (h *handler) namesItself(text string) bool {
-	return plain.HasPrefix(text, "/bin/sh:", "panic: ") || slices.ContainsFunc(h.files, func(file string) bool {
+	return plain.HasPrefix(text, "/bin/sh:", "panic: ", "fatal error: ", "flag provided") || slices.ContainsFunc(h.files, func(file string) bool {
 		return strings.Contains(text, filepath.Base(file))
 	})
 }
@@ -282,21 +284,23 @@ func (h *handler) isMended(run history.Run) bool {
 	})
 }
 
-// slowness reports a hook that the agent waits for on every call or prompt.
-func (h *handler) slowness() *Finding {
+func (h *handler) timesOut(limit time.Duration) *Finding {
+	return newFinding(fault, "timed-out", fmt.Sprintf("the hook runs into its timeout of %v", limit),
+		h.failureMeans(), `make it faster, or raise "timeout", which is in seconds`)
+}
+
+// slowness reports a hook that usually takes so long, if the agent waits for it on every call or prompt.
+func (h *handler) slowness(usual time.Duration) *Finding {
 	const slow = time.Second
-	usual := time.Duration(h.record.MedianMs) * time.Millisecond
 	occasion := "prompt"
 	if h.rules.Has(hook.Tool) {
 		occasion = "call that it matches"
 	}
 	frequent := h.rules.Has(hook.Tool) || h.Event == hook.UserPromptSubmit
-	if !frequent || usual < slow || h.record.Failures == h.record.Runs {
+	if !frequent || usual < slow {
 		return nil
 	}
-	f := newFinding(warning, "slow", fmt.Sprintf("the hook usually takes %.1f s", usual.Seconds()),
+	return newFinding(warning, "slow", fmt.Sprintf("the hook usually takes %.1f s", usual.Seconds()),
 		"the agent waits that long on every "+occasion,
 		`narrow it with "matcher" or "if", or make it "async" if it decides nothing`)
-	f.Evidence = "Transcripts show " + term.Count(h.record.Runs, "run") + "."
-	return f
 }

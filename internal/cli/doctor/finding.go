@@ -41,6 +41,14 @@ func newFinding(l level, check, problem, consequence, fix string) *Finding {
 	}
 }
 
+// graver returns the graver of two findings, or the first of equals. Either may be nil.
+func graver(f, g *Finding) *Finding {
+	if f == nil || g != nil && g.level < f.level {
+		return g
+	}
+	return f
+}
+
 // sentence ends a clause, and capitalises it if it begins with a word of ours
 // rather than with a name, whose case matters.
 func sentence(clause string) string {

@@ -32,10 +32,10 @@ type handler struct {
 	// files are the programs and scripts that it names by a path.
 	files  []string
 	script *script.Script
-	// roles are the ways in which its script is set as a hook, this one included.
-	roles  []settings.Handler
-	runs   []history.Run
-	record *Record
+	// sharers are the hooks that run its script, this one included.
+	sharers []*handler
+	runs    []history.Run
+	record  *Record
 
 	findings findings
 	mend     mending
@@ -84,6 +84,10 @@ func (h *handler) checkReach() {
 	} else {
 		h.checkMatcher()
 		h.checkIf()
+	}
+	if h.Once && h.Source != settings.Skill {
+		h.note(fault, "dropped-key", `"once" counts only in a skill`, "the hook runs every time",
+			"remove it, and let the hook remember the session_id")
 	}
 	switch {
 	case h.Type == settings.Command && !h.own:
@@ -141,32 +145,34 @@ func (h *handler) readScript() {
 	}
 }
 
-// shareScripts gives each handler its roles. A script that serves several events
-// has code for each, so what is wrong for one may never run on it.
+// shareScripts tells each handler where else its script is set.
 func shareScripts(handlers []*handler) {
-	roles := map[string][]settings.Handler{}
-	key := func(h *handler) string { return cmp.Or(slices.Concat(h.script.Files, []string{h.String()})...) }
-	handlers = slices.DeleteFunc(slices.Clone(handlers), func(h *handler) bool { return h.script == nil })
+	byScript := map[string][]*handler{}
 	for _, h := range handlers {
-		same := func(r settings.Handler) bool {
-			return r.Event == h.Event && r.Matcher == h.Matcher && r.Background() == h.Background()
-		}
-		if !slices.ContainsFunc(roles[key(h)], same) {
-			roles[key(h)] = append(roles[key(h)], h.Handler)
+		if h.script != nil {
+			key := cmp.Or(slices.Concat(h.script.Files, []string{h.String()})...)
+			byScript[key] = append(byScript[key], h)
 		}
 	}
-	for _, h := range handlers {
-		h.roles = []settings.Handler{h.Handler}
-		if !h.dispatches() {
-			continue
-		}
-		h.roles = append(h.roles, roles[key(h)]...)
-		for _, name := range hook.Names() { // which it may serve elsewhere
-			if name != string(h.Event) && strings.Contains(h.script.Text, name) {
-				h.roles = append(h.roles, settings.Handler{Event: hook.Name(name), Type: settings.Command})
-			}
+	for _, sharers := range byScript {
+		for _, h := range sharers {
+			h.sharers = sharers
 		}
 	}
+}
+
+// inAnyRole reports whether something holds for one of the ways in which the script is set as a hook. A script
+// that serves several events has code for each, so what is wrong for one may never run on it.
+func (h *handler) inAnyRole(holds func(settings.Handler) bool) bool {
+	if !h.dispatches() {
+		return holds(h.Handler)
+	}
+	mayServe := func(event string) bool { // in other settings than these
+		return event != string(h.Event) && strings.Contains(h.script.Text, event) &&
+			holds(settings.Handler{Event: hook.Name(event), Type: settings.Command})
+	}
+	return slices.ContainsFunc(h.sharers, func(s *handler) bool { return holds(s.Handler) }) ||
+		slices.ContainsFunc(hook.Names(), mayServe)
 }
 
 // dispatches reports whether the script may tell one event from another.

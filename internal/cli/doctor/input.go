@@ -29,6 +29,7 @@ func (h *handler) checkInput() {
 		h.checkField(f)
 	}
 	h.checkNewText()
+	h.checkComparisons()
 }
 
 func (h *handler) checkSlip(s script.Slip) {
@@ -40,6 +41,11 @@ func (h *handler) checkSlip(s script.Slip) {
 	case script.ProgramInput:
 		h.note(fault, "stdin", s.Text+" is given its program on standard input, and then reads the event from there",
 			"it gets nothing", "put the program in a file, or pass it with -c").at(s.Place)
+	case script.OpensTerminal:
+		if strings.Count(h.script.Text, s.Text) == 1 && runtime.GOOS != "windows" { // else it may test for it
+			h.note(fault, "stream", "the hook opens /dev/tty, but runs with no terminal", "that fails",
+				`answer with "terminalSequence" or "systemMessage" to reach the user, or "ask" for a dialog`).at(s.Place)
+		}
 	case script.OpensStream:
 		gravity := warning
 		if runtime.GOOS == "linux" {
@@ -58,10 +64,11 @@ func (h *handler) checkSlip(s script.Slip) {
 
 var (
 	// carriesEvent matches the variables of many tutorials, and of no release.
-	carriesEvent = sign("TOOL FILE PROMPT CLAUDE",
+	carriesEvent = sign("TOOL FILE PROMPT CLAUDE HOOK",
 		`^(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|SUCCESS|USE)\w*|`+
-			`USER_PROMPT)$|^(?:PROMPT|FILE_PATH)$|^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|`+
-			`COMMAND|BASH_COMMAND|`+
+			`USER_PROMPT)$|^(?:PROMPT|FILE_PATH|HOOK_(?:INPUT|EVENT|DATA|PAYLOAD))$|`+
+			`^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|`+
+			`COMMAND|BASH_COMMAND|SESSION_ID|RESPONSE|OUTPUT$|INPUT$|`+
 			`NOTIFICATION|MESSAGE|USER_|TOOL$|HOOK_(?:INPUT|EVENT|DATA|TOOL)|TRANSCRIPT)`)
 	namesProject = "CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_WORKING_DIR CLAUDE_PLUGIN_ROOT"
 )
@@ -80,9 +87,17 @@ func (h *handler) checkVariable(v script.Variable) {
 	case carriesEvent(v.Name) && (onlySource || relied && (v.File == "" || strings.HasPrefix(v.Name, "CLAUDE_"))):
 		h.note(fault, "variable", "Claude Code sets no $"+v.Name, "the hook works on an empty text", readInput).
 			at(v.Place).cause = readInput
+	case v.Name == "CLAUDE_ENV_FILE" && !h.inAnyRole(hasEnvFile):
+		h.note(fault, "variable", fmt.Sprintf("Claude Code gives %s no $CLAUDE_ENV_FILE", h.Event),
+			"no variable gets set", "move that to a SessionStart hook").at(v.Place)
 	case plain.Listed(namesProject, v.Name) && relied && v.File == "":
 		h.dead("variable", "Claude Code gives this hook no $"+v.Name, "write $CLAUDE_PROJECT_DIR")
 	}
+}
+
+func hasEnvFile(h settings.Handler) bool {
+	rules, _ := h.Event.Rules()
+	return rules.Has(hook.EnvFile)
 }
 
 // bashResult is the keys of tool_response for Bash.
@@ -132,7 +147,9 @@ var misnomers = [...]struct{ field, names string }{
 	{"tool_name", "tool toolname"},
 	{"tool_input", "toolinput input inputs parameters params args arguments toolargs toolparams tooluse"},
 	{"tool_response", "toolresponse tooloutput toolresult result output response"},
-	{"tool_input.command", "command cmd tool_input.cmd"},
+	{"error", "toolresponse tooloutput toolresult toolerror errormessage"},
+	{"tool_input.command", "command cmd bashcommand tool_input.cmd tool_input.script tool_input.input"},
+	{"tool_input.url", "url tool_input.uri"},
 	{"tool_input.file_path",
 		"filepath path file tool_input.filepath tool_input.path tool_input.file tool_input.filename"},
 	{"tool_input.new_string", "tool_input.newcontent tool_input.newstr tool_input.newstring tool_input.newtext"},
@@ -145,12 +162,12 @@ var misnomers = [...]struct{ field, names string }{
 	{"session_id", "sessionid"},
 	{"hook_event_name", "hookeventname hookevent event eventname hooktype"},
 	{"agent_type", "subagenttype agentname subagentname agenttype"},
+	{"compact_summary", "summary toolresponse"},
 	{"source", "type sessiontype"},
 }
 
 // meantBy returns the field that the hook is sent and a wrong path may stand for, or "".
 func (h *handler) meantBy(path string) string {
-	squash := func(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
 	top, key, nested := strings.Cut(path, ".")
 	name := squash(top)
 	if nested && sends(h.Handler, top) {
@@ -159,6 +176,20 @@ func (h *handler) meantBy(path string) string {
 	for _, m := range misnomers {
 		if plain.Listed(m.names, name) && sends(h.Handler, m.field) {
 			return m.field
+		}
+	}
+	return h.misspelt(path)
+}
+
+// misspelt returns the field that the hook is sent and a path nearly spells, or "".
+func (h *handler) misspelt(path string) string {
+	top, key, nested := strings.Cut(path, ".")
+	if !sends(h.Handler, top) {
+		return plain.Nearest(top, strings.Fields(client.EventKeys(h.Event)))
+	}
+	for _, tool := range toolsOf(h.Handler) {
+		if meant := plain.Nearest(key, jsontree.Keys(client.Input(tool))); meant != "" && nested && top == "tool_input" {
+			return top + "." + meant
 		}
 	}
 	return ""
@@ -179,7 +210,7 @@ func (h *handler) reads(path string) bool {
 }
 
 func (h *handler) checkField(f script.Field) {
-	if slices.ContainsFunc(h.roles, func(role settings.Handler) bool { return sends(role, f.Path) }) {
+	if h.inAnyRole(func(role settings.Handler) bool { return sends(role, f.Path) }) {
 		return
 	}
 	subject := string(h.Event)
@@ -194,6 +225,10 @@ func (h *handler) checkField(f script.Field) {
 	case isExitCode(f.Path) && h.Event == hook.PostToolUse:
 		h.note(fault, "field", problem, consequence,
 			"use PostToolUseFailure, which alone sees a command that fails").at(f.Place)
+	case meant == "" && strings.HasPrefix(f.Path, "tool_input.") && sends(h.Handler, "tool_input") && !h.readsToolInput():
+		h.note(fault, "field", problem, consequence, "read "+strings.Join(h.inputFields(), " or ")).at(f.Place)
+	case strings.HasPrefix(f.Path, "tool_response.") && h.Event == hook.PreToolUse && len(h.sharers) == 1:
+		h.note(fault, "field", problem, consequence, "use PostToolUse, which comes after the call").at(f.Place)
 	case meant == "" && !slices.ContainsFunc(h.script.Fields, h.isSent):
 		fix := fmt.Sprintf(`see what it is sent with "snaphook fire %s"`, h.Event)
 		h.note(warning, "field", problem, consequence, fix).at(f.Place)
@@ -201,6 +236,18 @@ func (h *handler) checkField(f script.Field) {
 }
 
 func (h *handler) isSent(f script.Field) bool { return sends(h.Handler, f.Path) }
+
+// inputFields returns the fields that every call of one of the hook's tools has.
+func (h *handler) inputFields() (paths []string) {
+	for _, tool := range toolsOf(h.Handler) {
+		for key := range strings.FieldsSeq(client.Input(tool)[0].Keys) {
+			paths = plain.AppendNew(paths, "tool_input."+key)
+		}
+	}
+	return paths
+}
+
+func (h *handler) readsToolInput() bool { return slices.ContainsFunc(h.inputFields(), h.reads) }
 
 var isExitCode = lazy(`(?i)^(?:tool_response\.)?(?:exit|return)_?code$`)
 

@@ -118,31 +118,39 @@ func weaker(h, than settings.Handler) string {
 // unreadFiles are where people put hooks, and Claude Code does not look.
 const unreadFiles = `.claude/hooks.json .claude/hooks/hooks.json .claude/hooks/settings.json .claude/hooks/config.json
 	.claude/config.json .claude/setting.json .claude/settings.jsonc .claude/settings-local.json
-	.claude/local.settings.json
-	.claude.json claude.json claude.settings.json .claude-settings.json .claude-code/settings.json`
+	.claude/local.settings.json .claude.json claude.json claude.settings.json .claude-settings.json
+	.claude-code/settings.json claude/settings.json`
+
+// unreadPluginFiles are such places in a plugin.
+const unreadPluginFiles = `hooks.json plugin.json .claude-plugin/hooks.json .claude-plugin/hooks/hooks.json
+	hooks/hook.json hooks/settings.json`
 
 // unread reports hooks in a file that the client never reads, unless it runs their scripts anyway.
 func (r *Report) unread(l *settings.Layers, loaded []*handler) {
-	const useSettings = "move them into .claude/settings.json"
+	isMissed := func(command string) bool { return !runsAnyway(loaded, command) }
 	for name := range strings.FieldsSeq(unreadFiles) {
-		r.unreadFile(l, loaded, filepath.Join(l.Dir, name), useSettings)
+		r.unreadFile(l, filepath.Join(l.Dir, name), isMissed, "move them into .claude/settings.json")
 	}
 	if l.UserDir != "" && l.Dir != l.Home {
 		for _, path := range []string{
 			filepath.Join(l.UserDir, "hooks.json"), filepath.Join(l.UserDir, "hooks", "hooks.json"),
 			filepath.Join(l.UserDir, "settings.local.json"), filepath.Join(l.Home, ".claude.json"),
 		} {
-			r.unreadFile(l, loaded, path, "move them into "+filepath.Join(l.UserDir, "settings.json"))
+			r.unreadFile(l, path, isMissed, "move them into "+filepath.Join(l.UserDir, "settings.json"))
 		}
 	}
 	for _, p := range l.Plugins {
-		for name := range strings.FieldsSeq("hooks.json .claude-plugin/hooks.json .claude-plugin/hooks/hooks.json") {
-			r.unreadFile(l, loaded, filepath.Join(p.Root, name), "move them into the plugin's hooks/hooks.json")
+		if slices.ContainsFunc(loaded, func(h *handler) bool { return h.Root == p.Root }) {
+			continue // its other files are for other agents
+		}
+		for name := range strings.FieldsSeq(unreadPluginFiles) {
+			r.unreadFile(l, filepath.Join(p.Root, name), func(string) bool { return true },
+				"move them into the plugin's hooks/hooks.json")
 		}
 	}
 }
 
-func (r *Report) unreadFile(l *settings.Layers, loaded []*handler, path, fix string) {
+func (r *Report) unreadFile(l *settings.Layers, path string, isMissed func(command string) bool, fix string) {
 	data, _ := state.ReadSmall(path, 16<<20) // most are not there
 	mayDeclare := bytes.Contains(data, []byte(`"hooks"`))
 	if !mayDeclare || slices.ContainsFunc(l.Files, func(f *settings.File) bool { return f.Path == path }) {
@@ -153,7 +161,7 @@ func (r *Report) unreadFile(l *settings.Layers, loaded []*handler, path, fix str
 		if _, known := hook.Name(event.Key).Rules(); !known {
 			continue
 		}
-		if slices.ContainsFunc(commandsIn(event), func(command string) bool { return !runsAnyway(loaded, command) }) {
+		if slices.ContainsFunc(commandsIn(event), isMissed) {
 			r.find(settings.Origin{Path: path, Line: event.Line}, "unread-file",
 				"Claude Code reads no hooks from this file", "they never run", fix)
 			return

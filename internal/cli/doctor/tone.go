@@ -31,7 +31,8 @@ var (
 		`Cannot find module|: (?:command )?not found$|No such device or address|[Ss]yntax error(?::| near)|` +
 		`Bad substitution|` +
 		`unbound variable|^jq: (?:error|\d+ compile)|(?:can't|cannot) open .*No such file|^panic: |` +
-		`bad interpreter|ENOENT|ENXIO`)
+		`bad interpreter|ENOENT|ENXIO|^(?:jq: )?parse error: |: unexpected operator$|: Illegal option|` +
+		`^fatal error: |^flag provided but not defined|: error: (?:the following|unrecognized) arguments`)
 )
 
 // tone says how much a line of output asks to be read.

@@ -1,6 +1,7 @@
 package jsontree
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -105,6 +106,17 @@ type Mismatch struct {
 
 // Check compares the object n with fields. Keys that they do not name may hold anything.
 func Check(n *Node, fields []Field) []Mismatch { return checkMembers(n, fields, "") }
+
+// Misfit returns the first way in which n is not an object with these fields.
+func Misfit(n *Node, fields []Field) error {
+	if !n.Is(Object) {
+		return errors.New("it is not an object")
+	}
+	if found := Check(n, fields); found != nil {
+		return fmt.Errorf("%s (%s)", found[0].Problem, found[0].Fix)
+	}
+	return nil
+}
 
 func checkMembers(n *Node, fields []Field, prefix string) (found []Mismatch) {
 	if !n.Is(Object) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // code reads the statements of one Python or JavaScript program.
@@ -19,12 +20,17 @@ type code struct {
 	variables map[string]value
 	functions map[string]*definition
 	frame     frame
+	resolved  value // what the promise being read is given
+
+	timer    []step // the wait for a timer that nothing can clear
+	endsSoon bool   // an ordinary run may exit without that wait
 }
 
 // definition is a function of the program's own.
 type definition struct {
 	parameters [][]token
 	body       []statement
+	implicit   bool // its body is one expression, which it returns
 	active     bool
 }
 
@@ -33,10 +39,10 @@ type frame struct {
 	name string
 	// exits is true if what it returns becomes the exit code.
 	exits    bool
+	implicit bool // as in its definition
 	returned bool
 	result   value
-	// ofStdin is true inside a callback that is handed standard input.
-	ofStdin bool
+	late     bool // it runs only after an error or a timer
 }
 
 func newCode(r *reader, lang *language, file string, w wiring) *code {
@@ -53,7 +59,10 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	}
 	r.Partial = r.Partial || lang == &ruby
 	c.block(lang.statements(tokens))
-	return c.steps
+	if c.endsSoon {
+		return c.steps
+	}
+	return append(c.steps, c.timer...)
 }
 
 // mentionsStdin reports whether tokens name standard input, or its number.
@@ -75,6 +84,7 @@ func (c *code) block(block []statement) {
 		c.define(s)
 	}
 	condition := ""
+	slipsBeforeTry := len(c.Slips)
 	for _, s := range block {
 		if len(s.head) == 0 || !c.spend() {
 			continue
@@ -83,10 +93,16 @@ func (c *code) block(block []statement) {
 		case c.definedBy(s) != "", first.among("class import from interface type"):
 			continue
 		case first.among("except catch rescue"):
+			if s.mentionsStdin() {
+				c.forgiveStreams(slipsBeforeTry)
+			}
 			c.branch(Rescue, func() { c.block(s.body) })
 		case first.among("try finally with"), strings.Contains(spell(s.head), "__main__"):
+			slipsBeforeTry = len(c.Slips)
 			c.expression(s.head[1:])
 			c.block(s.body)
+		case first.is("for"):
+			c.loop(s)
 		case s.body != nil:
 			c.expression(s.head[1:])
 			if first.is("else") {
@@ -99,6 +115,20 @@ func (c *code) block(block []statement) {
 			c.simple(s.head)
 		}
 	}
+}
+
+// loop reads a "for". Its variable is what the sequence is: standard input, or one of a list's texts.
+func (c *code) loop(s statement) {
+	head := s.head[1:]
+	if c.braces && len(head) > 0 {
+		head = head[len(head)-1].items
+	}
+	in := slices.IndexFunc(head, func(t token) bool { return t.among("in of") })
+	sequence := c.expression(head[in+1:])
+	if in > 0 {
+		c.variables[head[in-1].text] = value{stdin: sequence.stdin, choices: sequence.choices}
+	}
+	c.branch(spell(s.head), func() { c.block(s.body) })
 }
 
 // definedBy returns the name of the function that a statement defines, or "".
@@ -140,12 +170,9 @@ func (c *code) define(s statement) {
 	d := &definition{body: s.body}
 	if len(s.head) > 4 && s.head[0].among("const let var") {
 		d.body = lambdaBody(s.head[3:])
+		d.implicit = !s.head[len(s.head)-1].is("{")
 	}
-	if i := slices.IndexFunc(s.head, func(t token) bool { return t.is("(") }); i >= 0 {
-		d.parameters = slices.DeleteFunc(split(s.head[i].items, ","), func(p []token) bool {
-			return p[0].among("self cls")
-		})
-	}
+	d.parameters = slices.DeleteFunc(parametersOf(s.head), func(p []token) bool { return p[0].among("self cls") })
 	c.functions[name] = d
 }
 
@@ -178,7 +205,9 @@ func (c *code) branch(condition string, read func()) {
 	c.steps = append(c.steps, step{kind: branch, text: condition, body: body})
 	for name, now := range c.variables {
 		if now != before[name] {
-			c.variables[name] = before[name].or(now)
+			v := before[name].or(now)
+			v.altered = v.altered || before[name].field != "" && now.field == ""
+			c.variables[name] = v
 		}
 	}
 }
@@ -213,13 +242,26 @@ func (c *code) perform(tokens []token) {
 		c.branch(spell(tokens), func() { c.expression(tokens) })
 		return
 	}
-	c.expression(tokens)
+	result := c.expression(tokens)
+	if c.frame.implicit {
+		c.frame.result = result
+	}
 	name := tokens[0].text
 	if v, ok := c.variables[name]; ok { // as by append or update
-		c.variables[name] = v.or(value{})
+		c.variables[name] = v.or(value{stdin: result.stdin})
+	}
+	if len(tokens) == 2 && name == "setTimeout" && c.frame.name == "" {
+		c.noteTimer(split(tokens[1].items, ","))
 	}
 	if len(c.steps) == before && tokens[len(tokens)-1].is("(") && !strings.HasSuffix(spell(tokens), "flush(") {
 		c.steps = append(c.steps, noiseOn(c.wiring)...)
+	}
+}
+
+// noteTimer records a timer that is not kept, and so holds Node.js up until it fires.
+func (c *code) noteTimer(arguments [][]token) {
+	if len(arguments) == 2 {
+		c.timer = pauseFor(c.expression(arguments[1]).json, time.Millisecond, c.wiring)
 	}
 }
 
@@ -245,14 +287,17 @@ func (c *code) assign(target []token, op token, v value) {
 	whole := len(target) == 1 || target[1].is(":") // which a type follows
 	switch {
 	case spell(target) == "process.exitCode":
-		c.codeUnsure = true
+		code, err := strconv.Atoi(v.json)
+		c.codeUnsure = c.codeUnsure || err != nil || c.status != decides
+		if !c.codeUnsure {
+			c.steps = append(c.steps, step{kind: setCode, Place: c.at(first), code: code})
+		}
 	case first.is("{"):
 		c.destructure(first, v)
 	case whole && op.is("="):
-		v.stdin = v.stdin || c.frame.ofStdin && v.field == ""
 		c.variables[first.text] = v
 	default:
-		c.variables[first.text] = c.variables[first.text].or(value{stdin: v.stdin || c.frame.ofStdin})
+		c.variables[first.text] = c.variables[first.text].or(value{stdin: v.stdin})
 		if len(target) > 2 && target[1].is(",") {
 			c.variables[target[2].text] = value{}
 		}
@@ -279,7 +324,10 @@ func (c *code) destructure(pattern token, from value) {
 
 // exit reads an exit with the given argument.
 func (c *code) exit(at token, argument []token) {
-	add := func(code int) { c.steps = append(c.steps, exitStep(c.at(at), code, c.status)) }
+	add := func(code int) {
+		c.endsSoon = c.endsSoon || code <= 0 && !c.frame.late
+		c.steps = append(c.steps, exitStep(c.at(at), code, c.status))
+	}
 	if slices.ContainsFunc(argument, func(t token) bool { return t.among("if ?") }) {
 		for i, t := range argument {
 			code, err := strconv.Atoi(t.text)
@@ -298,6 +346,8 @@ func (c *code) exit(at token, argument []token) {
 	v := c.expression(argument)
 	code, err := strconv.Atoi(v.json)
 	switch {
+	case len(argument) == 0 && anyStep(c.steps, func(s step) bool { return s.kind == setCode }):
+		add(Unknown)
 	case len(argument) == 0 || err == nil:
 		add(code)
 	case v.text != "" && c.language == &python: // which prints it
@@ -318,7 +368,7 @@ func (c *code) inline(name string, arguments [][]token, exits bool) value {
 	d.active = true
 	outerFrame := c.frame
 	outerVariables := c.variables
-	c.frame = frame{name: name, exits: exits}
+	c.frame = frame{name: name, exits: exits, implicit: d.implicit}
 	c.variables = maps.Clone(outerVariables)
 	for i, p := range d.parameters {
 		var v value

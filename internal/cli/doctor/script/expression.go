@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,11 +15,15 @@ type value struct {
 	json  string // of a number, a constant or an object, with Holes
 	field input  // the part of the event that it is
 	stdin bool   // it is the text of standard input
+	// altered is true if it may have been changed since it was that field.
+	altered bool
+	// choices holds the texts of a list, each ended by a zero byte.
+	choices string
 }
 
 // or returns what is known of something that is one of two values.
 func (v value) or(w value) value {
-	return value{field: cmp.Or(v.field, w.field), stdin: v.stdin || w.stdin}
+	return value{field: cmp.Or(v.field, w.field), stdin: v.stdin || w.stdin, altered: v.altered || w.altered}
 }
 
 func (v value) asText() string { return cmp.Or(v.text, Hole) }
@@ -43,19 +46,32 @@ func (c *code) arguments(arguments [][]token) []value {
 // expression reads operands and the operators between them.
 func (c *code) expression(tokens []token) (result value) {
 	if len(tokens) > 1 && c.braces && isLambda(tokens) {
-		c.callback("", tokens)
+		c.callback("", value{}, tokens)
 		return value{}
 	}
-	joins := true // every operator so far is "+"
+	if len(tokens) > 2 && c.braces && tokens[1].among("= +=") {
+		c.simple(tokens)
+		return value{}
+	}
+	var left value
+	var relation token // between it and the next operand
+	joins := true      // every operator so far is "+"
 	for first := true; len(tokens) > 0; {
 		t := tokens[0]
 		if t.kind == operator && !t.among("( [ {") || t.among("await new raise or and not in is if else as") {
 			joins = joins && t.among("+ await")
+			relation = t
 			tokens = tokens[1:]
 			continue
 		}
 		var v value
+		fields := len(c.Fields)
 		v, tokens = c.operand(tokens)
+		if relation.among("or || ??") && result.field == "" && v.field != "" && len(c.Fields) > fields {
+			c.Fields = c.Fields[:len(c.Fields)-1] // it only stands in for something else
+		}
+		c.relate(left, relation, v)
+		left = v
 		switch {
 		case first:
 			result = v
@@ -69,27 +85,37 @@ func (c *code) expression(tokens []token) (result value) {
 	return result
 }
 
-// callback reads a function that is handed to the one named.
-func (c *code) callback(receiver string, tokens []token) {
+// callback reads a function that is handed to the one named, which calls it with given.
+func (c *code) callback(receiver string, given value, tokens []token) {
+	outer := c.frame
+	c.frame = frame{name: receiver, late: outer.late}
 	condition := ""
 	if strings.Contains(receiver, "catch") || strings.Contains(receiver, "error") ||
 		strings.Contains(receiver, "Timeout") {
 		condition = Rescue
+		c.frame.late = true
 	}
-	outer := c.frame
-	c.frame = frame{ofStdin: strings.Contains(receiver, "stdin") && strings.Contains(receiver, "data")}
 	c.branch(condition, func() {
-		for i, t := range tokens { // its parameters hide other variables
-			if t.is("=>") || t.is("{") {
-				for _, name := range slices.Concat(tokens[:i], tokens[max(i, 1)-1].items) {
-					delete(c.variables, name.text)
-				}
-				break
-			}
+		for _, parameter := range parametersOf(tokens) {
+			c.assign(parameter[:1], token{kind: operator, text: "="}, given)
+			given = value{}
 		}
 		c.block(lambdaBody(tokens))
 	})
 	c.frame = outer
+}
+
+// parametersOf returns those of a function, be they in parentheses or alone before an arrow.
+func parametersOf(function []token) [][]token {
+	for i, t := range function {
+		switch {
+		case t.is("("):
+			return split(t.items, ",")
+		case t.is("=>") && i > 0:
+			return [][]token{function[i-1 : i]}
+		}
+	}
+	return nil
 }
 
 // operand reads a value with the calls and keys after it, and returns the tokens that follow.
@@ -137,15 +163,25 @@ func (c *code) primary(t token) value {
 		return value{json: strings.ToLower(t.text)}
 	case t.is("None"):
 		return value{json: "null"}
+	case t.is("["), t.is("(") && !c.braces && len(split(t.items, ",")) > 1:
+		return list(c.arguments(split(t.items, ",")))
 	case t.is("("):
 		return c.expression(t.items)
-	case t.is("["):
-		c.arguments(split(t.items, ","))
-		return value{json: "[]"}
 	case t.is("{"):
 		return c.object(t)
 	}
 	return c.variables[t.text]
+}
+
+func list(items []value) value {
+	v := value{json: "[]"}
+	for _, item := range items {
+		v.choices += item.asText() + "\x00"
+		if len(v.choices) > maxValue {
+			return value{json: "[]"}
+		}
+	}
+	return v
 }
 
 func (c *code) object(t token) value {
@@ -158,6 +194,9 @@ func (c *code) object(t token) value {
 			members = append(members, value{text: part[0].text}.asJSON()+":"+c.expression(part[2:]).asJSON())
 		case named && len(part) == 1:
 			members = append(members, value{text: part[0].text}.asJSON()+":"+c.variables[part[0].text].asJSON())
+		case c.braces && len(part) > 2 && part[len(part)-2].is("(") && part[len(part)-1].is("{"): // a method
+			c.callback("", value{}, part)
+			known = false
 		default: // a spread, or a key that is worked out
 			c.expression(part)
 			known = false
@@ -215,77 +254,4 @@ func (c *code) member(owner value, key string, at token) value {
 	path := strings.TrimSuffix(string(from), ".") + "." + key
 	c.noteField(c.at(at), path)
 	return value{field: input(path)}
-}
-
-// call reads a call of the dotted name, whose owner, if it is a method, has the given value.
-func (c *code) call(owner value, name string, parens token) value {
-	arguments := split(parens.items, ",")
-	method := name[strings.LastIndexByte(name, '.')+1:]
-	keyed := len(arguments) > 0 && len(arguments[0]) == 1 && arguments[0][0].kind == quoted
-	switch {
-	case plain.Listed(c.exits, name):
-		c.exit(parens, parens.items)
-	case plain.Listed(c.prints, name):
-		c.print(c.out, parens)
-	case plain.Listed(c.warns, name):
-		c.print(c.err, parens)
-	case plain.Listed(c.dump, name) && len(arguments) > 0:
-		return c.dumps(arguments, parens)
-	case plain.Listed(c.parse, name):
-		if c.expression(parens.items).stdin {
-			return value{field: c.in.field()}
-		}
-	case plain.Listed(c.environment, name) && keyed:
-		c.variable(arguments[0][0].text, parens, false)
-	case method == "get" && keyed && !c.braces:
-		c.arguments(arguments[1:])
-		return c.member(owner, arguments[0][0].text, parens)
-	case c.functions[method] != nil && (name == method || plain.HasPrefix(name, "self.", "this.") || method == "run"):
-		return c.inline(method, arguments, false)
-	default:
-		return c.foreign(owner, name, arguments)
-	}
-	return value{}
-}
-
-// foreign reads a call of a function that is not the program's own.
-func (c *code) foreign(owner value, name string, arguments [][]token) value {
-	result := value{stdin: owner.stdin || strings.Contains(strings.ToLower(name), "stdin")}
-	for _, argument := range arguments {
-		switch {
-		case len(argument) > 1 && c.braces && isLambda(argument):
-			c.callback(name+spell(arguments[0][:1]), argument)
-		case len(argument) == 1 && argument[0].kind == word && c.functions[argument[0].text] != nil:
-			c.branch("", func() { c.inline(argument[0].text, nil, false) })
-		default:
-			readsZero := argument[0].is("0") &&
-				plain.HasPrefix(name[strings.LastIndexByte(name, '.')+1:], "readFile", "open")
-			result.stdin = c.expression(argument).stdin || result.stdin || readsZero
-		}
-	}
-	return result
-}
-
-func (c *code) dumps(arguments [][]token, parens token) value {
-	text := c.expression(arguments[0]).json
-	if len(arguments) > 1 && strings.HasSuffix(spell(arguments[1]), "sys.stdout") {
-		c.steps = append(c.steps, step{kind: say, Place: c.at(parens), to: c.out, text: cmp.Or(text, Hole)})
-	}
-	return value{text: text}
-}
-
-func (c *code) print(to stream, parens token) {
-	var texts []string
-	for _, argument := range split(parens.items, ",") {
-		switch keyword := len(argument) > 2 && argument[1].is("="); {
-		case !keyword:
-			texts = append(texts, c.expression(argument).asText())
-		case argument[0].is("file") && strings.HasSuffix(spell(argument), "stderr"):
-			to = c.err
-		case argument[0].is("file") && !strings.HasSuffix(spell(argument), "stdout"):
-			c.steps = append(c.steps, noiseOn(c.wiring)...)
-			to = nowhere
-		}
-	}
-	c.steps = append(c.steps, step{kind: say, Place: c.at(parens), to: to, text: strings.Join(texts, " ") + "\n"})
 }

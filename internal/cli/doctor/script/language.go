@@ -18,6 +18,7 @@ type language struct {
 	prints, warns string // functions that write to standard output, and to standard error
 	exits         string
 	parse, dump   string // JSON from and to text
+	sleeps        string // for a number of seconds
 	environment   string // objects and functions that read it
 	argv          string
 	firstOperand  string // its index in argv
@@ -32,6 +33,7 @@ var (
 		parse:        "json.load json.loads",
 		dump:         "json.dumps json.dump",
 		environment:  "os.environ os.environ.get os.getenv environ.get getenv",
+		sleeps:       "time.sleep sleep",
 		argv:         "sys.argv",
 		firstOperand: "1",
 	}

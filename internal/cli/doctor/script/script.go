@@ -10,10 +10,8 @@ package script
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
-
-	"github.com/snaphook/snaphook/internal/sys/plain"
+	"slices"
+	"time"
 )
 
 const (
@@ -48,7 +46,9 @@ type Script struct {
 	Endings   []Ending
 	Fields    []Field
 	Variables []Variable
-	Slips     []Slip
+	// Comparisons lists the tests of fields against texts.
+	Comparisons []Comparison
+	Slips       []Slip
 	// Calls lists the programs that shell text runs, with their arguments.
 	Calls []Call
 	// Files lists the scripts that were read, and Text holds them and the command.
@@ -74,6 +74,8 @@ type Ending struct {
 	Conditions []string
 	// Globs are the patterns of the innermost condition, if it is a shell's "case".
 	Globs []string
+	// Delay is how long it surely sleeps on the way.
+	Delay time.Duration
 	// Swallowed is true for an exit 2 that the command around it turns into 0.
 	Swallowed bool
 }
@@ -82,6 +84,15 @@ type Ending struct {
 type Field struct {
 	Place
 	Path string
+}
+
+// Comparison is a test of a field, as the client sent it, against a text.
+type Comparison struct {
+	Field
+	// Pattern is the text, with a star where anything may stand.
+	Pattern string
+	// Quoted is true if the field is still in JSON's quotes, as jq prints it without -r.
+	Quoted bool
 }
 
 // Variable is a read of the environment, or of an argument such as "1", that gets nothing.
@@ -104,9 +115,10 @@ type SlipKind int
 
 // The kinds of slip.
 const (
-	OpensStream  SlipKind = iota // opens one of its own streams by name, as /dev/stdin
-	SecondRead                   // reads standard input when it has been used up
-	ProgramInput                 // reads standard input where that is its own here-document
+	OpensStream   SlipKind = iota // opens one of its own streams by name, as /dev/stdin
+	SecondRead                    // reads standard input when it has been used up
+	ProgramInput                  // reads standard input where that is its own here-document
+	OpensTerminal                 // opens /dev/tty
 )
 
 // Call is a program that shell text runs.
@@ -156,6 +168,22 @@ func (r *reader) slip(at Place, kind SlipKind, text string) {
 	r.Slips = append(r.Slips, Slip{at, kind, text})
 }
 
+// forgiveStreams takes back the openings of streams since the given slip, for which the script has a fallback.
+func (r *reader) forgiveStreams(since int) {
+	kept := slices.DeleteFunc(r.Slips[since:], func(s Slip) bool { return s.Kind == OpensStream || s.Kind == OpensTerminal })
+	r.Slips = r.Slips[:since+len(kept)]
+}
+
+// compare notes that a part of the event, if it is one, is tested against patterns.
+func (r *reader) compare(at Place, part input, quoted bool, patterns ...string) {
+	if part == "" {
+		return
+	}
+	for _, pattern := range patterns {
+		r.Comparisons = append(r.Comparisons, Comparison{Field{at, string(part[1:])}, pattern, quoted})
+	}
+}
+
 // takeInput notes that a program reads all of its standard input.
 func (r *reader) takeInput(at Place, program string, w wiring) {
 	if w.in != ownInput {
@@ -166,65 +194,4 @@ func (r *reader) takeInput(at Place, program string, w wiring) {
 	}
 	r.ReadsInput = true
 	r.inputUsed = true
-}
-
-// Invocation is a command line that runs a script.
-type Invocation struct {
-	// Interpreter is empty if the script is run directly.
-	Interpreter string
-	// File is the script's path as given, or else Inline its text. With neither,
-	// the interpreter reads its program from standard input.
-	File, Inline string
-	Args         []string
-}
-
-// IsShell reports whether a program is a POSIX shell.
-func IsShell(program string) bool { return plain.Listed("sh bash zsh dash", filepath.Base(program)) }
-
-func isInterpreter(name string) bool {
-	name = strings.TrimRight(name, "0123456789.")
-	return IsShell(name) || plain.Listed("python py node deno bun ruby perl php pwsh tsx ts-node uv", name)
-}
-
-// Invoked returns the script that a command line runs, if it plainly runs one.
-func Invoked(words []string) (Invocation, bool) {
-	name := filepath.Base(words[0])
-	switch {
-	case plain.Listed("npx bunx", name) && len(words) > 1:
-		return Invoked(words[1:])
-	case !isInterpreter(name):
-		return Invocation{File: words[0], Args: words[1:]}, name != words[0]
-	}
-	for i := 1; i < len(words); i++ {
-		word := words[i]
-		rest := words[i+1:]
-		switch {
-		case plain.Listed("-c -e -lc -ec --eval", word) && len(rest) > 0 && (word != "-e" || !IsShell(name)):
-			return Invocation{Interpreter: name, Inline: rest[0], Args: rest[1:]}, true
-		case plain.Listed("-m -p -r -Command --with --project --directory --require --import --loader", word):
-			return Invocation{}, false
-		case word == "-":
-			return Invocation{Interpreter: name, Args: rest}, true
-		case word == "run" || strings.HasPrefix(word, "-"):
-			continue
-		case name == "uv" && isInterpreter(word):
-			return Invoked(words[i:])
-		default:
-			return Invocation{Interpreter: name, File: word, Args: rest}, strings.ContainsAny(word, "./")
-		}
-	}
-	return Invocation{Interpreter: name}, true
-}
-
-// Shebang returns the interpreter that a script's #! line names, or "".
-func Shebang(text string) string {
-	first, _, _ := strings.Cut(text, "\n")
-	line, ok := strings.CutPrefix(first, "#!")
-	for word := range strings.FieldsSeq(line) {
-		option := word[0] == '-' || strings.Contains(word, "=")
-		if ok && !option && filepath.Base(word) != "env" {
-			return word
-		}
-	}
-	return ""
 }

@@ -25,6 +25,7 @@ type shell struct {
 	assignments map[string]int
 	values      map[string]string
 	holds       map[string]input // the variables that hold a part of the event
+	quoted      map[string]bool  // those that hold it as JSON
 	globs       []string         // of the "case" being read
 	depth       int              // of functions, and of scripts that run scripts
 }
@@ -48,6 +49,7 @@ func newShell(r *reader, file, text string, args []string) *shell {
 		assignments: map[string]int{},
 		values:      map[string]string{},
 		holds:       map[string]input{},
+		quoted:      map[string]bool{},
 	}
 }
 
@@ -107,6 +109,7 @@ func (sh *shell) stmt(stmt *syntax.Stmt, w wiring) []step {
 	if stmt.Negated || stmt.Background {
 		w.status = used
 	}
+	w.detached = w.detached || stmt.Background
 	switch n := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
 		return sh.call(n, w, document)
@@ -133,6 +136,7 @@ func (sh *shell) stmt(stmt *syntax.Stmt, w wiring) []step {
 		}
 	case *syntax.TestClause:
 		sh.substitutions(n, w)
+		sh.noteTests(n, w)
 	}
 	return nil
 }
@@ -180,22 +184,35 @@ func (sh *shell) branch(condition string, stmts []*syntax.Stmt, w wiring) []step
 }
 
 func (sh *shell) binary(n *syntax.BinaryCmd, w wiring) []step {
-	right := []*syntax.Stmt{n.Y}
 	switch n.Op {
 	case syntax.AndStmt:
-		return append(sh.stmt(n.X, w.tested()), sh.branch(sh.spelling(n.X), right, w)...)
+		return append(sh.stmt(n.X, w.tested()), sh.branch(sh.spelling(n.X), []*syntax.Stmt{n.Y}, w)...)
 	case syntax.OrStmt:
-		left := w.tested()
-		if slices.Contains([]string{"true", ":", "exit 0"}, strings.TrimSuffix(sh.spelling(n.Y), ";")) {
-			left.status = lost
-		}
-		steps := sh.list([]*syntax.Stmt{lastOfChain(n.X)}, left)
-		if chain, ok := n.X.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
-			steps = append(sh.stmt(chain.X, w.tested()), step{kind: branch, text: sh.spelling(chain.X), body: steps})
-		}
-		return append(steps, sh.branch(sh.spelling(n.X), right, w)...)
+		return sh.or(n, w)
 	}
 	return sh.pipe(n, w)
+}
+
+func (sh *shell) or(n *syntax.BinaryCmd, w wiring) []step {
+	left := w.tested()
+	otherwise := strings.TrimSuffix(sh.spelling(n.Y), ";")
+	if slices.Contains([]string{"true", ":", "exit 0"}, otherwise) {
+		left.status = lost
+	}
+	slips := len(sh.Slips)
+	steps := sh.list([]*syntax.Stmt{lastOfChain(n.X)}, left)
+	if chain, ok := n.X.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
+		steps = append(sh.stmt(chain.X, w.tested()), step{kind: branch, text: sh.spelling(chain.X), body: steps})
+	}
+	if firstWord(otherwise) == firstWord(sh.spelling(n.X)) { // it tries again in another way
+		sh.forgiveStreams(slips)
+	}
+	return append(steps, sh.branch(sh.spelling(n.X), []*syntax.Stmt{n.Y}, w)...)
+}
+
+func firstWord(command string) string {
+	word, _, _ := strings.Cut(command, " ")
+	return word
 }
 
 // lastOfChain returns b of "a && b", whose status is the one that "||" may discard.
@@ -224,8 +241,7 @@ func (sh *shell) pipe(n *syntax.BinaryCmd, w wiring) []step {
 }
 
 func isPager(command string) bool {
-	program, _, _ := strings.Cut(command, " ")
-	return program == "head" || program == "tail"
+	return firstWord(command) == "head" || firstWord(command) == "tail"
 }
 
 func (sh *shell) ifClause(n *syntax.IfClause, w wiring) (steps []step) {
@@ -253,6 +269,7 @@ func (sh *shell) caseClause(n *syntax.CaseClause, w wiring) (steps []step) {
 			globs = append(globs, sh.word(pattern))
 		}
 		sh.globs = globs
+		sh.noteComparison(n.Word, w, globs...)
 		arm := sh.branch("case "+sh.spelling(n.Word)+" in "+strings.Join(globs, "|")+")", item.Stmts, w)
 		arm[0].globs = globs
 		steps = append(steps, arm...)
@@ -264,6 +281,9 @@ func (sh *shell) caseClause(n *syntax.CaseClause, w wiring) (steps []step) {
 func (sh *shell) redirect(redirects []*syntax.Redirect, w wiring) (_ wiring, document *string) {
 	for _, r := range redirects {
 		target := sh.word(r.Word)
+		if target == "/dev/tty" {
+			sh.slip(sh.place(r), OpensTerminal, target)
+		}
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			w.in = ""

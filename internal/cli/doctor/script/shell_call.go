@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -16,7 +17,7 @@ import (
 
 const (
 	// silentPrograms print nothing when they work.
-	silentPrograms = `: [ test true false set shopt shift unset export trap cd read sleep wait umask
+	silentPrograms = `: [ test true false set shopt shift unset export trap cd read wait umask
 		mkdir touch rm mv cp ln chmod break continue`
 	// quietPrograms print no more than their result.
 	quietPrograms = "grep egrep sed awk tr cut head tail wc sort uniq basename dirname date pwd realpath " +
@@ -33,21 +34,6 @@ func (sh *shell) words(args []*syntax.Word) []string {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = sh.word(arg)
-	}
-	return words
-}
-
-// Unwrap returns the command behind programs such as env and timeout, or nil
-// where an option leaves that unclear.
-func Unwrap(words []string) []string {
-	for len(words) > 1 && plain.Listed("exec env nohup nice timeout", words[0]) {
-		words = words[1:]
-		if strings.HasPrefix(words[0], "-") {
-			return nil
-		}
-		for len(words) > 0 && (strings.Contains(words[0], "=") || strings.IndexAny(words[0], "0123456789") == 0) {
-			words = words[1:] // a variable or a time limit
-		}
 	}
 	return words
 }
@@ -77,6 +63,10 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 		return []step{{kind: leave}}
 	case "echo", "printf":
 		return []step{{kind: say, Place: at, to: w.out, text: printed(words)}}
+	case "[", "test":
+		sh.noteTestArguments(n.Args, w)
+	case "sleep":
+		return pauseFor(strings.TrimSuffix(words[len(words)-1], "s"), time.Second, w)
 	case ".", "source":
 		return sh.include(words, w)
 	case "set":

@@ -42,6 +42,7 @@ func (sh *shell) assign(assigns []*syntax.Assign, w wiring) {
 		sh.holds[a.Name.Value] = sh.held(a.Value)
 		if subst, ok := onlyPart(a.Value).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
 			sh.holds[a.Name.Value] = sh.produces(subst.Stmts[0], w.in)
+			sh.quoted[a.Name.Value] = sh.printsJSON(subst.Stmts[0])
 		}
 	}
 }
@@ -75,10 +76,19 @@ func onlyPart(w *syntax.Word) syntax.WordPart {
 
 // held returns the part of the event that a word such as "$input" holds.
 func (sh *shell) held(w *syntax.Word) input {
-	if param, ok := onlyPart(w).(*syntax.ParamExp); ok && param.Param != nil {
-		return sh.holds[param.Param.Value]
+	return sh.holds[variableIn(w)]
+}
+
+// variableIn returns the variable whose whole value a word is, perhaps with a default, or "".
+func variableIn(w *syntax.Word) string {
+	param, ok := onlyPart(w).(*syntax.ParamExp)
+	if !ok || param.Param == nil || param.Length || param.Slice != nil || param.Repl != nil {
+		return ""
 	}
-	return ""
+	if param.Exp != nil && param.Exp.Op != syntax.DefaultUnset && param.Exp.Op != syntax.DefaultUnsetOrNull {
+		return ""
+	}
+	return param.Param.Value
 }
 
 // produces returns the part of the event that a statement prints, given what it reads.
@@ -137,21 +147,16 @@ func (sh *shell) noteVariables(file *syntax.File) {
 // testedVariables returns the variables that a file tests with -n or -z.
 func testedVariables(file *syntax.File) map[string]bool {
 	tested := map[string]bool{}
-	note := func(w *syntax.Word) {
-		if param, ok := onlyPart(w).(*syntax.ParamExp); ok && param.Param != nil {
-			tested[param.Param.Value] = true
-		}
-	}
 	for node := range syntax.Preorder(file) {
 		switch n := node.(type) {
 		case *syntax.UnaryTest:
 			if operand, ok := n.X.(*syntax.Word); ok && (n.Op == syntax.TsNempStr || n.Op == syntax.TsEmpStr) {
-				note(operand)
+				tested[variableIn(operand)] = true
 			}
 		case *syntax.CallExpr:
 			for i := 2; i < len(n.Args) && plain.Listed("[ test", n.Args[0].Lit()); i++ {
 				if plain.Listed("-n -z", n.Args[i-1].Lit()) {
-					note(n.Args[i])
+					tested[variableIn(n.Args[i])] = true
 				}
 			}
 		}

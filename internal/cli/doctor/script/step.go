@@ -1,6 +1,10 @@
 package script
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+	"time"
+)
 
 // stream is where output goes.
 type stream int
@@ -41,17 +45,20 @@ type wiring struct {
 	in       input
 	out, err stream
 	status   status
+	detached bool // nothing waits for it
 }
 
 type stepKind int
 
 const (
-	say    stepKind = iota // writes text
-	noise                  // may write something
-	exit                   // ends the hook
-	leave                  // ends the nearest scope
-	scope                  // a function or child process
-	branch                 // steps that may not run
+	say     stepKind = iota // writes text
+	noise                   // may write something
+	exit                    // ends the hook
+	setCode                 // sets the code with which the hook will end by itself
+	pause                   // sleeps
+	leave                   // ends the nearest scope
+	scope                   // a function or child process
+	branch                  // steps that may not run
 )
 
 // step is a statement in any language, reduced to what the client can see of it.
@@ -63,6 +70,7 @@ type step struct {
 	globs     []string
 	code      int
 	swallowed bool
+	delay     time.Duration
 	body      []step
 }
 
@@ -75,6 +83,16 @@ func exitStep(at Place, code int, use status) step {
 		return step{kind: exit, Place: at, swallowed: code == 2}
 	}
 	return step{kind: exit, Place: at, code: Unknown}
+}
+
+// pauseFor returns the steps of a sleep for a number of units, if the hook waits for it.
+func pauseFor(number string, unit time.Duration, w wiring) []step {
+	const most = 1e9
+	n, err := strconv.ParseFloat(number, 64)
+	if known := err == nil && 0 < n && n < most; !known || w.detached {
+		return nil
+	}
+	return []step{{kind: pause, delay: time.Duration(n * float64(unit))}}
 }
 
 func noiseOn(w wiring) []step { return []step{{kind: noise, to: w.out}, {kind: noise, to: w.err}} }
@@ -107,6 +125,13 @@ func (w *walker) walk(steps []step, path Ending) (_ Ending, stopped stepKind) {
 		switch s.kind {
 		case say:
 			path.write(s)
+		case setCode:
+			w.doubtPending()
+			path.Code = s.code
+			path.Place = s.Place
+			path.MoreStderr = true // its reason may follow
+		case pause:
+			path.Delay += s.delay
 		case noise:
 			path.MoreStdout = path.MoreStdout || s.to == stdout
 			path.MoreStderr = path.MoreStderr || s.to == stderr
@@ -155,11 +180,16 @@ func (w *walker) exit(s step, path Ending) {
 	w.endings = append(w.endings, path)
 	// What earlier branches said may be the reason for this exit, unless it is that of a crash.
 	if s.code != 0 && !slices.Contains(path.Conditions, Rescue) {
-		for _, i := range w.pending {
-			w.endings[i].Code = Unknown
-		}
-		w.pending = nil
+		w.doubtPending()
 	}
+}
+
+// doubtPending forgets the codes of the branches that have run on.
+func (w *walker) doubtPending() {
+	for _, i := range w.pending {
+		w.endings[i].Code = Unknown
+	}
+	w.pending = nil
 }
 
 const (
@@ -179,7 +209,7 @@ func (w *walker) branch(s step, path Ending) Ending {
 	}
 	saidOut := inner.Stdout != path.Stdout
 	saidErr := inner.Stderr != path.Stderr
-	if saidOut || saidErr {
+	if saidOut || saidErr || inner.Code != path.Code {
 		w.pending = append(w.pending, len(w.endings))
 		w.endings = append(w.endings, inner)
 	}

@@ -1,0 +1,90 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/client"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// checkComparisons looks for a field that is tested only against what it can never be.
+func (h *handler) checkComparisons() {
+	for _, path := range []string{"tool_name", "tool_input.file_path", "tool_input.command", "prompt", "source"} {
+		var first script.Comparison
+		var why, fix string
+		for _, c := range h.script.Comparisons {
+			if c.Path != path || slices.Contains([]string{"*", "", "null"}, c.Pattern) {
+				continue // a test for the rest, or for nothing
+			}
+			reason, mend := h.neverHolds(c)
+			if reason == "" {
+				why = ""
+				break
+			}
+			if why == "" {
+				first, why, fix = c, reason, mend
+			}
+		}
+		if why != "" {
+			problem := fmt.Sprintf("the hook compares %s with %s, but %s", path, quote(first.Pattern), why)
+			h.note(fault, "comparison", problem, "the two are never equal", fix).at(first.Place)
+		}
+	}
+}
+
+// neverHolds says why a comparison always comes out the same, or returns "".
+func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
+	anchored := !plain.HasPrefix(c.Pattern, script.Hole, "*", "?", "[", `"`, `\`)
+	switch {
+	case !anchored:
+		return "", ""
+	case c.Quoted:
+		return "jq leaves the value in quotes", "run jq with -r"
+	case c.Path == "tool_input.file_path":
+		// A test that the reader could not follow may take the same name after a slash.
+		name := strings.TrimRight(c.Pattern, "*/")
+		text := strings.NewReplacer(`\`, "", "(^|/)", "/").Replace(h.script.Text)
+		if plain.HasPrefix(c.Pattern, "/", "~") || strings.Contains(c.Pattern, ":") || usesWord(text, "/"+name) {
+			return "", ""
+		}
+		return "Claude Code sends absolute paths", `compare its end, or make it relative to $CLAUDE_PROJECT_DIR first`
+	case c.Path == "tool_name" && h.rules.Has(hook.Tool):
+		return h.neverSent(c.Pattern)
+	}
+	return "", ""
+}
+
+// neverSent says why the script is never run for a tool of this name, or returns "".
+func (h *handler) neverSent(name string) (why, fix string) {
+	tools := strings.Fields(toolNames)
+	isMatched := func(tool string) bool {
+		return slices.ContainsFunc(h.sharers, func(s *handler) bool {
+			m, _ := client.Compile(s.Matcher) // an invalid one matches nothing
+			return m.Matches(tool)
+		})
+	}
+	if slices.ContainsFunc(tools, func(tool string) bool { return isMatched(tool) && usesWord(h.script.Text, tool) }) {
+		return "", "" // perhaps in a test that the reader could not follow
+	}
+	switch meant := recase(name, tools); {
+	case meant != name:
+		return "letter case counts", fmt.Sprintf("write %q", meant)
+	case slices.Contains(tools, name) && !isMatched(name):
+		return fmt.Sprintf("the matcher %q does not take that tool", h.Matcher), "make them name the same tool"
+	}
+	return "", ""
+}
+
+// usesWord reports whether a script has a word outside its comment lines.
+func usesWord(text, word string) bool {
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, word) && !plain.HasPrefix(strings.TrimSpace(line), "#", "//", "* ", "/*") {
+			return true
+		}
+	}
+	return false
+}

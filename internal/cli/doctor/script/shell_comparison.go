@@ -1,0 +1,63 @@
+package script
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// noteTests records the comparisons within [[ ]].
+func (sh *shell) noteTests(clause *syntax.TestClause, w wiring) {
+	for node := range syntax.Preorder(clause) {
+		test, ok := node.(*syntax.BinaryTest)
+		if !ok {
+			continue
+		}
+		left, _ := test.X.(*syntax.Word)
+		right, _ := test.Y.(*syntax.Word)
+		switch {
+		case left == nil || right == nil:
+			continue
+		case test.Op == syntax.TsReMatch:
+			sh.noteComparison(left, w, Hole)
+		case isEquality(test.Op.String()):
+			sh.noteComparison(left, w, sh.word(right))
+		}
+	}
+}
+
+// noteTestArguments records the comparisons of a call of "[" or "test".
+func (sh *shell) noteTestArguments(args []*syntax.Word, w wiring) {
+	for i := 2; i+1 < len(args); i++ {
+		if isEquality(args[i].Lit()) {
+			sh.noteComparison(args[i-1], w, sh.word(args[i+1]))
+		}
+	}
+}
+
+func isEquality(operator string) bool { return plain.Listed("= == != === !==", operator) }
+
+// noteComparison records a test of a word, if that is a part of the event and nothing else.
+func (sh *shell) noteComparison(word *syntax.Word, w wiring, patterns ...string) {
+	if subst, ok := onlyPart(word).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
+		sh.compare(sh.place(word), sh.produces(subst.Stmts[0], w.in), sh.printsJSON(subst.Stmts[0]), patterns...)
+	}
+	if name := variableIn(word); sh.assignments[name] == 1 {
+		sh.compare(sh.place(word), sh.holds[name], sh.quoted[name], patterns...)
+	}
+}
+
+// printsJSON reports whether a statement ends in a jq that leaves strings in their quotes.
+func (sh *shell) printsJSON(stmt *syntax.Stmt) bool {
+	switch n := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return n.Op == syntax.Pipe && sh.printsJSON(n.Y)
+	case *syntax.CallExpr:
+		words := sh.words(n.Args)
+		raw := func(word string) bool { return plain.HasPrefix(word, "--raw-output", "--join-output", Hole) }
+		return len(words) > 0 && words[0] == "jq" && !hasOption(words, "rj") && !slices.ContainsFunc(words, raw)
+	}
+	return false
+}
