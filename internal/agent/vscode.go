@@ -147,6 +147,8 @@ func vscodeObstacles(in Installation) []Problem {
 		return skipped(user,
 			"VS Code runs "+in.Owner.Title+"'s hooks only if it is told to",
 			"run `snaphook install --agent vscode`")
+	case in.Owner != in.Agent.Owner() && in.disablesAllHooks(in.Path):
+		return skipped(in.Path, "this file's hooks are switched off in VS Code", `remove "disableAllHooks"`)
 	}
 	return nil
 }
