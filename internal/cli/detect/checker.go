@@ -79,13 +79,16 @@ func compareChoices(a, b choice) int {
 
 var (
 	unitTests = lazyRegexp(`(?i)(^|[ =/:-])unit\b`)
-	// specialRun matches a word by which a run is not the everyday one.
-	specialRun = lazyRegexp(`(?i)e2e|integration|/system|functional|acceptance|slow|bench|fuzz|smoke|miri|baseline|` +
-		`^(--(doc|ignored|no-run|list|co|collect-only|help|manifest-path|verifytypes|init)|-c|-list)$`)
+	// specialRun matches the name of a suite that is not the everyday one.
+	specialRun = lazyRegexp(`(?i)e2e|integration|functional|acceptance|/system|slow|bench|fuzz|smoke|miri`)
 	leavingOut = lazyRegexp(`^-+(skip|exclude|ignore|deselect)|\bnot |^[~!]`)
 	// choosingVariable matches one that holds files or features, not options passed through.
-	choosingVariable = lazyRegexp(`(?i)^\$[({]?\w*(file|src|source|path|dir|feature)`)
+	choosingVariable = lazyRegexp(`(?i)^\$[({]?(\w*_)?(file|src|source|path|dir|feature)`)
 )
+
+// otherJobs are the options with which a checker does something else.
+const otherJobs = "--doc --ignored --no-run --list -list --co --collect-only --help --init --manifest-path -bench -fuzz " +
+	"--verifytypes --generate-baseline --set-baseline"
 
 // writingOptions take a path that is not checked.
 const writingOptions = "--cov --cov-config --source --rootdir --basetemp --cache-dir --output-dir -o -p -r -I -coverpkg"
@@ -93,6 +96,9 @@ const writingOptions = "--cov --cov-config --source --rootdir --basetemp --cache
 // choiceOf returns what a use checks, unless that is a special suite or depends on a variable.
 func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	args, _ := use.after(k.program)
+	if args.hasAny(otherJobs) || use.hasAny("miri") {
+		return choice{}, false
+	}
 	var paths command
 	for i, arg := range args {
 		option := ""
@@ -101,9 +107,10 @@ func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 		}
 		isLeftOut := leavingOut().MatchString(arg) || leavingOut().MatchString(option) && !strings.Contains(option, "=")
 		isSpecial := specialRun().MatchString(arg) || k.role == test && plain.HasPrefix(arg, "doc/", "docs/")
+		isDropped := arg[0] == '-' && !args[i:i+1].hasAny(k.valued)
 		isValue := plain.Listed(k.valued+" "+writingOptions, option)
 		switch {
-		case isSpecial && !isLeftOut && !plain.Listed(k.valued, arg):
+		case isSpecial && !isLeftOut && !isDropped:
 			return choice{}, false
 		case isValue || isLeftOut:
 		case choosingVariable().MatchString(arg):

@@ -29,7 +29,7 @@ type job struct {
 
 var (
 	// startsServer matches a command or the name of an action that does.
-	startsServer = lazyRegexp(`docker[ -]compose\b.* up\b|docker run\b.* (-d|--detach)\b|` +
+	startsServer = lazyRegexp(`docker[ -]compose\b.* (up|run|exec)\b|docker run\b.* (-d|--detach)\b|` +
 		`systemctl start|service \S+ start`)
 	namesServer = lazyRegexp(`(?i)postgres|mysql|mariadb|redis|valkey|mongo|elastic|kafka|rabbitmq|memcached|compose-`)
 	startsBuild = lazyRegexp(`\b(npm|pnpm|yarn|bun|turbo|nr)\b.* (build|compile)\b|download-artifact`)
@@ -51,8 +51,8 @@ func (p *project) learnSteps(j job, value any) job {
 	j = j.entering(v)
 	for _, script := range append(texts(v["run"], v["script"], v["command"], v["cmd"], v["cmds"]), action(v)) {
 		for _, script := range j.expand(script) {
-			p.learn(j.habit, script)
 			j.served = j.served || startsServer().MatchString(script)
+			p.learn(j.habit, script)
 			j.built = j.built || startsBuild().MatchString(script)
 		}
 	}
@@ -72,6 +72,7 @@ func (j job) entering(v map[string]any) job {
 	if matrix := lookUp(v, "strategy", "matrix"); matrix != nil {
 		j.matrix = matrix
 	}
+	j.title, _ = v["name"].(string)
 	j.env = []any{v["env"], j.env}
 	const key = "working-directory"
 	for _, dir := range texts(lookUp(v, "defaults", "run", key), v[key], lookUp(v, "with", key), v["dir"]) {

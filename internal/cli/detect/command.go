@@ -100,7 +100,8 @@ func (r *scriptReader) text(parts []syntax.WordPart) string {
 		case *syntax.DblQuoted:
 			written = r.text(p.Parts)
 		case *syntax.ParamExp:
-			written = cmp.Or(r.variables[strings.Trim(written, "${}")], written)
+			name, fallback, _ := strings.Cut(strings.Trim(written, "${}"), ":-")
+			written = cmp.Or(r.variables[name], fallback, written)
 		}
 		text.WriteString(written)
 	}

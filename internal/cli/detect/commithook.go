@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func (p *project) learnHooks(hook habit, value any) {
 	if slices.Equal(texts(v["stages"]), []string{"manual"}) {
 		return
 	}
-	hook.partial = hook.partial || v["files"] != nil || v["exclude"] != nil
+	hook.partial = hook.partial || p.sparesPython(v)
 	for _, key := range slices.Sorted(maps.Keys(v)) {
 		p.learnHooks(hook, v[key])
 	}
@@ -79,6 +80,22 @@ func (p *project) learnHooks(hook habit, value any) {
 		args, _ := command(texts(v["args"])).line() // none, if they hold a variable
 		p.learn(hook, program+" "+args)
 	}
+}
+
+// sparesPython reports whether the patterns in a table of pre-commit's keep any Python file from its hooks.
+func (p *project) sparesPython(table map[string]any) bool {
+	for key, wanted := range map[string]bool{"files": true, "exclude": false} {
+		expr, ok := table[key].(string)
+		if !ok {
+			continue
+		}
+		pattern, err := regexp.Compile(strings.Join(strings.Fields(strings.TrimPrefix(expr, "(?x)")), ""))
+		isSpared := func(file string) bool { return path.Ext(file) == ".py" && pattern.MatchString(file) != wanted }
+		if err != nil || slices.ContainsFunc(p.files, isSpared) {
+			return true
+		}
+	}
+	return false
 }
 
 // preCommitProgram returns what a hook's id stands for: "ruff format" for ruff-format.

@@ -79,6 +79,7 @@ func Scan(ctx context.Context, root string) *Plan {
 	)
 	slices.SortStableFunc(parts, func(a, b Part) int { return strings.Compare(sortKey(a.Dir), sortKey(b.Dir)) })
 	parts = withMakefile(p, node, parts)
+	guessTests(p, parts)
 	doubtIdleFolders(p, parts)
 	doubtServedTests(p, parts)
 	parts = slices.DeleteFunc(parts, func(part Part) bool { return len(part.Formatters)+len(part.Checks) == 0 })

@@ -26,6 +26,24 @@ const (
 	unknownFiles = "it is not known which files the project gives it"
 )
 
+var testStep = lazyRegexp(`(?i)^(run )?(the |all |unit |api )?(tests?|specs?)$`)
+
+// guessTests gives a folder in which no tests were found the step that CI calls so, for a trial to judge.
+func guessTests(p *project, parts []Part) {
+	for i, part := range parts {
+		hasTests := func(other Part) bool {
+			return other.has(test) && (under(other.Dir, part.Dir) || under(part.Dir, other.Dir))
+		}
+		for _, step := range p.habits.at(part.Dir) {
+			line, isLiteral := step.line()
+			isPlain := isLiteral && !step.unfit() && !specialRun().MatchString(line) && len(part.Sources) > 0
+			if isPlain && testStep().MatchString(step.title) && !slices.ContainsFunc(parts, hasTests) {
+				parts[i].check(test, line, "CI runs it, but it is not known what it does")
+			}
+		}
+	}
+}
+
 // doubtIdleFolders doubts the checks in a folder that has no scripts, and of which the project's never speak.
 func doubtIdleFolders(p *project, parts []Part) {
 	for _, part := range parts {
@@ -51,7 +69,7 @@ func doubtServedTests(p *project, parts []Part) {
 		isServed := slices.ContainsFunc(h, func(x habit) bool {
 			return x.served && startsTests().MatchString(strings.Join(x.command, " "))
 		})
-		manifests := p.readAll(part.Dir, "pom.xml", "build.gradle*", "go.mod", "package.json", "*.toml")
+		manifests := p.readAll(part.Dir, "go.mod", "package.json", "*.toml") + p.readUnder(part.Dir, "pom.xml", "*.gradle*")
 		startsOwn := strings.Contains(manifests, "testcontainers")
 		for j, c := range part.Checks {
 			standsAlone := h.at(part.Dir).where(habit.needsNoServer).run(c.program)

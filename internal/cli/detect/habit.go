@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // evidence is how sure it is that a project uses a tool. The greater is the surer.
@@ -29,11 +27,12 @@ type habit struct {
 
 	// Of a commit hook:
 	filter  string // names the files that it gets, beside its arguments
-	partial bool   // it does not get every file of its language
+	partial bool   // it does not get every Python file
 	hookID  string // by which pre-commit knows it
 
 	// Of a step in CI:
 	inCI   bool
+	title  string
 	served bool // its job has started a server
 	built  bool // its job has built the project
 }
@@ -94,20 +93,26 @@ func (p *project) learnMentions(dir, text string) {
 	}
 }
 
-// recipeLines returns what make and just run. Each line has a shell of its own.
+// recipeLines returns what make and just run. Each line has a shell of its own, unless a recipe starts with #!.
 func (p *project) recipeLines(dir string) []string {
 	m := readMakefile(p.readAll(dir, makefiles...))
 	var lines []string
 	for _, target := range slices.Sorted(maps.Keys(m.recipes)) {
 		lines = slices.AppendSeq(lines, strings.Lines(m.expand(m.recipes[target])))
 	}
-	for line := range strings.Lines(strings.ReplaceAll(p.readAll(dir, "[Jj]ustfile", ".justfile"), "\\\n", " ")) {
-		if plain.HasPrefix(line, " ", "\t") {
+	for _, recipe := range justRecipe().FindAllString(p.readAll(dir, "[Jj]ustfile", ".justfile"), -1) {
+		if strings.HasPrefix(strings.TrimSpace(recipe), "#!") {
+			lines = append(lines, recipe)
+			continue
+		}
+		for line := range strings.Lines(strings.ReplaceAll(recipe, "\\\n", " ")) {
 			lines = append(lines, strings.TrimLeft(line, "\t @-"))
 		}
 	}
 	return lines
 }
+
+var justRecipe = lazyRegexp(`(?m)(^[ \t].*\n*)+`)
 
 // manifestScripts returns those of npm, Composer and mise.
 func (p *project) manifestScripts(dir string) []string {

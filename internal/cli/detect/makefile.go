@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -104,6 +105,8 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 	whole := Part{Language: "Make", Dir: "."}
 	made := map[string]bool{}
 	var filled []role
+	var run []command
+	root := cmp.Or(node.named(&nodePackage{dir: "."}, "."), &nodePackage{dir: "."})
 	for _, r := range []role{test, lint, types} { // the test target often makes the others
 		for target := range strings.FieldsSeq(makeTargets[r]) {
 			if made[target] {
@@ -111,7 +114,9 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 				break
 			}
 			making := map[string]bool{}
-			if node.fitAtRoot(p.withShellScripts(".", m.follow(target, making))) {
+			cs := p.withShellScripts(".", m.follow(target, making))
+			if node.followCommands(root, cs...).fit() {
+				run = append(run, cs...)
 				whole.check(r, program+target).program = "make " + target
 				filled = append(filled, r)
 				maps.Copy(made, making)
@@ -123,22 +128,13 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 	for i := range parts {
 		if part := &parts[i]; part.Dir == "." {
 			whole.Sources = append(whole.Sources, part.Sources...)
-			part.Checks = slices.DeleteFunc(part.Checks, func(c Check) bool { return slices.Contains(filled, c.role) })
+			part.Checks = slices.DeleteFunc(part.Checks, func(c Check) bool {
+				return slices.Contains(filled, c.role) || anyRuns(run, c.program)
+			})
 		}
 	}
 	if len(whole.Sources) > 0 {
 		whole.Sources = append(whole.Sources, "Makefile")
 	}
 	return append(parts, whole)
-}
-
-// fitAtRoot is [fit] for commands that may start the scripts of the root's package.json.
-func (t *nodeTree) fitAtRoot(cs []command) bool {
-	run := &scriptRun{commands: cs, followed: map[scriptID]bool{}}
-	if root := t.named(&nodePackage{dir: "."}, "."); root != nil {
-		for _, c := range cs {
-			t.enterNamed(run, root, c)
-		}
-	}
-	return run.fit()
 }

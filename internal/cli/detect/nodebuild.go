@@ -30,49 +30,52 @@ func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
 	return notRun
 }
 
-// afterBuild doubts a script that the project runs after a build, if it reads what has not been built.
+const needsBuild = "the project builds before it runs this"
+
+// afterBuild doubts a script that reads what has not been built.
 func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
-	const doubt = "the project builds before it runs this"
+	namesOutput := func(c command) bool { return strings.Contains(strings.Join(c, " "), "dist/") }
 	switch {
 	case t.turboBuilds(pkg, run):
-		return doubt
-	case run.fills(lint) && !run.fills(test): // a linter reads the sources
+		return needsBuild
+	case run.fills(lint) && !run.fills(test) && !run.fills(types): // a linter reads the sources
 		return ""
-	case t.testsImportUnbuilt(pkg) && t.buildsFirst(pkg, run):
-		return doubt
+	case !run.fills(lint) && slices.ContainsFunc(run.commands, namesOutput) && !t.exists(pkg.dir, "dist"):
+		return needsBuild
 	}
 	for script := range run.followed {
-		if t.needsUnbuilt(script.pkg) || slices.ContainsFunc(script.pkg.members, t.needsUnbuilt) {
-			if t.buildsFirst(pkg, run) {
-				return doubt
-			}
+		if t.readsUnbuilt(script.pkg) && t.buildsFirst(pkg, run) {
+			return needsBuild
 		}
 	}
 	return ""
 }
 
+// readsUnbuilt reports whether a package's checks may import files that are not there.
+// They need not, as the settings of a tool can lead it to the sources.
+func (t *nodeTree) readsUnbuilt(pkg *nodePackage) bool {
+	return t.needsUnbuilt(pkg) || slices.ContainsFunc(pkg.members, t.needsUnbuilt) || t.testsImportUnbuilt(pkg)
+}
+
 // buildsFirst reports whether a script comes after a build: in the test script of
 // its package or workspace, or each time that CI comes to it.
 func (t *nodeTree) buildsFirst(pkg *nodePackage, run *scriptRun) bool {
-	built, unbuilt := false, false
+	built := false
 	for _, owner := range []*nodePackage{pkg, cmp.Or(pkg.workspace, pkg)} {
-		for name := range owner.Scripts {
-			steps := t.runsInCI(owner, name)
-			if len(steps) == 0 && name != "test" {
-				continue
-			}
-			whole := t.follow(owner, name)
+		whole := t.follow(owner, "test")
+		built = built || whole.followed[scriptID{pkg, run.name}] && whole.builds()
+		for _, step := range t.habits.at(owner.dir).where(func(x habit) bool { return x.inCI }) {
+			whole := t.followCommands(owner, step.command)
 			if !whole.followed[scriptID{pkg, run.name}] {
 				continue
 			}
-			built = built || whole.builds()
-			for _, step := range steps {
-				built = built || step.built
-				unbuilt = unbuilt || !step.built && !whole.builds()
+			if !step.built && !whole.builds() {
+				return false
 			}
+			built = true
 		}
 	}
-	return built && !unbuilt
+	return built
 }
 
 // unbuilt reports whether a package leads only to files that are not there.

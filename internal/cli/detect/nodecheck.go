@@ -42,7 +42,7 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 			check := part.check(r, part.Manager+" run "+run.name, t.afterBuild(pkg, run))
 			check.program = part.Manager + " " + run.name
 		} else if command, doubt := t.withoutScript(pkg, r); command != "" {
-			part.check(r, launcher(part.Manager)+command, doubt)
+			part.check(r, launch(part.Manager, command), doubt)
 		}
 	}
 	slices.Reverse(part.Checks)
@@ -56,13 +56,14 @@ func (t *nodeTree) fillsAbove(workspace *nodePackage, outer Part, r role) bool {
 	})
 }
 
-func launcher(manager string) string {
+// launch returns a command as a package manager starts it.
+func launch(manager, command string) string {
 	for _, m := range managers {
-		if m.name == manager {
-			return m.exec
+		if m.name == manager && !plain.HasPrefix(command, "node ", "bun ") {
+			return m.exec + command
 		}
 	}
-	return ""
+	return command
 }
 
 // scriptFor returns the first of a package's scripts for a role that makes a gate, or nil.
@@ -121,9 +122,18 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 		}
 	case test:
 		script, _ := pkg.Scripts["test"].(string)
-		for _, c := range commands(script) {
+		steps := commands(script)
+		for _, use := range t.habits.at(pkg.dir) {
+			if use.inCI {
+				steps = append(steps, use.command)
+			}
+		}
+		if t.readsUnbuilt(pkg) || pkg.Scripts["pretest"] != nil {
+			doubt = needsBuild
+		}
+		for _, c := range steps {
 			if step := checkingStep(c, testRunners); step != "" && !t.testsInBrowser(pkg, c) {
-				return step, "the test script does more, which this may need"
+				return step, doubt
 			}
 		}
 	}
@@ -137,7 +147,7 @@ func checkingStep(c command, programs []string) string {
 	})
 	line, _ := c.line()
 	starts := func(program string) bool { return strings.HasPrefix(line+" ", program+" ") }
-	if !slices.ContainsFunc(programs, starts) || c.unfit() || plain.Listed("node bun", c[0]) {
+	if !slices.ContainsFunc(programs, starts) || c.unfit() || specialRun().MatchString(line) {
 		return ""
 	}
 	return line

@@ -31,7 +31,7 @@ func (p *project) pythonTasks(dir string) []string {
 		scripts = append(scripts, m[1])
 	}
 	for i, script := range scripts {
-		scripts[i] = substitution().ReplaceAllString(script, "$1")
+		scripts[i] = strings.ReplaceAll(substitution().ReplaceAllString(script, "$1"), "py.test", "pytest")
 	}
 	for _, m := range noxRun().FindAllStringSubmatch(p.readAll(dir, "noxfile.py"), -1) {
 		scripts = append(scripts, noxCommand(m[1]))

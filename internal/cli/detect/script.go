@@ -58,6 +58,15 @@ func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
 	return run
 }
 
+// followCommands is [nodeTree.follow] for commands that run in a package's folder.
+func (t *nodeTree) followCommands(pkg *nodePackage, cs ...command) *scriptRun {
+	run := &scriptRun{commands: slices.Clone(cs), followed: map[scriptID]bool{}}
+	for _, c := range cs {
+		t.enterNamed(run, pkg, c)
+	}
+	return run
+}
+
 var (
 	browserMode = lazyRegexp(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
 	generates   = lazyRegexp(`^(build|compile|transpile|gen|generate|codegen|prepublishOnly)\b|` +
