@@ -61,6 +61,10 @@ func (m thisMachine) apply(c *check, p *process, e *effect.Effect) {
 		judgeTransfer(c, p.Dir, e)
 	case effect.Unpack:
 		judgeUnpack(c, p, e)
+	case effect.Patch:
+		for _, edit := range effect.OfDiff(show(c, p.Call, e).Read(shell.Quick).Text) {
+			judgeWrite(c, p.Dir, &edit, shell.Stream{})
+		}
 	case effect.Mirror:
 		judgeMirror(c, p.Dir, e)
 	case effect.Delete:

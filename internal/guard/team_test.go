@@ -23,7 +23,8 @@ func (w *world) with(rules ...guard.TeamRule) *world {
 func TestRuleOnAddedLinesHoldsForEveryWayToWrite(t *testing.T) {
 	w := newWorld(t, false).with(guard.TeamRule{Path: "src/**", Unless: []string{"*.test.js"}, Contains: `console\.log\(`})
 	const old = "if (a) {\nconsole.log(1);\n}\n"
-	gittest.Write(t, w.Project, "src/old.js", old, "docs/sample.js", old)
+	gittest.Write(t, w.Project, "src/old.js", old, "docs/sample.js", old,
+		"log.diff", "--- a/src/app.js\n+++ b/src/app.js\n@@ -1 +1,2 @@\n a\n+console.log(2)\n")
 	gittest.Run(t, w.Project, "add", ".")
 	gittest.Run(t, w.Project, "commit", "-m", "Log")
 	w.expect(t,
@@ -39,6 +40,23 @@ func TestRuleOnAddedLinesHoldsForEveryWayToWrite(t *testing.T) {
 		"pass: patch -p1 <<'EOF'\n--- a/src/app.js\n+++ b/src/app.js\n+a\n--- a/b.js\n+++ b/b.js\n+console.log(2)\nEOF",
 		"pass: sed -i '/if/s/(/ (/' src/old.js",
 		"pass: sed -i '9s/(/ (/' src/old.js",
+		"team.rule: git apply --3way log.diff",
+		"team.rule: patch -p1 -i log.diff",
+		"team.rule: patch -p1 < log.diff",
+		"team.rule: cp log.diff /tmp/a.diff && git apply /tmp/a.diff",
+		"pass: git apply --check log.diff",
+		"pass: git apply missing.diff",
+		`team.rule: python3 -c "open('src/app.js', 'a').write('console.log(2)')"`,
+		`team.rule: python3 -c "from pathlib import Path; Path('src/b.js').write_text('console.log(2)')"`,
+		"team.rule: python3 <<'EOF'\np = 'src/old.js'\ns = open(p).read()\ns = s.replace('(a)', '(console.log(a))')\n"+
+			"with open(p, 'w') as f:\n    f.write(s)\nEOF",
+		"team.rule: python3 <<'EOF'\ns = open('src/old.js').read()\ns += 'console.log(3)'\nopen('src/old.js', 'w').write(s)\nEOF",
+		`team.rule: node -e "require('fs').appendFileSync('src/app.js', 'console.log(2)')"`,
+		`team.rule: node -e "f='src/old.js'; fs.writeFileSync(f, fs.readFileSync(f, 'utf8') + 'console.log(2)')"`,
+		`team.rule: ruby -e "File.write('src/b.js', 'console.log(2)')"`,
+		`pass: node -e "fs.appendFileSync('src/app.js', 'a()'); console.log('done')"`,
+		`pass: python3 -c "s = open('src/old.js').read(); open('src/old.js', 'w').write(s.replace('console.log(1);', ''))"`,
+		`pass: python3 -c "open('src/b.js', 'w').write('a'); open('docs/b.js', 'w').write('console.log(2)')"`,
 		"team.rule: cp docs/sample.js src/",
 		"team.rule: echo 'console.log(2)' > /tmp/x.js && mv /tmp/x.js src/x.js",
 		"team.rule: apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: src/b.js\n+console.log(2)\n*** End Patch\nEOF",

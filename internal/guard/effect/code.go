@@ -60,7 +60,13 @@ func ofInline(lang Lang, code string, env shell.Env) []Effect {
 		case inline.Send:
 			u.add(e, Effect{Kind: Send}, Effect{Kind: Mute})
 		case inline.Replace, inline.Append:
-			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}, e, Effect{Kind: Mute})
+			_, text := inserting(a.Inserts)("")
+			u.add(Effect{Kind: Print, Path: shell.Word{Text: text}}, e, Effect{Kind: Mute})
+		case inline.Edit:
+			if len(a.Inserts) > 0 {
+				e.Revise = inserting(a.Inserts)
+			}
+			u.add(e)
 		case inline.Exec:
 			e.Words = shell.Words(a.Args...)
 			u.add(e)

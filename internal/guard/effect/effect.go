@@ -36,6 +36,7 @@ const (
 	Copy    // copies Path to To
 	Move    // moves Path to To
 	Unpack  // lays the archive Path, or its members Words, over the folder To; with no Path, a template
+	Patch   // applies the unified diff in Path
 	Delete  // removes Path
 	Mirror  // removes from To what Path lacks
 	Chmod   // changes the mode or owner of Path

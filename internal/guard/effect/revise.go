@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/inline"
 	"github.com/snaphook/snaphook/internal/guard/effect/patch"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
@@ -35,6 +36,22 @@ func replacing(old, revised string) Revision {
 			return text, strings.Replace(text, old, revised, 1)
 		}
 		return text, strings.ReplaceAll(text, old, revised)
+	}
+}
+
+// inserting is what inline code is seen to do. It may do more, for which a hole stands.
+func inserting(insertions []inline.Insertion) Revision {
+	return func(text string) (string, string) {
+		revised := text
+		var added strings.Builder
+		for _, in := range insertions {
+			if in.Replaces != "" && len(revised) < shell.MaxCommand && strings.Contains(revised, in.Replaces) {
+				_, revised = replacing(in.Replaces, in.Text)(revised)
+			} else {
+				added.WriteString(in.Text + "\n")
+			}
+		}
+		return text, added.String() + strings.TrimPrefix(revised+"\n", "\n") + shell.Hole
 	}
 }
 
@@ -90,12 +107,26 @@ func ofPatch(text string) []Effect {
 	return u.effects
 }
 
-// applyDiff reads a unified diff in the input, whose paths start with a/ and b/.
+// applyDiff finds the unified diffs that git apply or patch reads.
 func applyDiff(u *use) {
-	for _, change := range patch.ParseDiff(u.Stdin.Read(shell.Quick).Text) {
+	diffs := u.all("-i --input")
+	if Name(u.Args[0].Text) != "patch" { // whose operand is the file to change
+		diffs = u.operands
+	}
+	if len(diffs) == 0 {
+		diffs = []shell.Word{stdin}
+	}
+	u.each(Patch, 0, diffs)
+	u.add(Effect{Kind: Opaque}) // the diff may be unknown, or do more
+}
+
+// OfDiff returns the edits in a unified diff whose paths start with a/ and b/.
+func OfDiff(diff string) []Effect {
+	var u use
+	for _, change := range patch.ParseDiff(diff) {
 		u.edit(shell.Words(change.Path), func(string) (string, string) { return change.Lines('-'), change.Lines('+') })
 	}
-	u.add(Effect{Kind: Opaque}) // the diff may come from a file, or do more
+	return u.effects
 }
 
 // ofSed reads a script that substitutes, or that appends, inserts or changes lines.

@@ -127,6 +127,7 @@ func lookup(lang Lang, dotted string) *function {
 }
 
 func (r *reader) call(dotted string, args []value) value {
+	defer r.noteText(dotted, args)
 	if f := lookup(r.lang, dotted); f != nil {
 		return f.does(&call{r, f.verb, args})
 	}
@@ -154,6 +155,9 @@ func (r *reader) member(v value, member string) value {
 	called := r.accept("(")
 	if called {
 		c.args = append(c.args, r.items(")")...)
+		if v.kind != unknown || lookup(r.lang, "?."+member) == nil { // or call will note it
+			defer r.noteText(member, c.args[1:])
+		}
 	}
 	switch {
 	case v.kind >= content:

@@ -53,6 +53,7 @@ type Action struct {
 	What     string
 	Args     []string
 	Code     shell.Word
+	Inserts  []Insertion // of a Replace, an Edit or an Append: some of what it writes
 }
 
 // Read returns what code plainly does when it runs with the variables of env.
@@ -115,5 +116,6 @@ type state struct {
 	dir     string
 	depth   int
 	actions []Action
+	built   []Insertion // text that has not been written yet
 	data    data
 }

@@ -66,6 +66,9 @@ func (r *reader) statement() value {
 		r.advance()
 		replaces := r.advance().is("=")
 		v := r.expression()
+		if !replaces {
+			r.build(v, "")
+		}
 		if !replaces || r.tok.is("if") || r.tok.is("?") || r.tok.is("%") {
 			v = value{}
 		}
@@ -144,7 +147,12 @@ func (r *reader) expression() value {
 	v := r.operand()
 	for r.tok.is("+") || r.tok.is("/") {
 		if r.advance().is("+") {
-			v = concat(v, r.operand())
+			next := r.operand()
+			if v.kind == content || next.kind == content { // the result is taken for the file's content alone
+				r.build(v, "")
+				r.build(next, "")
+			}
+			v = concat(v, next)
 		} else {
 			v = join(v, r.operand())
 		}
