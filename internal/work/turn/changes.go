@@ -1,10 +1,13 @@
 package turn
 
 import (
+	"bytes"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
+	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
@@ -83,7 +86,7 @@ func (l *ledger) differing(ctx context.Context, t *tree, now *checkpoint.Checkpo
 		var differs bool
 		switch from := e.origin; {
 		case from.commit == "":
-			differs = !l.standsAs(t, rel, from)
+			differs = !l.standsAs(t, rel, from) && (e.named || e.committed || !l.onlyPulled(ctx, t, rel, now.Head))
 		case unsaved:
 			differs = true
 		default:
@@ -109,6 +112,44 @@ func (l *ledger) standsAs(t *tree, rel string, from origin) bool {
 	}
 	was := checkpoint.File{Path: rel, Size: v.size, ModTime: v.modTime, Mode: v.mode, Hash: from.hash}
 	return l.onDisk(t, was).Same(was)
+}
+
+// onlyPulled reports whether somebody's unsaved file has only taken in lines of
+// a commit, as it does when git pull stashes it and puts it back.
+func (l *ledger) onlyPulled(ctx context.Context, t *tree, rel, head string) bool {
+	from := t.files[rel].origin
+	repo, inGit := git.At(t.root)
+	if !inGit || from.hash == "" || from.version.size > maxText {
+		return false
+	}
+	// A pull leaves this file, which spares asking git after every other program.
+	if versionAt(filepath.Join(repo.GitDir, "ORIG_HEAD")).modTime < from.version.modTime {
+		return false
+	}
+	before, readErr := l.Store.Read(from.hash)
+	after, err := state.ReadSmall(t.abs(rel), maxText)
+	if readErr != nil || err != nil {
+		return false
+	}
+	// For each line, how many more of it the file and the commit have than the file had.
+	gained, offered := map[string]int{}, map[string]int{}
+	count := func(counts map[string]int, text []byte, step int) {
+		for line := range bytes.Lines(text) {
+			counts[string(line)] += step
+		}
+	}
+	count(gained, before, -1)
+	count(gained, after, 1)
+	count(offered, before, -1)
+	count(offered, committedTexts(ctx, t.root, head, []string{rel})[rel], 1)
+	moved := false
+	for line, n := range gained {
+		if n < min(0, offered[line]) || n > max(0, offered[line]) {
+			return false
+		}
+		moved = moved || n != 0
+	}
+	return moved
 }
 
 // Checked notes that the changes under some roots need no more checking, but
