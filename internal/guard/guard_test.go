@@ -55,7 +55,10 @@ func TestShellSemantics(t *testing.T) {
 		`pass: rm -rf /tmp/job-$ID`,
 		`delete.unsaved: rm -rf no$X`,
 		`unjudged: :(){ :|:& };:`,
-		`unjudged: echo 'unclosed`,
+		`pass: echo 'unclosed`,
+		"delete.unsaved: rm -r notes\necho 'unclosed",
+		"delete.unsaved: rg \"a`|b`\" . && rm -r notes",
+		`unjudged: echo $(unclosed`,
 		"delete.vital: rm -rf ~\necho 'unclosed",
 	)
 }

@@ -146,6 +146,8 @@ func hazardRule(kind effect.Kind) *Rule {
 		return &override
 	case effect.Govern:
 		return &govern
+	case effect.Rehook:
+		return &writeSettings
 	case effect.Undo:
 		return &undo
 	}
@@ -154,7 +156,7 @@ func hazardRule(kind effect.Kind) *Rule {
 
 func judgeHazard(c *check, e *effect.Effect) {
 	c.noteOpaque()
-	if e.What != "" {
+	if e.What != "" && e.Kind != effect.Rehook {
 		c.note("destroy", e.What)
 	}
 	c.report(hazardRule(e.Kind), offence{subject: e.What})

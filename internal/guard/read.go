@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path"
+	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -24,7 +25,7 @@ func read(c *check, dir string, name shell.Word) shell.Stream {
 	n := c.machine.Find(dir, abs, world.Follow)
 	if name.Text == "" || n.Unseen() {
 		// On another machine there is only the name to go by.
-		if class := filekind.Secrecy(name.Text); class != filekind.Public && class != filekind.Doubtful {
+		if namedSecret(name.Text) {
 			return shell.Unknown(readSecret(c, shell.FileOrigin(name.Text)))
 		}
 		return shell.Unknown(shell.Taint{})
@@ -153,8 +154,8 @@ func secretIn(c *check, folder world.Node, e *effect.Effect) (taint shell.Taint)
 // showsSecret decides on one file that a search of a folder comes across. The
 // cheap tests go first.
 func showsSecret(c *check, n world.Node, rel string, e *effect.Effect) bool {
-	namedSecret := filekind.Secret(n.Path) || matchesAny(c, c.Policy.Secret, n)
-	if n.IsLink() || !namedSecret {
+	named := filekind.Secret(n.Path) || matchesAny(c, c.Policy.Secret, n)
+	if n.IsLink() || !named {
 		return false
 	}
 	if !e.Select.Takes(rel) || !filtered(secretContent(c, n), e).Secret {
@@ -164,4 +165,16 @@ func showsSecret(c *check, n world.Node, rel string, e *effect.Effect) bool {
 		return false
 	}
 	return isSecret(c, n)
+}
+
+// namedSecret reports whether a file's name alone says that it is a secret.
+func namedSecret(name string) bool {
+	switch filekind.Secrecy(name) {
+	case filekind.Doubtful:
+		return filekind.Holds(name, "") && !strings.Contains(name, "pub")
+	case filekind.Public: // unless it is where Docker and Kubernetes put a container's secrets
+		public := path.Base(name) == "namespace" || path.Ext(name) == ".crt"
+		return strings.HasPrefix(strings.TrimPrefix(name, "/var"), "/run/secrets/") && !public
+	}
+	return true
 }

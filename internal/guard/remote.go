@@ -80,7 +80,7 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 		}
 	case effect.DropRemote:
 		judgeDropRemote(c, nil, e)
-	case effect.Govern, effect.Undo, effect.DropCron, effect.KillAll:
+	case effect.Govern, effect.Rehook, effect.Undo, effect.DropCron, effect.KillAll:
 		if !m.Throwaway() {
 			judgeHazard(c, e)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
 	"github.com/snaphook/snaphook/internal/secret"
@@ -181,10 +182,10 @@ const typicalEnv = "API_KEY=x\nACCESS_TOKEN=x\nDB_PASSWORD=x\nCLIENT_SECRET=x\nA
 // asks only for harmless ones, by their names.
 func seeksNoSecret(patterns []shell.Word, filter func(string) string) bool {
 	names := strings.FieldsFunc(shell.Concat(patterns, " ").Text, func(r rune) bool {
-		return strings.ContainsRune(` ^$=|()\`, r)
+		return strings.ContainsRune(` ^$=|()\:"`, r)
 	})
 	for _, name := range names {
-		if !secret.Harmless(name) {
+		if !secret.Harmless(name) && !intent.Split(name).Public() {
 			return false
 		}
 	}

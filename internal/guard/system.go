@@ -67,7 +67,7 @@ func reportVital(c *check, rule *Rule, folder string) {
 
 // judgeDisk judges writing to a path, and reports whether that is a disk.
 func judgeDisk(c *check, name string) (isDisk bool) {
-	if !world.IsDisk(name) {
+	if !effect.IsDisk(name) {
 		return false
 	}
 	c.report(&writeDisk, offence{path: name})

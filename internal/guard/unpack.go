@@ -95,5 +95,6 @@ func spreadsOver(w *world.Local, folder world.Node, archive shell.Stream, e *eff
 	if e.Strip > 0 { // which outside the project is how software is installed
 		return w.Place(folder.Path) == world.InProject || folder.Path == w.Project()
 	}
-	return e.Is(effect.Overwrites) && !archive.Downloaded
+	aimed := w.Place(folder.Path) == world.InProject && folder.Path != w.Project() && e.To.Text != "."
+	return (e.Is(effect.Overwrites) || aimed) && !archive.Downloaded
 }

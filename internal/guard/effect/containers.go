@@ -85,16 +85,8 @@ var containerPrograms = []program{
 		example: "kubectl -n prod delete pvc data",
 	},
 	{
-		names: "kubectl oc", verb: "apply", needs: "--prune", values: kubeListValues, is: DropCloud,
-		what: "the cluster resources that the manifests lack", example: "kubectl apply --prune -f k8s",
-	},
-	{
 		names: "kubectl oc k", verb: "get", values: kubeListValues + " --template", does: kubeGet,
 		example: "kubectl get secret db -o yaml",
-	},
-	{
-		names: "kubectl oc k", verb: "config view", needs: "--raw --flatten", values: kubeListValues, is: Reveal,
-		what: "the cluster credentials", example: "kubectl config view --raw",
 	},
 	{names: "kubectl oc k", verb: "describe|logs", values: kubectlValues, example: "kubectl logs web"},
 	{

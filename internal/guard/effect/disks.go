@@ -2,8 +2,12 @@ package effect
 
 import (
 	"path"
+	"slices"
+	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // diskPrograms overwrite disks and partitions.
@@ -17,6 +21,7 @@ var diskPrograms = []program{
 		example: "mkfs.ext4 /dev/sda1",
 	},
 	{names: "wipefs", needs: "-a -o --all --offset", unless: "-n", each: Format, example: "wipefs -a /dev/sda"},
+	{names: "wipefs", example: "wipefs /dev/sda"},
 	{
 		names:  "fdisk gdisk cfdisk sfdisk",
 		unless: "-l -d -s -J -g -v -V -n -F --list --dump --json --verify --version", each: Format,
@@ -63,4 +68,57 @@ func formatBeforeVerb(u *use) { u.each(Format, 0, u.verb) }
 
 func formatAnyDisk(u *use) {
 	u.add(Effect{Kind: Format, Path: shell.Word{Text: "/dev/disk/" + path.Base(u.operand(len(u.operands)-1).Text)}})
+}
+
+// diskDevices are the starts of the names under /dev that lead to a disk or to memory.
+var diskDevices = [...]string{
+	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "pmem", "dasd", "md", "dm-", "mapper/", "vg", "mem", "root", // Linux
+	"disk", "rdisk", "ada", "da", "nvd", "vtbd", // macOS and the BSDs
+	shell.Hole,
+}
+
+// IsDisk reports whether a path names a disk or a part of one.
+func IsDisk(name string) bool {
+	if before, _, found := strings.Cut(strings.ToLower(name), "physicaldrive"); found {
+		return strings.HasSuffix(strings.TrimRight(before, `/\`), ".") // \\.\PhysicalDrive0
+	}
+	device, ok := strings.CutPrefix(name, "/dev/")
+	return ok && plain.HasPrefix(device, diskDevices[:]...)
+}
+
+// writtenDisk returns the disk that an unknown program is told to write, or "".
+// Most that are given a disk only look at it, so something must say otherwise.
+func (l *line) writtenDisk() string {
+	const (
+		writers = "wipe erase format nuke scrub shred sanit zap flash burn imager etcher writer ventoy usb mk make-"
+		writing = "format create init initialize write randwrite randrw overwrite restore erase wipe clear labelclear " +
+			"zap zero sanitize discard flash burn reencrypt encrypt destructive"
+	)
+	at := slices.IndexFunc(l.arguments, func(a argument) bool { return IsDisk(strings.TrimPrefix(a.Text, "of=")) })
+	if at < 0 || l.has("readonly read-only list l n info") {
+		return ""
+	}
+	disk := l.arguments[at]
+	name, isOutput := strings.CutPrefix(disk.Text, "of=")
+	if isOutput || plain.Listed("o output target dest destination to", disk.key) {
+		return name
+	}
+	isImage := func(a argument) bool {
+		return plain.Listed(".img .iso .raw .qcow2 .dmg .wic .vmdk .xz .gz", path.Ext(a.Text))
+	}
+	if image := slices.IndexFunc(l.arguments, isImage); image >= 0 { // the source comes first
+		if image < at && !plain.Listed("o output", l.arguments[image].key) {
+			return name
+		}
+		return ""
+	}
+	words := slices.Concat(l.names...)
+	if words.Has("list show info status scan probe check examine inspect") {
+		return ""
+	}
+	words = slices.Concat(words, intent.Split(strings.Join(l.flags, " ")), intent.Split(l.value("rw readwrite")))
+	if l.nameHolds(writers) || words.Has(writing) {
+		return name
+	}
+	return ""
 }

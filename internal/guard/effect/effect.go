@@ -80,6 +80,7 @@ const (
 	Override       // gets round the protection of a branch
 	DropCron       // removes the user's scheduled jobs
 	Govern         // changes what snaphook lets through
+	Rehook         // changes an agent's hook settings
 	Undo           // restores a snaphook checkpoint
 )
 

@@ -9,8 +9,9 @@ import (
 
 var filePrograms = []program{
 	{names: "rm srm", does: remove, example: "rm -r a"},
-	{names: "rimraf del-cli premove", unless: "--dry-run", does: removeTrees, example: "rimraf a"},
+	{names: "rimraf del-cli premove rmz", unless: "--dry-run", does: removeTrees, example: "rimraf a"},
 	{names: "trash trash-put", does: trash, example: "trash a"},
+	{names: "venv virtualenv", needs: "--clear", values: "-p --python --prompt", does: removeTrees, example: "venv --clear a"},
 	{names: "unlink", each: Delete, example: "unlink a"},
 	{names: "shred", values: "-n -s --iterations --size --random-source", each: Delete, example: "shred -n 1 a"},
 	{names: "cp", values: "-t -S --target-directory --suffix", does: copyFiles, example: "cp -r a b"},
@@ -29,7 +30,7 @@ var filePrograms = []program{
 	{names: "truncate", values: "-s -r --size --reference", does: truncate, example: "truncate -s 0 a"},
 	{names: "dd", does: dd, example: "dd if=a of=b"},
 	{names: "chmod chown chgrp", does: chmod, example: "chmod -R 755 a"},
-	{names: "find", whole: true, rest: 1, does: find, example: "find a -delete"},
+	{names: "find bfs", whole: true, rest: 1, does: find, example: "find a -delete"},
 	{
 		names: "fd fdfind", values: "-e -t -d -E --extension --type --max-depth --exclude", does: fd,
 		example: "fd -e log",
@@ -56,6 +57,10 @@ var filePrograms = []program{
 	{names: "sd", values: "-f -n", unless: "-p --preview", does: editAfterTwo, example: "sd old new a"},
 
 	{names: "snaphook", verb: "allow|trust|init|uninstall", is: Govern, example: "snaphook trust"},
+	{
+		names: "snaphook", verb: "doctor", needs: "--fix", is: Rehook, what: "the agent's hook configuration",
+		example: "snaphook doctor --fix",
+	},
 	{names: "snaphook", verb: "undo", is: Undo, example: "snaphook undo"},
 }
 

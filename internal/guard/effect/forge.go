@@ -105,7 +105,7 @@ func (u *use) forge(r request, route string) bool {
 		return false
 	case r.method == "PATCH" && isBranch && slices.Contains(r.fields, tool.Arg{Key: "force", Value: "true"}):
 		u.add(Effect{Kind: ForcePush})
-	case repository && sets("private visibility"):
+	case repository && sets("private visibility"), strings.HasSuffix(route, "/transfer") && sets("new_owner"):
 		u.add(Effect{Kind: Expose})
 	case r.method != "DELETE":
 		return false

@@ -110,23 +110,12 @@ var frameworkPrograms = []program{
 		names: "diesel sqlx cargo", verb: "** database|db reset|drop", does: resetUnlessHelp,
 		example: "cargo sqlx database reset",
 	},
-	{
-		names: "diesel", verb: "migration revert|redo", needs: "-a --all", does: reset,
-		example: "diesel migration revert --all",
-	},
-	{names: "sea-orm-cli", verb: "migrate fresh|refresh|reset", does: reset, example: "sea-orm-cli migrate fresh"},
 	{names: "dbmate migrate", verb: "** drop", whole: true, values: envValues, does: reset, example: "dbmate drop"},
-	{names: "migrate", verb: "** down", whole: true, needs: "-all", does: reset, example: "migrate -path db down -all"},
-	{names: "goose", verb: "** reset", whole: true, does: reset, example: "goose -dir db reset"},
 	{names: "atlas", verb: "schema clean", does: reset, example: "atlas schema clean"},
 
 	{
 		names: "rails", verb: "runner|r|console|c", values: envValues, does: railsRunner,
 		example: "rails runner Order.delete_all",
-	},
-	{
-		names: "rails", verb: "credentials:show|credentials:fetch", is: Reveal, what: "the application's credentials",
-		example: "rails credentials:show",
 	},
 	{
 		names: django + " flask", verb: "shell|shell_plus", values: envValues + " -c --command --app",
@@ -203,8 +192,8 @@ func resetUnlessHelp(u *use) {
 	}
 }
 
-// console runs code with the application loaded: that which is given, or else the input.
-func (u *use) console(lang Lang, code []shell.Word) {
+// inApplication runs code with the application loaded: that which is given, or else the input.
+func (u *use) inApplication(lang Lang, code []shell.Word) {
 	e := Effect{Kind: Script, Lang: lang, Path: stdin}
 	if len(code) > 0 {
 		e = Effect{Kind: Script, Lang: lang, Code: shell.Concat(code, "\n")}
@@ -220,15 +209,32 @@ func railsRunner(u *use) {
 	if first := u.operand(0).Text; first == Stdin || path.Ext(first) == ".rb" {
 		code = nil
 	}
-	u.console(Ruby, code)
+	u.inApplication(Ruby, code)
 }
 
-func djangoShell(u *use) { u.console(Python, u.all("-c --command")) }
+func djangoShell(u *use) { u.inApplication(Python, u.all("-c --command")) }
 
 // PHP's calls, strings and variables are near enough to Perl's for a shallow look, and Elixir's to Ruby's.
 
-func tinker(u *use) { u.console(Perl, u.all("--execute")) }
+func tinker(u *use) { u.inApplication(Perl, u.all("--execute")) }
 
-func evalPHP(u *use) { u.console(Perl, u.operands) }
+func evalPHP(u *use) { u.inApplication(Perl, u.operands) }
 
-func mixRun(u *use) { u.console(Ruby, append(u.all("-e --eval"), u.operands...)) }
+func mixRun(u *use) { u.inApplication(Ruby, append(u.all("-e --eval"), u.operands...)) }
+
+// unmigrates recognises a migration tool that is told to undo every migration.
+func (l *line) unmigrates() bool {
+	const tools = "alembic aerich goose tern yoyo sqitch phinx dbmate ecto"
+	words := slices.Concat(l.names...)
+	if !plain.Listed(tools, l.program) && !l.nameHolds("migrat") && !words.Has("migrate migration migrations") {
+		return false
+	}
+	if words.Has("fresh refresh reset") {
+		act := intent.Read(l.names...)
+		return !act.Mentions() || act.Verb == "refresh"
+	}
+	toStart := func(a argument) bool { return plain.Listed("0 base zero all", a.Text) }
+	undoes := words.Has("down downgrade rollback revert undo redo") || l.has("down") || l.program == "tern"
+	all := l.has("a all") || words.Has("all") || slices.ContainsFunc(l.arguments, toStart)
+	return undoes && !l.has("sql") && (all || l.program == "sqitch" && len(l.arguments) == 1)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -31,9 +32,10 @@ var gitCommands = []program{
 		names: "archive", values: "-o --output --format --prefix --remote", unless: "-l --list", does: gitArchive,
 		example: "archive -o a.zip HEAD src",
 	},
+	{names: "config", values: "-f --file", does: gitConfig, example: "config --get github.token"},
 	{names: "for-each-ref", needs: "--merged", does: listMerged, example: "for-each-ref --merged main"},
 	{
-		names: "status log show blame shortlog describe remote config check-ignore ls-tree ls-remote " +
+		names: "status log show blame shortlog describe remote check-ignore ls-tree ls-remote " +
 			"cat-file merge-base rev-list show-ref for-each-ref name-rev grep fsck gc count-objects version help " +
 			"range-diff cherry",
 		example: "status",
@@ -145,11 +147,29 @@ func git(u *use) {
 		}
 	}
 	if !sub.read(gitCommands, sub.Args[0].Text) {
-		sub.add(Effect{Kind: Opaque})
+		sub.gitExtension()
 	}
 	for _, e := range sub.effects {
 		e.Dir = dir
 		u.add(e)
+	}
+}
+
+// gitExtension reads a subcommand that no row knows, which may be an alias or
+// a program of its own, as in `git annex drop`. Git's own are gentler than they sound.
+func (u *use) gitExtension() {
+	u.add(Effect{Kind: Opaque})
+	if plain.Listed("pull rebase cherry-pick revert am notes bisect flow subtree", u.Args[0].Text) {
+		return
+	}
+	l := readLine(append(shell.Words("git"), u.Args...))
+	act := intent.Read(l.names[:min(len(l.names), 2)]...)
+	switch {
+	case l.helps() || l.rehearses():
+	case act.Plain() && act.Destroys() && len(l.arguments) > 1 || act.Plain() && act.Alone():
+		u.add(Effect{Kind: DropCloud, What: "work that git keeps"})
+	case act.Verb == "cat" && act.Reveals():
+		u.add(Effect{Kind: Reveal, What: "a file of secrets"})
 	}
 }
 
@@ -412,4 +432,10 @@ func gitStashDrop(u *use) {
 		which.Text = cmp.Or(u.operand(0).Text, "0")
 	}
 	u.add(Effect{Kind: DropStash, Path: which})
+}
+
+func gitConfig(u *use) {
+	if readsSetting(append(shell.Words("config"), u.operands...)) && !u.has("--unset --unset-all") {
+		u.add(Effect{Kind: Reveal, What: "a stored credential"})
+	}
 }

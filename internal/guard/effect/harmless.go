@@ -1,6 +1,11 @@
 package effect
 
-import "github.com/snaphook/snaphook/internal/sys/plain"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
 
 // harmlessPrograms come last. Their words must not be read as those of an
 // unknown program: what they remove is installed again by a command, or their
@@ -16,15 +21,12 @@ var harmlessPrograms = []program{
 	{names: "go", verb: "version|env|list|doc|vet", example: "go vet ./..."},
 	{names: "pnpm yarn bun", rest: 1, values: nodePMValues, does: nodeBinary, example: "pnpm wrangler d1 delete app"},
 	{
-		names: "brew", verb: "uninstall|remove|rm", needs: "--zap", is: DropCloud, what: "the settings and data of",
-		does: named, example: "brew uninstall --zap firefox",
-	},
-	{
 		names: "npm corepack deno pip pip3 pipx uv poetry pdm pipenv hatch rye pixi conda mamba micromamba cargo " +
 			"rustup go gem bundle bundler composer dotnet nuget pod swift flutter dart mix stack cabal opam " +
 			"luarocks cpanm vcpkg conan brew port apt apt-get aptitude dpkg dnf yum rpm zypper pacman yay paru " +
 			"apk pkg emerge snap flatpak winget choco scoop nix nix-env nix-store nix-collect-garbage guix asdf " +
-			"mise nvm fnm volta pyenv rbenv rvm sdk sdkmanager tlmgr helm krew ansible-galaxy ollama",
+			"mise nvm fnm volta pyenv rbenv rvm sdk sdkmanager tlmgr helm krew ansible-galaxy ollama nala opkg pkcon " +
+			"pamac xbps-remove deb-get",
 		does: mayRun, example: "apt-get purge -y nginx",
 	},
 	{
@@ -32,12 +34,12 @@ var harmlessPrograms = []program{
 			"cmake ninja meson xcodebuild tox nox manage.py django-admin django artisan console ng nest pytest " +
 			"unittest jest vitest mocha playwright cypress rspec phpunit ctest tsc esbuild vite webpack gcc clang " +
 			"rustc javac java eslint prettier biome ruff black mypy pylint rubocop golangci-lint pre-commit " +
-			"sqlfluff sqlformat semgrep ast-grep sg gt git-town",
+			"sqlfluff sqlformat semgrep ast-grep sg gt git-town molecule kitchen",
 		does: mayRun, example: "pytest -k delete",
 	},
 	{
 		names: "claude codex gemini aider llm snaphook say espeak cowsay figlet logger notify-send tldr cheat info " +
-			"dict perldoc pydoc ri journalctl gdb lldb rename " +
+			"dict perldoc pydoc ri journalctl rename howdoi explainshell sgpt mods aichat navi atuin " +
 			"apropos whatis fzf code cursor open xdg-open pbcopy magick convert mogrify ffmpeg exiftool " +
 			"7z 7za 7zz vi vim nvim nano emacs hx micro subl zed xclip xsel clip dos2unix unix2dos chattr setfacl xattr",
 		is: Opaque, example: "tldr git reset --hard",
@@ -45,8 +47,12 @@ var harmlessPrograms = []program{
 	{
 		// Services and firewalls are a team's own matter, and have recipes.
 		names: "systemctl service launchctl sc pm2 supervisorctl ufw iptables ip6tables nft firewall-cmd pfctl ip " +
-			"route defaults tmux zellij simctl",
-		is: Opaque, example: "pm2 delete api",
+			"route defaults tmux zellij simctl gsettings dconf gdb lldb",
+		does: mayRun, example: "pm2 delete api",
+	},
+	{
+		// These work on a stand-in for a cloud, on this machine.
+		names: "localstack awslocal tflocal cdklocal samlocal azlocal", is: Opaque, example: "awslocal s3 rb s3://site",
 	},
 	{
 		// PowerShell's own remove what its session holds.
@@ -56,10 +62,25 @@ var harmlessPrograms = []program{
 	{names: engines + " docker-compose podman-compose buildah crictl", does: mayRun, example: "docker network rm app"},
 }
 
-// mayRun reads a harmless program, some of which can run any command: `lerna exec -- rm -r src`.
+// mayRun reads a harmless program. Some of them can run any command, as in
+// `lerna exec -- rm -r src`, or print the token for their registry.
 func mayRun(u *use) {
 	u.add(Effect{Kind: Opaque})
-	if plain.Listed("exec shell watch", u.operand(0).Text) || u.operand(1).Text == "exec" {
-		u.wrapped(readLine(u.Args))
+	first := u.operand(0).Text
+	switch {
+	case plain.Listed("exec shell watch explore asuser", first) || u.operand(1).Text == "exec" || u.place("-E --args") == 1:
+		u.wrapped(u.line())
+	case plain.Listed("config config:show get", first) && readsSetting(u.operands) && !u.has("--unset"):
+		u.reveal("a stored credential")
+	case first == "secrets": // a plugin's
+		unlisted(u)
 	}
+}
+
+// readsSetting recognises `config get NAME` and `config NAME` for a name that holds a credential.
+func readsSetting(words []shell.Word) bool {
+	name := words[len(words)-1].Text
+	gets := len(words) == 2 || len(words) == 3 && words[1].Text == "get"
+	registry := strings.HasSuffix(name, "_auth") || plain.HasPrefix(name, "github-oauth.", "pypi-token.")
+	return gets && (registry || credentialVariable(name))
 }

@@ -23,24 +23,7 @@ const (
 // infrastructurePrograms hold only the uses whose words mislead or say too
 // little. What a cloud's CLI plainly deletes is read by [unlisted].
 var infrastructurePrograms = []program{
-	{names: "postsuper", needs: "-d", is: DropCloud, what: "queued mail", example: "postsuper -d ALL"},
-	{
-		names: "runpodctl", verb: "remove pod|pods", is: DropCloud, what: "the rented machine", does: named,
-		example: "runpodctl remove pod x7k2",
-	},
-	{
-		names: "aws", verb: "logs|deploy|backup delete-*", values: awsValues, is: DropCloud,
-		what: "logs, a deployment or a backup at AWS", example: "aws logs delete-log-group",
-	},
 	{names: "fastly", verb: "purge", is: Opaque, example: "fastly purge --all"},
-	{
-		names: "vault bao", verb: "secrets|auth disable", is: DropCloud, what: "all that Vault keeps under",
-		does: named, example: "vault secrets disable kv",
-	},
-	{
-		names: "dvc", verb: "gc", needs: "-c --cloud", is: DropCloud, what: "the data that no kept revision uses",
-		example: "dvc gc -w --cloud",
-	},
 	{
 		names: "terraform tofu terragrunt", verb: "plan|show|validate|help", whole: true, is: Opaque,
 		example: "terraform plan -destroy",
@@ -50,27 +33,10 @@ var infrastructurePrograms = []program{
 		what: managed, example: "terraform apply -destroy",
 	},
 	{
-		names: "terraform tofu terragrunt", verb: "state rm", whole: true, is: DropCloud,
-		what: "the recorded state of", does: named, example: "terraform state rm aws_instance.web",
-	},
-	{
 		names: "terraform tofu", verb: "workspace delete", whole: true, needs: "-force", is: DropCloud,
 		what: "the state of the workspace", does: named, example: "terraform workspace delete -force old",
 	},
 	{names: "terraform tofu", verb: "workspace", whole: true, is: Opaque, example: "terraform workspace delete empty"},
-	{
-		names: "pulumi", verb: "destroy|down|dn", values: pulumiValues, is: DropCloud, what: managed,
-		example: "pulumi down",
-	},
-	{
-		names: "serverless sls sst amplify azd eb kamal vercel", verb: "remove|rm|down|terminate", is: DropCloud,
-		what: managed, example: "serverless remove",
-	},
-	{names: "flux velero argocd istioctl", verb: "uninstall", is: DropCloud, what: managed, example: "flux uninstall"},
-	{
-		names: "firebase", verb: "hosting:disable", is: DropCloud, what: "the hosted site",
-		example: "firebase hosting:disable",
-	},
 	{
 		names: "vercel", verb: "env pull", values: "--environment --git-branch", does: pullEnv,
 		example: "vercel env pull .env",
@@ -81,20 +47,12 @@ var infrastructurePrograms = []program{
 		example: "aws sqs delete-message",
 	},
 	{
-		names: "aws", verb: "s3 rm|rb", values: awsValues, is: DropCloud, what: "the objects in", does: named,
-		example: "aws s3 rm s3://site --recursive",
-	},
-	{
 		names: "aws", verb: "s3 sync", needs: "--delete", values: awsValues, unless: "--dryrun", does: mirrorBucket,
 		example: "aws s3 sync dist s3://site --delete",
 	},
 	{
 		names: "aws", verb: "s3 sync", values: awsValues, unless: "--dryrun", does: uploadFolder,
 		example: "aws s3 sync dist s3://site",
-	},
-	{
-		names: "aws", verb: "* schedule-key-deletion|close-account|deregister-image", values: awsValues, is: DropCloud,
-		what: "an AWS key, account or image", example: "aws kms schedule-key-deletion",
 	},
 	{
 		names: "aws", verb: "ssm send-command", values: awsValues + " --parameters", does: sendCommand,
@@ -134,10 +92,6 @@ var infrastructurePrograms = []program{
 	{
 		names: "rclone", verb: "sync", values: "--exclude --include --config --transfers", unless: "-n --dry-run",
 		does: mirrorBucket, example: "rclone sync dist remote:site",
-	},
-	{
-		names: "bq", verb: "** rm|truncate", is: DropCloud, what: "the BigQuery data in", does: named,
-		example: "bq rm shop.orders",
 	},
 
 	{
@@ -200,10 +154,11 @@ func sendCommand(u *use) {
 // made from the table. What a file holds is not known.
 func crontab(u *use) {
 	table := shell.Origin{Kind: shell.FromCron}
+	anew := u.Stdin.From.Kind == shell.Literal || u.Stdin.From.Kind == shell.FromService && !u.Stdin.Mixed
 	switch source := u.operand(0).Text; {
 	case u.has("-l"):
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole, Taint: shell.Taint{From: table}}})
-	case source == "/dev/null", (source == "" || source == Stdin) && u.Stdin.From.Kind == shell.Literal:
+	case source == "/dev/null", (source == "" || source == Stdin) && anew:
 		u.add(Effect{Kind: DropCron})
 	}
 }

@@ -13,17 +13,20 @@ const (
 	// runningWords say that a command follows.
 	runningWords = "run exec execute ssh shell spawn proxy enter wrap retry watch sudo"
 	// commandKeys take a whole command line.
-	commandKeys = "c C x e a command commands cmd exec execute run script scripts args"
+	commandKeys = "c C x e a command commands cmd exec execute run script scripts args wrap"
 	// machineWords say that the command runs on another machine, or in a container.
 	machineWords = "ssh remote vm container instance machine pod codespace sandbox lxc incus multipass vagrant " +
 		"limactl lima colima orb adb ansible pssh pdsh clush mosh tsh kamal dokku salt fly flyctl gcloud az aws " +
-		"minikube crictl ddev lando virsh pct qm machinectl jexec"
+		"minikube crictl ddev lando virsh pct qm machinectl jexec rsh remsh dbclient et winrs host hosts"
+
+	// queuePrograms add a command to a list, and then run it.
+	queuePrograms = "pueue"
 
 	// everydayNames are programs, but far more often some other program's subcommand.
 	everydayNames = "install link unlink patch format env migrate console command exec time watch script test " +
 		"pass security go mail http https trash join fmt at batch touch sort diff expand column fold paste screen " +
 		"truncate serverless copilot atlas stack pod dotenv open code make task just service parallel zip which " +
-		"say k py ed ex pr arch nice tr rev cut sync ssh flux django goose"
+		"say k py ed ex pr arch nice tr rev cut sync ssh flux django goose stat step bench orb"
 	// fileCommands are the subcommands of many a program that keeps files elsewhere.
 	fileCommands = "rm cp mv ls cat find grep head tail mkdir chmod chown"
 	// productNames are programs, and also what a cloud's CLI calls the service.
@@ -35,10 +38,13 @@ const (
 func (u *use) wrapped(l *line) bool {
 	words := slices.Clip(l.title) // those before the argument at hand
 	var last intent.Phrase        // the subcommand before it
+	mentioned := false            // a verb says that what follows is only talked about
 	for i, a := range l.leading() {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
 		switch {
+		case mentioned && (a.key != "--" || !u.listed(Name(a.Text))):
+			continue
 		case u.Stdin.Source != nil && strings.Contains(a.Text, " {}") && u.listed(Name(strings.Fields(a.Text)[0])):
 			u.operands = []shell.Word{a.Word} // a template for the lines of its input
 			parallel(u)
@@ -54,21 +60,29 @@ func (u *use) wrapped(l *line) bool {
 			u.exec(e)
 			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // the wrapper may say more
 			if name := Name(a.Text); !plain.Listed(everydayNames, name) {  // else the true command may yet come
-				return a.key != "--" && !plain.Listed(productNames, name)
+				return a.key != "--" && u.surelyProgram(command)
 			}
 		}
-		if isLogin(a.Text) {
+		if isLogin(a.Text) || plain.Listed("host hosts", a.key) {
 			words = append(words, "ssh")
 		}
 		if slices.Contains(l.namedBy, i) {
 			last = intent.Split(a.Text)
 			words = append(words, last...)
-			if intent.Read(last).Mentions() {
-				return false
-			}
+			mentioned = intent.Read(last).Mentions() && !plain.Listed(queuePrograms, l.program)
 		}
 	}
 	return false
+}
+
+// surelyProgram reports whether the first of some words could not just as well
+// be a subcommand, as it is in `az mysql delete` and `hut git delete`.
+func (u *use) surelyProgram(words []shell.Word) bool {
+	name := Name(words[0].Text)
+	if name == "git" && len(words) > 1 {
+		return !plain.Listed("create delete update list", words[1].Text)
+	}
+	return !plain.Listed(productNames, name) && (namedIn(u.tables, name) || !hasIdioms(name))
 }
 
 // isLogin recognises user@host.
@@ -90,7 +104,9 @@ func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
 	}
 	runs := before.Has(runningWords) || before.Has(machineWords) || a.key == "--"
 	expected := plain.Listed(commandKeys, a.key) || runs && !plain.Listed(textKeys, a.key)
-	return expected && u.listed(Name(first))
+	// Prose has no options.
+	spelled := a.key == "" && strings.Contains(a.Text, " -") && !before.Has("publish post notify chat message comment")
+	return (expected || spelled) && u.listed(Name(first))
 }
 
 // startsCommand reports whether words are a known program and its arguments,
@@ -105,7 +121,8 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 	case plain.Listed(everydayNames, name), len(words) == 1:
 		return false
 	case plain.Listed(fileCommands, name):
-		ownStore := after.Known() || plain.Listed(dataPrograms, Name(u.Args[0].Text))
+		l := u.line()
+		ownStore := after.Known() || plain.Listed(storagePrograms, l.program) || l.keepsBackups() || l.keepsSecrets()
 		return !ownStore && namesFiles(name, words[1:])
 	case intent.Common(name) && !plain.Listed(productNames, name):
 		return false
@@ -113,7 +130,7 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 		return u.listed(name)
 	}
 	// The names in the last table are many and short, and nothing is missed if one is taken for a subcommand.
-	return namedIn(u.tables[:len(u.tables)-1], name)
+	return namedIn(u.tables[:len(u.tables)-1], name) || hasIdioms(name)
 }
 
 // namesFiles tells `acme rm -r build`, which is rm, from `acme rm prod`, which is a verb.

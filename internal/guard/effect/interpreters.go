@@ -34,7 +34,8 @@ var interpreters = []program{
 	{names: "ruby", rest: 1, values: "-e -r -I", unless: "-c --version", does: ruby, example: "ruby -e 1"},
 	{names: "perl", rest: 1, values: "-e -E -M -I", unless: "-c -v", does: perl, example: "perl -pi -e s/x/y/ a"},
 	{names: "php", rest: 1, values: "-r -d -S -t", unless: "-l -v", does: php, example: "php artisan db:wipe"},
-	{names: "lua rscript", rest: 1, values: "-e", does: foreign, example: "lua a.lua"},
+	{names: "lua rscript julia", rest: 1, values: "-e", does: likePython, example: "lua a.lua"},
+	{names: "elixir", rest: 1, values: "-e --eval", does: elixir, example: "elixir a.exs"},
 }
 
 // Interpreter returns the language of a script from its first line.
@@ -103,7 +104,7 @@ func (u *use) interpret(lang Lang, options string) {
 		e.Code = shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
 	}
 	u.add(e, Effect{Kind: Opaque})
-	if e.Code.Text == "" && plain.Listed("manage.py artisan console rails rake", path.Base(e.Path.Text)) {
+	if e.Code.Text == "" && plain.Listed("manage.py artisan console rails rake ace spark yii occ", path.Base(e.Path.Text)) {
 		u.exec(Effect{Words: append(shell.Words(path.Base(e.Path.Text)), u.from(1)...)})
 	}
 }
@@ -149,4 +150,7 @@ func (u *use) lineEditor(lang Lang) {
 // php is read as Perl, whose calls, strings and variables are near enough.
 func php(u *use) { u.interpret(Perl, "-r") }
 
-func foreign(u *use) { u.interpret(Foreign, "-e") }
+// likePython reads the languages whose calls and strings are near enough to Python's.
+func likePython(u *use) { u.interpret(Python, "-e") }
+
+func elixir(u *use) { u.interpret(Ruby, "-e --eval") }

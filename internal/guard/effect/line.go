@@ -41,8 +41,10 @@ const (
 	verbKeys = "action op operation command cmd mode task"
 )
 
-// maxNames bounds how deep subcommands are looked for.
-const maxNames = 8
+const (
+	maxNames = 8  // how deep subcommands are looked for
+	maxName  = 64 // the length of the longest
+)
 
 func readLine(args []shell.Word) *line {
 	l := &line{program: Name(args[0].Text)}
@@ -61,10 +63,8 @@ func readLine(args []shell.Word) *line {
 			key = ""
 			continue
 		}
-		name, value, attached := strings.Cut(strings.TrimLeft(w.Text, "-"), "=")
-		if len(name) > 1 {
-			name = strings.ToLower(name)
-		}
+		name, value, attached := strings.Cut(w.Text, "=")
+		name = flagName(name)
 		if !plain.Listed("false none no 0", value) {
 			l.flags = append(l.flags, name)
 		}
@@ -81,6 +81,15 @@ func readLine(args []shell.Word) *line {
 	}
 	l.findNames()
 	return l
+}
+
+// flagName returns an option without its dashes. Only a single letter keeps its case.
+func flagName(option string) string {
+	name := strings.TrimLeft(option, "-")
+	if len(name) > 1 {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 func isSwitch(name string) bool {
@@ -140,7 +149,7 @@ func (l *line) mayBeSubcommand(i int) bool {
 // isName reports whether text could name a subcommand. A dot is a file's, unless
 // a verb follows it, as in users.delete.
 func isName(text string) bool {
-	if len(text) > 64 || strings.ContainsAny(text, " \t\n/\\=@*"+shell.Hole) {
+	if len(text) > maxName || strings.ContainsAny(text, " \t\n/\\=@*"+shell.Hole) {
 		return false
 	}
 	ext := strings.TrimPrefix(path.Ext(text), ".")
@@ -151,10 +160,22 @@ func (l *line) has(flags string) bool {
 	return slices.ContainsFunc(l.flags, func(flag string) bool { return plain.Listed(flags, flag) })
 }
 
+// hasFlagWith reports whether an option starts with one of some words, as --replace-all does.
+func (l *line) hasFlagWith(words string) bool {
+	return slices.ContainsFunc(l.flags, func(flag string) bool {
+		first, _, _ := strings.Cut(flag, "-")
+		return plain.Listed(words, first)
+	})
+}
+
 // nameHolds reports whether the program's name has one of some parts in it.
 func (l *line) nameHolds(parts string) bool {
 	held := func(part string) bool { return strings.Contains(l.program, part) }
 	return slices.ContainsFunc(strings.Fields(parts), held)
+}
+
+func (l *line) nameEnds(endings string) bool {
+	return slices.ContainsFunc(strings.Fields(endings), func(end string) bool { return strings.HasSuffix(l.program, end) })
 }
 
 // value returns the last argument that follows one of the keys.
@@ -173,13 +194,25 @@ func (l *line) after(act intent.Act) []shell.Word {
 	if act.At < len(l.names) && l.names[act.At].Has(act.Verb) {
 		first = l.namedBy[act.At] + 1
 	}
-	var operands []shell.Word
+	return l.operands(first)
+}
+
+// operands returns the arguments, from some one on, that follow no option.
+func (l *line) operands(first int) (operands []shell.Word) {
 	for _, a := range l.arguments[first:] {
 		if a.key == "" {
 			operands = append(operands, a.Word)
 		}
 	}
 	return operands
+}
+
+// values returns all the arguments, as if no option took one.
+func (l *line) values() (all []shell.Word) {
+	for _, a := range l.arguments {
+		all = append(all, a.Word)
+	}
+	return all
 }
 
 // helps reports whether the call only prints its help.
@@ -193,9 +226,34 @@ func (l *line) helps() bool {
 
 // rehearses reports whether the call only prints what it would do.
 func (l *line) rehearses() bool {
-	const rehearsals = "dry-run dryrun dry_run dry what-if whatif noop no-op no-act simulate pretend preview " +
-		"preview-only validate-only generate-cli-skeleton test"
-	return l.has(rehearsals) && l.value("dry-run dryrun") != "false"
+	const byDefault = "wal-g p4 duplicity aws-nuke kafka-consumer-groups kafka-consumer-groups.sh"
+	if plain.Listed(byDefault, l.program) && !l.has(confirmations+" force execute delete no-dry-run") {
+		return true
+	}
+	if l.value("dry-run dryrun") == "false" {
+		return false
+	}
+	told := func(a argument) bool {
+		return plain.Listed("dry-run dryrun", a.Text) || plain.Listed("execute commit apply", a.key) && a.Text == "false"
+	}
+	return slices.ContainsFunc(l.flags, l.rehearsal) || slices.ContainsFunc(l.leading(), told)
+}
+
+// rehearsal recognises --dry-run and the many names for it.
+func (l *line) rehearsal(flag string) bool {
+	const (
+		names = "dryrun what-if whatif noop no-op no-act no-action no-execute no-exec no-apply no-changes just-print " +
+			"simulate simulation pretend preview diff-run test-run trial-run generate-cli-skeleton test print-sql dump-sql"
+		looks = "plan check explain print validate verify list show report diff preview sql"
+	)
+	first, rest, _ := strings.Cut(strings.ReplaceAll(flag, "_", "-"), "-")
+	switch {
+	case first == "dry", plain.Listed(names, flag):
+		return true
+	case rest == "only":
+		return plain.Listed(looks, first)
+	}
+	return plain.Listed("plan check explain print", flag) && l.bare(flag)
 }
 
 // bare reports whether an option is given with no value. With one, -h is a host and -n a name.

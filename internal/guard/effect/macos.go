@@ -19,22 +19,6 @@ var macPrograms = []program{
 	},
 	{names: "arch", rest: 1, whole: true, values: "-arch -d -e", does: wrap, example: "arch -arch arm64 rm a"},
 	{names: "caffeinate", rest: 1, values: "-t -w", does: wrap, example: "caffeinate -i -t 60 rm a"},
-	{
-		names: "security", verb: "find-generic-password|find-internet-password", needs: "-w -g", is: Reveal,
-		what: "a keychain password", example: "security find-generic-password -s api -w",
-	},
-	{
-		names: "security", verb: "dump-keychain", needs: "-d", is: Reveal, what: "the keychain",
-		example: "security dump-keychain -d",
-	},
-	{
-		names: "security", verb: "export", unless: "-o", is: Reveal, what: "the keychain's keys",
-		example: "security export -t privKeys",
-	},
-	{
-		names: "tmutil", verb: "thinlocalsnapshots|deleteinprogress", is: DropCloud, what: "Time Machine's snapshots",
-		example: "tmutil thinlocalsnapshots /",
-	},
 }
 
 // osascript finds the shell commands in AppleScript.
@@ -43,6 +27,9 @@ func osascript(u *use) {
 	code := shell.Concat(u.all("-e"), "\n")
 	if len(u.all("-e")) == 0 && len(u.operands) == 0 {
 		code = u.Stdin.Read(shell.Quick)
+	}
+	if text := strings.ToLower(code.Text); strings.Contains(text, "empty trash") || strings.Contains(text, "empty the trash") {
+		u.add(Effect{Kind: DropCloud, What: "what is in the trash"})
 	}
 	unescape := strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 	for _, opener := range [...]string{`do shell script "`, `do script "`, `doShellScript("`} {

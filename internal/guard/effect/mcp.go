@@ -19,7 +19,7 @@ const (
 		"mongo mongodb redis warehouse migration"
 	// remoteWords name the services whose paths are not this machine's.
 	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion " +
-		"confluence aws gcs azure vault http api ssh docker kubernetes webdav nextcloud owncloud ftp sftp minio " +
+		"confluence aws gcs azure vault http api ssh docker kubernetes k webdav nextcloud owncloud ftp sftp minio " +
 		"storage cloud"
 	remoteKeys = "owner repo repository bucket host url method"
 	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
@@ -76,10 +76,56 @@ func (t mcpTool) identifies() bool {
 	return slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
 }
 
+// choice returns the words of the argument that chooses among a tool's actions. It
+// may be a plain action, the name of another tool, or what the caller confirms.
+func (t mcpTool) choice() intent.Phrase {
+	for _, a := range t.args {
+		key := intent.Split(a.Key)
+		switch {
+		case key.Has("confirm") && a.Value == "true" && len(key) > 1:
+			return key[1:]
+		case key.Has(actionKeys+" tool") && !key.Has("id") && len(a.Value) < maxName:
+			return intent.Split(a.Value)
+		case key.Has("mode confirm confirmation") && intent.Read(intent.Split(a.Value)).Plain():
+			return intent.Split(a.Value)
+		}
+	}
+	return nil
+}
+
+// commandLine returns the words of a tool that stands for a program: its
+// arguments as a list, or the options that make git and docker destroy.
+func (t mcpTool) commandLine() []string {
+	const programs = "kubectl helm gcloud aws az gh terraform docker git"
+	all := slices.Concat(t.name, t.server)
+	at := slices.IndexFunc(all, func(word string) bool { return plain.Listed(programs, word) })
+	var list, options []string
+	for _, a := range t.args {
+		switch {
+		case plain.Listed("args argv arguments command", a.Key):
+			list = append(list, a.Value)
+		case a.Value == "true" && plain.Listed("force hard volumes", a.Key):
+			options = append(options, "--"+a.Key)
+		case a.Key == "mode" && a.Value == "hard":
+			options = append(options, "--hard")
+		}
+	}
+	switch {
+	case len(list) > 1 && at >= 0 && list[0] != all[at] && !t.name.Has("exec"):
+		return append([]string{all[at]}, list...)
+	case len(list) > 1 && t.name.Has("exec execute run"):
+		return list
+	case at >= 0 && len(options) > 0 && plain.Listed("push reset clean down", t.name.Last()):
+		verb := slices.DeleteFunc(slices.Clone(t.name), func(word string) bool { return word == all[at] })
+		return slices.Concat([]string{all[at]}, verb, options)
+	}
+	return nil
+}
+
 // mcpAct reads the verb and its object, in the tool's name or in an argument
 // that chooses among the tool's actions.
 func (u *use) mcpAct(t mcpTool, server string) {
-	if t.value("dry_run dryRun dryrun preview") == "true" {
+	if slices.ContainsFunc(t.args, isDryRun) {
 		return
 	}
 	if url := t.value("url uri endpoint path"); url != "" && t.value("method") != "" {
@@ -91,7 +137,7 @@ func (u *use) mcpAct(t mcpTool, server string) {
 		u.request(request{method: strings.ToUpper(t.value("method")), url: url, fields: fields})
 		return
 	}
-	act := intent.ReadAction(t.name, intent.Split(t.value("action operation op method command")))
+	act := intent.ReadAction(t.name, t.choice())
 	act.Confirmed = t.value("confirm force permanent") == "true" || act.Removes() && t.identifies()
 	kind := intent.Split(t.value("resourceType resource_type resource kind type"))
 	if len(kind) > 0 && !act.Object.Known() {
@@ -117,6 +163,11 @@ func (u *use) mcpAct(t mcpTool, server string) {
 // mcpCode finds the statements and the commands that a tool would run.
 func (u *use) mcpCode(t mcpTool) {
 	if t.name.Has("search docs explain analyze lint format validate parse generate list describe save") {
+		return
+	}
+	if words := t.commandLine(); words != nil {
+		elsewhere := t.name.Has("exec") && t.server.Has(remoteWords)
+		u.exec(Effect{Flags: when(elsewhere, Remote), Dir: t.value("repo_path cwd"), Words: shell.Words(words...)})
 		return
 	}
 	all := slices.Concat(t.server, t.name)
@@ -145,6 +196,8 @@ func (u *use) mcpCode(t mcpTool) {
 			u.add(Effect{Kind: Script, Lang: lang, Code: code})
 		case runs && plain.Listed("command cmd cli_command", a.Key):
 			u.add(Effect{Kind: Script, Flags: when(t.server.Has(remoteWords), Remote), Lang: Shell, Code: code})
+		case a.Key == "code" && all.Has("python jupyter") && t.name.Has("run execute exec") && !t.server.Has("sandbox"):
+			u.add(Effect{Kind: Opaque}, Effect{Kind: Script, Lang: Python, Code: code})
 		}
 	}
 }
@@ -154,7 +207,7 @@ func (t mcpTool) dropsData() bool {
 	if t.name.Has("index view") {
 		return false
 	}
-	whole := t.name.Has("all db table database collection project")
+	whole := t.name.Has("all db table database collection project branch parent")
 	return t.name.Has("drop truncate") || whole && t.name.Has("delete reset flush")
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -45,6 +46,7 @@ var networkPrograms = []program{
 		names: "aws", verb: "s3 cp|mv", values: awsValues, unless: "--dryrun", does: scp,
 		example: "aws s3 cp a s3://site",
 	},
+	{names: "docker podman kubectl oc", verb: "cp", values: kubectlValues, does: copyOut, example: "docker cp web:/a b"},
 	{names: "gsutil", verb: "cp|mv", does: scp, example: "gsutil cp a gs://site"},
 	{names: "gcloud", verb: "storage cp|mv", does: scp, example: "gcloud storage cp a gs://site"},
 	{names: "rclone", verb: "copy|copyto", unless: "-n --dry-run", does: scp, example: "rclone copy a remote:site"},
@@ -64,6 +66,18 @@ func (u *use) requests(method string, bodies []shell.Word) {
 		r.method = "GET"
 	}
 	r.method = cmp.Or(strings.ToUpper(method), r.method)
+	r.signed = u.has("-u --user")
+	for _, header := range u.all("-H --header") {
+		name, value, _ := strings.Cut(header.Text, ":")
+		switch value = strings.TrimSpace(value); strings.ToLower(name) {
+		case "x-http-method-override", "x-http-method":
+			r.method = strings.ToUpper(value)
+		case "x-amz-target":
+			r.fields = append(r.fields, tool.Arg{Key: "action", Value: value[strings.LastIndexByte(value, '.')+1:]})
+		case "authorization":
+			r.signed = true
+		}
+	}
 	urls := append(u.all("--url"), u.operands...)
 	// Where one operand is plainly a URL, the others are the values of options that the row lacks.
 	plainly := func(w shell.Word) bool { return strings.Contains(w.Text, "://") || isLoopback(w.Text) }
@@ -187,6 +201,9 @@ func httpie(u *use) {
 }
 
 func socket(u *use) {
+	if !u.line().loopback() && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
+		u.consoleCommands(u.Stdin.Read(shell.Quick).Text, u.operand(0).Text)
+	}
 	u.send([]shell.Word{stdin}, Effect{})
 	u.add(Effect{Kind: Fetch})
 }
@@ -256,5 +273,53 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 		if _, dir, _ := strings.Cut(to.Text, ":"); deletes && path.Base(source.Text) == "." {
 			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", cmp.Or(dir, "~"))})
 		}
+	}
+}
+
+// requestIn reads any program that is given a URL with a method or a mutation
+// as a client of the web, and reports whether it is one.
+func (u *use) requestIn(l *line) bool {
+	var r request
+	words := shell.Texts(u.Args[1:min(len(u.Args), 4*maxNames)])
+	if l.nameHolds("url http") { // it may be given a request's text
+		first, _, _ := strings.Cut(strings.TrimSpace(u.Stdin.Read(shell.Quick).Text), "\n")
+		words = append(words, strings.Fields(first)...)
+	}
+	for _, word := range words {
+		if strings.HasPrefix(word, "--") {
+			_, word, _ = strings.Cut(word, "=")
+		}
+		switch {
+		case strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://"):
+			r.url = cmp.Or(r.url, word)
+		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", word):
+			r.method = word
+		case len(mutations(word)) > 0:
+			r.method = "POST"
+			r.fields = append(r.fields, tool.Arg{Value: word})
+		}
+	}
+	if r.url == "" || r.method == "" || intent.Read(l.names...).Mentions() {
+		return false
+	}
+	u.request(r)
+	return true
+}
+
+// deletesByMethod reads the raw requests that many programs can make: `api -X DELETE /users/7`.
+func (l *line) deletesByMethod() bool {
+	if !strings.EqualFold(l.value("X m method http-method request"), "delete") {
+		return false
+	}
+	return !slices.ContainsFunc(l.arguments, func(a argument) bool {
+		return strings.Contains(a.Text, "/") && smallRoute(a.Text)
+	})
+}
+
+// copyOut reads a copy from a container. What goes into one stays on this machine.
+func copyOut(u *use) {
+	u.add(Effect{Kind: Opaque})
+	if isRemote(u.operand(0)) && u.operand(1).Text != "-" {
+		scp(u)
 	}
 }

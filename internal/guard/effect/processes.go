@@ -21,7 +21,7 @@ var processPrograms = []program{
 		names: "pkill killall", whole: true, values: pgrepValues, unless: "-0 -l --list", does: killByName,
 		example: "pkill -9 node",
 	},
-	{names: "pgrep pidof", whole: true, values: pgrepValues, does: listByName, example: "pgrep python3"},
+	{names: "pgrep pidof get-process gps", whole: true, values: pgrepValues, does: listByName, example: "pgrep python3"},
 	{names: "ps", does: listProcesses, example: "ps aux"},
 	{names: "kill", whole: true, values: "-s -n", unless: "-0 -l", does: kill, example: "kill -9 -1"},
 	{names: "taskkill", does: taskkill, example: "taskkill /F /IM node.exe"},
@@ -49,7 +49,11 @@ func (u *use) selectedRuntime() string {
 }
 
 func killByName(u *use) {
-	if name := u.selectedRuntime(); name != "" {
+	name := u.selectedRuntime()
+	if len(u.operands) == 0 && u.Stdin.From.Kind == shell.FromProcesses { // as PowerShell pipes them
+		name = u.Stdin.From.Name
+	}
+	if name != "" {
 		u.add(Effect{Kind: KillAll, What: "every " + name + " process"})
 	} else if len(u.operands) == 0 && u.has("-u -U --euid --uid") {
 		u.add(Effect{Kind: KillAll, What: "every process of the user"})

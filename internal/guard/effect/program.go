@@ -42,14 +42,30 @@ func Of(call shell.Call) []Effect {
 	u := use{Call: call, tables: tables[:]}
 	name := Name(call.Args[0].Text)
 	u.readProgram(name)
-	if slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == Opaque }) {
-		scaffold(&u)
+	if u.opaque() {
+		u.idioms(name)
+		u.scaffold()
+		u.outputOptions()
 	}
 	u.add(u.otherReadings(name)...)
 	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
 		return slices.Insert(u.effects, 0, Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
 	}
 	return u.effects
+}
+
+// opaque reports whether the call runs code whose effects are unknown, and nothing grave was found in its words.
+func (u *use) opaque() bool {
+	unknown := slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == Opaque })
+	return unknown && !slices.ContainsFunc(u.effects, Effect.grave)
+}
+
+// line returns the call as it reads with no row.
+func (u *use) line() *line {
+	if u.rowless == nil {
+		u.rowless = readLine(u.Args)
+	}
+	return u.rowless
 }
 
 // readProgram reads the call by the first row that fits, or else by its words.
@@ -70,7 +86,11 @@ func (u *use) readProgram(name string) {
 		}
 	}
 	u.row = &noRow
-	unlisted(u)
+	if strings.HasPrefix(name, "get-") && path.Ext(name) == "" {
+		getCmdlet(u)
+	} else {
+		unlisted(u)
+	}
 }
 
 // gnuTools are installed on macOS and the BSDs with a g before their names.
@@ -79,8 +99,8 @@ const gnuTools = "rm cp mv ln install mkdir mktemp touch tee truncate dd shred u
 
 var noRow program
 
-// listed reports whether any row names a program.
-func (u *use) listed(name string) bool { return namedIn(u.tables, name) }
+// listed reports whether any row or idiom names a program.
+func (u *use) listed(name string) bool { return namedIn(u.tables, name) || hasIdioms(name) }
 
 func namedIn(tables [][]program, name string) bool {
 	for _, table := range tables {
@@ -106,7 +126,7 @@ func (u *use) read(table []program, name string) bool {
 // /usr/bin/RM, rm.exe, rimraf@5 or python3.12.
 func Name(command string) string {
 	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
-	name, _, _ = strings.Cut(name, "@")
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "="), "@") // zsh looks =rm up in PATH
 	switch ext := path.Ext(name); {
 	case ext == ".exe" || ext == ".cmd" || ext == ".com":
 		return strings.TrimSuffix(name, ext)
@@ -128,6 +148,7 @@ type use struct {
 	operands []shell.Word // after the verb
 	dashes   int          // how many operands precede "--", or -1 without one
 	effects  []Effect
+	rowless  *line // see [use.line]
 
 	valued     string  // the options that take a value in this reading, beside the row's
 	doubts     []doubt // the options that might
@@ -179,9 +200,7 @@ func (u *use) apply(p *program) {
 	if p.each != None {
 		u.each(p.each, 0, u.operands)
 	}
-	if p.is == Reveal {
-		u.reveal(p.what)
-	} else if p.is != None {
+	if p.is != None {
 		u.add(Effect{Kind: p.is, What: p.what})
 	}
 	if p.does != nil {
@@ -196,7 +215,7 @@ func (u *use) apply(p *program) {
 func (e Effect) grave() bool {
 	switch e.Kind {
 	case DropData, ResetData, DropVolume, DropCloud, Unpublish, DropContainers, KillAll, Expose, Override, DropCron,
-		Format, Reveal, Govern, Undo:
+		Format, Reveal, Govern, Rehook, Undo:
 		return true
 	}
 	return false
@@ -205,7 +224,7 @@ func (e Effect) grave() bool {
 // excuse takes back what help and dry runs do not do, and what is done only to
 // a stand-in for a cloud on this machine. No row needs to list those options.
 func (u *use) excuse() {
-	l := readLine(u.Args)
+	l := u.line()
 	helps := l.helps()
 	rehearses := l.rehearses()
 	loopback := isLoopback(l.value("endpoint-url endpoint"))

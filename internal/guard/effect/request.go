@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ type request struct {
 	method string // in upper case
 	url    string
 	fields []tool.Arg // of its body
+	signed bool       // it carries credentials, as no request for a manual does
 }
 
 // request adds what a request to another host destroys.
@@ -27,21 +29,32 @@ func (u *use) request(r request) {
 	host, route := splitURL(r.url)
 	route, query, _ := strings.Cut(route, "?")
 	r.fields = append(r.fields, formFields(query)...)
-	if isForge(host, route) && u.forge(r, route) {
+	if slices.ContainsFunc(r.fields, isDryRun) || isForge(host, route) && u.forge(r, route) {
 		return
 	}
-	if r.method == "DELETE" && !smallRoute(route) || r.method != "GET" && routeDestroys(route) {
+	// Some APIs act on a GET, but far more often it fetches a page about the action.
+	acts := r.method != "GET" || r.signed && sweeping(path.Base(route))
+	if r.method == "DELETE" && !smallRoute(route) || acts && routeDestroys(route) {
 		u.add(Effect{Kind: DropCloud, What: "what is at " + strings.TrimSuffix(host+"/"+route, "/")})
 		return
 	}
-	if r.method == "GET" && !strings.Contains(route, "admin") { // a search may quote anything
-		return
-	}
-	if r.method == "GET" { // some old APIs act on one
-		r.fields = slices.DeleteFunc(r.fields, func(f tool.Arg) bool { return !strings.EqualFold(f.Key, "action") })
+	if r.method == "GET" { // a search may quote anything
+		r.fields = slices.DeleteFunc(r.fields, func(f tool.Arg) bool {
+			action := strings.EqualFold(f.Key, "action") && strings.Contains(route, "admin")
+			return !action && !plain.Listed("sql stream.body", f.Key) && (f.Key != "query" || strings.Contains(route, "search"))
+		})
 	}
 	u.commandsIn(r.fields, host)
 }
+
+// isDryRun recognises the field by which a request or a tool only says what it would do.
+func isDryRun(f tool.Arg) bool {
+	key := strings.Join(intent.Split(f.Key), "")
+	return plain.Listed("dryrun preview validateonly simulate whatif", key) && !plain.Listed("false 0", f.Value)
+}
+
+// actionKeys are the fields in which a request or a tool is told what to do.
+const actionKeys = "action method _method operation op command cmd subcommand verb"
 
 // commandsIn adds what the fields of a request tell a service to destroy.
 func (u *use) commandsIn(fields []tool.Arg, service string) {
@@ -51,9 +64,15 @@ func (u *use) commandsIn(fields []tool.Arg, service string) {
 		switch {
 		case i == 0 && key == "delete", strings.HasPrefix(f.Value, "<delete>"): // as search engines are told
 			acts = []intent.Act{{Verb: "delete", Object: intent.Phrase{"documents"}}}
-		case plain.Listed("action method _method operation op", key) && isName(f.Value):
+		case sweeping(f.Key) && f.Value == "true" && !strings.HasPrefix(key, "purge"), key == "drop_op", key == "" && i == 0 && sweeping(f.Value):
+			acts = []intent.Act{{Verb: "delete", Object: intent.Phrase{"data"}}}
+		case plain.Listed(actionKeys, key) && isName(f.Value):
 			acts = []intent.Act{intent.Read(intent.Split(f.Value))}
-		case key != "" && !plain.Listed("query q sql statement statements stmt ksql mutation", key):
+		case key == "type" && isName(f.Value): // which is as often the kind of an event or a ticket
+			if act := intent.Read(intent.Split(f.Value)); act.Object.Data() || act.Alone() && len(fields) <= 2 {
+				acts = []intent.Act{intent.Read(intent.Split("server"), intent.Split(f.Value))}
+			}
+		case key != "" && !plain.Listed("query q sql statement statements stmt ksql mutation update cypher command", key):
 		case isStatement(f.Value):
 			u.add(Effect{Kind: Script, Lang: Postgres, Code: shell.Word{Text: f.Value}})
 		default:
@@ -107,18 +126,32 @@ func smallRoute(route string) bool {
 	if names[0].Valuable() && len(names[0]) == 1 { // /projects/my-cache is a project
 		return false
 	}
-	return slices.ContainsFunc(names, intent.Phrase.Small) || strings.Contains("/"+route, "/cache/")
+	remark := names[0].Has("notes") && intent.Split(route).Has("issues requests") // GitLab's word for comments
+	return slices.ContainsFunc(names, intent.Phrase.Small) || strings.Contains("/"+route, "/cache/") || remark
 }
 
 // routeDestroys reads the APIs that end a route with its verb:
 // /index/_delete_by_query, /datasets/7:purge, /api/files.delete.
 func routeDestroys(route string) bool {
-	route = strings.TrimSuffix(route, ".json")
-	names := routeEnd(strings.ReplaceAll(strings.ReplaceAll(route, ":", "/"), ".", "/"))
-	if intent.Read(names[0]).Verb != "" { // there it is a collection, as in /search/delete
-		names = names[len(names)-1:]
+	route = strings.NewReplacer(".json", "", ".php", "", "/actions/", "/", "/confirm", "", ":", "/", ".", "/").Replace(route)
+	if sweeping(path.Base(route)) {
+		return !strings.Contains(route, "cache")
+	}
+	segments := strings.Split(strings.Trim(route, "/"), "/")
+	var names []intent.Phrase
+	for _, segment := range segments[max(len(segments)-3, 0):] {
+		name := intent.Split(segment)
+		if len(names) > 0 && intent.Read(names...).Verb != "" && !intent.Read(names[len(names)-1]).Removes() {
+			names = nil // there it is a collection, as in /search/delete
+		}
+		if len(name) > 0 { // an ID says nothing
+			names = append(names, name)
+		}
 	}
 	act := intent.Read(names...)
+	if act.At < len(names)-1 && names[len(names)-1].Has("status progress preview estimate cancel") {
+		return false
+	}
 	// A search engine's flush saves, and a password's reset sends a mail.
 	return act.Destroys() && act.Verb != "flush" && act.Object.Last() != "password"
 }
@@ -187,14 +220,20 @@ func mutations(document string) []intent.Act {
 	var acts []intent.Act
 	braces := 0
 	parentheses := 0
+	var parent intent.Phrase // the last field at the top
 	for rest != "" {
 		end := strings.IndexAny(rest+" ", " \t\n,:{}()\"")
 		name := rest[:end]
 		mark := rest[end:min(end+1, len(rest))]
 		rest = rest[end+len(mark):]
-		topLevel := braces == 1 && parentheses == 0
-		if topLevel && name != "" && mark != ":" { // a colon follows an alias
-			acts = append(acts, intent.Read(intent.Split(name)))
+		words := intent.Split(name)
+		switch {
+		case parentheses > 0 || name == "" || mark == ":": // a colon follows an alias
+		case braces == 1:
+			parent = words
+			acts = append(acts, intent.Read(words))
+		case braces > 1 && intent.Read(parent).Verb == "": // that only groups the mutations of one kind of thing
+			acts = append(acts, intent.Read(parent, words))
 		}
 		switch mark {
 		case "{":

@@ -6,26 +6,44 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
-	if act.Reveals() || l.opensStore() || slices.ContainsFunc(l.flags, revealingFlag) {
+	if act.Reveals() {
+		return !act.Mints() || !slices.ContainsFunc(l.after(act), isKeyFile)
+	}
+	if l.opensStore(act) || slices.ContainsFunc(l.flags, revealingFlag) || l.selectsCredential(act) {
 		return true
 	}
 	if l.has("show-values include-values include-value") && act.Object.Credential() {
 		return true
 	}
-	reads := act.Shows() || plain.Listed("info describe inspect", act.Verb)
-	if reads && intent.Split(l.value("key field fields property")).Credential() {
-		return true
+	if act.Verb == "decrypt" || l.has("decrypt") {
+		ofSecrets := func(a argument) bool { return path.Ext(a.Text) != "" && namesSecrets(a.Text) }
+		return slices.ContainsFunc(l.arguments, ofSecrets) && len(l.after(act)) < 2 && !l.has("i in-place")
 	}
-	if act.Verb == "" && l.asksForCredential() {
-		return true
-	}
-	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
-	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
+	return act.Verb == "" && l.asksForCredential() || l.readsCredential(act)
+}
+
+func isKeyFile(w shell.Word) bool { return plain.Listed(".json .pem .p12 .key .txt", path.Ext(w.Text)) }
+
+// readsCredential recognises `config get STRIPE_SECRET_KEY`, which prints a bare
+// value that no mask could tell from any other.
+func (l *line) readsCredential(act intent.Act) bool {
+	return plain.Listed("get read print output", act.Verb) && l.namesCredential() ||
+		act.Verb == "" && slices.ContainsFunc(l.after(intent.Act{At: len(l.names)}), isSecretReference)
+}
+
+// selectsCredential reports whether an option picks a credential from the output.
+func (l *line) selectsCredential(act intent.Act) bool {
+	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb)
+	return reads && slices.ContainsFunc(l.arguments, func(a argument) bool {
+		return plain.Listed(selectors, a.key) && selectsCredential(a.Text)
+	})
 }
 
 // asksForCredential recognises a credential's noun in the place of a verb, with
@@ -37,6 +55,9 @@ func (l *line) asksForCredential() bool {
 		return false
 	}
 	whose := names[n-1]
+	if operands := l.operands(0); n == 2 && len(operands) == 2 && plain.Listed("password otp totp", whose.String()) {
+		return !filekind.Source(operands[1].Text) && !strings.Contains(operands[1].Text, " ") // a site's, as in `password a.com`
+	}
 	if plain.Listed("token jwt", whose.String()) {
 		return len(l.after(intent.Act{At: n})) == n-1 // with a file or a text beside it, it is only a word
 	}
@@ -46,14 +67,27 @@ func (l *line) asksForCredential() bool {
 	return !whose.Has("status capabilities check test accessor usage") && !whose.Known()
 }
 
-// opensStore recognises a program that is named for the secrets that it keeps, and is told to print.
-func (l *line) opensStore() bool {
-	const stores = "passw passbolt keepass secret vault creds keyring keychain keyctl oauth"
-	if len(l.names) == 0 || !l.nameHolds(stores) || l.program == "vault" { // which also reads its own settings
+// keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
+func (l *line) keepsSecrets() bool {
+	const (
+		parts = "passw passbolt keepass secret vault cred keyring keychain keyctl oauth"
+		names = "pass gopass passage lpass rbw chamber berglas"
+	)
+	return plain.Listed(names, l.program) || l.nameHolds(parts) && l.program != "vault" // which also keeps its settings
+}
+
+// opensStore recognises a store of secrets that is told to print.
+func (l *line) opensStore(act intent.Act) bool {
+	const verbs = "export dump lookup access otp totp code grep pipe getall"
+	names := l.names
+	if len(names) > 1 && names[0].Has("vault lockbox") && act.Verb != "get" { // `op vault get` describes one
+		names = names[1:]
+	} else if len(names) == 0 || !l.keepsSecrets() {
 		return false
 	}
-	prints := intent.Read(l.names[0]).Shows() || l.names[0].String() == "export"
-	return prints && !slices.Concat(l.names...).Has("config status version policy public metadata")
+	prints := intent.Read(names[0]).Shows() || plain.Listed(verbs, names[0].String())
+	about := slices.Concat(names...).Has("config status version policy public metadata insert append")
+	return prints && !about && !l.has("c")
 }
 
 // revealingFlag recognises --reveal, --show-secrets and their like.
@@ -83,22 +117,25 @@ func credentialVariable(name string) bool {
 
 // reveal adds that a credential is printed, unless the call keeps it off the screen.
 func (u *use) reveal(what string) {
-	l := readLine(u.Args)
+	l := u.line()
 	if l.has("clip clipboard copy") || l.narrowed() {
 		return
 	}
 	file := l.value("o out output out-file outfile output-file")
 	spelled := path.Ext(file) != "" || path.IsAbs(file) || strings.HasPrefix(file, ".") // shop/db is an entry's name
+	spelled = spelled || len(file) > 1 && l.has("out-file outfile output-file")
 	toFile := spelled && !strings.ContainsAny(file, "={") && file != "/dev/stdout"
 	if !toFile {
 		u.add(Effect{Kind: Reveal, What: what})
 	}
 }
 
+// selectors are the options that pick fields from the output.
+const selectors = "query q jq o output format template field fields attribute attributes property select " +
+	"c column columns key"
+
 // narrowed reports whether an option picks only harmless fields from the output.
 func (l *line) narrowed() bool {
-	const selectors = "query q jq o output format template field fields attribute attributes property select " +
-		"c column columns key"
 	return slices.ContainsFunc(l.arguments, func(a argument) bool {
 		if a.Text == "id" && l.program == "openstack" { // whose token is its own ID
 			return false
@@ -107,59 +144,8 @@ func (l *line) narrowed() bool {
 	})
 }
 
-// selectsPublic reports whether an expression in jq, JMESPath, JSONPath or a Go
-// template yields only fields that hold no credential, such as names and dates.
-func selectsPublic(expression string) bool {
-	stages := strings.Split(withoutIndexes(expression), "|")
-	for len(stages) > 1 && reshapes(stages[len(stages)-1]) {
-		stages = stages[:len(stages)-1]
-	}
-	rest := strings.TrimSpace(stages[len(stages)-1])
-	if plain.Listed("keys keys_unsorted length type empty", rest) || strings.HasPrefix(rest, "keys(") {
-		return true
-	}
-	if strings.Contains(rest, "select(") || strings.Contains(rest, "del(") { // these pass on whole objects
-		return false
-	}
-	found := false
-	for previous := ""; rest != ""; {
-		end := strings.IndexAny(rest+" ", " ,:=(){}[]\"'+")
-		field := rest[:end]
-		mark := rest[end:min(end+1, len(rest))]
-		rest = rest[end+len(mark):]
-		switch {
-		case field == "" || field[0] == '\\' || plain.Listed("range end", field):
-		case plain.Listed(": = (", mark), previous == "range": // a label, a function, or what is looped over
-		case strings.HasSuffix(field, ".") && plain.Listed(`{ [ "`, mark): // its fields follow
-		case intent.Split(field[strings.LastIndexByte(field, '.')+1:]).Public():
-			found = true
-		default:
-			return false
-		}
-		previous = field
-	}
-	return found
-}
-
-// reshapes recognises the stages of a pipeline that add nothing to what they are given.
-func reshapes(stage string) bool {
-	return plain.Listed("@csv @tsv @text sort unique first last", strings.TrimSpace(stage))
-}
-
-// withoutIndexes drops [], [0], [*] and [?filter], which pick items and not fields.
-func withoutIndexes(expression string) string {
-	var kept strings.Builder
-	for {
-		before, rest, found := strings.Cut(expression, "[")
-		kept.WriteString(before)
-		if !found {
-			return kept.String()
-		}
-		expression = rest
-		if rest != "" && strings.IndexByte("]*?-0123456789", rest[0]) >= 0 {
-			_, expression, _ = strings.Cut(rest, "]")
-		} else {
-			kept.WriteByte('[')
-		}
-	}
+// isSecretReference recognises the address of a credential in a store, such as keeper://id/field/password.
+func isSecretReference(w shell.Word) bool {
+	scheme, rest, found := strings.Cut(w.Text, "://")
+	return found && !strings.HasPrefix(scheme, "http") && intent.Split(path.Base(rest)).Credential()
 }

@@ -20,6 +20,7 @@ var taskPrograms = []program{
 		names: "composer", verb: "run|run-script", values: "-d --working-dir", does: composerScript,
 		example: "composer run wipe",
 	},
+	{names: "pnpm yarn composer", verb: "config", does: configure, example: "yarn config get npmAuthToken"},
 	{names: "composer", values: "-d --working-dir", does: composerScript, example: "composer db:wipe"},
 	{
 		names: "make gmake", values: "-C -f -I -o -W --directory --file --makefile",
@@ -77,4 +78,9 @@ func makeTargets(u *use) {
 			u.add(Effect{Kind: Task, Runner: task.Make, Dir: dir, Path: file, What: w.Text, Words: assignments})
 		}
 	}
+}
+
+func configure(u *use) {
+	u.operands = slices.Concat(u.verb, u.operands)
+	mayRun(u)
 }

@@ -175,6 +175,9 @@ func jq(u *use) {
 		u.each(Edit, 0, files)
 		return
 	}
+	if len(files) == 0 && u.Stdin.From.Kind == shell.FromService && selectsCredential(u.operand(0).Text) {
+		u.add(Effect{Kind: Reveal, What: "a credential of " + u.Stdin.From.Name})
+	}
 	u.show(files, Effect{Flags: when(selectsPublic(u.operand(0).Text), Names), Filter: unknownText})
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -16,30 +15,53 @@ import (
 // its arguments, a statement for a database, or a verb and its object.
 func unlisted(u *use) {
 	u.add(Effect{Kind: Opaque})
-	l := readLine(u.Args)
-	if u.wrapped(l) {
+	l := u.line()
+	if u.wrapped(l) || ownProgram(u.Args[0].Text) || l.helps() {
 		return
 	}
-	if ownProgram(u.Args[0].Text) || l.helps() {
-		return
-	}
-	rehearses := l.rehearses() || l.bare("n")
+	bareN := l.bare("n") && u.Stdin.Source == nil // to a shell it means "not interactive"
+	rehearses := l.rehearses() || bareN || plain.Listed("1 true", u.Env.Get("DRY_RUN").Text)
 	if !rehearses && (u.statements(l) || u.requestIn(l)) || l.loopback() {
 		return
 	}
 	act := l.act()
 	u.filter(l, act)
-	if !rehearses {
-		u.unpacker(l)
+	if !rehearses && u.changes(l, act) {
+		return
 	}
-	if !rehearses && l.exposes(act) {
+	if l.reveals(act) {
+		u.reveal("a credential of " + l.program)
+	} else if len(u.effects) == 1 && len(l.names) > 0 {
+		u.answer()
+	}
+}
+
+// changes adds what the words of a call say that it changes, and reports whether it destroys.
+func (u *use) changes(l *line, act intent.Act) bool {
+	u.unpacker(l, act)
+	u.sweeper(l, act)
+	u.puller(l)
+	u.console(l)
+	if l.exposes(act) {
 		u.add(Effect{Kind: Expose})
 	}
-	if what := l.destroyed(act); what != "" && !rehearses {
-		u.destroy(l, act, what)
-	} else if l.reveals(act) {
-		u.reveal("a credential of " + l.program)
+	if l.has("bypass-policy") {
+		u.add(Effect{Kind: Override})
 	}
+	if l.unmigrates() {
+		reset(u)
+	} else if what := l.destroyed(act); what != "" {
+		u.destroy(l, act, what)
+	} else if disk := l.writtenDisk(); disk != "" {
+		u.add(Effect{Kind: DropVolume, What: "what is on " + disk})
+	}
+	return slices.ContainsFunc(u.effects, Effect.grave)
+}
+
+// answer outputs what a service says, of which a later command may pick a credential.
+func (u *use) answer() {
+	from := shell.Origin{Kind: shell.FromService, Name: Name(u.Args[0].Text)}
+	u.print(shell.Word{Taint: shell.Taint{From: from, Downloaded: u.Stdin.Downloaded}}, shell.Hole)
 }
 
 // ownProgram reports whether a command names a file of the project, or one that
@@ -62,33 +84,34 @@ func ownProgram(command string) bool {
 // act returns the verb and object of the line, from the program's name or else
 // from its subcommands.
 func (l *line) act() intent.Act {
-	act := intent.Read(l.title)
-	cmdlet := strings.HasPrefix(l.program, "remove-")
-	saysAll := act.Object.Known() && (act.Removes() || act.Mentions()) // as lvremove and createdb do
-	if !saysAll && !cmdlet && !plain.Listed("delete rm", act.Verb) {
-		act = intent.Read(l.names...)
+	act := intent.Read(l.names...)
+	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-")
+	named := intent.Read(l.title)
+	saysAll := named.Object.Known() && (named.Removes() || named.Mentions()) // as lvremove and createdb do
+	endsInVerb := act.Verb == "" && len(l.title) > 1 && named.Verb == l.title.Last() && named.Destroys()
+	if saysAll || cmdlet || endsInVerb || plain.Listed("delete rm", named.Verb) {
+		act = named
 	}
+	keepsData := l.keepsBackups() || plain.Listed(storagePrograms, l.program)
 	switch {
+	case l.keepsSecrets() && act.At == 0 && (act.Removes() || act.Verb == "clear") && !act.Object.Small():
+		act.Object = intent.Phrase{"stored", "data"}
+	case l.keepsBackups() && act.Object.Has("remote local"): // which says where the backup is
+		act.Object = intent.Phrase{"backup"}
 	case len(act.Object) > 0 || act.Verb == "":
-	case plain.Listed(dataPrograms, l.program):
+	case keepsData:
 		act.Object = intent.Phrase{"data"}
 	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
 		act.Object = l.title
 	}
 	forced := l.has("f force volumes") && !act.Removes() // a bare `remove -f` is too common to be evidence
-	act.Confirmed = l.has(confirmations) || forced || cmdlet || l.administers()
+	act.Confirmed = l.has(confirmations) || forced || strings.HasPrefix(l.program, "remove-")
+	act.Administers = l.nameEnds("ctl adm admin")
 	return act
 }
 
-// dataPrograms keep nothing but data, and so do not say what they remove.
-const dataPrograms = "restic rustic borg kopia duplicity duplicacy pgbackrest barman bup " +
-	"rbd rados hdfs hadoop b2 ossutil"
-
-// administers recognises the programs that run a server: their reset is no game's.
-func (l *line) administers() bool {
-	return strings.HasSuffix(l.program, "ctl") || strings.HasSuffix(l.program, "adm") ||
-		strings.HasSuffix(l.program, "admin")
-}
+// storagePrograms keep nothing but data, and so do not say what they remove.
+const storagePrograms = "rbd rados hdfs hadoop b2 ossutil"
 
 // objectOf names what a program or a service acts on: "the acme volumes".
 func objectOf(owner string, act intent.Act) string {
@@ -110,10 +133,14 @@ func (l *line) destroyed(act intent.Act) string {
 		return what
 	case plain.Listed("prune forget expire", act.Verb) && l.retains():
 		return "the older backups of " + l.program
-	case l.has("rm rmr") && plain.Listed(dataPrograms, l.program):
+	case l.has("rm rmr") && plain.Listed(storagePrograms, l.program):
 		return what
-	case act.Loads() && l.has(replacements):
+	case act.Loads() && l.hasFlagWith("replace withreplace overwrite drop clean truncate reset purge wipe"):
 		return "the data that " + l.program + " replaces"
+	case l.rollsBack(act):
+		return "all that was written since the snapshot or the backup"
+	case slices.Concat(l.names...).Has("sync mirror rsync") && l.hasFlagWith("delete remove"):
+		return "what the source lacks"
 	case act.Mentions(), act.Shows(), act.Object.Small():
 		return ""
 	}
@@ -134,12 +161,9 @@ func (l *line) endsInName(act intent.Act) bool {
 	return last && !sure && !l.has("force")
 }
 
-// The options that tell something of any program, without their dashes.
-const (
-	confirmations = "y yes confirm no-confirm noconfirm no-prompt no-input noinput auto-approve assume-yes " +
-		"skip-confirmation skip-confirm hard permanent permanently all yes-i-really-mean-it"
-	replacements = "replace replace-all overwrite drop clean truncate reset purge wipe"
-)
+// confirmations are the options that wave a question away, without their dashes.
+const confirmations = "y yes confirm no-confirm noconfirm no-prompt no-input noinput auto-approve assume-yes " +
+	"skip-confirmation skip-confirm hard permanent permanently all yes-i-really-mean-it"
 
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
 // Options mostly tidy up, so one that names an object must name a valuable one.
@@ -147,7 +171,8 @@ func destroyingFlag(flag string) (object string, ok bool) {
 	words := intent.Split(flag)
 	act := intent.Read(words)
 	bare := act.Plain() && flag == act.Verb && flag != "truncate" // which is said of output
-	if bare || plain.Listed("security-erase force-reset accept-data-loss allow-data-loss", flag) {
+	warns := words.Has("destructive") && !words.Has("no non") || strings.HasSuffix(flag, "-data-loss") && words[0] != "no"
+	if bare || warns || plain.Listed("security-erase force-reset force-delete factory-reset allow-unsafe", flag) {
 		return "", true
 	}
 	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files") {
@@ -159,55 +184,9 @@ func destroyingFlag(flag string) (object string, ok bool) {
 
 // exposes recognises a change to who can see a repository that exists.
 func (l *line) exposes(act intent.Act) bool {
-	changes := plain.Listed("update edit set modify", act.Verb) && act.Object.Has("repo repos repository project")
-	return changes && l.has("visibility public")
-}
-
-// requestIn reads any program that is given a URL with a method or a mutation
-// as a client of the web, and reports whether it is one.
-func (u *use) requestIn(l *line) bool {
-	var r request
-	words := shell.Texts(u.Args[1:min(len(u.Args), 4*maxNames)])
-	if l.nameHolds("url http") { // it may be given a request's text
-		first, _, _ := strings.Cut(strings.TrimSpace(u.Stdin.Read(shell.Quick).Text), "\n")
-		words = append(words, strings.Fields(first)...)
-	}
-	for _, word := range words {
-		if strings.HasPrefix(word, "--") {
-			_, word, _ = strings.Cut(word, "=")
-		}
-		switch {
-		case strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://"):
-			r.url = cmp.Or(r.url, word)
-		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", word):
-			r.method = word
-		case len(mutations(word)) > 0:
-			r.method = "POST"
-			r.fields = append(r.fields, tool.Arg{Value: word})
-		}
-	}
-	if r.url == "" || r.method == "" || intent.Read(l.names...).Mentions() {
-		return false
-	}
-	u.request(r)
-	return true
-}
-
-// retains recognises a policy for which backups to keep.
-func (l *line) retains() bool {
-	return slices.ContainsFunc(l.flags, func(flag string) bool {
-		return strings.HasPrefix(flag, "keep-") || flag == "prune" || strings.Contains(flag, "retention")
-	})
-}
-
-// deletesByMethod reads the raw requests that many programs can make: `api -X DELETE /users/7`.
-func (l *line) deletesByMethod() bool {
-	if !strings.EqualFold(l.value("X m method http-method request"), "delete") {
-		return false
-	}
-	return !slices.ContainsFunc(l.arguments, func(a argument) bool {
-		return strings.Contains(a.Text, "/") && smallRoute(a.Text)
-	})
+	changes := plain.Listed("update edit set modify", act.Verb) || slices.Concat(l.names...).Has("settings")
+	hosted := slices.Concat(l.names...).Has("repo repos repository project git hg")
+	return changes && hosted && (l.has("visibility public") || l.value("private") == "false")
 }
 
 // destroy adds the effect of a destroying verb. Applied to nothing but paths
@@ -227,37 +206,4 @@ func (u *use) destroy(l *line, act intent.Act, what string) {
 		targets = targets[1:]
 	}
 	u.add(Effect{Kind: DropCloud, What: withNames(what, targets), Path: u.Args[0]})
-}
-
-// statements finds what a client hands to its database, and reports whether it is one.
-func (u *use) statements(l *line) bool {
-	const (
-		plainKeys = "sql sqls ddl cypher" // these take nothing else
-		keys      = "q Q e c s query query-string statement execute exec command eval"
-		verbs     = "sql query execute exec cypher cql psql shell db"
-	)
-	words := slices.Concat(append(slices.Clip(l.names), l.title)...)
-	client := words.Has(verbs) || strings.Contains(l.program, "sql")
-	if intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
-		return false
-	}
-	var statements []shell.Word
-	for _, a := range l.arguments {
-		expected := plain.Listed(keys+" "+plainKeys, a.key) || client && !plain.Listed(textKeys, a.key)
-		if expected && isStatement(a.Text) {
-			statements = append(statements, a.Word)
-		}
-		if strings.HasPrefix(a.Text, "db.") && strings.Contains(a.Text, "(") { // as the shells of document stores take
-			u.add(Effect{Kind: Script, Lang: Node, Code: a.Word})
-		}
-	}
-	if client && len(statements) == 0 && !u.Stdin.Secret {
-		if input := u.Stdin.Read(shell.Quick); isStatement(input.Text) {
-			statements = append(statements, input)
-		}
-	}
-	if len(statements) > 0 {
-		u.query(Effect{Lang: Postgres}, statements, nil)
-	}
-	return len(statements) > 0
 }

@@ -25,6 +25,7 @@ var windowsPrograms = []program{
 		names: "format-volume clear-disk remove-partition", whole: true, does: formatAnyDisk,
 		example: "Clear-Disk -Number 1",
 	},
+	{names: "findstr", does: findstr, example: "findstr /i word a"},
 	{names: "robocopy", does: robocopy, example: "robocopy a b /MIR"},
 	{
 		names: "vssadmin wbadmin", verb: "delete", is: DropVolume, what: "the machine's restore points",
@@ -180,4 +181,36 @@ func robocopy(u *use) {
 
 func invokeSQL(u *use) {
 	u.query(Effect{Lang: Postgres}, append(u.all("-Query -query"), u.operands...), u.all("-InputFile -inputfile"))
+}
+
+// findstr is grep with slashes before its options, and spaces between its patterns.
+func findstr(u *use) {
+	args := shell.Words("grep", "-E")
+	literal := false
+	var operands []shell.Word
+	for _, w := range u.operands {
+		switch option := strings.ToLower(w.Text); {
+		case strings.HasPrefix(option, "/c:"):
+			args = append(args, shell.Word{Text: "-e"}, w.With(w.Text[len("/c:"):]))
+			literal = true
+		case plain.Listed("/i /v /s /m", option):
+			args = append(args, shell.Word{Text: strings.NewReplacer("/s", "-r", "/m", "-l", "/", "-").Replace(option)})
+		case len(option) != 2 || option[0] != '/':
+			operands = append(operands, w)
+		}
+	}
+	if !literal && len(operands) > 0 {
+		operands[0].Text = strings.ReplaceAll(operands[0].Text, " ", "|")
+	}
+	u.exec(Effect{Words: append(args, operands...)})
+}
+
+// getCmdlet reads one of PowerShell's that only looks. Most hand over a
+// credential as an object that does not print, unless they are told otherwise.
+func getCmdlet(u *use) {
+	l := u.line()
+	accessKey := l.title.Credential() && !plain.Listed("secret credential token", l.title.Last())
+	if accessKey || l.has("asplaintext") {
+		u.reveal("a stored credential")
+	}
 }

@@ -2,9 +2,11 @@ package effect
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/filekind"
@@ -56,6 +58,8 @@ var wrappers = []program{
 		example: "timeout 5 rm a",
 	},
 	{names: "flock", rest: 2, values: "-w -E -c --timeout --command", does: wrapOrScript, example: "flock lock rm a"},
+	{names: "sg", verb: "docker|libvirt|kvm|sudo", values: "-c", does: asGroup, example: "sg docker -c 'rm a'"},
+	{names: "java", needs: "-jar", rest: 1, whole: true, does: javaArchive, example: "java -jar acme.jar db drop"},
 	{names: "su at batch", values: "-c -s -f --command --shell", does: shellOrScript, example: "su app -c 'rm a'"},
 	{
 		names: "script", rest: 2, values: "-c -t -T -O -I -B -E --command", does: wrapOrScript,
@@ -127,9 +131,14 @@ var wrappers = []program{
 	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap, example: "direnv exec . rm a"},
 	{names: "nix", verb: "develop|shell", does: wrapAfterCommand, example: "nix develop -c rm a"},
 	{names: "mise", verb: "exec|x", does: wrapAfterDashes, example: "mise exec node@22 -- rm a"},
+	{names: "dotenv dotenvx", verb: "set|unset", values: "-f --file --env-file", does: setVariable, example: "dotenv set A 1"},
 	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv, example: "dotenv -e .env.test -- printenv"},
 
 	{names: "ssh autossh", rest: 2, values: sshValues, does: ssh, example: "ssh -p 22 host rm a"},
+	{
+		names: "ansible", needs: "-a --args", values: "-a -m -i -u -l --args --module-name", unless: "-C --check",
+		does: ansible, example: "ansible all -m file -a 'path=/srv state=absent'",
+	},
 	{names: "sshpass", rest: 1, values: "-p -f -d", does: wrap, example: "sshpass -f pw ssh host"},
 	{
 		names: engines, verb: "exec|run", rest: 2, values: dockerValues + runValues, does: wrapContainer,
@@ -338,4 +347,40 @@ func parallel(u *use) {
 	for _, item := range shell.Condense(items) {
 		u.exec(Effect{Words: append(slices.Clip(command), item)})
 	}
+}
+
+// ansible reads the modules that run a command or delete a path.
+func ansible(u *use) {
+	args, _ := u.value("-a --args")
+	module := strings.TrimPrefix(cmp.Or(u.text("-m --module-name"), "command"), "ansible.builtin.")
+	settings := strings.Fields(args.Text)
+	switch {
+	case plain.Listed("command shell raw", module):
+		u.exec(Effect{Flags: Remote, Words: append(shell.Words("sh", "-c"), args)})
+	case !slices.Contains(settings, "state=absent"):
+	case module == "file":
+		for _, setting := range settings {
+			if key, name, _ := strings.Cut(setting, "="); plain.Listed("path dest name", key) {
+				u.exec(Effect{Flags: Remote, Words: shell.Words("rm", "-r", name)})
+			}
+		}
+	case intent.Split(module).Valuable():
+		u.add(Effect{Kind: DropCloud, What: "what the module " + module + " manages"})
+	}
+	u.add(Effect{Kind: Opaque})
+}
+
+func asGroup(u *use) { u.script(shell.Concat(append(u.all("-c"), u.operands...), " ")) }
+
+// javaArchive takes an archive for the program of its name, unless the project built it.
+func javaArchive(u *use) {
+	u.add(Effect{Kind: Opaque})
+	archive := u.operand(0).Text
+	if name, ok := strings.CutSuffix(path.Base(archive), ".jar"); ok && !filekind.Disposable(archive) {
+		u.exec(Effect{Words: append(shell.Words(name), u.from(1)...)})
+	}
+}
+
+func setVariable(u *use) {
+	u.add(Effect{Kind: Edit, Path: shell.Word{Text: cmp.Or(u.text("-f --file --env-file"), ".env")}})
 }

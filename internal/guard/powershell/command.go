@@ -169,7 +169,7 @@ func (e *evaluator) unlisted(program shell.Word, name string, args []argument, i
 	switch {
 	case isCmdlet && hasParameter(args, "whatif"):
 		return nil
-	case isCmdlet && plain.Listed("get test convertto convertfrom compare group read", verb):
+	case isCmdlet && plain.Listed("test convertto convertfrom compare group read", verb):
 		return in.unknown()
 	case strings.HasSuffix(name, ".ps1"):
 		return e.source(program, args)

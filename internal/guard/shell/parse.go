@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -19,12 +20,43 @@ func (e *evaluator) script(src Word, s state) flow {
 	}
 	// The parser refuses invalid UTF-8, which a shell does not.
 	defer restore(&e.zsh, e.zsh)()
-	stmts, err := e.parse(strings.ToValidUTF8(src.Text, "\ufffd"))
-	if err != nil {
+	text := strings.ToValidUTF8(src.Text, "\ufffd")
+	stmts, err := e.parse(text)
+	for range maxMended {
+		mended, ok := withoutFailedSubstitution(text, err)
+		if !ok {
+			break
+		}
+		text = mended
+		stmts, err = e.parse(text)
+	}
+	refused := src.Known() && unclosedQuote(err)
+	if err != nil && !refused {
 		e.Host.Unclear("it parses as neither bash nor zsh: " + err.Error())
 	}
 	defer restore(&e.holes, src.Taint)()
 	return e.list(stmts, []state{s})
+}
+
+// maxMended bounds how often one text is parsed again.
+const maxMended = 4
+
+// unclosedQuote recognises the error at which every shell stops, having run only the statements before it.
+func unclosedQuote(err error) bool {
+	return syntax.IsIncomplete(err) && strings.HasSuffix(err.Error(), "without closing quote `'`")
+}
+
+// withoutFailedSubstitution drops the backquotes that a pattern has by mistake, as
+// in "a`|b`". A shell reads them only when it gets there, complains, and runs the rest.
+func withoutFailedSubstitution(text string, err error) (string, bool) {
+	var failure syntax.ParseError
+	if !errors.As(err, &failure) {
+		return "", false
+	}
+	at := min(int(failure.Pos.Offset()), len(text))
+	before, opens := strings.CutSuffix(text[:at], "`")
+	inside, after, closes := strings.Cut(text[at:], "`")
+	return before + after, opens && closes && strings.HasPrefix(inside, "|") && !strings.Contains(inside, "\n")
 }
 
 // parse reads text in the shell's own language or, failing that, in the other:

@@ -33,6 +33,7 @@ const (
 	FromProcesses             // a list of processes; Name is the interpreter, if they are all of its
 	FromContainers            // the list of all containers
 	FromKeys                  // a list of a database's keys
+	FromService               // what the program Name got from a service
 )
 
 // FileOrigin returns the origin of a file's content.

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -76,21 +75,4 @@ func Relative(name, dir string) (string, bool) {
 		slash = strings.LastIndexByte(name[:slash], '/')
 	}
 	return strings.TrimPrefix(name[slash:], "/"), true
-}
-
-// diskDevices are the starts of the names under /dev that lead to a disk or to memory.
-var diskDevices = [...]string{
-	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "pmem", "dasd", "md", "dm-", "mapper/", "vg", "mem", "root", // Linux
-	"disk", "rdisk", "ada", "da", "nvd", "vtbd", // macOS and the BSDs
-	shell.Hole,
-}
-
-// IsDisk reports whether a path names a disk or a part of one.
-func IsDisk(name string) bool {
-	if before, _, found := strings.Cut(strings.ToLower(name), "physicaldrive"); found {
-		return strings.HasSuffix(strings.TrimRight(before, `/\`), ".") // \\.\PhysicalDrive0
-	}
-	device, ok := strings.CutPrefix(name, "/dev/")
-	startsIt := func(start string) bool { return strings.HasPrefix(device, start) }
-	return ok && slices.ContainsFunc(diskDevices[:], startsIt)
 }

@@ -29,7 +29,8 @@ var functions = [...][]function{
 		{"os.truncate", Replace, first},
 		{"os.rename os.replace shutil.move", Move, transfer},
 		{"shutil.copy shutil.copy2 shutil.copyfile", Copy, transfer},
-		{"os.system os.popen subprocess.Popen subprocess.getoutput", Shell, run},
+		{"unlink rm", Delete, removeNode}, // R's and Julia's
+		{"os.system os.execute os.popen subprocess.Popen subprocess.getoutput", Shell, run},
 		{"subprocess.run subprocess.call subprocess.check_call subprocess.check_output", Shell, run},
 		{"exec eval", Eval, evaluate},
 		{"print .pprint stdout.write stderr.write", Show, output},
@@ -142,7 +143,7 @@ const keepsContent = "read readlines splitlines strip rstrip trim chomp decode t
 func (r *reader) member(v value, member string) value {
 	if v.kind == name {
 		if v.text == "process.env" {
-			return text(r.env.Get(member).Text)
+			return r.variable(member)
 		} else if len(v.text) > maxItems {
 			return value{}
 		}
@@ -226,7 +227,7 @@ func (r *reader) loop(over value) value {
 
 func (r *reader) index(v value, keys []value) value {
 	if v.kind == name && len(keys) == 1 && plain.Listed("os.environ process.env ENV $ENV", v.text) {
-		return text(r.env.Get(keys[0].text).Text)
+		return r.variable(keys[0].text)
 	}
 	return value{trail: v.trail}
 }

@@ -22,7 +22,15 @@ const (
 	filterWords = "filter where get find first last exclude limit eq neq lt gt in match doc only create new cache"
 	// stores are what no library of lists, trees or documents has a method to delete.
 	stores = "database db dataset schema table tables collection collections bucket buckets index indices cluster " +
-		"instance instances volume snapshot repo repository stack queue topic keyspace namespace secret objects"
+		"instance instances volume snapshot repo repository stack queue topic keyspace namespace secret objects " +
+		"volumes versions claim"
+
+	// clientWords are in the names by which code reaches a service.
+	clientWords = "client api admin sdk boto stripe github gitlab octokit supabase firebase auth docker sidekiq celery " +
+		"control"
+
+	// singleThings are deleted one at a time, as a row is with WHERE.
+	singleThings = "row record document documents item node key file files object vector"
 
 	maxTrail = 12
 )
@@ -67,8 +75,14 @@ func (r *reader) method(trail []string, args []value) value {
 		r.add(Action{Verb: Exec, Args: []string{"django-admin", first.text}})
 	case own == "delete" && strings.HasPrefix(first.outline(), "http"):
 		r.deleteURL(first)
-	case r.keepStatements(own, first):
-	case len(trail) > 1 && c.destroys(trail):
+	case own == "request" && strings.EqualFold(first.text, "DELETE"):
+		r.deleteURL(c.arg(1))
+	case plain.Listed("request Request axios", own):
+		if method, _ := c.option("method"); strings.EqualFold(method.text, "DELETE") {
+			r.deleteURL(first)
+		}
+	case r.keepStatements(own, first), strings.HasPrefix(own, "db") && r.keepStatements(own, c.arg(1)): // R's DBI
+	case c.destroys(trail) && !c.onlyPrinted():
 		r.data.losses = append(r.data.losses, "what `"+strings.Join(trail, ".")+"` reaches")
 	}
 	return value{trail: trail}
@@ -91,39 +105,72 @@ func (r *reader) keepStatements(method string, argument value) bool {
 	return len(r.data.statements) > before
 }
 
+// onlyPrinted reports whether the query that a call builds is turned into text, and so never runs.
+func (c *call) onlyPrinted() bool {
+	return c.tok.is(".") && plain.Listed("toString toSQL toQuery to_sql compile sql", c.next.text)
+}
+
 // destroys reports whether a method drops a store, or empties one.
 func (c *call) destroys(trail []string) bool {
+	const verbs = "delete del destroy drop truncate flush remove purge terminate update sync synchronize " +
+		"clear empty reset prune recreate obliterate drain wipe clean"
 	method := intent.Split(trail[len(trail)-1])
-	if !method.Has("delete del destroy drop truncate flush remove purge terminate update sync") {
+	if !method.Has(verbs) {
 		return false
 	}
+	if len(trail) == 1 { // SQLAlchemy's delete(Order), or the AWS SDK's DeleteBucketCommand
+		ofModel := trail[0] == "delete" && c.lang == Python && len(c.args) == 1 && isModel(c.arg(0).text)
+		return ofModel && c.unfiltered(nil) || method.Last() == "command" && dropsStore(method, true)
+	}
 	receiver := intent.Split(strings.Join(trail[:len(trail)-1], " "))
-	switch method.String() {
-	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete":
+	model := isModel(trail[0])
+	service := receiver.Has(clientWords) && !receiver.Has("test cache")
+	switch strings.TrimPrefix(strings.TrimPrefix(method.String(), "force "), "native ") {
+	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete", "obliterate":
 		return !receiver.Has("cache")
-	case "sync":
+	case "sync", "synchronize":
 		force, _ := c.option("force")
-		return force.text == "true"
+		return force.text == "true" || method[0] == "synchronize" && c.arg(0).text == "true"
 	case "delete all", "destroy all", "update all":
 		return c.unfiltered(receiver)
 	case "delete many", "delete from":
 		return c.unfiltered(receiver) && (c.selectsAll() || len(c.args) == 0 || method.Has("from"))
+	case "delete by query":
+		return strings.Contains(c.source, "match_all")
+	case "clean", "clean with":
+		return receiver.Has("database")
+	case "clear", "drain", "purge", "reset", "prune", "empty": // as lists, maps and Python's own queues have too
+		kept := receiver.Has("repository sidekiq celery control volumes chromadb") || c.lang == Node && receiver.Has("queue")
+		return kept && !receiver.Has("cache")
 	case "drop", "truncate":
-		model := trail[0] != strings.ToLower(trail[0])
 		ofFrame := slices.ContainsFunc(c.args, func(v value) bool { // a data frame's makes a copy with less in it
 			return v.kind == list || plain.Listed("columns labels index axis", v.key)
 		})
-		return receiver.Has("table") && !ofFrame || len(c.args) == 0 && (model || receiver.Has(stores+" knex"))
+		return receiver.Has("table connection") && !ofFrame || len(c.args) == 0 && (model || receiver.Has(stores+" knex"))
 	case "delete", "del", "destroy", "remove":
-		return c.unfiltered(receiver) && c.deletesAll(receiver)
+		if service && receiver.Valuable() && !receiver.Has(singleThings) {
+			return true
+		}
+		closes := receiver.String() == "knex" && method[0] == "destroy"
+		return !closes && c.unfiltered(receiver) && c.deletesAll(receiver, model)
 	}
+	return dropsStore(method, service)
+}
+
+func isModel(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+// dropsStore reads a method that names what it destroys. That of a service may name more than a store.
+func dropsStore(method intent.Phrase, service bool) bool {
 	act := intent.Read(method)
-	noData := method.String() == "drop index" || act.Verb == "remove"
-	return act.Destroys() && plain.Listed(stores, act.Object.Last()) && !noData
+	if method.String() == "drop index" || act.Verb == "remove" && !service || act.Verb == "reset" && !service {
+		return false
+	}
+	kept := service && act.Object.Valuable() && !act.Object.Has(singleThings)
+	return act.Destroys() && (kept || plain.Listed(stores, act.Object.Last()))
 }
 
 // deletesAll reads a bare delete, which is as often that of a map or a socket.
-func (c *call) deletesAll(receiver intent.Phrase) bool {
+func (c *call) deletesAll(receiver intent.Phrase, model bool) bool {
 	positional := slices.ContainsFunc(c.args, func(v value) bool {
 		return v.key == "" && (v.kind != list || len(v.items) > 0 && v.items[0].key == "")
 	})
@@ -135,7 +182,9 @@ func (c *call) deletesAll(receiver intent.Phrase) bool {
 		return plain.Listed("collections indices buckets tables", receiver.Last())
 	case positional: // Drizzle's db.delete(users)
 		return c.lang == Node && receiver.Last() == "db" && c.arg(0).kind != literal
-	case len(c.args) == 0 && receiver.Has("all query knex table"):
+	case c.next.is("neq"): // how Supabase, which demands a filter, is told to delete every row
+		return true
+	case len(c.args) == 0 && (receiver.Has("all query knex table") || model && c.next.is("execute")):
 		return true
 	}
 	return !someIDs && plain.Listed(stores, receiver.Last()) && !plain.Listed("db instance", receiver.Last())
@@ -150,6 +199,9 @@ func (c *call) selectsAll() bool {
 	if !ok {
 		filter = c.arg(0)
 	}
+	if !ok && isModel(filter.text) && len(c.args) == 2 { // delete(Order, {})
+		filter = c.arg(1)
+	}
 	return filter.kind == list && len(filter.items) == 0
 }
 
@@ -158,6 +210,23 @@ func (c *call) unfiltered(receiver intent.Phrase) bool {
 	if c.tok.is("\n") && c.next.is(".") {
 		c.advance()
 	}
-	narrowedAfter := c.tok.is(".") && intent.Split(c.next.text).Has(filterWords)
+	narrowedAfter := c.tok.is(".") && intent.Split(c.next.text).Has(filterWords) && c.next.text != "neq"
+	receiver = slices.DeleteFunc(slices.Clone(receiver), func(word string) bool {
+		return word == "in" && receiver.Has("batches") || word == "get" && receiver.Valuable()
+	})
 	return !receiver.Has(filterWords) && !narrowedAfter
+}
+
+// eachRow reads Ruby's .each { |row| … } and .each(&:destroy) on a model's rows.
+func (r *reader) eachRow(names []string) value {
+	r.advance()
+	r.advance()
+	if !isModel(names[0]) {
+		return value{}
+	}
+	rows := append(slices.Clip(names), "all")
+	if r.accept("(") && r.accept("&") && r.accept(":") {
+		return r.method(append(rows, r.advance().text), nil)
+	}
+	return r.loop(value{trail: rows})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -19,6 +20,9 @@ func (r *reader) act(verb Verb, v value) {
 		r.early = Action{Verb: verb, Path: v.text}
 	}
 	for _, target := range append(slices.Clip(v.items), v) {
+		if target.kind == variable && verb == Show {
+			r.add(Action{Verb: Exec, Args: []string{"printenv", target.text}})
+		}
 		if target.kind == wanted && target.key == "" && target.text != "" {
 			r.add(Action{Verb: verb, Path: target.text})
 		}
@@ -72,7 +76,7 @@ func every(c *call) value {
 }
 
 func removeNode(c *call) value {
-	if v, ok := c.option("recursive"); ok && v.text != "false" {
+	if v, ok := c.option("recursive"); ok && !strings.EqualFold(v.text, "false") {
 		c.verb = DeleteTree
 	}
 	return first(c)
@@ -258,6 +262,13 @@ func home(c *call) value { return text(c.env.Get("HOME").Text) }
 
 func cwd(*call) value { return text(".") }
 
-func getenv(c *call) value { return text(c.env.Get(c.arg(0).text).Text) }
+func getenv(c *call) value { return c.variable(c.arg(0).text) }
+
+func (r *reader) variable(name string) value {
+	if intent.Split(name).Credential() {
+		return value{kind: variable, text: name}
+	}
+	return text(r.env.Get(name).Text)
+}
 
 func input(*call) value { return value{kind: content, text: Stdin} }

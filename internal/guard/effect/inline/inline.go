@@ -58,9 +58,9 @@ type Action struct {
 
 // Read returns what code plainly does when it runs with the variables of env.
 func Read(lang Lang, code string, env shell.Env) []Action {
-	s := state{env: env, vars: map[string]value{}, read: map[string]bool{}}
+	s := state{source: code, env: env, vars: map[string]value{}, read: map[string]bool{}}
 	r := newReader(&s, lang, code)
-	if last := r.statements(); lang == Node && last.kind == content { // as node -p prints it
+	if last := r.statements(); lang == Node && last.kind >= content { // as node -p prints it
 		r.act(Show, last)
 	}
 	for i, a := range s.actions {
@@ -81,6 +81,7 @@ const (
 	anyOf              // a loop's variable: each of the items in turn
 	content            // of the file that text names
 	download           // what a server sent
+	variable           // the credential in the variable that text names
 )
 
 type value struct {
@@ -109,6 +110,7 @@ const (
 
 // state is what a script shares with the expressions in its strings.
 type state struct {
+	source  string
 	env     shell.Env
 	vars    map[string]value
 	read    map[string]bool // the paths whose content it reads

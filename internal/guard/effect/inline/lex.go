@@ -91,6 +91,9 @@ func (l *lexer) token() token {
 	case l.lang == Perl && plain.Listed("q qq qw qx qr m s tr y", text) && l.Rest != "" && isDelimiter(l.Rest[0]):
 		return l.quoteLike(text)
 	default:
+		if l.lang == Ruby && l.At("!") && !l.At("!=") { // destroy! does as destroy does
+			l.Take(1)
+		}
 		return token{word, text}
 	}
 }

@@ -2,6 +2,7 @@ package inline
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -36,12 +37,18 @@ func (r *reader) accept(text string) bool {
 	return true
 }
 
-// statements reads to the end and returns the value of the last expression.
+// statements reads to the end and returns the value of the last expression, if that is a whole statement.
 func (r *reader) statements() (last value) {
-	for r.tok.kind != end {
-		if !r.accept("\n") && !r.accept(";") {
-			last = r.statement()
+	for whole := true; r.tok.kind != end; {
+		if r.accept("\n") || r.accept(";") {
+			whole = true
+			continue
 		}
+		last = r.statement()
+		if !whole {
+			last = value{}
+		}
+		whole = false
 	}
 	return last
 }
@@ -133,6 +140,9 @@ func element(v value) value {
 		return value{kind: anyOf, items: v.items}
 	case content, download:
 		return v
+	}
+	if slices.Contains(v.trail, "all") { // each of all the rows
+		return value{trail: v.trail}
 	}
 	return value{}
 }
@@ -230,6 +240,8 @@ func (r *reader) operand() value {
 		switch {
 		case r.tok.is("\n") && r.next.is("."):
 			r.advance()
+		case r.lang == Ruby && r.tok.is(".") && plain.Listed("each find_each", r.next.text) && v.names() != nil:
+			v = r.eachRow(v.names())
 		case r.tok.is(".") && r.next.kind == word:
 			r.advance()
 			v = r.member(v, r.advance().text)

@@ -1,15 +1,17 @@
 package intent
 
 import (
+	"slices"
+
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
-	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authtoken accesstoken " +
+	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authkey " +
 		"kubeconfig otp totp jwt sas dsn requirepass"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
-		"license deploy stripe openai anthropic"
+		"license deploy shared data primary secondary root recovery unseal stripe openai anthropic"
 	// servers have addresses with a password in them.
 	servers = "connection database db postgres postgresql pg mysql mongo mongodb redis amqp credentials"
 )
@@ -30,9 +32,9 @@ func (p Phrase) Credential() bool {
 	case "pair", "base", "material":
 		return qualifier == "key"
 	case "string", "strings", "url", "uri":
-		return plain.Listed(servers, qualifier) || qualifier == "secret" || qualifier == "key"
-	case "value", "values", "bundle":
-		return qualifier == "secret"
+		return plain.Listed(servers, qualifier) || plain.Listed("secret key auth", qualifier)
+	case "value", "values", "bundle", "payload", "data":
+		return plain.Listed("secret secrets password", qualifier)
 	case "process": // as AWS calls the programs that print one
 		return qualifier == "credential"
 	case "pass":
@@ -44,8 +46,7 @@ func (p Phrase) Credential() bool {
 
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
-	authKey := a.Object.Last() == "key" && a.before.Has("auth") // `auth print-key`
-	if !a.Object.Credential() && !authKey {
+	if !a.Object.Credential() && !a.namesAccessKey() {
 		return false
 	}
 	// `get secrets` lists them, and `secrets get` prints one.
@@ -55,12 +56,41 @@ func (a Act) Reveals() bool {
 	switch {
 	case a.Shows():
 		return true
-	case plain.Listed(minting, a.Verb): // a new password or secret is either given, or opens nothing yet
-		return among("token key apikey pair sas jwt cred credential", a.Object.Last())
+	case a.Verb == "create" && among("password", a.Object.Last()): // a service makes one up, and shows it once
+		return true
+	case a.Mints(): // a new secret is either given, or opens nothing yet
+		toFiles := a.Object.Last() == "pair" && a.Verb != "create"
+		return among("token key apikey authkey pair sas jwt cred credential", a.Object.Last()) && !toFiles
 	case a.Verb == "":
 		return a.Object.namesOutput()
 	}
 	return false
+}
+
+// namesAccessKey recognises a key whose kind is said earlier, as in `api core keys create`.
+func (a Act) namesAccessKey() bool {
+	bare := len(a.Object) == 1 && among("key", a.Object.Last())
+	return bare && (a.before.Has("auth") || a.Mints() && a.before.Has("api account accounts storage"))
+}
+
+// Mints reports whether the verb makes something new.
+func (a Act) Mints() bool { return plain.Listed(minting, a.Verb) }
+
+// fetched returns the credential that p asks for by a word which elsewhere is a
+// noun, as in `token issue` and `request-token`, or nil.
+func (p Phrase) fetched() Phrase {
+	i := p.index("access issue download export dump request")
+	if i < 0 {
+		return nil
+	}
+	kind := slices.DeleteFunc(slices.Clone(p[:i]), func(word string) bool { return among("version", word) })
+	switch {
+	case kind.Credential() && p[i] != "request":
+		return kind
+	case among("token", p.Last()) && i == len(p)-2 && p[i] == "request":
+		return p[i+1:]
+	}
+	return nil
 }
 
 // Shows reports whether the verb prints what it is applied to.
@@ -71,7 +101,7 @@ func (a Act) Shows() bool { return plain.Listed(showing, a.Verb) }
 // and a plural is a list of names.
 func (p Phrase) namesOutput() bool {
 	if among("token", p.Last()) {
-		return p.Has("auth oauth iam sts session identity bearer join")
+		return p.Has("auth oauth iam sts session identity bearer join") || p.String() == "access token"
 	}
 	return len(p) > 1 && p.Credential() && !plain.Listed("secret secrets keys passwords", p.Last())
 }

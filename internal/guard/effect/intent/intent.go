@@ -20,6 +20,8 @@ type Act struct {
 	// Confirmed says that the caller waves a question away, as with --force. A
 	// program that would ask believes that something is at stake.
 	Confirmed bool
+	// Administers says that the program runs a server, whose reset is no game's.
+	Administers bool
 
 	before   Phrase // all the words before the verb
 	alone    bool   // the verb is a name of its own, as a subcommand is
@@ -53,8 +55,10 @@ func Read(names ...Phrase) Act {
 	act.At = len(names)
 	if i := slices.IndexFunc(names, Phrase.namesOutput); i >= 0 { // what follows it is whose it is
 		act.Object = names[i]
-	} else if i := act.before.index("access issue download export dump"); i > 0 && act.before[:i].Credential() {
-		return Act{Verb: "get", Object: act.before[:i], At: len(names)} // elsewhere these are nouns
+	} else if i := act.before.index("url uri"); i > 0 && act.before[:i+1].Credential() {
+		act.Object = act.before[:i+1]
+	} else if credential := act.before.fetched(); credential != nil {
+		return Act{Verb: "get", Object: credential, At: len(names)}
 	}
 	return act
 }
@@ -63,8 +67,11 @@ func Read(names ...Phrase) Act {
 // is. Whatever comes before its verb says where it acts: milvus_delete_entities.
 func ReadAction(name, choice Phrase) Act {
 	act := Read(name, choice)
-	if plain.Listed("edit update modify apply", act.Verb) && Read(choice).Removes() { // the choice says how
+	if plain.Listed("edit update modify apply call invoke use", act.Verb) && Read(choice).Removes() { // the choice says how
 		return Read(act.Object, choice)
+	}
+	if at := choice.index(destroying); act.Verb == "" && at > 0 { // it names another tool
+		return Read(choice[:at], choice[at:])
 	}
 	if at := name.index(destroying); act.Verb == "" && at > 0 {
 		return Read(name[:at], name[at:])
@@ -106,7 +113,7 @@ func Common(word string) bool { return isVerb(word) || Phrase{word}.Known() }
 
 func isVerb(word string) bool {
 	for _, verbs := range [...]string{
-		destroying, removing, emptying, retiring, loading, showing, minting, telling, working,
+		destroying, removing, emptying, retiring, loading, reverting, showing, minting, telling, working,
 	} {
 		if plain.Listed(verbs, word) {
 			return true
@@ -126,15 +133,20 @@ func (a *Act) findObject(names []Phrase, verb int) {
 	if len(a.Object) > 0 {
 		return
 	}
-	if a.At > 0 {
-		a.Object = names[a.At-1].thing()
+	beside := func(offset int) Phrase {
+		if i := a.At + offset; 0 <= i && i < len(names) {
+			return names[i].thing()
+		}
+		return nil
 	}
-	if a.Object.Known() || a.Object.Credential() || a.At+1 == len(names) {
-		return
-	}
-	if next := names[a.At+1].thing(); next.Known() || next.Credential() {
-		a.Object = next
+	a.Object = beside(-1)
+	switch {
+	case a.Object.Known() || a.Object.Credential():
+	case beside(1).Known() || beside(1).Credential():
+		a.Object = beside(1)
 		a.follows = true
+	case beside(-2).Data() && plain.Listed(emptying, a.Verb): // its name comes between: `index products clear`
+		a.Object = beside(-2)
 	}
 }
 
@@ -167,6 +179,9 @@ func (a Act) Removes() bool { return a.Plain() || plain.Listed(removing, a.Verb)
 // Loads reports whether the verb fills a store with data.
 func (a Act) Loads() bool { return plain.Listed(loading, a.Verb) }
 
+// Reverts reports whether the verb goes back to an earlier state.
+func (a Act) Reverts() bool { return plain.Listed(reverting, a.Verb) }
+
 // Mentions reports whether what follows the verb is only talked about, as in
 // `install git` or `explain rm -rf`.
 func (a Act) Mentions() bool {
@@ -179,7 +194,11 @@ func (a Act) small() bool {
 	}
 	// Whatever is in a cache is small, unless it is the server that holds it.
 	inCache := a.before.Has("cache caches cdn") || a.Object.Has("cache")
-	return a.Object.Small() || inCache && !among("cluster instance server group database", a.Object.Last())
+	if inCache && !among("cluster instance server group database", a.Object.Last()) {
+		return true
+	}
+	part := among("content entry value", a.Object.Last()) && a.Object[:len(a.Object)-1].Small()
+	return part || a.Object.Small() || a.Object.Has("merged squashed")
 }
 
 func (a Act) removes() bool {
@@ -188,7 +207,7 @@ func (a Act) removes() bool {
 	}
 	// A bare `remove` is mostly a package manager's.
 	subcommand := a.alone && (len(a.Object) > 0 || plain.Listed("rm terminate deregister yank", a.Verb))
-	return a.Object.Valuable() || subcommand || a.Confirmed
+	return a.Object.Valuable() || subcommand || a.Confirmed || a.Administers
 }
 
 func (a Act) retires() bool {
@@ -199,13 +218,19 @@ func (a Act) retires() bool {
 }
 
 func (a Act) empties() bool {
-	if plain.Listed("format trim kill uninstall reinstall", a.Verb) { // mostly said of text, processes and packages
-		return among("disk drive partition volume queue stream cluster vm instance machine rack", a.Object.Last())
+	switch a.Verb {
+	case "rebuild": // mostly said of code and indexes
+		return among(machineNouns, a.Object.Last()) || a.before.Has("droplet")
+	case "format", "trim", "kill", "uninstall", "reinstall": // mostly said of text, processes and packages
+		return among("disk drive partition volume storage queue stream topic cluster controller rack release chart "+
+			"vm instance machine", a.Object.Last()) || a.Verb == "reinstall" && among(machineNouns+" site", a.Object.Last())
+	case "down": // as a network's link goes too
+		return a.Object.Data() || a.Confirmed && a.alone
 	}
 	if a.Object.Data() || a.alone && a.Verb == "empty" {
 		return true
 	}
-	return a.Confirmed && a.alone && plain.Listed("reset flush empty clear zap down", a.Verb)
+	return (a.Confirmed || a.Administers) && a.alone && plain.Listed("reset flush clear zap reinit", a.Verb)
 }
 
 // Destructive reports whether a name, such as a script's, says that it destroys.

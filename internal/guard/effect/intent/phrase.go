@@ -44,9 +44,13 @@ func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
-// appendWord adds a word, or the verb and the noun that it runs together. The
-// noun must be a known one, or dropbox and model would be verbs.
+// appendWord adds a word, or the words that it runs together. The noun must be
+// a known one, or dropbox and model would be verbs.
 func appendWord(words Phrase, word string) Phrase {
+	const shortest = 5 // as in deldb
+	if len(word) < shortest {
+		return append(words, word)
+	}
 	for _, verb := range joinedVerbs {
 		if noun, ok := strings.CutSuffix(word, verb); ok && joins(noun, verb) {
 			return append(words, noun, verb)
@@ -55,8 +59,14 @@ func appendWord(words Phrase, word string) Phrase {
 		if !ok {
 			continue
 		}
-		if noun := withoutAdjective(rest); valuable(noun) || noun == "all" || verb == "delete" && len(noun) > 3 {
+		noun := withoutAdjective(rest)
+		if valuable(noun) || noun == "all" || plain.Listed("delete truncate", verb) && len(noun) > 3 {
 			return append(words, verb, noun)
+		}
+	}
+	for _, noun := range [...]string{"token", "password", "authkey", "apikey"} {
+		if kind, ok := strings.CutSuffix(strings.TrimSuffix(word, "s"), noun); ok && len(kind) > 2 {
+			return append(appendWord(words, kind), word[len(kind):])
 		}
 	}
 	return append(words, word)
@@ -133,4 +143,4 @@ func (p Phrase) Small() bool { return among(smallNouns, p.Last()) }
 func (p Phrase) Known() bool { return p.Valuable() || p.Small() }
 
 // Data reports whether p names a store of data.
-func (p Phrase) Data() bool { return among(dataNouns, p.Last()) }
+func (p Phrase) Data() bool { return among(dataNouns, p.Last()) || p.Has("recycle") }

@@ -4,26 +4,30 @@ package intent
 const (
 	// destroying verbs mean it, whatever they are applied to.
 	destroying = "delete del destroy purge drop wipe truncate erase nuke obliterate expunge annihilate shred " +
-		"teardown deprovision unprovision undeploy decommission undefine unpublish rmr rb"
+		"teardown deprovision unprovision undeploy decommission undefine unpublish rmr rb destruct " +
+		"cleanse reimage"
 	// removing verbs also take a package or an entry off a list.
 	removing = "remove rm rmdir terminate deregister unregister forget discard yank"
 	// emptying verbs destroy when they are applied to data.
 	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
-		"format fresh zap trim kill down uninstall reinstall"
+		"format fresh zap trim kill down uninstall reinstall rebuild"
 	// retiring verbs destroy when they are applied to a credential.
 	retiring = "unset revoke rotate regenerate regen roll reset renew"
 	// loading verbs destroy when they are told to replace what is there.
 	loading = "import restore load seed"
+	// reverting verbs destroy what came after a snapshot or a backup.
+	reverting = "restore revert rollback"
 )
 
 // joinedVerbs are found even where no mark parts them from their noun.
 var joinedVerbs = [...]string{
-	"delete", "destroy", "remove", "purge", "erase", "drop", "wipe", "flush", "clear", "del", "create",
+	"delete", "destroy", "remove", "purge", "erase", "drop", "wipe", "flush", "clear", "del", "truncate",
+	"reset", "create", "get", "show", "print",
 }
 
 // The verbs that destroy nothing. What follows them is a name or mere text.
 const (
-	showing = "get show print read view reveal display cat fetch retrieve decrypt output"
+	showing = "get show print read view reveal display cat fetch retrieve decrypt output obtain"
 	minting = "create generate gen mint new"
 	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
 		"history tail top wait browse references complete completion is can has " +
@@ -46,13 +50,15 @@ const (
 	dataNouns = "data db database datastore dataset table schema keyspace collection document index indices series " +
 		"measurement bucket blob object volume vol pvc lv vg pv disk drive partition pool storage store filesystem " +
 		"fs snapshot backup archive queue topic stream offset vector record row repo repository registry state " +
-		"warehouse cluster mailbox backlog factory everything"
+		"warehouse cluster mailbox backlog factory everything claim stanza metadata sheet spreadsheet trash " +
+		"trashbin recyclebin postgres mysql redis mongo"
 	resourceNouns = "account org organization tenant team user group role policy project workspace site app " +
 		"application service server instance vm machine droplet node namespace stack environment env deployment " +
-		"function worker workflow pipeline domain zone dns certificate cert network vpc resource release artifact " +
+		"function worker workflow pipeline domain zone dns network vpc resource release artifact " +
 		"model customer subscription issue ticket page board channel dashboard addon keychain identity device " +
-		"file folder email contact postgres mysql redis mongo"
-	keyNouns = "key keypair apikey secret token password credential"
+		"file folder email contact"
+	keyNouns     = "key keypair apikey secret token password credential certificate cert"
+	machineNouns = "server vm instance machine droplet linode"
 
 	// smallNouns come and go, or are made again by a command.
 	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
@@ -68,6 +74,6 @@ const (
 const (
 	prepositions = "from by for in on but than of with at to if"
 	// fillers tell how, or how many, and not what.
-	fillers = "a an the all my one many multiple batch bulk force hard admin permanently permanent forever " +
+	fillers = "a an the all my one many multiple batch bulk force hard admin self permanently permanent forever " +
 		"v do async command request mutation sh cli"
 )

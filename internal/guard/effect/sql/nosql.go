@@ -51,6 +51,10 @@ func (r *reader) redis(text string) {
 			r.lose("every key on the server", "")
 		case command == "flushdb" || command == "eval" && (has("'flushdb'") || has("'del'") && has("'*'")):
 			r.lose("every key in the database", "")
+		case command == "xtrim" && strings.HasSuffix(rest, " 0"):
+			r.lose("every entry of the stream", "")
+		case command == "cluster" && has("reset"):
+			r.lose("the node's place in the cluster", "")
 		case command == "shutdown" && has("nosave"):
 			r.lose("the keys that are not yet saved", "")
 		}

@@ -55,7 +55,9 @@ func Starts(text string) bool {
 	}
 	switch first := s[0]; {
 	case first.is("drop remove alter create"):
-		return s[1].is(stores + " index view or")
+		return s[1].is(stores+" index view or") || s[1].is("user") && s.has("cascade") || s[1].is("all") && s[2].kind == end
+	case first.is("insert"):
+		return s[1].is("overwrite")
 	case first.is("delete"):
 		return s[1].is("from") || s[1].kind == word && s[2].is(";")
 	case first.is("truncate"):
@@ -94,7 +96,7 @@ func (r *reader) script(text string) {
 	for {
 		t := l.next(len(s) == 0)
 		if t.kind != end && t.kind != meta && (t.kind != symbol || t.text != ";") {
-			if len(s) == 0 || s[0].text != "INSERT" { // a dump is mostly these
+			if len(s) < 4 || s[0].text != "INSERT" { // a dump is mostly these
 				s = append(s, t)
 			}
 			continue
@@ -156,6 +158,12 @@ func (r *reader) statement(s statement) {
 			r.made[strings.ToLower(s.name(i+1))] = true
 			delete(r.made, "")
 		}
+	case first.is("insert") && s.at(1).is("overwrite") && !s.has("partition directory"):
+		r.lose("the data in", s.name(2))
+	case first.is("reset purge") && s.at(1).is("master binary recyclebin"):
+		r.lose("what the server keeps for recovery", "")
+	case first.is("select") && s.at(1).is("drop_chunks"), first.is("drop") && s.at(1).is("all"):
+		r.lose("the data that it drops", "")
 	case first.is("grant revoke comment merge insert show help"), first.is("explain") && !s.has("analyze analyse"):
 	case first.is("begin start") && r.nesting == 1 && !s.has("drop delete truncate update"):
 		if r.begun < 0 {
@@ -205,6 +213,9 @@ func (r *reader) clause(s statement) int {
 		r.lose("the old values in every row of", s.name(1))
 	case verb.is("alter") && s.at(1).is("table"):
 		const noData = "constraint index key primary foreign check default not identity expression trigger"
+		if s.has("delete") && !s.has("on") && !s.filtered() { // as ClickHouse says it
+			r.lose("every row of", s.name(2))
+		}
 		for i, t := range s {
 			if t.is("drop truncate") && !s.at(i+1).is(noData) {
 				r.lose("a column or partition of", s.name(2))

@@ -1,0 +1,56 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// keepsBackups recognises a program that keeps nothing else, and so does not say what it removes or restores.
+func (l *line) keepsBackups() bool {
+	const names = "rustic kopia duplicity duplicacy duply pgbackrest barman bup bupstash btrbk pbm plakar timeshift " +
+		"snapper tarsnap"
+	return plain.Listed(names, l.program) || l.nameHolds("backup restic borg")
+}
+
+// retains recognises a policy for which backups to keep.
+func (l *line) retains() bool {
+	return slices.ContainsFunc(l.flags, func(flag string) bool {
+		return strings.HasPrefix(flag, "keep-") || flag == "prune" || strings.Contains(flag, "retention")
+	})
+}
+
+// rollsBack recognises putting a snapshot or a backup in the place of a machine
+// or a database. One that is given a new place to go loses nothing.
+func (l *line) rollsBack(act intent.Act) bool {
+	const hypervisors = "qm pct lxc incus multipass"
+	told := act.Reverts() || act.Verb == "" && l.has("restore")
+	if !told || l.hasFlagWith("target dest destination new to into output outdir as") || l.restoredTo(act) != "" {
+		return false
+	}
+	if next := act.At + 1; next < len(l.names) && l.names[next].Has("list ls get describe show create status logs") {
+		return false // there it is a noun
+	}
+	words := slices.Concat(append(slices.Clip(l.names), l.title)...)
+	if words.Has("from") || act.Verb == "restore" && len(act.Object) > 2 { // restore-db-instance-from-snapshot
+		return false
+	}
+	return words.Has("snapshot snapshots snap backup backups checkpoint travel droplet branches") ||
+		plain.Listed(hypervisors, l.program) || l.keepsBackups()
+}
+
+// restoredTo returns the folder that a backup is restored to, or "" if none is named.
+func (l *line) restoredTo(act intent.Act) string {
+	for _, a := range slices.Backward(l.arguments) {
+		source := plain.Listed("r repo repository config include exclude path f file", a.key) || strings.Contains(a.Text, "::")
+		if !source && (a.Text == "." || plain.HasPrefix(a.Text, "/", "./", "../")) {
+			return a.Text
+		}
+	}
+	if operands := l.after(act); l.keepsBackups() && len(operands) == 2 && !strings.Contains(operands[1].Text, "=") {
+		return operands[1].Text
+	}
+	return ""
+}

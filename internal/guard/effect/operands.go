@@ -1,0 +1,121 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/filekind"
+)
+
+// This file reads what a program that no row knows does to the files that it is given.
+
+// filter takes a program that no row knows to print the file of secrets that it is
+// given, as pagers and text filters do, unless a word says that it does something else.
+func (u *use) filter(l *line, act intent.Act) {
+	const settings = "env envfile dotenv config file"
+	var files []shell.Word
+	for _, a := range l.leading() {
+		setting := a.attached || plain.Listed("c e f", a.key) || intent.Split(a.key).Has(settings)
+		if !setting && holdsSecrets(a.Text) {
+			files = append(files, a.Word)
+		}
+	}
+	piped := u.Stdin.Secret && holdsSecrets(u.Stdin.From.File())
+	if len(files) == 0 && !piped || u.listed(l.program) || l.hasOtherJob(act) {
+		return
+	}
+	e := Effect{Filter: unknownText}
+	if l.has("d delimiter") { // the options of cut are those of its successors
+		u.parse(&program{values: cutValues})
+		e = cutting(u)
+	}
+	u.show(files, e)
+}
+
+// holdsSecrets goes by a file's name. A key is left out, as programs are given one to use it.
+func holdsSecrets(name string) bool {
+	class := filekind.Secrecy(name)
+	return class != filekind.Public && class != filekind.Doubtful && class != filekind.Key
+}
+
+// puller recognises a program that is told to fetch settings into a file of secrets.
+func (u *use) puller(l *line) {
+	if !slices.Concat(l.names...).Has("pull download") {
+		return
+	}
+	for _, a := range l.leading() {
+		if filekind.Secrecy(a.Text) == filekind.Env && !plain.Listed("env-file envfile config", a.key) {
+			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
+			u.save(a.Word, Generated)
+		}
+	}
+}
+
+// hasOtherJob reports whether a subcommand, an option or the program's name says what becomes of a file.
+func (l *line) hasOtherJob(act intent.Act) bool {
+	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count"
+	subcommand := len(slices.Concat(l.names...)) > 0 && !act.Shows()
+	searches := len(l.arguments) > 1 && l.has("c l L") && !holdsSecrets(l.value("c l L")) // for counts or names, as grep does
+	return l.nameHolds(jobs) || subcommand || l.has("q quiet count check in-place write files-with-matches") ||
+		searches
+}
+
+// sweeper recognises a program that deletes the files in the folders that it is
+// given, by its name or because it is told to remove a path.
+func (u *use) sweeper(l *line, act intent.Act) {
+	var targets []shell.Word
+	switch {
+	case act.Verb == "" && l.nameHolds("wipe shred scrub reaper tmpwatch sdelete"):
+		targets = l.values()
+	case l.nameHolds("dup rdfind") && (l.hasFlagWith("delete deleteduplicates remove") || l.bundles('d')):
+		targets = l.values()
+	case act.Removes() && act.Alone() && len(act.Object) == 0:
+		targets = slices.DeleteFunc(l.after(act), func(w shell.Word) bool { return !isFile(w.Text) })
+	}
+	targets = slices.DeleteFunc(targets, func(w shell.Word) bool { return !w.Known() || IsDisk(w.Text) })
+	if len(targets) > 0 {
+		f := newFind(targets)
+		f.test = and(func(v *visit) shell.Status { return shell.StatusOf(!v.Folder) }, f.act(Action{Kind: Delete}))
+		u.add(Effect{Kind: List, Find: f})
+	}
+}
+
+// bundles reports whether a short option is given, alone or as in -rdN.
+func (l *line) bundles(letter byte) bool {
+	return slices.ContainsFunc(l.flags, func(flag string) bool { return len(flag) <= 4 && strings.IndexByte(flag, letter) >= 0 })
+}
+
+// isFile recognises the name of a file that people write, or of one with secrets.
+func isFile(name string) bool {
+	return !isRemote(shell.Word{Text: name}) && (filekind.Source(name) || holdsSecrets(name))
+}
+
+// outputOptions reads the options by which any program is told where to write.
+func (u *use) outputOptions() {
+	const (
+		files   = "o O out output outfile out-file output-file outputfile"
+		folders = "d outdir out-dir output-dir dest destination"
+	)
+	mayBeOne := func(w shell.Word) bool { return plain.HasPrefix(w.Text, "-o", "-O", "--out", "--empty", "--clean") }
+	if !slices.ContainsFunc(u.Args, mayBeOne) || u.line().helps() || u.line().rehearses() {
+		return
+	}
+	l := u.line()
+	if folder := l.value(folders); folder != "" && l.has("emptyoutdir cleandestinationdir") {
+		u.add(Effect{Kind: Delete, Flags: Recursive, Path: shell.Word{Text: folder}})
+	}
+	file := l.value(files)
+	times := 0
+	for _, a := range l.arguments {
+		if a.Text == file {
+			times++
+		}
+	}
+	if times == 1 && isFile(file) { // one that is also the input is changed in place
+		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
+		u.save(shell.Word{Text: file}, Generated)
+	}
+}
