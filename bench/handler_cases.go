@@ -41,10 +41,8 @@ func edit(w *world) object {
 
 var _ = add(
 	claude.ordinary("before pipeline", func(w *world) job { return claude.before(w, pipeline) }),
-	claude.ordinary("before Edit", func(w *world) job { return claude.event(w, agent.BeforeTool, edit(w)) }),
-	claude.ordinary("after Edit", func(w *world) job {
-		return claude.event(w, agent.AfterTool, edit(w), object{"tool_response": object{"originalFile": source(2 * kb)}})
-	}),
+	claude.ordinary("before Edit", func(w *world) job { return editEvent(w, agent.BeforeTool) }),
+	claude.ordinary("after Edit", func(w *world) job { return editEvent(w, agent.AfterTool) }),
 	claude.ordinary("before Read", func(w *world) job {
 		return claude.event(w, agent.BeforeTool, call("Read", object{"file_path": filepath.Join(w.project, "main.go")}))
 	}),

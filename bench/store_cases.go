@@ -40,6 +40,33 @@ func editing(w *world, name string) func() {
 	}
 }
 
+// editEvent is one of the two events of an Edit that really changes its file. The
+// other is sent between the runs.
+func editEvent(w *world, kind agent.Kind) job {
+	edits := 0
+	event := func(kind agent.Kind) job {
+		result := object{"tool_response": object{"originalFile": source(2 * kb)}}
+		if kind == agent.BeforeTool {
+			result = nil
+		}
+		return claude.event(w, kind, edit(w), result, object{"tool_use_id": fmt.Sprint("edit", edits)})
+	}
+	j := event(kind)
+	j.stdin = func() []byte { return event(kind).stdin() }
+	j.before = func() {
+		if kind == agent.AfterTool {
+			edits++
+			event(agent.BeforeTool).run()
+		}
+		w.write("main.go", source(2*kb)+fmt.Sprintln("//", time.Now().UnixNano()))
+		if kind == agent.BeforeTool {
+			event(agent.AfterTool).run()
+			edits++
+		}
+	}
+	return j
+}
+
 // stopAfter is the stop of a turn with one program, in a session of n such calls.
 func stopAfter(w *world, n int) job {
 	claude.begin(w)

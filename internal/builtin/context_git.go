@@ -28,7 +28,7 @@ type gitFacts struct {
 func (g gitFacts) all(ctx context.Context) []string {
 	ctx, cancel := context.WithTimeout(ctx, gitFactsLimit)
 	defer cancel()
-	var commits []git.Summary
+	var commits []git.Commit
 	var logging sync.WaitGroup
 	logging.Go(func() { commits = g.repo.LastCommits(ctx, 5) })
 	status, err := g.repo.Status(ctx)

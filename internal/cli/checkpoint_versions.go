@@ -41,7 +41,7 @@ func listVersions(cmd *cobra.Command, h *history, arg string, asJSON bool) error
 		reports = append(reports, versionReport{c.ID(), c.Taken, c.Label, v.Size, v.Current, string(v.Gap)})
 		size := term.Bytes(v.Size)
 		if v.Gap != "" {
-			size = "not held"
+			size = "not saved"
 		}
 		if gap := (checkpoint.File{Path: v.Path, Gap: v.Gap}); v.Gap != "" && !slices.Contains(gaps, gap) {
 			gaps = append(gaps, gap)

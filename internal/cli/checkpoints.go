@@ -21,7 +21,7 @@ func checkpointsCommand() *cobra.Command {
 		Long: `Checkpoints lists what was saved in this working tree, newest first, each with
 the prompt (>) or command ($) that followed. With an ID it shows how the files
 have changed since; a file that may hold secrets is only named. With a PATH it
-lists the versions of that file, and says why one was not held.`,
+lists the versions of that file, and says why one was not saved.`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			h, err := openHistory(cmd.Context())

@@ -124,7 +124,7 @@ func previewGaps(p *term.Printer, files []checkpoint.File) {
 		names[f.Gap] = append(names[f.Gap], f.Path)
 	}
 	if len(gaps) > 0 {
-		p.Println("\nNot held:")
+		p.Println("\nNot saved:")
 	}
 	for _, gap := range gaps {
 		p.Wrap("  ", term.Escape(firstFew(names[gap]))+" ("+gap.Explain()+")")

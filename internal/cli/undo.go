@@ -19,8 +19,8 @@ func undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo [ID] [PATH...]",
 		Short: "Bring back unsaved work",
-		Long: `Undo shows what it would restore, asks, and restores it. By itself it brings
-back what the latest turn lost: files that vanished, were emptied or replaced,
+		Long: `Undo shows what it would restore, asks, and restores it. With no arguments it
+brings back what the latest turn lost: files that vanished or were overwritten,
 and unpushed branches and stashes. With a PATH it goes back to before the turn
 that changed it; with an ID, to how files were at that checkpoint.
 

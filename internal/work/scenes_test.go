@@ -279,7 +279,7 @@ func TestBesideJujutsu(t *testing.T) {
 	if notice := r.stop(); notice != "" {
 		t.Errorf("jj has it: %s", notice)
 	}
-	r.wantIn(r.snaphook("app", "checkpoints", ".jj/repo/store/git_target"), "not held", "programs' own data")
+	r.wantIn(r.snaphook("app", "checkpoints", ".jj/repo/store/git_target"), "not saved", "programs' own data")
 
 	check := r.work("app/notes.md", 100)
 	r.prompt()
@@ -405,7 +405,7 @@ func TestWhatCannotBeHeld(t *testing.T) {
 	if !r.shell("rm talk.mp4") || !r.shell("git clean -fqX") || !r.write("app/talk.mp4", "") {
 		t.Error("a call that names it was not asked about")
 	}
-	r.wantIn(r.snaphook("app", "checkpoints", "talk.mp4"), "not held", "no room")
+	r.wantIn(r.snaphook("app", "checkpoints", "talk.mp4"), "not saved", "no room")
 }
 
 func TestUndoOfAPathGoesBackOneTurn(t *testing.T) {

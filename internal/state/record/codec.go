@@ -34,14 +34,14 @@ func Bool(c *Codec, flag *bool) {
 	*flag = n != 0
 }
 
-// Text passes a string, which need not be UTF-8.
-func Text[T ~string](c *Codec, text *T) {
+// Text passes a string, which need not be UTF-8, or bytes.
+func Text[T ~string | ~[]byte](c *Codec, text *T) {
 	size := c.length(len(*text))
 	if !c.reading {
 		c.data = append(c.data, *text...)
 		return
 	}
-	*text = T(c.data[:size])
+	*text = T(string(c.data[:size])) // a copy
 	c.data = c.data[size:]
 }
 

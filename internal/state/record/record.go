@@ -4,11 +4,12 @@
 package record
 
 import (
+	"slices"
+	"math/bits"
 	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
-	"hash/fnv"
 	"io"
 	"os"
 
@@ -53,7 +54,7 @@ func Open[T any, P Value[T]](ctx context.Context, path string, v P) (*File, erro
 
 // Save writes the value, if it has changed.
 func (f *File) Save() error {
-	data := encode(f.fields)
+	data := encodeIn(make([]byte, 0, len(f.stored)+256), f.fields)
 	if bytes.Equal(data, f.stored) {
 		return nil
 	}
@@ -74,8 +75,10 @@ func (f *File) Close() error { return f.file.Close() }
 
 const sumSize = 8
 
-func encode(fields func(*Codec)) []byte {
-	c := Codec{data: make([]byte, sumSize, 256)}
+func encode(fields func(*Codec)) []byte { return encodeIn(make([]byte, 0, 256), fields) }
+
+func encodeIn(buffer []byte, fields func(*Codec)) []byte {
+	c := Codec{data: buffer[:sumSize]}
 	fields(&c)
 	binary.LittleEndian.PutUint64(c.data, sum(c.data[sumSize:]))
 	return c.data
@@ -90,8 +93,14 @@ func decode(data []byte, fields func(*Codec)) bool {
 	return !c.bad && len(c.data) == 0
 }
 
+// sum is FNV-1a on eight bytes at a time, since a value may have megabytes.
 func sum(data []byte) uint64 {
-	h := fnv.New64a()
-	h.Write(data)
-	return h.Sum64()
+	const offset, prime = 14695981039346656037, 1099511628211
+	h := offset + uint64(len(data))
+	for chunk := range slices.Chunk(data, 8) {
+		var word [8]byte
+		copy(word[:], chunk)
+		h = bits.RotateLeft64((h^binary.LittleEndian.Uint64(word[:]))*prime, 29)
+	}
+	return h
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The prefixes of the full names of refs.
@@ -84,4 +85,41 @@ func (r Repo) HasUnpushed(ctx context.Context) bool {
 	const anyStash = "--glob=refs/stas[h]" // unlike the plain name, it may match nothing
 	out, err := r.Output(ctx, "rev-list", "--max-count=1", "--branches", anyStash, "--not", "--remotes", "--")
 	return err != nil || len(out) > 0
+}
+
+// LastCommits returns up to n commits from HEAD back: none if git cannot tell.
+func (r Repo) LastCommits(ctx context.Context, n int) []Commit {
+	commits, _ := r.log(ctx, []string{"--max-count=" + strconv.Itoa(n), "--format=%h HEAD %s"}) // it fails before the first
+	return commits
+}
+
+// Divergence counts the commits that only HEAD has and that only its upstream
+// has. Both are zero if there is no upstream.
+func (r Repo) Divergence(ctx context.Context) (ahead, behind int) {
+	out, _ := r.Output(ctx, "rev-list", "--left-right", "--count", "HEAD...@{upstream}", "--")
+	left, right, _ := strings.Cut(strings.TrimSpace(string(out)), "\t")
+	ahead, _ = strconv.Atoi(left)
+	behind, _ = strconv.Atoi(right)
+	return ahead, behind
+}
+
+// PushTarget returns the remote's branch to which a plain `git push` sends a local one.
+func (r Repo) PushTarget(ctx context.Context, branch string) string {
+	out, _ := r.Output(ctx, "for-each-ref", "--format=%(push:lstrip=3)", "--", "refs/heads/"+branch)
+	if target := strings.TrimSpace(string(out)); target != "" && branch != "" {
+		return target
+	}
+	return branch // it has no upstream yet
+}
+
+// Added returns when a file was first committed on any branch, or the zero time
+// if git cannot tell. Its path is relative to the root.
+func (r Repo) Added(ctx context.Context, path string) time.Time {
+	out, _ := r.Output(ctx, "log", "--all", "--reverse", "--diff-filter=A", "--format=%at", "--", path)
+	first, _, _ := strings.Cut(string(out), "\n")
+	seconds, err := strconv.ParseInt(first, 10, 64)
+	if err != nil {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0)
 }

@@ -20,7 +20,7 @@ const (
 // or has all of them as one commit, as after a squash.
 func (r Repo) Unmerged(ctx context.Context, tip, target string) ([]string, error) {
 	sinceFork := target + "..." + tip
-	paths, err := r.Paths(ctx, "diff", "--name-only", "--no-renames", "-z", sinceFork, "--")
+	paths, err := r.paths(ctx, "diff", "--name-only", "--no-renames", "-z", sinceFork, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (r Repo) patchIDs(ctx context.Context, command string, args ...string) (map
 // Resolve returns the distinct objects that some revisions name, leaving out
 // those that name none.
 func (r Repo) Resolve(ctx context.Context, revisions []string) ([]string, error) {
-	out, err := r.Pipe(ctx, []byte(strings.Join(revisions, "\n")+"\n"), "cat-file", "--batch-check=%(objectname)")
+	out, err := r.Pipe(ctx, asLines(revisions), "cat-file", "--batch-check=%(objectname)")
 	var ids []string
 	for line := range strings.Lines(string(out)) {
 		id := strings.TrimSpace(line)

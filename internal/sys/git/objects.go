@@ -9,36 +9,64 @@ import (
 	"strings"
 )
 
-// Blobs returns the contents of the objects with these ids, leaving out any
+// Blobs returns the contents of the objects with these names, leaving out any
 // that is missing, larger than each bytes or beyond total bytes in all.
-func (r Repo) Blobs(ctx context.Context, ids []string, each, total int64) (map[string][]byte, error) {
-	out, err := r.Pipe(ctx, []byte(strings.Join(ids, "\n")+"\n"), "cat-file", "--batch-check")
-	if err != nil {
-		return nil, err
-	}
-	total = min(total, maxOutput/2)
-	var wanted []byte
-	for line := range strings.Lines(string(out)) {
-		if id, size, ok := blobHeader(line); ok && size <= min(each, total) {
-			wanted, total = append(append(wanted, id...), '\n'), total-size
-		}
-	}
-	out, err = r.Pipe(ctx, wanted, "cat-file", "--batch")
+func (r Repo) Blobs(ctx context.Context, names []string, each, total int64) (map[string][]byte, error) {
 	blobs := map[string][]byte{}
-	for {
-		line, rest, _ := bytes.Cut(out, []byte("\n"))
-		id, size, ok := blobHeader(string(line))
-		if !ok || size >= int64(len(rest)) {
-			return blobs, err
-		}
-		blobs[id], out = rest[:size], rest[size+1:]
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.ContainsAny(name, "\r\n") })
+	if len(names) == 0 {
+		return blobs, nil
 	}
+	out, err := r.Pipe(ctx, asLines(names), "cat-file", "--batch-check")
+	total = min(total, maxOutput/2)
+	var wanted []string
+	for i, line := range slices.Collect(strings.Lines(string(out))) {
+		if size, ok := blobSize(line); ok && i < len(names) && size <= min(each, total) {
+			wanted = append(wanted, names[i])
+			total -= size
+		}
+	}
+	if len(wanted) == 0 {
+		return blobs, err
+	}
+	out, err = r.Pipe(ctx, asLines(wanted), "cat-file", "--batch")
+	for _, name := range wanted {
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size, ok := blobSize(string(header))
+		if !ok || size >= int64(len(rest)) {
+			break
+		}
+		blobs[name] = rest[:size]
+		out = rest[size+1:]
+	}
+	return blobs, err
 }
 
-func blobHeader(line string) (id string, size int64, ok bool) {
-	id, rest, ok := strings.Cut(strings.TrimSpace(line), " blob ")
+// FilesAt returns those of some files that a commit has, as git stores them,
+// leaving out any of more than limit bytes.
+func (r Repo) FilesAt(ctx context.Context, commit string, paths []string, limit int64) map[string][]byte {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = commit + ":" + path
+	}
+	blobs, _ := r.Blobs(ctx, names, limit, maxOutput) // what git cannot find, the commit does not have
+	files := map[string][]byte{}
+	for name, blob := range blobs {
+		files[strings.TrimPrefix(name, commit+":")] = blob
+	}
+	return files
+}
+
+// IsLFSPointer reports whether a stored file only stands for one that Git LFS keeps.
+func IsLFSPointer(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("version https://git-lfs.github.com/spec/"))
+}
+
+// blobSize reads the line with which cat-file introduces a blob.
+func blobSize(header string) (int64, bool) {
+	_, rest, ok := strings.Cut(strings.TrimSpace(header), " blob ")
 	size, err := strconv.ParseInt(rest, 10, 64)
-	return id, size, ok && err == nil && size >= 0
+	return size, ok && err == nil && size >= 0
 }
 
 // ErrFiltered is a file that cannot be checked out without the repository's
@@ -81,14 +109,4 @@ func (r Repo) Modes(ctx context.Context, commit string) (map[string]string, erro
 func (r Repo) Has(ctx context.Context, commit string) bool {
 	_, err := r.Output(ctx, "cat-file", "-e", commit+"^{commit}")
 	return err == nil
-}
-
-// Paths runs a git command that lists paths with -z.
-func (r Repo) Paths(ctx context.Context, args ...string) ([]string, error) {
-	out, err := r.Output(ctx, args...)
-	return splitNUL(out), err
-}
-
-func splitNUL(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }

@@ -119,10 +119,13 @@ func (r Repo) Submodules() []string {
 	text, _ := readSmall(filepath.Join(r.Root, ".gitmodules")) // most have none
 	for line := range strings.Lines(text) {
 		key, value, _ := strings.Cut(line, "=")
-		if value = strings.Trim(value, " \t\r\n\""); strings.TrimSpace(key) == "path" && fs.ValidPath(value) && value != "." && filepath.IsLocal(value) {
-			if _, ok := At(filepath.Join(r.Root, value)); ok {
-				paths = append(paths, value)
-			}
+		value = strings.Trim(value, " \t\r\n\"")
+		inside := fs.ValidPath(value) && value != "." && filepath.IsLocal(value)
+		if strings.TrimSpace(key) != "path" || !inside {
+			continue
+		}
+		if _, ok := At(filepath.Join(r.Root, value)); ok {
+			paths = append(paths, value)
 		}
 	}
 	return paths

@@ -70,6 +70,18 @@ func (r Repo) Pipe(ctx context.Context, stdin []byte, args ...string) ([]byte, e
 	return r.run(ctx, filters, stdin, slices.Concat(args[:1], safeOptions(args[0]), args[1:]))
 }
 
+// paths runs a git command that lists paths with -z.
+func (r Repo) paths(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.Output(ctx, args...)
+	return splitNUL(out), err
+}
+
+func splitNUL(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}
+
+func asLines(lines []string) []byte { return []byte(strings.Join(lines, "\n") + "\n") }
+
 // safeOptions overrule what no setting can: each driver's and submodule's own.
 func safeOptions(command string) []string {
 	switch command {

@@ -11,7 +11,8 @@ type StashedFile struct {
 	Before, After string // blobs; empty where the file is absent
 }
 
-// StashedFiles returns what a stash changes, its untracked files included.
+// StashedFiles returns what a stash changes, its untracked files included. It
+// takes an ordinary commit as well.
 func (r Repo) StashedFiles(ctx context.Context, stash string) ([]StashedFile, error) {
 	out, err := r.Output(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", stash+"^1", stash)
 	if err != nil {

@@ -4,24 +4,23 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 // State is how a file differs from HEAD in the index, or from the index in the
 // working tree: one of git's status letters.
 type State byte
 
-// The states.
+// The states that callers tell apart.
 const (
-	Unchanged   State = '.'
-	Modified    State = 'M'
-	TypeChanged State = 'T'
-	Added       State = 'A'
-	Deleted     State = 'D'
-	Renamed     State = 'R'
-	Copied      State = 'C'
-	Unmerged    State = 'U'
-	Untracked   State = '?'
-	Ignored     State = '!'
+	Unchanged State = '.'
+	Modified  State = 'M'
+	Added     State = 'A'
+	Deleted   State = 'D'
+	Unmerged  State = 'U'
+	Untracked State = '?'
+	Ignored   State = '!'
 )
 
 // Entry is one path that is not as it was committed.
@@ -49,9 +48,25 @@ type Status struct {
 // Status reports on the whole working tree, or on what lies at and under paths.
 // They are literal, and absolute or relative to the root.
 func (r Repo) Status(ctx context.Context, paths ...string) (Status, error) {
-	args := []string{"status", "--porcelain=v2", "-z", "--branch", "--renames", "--untracked-files=all", "--ignored=matching", "--"}
+	return r.status(ctx, []string{"--renames"}, ":(literal)", paths)
+}
+
+// Unsaved is a [Repo.Status] whose answers for parts of a tree add up to the
+// answer for all of it: a rename is a deletion and an addition. It does not
+// count commits.
+func (r Repo) Unsaved(ctx context.Context, paths ...string) (Status, error) {
+	magic := ":(literal)"
+	if fspath.FoldsCase() {
+		magic = ":(literal,icase)"
+	}
+	return r.status(ctx, []string{"--no-renames", "--no-ahead-behind"}, magic, paths)
+}
+
+func (r Repo) status(ctx context.Context, options []string, magic string, paths []string) (Status, error) {
+	args := []string{"status", "--porcelain=v2", "-z", "--branch", "--untracked-files=all", "--ignored=matching"}
+	args = append(append(args, options...), "--")
 	for _, p := range paths {
-		args = append(args, ":(literal)"+p)
+		args = append(args, magic+p)
 	}
 	out, err := r.In(r.Root).Output(ctx, args...)
 	if err != nil {
@@ -88,7 +103,10 @@ func parseStatus(out string) (Status, error) {
 		}
 		e := Entry{Path: f[width-1], Index: Unmerged, Worktree: Unmerged, Submodule: strings.HasPrefix(f[1], "S")}
 		if kind != "u" {
-			e.Index, e.Worktree, e.IndexMode, e.IndexID = State(f[0][0]), State(f[0][1]), f[3], f[6]
+			e.Index = State(f[0][0])
+			e.Worktree = State(f[0][1])
+			e.IndexMode = f[3]
+			e.IndexID = f[6]
 		}
 		if kind == "2" {
 			e.From, out, _ = strings.Cut(out, "\x00")

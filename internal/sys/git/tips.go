@@ -61,14 +61,6 @@ func (r Repo) Complete(ctx context.Context, commit string) bool {
 	return err == nil
 }
 
-// Stashed returns the paths that a stash changes, untracked files included.
-func (r Repo) Stashed(ctx context.Context, stash string) []string {
-	// What git cannot list is not among them, and most stashes have no third parent.
-	tracked, _ := r.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", stash+"^", stash, "--")
-	untracked, _ := r.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", stash+"^3")
-	return append(tracked, untracked...)
-}
-
 // Pack writes to w a pack of all that the commits in want lead to, and those in
 // have do not. Running out of time here says nothing of the repository's health.
 func (r Repo) Pack(ctx context.Context, w io.Writer, want, have []string) error {
@@ -79,7 +71,7 @@ func (r Repo) Pack(ctx context.Context, w io.Writer, want, have []string) error 
 		}),
 		Dir:   r.Root,
 		Env:   r.environ(),
-		Stdin: []byte(strings.Join(revisions, "\n") + "\n"),
+		Stdin: asLines(revisions),
 		Limit: 1,
 		Echo:  w,
 	}.Run(ctx)
@@ -111,9 +103,9 @@ func (r Repo) Recreate(ctx context.Context, tip Tip) error {
 // to compare with, that is every file.
 func (r Repo) Between(ctx context.Context, old, now string) ([]string, error) {
 	if old != "" {
-		if paths, err := r.Paths(ctx, "diff-tree", "-r", "-z", "--name-only", old, now, "--"); err == nil {
+		if paths, err := r.paths(ctx, "diff-tree", "-r", "-z", "--name-only", old, now, "--"); err == nil {
 			return paths, nil
 		}
 	}
-	return r.Paths(ctx, "ls-tree", "-r", "-z", "--name-only", now)
+	return r.paths(ctx, "ls-tree", "-r", "-z", "--name-only", now)
 }

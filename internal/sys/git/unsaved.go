@@ -6,31 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-
-	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
-
-// Unsaved is a [Repo.Status] whose answers for parts of a tree add up to the
-// answer for all of it: a rename is a deletion and an addition. It does not
-// count commits.
-func (r Repo) Unsaved(ctx context.Context, paths ...string) (Status, error) {
-	args := []string{
-		"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
-		"--untracked-files=all", "--ignored=matching", "--",
-	}
-	magic := ":(literal)"
-	if fspath.FoldsCase() {
-		magic = ":(literal,icase)"
-	}
-	for _, p := range paths {
-		args = append(args, magic+p)
-	}
-	out, err := r.In(r.Root).Output(ctx, args...)
-	if err != nil {
-		return Status{}, err
-	}
-	return parseStatus(string(out))
-}
 
 // Watched reports whether git's own fsmonitor daemon is at work in this tree.
 // It starts no git.

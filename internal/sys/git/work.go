@@ -1,11 +1,9 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -129,7 +127,7 @@ func (r Repo) made(ctx context.Context, ids []string) []Made {
 	if len(ids) == 0 {
 		return nil
 	}
-	stdin := []byte(strings.Join(ids, "\n") + "\n")
+	stdin := asLines(ids)
 	args := []string{"diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--name-only", "--diff-filter=d"}
 	out, _ := r.Pipe(ctx, stdin, args...) // no output, no commits
 	var made []Made
@@ -149,7 +147,7 @@ func (r Repo) made(ctx context.Context, ids []string) []Made {
 // Unpushed returns the paths that the commits of HEAD change which no remote has.
 func (r Repo) Unpushed(ctx context.Context) ([]string, error) {
 	args := []string{"log", "--format=", "-z", "--name-only", "--no-renames", "HEAD", "--not", "--remotes", "--"}
-	paths, err := r.Paths(ctx, args...)
+	paths, err := r.paths(ctx, args...)
 	slices.Sort(paths)
 	return slices.Compact(paths), err
 }
@@ -158,49 +156,4 @@ func (r Repo) Unpushed(ctx context.Context) ([]string, error) {
 func (r Repo) MergeBase(ctx context.Context, revision string) (string, error) {
 	out, err := r.Output(ctx, "merge-base", "--end-of-options", revision, "HEAD")
 	return strings.TrimSpace(string(out)), err
-}
-
-// FilesAt returns those of some files that a commit has, as git stores them,
-// leaving out any of more than limit bytes.
-func (r Repo) FilesAt(ctx context.Context, commit string, paths []string, limit int64) map[string][]byte {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return strings.ContainsAny(path, "\r\n") })
-	files := map[string][]byte{}
-	if len(paths) == 0 {
-		return files
-	}
-	var names []byte
-	for _, path := range paths {
-		names = append(names, commit+":"+path+"\n"...)
-	}
-	out, _ := r.Pipe(ctx, names, "cat-file", "--batch-check") // what git cannot find, the commit does not have
-	var wanted []string
-	var ids []byte
-	total := int64(maxOutput / 2)
-	for i, line := range slices.Collect(strings.Lines(string(out))) {
-		id, size, ok := blobHeader(line)
-		if ok && i < len(paths) && size <= min(limit, total) {
-			wanted = append(wanted, paths[i])
-			ids = append(ids, id+"\n"...)
-			total -= size
-		}
-	}
-	if len(wanted) == 0 {
-		return files
-	}
-	out, _ = r.Pipe(ctx, ids, "cat-file", "--batch")
-	for _, path := range wanted {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
-		if err != nil || size < 0 || size >= len(rest) {
-			break
-		}
-		files[path] = rest[:size]
-		out = rest[size+1:]
-	}
-	return files
-}
-
-// IsLFSPointer reports whether a stored file only stands for one that Git LFS keeps.
-func IsLFSPointer(content []byte) bool {
-	return bytes.HasPrefix(content, []byte("version https://git-lfs.github.com/spec/"))
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -138,10 +139,7 @@ func (c *Checkpoint) sort() {
 
 func absolute(root, rel string) string { return filepath.Join(root, filepath.FromSlash(rel)) }
 
-// Under reports whether rel is one of paths, or lies in one.
-func Under(rel string, paths ...string) bool {
-	return slices.ContainsFunc(paths, func(p string) bool {
-		rest, ok := strings.CutPrefix(rel, p)
-		return p == "." || ok && (rest == "" || rest[0] == '/')
-	})
+// under reports whether rel is one of paths, or lies in one.
+func under(rel string, paths ...string) bool {
+	return slices.ContainsFunc(paths, func(dir string) bool { return fspath.Holds(dir, rel) })
 }

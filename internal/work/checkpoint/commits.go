@@ -169,8 +169,9 @@ func rewound(ctx context.Context, repo git.Repo, tip Tip, before, now *Checkpoin
 	if stashed || !sameBranch || repo.Reachable(ctx, tip.Commit) {
 		return false
 	}
-	onDisk := slices.ContainsFunc(repo.Stashed(ctx, tip.Commit), func(path string) bool {
-		_, unsaved := now.File(path)
+	changed, _ := repo.StashedFiles(ctx, tip.Commit) // what git cannot list is not on the disk
+	onDisk := slices.ContainsFunc(changed, func(f git.StashedFile) bool {
+		_, unsaved := now.File(f.Path)
 		return unsaved
 	})
 	return !onDisk && merged(ctx, repo, "HEAD", tip.Commit)
@@ -178,10 +179,12 @@ func rewound(ctx context.Context, repo git.Repo, tip Tip, before, now *Checkpoin
 
 // applied reports whether the files of a stash changed as it went.
 func (s *Store) applied(ctx context.Context, repo git.Repo, stash Tip, before, now *Checkpoint) bool {
-	paths := repo.Stashed(ctx, stash.Commit)
-	changes, _ := s.Changes(ctx, before, now) // what git cannot add counts as unchanged
+	// What git cannot list counts as unchanged.
+	stashed, _ := repo.StashedFiles(ctx, stash.Commit)
+	changes, _ := s.Changes(ctx, before, now)
 	return slices.ContainsFunc(changes, func(f File) bool {
 		is, unsaved := now.File(f.Path)
-		return slices.Contains(paths, f.Path) && (unsaved && is.State != Deleted || before.Head != now.Head)
+		inStash := slices.ContainsFunc(stashed, func(g git.StashedFile) bool { return g.Path == f.Path })
+		return inStash && (unsaved && is.State != Deleted || before.Head != now.Head)
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -160,9 +159,6 @@ func Describe(abs string) (File, bool) {
 	}
 	return f, true
 }
-
-// ChangedAt returns when a file last changed in any way.
-func ChangedAt(info fs.FileInfo) time.Time { return fsinfo.ChangedAt(info) }
 
 // describe reports false for what a checkpoint cannot hold: a folder, a pipe.
 func (f *File) describe(info fs.FileInfo) bool {

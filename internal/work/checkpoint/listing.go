@@ -93,11 +93,11 @@ func (l *listing) addCut() {
 	cut := slices.Clone(l.cut)
 	for _, rel := range slices.Sorted(maps.Keys(l.named)) {
 		state := Untracked
-		if Under(rel, l.ignored...) {
+		if under(rel, l.ignored...) {
 			state = Ignored
 		}
-		holdsCut := slices.ContainsFunc(cut, func(dir string) bool { return Under(dir, rel) })
-		if holdsCut || Under(rel, cut...) {
+		holdsCut := slices.ContainsFunc(cut, func(dir string) bool { return under(dir, rel) })
+		if holdsCut || under(rel, cut...) {
 			l.addPath(rel, state)
 		}
 	}
@@ -200,7 +200,7 @@ func (l *listing) foldFloods() {
 			counts[parent] -= counts[dir]
 		}
 	}
-	maps.DeleteFunc(l.files, func(rel string, f File) bool { return f.State == Untracked && Under(rel, floods...) })
+	maps.DeleteFunc(l.files, func(rel string, f File) bool { return f.State == Untracked && under(rel, floods...) })
 	for _, dir := range floods {
 		l.leave(dir, Untracked, TooMany)
 	}

@@ -143,7 +143,7 @@ func (p *Plan) Complete() bool {
 // Knows reports whether the plan or its checkpoint has anything to say of a path.
 func (p *Plan) Knows(rel string) bool {
 	_, leftOut := p.From.folderOver(rel)
-	planned := slices.ContainsFunc(p.Steps, func(s Step) bool { return Under(s.Path, rel) })
+	planned := slices.ContainsFunc(p.Steps, func(s Step) bool { return under(s.Path, rel) })
 	return len(p.From.At(rel)) > 0 || leftOut || planned
 }
 
@@ -151,10 +151,10 @@ func (p *Plan) Knows(rel string) bool {
 // paths, every entry does.
 func (f File) touches(paths []string) bool {
 	name := strings.TrimSuffix(f.Path, "/")
-	if len(paths) == 0 || Under(name, paths...) {
+	if len(paths) == 0 || under(name, paths...) {
 		return true
 	}
-	return f.IsFolder() && slices.ContainsFunc(paths, func(p string) bool { return Under(p, name) })
+	return f.IsFolder() && slices.ContainsFunc(paths, func(p string) bool { return under(p, name) })
 }
 
 // asStaged returns the staged version, or with none a deleted file.

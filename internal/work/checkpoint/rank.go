@@ -70,7 +70,7 @@ func (l Limits) queue(files []File, ranks []rank) []int {
 
 func topFolder(rel string) string { return rel[:strings.IndexByte(rel, '/')+1] }
 
-// within is [Under] for many paths.
+// within is [under] for many paths.
 func within(rel string, paths map[string]bool) bool {
 	for ; len(paths) > 0 && rel != "."; rel = path.Dir(rel) {
 		if paths[rel] {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/deadline"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -89,15 +90,15 @@ type taker struct {
 	err      error
 }
 
-func (s *Store) save(ctx context.Context, req Request, deadline time.Time) *taker {
+func (s *Store) save(ctx context.Context, req Request, copyUntil time.Time) *taker {
 	lock, err := s.share(ctx)
 	if err != nil {
-		t := s.take(ctx, req, measuring, deadline)
+		t := s.take(ctx, req, measuring, copyUntil)
 		t.fail(err)
 		return t
 	}
 	defer lock.Close()
-	t := s.take(ctx, req, storing, deadline)
+	t := s.take(ctx, req, storing, copyUntil)
 	if err := s.write(t.Checkpoint); err != nil {
 		t.fail(err)
 	}
@@ -115,7 +116,7 @@ func (t *taker) fail(err error) {
 	}
 }
 
-func (s *Store) take(ctx context.Context, req Request, depth depth, deadline time.Time) *taker {
+func (s *Store) take(ctx context.Context, req Request, depth depth, copyUntil time.Time) *taker {
 	t := &taker{
 		Checkpoint: newCheckpoint(req),
 		store:      s,
@@ -136,10 +137,11 @@ func (s *Store) take(ctx context.Context, req Request, depth depth, deadline tim
 	}
 
 	// The time that git took is not the files'.
-	t.deadline = deadline.Add(time.Since(t.Taken))
+	t.deadline = copyUntil.Add(time.Since(t.Taken))
 	if end, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, end.Add(-min(spare, time.Until(end)/4)))
+		left := time.Until(end)
+		ctx, cancel = deadline.After(ctx, left-min(spare, left/4))
 		defer cancel()
 	}
 	t.list.deadline = t.deadline
@@ -172,7 +174,7 @@ func (t *taker) survey(ctx context.Context, repo git.Repo) *scan.Result {
 	if t.previous != nil && t.previous.Scope == Folder && t.Kind == Call {
 		budget = gitRetry
 	}
-	ctx, cancel := context.WithTimeout(ctx, budget)
+	ctx, cancel := deadline.After(ctx, budget)
 	defer cancel()
 	status, err := scan.Status(ctx, repo, t.store.path("scans", Key(t.Root)))
 	if err != nil {

@@ -129,7 +129,7 @@ func (p *Plan) unpack(ctx context.Context, repo git.Repo) error {
 	var problem error
 	for _, pack := range p.From.Packs {
 		if pack.Gap != "" {
-			problem = errors.New("its commits are not held: " + pack.Gap.Explain())
+			problem = errors.New("its commits were not saved: " + pack.Gap.Explain())
 			continue
 		}
 		content, err := p.store.Read(pack.Hash)
@@ -141,7 +141,7 @@ func (p *Plan) unpack(ctx context.Context, repo git.Repo) error {
 		}
 	}
 	if len(p.From.Packs) == 0 {
-		return errors.New("its commits are not held")
+		return errors.New("its commits were not saved")
 	}
 	return problem
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
@@ -109,7 +110,7 @@ func changedDuring(c *call, abs string) bool {
 	if err != nil {
 		return false
 	}
-	changed := checkpoint.ChangedAt(info).UnixNano()
+	changed := fsinfo.ChangedAt(info).UnixNano()
 	return !c.predates(changed) && (c.running() || changed <= c.to)
 }
 

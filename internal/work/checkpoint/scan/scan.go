@@ -17,7 +17,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/state/record"
+	"github.com/snaphook/snaphook/internal/sys/deadline"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
@@ -26,6 +27,9 @@ import (
 // maxPaths is how many paths git can match against a large index in less time
 // than it takes to look at everything.
 const maxPaths = 32
+
+// maxWait is how long another process may keep the memory from this one.
+const maxWait = 500 * time.Millisecond
 
 // Result is the state of a working tree.
 type Result struct {
@@ -41,8 +45,15 @@ type Result struct {
 // Status returns the state of a working tree, and keeps it in the file memory
 // for the next time. It does without one that is missing, damaged or unwritable.
 func Status(ctx context.Context, repo git.Repo, memory string) (*Result, error) {
-	data, _ := state.ReadFile(memory)
-	r := decode(data)
+	r := new(Result)
+	// Whoever has the memory open is finding the same answer, unless git hangs for them.
+	waiting, cancel := deadline.After(ctx, maxWait)
+	defer cancel()
+	file, err := record.Open(waiting, memory, r)
+	remembers := err == nil
+	if remembers {
+		defer file.Close()
+	}
 	start := time.Now()
 	controls := stampControls(repo, start)
 	settled := controls.Same(r.controls)
@@ -64,8 +75,8 @@ func Status(ctx context.Context, repo git.Repo, memory string) (*Result, error) 
 		}
 		r.extend(repo.Root, start)
 	}
-	if moved || len(changed) > 0 {
-		r.remember(memory)
+	if remembers && (moved || len(changed) > 0) {
+		_ = file.Save() // then git is asked again
 	}
 	return r, nil
 }
@@ -174,7 +185,8 @@ func (r *Result) ask(ctx context.Context, repo git.Repo, paths []string, settled
 	}
 
 	asked := func(e git.Entry) bool {
-		return slices.ContainsFunc(paths, func(dir string) bool { return holds(dir, e.Path) })
+		rel := fspath.Fold(e.Path)
+		return slices.ContainsFunc(paths, func(dir string) bool { return fspath.Holds(fspath.Fold(dir), rel) })
 	}
 	hidden := slices.DeleteFunc(slices.Clone(r.hidden), func(e git.Entry) bool { return !asked(e) })
 	edited, _ := repo.Edited(ctx, hidden) // a file that git cannot read counts as edited
@@ -189,17 +201,6 @@ func (r *Result) ask(ctx context.Context, repo git.Repo, paths []string, settled
 // also asked about a path in it, so [Result.Repos] goes by the disk.
 func isRepo(e git.Entry) bool {
 	return e.Submodule || e.Index == git.Untracked && strings.HasSuffix(e.Path, "/")
-}
-
-// holds reports whether rel is dir or lies under it.
-func holds(dir, rel string) bool {
-	if dir == "." {
-		return true
-	}
-	if len(rel) < len(dir) || len(rel) > len(dir) && rel[len(dir)] != '/' {
-		return false
-	}
-	return rel[:len(dir)] == dir || strings.EqualFold(rel[:len(dir)], dir) && fspath.FoldsCase()
 }
 
 // Links returns the symbolic links outside ignored folders.
@@ -241,13 +242,13 @@ func (r *Result) Repos() []string {
 func (r *Result) Tracks(dir string) bool {
 	loose := map[string]bool{}
 	for _, e := range r.Entries {
-		if isLoose(e) && holds(dir, e.Path) {
+		if isLoose(e) && fspath.Holds(dir, e.Path) {
 			loose[e.Path] = true
 		}
 	}
 	for i := range r.folders {
 		f := &r.folders[i]
-		if !holds(dir, f.path) {
+		if !fspath.Holds(dir, f.path) {
 			continue
 		}
 		for name, kind := range f.entries() {
