@@ -47,7 +47,7 @@ func runSecrets(ctx context.Context, j *Job) (agent.Reply, error) {
 }
 
 func screenPrompt(ctx context.Context, j *Job) agent.Reply {
-	found := j.Redactor().Find(j.Prompt)
+	found := j.Redactor().Screen(j.Prompt)
 	if len(found) == 0 {
 		return screenMentions(ctx, j)
 	}

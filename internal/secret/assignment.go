@@ -4,19 +4,6 @@ import (
 	"strings"
 )
 
-// sign is what stands between a name and its value.
-type sign uint8
-
-const (
-	noSign sign = iota
-	equals      // NAME=value
-	spaced      // name = value, name => value, name := value
-	colon       // name: value
-	option      // --name value
-	tag         // <name>value
-	gap         // blanks, a table's rule, a comma, or "is"
-)
-
 // assignment is a credential's name in a text, and the value beside it.
 type assignment struct {
 	name       string
@@ -40,67 +27,42 @@ const (
 func assignments(text string, mode strictness) []Match {
 	var found []Match
 	tableEnd := 0
-	for at := nextClue(text, 0); at >= 0; at = nextClue(text, at) {
+	for at := clues.next(text, 0); at >= 0; at = clues.next(text, at) {
 		start := word.start(text, at)
-		at = max(word.end(text, at), at+1)
-		if at-start > longestName {
+		at = word.end(text, at)
+		if at-start > longestName || start == at {
 			continue
 		}
-		if start >= tableEnd && bordered(text, start, at) && credentialHint(text[start:at]) > keyName {
+		if start >= tableEnd && bordered(text, start, at) && hintOf(text[start:at]) > keyName {
 			var cells []Match
 			cells, tableEnd = columns(text, start)
 			found = append(found, cells...)
 		}
-		if mode == lenient && !promising(text, at) {
-			continue
-		}
 		// The start of a value tells enough, and a long line may hold many names.
 		near := text[:min(len(text), at+glance)]
-		a, ok := readAssignment(near, start, at, mode)
-		if !ok {
+		var a assignment
+		if !a.read(near, start, at, mode) {
 			continue
 		}
 		kind := a.kind()
 		if mode == strict && a.given(text, start) {
 			kind = password
-		} else if !a.exposed() {
+		} else if !a.exposed() || mode != strict && a.searchKey(near) {
 			continue
 		}
 		if a.end > len(near)-8 {
-			a, _ = readAssignment(text, start, at, mode)
+			a.read(text, start, at, mode)
 		}
-		found = append(found, Match{kind, a.start, a.end})
+		found = add(found, Match{kind, a.start, a.end})
 		at = a.end
+		if a.quoted && strings.HasPrefix(near[min(at, len(near)):], `" -> "`) { // a plan's old value, and its new one
+			if a.readValue(near, at+len(`" -> `), mode); a.exposed() {
+				found = add(found, Match{kind, a.start, a.end})
+			}
+		}
 	}
 	return found
 }
-
-// promising reports whether what follows a name could be a credential. It
-// passes over most of the names in code and prose at little cost.
-func promising(text string, nameEnd int) bool {
-	start := nameEnd
-	for start < len(text) && (between.has(text[start]) || text[start] >= 0x80) {
-		start++
-	}
-	if start == nameEnd {
-		return false
-	}
-	next := text[start:solid.end(text[:min(len(text), start+12)], start)]
-	if len(next) == 12 || len(next) >= 8 && digits.occursIn(next) {
-		return true
-	}
-	return next == "is" || next == "b" || isScheme(next) || strings.Contains(next, "alue")
-}
-
-var (
-	// between holds what may part a name from its value.
-	between = alphabet{
-		1<<'\t' | 1<<'\n' | 1<<'\r' | 1<<' ' | 1<<'"' | 1<<'\'' | 1<<'*' | 1<<',' | 1<<':' | 1<<'=' | 1<<'>',
-		1<<('\\'-64) | 1<<(']'-64) | 1<<('`'-64) | 1<<('|'-64),
-	}
-	// solid holds all that shows, but for quotes.
-	solid = alphabet{^uint64(1<<'!'-1) &^ (1<<'"' | 1<<'\''), 1<<63 - 1}
-)
 
 func (a *assignment) kind() string {
 	if a.hint == passwordName {
@@ -109,91 +71,52 @@ func (a *assignment) kind() string {
 	return token
 }
 
-// readAssignment reads what follows the name at text[start:end]. It reports
-// false if the name is not that of a credential.
-func readAssignment(text string, start, end int, mode strictness) (a assignment, ok bool) {
+// read reads what follows the name at text[start:end]. It reports false if that
+// is no value, or the name is not that of a credential.
+func (a *assignment) read(text string, start, end int, mode strictness) bool {
+	if among(byteAt(text, end), ".([{);") {
+		return false
+	}
 	start = min(afterEscape(text, start), end)
-	a = assignment{name: text[start:end], lead: byteAt(text, start-1)}
-	if a.name == "" || among(byteAt(text, end), ".([{);") {
-		return a, false
+	*a = assignment{name: text[start:end], lead: byteAt(text, start-1)}
+	if a.name == "" || among(a.lead, "{?:") && hasSuffix(text[:start], "${", ".svg?", "::", markerPrefix) {
+		return false // as in ${NAME:-default}, a README's badge, or a name in C++
 	}
-	if among(a.lead, "{?:") && oneOf(strings.HasSuffix, text[:start], "${ .svg? :: "+markerPrefix) {
-		return a, false // as in ${NAME:-default}, a README's badge, or a name in C++
+	if a.name == "PASS" && strings.HasSuffix(text[:start], "--- ") {
+		return false // a result of go test
 	}
-	at := a.readSign(text, end)
-	if a.sign == noSign {
-		return a, false
+	at := a.unwrap(text, a.readSign(text, start, end))
+	if a.sign == noSign || mode != strict && !a.promising(text, at) {
+		return false
+	}
+	switch {
+	case a.name == "PWD" && a.lead == ';': // in ODBC's connection strings
+		a.hint = passwordName
+	case a.name == "key" && a.lead == '.': // as in stripe.api.key
+		a.hint = hintOf(text[small.start(text, start-1):end])
+	default:
+		a.hint = hintOf(a.name)
+	}
+	if a.hint < keyName {
+		return false
 	}
 	a.readValue(text, at, mode)
-	a.hint = credentialHint(a.name)
-	return a, a.hint >= keyName
+	return true
 }
 
-// readSign reads what follows a name, and returns where the value starts.
-func (a *assignment) readSign(text string, end int) int {
-	closed := skip(text, end, "\\\"'`]*")
-	if label := valueLabel(text, closed); label > 0 {
-		closed = skip(text, label, `\"'`)
-	}
-	at := skip(text, closed, " \t")
-	rest := text[at:]
-	width := 1
-	switch {
-	case len(rest) > 1 && isOperator(rest[:2]):
-		return at
-	case strings.HasPrefix(rest, "=>") && among(byteAt(rest, 2), ` "'`), strings.HasPrefix(rest, ":="):
-		a.sign = spaced
-		width = 2
-	case strings.HasPrefix(rest, "=") && at == closed:
-		a.sign = equals
-		return at + 1
-	case strings.HasPrefix(rest, "="):
-		a.sign = spaced
-	case strings.HasPrefix(rest, ":") && a.lead == ':' && word.at(rest, 1): // the parts of an ARN
-		return at
-	case strings.HasPrefix(rest, ":"):
-		a.sign = colon
-	case strings.HasPrefix(rest, ">") && a.lead == '<':
-		a.sign = tag
-	case a.name[0] == '-' && at == end+1 && byteAt(rest, 0) != '-':
-		a.sign = option
-		width = 0
-	case strings.HasPrefix(rest, "is "):
-		a.sign = gap
-		width = 2
-	case strings.HasPrefix(rest, ", ") && (!among(a.lead, `"'`) || !shouting(a.name)): // a list of arguments
-		return at
-	case at > closed || among(byteAt(rest, 0), "|,"):
-		a.sign = gap
-		width = ruleWidth(rest)
-	default:
-		return at
-	}
-	return skip(text, at+width, " \t")
-}
-
-func isOperator(pair string) bool {
-	switch pair {
-	case "==", "=~", "::", ":/", "||", "&&":
+// promising reports whether the value at some place could be a credential. It
+// passes over most of the names in code and prose at little cost.
+func (a *assignment) promising(text string, at int) bool {
+	start := skip(text, at, `"'\`)
+	next := text[start:solid.end(text[:min(len(text), start+12)], start)]
+	if len(next) == 12 || len(next) >= 8 && digits.occursIn(next) {
 		return true
 	}
-	return false
+	return next == "b" || isScheme(next) || a.phraseEnd(text, start) > start
 }
 
-// valueLabel returns the end of the word "value" in a pair such as
-// {"name": "API_KEY", "value": "…"}, or 0.
-func valueLabel(text string, nameEnd int) int {
-	start := skip(text[:min(len(text), nameEnd+60)], nameEnd, " \t\r\n,\\\"'")
-	end := letters.end(text, start)
-	label := text[start:end]
-	if label != "value" && !strings.HasSuffix(label, "Value") {
-		return 0
-	}
-	if !among(byteAt(text, skip(text, end, `\"' `)), ":=") {
-		return 0
-	}
-	return end
-}
+// solid holds all that shows, but for quotes.
+var solid = alphabet{everyBit &^ (1<<'!' - 1) &^ (1<<'"' | 1<<'\''), everyBit, everyBit, everyBit}
 
 // readValue reads the value at start, without its quotes and its scheme.
 func (a *assignment) readValue(text string, start int, mode strictness) {
@@ -201,13 +124,12 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 		start++ // Python's bytes
 	}
 	a.quoted = isQuote(text[start:])
+	a.start = start
 	if a.quoted {
 		a.start, a.end = quotedAt(text, start)
 		if a.end == len(text) { // the quote is never closed
 			a.end = until(text, a.start, "\r\n")
 		}
-	} else {
-		a.start = start
 	}
 	if end := letters.end(text, a.start); byteAt(text, end) == ' ' && isScheme(text[a.start:end]) {
 		a.scheme = true
@@ -218,10 +140,7 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 	}
 	a.end = max(a.start, a.end)
 	a.value = text[a.start:a.end]
-	a.last = byteAt(text, a.end)
-	if a.quoted {
-		a.last = byteAt(text, a.end+1)
-	}
+	a.last = byteAt(text, a.end+oneIf(a.quoted))
 }
 
 func isScheme(w string) bool {
@@ -234,69 +153,80 @@ func isScheme(w string) bool {
 
 // bareEnd returns where a value that has no quotes of its own ends.
 func (a *assignment) bareEnd(text string, mode strictness) int {
-	const blanks = " \t\r\n\x00\x1b"
+	if end := a.phraseEnd(text, a.start); end > a.start {
+		return end
+	}
+	blank := alnum.end(text, a.start)
+	if byteAt(text, blank) == '\n' && a.sign != tag && a.sign != cell {
+		return blank // as many do
+	}
+	blank = visible.end(text, blank)
 	var end int
 	switch {
-	case a.sign == tag:
+	case a.sign == tag || a.sign == cell:
 		end = until(text, a.start, "<\n")
 		if byteAt(text, end+1) != '/' {
 			return a.start // it is no element
 		}
-		return end
+		return a.start + len(trimEntity(text[a.start:end]))
 	case a.lead == '?' || a.lead == '&':
-		return until(text, a.start, blanks+"&#\"'`\\<>),")
+		return until(text[:blank], a.start, "&#\"'`\\<>),")
 	case among(a.lead, `"'`) && byteAt(text, a.start-1) != a.lead && a.inHeader(text):
 		end = until(text, a.start, string(a.lead)+"\r\n")
 		if a.sign == equals && !shouting(a.name) { // a form's fields
 			end = until(text[:end], a.start, "&; ")
 		}
+	case a.lead == ';' && byteAt(text, a.start-1) == '{':
+		return until(text[:blank], a.start, "}")
 	case a.lead == ';':
-		end = until(text, a.start, blanks+";&\"'`")
+		end = until(text[:blank], a.start, ";\"'`")
+		if field := until(text[:end], a.start, "&"); field < end && byteAt(text, word.end(text, field+1)) == '=' {
+			end = field // of a query in HTML
+		}
+	case byteAt(text, a.start-1) == '[':
+		end = until(text[:blank], a.start, "]")
 	case mode == strict:
 		_, end = wordAt(text, a.start)
 		return end
 	case shouting(a.name) || a.lead == '\n' || a.sign == colon && a.lead == ' ':
-		end = until(text, a.start, blanks) // it has a line to itself, so it may hold anything
+		end = blank // it has a line to itself, so it may hold anything
 	default:
-		end = until(text, a.start, blanks+"&;,|\"'`<>)}]")
+		end = until(text[:blank], a.start, "&;,|\"'`<>)}]")
 	}
 	value, _, _ := strings.Cut(text[a.start:end], `\n`)
-	return a.start + len(strings.TrimRight(value, ",;.\"'`\\"))
+	return a.start + len(strings.TrimRight(strings.TrimSuffix(value, `\r`), ",;.\"'`\\"))
 }
+
+// visible holds all but blanks and control characters.
+var visible = alphabet{everyBit &^ (1<<'!' - 1), everyBit, everyBit, everyBit}
 
 // inHeader reports whether the quote before the name closes only after the
 // value, as in "Name: value" and "NAME=value".
 func (a *assignment) inHeader(text string) bool {
 	before := strings.TrimRight(text[:a.start], " \t")
-	if a.scheme {
-		return true
-	}
-	return word.at(before, len(before)-2)
+	return a.scheme || word.at(before, len(before)-2)
 }
 
-func isQuote(text string) bool { return among(byteAt(text, 0), `"'`) || strings.HasPrefix(text, `\"`) }
-
-// wordAt returns the bounds of the shell word at start, without its quotes.
-func wordAt(text string, start int) (from, to int) {
-	if isQuote(text[start:]) {
-		return quotedAt(text, start)
-	}
-	const ends = " \t\r\n;&|\"'"
-	to = until(text, start, ends)
-	for to < len(text) && to > start && text[to-1] == '\\' {
-		to = until(text, to+1, ends)
-	}
-	return start, to
-}
-
-// quotedAt returns the bounds of what the quote at start encloses.
-func quotedAt(text string, start int) (from, to int) {
-	from = skip(text, start, `\`) + 1
-	quote := text[start:from]
-	for at := range occurrences(text[from:], quote) {
-		if quote != `"` || text[from+at-1] != '\\' {
-			return from, from + at
+// phraseEnd returns the end of the password with blanks in it that starts at
+// some place, or that place: of an app password, which is four groups of four
+// letters, or of a wallet's twelve or more words.
+func (a *assignment) phraseEnd(text string, start int) int {
+	count := 0
+	end := start
+	for at := start; count == 0 || byteAt(text, end) == ' '; at = end + 1 {
+		next := small.end(text, at)
+		if next-at < 3 || next-at > 8 {
+			break
 		}
+		end = next
+		count++
 	}
-	return from, len(text)
+	phrase := text[start:end]
+	groups := count == 4 && len(phrase) == 19 && phrase[4] == ' ' && phrase[9] == ' ' && random(phrase)
+	wallet := count >= 12 && count%3 == 0 && !contains(phrase, " the ", " and ", " for ") && // which are in no word list
+		contains(lowerASCII(a.name), "mnemonic", "phrase")
+	if (groups || wallet) && !word.at(text, end) && hintOf(a.name) == passwordName {
+		return end
+	}
+	return start
 }

@@ -29,6 +29,14 @@ func TestPrintedForms(t *testing.T) {
 		"ruled table":   "│ NAME │ VALUE │\n",
 		"lower case":    "name: \"VALUE\"\n",
 		"INI":           "[default]\nname = VALUE\n",
+		"record":        "{\n  \"Name\": \"/prod/NAME\",\n  \"Type\": \"SecureString\",\n  \"Value\": \"VALUE\"\n}",
+		"coloured":      "\x1b[34;1m\"NAME\"\x1b[0m\x1b[1;39m: \x1b[0;32m\"VALUE\"\x1b[0m\n",
+		"YAML block":    "NAME: |-\n  VALUE\nPORT: 80\n",
+		"var_dump":      "  [\"NAME\"]=>\n  string(32) \"VALUE\"\n",
+		"spew":          ` NAME: (string) (len=32) "VALUE",`,
+		"Rust":          `Config { NAME: Some("VALUE") }`,
+		"PHP constant":  "define( 'NAME', 'VALUE' );",
+		"dotted line":   "  NAME .................. VALUE  \n",
 		"XML attribute": `<add key="NAME" value="VALUE"/>`,
 	} {
 		all := 0
@@ -91,6 +99,28 @@ func TestNamedCredentials(t *testing.T) {
 		"user,password,role\nann,«Wint3r!2931»,admin\n",
 		"NAME    TOKEN    AGE\nci      «"+v+"»   2d\n",
 		`const apiKey = "«`+v+`»"`,
+		"const apiKey =\n  \"«"+v+"»\";",
+		"java -Dstripe.api.key=«"+v+"» -jar app.jar",
+		"    [KEYSTORE_PASSPHRASE] => «grüne-Möwe-77»\n",
+		"\x1b[1mtoken\x1b[0m=\x1b[32m«"+v+"»\x1b[0m done",
+		`'GET / HTTP/1.1\r\nAuthorization: Bearer «`+v+`»\r\nHost: x'`,
+		"map[Accept:[*/*] X-Api-Key:[«"+v+"»]] [(b'x-api-key', b'«"+v+"»')]",
+		"<tr><td>SECRET_KEY</td><td><pre>&#x27;«"+v+"»&#x27;</pre></td></tr>",
+		"<key>API_TOKEN</key>\n\t<string>«"+v+"»</string>",
+		`{"secret":"«`+v+`\/\u002B9»","dsn":"amqp:\/\/app:«`+v+`»@mq"}`,
+		"GET /connect?dsn=mysql%3A%2F%2Fapp%3A«"+v+"»%40db%2Fapp",
+		"dsn=app:«Wint3r/2931»@tcp(db:3306)/app",
+		"DRIVER={ODBC Driver 18};UID=sa;PWD={«Wint3r;2931»}",
+		`~ api_token = "«`+v+`»" -> "«`+v+`x»"`,
+		"  api_key\n------------\n «"+v+"»\n(1 row)\n",
+		"Settings(debug=False, password='«Wint3r!2931»', db_pass='«velvet-otter-canyon-91»')",
+		"SMTP_PASS=«qhzt wkpd mrvx lbnc»\n",
+		"MNEMONIC=«ridge cactus lemon orbit velvet hammer sketch pilot noble fabric tunnel oyster»\n",
+		"+ curl -s -u 'ci:«Wint3r2931»' https://ci.test/\nCommand failed: mysqldump -uroot -p«Wint3r2931» app",
+		"Command '['tool', '--password', '«Wint3r!2931»']' returned non-zero",
+		"CREATE USER 'app'@'%' IDENTIFIED BY '«Wint3r2931»';",
+		"failed to connect to `postgres://app:«Wint3r2931»@db.internal`",
+		"```sh\nexport API_TOKEN=«"+v+"»\n```",
 	)
 }
 
@@ -113,18 +143,37 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		"password2: config.password2,\nsubmitPassword: SIGN_IN_V2_PASSWORD\nconst DEFAULT_SECRET: Uint8Array;",
 		"read in one pass (GHSA-6jq5-7362-344c); /(?<password>[^@]*))?@)?(?<host>x)/; ghp_PersonalAccessToken01245678900000000",
 		"dsn: 'https://"+v+"@o1.ingest.sentry.io/4' ![coverage](https://cov.test/badge.svg?token="+v+")",
+		`"@inquirer/password": "npm:^4.0.20"`,
+		`new Set(["injectNpmPassword","injectNpm2FaToken"]); f(columnEncryptionKey: AeadAes256CbcHmac256EncryptionKey, n)`,
+		`"pattern": "^arn:aws:secretsmanager:([0-9]{12}|):secret:[a-zA-Z0-9!/_+=.@-]{1,512}$"`,
+		"password: '$2b$12$"+v+v+"'\n| user | password |\n| ann | `s3cr3t` |\n",
+		"Authorization: Basic YWxhZGRpbjpvcGVuc2VzYW1l\naccess_token=2YotnFZFEjr1zCsicMWpAA",
+		"algolia: {\n  apiKey: '"+v+"',\n  indexName: 'docs',",
+		"/**\n * For example:\n *   \"access_token\": \""+v+"\"\n */",
+		"```js\nconnect('mysql://root:squ1ddy@db.internal')\n```",
+		"mysql -p app && curl -u \"$USER:$TOKEN\" h && docker login -u me -p password && zip -r a.zip b",
 		"UserPassword *CloudV1AuthConfig\n#define TPM_RS_PW (TPM_RH)(0x40000009)",
 		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)
 }
 
+func TestNewTextIsNoManual(t *testing.T) {
+	if got := formOnly.Screen("it fails with\n```\nDB_PASSWORD=Wint3r2931\n```"); len(got) != 1 {
+		t.Errorf("found %v", got)
+	}
+	if got := formOnly.Certain("/// token = " + secrettest.Variables(0)[0].Secret); len(got) != 1 {
+		t.Errorf("found %v", got)
+	}
+}
+
 func TestEveryCredentialsWordHasAClue(t *testing.T) {
-	for _, list := range []string{passwordEndings, tokenEndings, passwordWords, tokenWords, keyWords} {
-		for w := range strings.FieldsSeq(list) {
-			if !Named("db_" + w) {
-				t.Errorf("%s is never found", w)
-			}
+	const words = `password passwd passphrase pass pwd pw passcode sshpass dbpass requirepass masterauth mnemonic
+		secret token apikey accesskey credential credentials creds authorization auth pat jwt bearer key keys salt
+		pepper secrets tokens hmac psk seed cookie sig signature sessionid sessid recovery_phrase`
+	for w := range strings.FieldsSeq(words) {
+		if name := "db_" + w; !credentialName(name) || !clues.occursIn(name) {
+			t.Errorf("%s is never found", w)
 		}
 	}
 }

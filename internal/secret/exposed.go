@@ -1,31 +1,79 @@
 package secret
 
 import (
+	b64 "encoding/base64"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // exposed reports whether the value is a credential even in source code and manuals.
-func (a *assignment) exposed() bool {
-	if len(a.value) < MinLength || a.code() {
+func (a assignment) exposed() bool {
+	a.value = unquoted(a.value)
+	if len(a.value) < MinLength || a.hint == keyName && !a.telling() {
 		return false
 	}
+	if user, pass, ok := a.basicLogin(); ok {
+		return !documented(a.value) && !dummyPassword(user, pass, "")
+	}
+	simple := alnum.holds(a.value)
+	isRandom := (simple || unbroken.holds(a.value)) && random(a.value)
+	randomBytes := len(a.value) * oneIf(isRandom)
 	var likely bool
 	switch {
 	case a.hint == keyName:
-		likely = a.telling() && generated(a.value, 20)
-	case a.sign == gap:
-		likely = a.name != "pass" && (generated(a.value, 16) || a.hint == passwordName && a.tabled())
+		likely = randomBytes >= 20
+	case !simple && a.phraseEnd(a.value, 0) == len(a.value):
+		return !sample(a.value) && !standIn(a.value, "")
+	case a.sign >= gap:
+		likely = a.name != "pass" && (randomBytes >= 16 || a.hint == passwordName && a.tabled())
 	case a.hint == tokenName:
-		likely = generated(a.value, 16) || a.printed() && shouting(a.name) && chosen(a.value) && !shouting(a.value)
+		likely = randomBytes >= 16 || a.printed() && shouting(a.name) && chosen(a.value) && !shouting(a.value)
 	default:
-		likely = generated(a.value, 12) || a.printed() && a.passwordLike()
+		likely = randomBytes >= 12 || a.printed() && a.passwordLike() || a.quoted && strong(a.value)
 	}
-	if !likely || a.hint != passwordName && !a.keyLike() {
+	if !likely || sample(a.value) {
 		return false
 	}
-	return !location(a.value) && !version(a.value) && !sample(a.value) && !standIn(a.value, "")
+	if isRandom && simple && a.last == '\n' && !strings.HasPrefix(a.value, "0x") {
+		return true // it can be none of what follows
+	}
+	if a.code() || a.hint != passwordName && !a.keyLike() {
+		return false
+	}
+	other := location(a.value) || version(a.value) || pattern(a.value) || passwordHash(a.value)
+	return !other && !reference(a.value) && !stockPhrase(a.value, "")
+}
+
+// unquoted returns a value without Markdown's quotes, and without the
+// backslashes that JSON and shells put before a symbol.
+func unquoted(value string) string {
+	value = strings.Trim(value, "`")
+	if !strings.Contains(value, `\`) || strings.Contains(value, " ") {
+		return value
+	}
+	for at := range occurrences(value, `\`) {
+		if !among(byteAt(value, at+1), `/$"`) && !strings.HasPrefix(value[at:], `\u00`) {
+			return value
+		}
+	}
+	return string(unescape(nil, value, nil))
+}
+
+// basicLogin decodes the value of a header for HTTP's basic authentication.
+func (a *assignment) basicLogin() (user, pass string, ok bool) {
+	if !a.scheme {
+		return "", "", false
+	}
+	login, err := b64.StdEncoding.DecodeString(a.value)
+	user, pass, ok = strings.Cut(string(login), ":")
+	return user, pass, ok && err == nil && pass != "" && word.holds(user) && utf8.Valid(login)
+}
+
+// searchKey reports whether the value is the key that a site publishes for its search box.
+func (a *assignment) searchKey(text string) bool {
+	return a.name == "apiKey" && strings.Contains(text[max(0, a.start-glance):], "indexName")
 }
 
 // keyLike reports whether a program may have issued the value. Only those that
@@ -34,29 +82,22 @@ func (a *assignment) keyLike() bool {
 	if !strings.ContainsAny(a.value, "()[]{}<>,^`") {
 		return true
 	}
-	own := oneOf(strings.Contains, strings.ToLower(a.name), "secret salt pepper")
+	own := contains(strings.ToLower(a.name), "secret", "salt", "pepper")
 	return own && strings.Count(a.value, ",") < 3
-}
-
-// version reports whether a value is a package's version, as in a lock file.
-func version(value string) bool {
-	start := skip(value, 0, "^~>=v")
-	end := digits.end(value, start)
-	return end > start && end-start < 5 && byteAt(value, end) == '.' && digits.at(value, end+1)
 }
 
 // telling reports whether a doubtful name stands where it must mean a credential.
 func (a *assignment) telling() bool {
 	inQuery := a.sign == equals && (a.lead == '?' || a.lead == '&')
 	variable := shouting(a.name) && strings.Contains(a.name, "_")
-	return inQuery || variable || strings.HasSuffix(strings.ToLower(a.name), "cookie")
+	return inQuery || variable || hasSuffix(a.name, "cookie", "Cookie", "COOKIE")
 }
 
 // printed reports whether the assignment has a form in which programs print
 // settings, rather than one in which they are written.
 func (a *assignment) printed() bool {
 	if !a.quoted {
-		return a.sign != spaced || a.lead == '\n' || a.lead == '['
+		return a.sign != spaced || among(a.lead, "\n[:")
 	}
 	yaml := a.sign == colon && among(a.last, "\r\n") // where code would have a comma
 	return yaml || a.lead == '"' || shouting(a.name) && a.sign != spaced
@@ -64,11 +105,11 @@ func (a *assignment) printed() bool {
 
 // tabled reports whether a value that only follows a name is a password.
 func (a *assignment) tabled() bool {
-	if a.quoted || !chosen(a.value) || strings.EqualFold(a.name, "pass") {
+	if a.sign == list || !chosen(a.value) || strings.EqualFold(a.name, "pass") || strings.Contains(a.value, "=") {
 		return false
 	}
-	if strings.Contains(a.value, "=") {
-		return false
+	if a.quoted {
+		return strong(a.value)
 	}
 	return shouting(a.name) || mixed(a.value) && !dotted.holds(a.value)
 }
@@ -85,15 +126,22 @@ func (a *assignment) passwordLike() bool {
 	return chosen(a.value)
 }
 
-// generated reports whether a value is a random one of at least least bytes.
-func generated(value string, least int) bool {
-	return len(value) >= least && !strings.ContainsAny(value, " \t\n\\") && random(value)
-}
-
 // chosen reports whether a value has the letters and the digits that passwords must.
 func chosen(value string) bool {
-	oneWord := len(value) >= 8 && !strings.ContainsAny(value, " \t\n\\")
-	return oneWord && letters.occursIn(value) && digits.occursIn(value)
+	latin := 5*utf8.RuneCountInString(value) > 4*len(value) // other scripts write sentences with no blanks
+	return len(value) >= 8 && latin && unbroken.holds(value) && letters.occursIn(value) && digits.occursIn(value)
+}
+
+// strong reports whether a value follows the usual advice for a password, and does not call itself one.
+func strong(value string) bool {
+	symbols := mixed(value) && !inToken.holds(value) && !strings.ContainsAny(value, "{}()[]<>,:=%")
+	phrase := word.holds(value) && strings.Count(value, "-") >= 3
+	return chosen(value) && (symbols || phrase) && !describesItself(value)
+}
+
+// describesItself reports whether a value says what it is, as examples do.
+func describesItself(value string) bool {
+	return contains(strings.ToLower(value), "pass", "p@ss", "pwd", "secret", "token", "key")
 }
 
 // mixed reports whether a value has letters of both cases.
@@ -103,31 +151,8 @@ func mixed(value string) bool { return small.occursIn(value) && capital.occursIn
 func (a *assignment) code() bool {
 	// In a connection string, a semicolon ends a value and not a statement.
 	listed := among(a.last, ",;") && a.sign != equals
-	name := word.holds(a.value) && !random(a.value)
-	return !a.quoted && (listed && name || expression(a.value))
-}
-
-// expression reports whether a value without quotes is code: a call, an
-// element, a field, a constant or a number.
-func expression(value string) bool {
-	typed := among(byteAt(value, 0), "*(") // a pointer, or a cast
-	value = strings.TrimLeft(value, "&*!@$-([{")
-	end := dotted.end(value, 0)
-	head := value[:end]
-	if typed && len(head) > 5 && !random(head) {
-		return true
-	}
-	if among(byteAt(value, end), "([{<") || oneOf(strings.HasPrefix, value[end:], ":: ?. ->") {
-		return !random(head) || len(head) < 8 && strings.ContainsAny(value, ".,")
-	}
-	if strings.HasPrefix(head, "0x") {
-		return len(head) < 32
-	}
-	if end < len(value) || random(head) {
-		return strings.Contains(head, ".") && len(head) < 60 && !digits.occursIn(head)
-	}
-	constant := shouting(head) && strings.Contains(head, "_")
-	return constant || strings.Contains(head, ".")
+	name := listed && word.holds(a.value) && (hasSuffix(a.value, "Key", "Token", "Secret") || !random(a.value))
+	return !a.quoted && (name || expression(a.value))
 }
 
 // given reports whether a command or a file's text gives the value as a
@@ -153,5 +178,5 @@ func (a *assignment) given(text string, nameStart int) bool {
 
 // plainlyNamed reports whether the name alone makes any value a credential.
 func (a *assignment) plainlyNamed() bool {
-	return a.hint > keyName || a.telling() && oneOf(strings.HasSuffix, strings.ToLower(a.name), "key cookie")
+	return a.hint > keyName || a.telling() && hasSuffix(strings.ToLower(a.name), "key", "cookie")
 }

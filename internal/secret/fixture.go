@@ -3,26 +3,29 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // testCode holds what only the source of a test has.
-const testCode = "testing.T) t.Error t.Fatal t.Run( self.assert pytest.raises assert.equal assert.Equal " +
-	"assert.strictEqual assertEquals( assert_eq!( Assert. expect( it('should #[test] @Test [Fact]"
+var testCode = finder{texts: []string{
+	"testing.T)", "t.Error", "t.Fatal", "t.Run(", "func Example", "self.assert", "pytest.raises", "def test_",
+	"assert.equal", "assert.Equal", "assert.strictEqual", "assert.deep", "assertEquals(", "assert_eq!(", "Assert.",
+	"expect(", "it('should", `it("should`, "#[test]", "@Test", "[Fact]", "ExUnit.Case",
+}}
 
-// withoutFixtures drops the matches that are literals in a test's source, unless
-// a service has issued them. Tests are full of made-up ones, and get edited often.
-func withoutFixtures(text string, matches []Match) []Match {
+// withoutFixtures drops the matches that are literals in a test's source or
+// examples in a manual, unless a service has issued them. Both are full of
+// made-up ones, and get edited often.
+func withoutFixtures(text string, matches []Match, mode strictness) []Match {
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
 	}
-	var cues []int
-	for cue := range strings.SplitSeq(testCode, " ") {
-		cues = slices.AppendSeq(cues, occurrences(text, cue))
-	}
-	slices.Sort(cues)
-	all := tidy(slices.Clone(matches))
+	cues := slices.Collect(testCode.all(text))
+	manual := mode == lenient && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
+	all := slices.Clone(matches)
 	return slices.DeleteFunc(matches, func(m Match) bool {
-		return m.homemade() && (literalInTest(text, m, cues) || amidVectors(text, m, all))
+		return m.homemade() && (literalInTest(text, m, cues) || manual && inManual(text, m) || amidVectors(text, m, all))
 	})
 }
 
@@ -39,6 +42,22 @@ func literalInTest(text string, m Match, cues []int) bool {
 	before := text[max(0, m.Start-1000):m.Start]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	return strings.ContainsAny(line, `"'`) || strings.Contains(before, "`") // whose strings span lines
+}
+
+// inManual reports whether a match is an example. In a doc comment any is. In
+// Markdown and other comments, only a password that someone thought up is.
+func inManual(text string, m Match) bool {
+	before := text[max(0, m.Start-1000):m.Start]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	start := strings.TrimLeft(line, "0123456789 \t") // as the agent's tools number lines
+	inBlock := strings.HasPrefix(start, "* ") && len(start) < len(line)
+	if inBlock && strings.Contains(before, "/**") || plain.HasPrefix(start, "/// ", "//! ") {
+		return true
+	}
+	if generated(text[m.Start:m.End], 16) {
+		return false
+	}
+	return plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(before, "```")
 }
 
 // amidVectors reports whether a match is one of a cipher's test vectors: whether

@@ -69,6 +69,13 @@ var prefixed = [...]format{
 	{jwt, "eyJ", &dotted, 50, 0},
 }
 
+// anchored lists the tokens that the text before them gives away. That text stays.
+var anchored = [...]format{
+	{"slack-webhook", "hooks.slack.com/services/", &base64, 43, 56},
+	{"telegram-token", "api.telegram.org/bot", &telegram, 43, 48},
+	{"terraform-token", "atlasv1.", &padded, 60, 0},
+}
+
 const (
 	jwt           = "jwt"
 	webhookSecret = "webhook-secret"
@@ -78,13 +85,3 @@ var telegram = alphabet{digitBits | 1<<'-' | 1<<':', upperBits | lowerBits | und
 
 // shortestToken is the least that a prefix and its body add up to.
 const shortestToken = 20
-
-// anchored lists the credentials that only the text before them gives away.
-var anchored = [...]format{
-	{"slack-webhook", "hooks.slack.com/services/", &base64, 43, 56},
-	{"telegram-token", "api.telegram.org/bot", &telegram, 43, 48},
-	{"terraform-token", ".atlasv1.", &padded, 60, 0},
-}
-
-// documented holds the ends of well-formed keys that their issuers print as examples.
-const documented = "zdp7dc 4olfQ2 Qssw5c qp-QV30 MBHBeksoGMGw=="

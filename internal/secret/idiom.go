@@ -8,19 +8,14 @@ import (
 // pipedPassword matches the commands that read a password from a pipe.
 const pipedPassword = "password-stdin|sudo -S|--with-token|chpasswd|secret set|secret put|secret create"
 
-// idiomTable lists the ways in which programs take a password without naming
-// it. Each pattern ends where the password starts, unless it has a group that
+// idiomTable lists the ways, other than an option, in which programs take a password
+// without naming it. Each pattern ends where the password starts, unless it has a group that
 // does. It is compiled only for a text that holds one of its clues.
 var idiomTable = [...]struct{ clues, pattern string }{
-	{"mysql|mariadb", `\b(?:mysql|mariadb)[\w-]* (?:[^|;&\n]* )?-p`},
-	{"sshpass", `\bsshpass -p *`},
-	{"login |mongo", `\b(?:(?:docker|podman|az|oc|cf|registry) login|mongo\w*)(?: [^|;&\n]*?)? -p *`},
-	{"sqlcmd|mosquitto_|zip -P", `\b(?:sqlcmd|mosquitto_\w+|unzip|zip)(?: [^|;&\n]*?)? -P *`}, //nolint:misspell // MQTT
-	{"redis-cli|valkey-cli", `-cli (?:[^|;&\n]*? )?(?:-a|AUTH) +`},
-	{" -u|-user", `\b(?:curl|wget)(?: [^|;&\n]*?)? (?:-u *|--user[ =]|--proxy-user[ =])["']?[^\s:"']*:`},
+	{" AUTH ", `-cli (?:[^|;&\n]*? )?AUTH +`},
 	{"Bearer ", `\bBearer +()[\w.~+/-]{16}`},
 	{" pass:", `-pass(?:in|out) pass:`},
-	{"PASSWORD '|password '|IDENTIFIED|identified", `(?i)\b(?:password|identified (?:with \w+ )?by) +()['"]`},
+	{"PASSWORD '|password '|identified ", `(?i)\b(?:password|identified (?:with \w+ )?by) +()['"]`},
 	{pipedPassword, `\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? +()[^|\n]*\|[^|\n]*(?:` + pipedPassword + `)`},
 	{"htpasswd -", `\bhtpasswd -\w*b\w* (?:-\w+ )*[^\s|;&]+ [^\s|;&]+ +`},
 	{"vault login ", `\bvault login +()[^-]`},

@@ -3,8 +3,7 @@ package secret
 import (
 	"bytes"
 	b64 "encoding/base64"
-	"encoding/binary"
-	"math/bits"
+	b16 "encoding/hex"
 	"strings"
 )
 
@@ -16,21 +15,27 @@ import (
 type index struct {
 	needles []needle
 	anchors []anchor
+	grams   gramSet // of the anchors
 	heads   []int32 // by a gram's hash, the number of its last anchor
-	bits    int     // in a hash
-	weak    []Secret
+	weak    weakValues
 }
 
 const (
-	gram      = 4
-	leastPart = 12 // of a value, that is masked
-	stride    = MinLength - gram + 1
+	stride      = MinLength - gram + 1
+	leastPart   = 12  // of a random value, that is masked
+	longestPart = 200 // of any value, that must show before it is masked
+
+	// A long text is searched in pieces, which spares a copy of it all. They
+	// overlap by more than the longest part, however it is escaped.
+	piece   = 64 << 10
+	overlap = 2 << 10
 )
 
 type needle struct {
 	name  string
 	text  []byte // unescaped
 	least int    // how much of it gives the value away
+	plain bool   // it is letters and digits that a text may hold as several words
 	word  bool   // it may be part of another word or number, and does not count there
 }
 
@@ -44,62 +49,79 @@ func newIndex(secrets []Secret) *index {
 	if len(secrets) == 0 {
 		return nil
 	}
-	x := &index{bits: min(15, 8+bits.Len(uint(len(secrets))))}
-	x.heads = make([]int32, 1<<x.bits)
+	x := &index{anchors: make([]anchor, 0, 128*len(secrets))}
 	seen := map[string]bool{}
 	for _, s := range secrets {
-		if s.Weak || len(unescape(nil, s.Text, false).text) < MinLength {
-			x.weak = append(x.weak, s)
+		if s.Weak || len(unescape(nil, s.Text, nil)) < MinLength {
+			x.weak.add(s)
 		} else if !seen[s.Text] {
 			seen[s.Text] = true
 			x.addValue(s)
 		}
 	}
+	x.grams = make(gramSet, 1+2*len(x.anchors))
+	x.heads = make([]int32, 1+len(x.anchors))
+	for i := range x.anchors {
+		a := &x.anchors[i]
+		x.grams.add(a.gram)
+		head := &x.heads[hash(a.gram, len(x.heads))]
+		a.previous, *head = *head, int32(i+1)
+	}
 	return x
 }
 
 func (x *index) addValue(s Secret) {
-	// A part of a random value is as telling as the whole, but a part of a phrase is just words.
-	divisible := random(s.Text)
+	part := tellingPart(s)
+	plain := alnum.holds(s.Text) && !random(s.Text)
 	word := len(s.Text) < 12 && (letters.holds(s.Text) || digits.holds(s.Text))
 	spell(nil, s.Text, func(text []byte) {
-		least := len(text)
-		if divisible {
-			least = min(least, max(leastPart, min(len(text)/2, 48)))
-		}
-		x.add(needle{s.Name, text, least, word && string(text) == s.Text})
+		least := max(min(len(text), leastPart), len(text)*part/len(s.Text))
+		literal := string(text) == s.Text
+		x.add(needle{s.Name, text, least, plain && literal, word && literal})
 	})
+}
+
+// tellingPart returns how many bytes of a value give it away.
+func tellingPart(s Secret) int {
+	switch {
+	case !random(s.Text): // a part of a phrase is just words
+		return min(len(s.Text), longestPart)
+	case len(s.Text) > 100 || s.Name == token || len(tokens(s.Text)) > 0:
+		// A line of a key, or a token of some format, shares much with others of its kind.
+		return min(len(s.Text)/2, 48)
+	}
+	return min(len(s.Text), leastPart)
 }
 
 // spell calls each on the ways in which an unescaped text may spell a value. It
 // appends them to buf, and returns that.
 func spell(buf []byte, value string, each func([]byte)) []byte {
-	variant := func(text []byte, from, to string) {
-		each(text)
-		if bytes.IndexByte(text, from[0]) < 0 && bytes.IndexByte(text, from[len(from)-1]) < 0 {
-			return
-		}
-		start := len(buf)
-		for _, c := range text {
-			if i := strings.IndexByte(from, c); i >= 0 {
-				c = to[i]
-			}
-			buf = append(buf, c)
-		}
-		each(buf[start:])
+	emit := func(longer []byte) {
+		each(longer[len(buf):])
+		buf = longer
 	}
-	buf = unescape(buf, value, false).text
-	variant(buf, " ", "+") // as a form's field
+	emit(unescape(buf, value, nil))
+	if strings.Contains(value, " ") {
+		emit(unescape(buf, strings.ReplaceAll(value, " ", "+"), nil)) // as a form's field
+	}
 
-	// Base64 spells a value in three ways, by where it starts in a group of three
-	// bytes. The characters at either end also depend on what lies around it.
 	start := len(buf)
 	buf = append(append(buf, 0, 0), value...)
 	padded := buf[start:]
+	emit(b16.AppendEncode(buf, padded[2:]))
+
+	// Base64 spells a value in three ways, by where it starts in a group of three
+	// bytes. The characters at either end also depend on what lies around it.
 	for before := range 3 {
-		start := len(buf)
-		buf = b64.RawStdEncoding.AppendEncode(buf, padded[2-before:])
-		variant(buf[start+(8*before+5)/6:start+8*(before+len(value))/6], "+/", "-_")
+		for _, encoding := range [...]*b64.Encoding{b64.RawStdEncoding, b64.RawURLEncoding} {
+			start := len(buf)
+			buf = encoding.AppendEncode(buf, padded[2-before:])
+			text := buf[start+(8*before+5)/6 : start+8*(before+len(value))/6]
+			each(text)
+			if bytes.IndexByte(text, '+') < 0 && bytes.IndexByte(text, '/') < 0 {
+				break // both spell it alike
+			}
+		}
 	}
 	return buf
 }
@@ -109,53 +131,74 @@ func (x *index) add(n needle) {
 	if len(n.text) < MinLength {
 		return
 	}
-	x.needles = append(x.needles, n)
 	for start := 0; start+MinLength <= len(n.text); start += n.least - MinLength + 1 {
 		for offset := start; offset < start+stride; offset++ {
-			g := binary.LittleEndian.Uint32(n.text[offset:])
-			x.anchors = append(x.anchors, anchor{g, int32(len(x.needles) - 1), int32(offset), x.heads[hash(g, x.bits)]})
-			x.heads[hash(g, x.bits)] = int32(len(x.anchors))
+			x.anchors = append(x.anchors, anchor{gramAt(n.text, offset), int32(len(x.needles)), int32(offset), 0})
 		}
 	}
+	x.needles = append(x.needles, n)
 }
 
-func hash(g uint32, bits int) uint32 { return g * 0x9e3779b1 >> ((32 - bits) & 31) }
-
-// find returns where the values are in text, of which u is the unescaped form.
-func (x *index) find(text string, u unescaped) []Match {
+// find returns where the values are in text. Some of the matches may overlap.
+func (x *index) find(text string) []Match {
 	if x == nil {
 		return nil
 	}
-	found := x.findWeak(text)
-	if len(x.needles) == 0 {
-		return found
-	}
-	hits := x.search(u.text)
-	if len(hits) > 0 {
-		u = unescape(u.text[:0], text, true)
-	}
-	for _, h := range hits {
-		start, end := u.origin(h.start, h.end)
-		// An escape may be all that parts it from a word, as in %20 and \n.
-		joinedBefore := afterEscape(text, alnum.start(text, start)) < start && alnum.at(text, start-1)
-		if !h.word || !joinedBefore && !alnum.at(text, end) {
-			found = append(found, Match{h.name, start, end})
+	var (
+		found   []Match
+		plain   []byte
+		hits    []hit
+		origins []int32
+	)
+	for from := 0; from < len(text) && len(x.needles) > 0; from += piece {
+		part := text[from:min(len(text), from+piece+overlap)]
+		plain = unescape(plain[:0], part, nil)
+		if hits = x.search(hits[:0], plain); len(hits) == 0 {
+			continue
+		}
+		if origins == nil {
+			origins = make([]int32, len(part))
+		}
+		unescape(plain[:0], part, origins)
+		for _, h := range hits {
+			start := from + int(origins[h.start])
+			last := from + int(origins[h.end-1])
+			_, width := escapeAt(text[last:])
+			if h.counts(text, start, last+width) {
+				found = add(found, Match{h.name, start, last + width})
+			}
 		}
 	}
-	return found
+	return append(found, x.weak.find(text)...)
 }
 
+// counts reports whether text[start:end], which spells the needle, is the value and no chance.
+func (n *needle) counts(text string, start, end int) bool {
+	if n.plain && !strings.Contains(text[start:end], "\n") {
+		if gaps := strings.Count(text[start:end], " "); gaps > 0 && gaps < len(n.text)-1 {
+			return false // neither wrapped nor spread out
+		}
+	}
+	if !n.word {
+		return true
+	}
+	// An escape may be all that parts it from a word, as in %20 and \n.
+	joinedBefore := alnum.at(text, start-1) && afterEscape(text, alnum.start(text, start)) < start
+	return !joinedBefore && !alnum.at(text, end)
+}
+
+// A hit is a place in an unescaped text that has enough of a needle.
 type hit struct {
 	*needle
 	start, end int
 }
 
-func (x *index) search(text []byte) []hit {
-	var hits []hit
-	for at := 0; at+gram <= len(text); at += stride {
-		g := binary.LittleEndian.Uint32(text[at:])
+// search appends the hits in an unescaped text.
+func (x *index) search(hits []hit, text []byte) []hit {
+	for at := x.nextAnchor(text, 0); at >= 0; at = x.nextAnchor(text, at+stride) {
+		g := gramAt(text, at)
 		var longest hit
-		for number := x.heads[hash(g, x.bits)]; number != 0; number = x.anchors[number-1].previous {
+		for number := x.heads[hash(g, len(x.heads))]; number != 0; number = x.anchors[number-1].previous {
 			if a := &x.anchors[number-1]; a.gram == g {
 				h := x.needles[a.needle].around(text, at, int(a.offset))
 				if h.end-h.start >= h.least && h.end-h.start > longest.end-longest.start {
@@ -165,10 +208,20 @@ func (x *index) search(text []byte) []hit {
 		}
 		if longest.needle != nil {
 			hits = append(hits, longest)
-			at = max(at, longest.end-gram-stride) // the next value may follow at once
+			at = max(at, longest.end-stride) // the next value may follow at once
 		}
 	}
 	return hits
+}
+
+// nextAnchor returns the first place, at a stride from at, where text may have an anchor, or -1.
+func (x *index) nextAnchor(text []byte, at int) int {
+	for grams := x.grams; at+gram <= len(text); at += stride {
+		if grams.has(gramAt(text, at)) {
+			return at
+		}
+	}
+	return -1
 }
 
 // around returns as much of the needle as text has, given that text[at] is its byte at offset.
@@ -182,23 +235,4 @@ func (n *needle) around(text []byte, at, offset int) hit {
 		after++
 	}
 	return hit{n, at - before, at + after}
-}
-
-// findWeak finds the values that are too short or too plain to look for
-// everywhere. They count only after their own name, and as a URL's password.
-func (x *index) findWeak(text string) []Match {
-	var found []Match
-	for _, v := range x.weak {
-		for at := range occurrences(text, v.Text) {
-			end := at + len(v.Text)
-			before := text[max(0, at-longestName):at]
-			label := strings.TrimRight(before, " \t\"'\\:=>|,]")
-			named := len(label) < len(before) && strings.HasSuffix(label, v.Name) && !word.at(text, end)
-			inURL := strings.HasSuffix(before, ":") && byteAt(text, end) == '@'
-			if named || inURL {
-				found = append(found, Match{v.Name, at, end})
-			}
-		}
-	}
-	return found
 }

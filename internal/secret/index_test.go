@@ -2,6 +2,7 @@ package secret
 
 import (
 	b64 "encoding/base64"
+	"fmt"
 	"html"
 	"net/url"
 	"strconv"
@@ -32,6 +33,9 @@ func TestKnownValuesInEverySpelling(t *testing.T) {
 			data, _ := json.Marshal(s, jsontext.EscapeForHTML(true))
 			return strings.ReplaceAll(strings.Trim(string(data), `"`), "/", `\/`)
 		},
+		"hex":      func(s string) string { return fmt.Sprintf("% x", s) },
+		"spread":   func(s string) string { return strings.Join(strings.Split(s, ""), "   ") },
+		"UTF-16":   func(s string) string { return strings.Join(strings.Split(s, ""), "\x00") },
 		"wrapped":  func(s string) string { return s[:5] + "\r\n    " + s[5:] },
 		"coloured": func(s string) string { return s[:3] + "\x1b[01;31m\x1b[K" + s[3:6] + "\x1b[m" + s[6:] },
 	}
@@ -44,6 +48,9 @@ func TestKnownValuesInEverySpelling(t *testing.T) {
 				r = knowing(env) // whose first searches go through the sieve
 			}
 			for name, spell := range spellings {
+				if (name == "spread" || name == "UTF-16") && strings.Contains(v.Secret, "%") {
+					continue // which tears an escape apart
+				}
 				spelled := spell(v.Secret)
 				got := r.Mask("<< " + spelled + " >>")
 				want := "<< " + strings.Repeat("\n", strings.Count(spelled, "\n")) + " >>"
@@ -81,12 +88,27 @@ func TestKnownValuesInContext(t *testing.T) {
 		"only its start: "+long[:8],
 		"twice: «"+long+"»«"+long+"»",
 		`login failed for «sunflower», \n«sunflower»`,
-		"sunflowers in a field",
+		"sunflowers in a field, or a sun flower",
+		"assert '«"+long[:12]+"»...«"+long[51:]+"»' == ''",
+		`b'«\xd0\xbf\xd0\xb0\xd1\x80\xd0\xbe\xd0\xbb\xd1\x8c-\xd0\xb7\xd0\xb8\xd0\xbc\xd0\xb0»'`,
 		"PIN_PASSWORD: «4821», line 4821, redis://:«4821»@h",
 		"«a+b%2540c%2Fd9» «a%20b%2540c%2Fd9»",
 		"«пароль-зима» «"+url.QueryEscape("пароль-зима")+"» «"+strings.Trim(strconv.QuoteToASCII("пароль-зима"), `"`)+"»",
 		"password was «x@y/z19», sent as «x%40y%2Fz19»",
 	)
+}
+
+func TestKnownValueAcrossPieces(t *testing.T) {
+	v := secrettest.Variables(0)[14]
+	r := knowing(v.Name + "=" + v.Value)
+	for _, edge := range []int{piece, piece + overlap} {
+		for before := edge - len(v.Secret) - 1; before <= edge; before += 5 {
+			filler := strings.Repeat(".", before)
+			if got := r.Mask(filler + v.Secret + filler); got != filler+Marker(v.Name)+filler {
+				t.Fatalf("at %d, %q is left", before, strings.Trim(got, "."))
+			}
+		}
+	}
 }
 
 func TestAnyPasswordIsMaskedAnywhere(t *testing.T) {

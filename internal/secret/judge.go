@@ -83,7 +83,7 @@ func (j Judge) ownWords(settings []Setting) string {
 	own := j.Project
 	for _, s := range settings {
 		short := s.Name != "" && len(s.Text) < 32 && len(own) < 2000
-		if short && word.holds(s.Text) && !random(s.Text) && !Named(s.Name) {
+		if short && word.holds(s.Text) && !random(s.Text) && !credentialName(s.Name) {
 			own += " " + s.Text
 		}
 	}
@@ -111,7 +111,7 @@ func (j Judge) candidates(s Setting) []Secret {
 		return nil
 	}
 	var secrets []Secret
-	local := oneOf(strings.Contains, s.Text, "@localhost @127.0.0.1")
+	local := contains(s.Text, "@localhost", "@127.0.0.1")
 	for _, m := range formOnly.find(s.Text, strict) {
 		text := s.Text[m.Start:m.End]
 		if !local || !standIn(text, "") {
@@ -143,7 +143,7 @@ var formOnly *Redactor
 // address, a connection string, an armoured key or a JSON object.
 func compound(value string) bool {
 	pairs := strings.Count(value, "=") > 1 && strings.Contains(value, ";") && !random(value[:until(value, 0, "=")])
-	return pairs || oneOf(strings.Contains, value, ":// -----BEGIN") || strings.HasPrefix(value, `{"`)
+	return pairs || contains(value, "://", "-----BEGIN") || strings.HasPrefix(value, `{"`)
 }
 
 // whole reports whether a setting's name and value suggest that all of it is a credential.
@@ -173,13 +173,7 @@ const switches = "true false yes no on off enabled disabled required optional ba
 
 // lastWordTells reports whether a name ends in a word that means nothing but a credential.
 func lastWordTells(name string) bool {
-	return oneOf(strings.HasSuffix, strings.ToLower(name), "key secret token")
-}
-
-// quantity reports whether a value is a small number, perhaps with a unit: 3600, 15m.
-func quantity(value string) bool {
-	end := digits.end(value, 0)
-	return end > 0 && end < 8 && len(value)-end <= 2
+	return hasSuffix(strings.ToLower(name), "key", "secret", "token")
 }
 
 // plainWord reports whether a value is so short a word or number that any text may hold it.

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
 
 const (
 	keyLabel   = "PRIVATE KEY"
@@ -26,7 +30,8 @@ func privateKeys(text string) []Match {
 			start, end = keyBefore(text[:at-len(before)+footer], done)
 		}
 		body := strings.TrimSuffix(strings.TrimPrefix(text[start:end], `\n`), `\n`)
-		if len(body) >= keyLine && !monotonous(body) && capital.occursIn(body) {
+		elided := len(body) < 2*keyLine && strings.Contains(body, "...")
+		if len(body) >= keyLine && !elided && !monotonous(body) && capital.occursIn(body) {
 			start += strings.Index(text[start:end], body)
 			found = append(found, Match{privateKey, start, start + len(body)})
 		}
@@ -103,6 +108,6 @@ func PrivateKey(text string) bool {
 
 // keyRemark recognises what openssl and age write above a key.
 func keyRemark(line string) bool {
-	return oneOf(strings.HasPrefix, line, "Bag Key localKeyID: friendlyName: subject= issuer=") ||
-		strings.HasPrefix(line, "# created: ") || strings.HasPrefix(line, "# public key: ")
+	return plain.HasPrefix(line,
+		"Bag", "Key", "localKeyID:", "friendlyName:", "subject=", "issuer=", "# created: ", "# public key: ")
 }

@@ -2,38 +2,47 @@ package secret
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
-// alphabet is a set of ASCII characters, a bit each.
-type alphabet [2]uint64
+// alphabet is a set of bytes, a bit each.
+type alphabet [4]uint64
 
 const (
 	digitBits = 0x3ff << '0'
 	upperBits = 0x3ffffff << ('A' - 64)
 	lowerBits = 0x3ffffff << ('a' - 64)
 	underBit  = 1 << ('_' - 64)
+	everyBit  = 1<<64 - 1
+	blankBits = 1<<' ' | 1<<'\t' | 1<<'\r' | 1<<'\n'
 )
 
 var (
 	digits  = alphabet{digitBits, 0}
 	hex     = alphabet{digitBits, 0x3f << ('a' - 64)}
+	anyHex  = alphabet{digitBits, 0x3f<<('a'-64) | 0x3f<<('A'-64)}
 	upper   = alphabet{digitBits, upperBits}
+	blanks  = alphabet{1<<' ' | 1<<'\t'}
 	capital = alphabet{0, upperBits}
 	small   = alphabet{0, lowerBits}
 	letters = alphabet{0, upperBits | lowerBits}
 	alnum   = alphabet{digitBits, upperBits | lowerBits}
 	word    = alphabet{digitBits | 1<<'-', upperBits | lowerBits | underBit}
 	dotted  = alphabet{digitBits | 1<<'-' | 1<<'.', upperBits | lowerBits | underBit}
+	phrasal = alphabet{digitBits | 1<<'-' | 1<<'.' | 1<<' ', upperBits | lowerBits | underBit}
 	base64  = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=', upperBits | lowerBits}
 	padded  = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=' | 1<<'-', upperBits | lowerBits | underBit}
 	inToken = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'-' | 1<<'.', upperBits | lowerBits | underBit}
+
+	// unbroken holds all but blanks and backslashes.
+	unbroken = alphabet{everyBit &^ blankBits, everyBit &^ (1 << ('\\' - 64)), everyBit, everyBit}
 
 	// pem also takes the backslashes of a key that is quoted in JSON or source code.
 	pem = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=', upperBits | lowerBits | 1<<('\\'-64)}
 )
 
-func (a *alphabet) has(c byte) bool { return c < 128 && a[c>>6&1]>>(c&63)&1 != 0 }
+func (a *alphabet) has(c byte) bool { return a[c/64]>>(c%64)&1 != 0 }
 
 // at reports whether text has one of a's characters at i, which may lie outside it.
 func (a *alphabet) at(text string, i int) bool { return i >= 0 && i < len(text) && a.has(text[i]) }
@@ -130,10 +139,10 @@ func among(c byte, set string) bool {
 	return false
 }
 
-// words yields the words and numbers of a name: "AWS", "Secret", "key" and "2"
-// for "AWSSecret_key2".
-func words(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// words yields the bounds of the words and numbers of a name: of "AWS",
+// "Secret", "key" and "2" for "AWSSecret_key2".
+func words(name string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
 		for start := 0; start < len(name); {
 			end := digits.end(name, start)
 			if end == start {
@@ -144,7 +153,7 @@ func words(name string) iter.Seq[string] {
 					end = small.end(name, end)
 				}
 			}
-			if end > start && !yield(name[start:end]) {
+			if end > start && !yield(start, end) {
 				return
 			}
 			start = max(end, start+1)
@@ -152,12 +161,22 @@ func words(name string) iter.Seq[string] {
 	}
 }
 
-// oneOf reports whether test holds for text and any of some space-separated words.
-func oneOf(test func(text, word string) bool, text, words string) bool {
-	for w := range strings.SplitSeq(words, " ") {
-		if test(text, w) {
-			return true
-		}
+// lowerASCII is like [strings.ToLower], but moves no byte from its place.
+func lowerASCII(text string) string {
+	if !capital.occursIn(text) {
+		return text
 	}
-	return false
+	lower := []byte(text)
+	for i, c := range lower {
+		lower[i] += byte(oneIf(capital.has(c))) * ('a' - 'A')
+	}
+	return string(lower)
+}
+
+func hasSuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+func contains(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

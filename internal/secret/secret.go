@@ -37,14 +37,12 @@ func (r *Redactor) Known(text string) []Match {
 	if r == nil || len(text) < MinLength {
 		return nil
 	}
-	u := unescape(make([]byte, 0, len(text)), text, false)
 	// An ordinary event has a few short texts, which are not worth an index of all values.
-	if len(text) > sieveLimit || r.searches.Add(1) > 32 {
-		return tidy(r.whole().find(text, u))
+	if len(text) > piece || r.searches.Add(1) > 32 {
+		return merge(r.whole().find(text), nil)
 	}
-	s := sieve{buf: make([]byte, 0, 1024)}
-	s.fill(u.text)
-	return tidy(newIndex(r.store().secrets(s.passes)).find(text, u))
+	s := newSieve(text)
+	return merge(newIndex(r.store().secrets(s.passes)).find(text), nil)
 }
 
 // Match is one credential in a text.
@@ -65,6 +63,9 @@ const (
 // named reports whether only the text around the match gives it away.
 func (m Match) named() bool { return m.Kind == password || m.Kind == urlPassword || m.Kind == token }
 
+// longestValue bounds the work on each value, and on each address.
+const longestValue = 8 << 10
+
 // MinLength is the length below which a text holds nothing that a Redactor finds.
 const MinLength = 6
 
@@ -73,6 +74,7 @@ type strictness uint8
 
 const (
 	lenient strictness = iota // it stays, since a false mask makes the agent's next edit fail
+	careful                   // it stays, unless only a manual's markup around it speaks for it
 	strict                    // it goes, since the text is only for the record
 )
 
@@ -80,10 +82,14 @@ const (
 // placeholders and development defaults.
 func (r *Redactor) Find(text string) []Match { return r.find(text, lenient) }
 
-// Certain is like [Redactor.Find], but leaves out a password that someone may
+// Screen is like [Redactor.Find], but also finds what stands in a comment or a
+// block of Markdown. It suits new text, into which people paste the real thing.
+func (r *Redactor) Screen(text string) []Match { return r.find(text, careful) }
+
+// Certain is like [Redactor.Screen], but leaves out a password that someone may
 // have thought up for an example.
 func (r *Redactor) Certain(text string) []Match {
-	return slices.DeleteFunc(r.Find(text), func(m Match) bool {
+	return slices.DeleteFunc(r.Screen(text), func(m Match) bool {
 		return m.named() && !generated(text[m.Start:m.End], 16)
 	})
 }
@@ -92,30 +98,69 @@ func (r *Redactor) find(text string, mode strictness) []Match {
 	if len(text) < MinLength {
 		return nil
 	}
-	formed := slices.Concat(privateKeys(text), labelled(text), tokens(text))
-	named := append(urls(text, mode), assignments(text, mode)...)
-	if mode == strict {
-		named = append(named, idioms(text)...)
-	} else {
-		formed = withoutFixtures(text, formed)
-		named = withoutFixtures(text, named)
-	}
-	// Of two matches that start together, the earlier here names the kind.
-	return tidy(slices.Concat(formed, r.Known(text), named))
+	formed, named := byShape(text, mode)
+	// Of two matches that start together, the one that is merged first names the kind.
+	return merge(merge(formed, r.Known(text)), named)
 }
 
-// tidy sorts matches and joins those that overlap.
-func tidy(matches []Match) []Match {
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
-	kept := matches[:0]
-	for _, m := range matches {
-		if last := len(kept) - 1; last >= 0 && m.Start < kept[last].End {
-			kept[last].End = max(kept[last].End, m.End)
-		} else {
-			kept = append(kept, m)
+// byShape returns the credentials that their own form gives away, and those that the text around them does.
+func byShape(coloured string, mode strictness) (formed, named []Match) {
+	text := uncoloured(coloured)
+	formed = merge(tokens(text), privateKeys(text))
+	named = merge(merge(urls(text, mode), assignments(text, mode)), passwordOptions(text, mode))
+	if mode == strict {
+		named = merge(named, idioms(text))
+	} else {
+		formed = withoutFixtures(text, formed, mode)
+		named = withoutFixtures(text, named, mode)
+	}
+	if len(text) < len(coloured) {
+		recolour(coloured, formed)
+		recolour(coloured, named)
+	}
+	return formed, named
+}
+
+// add appends a match. It doubles a full list, which for a text full of credentials spares most of the copying.
+func add(found []Match, m Match) []Match {
+	if len(found) == cap(found) {
+		found = slices.Grow(found, len(found))
+	}
+	return append(found, m)
+}
+
+// merge returns the matches of two lists in order, with those that overlap
+// joined. It may reuse either.
+func merge(a, b []Match) []Match {
+	byStart := func(a, b Match) int { return cmp.Compare(a.Start, b.Start) }
+	for _, list := range [...][]Match{a, b} {
+		if !slices.IsSortedFunc(list, byStart) { // it seldom is not
+			slices.SortStableFunc(list, byStart)
 		}
 	}
-	return kept
+	var merged []Match
+	switch {
+	case len(b) == 0:
+		merged = a[:0]
+	case len(a) == 0:
+		merged = b[:0]
+	default:
+		merged = make([]Match, 0, len(a)+len(b))
+	}
+	for len(a)+len(b) > 0 {
+		var m Match
+		if len(b) == 0 || len(a) > 0 && a[0].Start <= b[0].Start {
+			m, a = a[0], a[1:]
+		} else {
+			m, b = b[0], b[1:]
+		}
+		if last := len(merged) - 1; last >= 0 && m.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, m.End)
+		} else {
+			merged = append(merged, m)
+		}
+	}
+	return merged
 }
 
 // Mask replaces what [Redactor.Find] finds with markers. It suits text that a
@@ -129,9 +174,10 @@ func (r *Redactor) Redact(text string) string { return Replace(text, r.find(text
 // Excerpt returns the start of text, redacted, in about limit bytes. It never
 // shows part of a credential, as redacting a clipped text would.
 func (r *Redactor) Excerpt(text string, limit int) string {
-	// A credential that starts within twice the limit ends within what is read.
+	// Enough is read to recognise a credential that starts within twice the limit.
 	end := min(len(text), 2*limit)
-	matches := r.find(text[:min(len(text), end+longestValue)], strict)
+	read := visible.end(text[:min(len(text), end+longestValue)], min(len(text), end+longestPart+glance))
+	matches := r.find(text[:read], strict)
 	matches = slices.DeleteFunc(matches, func(m Match) bool { return m.Start >= end })
 	if len(matches) > 0 {
 		end = max(end, matches[len(matches)-1].End)

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -210,38 +209,4 @@ func FuzzRedact(f *testing.F) {
 			t.Fatalf("lines changed in %q", got)
 		}
 	})
-}
-
-func BenchmarkFind(b *testing.B) {
-	read := func(path string) string {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			b.Skip(err)
-		}
-		return string(data)
-	}
-	r := knowing(secrettest.Env(secrettest.Variables(0)))
-	for _, c := range [][2]string{
-		{"source", read("../guard/read.go") + read("../../docs/hooks.md")},
-		{"tokens in code", "func Size(key string) error {\n\treturn fmt.Errorf(\"token %q: can't\\n\", key)\n}\n"},
-		{"lockfile", read("../../go.sum")},
-		{"base64", secrettest.PrivateKey("IMAGE", 1<<16)},
-		{"tokens", secrettest.Token() + "\n"},
-		{"prefixes", "sk-ant-"},
-		{"urls", "://a:"},
-		{"values", "password="},
-		{"armour", "-----BEGIN PRIVATE KEY-----END PRIVATE KEY"},
-		{"anchors", "SecretAccessKey"},
-		{"names", "token=secret: 'password "},
-		{"headings", "id | token | password\n"},
-		{"settings", secrettest.Env(secrettest.Variables(1))},
-	} {
-		text := strings.Repeat(c[1], 1<<20/len(c[1])+1)[:1<<20]
-		b.Run(c[0], func(b *testing.B) {
-			b.SetBytes(int64(len(text)))
-			for b.Loop() {
-				r.Find(text)
-			}
-		})
-	}
 }

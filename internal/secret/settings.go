@@ -93,11 +93,11 @@ func settingValue(text string, start, lineEnd int, oneLine bool) (from, to int) 
 
 // appendWords adds the words of text from at on.
 func appendWords(settings []Setting, text string, at int, disabled bool) []Setting {
-	const blanks = " \t\"',"
+	const gaps = " \t\"',"
 	name := ""
-	for at = skip(text, at, blanks); at < len(text); at = skip(text, at, blanks) {
+	for at = skip(text, at, gaps); at < len(text); at = skip(text, at, gaps) {
 		start := at
-		at = until(text, at, blanks)
+		at = until(text, at, gaps)
 		if fields := strings.SplitN(text[start:at], ":", 5); len(fields) == 5 && !disabled { // a line of .pgpass
 			name = password
 			start = at - len(fields[4])

@@ -96,6 +96,7 @@ func TestAnyMixOfFragments(t *testing.T) {
 		"password", "API_KEY", "--token", "Bearer ", "value", " is ", "Kq7x9ZwP3vTb81LmQ", "b", "://", "/v1/", "hooks",
 		"=", "=>", ":", ";", ",", "@", "#", "<", ">", "</", "&", "&amp;", "?", "%", "%25", "%40", "$", "{", "|", "│",
 		`"`, `'`, `\`, `\"`, `\n`, `\u00`, " ", "  ", "\t", "\n", "\r", "\x1b[", "\xff", "export ", "- ",
+		"[", "(", "string(", "....", "<td>", `" -> "`, "name", " curl", " -u", "@tcp(", "%3A%2F%2F", `\x`, "m", "\x1b",
 		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", strings.Repeat("Kq7x9ZwP3v", 26),
 	}
 	mix := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 24), func(parts []string) string {

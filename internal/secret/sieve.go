@@ -1,26 +1,43 @@
 package secret
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+)
+
+// gram is the number of bytes by which a text is looked up.
+const gram = 4
+
+func gramAt(text []byte, at int) uint32 { return binary.LittleEndian.Uint32(text[at:]) }
+
+// hash returns a number below n for a gram.
+func hash(g uint32, n int) uint64 { return uint64(g*0x9e3779b1) * uint64(n) >> 32 }
+
+// A gramSet is a Bloom filter of grams.
+type gramSet []uint64
+
+func (s gramSet) add(g uint32) {
+	h := hash(g, 64*len(s))
+	s[h/64] |= 1 << (h % 64)
+}
+
+func (s gramSet) has(g uint32) bool {
+	h := hash(g, 64*len(s))
+	return s[h/64]>>(h%64)&1 != 0
+}
 
 // A sieve holds the grams of a short text, to tell cheaply which values are not in it.
 type sieve struct {
-	bits [1 << 16 / 64]uint64
-	buf  []byte
+	grams gramSet
+	buf   []byte
 }
 
-// sieveLimit is the length of text beyond which a sieve lets too much through.
-const sieveLimit = 128 << 10
-
-func (s *sieve) fill(text []byte) {
-	for at := 0; at+gram <= len(text); at++ {
-		h := hash(binary.LittleEndian.Uint32(text[at:]), 16)
-		s.bits[h/64] |= 1 << (h % 64)
+func newSieve(text string) sieve {
+	plain := unescape(make([]byte, 0, max(len(text), 1024)), text, nil)
+	s := sieve{make(gramSet, 16+len(plain)/4), plain}
+	for at := 0; at+gram <= len(plain); at++ {
+		s.grams.add(gramAt(plain, at))
 	}
-}
-
-func (s *sieve) has(text []byte, at int) bool {
-	h := hash(binary.LittleEndian.Uint32(text[at:]), 16)
-	return s.bits[h/64]&(1<<(h%64)) != 0
+	return s
 }
 
 // passes reports whether the text may have enough of a value, in any spelling, to give it away.
@@ -44,7 +61,7 @@ func (s *sieve) passes(value string) bool {
 func (s *sieve) hasRun(text []byte, n int) bool {
 	for last := n - 1; n > 0 && last+gram <= len(text); {
 		at := last
-		for s.has(text, at) {
+		for s.grams.has(gramAt(text, at)) {
 			if at == last-n+1 {
 				return true
 			}

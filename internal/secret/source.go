@@ -33,14 +33,14 @@ func newStore(sources Sources) *store {
 	for _, f := range sources.Files {
 		settings := Settings(f.Text)
 		value := strings.TrimSpace(f.Text)
-		if word.holds(f.Name) && Named(f.Name) && !strings.ContainsAny(value, " \n") {
+		if word.holds(f.Name) && credentialName(f.Name) && !strings.ContainsAny(value, " \n") {
 			settings = []Setting{{Name: f.Name, Text: value}}
 		}
 		st.in = append(st.in, settings)
 	}
 	for _, variable := range sources.Environ {
 		name, value, _ := strings.Cut(variable, "=")
-		if word.holds(name) && (nextClue(name, 0) >= 0 || strings.Contains(value, "://")) {
+		if word.holds(name) && (clues.occursIn(name) || strings.Contains(value, "://")) {
 			st.environ = append(st.environ, Setting{Name: name, Text: value})
 		}
 	}
@@ -59,7 +59,7 @@ func (st *store) secrets(wanted func(string) bool) []Secret {
 	}
 	// The environment is full of random values that are no secret.
 	variables := slices.DeleteFunc(slices.Clone(st.environ), func(s Setting) bool {
-		return !wanted(s.Text) || !Named(s.Name) && !compound(s.Text)
+		return !wanted(s.Text) || !credentialName(s.Name) && !compound(s.Text)
 	})
 	if len(variables) == 0 {
 		return secrets

@@ -18,7 +18,7 @@ func ruleWidth(text string) int {
 	return 0
 }
 
-// bordered reports whether text[start:end] fills a cell of a table, beside another.
+// bordered reports whether text[start:end] fills a cell of a table, beside another or above a rule.
 func bordered(text string, start, end int) bool {
 	if byteAt(text, start-1) == ',' || byteAt(text, end) == ',' && letters.at(text, end+1) {
 		return among(byteAt(text, start-1), ",\n") && among(byteAt(text, end), ",\r\n")
@@ -28,9 +28,9 @@ func bordered(text string, start, end int) bool {
 	if !ends && after-end < 2 && !among(text[after], "\t|\xe2") { // the first byte of a rule
 		return false
 	}
-	before := len(strings.TrimRight(text[:start], " \t"))
+	before := blanks.start(text, start)
 	if byteAt(text, before-1) == '\n' {
-		return !ends
+		return !ends || strings.HasPrefix(text[skip(text, after, "\r\n"):], "----")
 	}
 	return start-before > 1 || among(text[start-1], "\t|") || among(text[before-1], "|\x82\x83") // the last of one
 }
@@ -44,23 +44,28 @@ func columns(text string, nameStart int) (found []Match, end int) {
 	if end-start > widestRow {
 		return nil, end
 	}
-	var hints []hint
-	for from, to := range cells(text[start:end]) {
-		if !title(text[start+from : start+to]) {
+	heading := text[start:end]
+	separator := separatorIn(heading)
+	hints := make([]hint, 0, 8)
+	for from, to := range cells(heading, separator) {
+		if !title(heading[from:to]) {
 			return nil, end
 		}
-		hints = append(hints, hintOf(text[start+from:start+to]))
-	}
-	if len(hints) < 2 {
-		return nil, end
+		hints = append(hints, hintOf(heading[from:to]))
 	}
 	for row := range strings.Lines(text[min(len(text), end+1):]) {
-		inRow, width := credentialsIn(row, hints)
-		if width != len(hints) && (alnum.occursIn(row) || len(row) < 3) {
-			break // neither a row nor a rule
+		before := len(found)
+		width := 0
+		for from, to := range cells(row, separator) {
+			if width < len(hints) && hints[width] > keyName {
+				if a := (assignment{name: "COLUMN", hint: hints[width], sign: gap, value: row[from:to]}); a.exposed() {
+					found = add(found, Match{a.kind(), end + 1 + from, end + 1 + to})
+				}
+			}
+			width++
 		}
-		for _, m := range inRow {
-			found = append(found, Match{m.Kind, end + 1 + m.Start, end + 1 + m.End})
+		if width != len(hints) && (alnum.occursIn(row) || len(row) < 3) {
+			return found[:before], end // neither a row nor a rule
 		}
 		end += len(row)
 	}
@@ -68,34 +73,27 @@ func columns(text string, nameStart int) (found []Match, end int) {
 }
 
 // title reports whether a cell may head a column.
-func title(cell string) bool {
-	return len(cell) <= longestName && !strings.ContainsFunc(cell, isSymbol) && !strings.Contains(cell, ":")
-}
+func title(cell string) bool { return len(cell) <= longestName && phrasal.holds(cell) }
 
-// credentialsIn returns the credentials in a row, and the number of its cells.
-func credentialsIn(row string, hints []hint) (found []Match, width int) {
-	for from, to := range cells(row) {
-		if width < len(hints) && hints[width] > keyName {
-			a := assignment{name: "COLUMN", hint: hints[width], sign: gap, value: row[from:to]}
-			if a.exposed() {
-				found = append(found, Match{a.kind(), from, to})
-			}
+// wideGap parts the cells of a table that has no other separator.
+const wideGap = "  "
+
+// separatorIn returns what parts the cells of a heading.
+func separatorIn(heading string) string {
+	heading = strings.TrimLeft(heading, " \t")
+	for _, separator := range [...]string{"│", "┃", "|", "\t", wideGap, ","} {
+		if strings.Contains(heading, separator) {
+			return separator
 		}
-		width++
 	}
-	return found, width
+	return wideGap
 }
 
-// cells yields the bounds of the cells of a row, which rules, commas, tabs or
-// wide gaps separate.
-func cells(row string) iter.Seq2[int, int] {
+// cells yields the bounds of the cells of a row.
+func cells(row, separator string) iter.Seq2[int, int] {
 	row = strings.TrimRight(row, " \r\n")
-	separator := "  "
-	for _, s := range [...]string{"│", "┃", "|", "\t", "  ", ","} {
-		if strings.Contains(strings.TrimLeft(row, " \t"), s) {
-			separator = s
-			break
-		}
+	if separator == "┃" && !strings.Contains(row, separator) { // heavy rules are for the heading
+		separator = "│"
 	}
 	return func(yield func(start, end int) bool) {
 		at := 0
@@ -103,7 +101,7 @@ func cells(row string) iter.Seq2[int, int] {
 			start := at + skip(cell, 0, ` "'`)
 			end := max(start, at+len(strings.TrimRight(cell, ` "'`)))
 			at += len(cell) + len(separator)
-			if (start < end || separator != "  ") && !yield(start, end) {
+			if (start < end || separator != wideGap) && !yield(start, end) {
 				return
 			}
 		}

@@ -7,33 +7,35 @@ import (
 
 // prefix is one way in which a token starts.
 type prefix struct {
-	text string
+	text  string
+	stays bool // it is no part of the token
 	*format
 }
 
 var (
-	indexOnce sync.Once
-	byInitial *[128][]prefix
+	prefixesOnce sync.Once
+	byInitial    *[128][]prefix
 )
 
-func buildIndex() {
+func buildPrefixes() {
 	byInitial = new([128][]prefix)
-	for i := range prefixed {
-		for text := range strings.SplitSeq(prefixed[i].before, " ") {
-			byInitial[text[0]] = append(byInitial[text[0]], prefix{text, &prefixed[i]})
+	file := func(formats []format, stays bool) {
+		for i := range formats {
+			for text := range strings.SplitSeq(formats[i].before, " ") {
+				byInitial[text[0]] = append(byInitial[text[0]], prefix{text, stays, &formats[i]})
+			}
 		}
 	}
+	file(prefixed[:], false)
+	file(anchored[:], true)
 }
 
-// longestToken bounds the work at each place where a token might start.
-const longestToken = 8 << 10
-
-// tokens finds the formats in [prefixed].
+// tokens finds the formats in [prefixed] and [anchored].
 func tokens(text string) []Match {
 	var found []Match
 	done := 0
 	for start, end := range inToken.runs(text, shortestToken) {
-		indexOnce.Do(buildIndex)
+		prefixesOnce.Do(buildPrefixes)
 		misses := 0
 		first := max(afterEscape(text, start), done)
 		for i := first; i <= end-shortestToken && misses < 8; i = alnum.end(text, i) + 1 {
@@ -43,7 +45,10 @@ func tokens(text string) []Match {
 				}
 				stop, ok := p.match(text, i+len(p.text))
 				if ok {
-					found = append(found, Match{p.kind, i, stop})
+					if p.stays {
+						i += len(p.text)
+					}
+					found = add(found, Match{p.kind, i, stop})
 					i = stop
 					done = stop
 					break
@@ -66,7 +71,8 @@ func afterEscape(text string, start int) int {
 	case strings.HasSuffix(before, "%") && digits.has(text[start]):
 		return start + 2
 	case strings.HasSuffix(before, "[") || strings.HasSuffix(before, ";"):
-		if end := digits.end(text, start); end < len(text) && (text[end] == 'm' || text[end] == 'K') {
+		end := digits.end(text, start)
+		if among(byteAt(text, end), "mK") && (end > start || byteAt(text, start-2) == esc) {
 			return end + 1
 		}
 	}
@@ -75,10 +81,10 @@ func afterEscape(text string, start int) int {
 
 // match returns the end of the body at start, and whether it is a real one.
 func (f *format) match(text string, start int) (end int, ok bool) {
-	end = f.body.end(text[:min(len(text), start+longestToken)], start)
+	end = f.body.end(text[:min(len(text), start+longestValue)], start)
 	body := strings.TrimRight(text[start:end], ".") // the end of a sentence
 	fits := len(body) >= f.min && (f.max == 0 || len(body) <= f.max)
-	goesOn := alnum.at(text, end) && len(body) < longestToken
+	goesOn := alnum.at(text, end) && len(body) < longestValue
 	unsigned := f.kind == jwt && !signed(body)
 	if !fits || goesOn || unsigned {
 		return end, false
@@ -98,32 +104,9 @@ func signed(token string) bool {
 
 // typed reports whether a token's body was typed rather than drawn at random.
 func typed(body string) bool {
-	if sample(body) || len(body) > 30 && readable(body) {
+	if sample(body) || len(body) > 30 && !random(body) && readable(body) {
 		return true
 	}
-	oneCase := body == strings.ToLower(body) || body == strings.ToUpper(body) && len(body) > 16
-	return oneCase && !strings.ContainsAny(body, "0123456789")
-}
-
-// labelled finds the formats in [anchored].
-func labelled(text string) []Match {
-	var found []Match
-	for i := range anchored {
-		f := &anchored[i]
-		for anchor := range strings.SplitSeq(f.before, " ") {
-			done := 0
-			for at := range occurrences(text, anchor) {
-				if at < done {
-					continue
-				}
-				start := at + len(anchor)
-				end, ok := f.match(text, start)
-				if ok {
-					found = append(found, Match{f.kind, start, end})
-				}
-				done = end - len(anchor)
-			}
-		}
-	}
-	return found
+	oneCase := !capital.occursIn(body) || !small.occursIn(body) && len(body) > 16
+	return oneCase && !digits.occursIn(body)
 }

@@ -1,24 +1,24 @@
 package secret
 
 import (
+	"iter"
 	"strings"
-
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // urls finds the password in scheme://user:password@host, a token in the user's
 // place, and the key in a webhook's address.
 func urls(text string, mode strictness) []Match {
 	var found []Match
-	done := 0
-	for at := range occurrences(text, "://") {
-		start := at + len("://")
-		rest := text[start:min(len(text), start+longestValue)]
-		authority := rest[:until(rest, 0, "/ \t\r\n\"'`\\")]
-		if from, to := userSecret(authority, mode); from < to {
+	login := func(start int, authority, colon, at string) {
+		if from, to := userSecret(authority, colon, at, mode); from < to {
 			found = append(found, Match{urlPassword, start + from, start + to})
 		}
-		if at < done || !strings.HasPrefix(rest[len(authority):], "/") {
+	}
+	done := 0
+	for start, rest := range following(text, "://") {
+		authority := rest[:inAuthority.end(rest, 0)]
+		login(start, authority, ":", "@")
+		if start < done || !strings.HasPrefix(rest[len(authority):], "/") {
 			continue
 		}
 		address := strings.TrimRight(rest[:inAddress.end(rest, 0)], ".:")
@@ -27,18 +27,56 @@ func urls(text string, mode strictness) []Match {
 		}
 		done = start + len(address)
 	}
+	for start, rest := range following(text, `\/\/`) { // in PHP's JSON
+		login(start, rest[:inAuthority.end(rest, 0)], ":", "@")
+	}
+	for start, rest := range following(text, "%3A%2F%2F") { // in another URL
+		authority, _, _ := strings.Cut(rest[:inEncoded.end(rest, 0)], "%2F")
+		login(start, authority, "%3A", "%40")
+	}
+	for at := range occurrences(text, "@tcp(") { // as Go's driver for MySQL has it
+		from := max(0, at-glance)
+		from += strings.LastIndexAny(text[from:at], " \t\n\"'`") + 1
+		start := dotted.start(text, until(text[:at], from, ":"))
+		login(start, text[start:at+len("@tcp")], ":", "@")
+	}
 	return found
 }
 
-var inAddress = alphabet{digitBits | 1<<'-' | 1<<'.' | 1<<'/' | 1<<':', upperBits | lowerBits | underBit | 1<<('@'-64)}
+// following yields the place after each mark in text, and the start of the text from there.
+func following(text, mark string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at := range occurrences(text, mark) {
+			start := at + len(mark)
+			if !yield(start, text[start:min(len(text), start+longestValue)]) {
+				return
+			}
+		}
+	}
+}
 
-// userSecret returns the bounds of the credential in a URL's authority, if it has one.
-func userSecret(authority string, mode strictness) (start, end int) {
-	end = strings.LastIndexByte(authority, '@')
-	if end <= 0 || end == len(authority)-1 {
+var (
+	inAddress = alphabet{digitBits | 1<<'-' | 1<<'.' | 1<<'/' | 1<<':', upperBits | lowerBits | underBit | 1<<('@'-64)}
+	inEncoded = alphabet{digitBits | 1<<'-' | 1<<'.' | 1<<'%' | 1<<'!' | 1<<'*', upperBits | lowerBits | underBit}
+
+	// People put all kinds of symbols into a password without encoding them.
+	inAuthority = alphabet{
+		everyBit &^ (blankBits | 1<<'/' | 1<<'"' | 1<<'\''), everyBit &^ (1<<('`'-64) | 1<<('\\'-64)), everyBit, everyBit,
+	}
+)
+
+// userSecret returns the bounds of the credential in a URL's authority, if it
+// has one, given how that spells its colon and its at sign.
+func userSecret(authority, colon, at string, mode strictness) (start, end int) {
+	if !strings.Contains(authority, at) { // which is quicker than a search from the end
 		return 0, 0
 	}
-	user, pass, _ := strings.Cut(authority[:end], ":")
+	end = strings.LastIndex(authority, at)
+	host := authority[end+len(at):]
+	if end == 0 || host == "" {
+		return 0, 0
+	}
+	user, pass, _ := strings.Cut(authority[:end], colon)
 	if strings.ContainsAny(user, "[?#,") {
 		return 0, 0
 	}
@@ -47,33 +85,35 @@ func userSecret(authority string, mode strictness) (start, end int) {
 	}
 	if pass == "" || pass == "x-oauth-basic" {
 		// Sentry's key may only report errors, and is meant to ship in code.
-		shipped := mode == lenient && strings.Contains(authority[end:], ".sentry.io")
+		shipped := mode != strict && strings.Contains(host, ".sentry.io")
 		if len(user) >= 20 && word.holds(user) && drawn(user) && !shipped {
 			return 0, len(user)
 		}
 		return 0, 0
 	}
-	if reference(pass) || mode == lenient && dummyPassword(user, pass, authority[end+1:]) {
+	if reference(pass) || mode != strict && dummyPassword(user, pass, host) {
 		return 0, 0
 	}
-	return len(user) + 1, end
+	return len(user) + len(colon), end
 }
 
 // dummyPassword reports whether a URL's password is one that manuals and local setups use.
 func dummyPassword(user, pass, host string) bool {
-	pass = string(unescape(nil, pass, false).text)
+	pass = string(unescape(nil, pass, nil))
 	if len(pass) < 4 || sample(pass) || standIn(pass, strings.ToLower(user)) {
 		return true
 	}
 	wordy := word.holds(pass) && !digits.occursIn(pass) && !random(pass)
-	nowhere := !strings.Contains(host, ".") || oneOf(strings.Contains, host, "example. 127.0.0.1")
-	describesItself := oneOf(strings.Contains, strings.ToLower(pass), "pass pwd secret token key")
-	return wordy && (describesItself || nowhere && len(pass) < 12)
+	nowhere := !strings.Contains(host, ".") || contains(host, "example.", "127.0.0.1")
+	return wordy && (describesItself(pass) || nowhere && len(pass) < 12)
 }
 
 // keyInPath returns where the key starts in an address that anyone who has it
 // may use, such as a webhook's, or 0. The key lasts to the address's end.
 func keyInPath(address string, mode strictness) int {
+	if mode != strict && !contains(address, "hook", "hc-ping") {
+		return 0
+	}
 	marked := false
 	versioned := false // as in /v3/KEY
 	at := 0
@@ -82,8 +122,10 @@ func keyInPath(address string, mode strictness) int {
 			return at
 		}
 		versioned = mode == strict && len(part) == 2 && part[0] == 'v'
-		label, _, _ := strings.Cut(part, ".")
-		marked = marked || plain.Listed("hook hooks webhook webhooks webhookb2 IncomingWebhook hc-ping", label)
+		switch label, _, _ := strings.Cut(part, "."); label {
+		case "hook", "hooks", "webhook", "webhooks", "webhookb2", "IncomingWebhook", "hc-ping":
+			marked = true
+		}
 		at += len(part) + 1
 	}
 	return 0

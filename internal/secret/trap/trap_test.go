@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -66,7 +67,8 @@ func TestTrap(t *testing.T) {
 	} {
 		for _, shell := range []string{"bash", "zsh"} {
 			t.Run(shell+"/"+c.name, func(t *testing.T) {
-				if _, err := exec.LookPath(shell); err != nil {
+				required := os.Getenv("CI") != "" && runtime.GOOS == "linux"
+				if _, err := exec.LookPath(shell); err != nil && !required {
 					t.Skip(err)
 				}
 				dir := t.TempDir()

@@ -1,0 +1,76 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// This file knows the values that stand beside a credential's name, and are something else.
+
+// hostName reports whether a value looks like the name of a host.
+func hostName(value string) bool {
+	top := value[strings.LastIndexByte(value, '.')+1:]
+	return len(top) < len(value) && small.holds(top) && dotted.holds(value) && !random(value)
+}
+
+// location reports whether a value is a path or a URL, and so says where a credential is.
+func location(value string) bool {
+	if strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") {
+		return true
+	}
+	switch value[max(0, strings.LastIndexByte(value, '.')):] {
+	case ".json", ".pem", ".key", ".txt", ".p8", ".p12", ".pfx", ".yml", ".yaml":
+		return true
+	}
+	rooted := plain.HasPrefix(value, "/", "./", "../", "~/") || strings.HasPrefix(value[min(1, len(value)):], `:\`)
+	return rooted && (!random(value) || !base64.holds(value) && strings.Count(value, "/") > 1)
+}
+
+// version reports whether a value is a package's version, as in a lock file.
+func version(value string) bool {
+	value = strings.TrimPrefix(value, "npm:")
+	start := skip(value, 0, "^~>=v")
+	end := digits.end(value, start)
+	return end > start && end-start < 5 && byteAt(value, end) == '.' && digits.at(value, end+1)
+}
+
+// pattern reports whether a value is a regular expression, by a range of characters in it.
+func pattern(value string) bool {
+	return strings.Contains(value, "[") && contains(value, "a-z", "A-Z", "0-9")
+}
+
+// passwordHash reports whether a value is what crypt(3) and its heirs make of a password.
+func passwordHash(value string) bool {
+	return value[0] == '$' && plain.HasPrefix(value, "$2a$", "$2b$", "$2y$", "$argon2", "$pbkdf2", "$scrypt$", "$apr1$")
+}
+
+// quantity reports whether a value is a small number, perhaps with a unit: 3600, 15m.
+func quantity(value string) bool {
+	end := digits.end(value, 0)
+	return end > 0 && end < 8 && len(value)-end <= 2
+}
+
+// expression reports whether a value without quotes is code: a call, an
+// element, a field, a constant or a number.
+func expression(value string) bool {
+	typed := among(byteAt(value, 0), "*(") // a pointer, or a cast
+	value = value[skip(value, 0, "&*!@$-([{"):]
+	end := dotted.end(value, 0)
+	head := value[:end]
+	if typed && len(head) > 5 && !random(head) {
+		return true
+	}
+	if among(byteAt(value, end), "([{<") || plain.HasPrefix(value[end:], "::", "?.", "->") {
+		return !random(head) || len(head) < 8 && strings.ContainsAny(value, ".,")
+	}
+	if strings.HasPrefix(head, "0x") {
+		return len(head) < 32
+	}
+	field := strings.Contains(head, ".")
+	constant := strings.Contains(head, "_") && shouting(head)
+	if (field || constant) && (end < len(value) || random(head)) {
+		return field && len(head) < 60 && !digits.occursIn(head)
+	}
+	return field || constant
+}

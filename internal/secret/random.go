@@ -1,0 +1,118 @@
+package secret
+
+import "sync"
+
+// followers lists, for each letter, those that commonly follow it in English and in code.
+var followers = [26]string{
+	"bcdfgiklmnprstuvwxy", "aeijlorsuy", "acehiklorstu", "abdeilorstuy", "abcdefgilmnopqrstvwxy", "aefilortuy",
+	"aeghilnorsu", "aeiortu", "abcdefglmnoprstvxz", "aosu", "aeis", "adeilopstuy", "abeimopsuy",
+	"acdefgiklnopstuvy", "abcdfgiklmnoprstuvwx", "adehiloprstuwy", "lu", "acdefgiklmnoprstuvy", "acehiklmopqrstuwy",
+	"acehilmoprstuy", "abcdefgilmnprst", "aeio", "adehinors", "aceipty", "enops", "aeio",
+}
+
+// A character's traits let [random] judge a pair of neighbours without a branch.
+type traits struct {
+	is      uint64 // its own bit, if it is a letter
+	follows uint64 // the bits of the letters that commonly come before it
+	class   uint8  // a pair is not judged if its classes add up to separatorClass or more
+}
+
+const (
+	digitClass     = 1
+	separatorClass = 2
+)
+
+var (
+	traitsOnce sync.Once
+	traitsOf   [128]traits
+)
+
+func buildTraits() {
+	const toCapital = 'a' - 'A'
+	for i, list := range followers {
+		a := byte('a' + i)
+		traitsOf[a].is = 1 << (a % 64)
+		traitsOf[a-toCapital].is = 1 << ((a - toCapital) % 64)
+		for _, b := range []byte(list) {
+			traitsOf[b].follows |= traitsOf[a].is | traitsOf[a-toCapital].is
+			traitsOf[b-toCapital].follows |= traitsOf[a-toCapital].is // a hump is unusual
+		}
+	}
+	for _, c := range "0123456789" {
+		traitsOf[c].class = digitClass
+	}
+	for _, c := range "-_./: " {
+		traitsOf[c].class = separatorClass
+	}
+}
+
+// pairsIn counts the pairs of neighbours in a text, and those of them that are
+// usual. It counts none in another script, of which the table knows nothing.
+func pairsIn(text string) (pairs, usual int) {
+	traitsOnce.Do(buildTraits)
+	before := &traitsOf[' ']
+	for _, c := range []byte(text) {
+		if c >= 0x80 {
+			return 0, 0
+		}
+		t := &traitsOf[c]
+		pairs += oneIf(before.class+t.class < separatorClass)
+		usual += oneIf(before.is&t.follows != 0)
+		before = t
+	}
+	return pairs, usual
+}
+
+// oneIf compiles to no branch, which on random text would be mispredicted.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// random reports whether a value is unlike words and numbers: whether many of
+// its neighbouring characters are seldom seen together.
+func random(value string) bool {
+	value = value[:min(len(value), 256)]
+	pairs, usual := pairsIn(value)
+	odd := pairs - usual
+	if odd < 4 || 5*odd < 2*pairs {
+		return false
+	}
+	return 3*usual <= len(value) || !readable(value) // words take more usual pairs than that
+}
+
+// readable reports whether half of a value is words, as of pkcs8P224PrivateKey.
+func readable(value string) bool {
+	inWords := 0
+	for start, end := range words(value) {
+		w := value[start:end]
+		if len(w) < 3 || !small.has(w[1]) || hex.holds(w) {
+			continue
+		}
+		// A long word in camel case may have an unusual pair.
+		slack := oneIf(len(w) > 5 && (capital.has(w[0]) || capital.at(value, end)))
+		if pairs, usual := pairsIn(w); pairs <= usual+slack {
+			inWords += len(w)
+		}
+	}
+	return 2*inWords > len(value)
+}
+
+// monotonous reports whether text mostly repeats or counts: 0000, 1234, abab.
+func monotonous(text string) bool {
+	dull := 0
+	for i := 2; i < len(text); i++ {
+		dull += oneIf(text[i]-text[i-1] < 2) | oneIf(text[i] == text[i-2])
+	}
+	return 10*dull > 6*(len(text)-2)
+}
+
+// drawn reports whether a value was drawn at random, and is no manual's sample.
+func drawn(value string) bool { return random(value) && !sample(value) }
+
+// generated reports whether a value is a random one of at least least bytes.
+func generated(value string, least int) bool {
+	return len(value) >= least && unbroken.holds(value) && random(value)
+}

@@ -1,0 +1,195 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// sign is what stands between a name and its value.
+type sign uint8
+
+const (
+	noSign sign = iota
+	equals      // NAME=value
+	spaced      // name = value, name => value, name := value
+	colon       // name: value
+	option      // --name value
+	tag         // <name>value
+
+	// From here on, the value only follows the name.
+	gap  // blanks, dots, a table's rule, or "is"
+	list // "name", "value" or name: [value]
+	cell // <td>name</td><td>value
+)
+
+// readSign reads what follows the name at text[start:end], and returns where the value starts.
+func (a *assignment) readSign(text string, start, end int) int {
+	closed := skip(text, end, "\\\"'`]*")
+	if label := valueLabel(text, start, closed); label > 0 {
+		closed = skip(text, label, `\"'`)
+	}
+	at := skip(text, closed, " \t")
+	rest := text[at:]
+	width := 1
+	switch first := byteAt(rest, 0); {
+	case len(rest) > 1 && isOperator(rest[:2]):
+		return at
+	case strings.HasPrefix(rest, "=>") && among(byteAt(rest, 2), " \"'\n"), strings.HasPrefix(rest, ":="):
+		a.sign = spaced
+		width = 2
+	case first == '=' && at == closed:
+		a.sign = equals
+		return at + 1
+	case first == '=':
+		a.sign = spaced
+	case first == ':' && a.lead == ':' && (word.at(rest, 1) || byteAt(rest, 1) == '['): // the parts of an ARN
+		return at
+	case first == ':':
+		a.sign = colon
+	case first == '>' && a.lead == '<':
+		a.sign = tag
+	case first == '<' && a.lead == '>':
+		return a.readTags(text, at)
+	case first == ',' && (closed > end || byteAt(rest, 1) == ' '):
+		a.sign = a.argumentSign(text[:start])
+	case a.name[0] == '-' && at == end+1 && first != '-':
+		a.sign = option
+		width = 0
+	case strings.HasPrefix(rest, "is "):
+		a.sign = gap
+		width = 2
+	case strings.HasPrefix(rest, "...."):
+		a.sign = gap
+		width = skip(rest, 0, ".")
+	case at > closed || first == '|' || first == ',':
+		a.sign = gap
+		width = ruleWidth(rest)
+	}
+	return skip(text, min(len(text), at+width), " \t")
+}
+
+func isOperator(pair string) bool {
+	switch pair {
+	case "==", "=~", "::", ":/", "||", "&&":
+		return true
+	}
+	return false
+}
+
+// argumentSign says what a comma after the name is. Most only part arguments, or names in a list.
+func (a *assignment) argumentSign(before string) sign {
+	switch {
+	case !among(a.lead, `"'`):
+		return noSign
+	case strings.HasPrefix(a.name, "--"):
+		return option
+	case strings.HasSuffix(strings.TrimRight(before, ` "'`), "define("): // PHP's constants
+		return colon
+	case shouting(a.name) || strings.Contains(a.name, "-") || strings.EqualFold(a.name, "authorization"):
+		return list // a variable or a header
+	}
+	return noSign
+}
+
+// readTags reads from the end of the name's element into the next, as in a
+// table's row or a property list.
+func (a *assignment) readTags(text string, at int) int {
+	opened := false
+	for byteAt(text, at) == '<' {
+		opened = byteAt(text, at+1) != '/'
+		at = skip(text, min(len(text), until(text, at, ">")+1), " \t\r\n")
+	}
+	if opened {
+		a.sign = cell
+	}
+	if at < len(text) && text[at] == '&' {
+		if r, width := entityAt(text[at:]); r == '"' || r == '\'' {
+			at += width
+		}
+	}
+	return at
+}
+
+// trimEntity takes a closing quote off a value in HTML.
+func trimEntity(value string) string {
+	if at := strings.LastIndexByte(value, '&'); at >= 0 {
+		if r, width := entityAt(value[at:]); (r == '"' || r == '\'') && at+width == len(value) {
+			return value[:at]
+		}
+	}
+	return value
+}
+
+// valueLabel returns the end of the word "value" in a record such as
+// {"name": "API_KEY", "value": "…"}, or 0.
+func valueLabel(text string, nameStart, nameEnd int) int {
+	const between = " \t\r\n,\\\"'"
+	start := skip(text, nameEnd, between)
+	if start == nameEnd && !among(text[nameEnd-1], `"'`) {
+		return 0
+	}
+	for fields := 0; ; fields++ {
+		end := letters.end(text, start)
+		if end == start || !among(byteAt(text, skip(text, end, `\"' `)), ":=") {
+			return 0
+		}
+		switch label := text[start:end]; {
+		case label == "value" || strings.HasSuffix(label, "Value") && !strings.HasPrefix(label, "hash"):
+			return end
+		case fields == 3 || nameLabel(label) || !namesRecord(text[:nameStart]):
+			return 0
+		}
+		start = skip(text, until(text, end, ",\n}"), between)
+	}
+}
+
+// namesRecord reports whether text ends where a record gives its name, perhaps as a path.
+func namesRecord(text string) bool {
+	text = strings.TrimRight(text[:inToken.start(text, len(text))], `\"' `)
+	text, ok := strings.CutSuffix(text, ":")
+	text = strings.TrimRight(text, `\"' `)
+	return ok && nameLabel(text[letters.start(text, len(text)):])
+}
+
+func nameLabel(label string) bool {
+	return label == "key" || label == "Key" || hasSuffix(label, "name", "Name")
+}
+
+// unwrap passes over what printers put before a value, and returns where that starts.
+func (a *assignment) unwrap(text string, at int) int {
+	switch first := byteAt(text, at); {
+	case a.sign == noSign:
+		return at
+	case first == '{' && a.sign == equals && a.lead == ';': // ODBC's quotes
+		return at + 1
+	case first == '[' && a.sign == colon && (text[at-1] == ':' || strings.Contains(a.name, "-")): // a header's values
+		a.sign = list
+		return at + 1
+	case (first == '|' || first == '>') && a.sign == colon: // a block in YAML
+		if end := skip(text, at+1, "-+\r"); end < len(text) && text[end] == '\n' {
+			return skip(text, end+1, " ")
+		}
+	case a.sign == spaced: // a long value may get a line of its own
+		return quoteAfterTypes(text, skip(text, at, " \t\r\n"), at)
+	}
+	return quoteAfterTypes(text, at, at)
+}
+
+// quoteAfterTypes returns the place of the quote that follows what a debugger
+// says of a value, as in (string) (len=9) "…" and Some("…"), or else otherwise.
+func quoteAfterTypes(text string, at, otherwise int) int {
+	for !isQuote(text[at:]) {
+		switch rest := text[at:]; {
+		case len(rest) == 0 || !among(rest[0], "(sSO"):
+			return otherwise
+		case plain.HasPrefix(rest, "Some(", "Optional(", "String(", "Secret("):
+			at = until(text, at, "(") + 1
+		case plain.HasPrefix(rest, "(string)", "(len=", "string("):
+			at = skip(text, until(text, at, ")"), ") ")
+		default:
+			return otherwise
+		}
+	}
+	return at
+}
