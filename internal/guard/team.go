@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/regex"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -75,13 +77,16 @@ func judgeTeamCommand(c *check, call shell.Call) {
 		return
 	}
 	name := effect.Name(call.Args[0].Text)
-	mentioned := func(word string) bool { return mentions(call.Args[1:], word) }
+	exempts := func(pattern string) bool {
+		launches := func(outer shell.Call) bool { return invokes(effect.Name(outer.Args[0].Text), outer, pattern) }
+		return mentions(call.Args[1:], pattern) || slices.ContainsFunc(c.calls, launches)
+	}
 	for i := range c.Policy.Rules {
 		r := &c.Policy.Rules[i]
-		if r.Command == "" || !invokes(name, call, r.Command) || slices.ContainsFunc(r.Unless, mentioned) {
+		if r.Command == "" || !invokes(name, call, r.Command) || slices.ContainsFunc(r.Unless, exempts) {
 			continue
 		}
-		if r.readsText() && !r.fits(commandInput(call)...) {
+		if r.readsText() && !r.fits(commandInput(c, call)...) {
 			continue
 		}
 		effects := effect.Of(call)
@@ -95,13 +100,21 @@ func judgeTeamCommand(c *check, call shell.Call) {
 	}
 }
 
-// commandInput returns a call's arguments, together and one by one, and its input.
-func commandInput(call shell.Call) []string {
-	var texts []string
-	for _, arg := range call.Args[1:] {
+// commandInput returns a call's arguments, together and one by one, its input,
+// and the file from which it takes a message.
+func commandInput(c *check, call shell.Call) []string {
+	var texts, messages []string
+	for i, arg := range call.Args[1:] {
 		texts = append(texts, arg.Text)
+		option, file, joined := strings.Cut(arg.Text, "=")
+		if !joined {
+			option, file = call.Args[i].Text, arg.Text
+		}
+		if plain.Listed("-F --file --body-file --notes-file", option) && file != "-" {
+			messages = append(messages, cmp.Or(textOf(c.world.Find(call.Dir, file, world.Follow)), shell.Hole))
+		}
 	}
-	return append(texts, strings.Join(texts, " "), call.Stdin.Read(shell.Quick).Text)
+	return slices.Concat(texts, messages, []string{strings.Join(texts, " "), call.Stdin.Read(shell.Quick).Text})
 }
 
 // inFolder reports whether a rule for commands holds in the folder in which one runs.

@@ -142,8 +142,20 @@ func TestLacksHoldsOnlyForKnownText(t *testing.T) {
 		"pass: git commit -F - <<'EOF'\nfeat: a thing\nEOF",
 		"pass: git commit -m \"$(cat <<'EOF'\nfeat: a thing\n\nWhy.\nEOF\n)\"",
 		`pass: git commit -m "$SUBJECT"`,
+		"pass: echo 'fix: a thing' > /tmp/message && git commit -F /tmp/message",
+		"team.rule: echo 'A thing' > /tmp/message && git commit --file=/tmp/message",
+		"pass: git commit -F unknown.txt",
 		"pass: echo 'BEGIN;' > a.sql",
 		"pass: pg_dump > a.sql",
+	)
+}
+
+func TestUnlessNamesALauncher(t *testing.T) {
+	newWorld(t, false).with(guard.TeamRule{Command: "pytest", Unless: []string{"uv run"}}).expect(t,
+		"team.rule: pytest -q",
+		"team.rule: uv run true && pytest",
+		"team.rule: poetry run pytest",
+		"pass: uv run --group test pytest -q",
 	)
 }
 
