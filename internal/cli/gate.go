@@ -22,8 +22,8 @@ func gateCommand() *cobra.Command {
 		Short: "Run the checks that an agent's turn must pass",
 		Long: `Gate runs the [[gate]] checks of this project, and exits 1 if any fails.
 
-By itself it runs every command, and holds uncommitted changes to the
-checklists. With --since it runs only what is due for the files that have
+By itself it runs every gate's command, and checks each "also" against the
+uncommitted changes. With --since it runs only the gates for the files that have
 changed since this branch left REF, uncommitted ones included.`,
 		Example: "  snaphook gate\n  snaphook trust --yes && snaphook gate --since origin/main",
 		Args:    cobra.NoArgs,

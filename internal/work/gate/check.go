@@ -1,7 +1,7 @@
 // Package gate decides which of a project's checks a set of changed files calls
 // for, runs them, and tells a new failure from an old one.
 //
-// [Due] and [Check.Do] serve anyone. A [Keeper] applies them to an agent's
+// [Requested] and [Check.Do] serve anyone. A [Keeper] applies them to an agent's
 // session: after an edit, before a commit or a push, and at a stop.
 package gate
 
@@ -25,13 +25,13 @@ type Check struct {
 	Missing []string // those of Also that have not changed
 }
 
-// At returns those of the gates that run at a moment.
-func At(moment config.Moment, gates []config.Gate) []config.Gate {
+// gatesAt returns those of the gates that run at a moment.
+func gatesAt(moment config.Moment, gates []config.Gate) []config.Gate {
 	return slices.DeleteFunc(slices.Clone(gates), func(g config.Gate) bool { return !g.At(moment) })
 }
 
-// Due returns the checks that changes to these files, relative to root, call for.
-func Due(root string, gates []config.Gate, changed []string) []Check {
+// dueChecks returns the checks that changes to these files, relative to root, call for.
+func dueChecks(root string, gates []config.Gate, changed []string) []Check {
 	var checks []Check
 	for _, g := range gates {
 		causes := matching(g, changed)

@@ -13,10 +13,9 @@ import (
 // Record is how a check ended when it last ran, compared with a failure now.
 type Record uint8
 
-// The records.
+// The records. The zero value stands for a failure that was not compared.
 const (
-	NotCompared Record = iota
-	NeverRan
+	NeverRan Record = iota + 1
 	Passed
 	FailedOtherwise
 	FailedAlike // nothing in this failure is new

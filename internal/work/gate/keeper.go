@@ -74,7 +74,7 @@ func (k *Keeper) Edited(ctx context.Context, files []string) []Result {
 	}
 	var results []Result
 	for _, root := range roots {
-		for _, c := range Due(root, At(config.AtEdit, k.Gates(root)), changed[root]) {
+		for _, c := range dueChecks(root, gatesAt(config.AtEdit, k.Gates(root)), changed[root]) {
 			if r, ran := k.do(ctx, c); ran {
 				results = append(results, r)
 			}
@@ -130,7 +130,7 @@ func (k *Keeper) hasPassed(ctx context.Context, c Check, now *checkpoint.Checkpo
 		return false
 	}
 	changed, err := turn.Between(ctx, k.Turn.Store, then, now)
-	return err == nil && !slices.ContainsFunc(Due(c.Root, []config.Gate{c.Gate}, changed), func(due Check) bool {
+	return err == nil && !slices.ContainsFunc(dueChecks(c.Root, []config.Gate{c.Gate}, changed), func(due Check) bool {
 		return due.Folder == c.Folder
 	})
 }

@@ -101,17 +101,22 @@ func Names(results []Result) []string {
 	return names
 }
 
+// Cause returns the first line of output that names a fault, or else the problem.
+func (r Result) Cause() string {
+	if len(r.symptoms.lines) == 0 {
+		return r.Problem
+	}
+	return plain.Flat(r.symptoms.lines[0], 100)
+}
+
 // Headline says in one line which checks fail, and if it can tell, where.
 func Headline(failed []Result) string {
 	var clauses []string
 	for _, r := range failed {
-		switch {
-		case r.Run == "":
+		if r.Run == "" {
 			clauses = append(clauses, r.Problem)
-		case len(r.symptoms.lines) == 0:
-			clauses = append(clauses, "`"+r.Name()+"` fails: "+r.Problem)
-		default:
-			clauses = append(clauses, "`"+r.Name()+"` fails: "+plain.Flat(r.symptoms.lines[0], 100))
+		} else {
+			clauses = append(clauses, "`"+r.Name()+"` fails: "+r.Cause())
 		}
 	}
 	return strings.Join(clauses, "; ")

@@ -36,7 +36,7 @@ func Requested(ctx context.Context, root string, c *config.Config, ref string) (
 	}
 	changed, err := turn.Between(ctx, store, base, now)
 	if ref != "" || err != nil {
-		return Due(root, c.Gates, changed), err
+		return dueChecks(root, c.Gates, changed), err
 	}
 
 	all, err := turn.Between(ctx, store, new(checkpoint.Checkpoint), now)
@@ -44,5 +44,5 @@ func Requested(ctx context.Context, root string, c *config.Config, ref string) (
 	if !inGit {
 		lists = nil
 	}
-	return append(Due(root, commands, all), Due(root, lists, changed)...), err
+	return append(dueChecks(root, commands, all), dueChecks(root, lists, changed)...), err
 }

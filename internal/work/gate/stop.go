@@ -205,7 +205,7 @@ func (k *Keeper) mayBeDue(tree string, paths []string) bool {
 		return false
 	}
 	paths = relativeTo(root, tree, paths)
-	return slices.ContainsFunc(At(config.AtStop, k.Gates(root)), func(g config.Gate) bool {
+	return slices.ContainsFunc(gatesAt(config.AtStop, k.Gates(root)), func(g config.Gate) bool {
 		return len(matching(g, paths)) > 0
 	})
 }
@@ -226,7 +226,7 @@ func (k *Keeper) projects(trees []turn.Changed) []project {
 		projects[i].trees = append(projects[i].trees, t)
 	}
 	for i, p := range projects {
-		projects[i].checks = p.due(At(config.AtStop, k.Gates(p.root)))
+		projects[i].checks = p.due(gatesAt(config.AtStop, k.Gates(p.root)))
 	}
 	return slices.DeleteFunc(projects, func(p project) bool { return len(p.checks) == 0 })
 }
@@ -244,7 +244,7 @@ func (p project) due(gates []config.Gate) []Check {
 		}
 	}
 	commands, lists := byKind(gates)
-	return append(Due(p.root, commands, all), Due(p.root, lists, written)...)
+	return append(dueChecks(p.root, commands, all), dueChecks(p.root, lists, written)...)
 }
 
 // byKind parts the gates that run a command from the checklists.
