@@ -32,8 +32,6 @@ type Part struct {
 	Sources    []string // globs within Dir that make Checks due
 	Checks     []Check
 	Each       string // set if Checks run in each folder that holds this file
-
-	compile string // a check for when the tests are in doubt
 }
 
 // Formatter is a command that changes layout only.
@@ -50,6 +48,7 @@ type Check struct {
 	Dir     string // where it runs, relative to the root
 
 	role    role
+	lesser  string // a command that takes its place if it is left out
 	program string // the words by which it is known among the project's habits
 }
 
@@ -82,6 +81,11 @@ func Scan(ctx context.Context, root string) *Plan {
 	guessTests(p, parts)
 	doubtIdleFolders(p, parts)
 	doubtServedTests(p, parts)
+	for i := range parts {
+		for j := range parts[i].Checks {
+			parts[i].fallBack(j)
+		}
+	}
 	parts = slices.DeleteFunc(parts, func(part Part) bool { return len(part.Formatters)+len(part.Checks) == 0 })
 	return &Plan{Root: root, Parts: parts, Rules: node.rules()}
 }
@@ -92,6 +96,14 @@ func sortKey(dir string) string { return strings.TrimPrefix(dir, ".") }
 func (p *Part) check(r role, command string, doubts ...string) *Check {
 	p.Checks = append(p.Checks, Check{Command: command, Fault: cmp.Or(doubts...), Dir: p.Dir, role: r, program: command})
 	return &p.Checks[len(p.Checks)-1]
+}
+
+// fallBack adds the lesser command of the i-th check, if that is left out.
+func (p *Part) fallBack(i int) {
+	if c := p.Checks[i]; c.Fault != "" && c.lesser != "" {
+		p.Checks[i].lesser = ""
+		p.check(types, c.lesser)
+	}
 }
 
 func (p *Part) has(r role) bool {

@@ -26,9 +26,6 @@ func dotnetParts(p *project) []Part {
 		part := Part{Language: ".NET", Dir: dir, Sources: []string{"*.{cs,fs,razor}", "*.{csproj,fsproj,props}"}}
 		target, _ := command{name}.line()
 		doubt := p.boundToSystem(dir)
-		if doubt == "" {
-			part.compile = "dotnet build " + target
-		}
 		folder, framework := p.portableTests(dir)
 		switch {
 		case !strings.Contains(strings.ToLower(p.read(dir, name)), "test"):
@@ -38,7 +35,10 @@ func dotnetParts(p *project) []Part {
 			tests.always = framework
 			p.checkWith(&part, "", tests).Dir = folder
 		case len(p.matching(dir, "*.sln*", "*proj")) == 1: // the test runners differ in how they take its name
-			p.checkWith(&part, "", dotnetTest, doubt)
+			tests := p.checkWith(&part, "", dotnetTest, doubt)
+			if doubt == "" {
+				tests.lesser = "dotnet build"
+			}
 		default:
 			part.check(test, "dotnet test "+target, doubt, p.unmentioned(dir, strings.ToLower(name)))
 		}

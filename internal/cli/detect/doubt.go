@@ -53,6 +53,9 @@ func doubtIdleFolders(p *project, parts []Part) {
 		doubt := p.unmentioned(part.Dir, strings.ToLower(part.Dir))
 		for i, c := range part.Checks {
 			part.Checks[i].Fault = cmp.Or(c.Fault, doubt)
+			if doubt != "" {
+				part.Checks[i].lesser = ""
+			}
 		}
 	}
 }
@@ -63,8 +66,7 @@ var startsTests = lazyRegexp(`(?i)test|spec\b|/workflows/|\b(tox|nox|rake|verify
 // doubtServedTests doubts the tests of a project that starts servers for them,
 // but for those that are called unit tests, or that CI also runs without.
 func doubtServedTests(p *project, parts []Part) {
-	for i := range parts {
-		part := &parts[i]
+	for _, part := range parts {
 		h := p.habits.in(part.Dir)
 		isServed := slices.ContainsFunc(h, func(x habit) bool {
 			return x.served && startsTests().MatchString(strings.Join(x.command, " "))
@@ -73,12 +75,8 @@ func doubtServedTests(p *project, parts []Part) {
 		startsOwn := strings.Contains(manifests, "testcontainers")
 		for j, c := range part.Checks {
 			standsAlone := h.at(part.Dir).where(habit.needsNoServer).run(c.program)
-			if c.role != test || unitTests().MatchString(c.Command) || !startsOwn && (!isServed || standsAlone) {
-				continue
-			}
-			part.Checks[j].Fault = "the tests may need servers or containers"
-			if part.compile != "" {
-				part.check(types, part.compile, c.Fault)
+			if c.role == test && !unitTests().MatchString(c.Command) && (startsOwn || isServed && !standsAlone) {
+				part.Checks[j].Fault = "the tests may need servers or containers"
 			}
 		}
 	}

@@ -21,11 +21,11 @@ func goParts(p *project) []Part {
 		lints = lints && !needsOwnBuild && p.unmentioned(dir, "golangci") == ""
 		switch {
 		case lints && fixesByDefault().MatchString(p.readAll(home, ".golangci.*")):
-			part.check(lint, "golangci-lint run --fix=false")
+			part.check(lint, "golangci-lint run --fix=false").lesser = goVet
 		case lints:
-			part.check(lint, "golangci-lint run")
+			part.check(lint, "golangci-lint run").lesser = goVet
 		default:
-			part.check(lint, "go vet ./...")
+			part.check(lint, goVet)
 		}
 		p.checkWith(&part, "", goTest)
 		inside := func(other string) bool { return other != dir && under(dir, other) }
@@ -36,5 +36,7 @@ func goParts(p *project) []Part {
 	}
 	return parts
 }
+
+const goVet = "go vet ./..."
 
 var goTest = checker{role: test, program: "go test", whole: "./...", flags: "-short", valued: "-tags --tags -skip -p"}

@@ -41,8 +41,7 @@ func gradleParts(p *project) []Part {
 		switch {
 		case formatsInBuild().MatchString(build):
 		case !isMultiplatform:
-			part.check(test, gradle+"test")
-			part.compile = gradle + "testClasses"
+			part.check(test, gradle+"test").lesser = gradle + "testClasses"
 		case jvmTarget().MatchString(build): // it has no task called test, and the other targets need their systems
 			part.check(test, gradle+"jvmTest")
 		}
@@ -72,8 +71,7 @@ func mavenParts(p *project) []Part {
 				part.check(lint, maven+goal)
 			}
 		}
-		part.check(test, maven+"test")
-		part.compile = maven + "test-compile"
+		part.check(test, maven+"test").lesser = maven + "test-compile"
 		parts = append(parts, part)
 	}
 	return parts

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,13 +15,18 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/glob"
 	"github.com/snaphook/snaphook/internal/sys/plain"
-	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/work/gate"
 )
 
 // TrialLimit is as long as anyone will wait for one check at the end of each turn.
 const TrialLimit = 2 * time.Minute
 
-const sampleSize = 20 // files for each formatter
+const (
+	sampleSize = 20 // files for each formatter
+
+	// Most projects have a file that slipped past their formatter, and the hook leaves such a one alone.
+	filesPerStray = 10
+)
 
 // Try runs the plan's formatters and checks, and notes the fault of each that
 // fails, in place of any doubt. It puts back the files that they change. It calls trying before each.
@@ -35,13 +39,14 @@ func (plan *Plan) Try(ctx context.Context, trying func(command string)) error {
 			trying(f.Command)
 			f.Fault = plan.tryFormatter(ctx, f, committed)
 		}
-		for j := range part.Checks {
+		for j := 0; j < len(part.Checks); j++ { // a failure may add one
 			c := &part.Checks[j]
 			trying(c.Command)
 			var err error
 			if c.Fault, err = plan.tryCheck(ctx, c.Dir, c.Command); err != nil {
 				return err
 			}
+			part.fallBack(j)
 		}
 	}
 	return ctx.Err()
@@ -85,6 +90,7 @@ func (plan *Plan) tryFormatter(ctx context.Context, f *Formatter, committed []st
 	ctx, cancel := context.WithTimeout(ctx, TrialLimit)
 	defer cancel()
 	tried := min(len(files), sampleSize)
+	strays := 0
 	for i := range tried {
 		name := files[i*len(files)/tried]
 		file, ok := format.For(c, filepath.Join(plan.Root, name))
@@ -95,13 +101,18 @@ func (plan *Plan) tryFormatter(ctx context.Context, f *Formatter, committed []st
 		rejection, rejected := errors.AsType[*format.RejectionError](err)
 		switch {
 		case errors.Is(err, format.ErrUnformatted):
-			return fmt.Sprintf("it would change %q, which is committed", name)
+			fault = fmt.Sprintf("it would change %q, which is committed", name)
+			strays++
 		case rejected:
-			return fmt.Sprintf("it fails on %q%s", name, plan.lastWords(rejection.Output))
+			fault = fmt.Sprintf("it fails on %q: %s", name, plan.quote(rejection.Output))
+			strays++
 		case errors.Is(err, context.DeadlineExceeded):
 			return fmt.Sprintf("it took over %v", TrialLimit)
 		case err != nil:
 			return plain.Flat(err.Error(), 200)
+		}
+		if strays > tried/filesPerStray {
+			return fault
 		}
 	}
 	return ""
@@ -114,18 +125,8 @@ func isTestData(file string) bool {
 
 func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault string, _ error) {
 	before := lookAt(ctx, plan.Root)
-	limited, cancel := context.WithTimeout(ctx, TrialLimit)
-	defer cancel()
-	dir = filepath.Join(plan.Root, dir)
-	result, runErr := proc.Cmd{
-		Line:     command,
-		Dir:      dir,
-		Env:      append(os.Environ(), "NO_COLOR=1", "PWD="+dir),
-		Limit:    64 << 10,
-		Tail:     true,
-		Combined: true,
-	}.Run(limited)
-
+	check := gate.Check{Gate: config.Gate{Run: command, Timeout: TrialLimit}, Root: plan.Root, Folder: dir}
+	result := check.Do(ctx, config.Peek(plan.Root).Redactor(), nil)
 	changed, aside, err := before.restore(context.WithoutCancel(ctx))
 	if len(changed) > 0 {
 		plan.SetAside = append(plan.SetAside, aside)
@@ -135,22 +136,18 @@ func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault stri
 		return "", fmt.Errorf("%s changed files, which could not be put back: %w", command, err)
 	case len(changed) > 0:
 		return fmt.Sprintf("it writes files, such as %q", changed[0]), nil
-	case errors.Is(runErr, context.DeadlineExceeded):
+	case result.Unstarted:
+		return "it cannot start: " + plan.quote(result.Problem), nil
+	case result.Took >= TrialLimit:
 		return fmt.Sprintf("it took over %v", TrialLimit), nil
-	case runErr != nil:
-		return "", runErr
-	case result.Code != 0:
-		return fmt.Sprintf("it fails with exit status %d%s", result.Code, plan.lastWords(string(result.Stdout))), nil
+	case result.Failed():
+		return "it fails: " + plan.quote(result.Cause()), nil
 	}
 	return "", nil
 }
 
-// lastWords quotes the end of a program's output for a file that will be committed.
-func (plan *Plan) lastWords(output string) string {
-	output = strings.TrimSpace(config.Peek(plan.Root).Redactor().Mask(output))
-	line := output[strings.LastIndexByte(output, '\n')+1:]
-	if line == "" {
-		return ""
-	}
-	return ": " + strings.TrimRight(plain.Flat(strings.ReplaceAll(line, plan.Root, "."), 100), ".")
+// quote makes the first line of a program's output fit for a file that will be committed.
+func (plan *Plan) quote(output string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(config.Peek(plan.Root).Redactor().Mask(output)), "\n")
+	return strings.TrimRight(plain.Flat(strings.ReplaceAll(line, plan.Root, "."), 100), ".")
 }
