@@ -74,7 +74,7 @@ func (e *Engine) Plan(event *hook.Event) *Plan {
 		}
 	}
 	for _, h := range e.Settings.Hooks() {
-		if !answers(h.Handler, event.Name) {
+		if !client.Answers(h.Handler, event.Name) {
 			continue
 		}
 		step := Step{Hook: h, Skip: cmp.Or(neverRuns(h), e.inactive(h.Handler, event))}
@@ -88,12 +88,6 @@ func (e *Engine) Plan(event *hook.Event) *Plan {
 	}
 	skipDuplicates(p.Steps, client.Identity)
 	return p
-}
-
-// answers reports whether a handler is set for an event. A subagent's Stop hooks are for its own end.
-func answers(h settings.Handler, event hook.Name) bool {
-	ownEnd := h.Source == settings.Subagent && h.Event == hook.Stop && event == hook.SubagentStop
-	return h.Event == event || ownEnd
 }
 
 func (e *Engine) capped() bool {

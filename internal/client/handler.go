@@ -64,6 +64,12 @@ func Unsupported(h settings.Handler) *Obstacle {
 	return &Obstacle{"type", fmt.Sprintf("%s hooks do not work on %s", h.Type, h.Event), useCommand}
 }
 
+// Answers reports whether a handler is set for an event. A subagent's Stop hooks are for its own end.
+func Answers(h settings.Handler, event hook.Name) bool {
+	ownEnd := h.Source == settings.Subagent && h.Event == hook.Stop && event == hook.SubagentStop
+	return h.Event == event || ownEnd
+}
+
 // Identity returns a text that two handlers share if the client takes them for
 // copies. Of the copies that match an event it runs only the last.
 func Identity(h settings.Handler) string {

@@ -84,6 +84,11 @@ func (m Matcher) Matches(value string) bool {
 	return ok && err == nil
 }
 
+// Takes is [Matcher.Matches] for a tool, which also goes by its former names. Bash stands for Monitor.
+func (m Matcher) Takes(tool string) bool {
+	return m.Matches(tool) || slices.ContainsFunc(FormerNames(tool), m.Matches) || tool == "Monitor" && m.Matches("Bash")
+}
+
 // fromJavaScript removes what regexp2 would read as .NET syntax even in its
 // ECMAScript mode, and reports whether JavaScript accepts the groups.
 func fromJavaScript(text string) (string, bool) {

@@ -30,6 +30,8 @@ func (a answer) has(kind engine.RemarkKind) bool {
 	return slices.ContainsFunc(a.Remarks, func(r engine.Remark) bool { return r.Kind == kind })
 }
 
+func (a answer) specific() *hook.Specific { return cmp.Or(a.Answer.Specific, &hook.Specific{}) }
+
 func (a answer) refuses() bool { return a.Decision == hook.Deny || a.Decision == hook.Block }
 
 func (a answer) halts() bool { return a.Answer.Continue != nil && !*a.Answer.Continue }
@@ -68,7 +70,7 @@ func (a answer) flaw() *Finding {
 
 // lostReason reports a reason that comes without the decision which would pass it on.
 func (a answer) lostReason() *Finding {
-	reason := cmp.Or(a.Answer.Reason, a.Answer.StopReason, cmp.Or(a.Answer.Specific, &hook.Specific{}).PermissionReason)
+	reason := cmp.Or(a.Answer.Reason, a.Answer.StopReason, a.specific().PermissionReason)
 	if _, urgency := loudest(reason); urgency < advice || a.Answer.Decision != "" {
 		return nil
 	}
@@ -78,29 +80,33 @@ func (a answer) lostReason() *Finding {
 
 // misfit reports a new input or output that none of the tools would take.
 func (a answer) misfit(tools []string) *Finding {
-	specific := cmp.Or(a.Answer.Specific, &hook.Specific{})
-	key, value, shape := "updatedInput", specific.UpdatedInput, client.Input
-	consequence := "the call fails"
-	if value == nil {
-		key, value, shape = "updatedToolOutput", specific.UpdatedOutput, client.Output
-		consequence = "the model gets the original output"
+	specific := a.specific()
+	if key := missingKey(specific.UpdatedInput, tools, client.Input); key != "" && !a.refuses() {
+		return newFinding(fault, "misfit", fmt.Sprintf(`"updatedInput" replaces the whole input, and has no %q`, key),
+			"the call fails", "start from tool_input, and change what should differ")
 	}
+	if key := missingKey(specific.UpdatedOutput, tools, client.Output); key != "" {
+		return newFinding(fault, "misfit", fmt.Sprintf(`"updatedToolOutput" is not an object with the key %q`, key),
+			"the model gets the original output", "start from tool_response, and change what should differ")
+	}
+	return nil
+}
+
+// missingKey returns a required key that a value lacks, if it lacks one for each of the tools.
+func missingKey(value hook.RawJSON, tools []string, shape func(tool string) []jsontree.Field) (key string) {
 	n := jsontree.Of(value)
-	if n == nil || n.Text() == script.Hole || a.refuses() || len(tools) == 0 {
-		return nil
+	if n == nil || n.Text() == script.Hole {
+		return ""
 	}
-	var why error
 	for _, tool := range tools {
-		required := slices.DeleteFunc(shape(tool), func(f jsontree.Field) bool { return !f.Required })
-		for i := range required {
-			required[i].Kind = jsontree.Any // a script's text may not show the type
+		required := jsontree.Keys(slices.DeleteFunc(shape(tool), func(f jsontree.Field) bool { return !f.Required }))
+		i := slices.IndexFunc(required, func(key string) bool { return n.Get(key) == nil })
+		if i < 0 {
+			return ""
 		}
-		if why = jsontree.Misfit(n, required); why == nil || len(required) == 0 {
-			return nil
-		}
+		key = required[i]
 	}
-	return newFinding(fault, "misfit", fmt.Sprintf("%q must be a whole object, and in this one %v", key, why),
-		consequence, "start from the object in the event, and change only what should differ")
+	return key
 }
 
 func (a answer) lostStderr() *Finding {

@@ -3,22 +3,20 @@ package doctor
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
-	"github.com/snaphook/snaphook/internal/cli/doctor/history"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
 )
 
-const runsTests = `\b(?:(?:npm|pnpm|yarn|bun|go|cargo|make|just|mvn|dotnet) (?:run )?test|pytest|vitest|jest|rspec)\b`
+const runsTests = `\b(?:(?:npm|pnpm|yarn|bun|go|cargo|make|just|mvn|dotnet) (?:run )?test|` +
+	`node --test|-m unittest|pytest|vitest|jest|rspec|phpunit)\b`
 
 // What a script's text shows, whether or not the script reader could follow it.
 var (
@@ -28,7 +26,8 @@ var (
 	answersNo = sign("deny block ask", `["'](?:deny|block|ask)\\?["']`)
 	// exitsUnseen is for an exit code that is worked out.
 	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
-	knowsRepeat = sign("ctive CTIVE", `(?i)stop_?hook_?active`)
+	// knowsRepeat is for the event's own flag, and for the means to remember a round.
+	knowsRepeat = sign("ctive CTIVE session touch rite", `(?i)stop_?hook_?active|session_id|\btouch\b|write_?(?:text|file)`)
 	knowsOthers = sign("ursor URSOR emini EMINI opilot OPILOT odex ODEX", `(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
 )
 
@@ -74,35 +73,6 @@ func (h *handler) checkConduct() {
 	default:
 		h.checkStopLoop()
 		h.checkLostChecks()
-	}
-}
-
-func (h *handler) checkTimeout() {
-	if h.Timeout < 1000 || math.Mod(h.Timeout, 500) != 0 || h.Background() {
-		return
-	}
-	f := h.note(warning, "timeout", fmt.Sprintf(`"timeout" is in seconds, and %.0f looks like milliseconds`, h.Timeout),
-		fmt.Sprintf("a hook that hangs holds the agent up for %v", h.Limit()), fmt.Sprintf("write %g", h.Timeout/1000))
-	f.cause = "milliseconds"
-	meant := time.Duration(h.Timeout) * time.Millisecond
-	if !slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= meant }) {
-		h.mendTimeout(f)
-	}
-}
-
-// checkDelay looks for a sleep that every run goes through. A silent hook's time is in no transcript.
-func (h *handler) checkDelay() {
-	endings := slices.DeleteFunc(slices.Clone(h.script.Endings), func(e script.Ending) bool {
-		return e.Code > 0 || isIncidental(e)
-	})
-	if len(endings) == 0 || h.Background() {
-		return
-	}
-	delay := slices.MinFunc(endings, func(a, b script.Ending) int { return cmp.Compare(a.Delay, b.Delay) }).Delay
-	if delay >= h.Limit() {
-		h.findings.add(h.timesOut(h.Limit()))
-	} else if f := h.slowness(delay); f != nil {
-		h.findings.add(f)
 	}
 }
 

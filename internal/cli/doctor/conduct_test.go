@@ -98,6 +98,10 @@ def advice(path):
 print(advice(x))`, "lost-message"},
 		{"PostToolUse", "Edit", python + "if r.returncode:\n    print(f'Type errors: {r.stdout}')\n    sys.exit(1)", "exit-1"},
 		{"PostToolUse", "Edit", python + "try:\n    go()\nexcept Exception as e:\n    print(f'Error: {e}', file=sys.stderr)", ""},
+		{"PostToolUse", "Edit", python + "with open(p) as log, redirect_stdout(log):\n    print('Warning: x')", ""},
+		{"PostToolUse", "Edit", python + "with redirect_stdout(log):\n    go()\nprint('Warning: x')", "lost-message"},
+		{"PreToolUse", "Bash", python + "sys.stdout = sys.stderr\nif bad():\n    print('No')\n    sys.exit(2)", ""},
+		{"Stop", "", python + "if not mark.exists():\n    mark.touch()\n    print('Sum up.', file=sys.stderr)\n    sys.exit(2)", ""},
 		{"PostToolUse", "Edit", python + `"""print("Warning: in a docstring")"""`, ""},
 		{"UserPromptSubmit", "", python + `print(json.dumps({"hookSpecificOutput": {"hookEventName": "SessionStart"}}))`, "invalid-answer"},
 		{"PreToolUse", "Bash", node + `

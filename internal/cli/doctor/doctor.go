@@ -79,6 +79,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		h.checkInput()
 		h.suggestBuiltin()
 	})
+	checkCalls(handlers, r.History.Calls)
 	for _, h := range handlers {
 		for _, f := range h.findings {
 			r.add(h.Origin, f)

@@ -69,18 +69,23 @@ func modified(path string) time.Time {
 	return info.ModTime()
 }
 
+// changed returns when one of the hook's own files last did.
+func (h *handler) changed() (last time.Time) {
+	for _, file := range h.files {
+		if t := modified(file); t.After(last) {
+			last = t
+		}
+	}
+	return last
+}
+
 // dropStaleRuns forgets the runs from before the hook's last change. Its settings
 // file changes for many reasons, so that counts only if a run does not show its command.
 func (h *handler) dropStaleRuns() {
 	if h.runs == nil {
 		return
 	}
-	var changed time.Time
-	for _, file := range h.files {
-		if t := modified(file); t.After(changed) {
-			changed = t
-		}
-	}
+	changed := h.changed()
 	reconfigured := modified(h.Path)
 	h.runs = slices.DeleteFunc(h.runs, func(r history.Run) bool {
 		otherLimit := r.Outcome == history.TimedOut && (r.Limit-h.Limit()).Abs() > time.Millisecond
@@ -282,25 +287,4 @@ func (h *handler) isMended(run history.Run) bool {
 	return slices.ContainsFunc(pathInError().FindAllString(run.Output.Stderr, 20), func(path string) bool {
 		return !strings.HasPrefix(path, "/dev/") && filepath.Ext(path) != "" && modified(path).After(run.Time)
 	})
-}
-
-func (h *handler) timesOut(limit time.Duration) *Finding {
-	return newFinding(fault, "timed-out", fmt.Sprintf("the hook runs into its timeout of %v", limit),
-		h.failureMeans(), `make it faster, or raise "timeout", which is in seconds`)
-}
-
-// slowness reports a hook that usually takes so long, if the agent waits for it on every call or prompt.
-func (h *handler) slowness(usual time.Duration) *Finding {
-	const slow = time.Second
-	occasion := "prompt"
-	if h.rules.Has(hook.Tool) {
-		occasion = "call that it matches"
-	}
-	frequent := h.rules.Has(hook.Tool) || h.Event == hook.UserPromptSubmit
-	if !frequent || usual < slow {
-		return nil
-	}
-	return newFinding(warning, "slow", fmt.Sprintf("the hook usually takes %.1f s", usual.Seconds()),
-		"the agent waits that long on every "+occasion,
-		`narrow it with "matcher" or "if", or make it "async" if it decides nothing`)
 }

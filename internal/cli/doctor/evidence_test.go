@@ -93,6 +93,7 @@ func TestEvidence(t *testing.T) {
 		{"one crash among many", failure(5, "panic: oops") + strings.Repeat(fine, 9), "", "failing"},
 		{"exit 1", failure(5, "Blocked: not that"), "exit-1", ""},
 		{"hidden error", run(1, "hook_success", "stderr", "x: line 2: jq: command not found\n"), "failing", ""},
+		{"hidden socket", run(1, "hook_success", "stderr", "skipping: open /dev/stdin: no such device or address\n"), "failing", ""},
 		{"lost warning", run(1, "hook_success", "stdout", "Warning: that is slow\n"), "lost-message", ""},
 		{"progress", run(1, "hook_success", "stdout", "Checked 3 files, no errors\n"), "", ""},
 		{"slow", run(1, "hook_success", "stdout", "{}", "durationMs", 2300), "", "slow"},
@@ -108,6 +109,36 @@ func TestEvidence(t *testing.T) {
 		r := p.examine(".")
 		if faults, warnings := checksOf(r.Findings), checksOf(r.Warnings); faults != c.faults || warnings != c.warnings {
 			t.Errorf("%s: faults %q and warnings %q", c.name, faults, warnings)
+		}
+	}
+}
+
+// call returns the records of a Bash call that took so many milliseconds, and was let through for a reason.
+func call(command string, ms int, reason string) string {
+	start := time.Now().Add(-time.Minute)
+	end := start.Add(time.Duration(ms) * time.Millisecond)
+	return fmt.Sprintf(`{"message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":%q}}]},"timestamp":%q}
+{"message":{"content":[{"tool_use_id":"a"}]},"timestamp":%q,"permissionDecision":{"reasonType":%q}}
+`, command, start.Format(time.RFC3339Nano), end.Format(time.RFC3339Nano), reason)
+}
+
+func TestASilentHookShowsInTheTimeOfCalls(t *testing.T) {
+	slow := strings.Repeat(call("ls", 2300, "mode"), 3)
+	for _, c := range []struct{ name, hooks, transcript, want string }{
+		{"slow", command(binary), slow, "slow"},
+		{"once fast", command(binary), slow + call("pwd", 30, "mode"), ""},
+		{"too few", command(binary), call("ls", 2300, "mode"), ""},
+		{"slow commands", command(binary), strings.Repeat(call("ls && make", 2300, "mode"), 3), ""},
+		{"judged by a model", command(binary), strings.Repeat(call("ls", 2300, "classifier"), 3), ""},
+		{"in the background", command(binary, `"async": true`), slow, ""},
+		{"one of two", command(binary) + "," + command(binary+" 2"), slow, ""},
+	} {
+		p := compiled(t)
+		p.write(".claude/settings.json", file("PreToolUse", "Bash", c.hooks))
+		p.backdate(".claude/settings.json")
+		p.record("a", c.transcript)
+		if got := checksOf(p.examine(".").Warnings); got != c.want {
+			t.Errorf("%s: %q", c.name, got)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -48,10 +47,9 @@ func (a answer) lostEffect(key string, n *jsontree.Node) *Finding {
 	lost := func(l level, consequence, fix string) *Finding {
 		return newFinding(l, "ignored-key", problem, consequence, fix)
 	}
-	specific := cmp.Or(a.Answer.Specific, &hook.Specific{})
 	undecided := a.Decision == hook.None && a.Output.Code != 2 && !a.halts()
 	untold := a.Context+a.Reason+a.Answer.SystemMessage == "" && n.Is(jsontree.String) && n.Text() != ""
-	unchanged := specific.UpdatedInput == nil && specific.UpdatedOutput == nil
+	unchanged := a.specific().UpdatedInput == nil && a.specific().UpdatedOutput == nil
 	isMessage := plain.Listed(messageKeys, name) && n.Text() != ""
 	_, urgency := loudest(n.Text())
 	switch {

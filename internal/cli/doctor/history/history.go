@@ -1,7 +1,8 @@
 // Package history reads what Claude Code's transcripts record of a project's
 // hooks. Call [Load], then [Run.Of] to tell whose each run is.
 //
-// A hook that succeeds in silence leaves no record, except at a stop.
+// A hook that succeeds in silence leaves no record, except at a stop. Its time
+// still shows in that of a [Call].
 package history
 
 import (
@@ -31,8 +32,9 @@ const (
 
 // History is the recorded runs of a project's hooks.
 type History struct {
-	Runs        []Run `json:"-"` // the newest first
-	Transcripts int   `json:"transcripts"`
+	Runs        []Run  `json:"-"` // the newest first
+	Calls       []Call `json:"-"`
+	Transcripts int    `json:"transcripts"`
 	// Unreadable counts the lines and files that could not be read.
 	Unreadable int `json:"unreadable"`
 	// Partial is true if older transcripts were left unread.
@@ -67,6 +69,7 @@ func Load(userDir, dir string) *History {
 // add takes a part's runs, but for those that a forked session has copied.
 func (h *History) add(p *part, seen map[string]bool) {
 	h.Unreadable += p.unreadable
+	h.Calls = append(h.Calls, p.stopwatch.calls...)
 	for _, line := range p.lines {
 		if line.id == "" || !seen[line.id] {
 			h.Runs = append(h.Runs, line.runs...)
@@ -109,6 +112,7 @@ type part struct {
 	from, to int64
 
 	lines      []line
+	stopwatch  stopwatch
 	unreadable int
 }
 
@@ -124,6 +128,9 @@ func partsOf(files []transcript.File) (parts []*part) {
 		for to := f.Size; to > 0; to -= partSize {
 			parts = append(parts, &part{File: f, from: max(0, to-partSize), to: to})
 		}
+	}
+	for _, p := range parts[:min(len(parts), timedParts)] {
+		p.stopwatch.started = map[string]Call{}
 	}
 	return parts
 }
@@ -147,6 +154,9 @@ func (p *part) read() {
 }
 
 func (p *part) take(text []byte) {
+	if p.stopwatch.started != nil {
+		p.stopwatch.take(text)
+	}
 	l, ok := decode(text)
 	if !ok {
 		p.unreadable++

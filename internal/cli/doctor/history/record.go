@@ -60,9 +60,12 @@ const (
 	compacted     = "<local-command-stdout>Compacted"
 )
 
-// isAboutHooks spares most lines their decoding. A record tells its kind near its start.
+// headSize is how far into a record it tells its kind.
+const headSize = 768
+
+// isAboutHooks spares most lines their decoding.
 func isAboutHooks(text []byte) bool {
-	head := text[:min(len(text), 768)]
+	head := text[:min(len(text), headSize)]
 	has := func(clue string) bool { return bytes.Contains(head, []byte(clue)) }
 	if !has("hook") {
 		return has(compacted)

@@ -54,8 +54,7 @@ func (r Run) Key() string {
 
 // Of reports whether the run may be the handler's.
 func (r Run) Of(h settings.Handler) bool {
-	ownEnd := h.Source == settings.Subagent && h.Event == hook.Stop && r.Event == hook.SubagentStop
-	if h.Event != r.Event && !ownEnd || h.Background() != r.background || !r.passes(h) {
+	if !client.Answers(h, r.Event) || h.Background() != r.background || !r.passes(h) {
 		return false
 	}
 	switch {
@@ -72,10 +71,7 @@ func (r Run) Of(h settings.Handler) bool {
 func (r Run) passes(h settings.Handler) bool {
 	rules, _ := h.Event.Rules()
 	m, _ := client.Compile(h.Matcher) // an invalid one matches nothing
-	if r.Subject == "" || rules.MatcherField == "" || m.Matches(r.Subject) {
-		return true
-	}
-	return r.Subject == "Monitor" && m.Matches("Bash") || r.Subject == "Agent" && m.Matches("Task")
+	return r.Subject == "" || rules.MatcherField == "" || m.Takes(r.Subject)
 }
 
 func (r Run) stderrOf(h settings.Handler) (string, bool) {

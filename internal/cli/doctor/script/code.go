@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // code reads the statements of one Python or JavaScript program.
@@ -100,7 +102,12 @@ func (c *code) block(block []statement) {
 		case first.among("try finally with"), strings.Contains(spell(s.head), "__main__"):
 			slipsBeforeTry = len(c.Slips)
 			c.expression(s.head[1:])
+			outer := c.out
+			if _, target, ok := strings.Cut(spell(s.head), "redirect_stdout"); ok {
+				c.out = c.streamIn(target)
+			}
 			c.block(s.body)
+			c.out = outer
 		case first.is("for"):
 			c.loop(s)
 		case s.body != nil:
@@ -228,11 +235,24 @@ func (c *code) simple(tokens []token) {
 		c.exit(tokens[0], tokens[1:])
 	case tokens[0].is("exit") && len(tokens) > 2 && tokens[2].among("if unless"):
 		c.branch(spell(tokens), func() { c.exit(tokens[0], tokens[1:2]) })
+	case equals > 0 && plain.Listed("sys.stdout console.log", spell(tokens[:equals])):
+		c.out = c.streamIn(spell(tokens[equals:]))
 	case equals > 0:
 		c.assign(tokens[:equals], tokens[equals], c.expression(tokens[equals+1:]))
 	default:
 		c.perform(tokens)
 	}
+}
+
+// streamIn returns where output goes that is handed to what some code names.
+func (c *code) streamIn(text string) stream {
+	switch {
+	case strings.Contains(text, "stderr"), strings.Contains(text, "console.error"):
+		return c.err
+	case strings.Contains(text, "stdout"):
+		return c.out
+	}
+	return nowhere
 }
 
 // perform reads an expression that is there for its effect.
