@@ -20,7 +20,7 @@ type fixer struct {
 }
 
 func (f *fixer) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.wanted, "fix", false, "show and mend what is mechanical")
+	cmd.Flags().BoolVar(&f.wanted, "fix", false, "fix simple mistakes, after showing a diff")
 	cmd.Flags().BoolVarP(&f.dryRun, "dry-run", "n", false, "with --fix: only show the changes")
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "with --fix: do not ask on a terminal")
 }
@@ -45,7 +45,7 @@ func (f *fixer) run(cmd *cobra.Command, v view, repairs doctor.Repairs) (changed
 	}
 	count := len(edits) + len(repairs.RunBits)
 	if count == 0 {
-		v.Println("There is nothing that --fix can mend.")
+		v.Println("There is nothing that --fix can change.")
 	}
 	defer v.Println()
 	if count == 0 || f.dryRun {

@@ -98,7 +98,7 @@ func fireCommand() *cobra.Command {
 		Use:   "fire [EVENT]",
 		Short: "Run the hooks for one event, and show the outcome",
 		Long: `Fire sends an event to the hooks that Claude Code would run in this folder, and
-shows each one's answer and what the client would do. The hooks really run; the
+shows each one's answer and what Claude Code would do. The hooks really run; the
 tool call never does. Describe the event with flags, or pipe in its JSON.`,
 		Example: `  snaphook fire PreToolUse --bash 'git push -f'
   snaphook fire PostToolUse --write main.go

@@ -30,7 +30,11 @@ func TestDebuggingGuide(t *testing.T) {
 			}
 			continue
 		}
-		line, shown, _ := strings.Cut(strings.TrimPrefix(block[2], "$ "), "\n")
+		session, hasOutput := strings.CutPrefix(block[2], "$ ")
+		if !hasOutput {
+			continue
+		}
+		line, shown, _ := strings.Cut(session, "\n")
 		cmd := exec.Command("sh", "-c", line)
 		cmd.Dir = dir
 		// Without GOCOVERDIR, a program that is built for coverage prints a warning.

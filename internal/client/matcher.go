@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -65,7 +66,7 @@ func literalParts(text string) []string {
 	parts := strings.Split(text, "|")
 	for i, part := range parts {
 		parts[i] = strings.TrimSuffix(strings.TrimPrefix(part, ".*"), ".*")
-		if !isMadeOf(parts[i], "-") {
+		if !IsName(parts[i]) {
 			return nil
 		}
 	}
@@ -124,22 +125,12 @@ func fromJavaScript(text string) (string, bool) {
 	return b.String(), true
 }
 
-// FormerNames returns the names by which matchers and rules can still mean a tool.
-func FormerNames(tool string) []string {
-	switch tool {
-	case "Agent":
-		return []string{"Task"}
-	case "TaskStop":
-		return []string{"KillShell", "KillBash"}
-	}
-	return nil
-}
+// IsName reports whether text has only the characters of a tool's name.
+func IsName(text string) bool { return isMadeOf(text, "-") }
 
-// isMadeOf reports whether text has only the characters of a word, and these.
+// isMadeOf reports whether text has only ASCII letters, digits, underscores and these others.
 func isMadeOf(text, others string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !isWordChar(r) && !strings.ContainsRune(others, r) })
-}
-
-func isWordChar(r rune) bool {
-	return r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r >= utf8.RuneSelf || !plain.InName(byte(r)) && !strings.ContainsRune(others, r)
+	})
 }

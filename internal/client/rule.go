@@ -31,7 +31,7 @@ func ifFlaw(text string) string {
 	switch {
 	case !ok:
 		return `it must end in its ")"`
-	case rule.Tool == "" || !isMadeOf(rule.Tool, "-"):
+	case rule.Tool == "" || !IsName(rule.Tool):
 		return "it must name exactly one tool"
 	case mcp && strings.Count(rule.Tool, "__") < 2:
 		return "it must name a tool, not a whole server"

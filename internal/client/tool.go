@@ -5,6 +5,45 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
+// Tools lists the client's own tools, between spaces. It gains more with each release.
+const Tools = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree
+	ExitPlanMode ExitWorktree Glob Grep LSP ListMcpResourcesTool Monitor NotebookEdit PowerShell Read
+	ReadMcpResourceTool SendMessage Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite
+	ToolSearch WebFetch WebSearch Workflow Write KillBash KillShell ListAgents REPL ScheduleWakeup Sleep
+	TeamCreate TeamDelete`
+
+// BashResult lists the keys that the tool_response of Bash can have.
+const BashResult = `stdout stderr interrupted isImage noOutputExpected returnCodeInterpretation backgroundTaskId
+	backgroundedByUser timedOutAfterMs rawOutputPath persistedOutputPath persistedOutputSize structuredContent
+	gitOperation bashEditDiff`
+
+// renamed lists the names by which matchers and rules can still mean a tool.
+var renamed = [...]struct{ former, current string }{
+	{"Task", "Agent"},
+	{"KillShell", "TaskStop"},
+	{"KillBash", "TaskStop"},
+}
+
+// FormerNames returns the names that a tool has had.
+func FormerNames(tool string) (names []string) {
+	for _, r := range renamed {
+		if r.current == tool {
+			names = append(names, r.former)
+		}
+	}
+	return names
+}
+
+// CurrentName returns what a tool is called now.
+func CurrentName(tool string) string {
+	for _, r := range renamed {
+		if r.former == tool {
+			return r.current
+		}
+	}
+	return tool
+}
+
 // IsShell reports whether a tool runs shell commands.
 func IsShell(tool string) bool { return plain.Listed("Bash Monitor PowerShell", tool) }
 

@@ -126,11 +126,11 @@ func (l *line) literal(w *syntax.Word) string {
 	return text
 }
 
-// spelled is [line.literal] that also remembers the word, in case its path has to be mended.
+// spelled is [line.literal] that also remembers the word, in case its path has to be fixed.
 func (l *line) spelled(w *syntax.Word) string {
 	text := l.literal(w)
 	if l.top && text != "" && !strings.Contains(l.Command[w.Pos().Offset():w.End().Offset()], "$") {
-		l.mend.remember(text, w)
+		l.fixes.remember(text, w)
 	}
 	return text
 }
@@ -194,7 +194,7 @@ func (l *line) checkQuotes(w *syntax.Word) {
 			"the hook breaks wherever that path has a space",
 			`write it in double quotes, as \"$CLAUDE_PROJECT_DIR\" in JSON`)
 		if l.top {
-			l.mendQuotes(f, param)
+			l.fixQuotes(f, param)
 		}
 	}
 }

@@ -20,13 +20,13 @@ func (h *handler) checkComparisons() {
 			if c.Path != path || slices.Contains([]string{"*", "", "null"}, c.Pattern) {
 				continue // a test for the rest, or for nothing
 			}
-			reason, mend := h.neverHolds(c)
+			reason, remedy := h.neverHolds(c)
 			if reason == "" {
 				why = ""
 				break
 			}
 			if why == "" {
-				first, why, fix = c, reason, mend
+				first, why, fix = c, reason, remedy
 			}
 		}
 		if why != "" {
@@ -60,7 +60,7 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 
 // neverSent says why the script is never run for a tool of this name, or returns "".
 func (h *handler) neverSent(name string) (why, fix string) {
-	tools := strings.Fields(toolNames)
+	tools := strings.Fields(client.Tools)
 	isMatched := func(tool string) bool {
 		return slices.ContainsFunc(h.sharers, func(s *handler) bool {
 			m, _ := client.Compile(s.Matcher) // an invalid one matches nothing

@@ -2,9 +2,9 @@
 // snaphook's own handler.
 //
 // [Examine] asks three things of each hook. Can events reach it, and can it start
-// (match.go, command.go, program.go)? Does it read what it is sent (input.go)? Does
-// the client act on its answers (answer.go)? The answers come from its text
-// (conduct.go) and from transcripts (evidence.go), and both go through the
+// (match.go, command.go, program.go)? Does it read what it is sent (input.go,
+// field.go, comparison.go)? Does the client act on its answers (answer.go, key.go)? The answers come from its text
+// (ending.go) and from transcripts (evidence.go), and both go through the
 // engine's own reading.
 package doctor
 
@@ -75,7 +75,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	redactor := setup.config.Redactor()
 	inParallel(handlers, func(h *handler) {
 		h.checkRuns(redactor)
-		h.checkConduct()
+		h.checkEffect()
 		h.checkInput()
 		h.suggestBuiltin()
 	})
@@ -93,7 +93,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 
 func inParallel(handlers []*handler, check func(*handler)) {
 	var wg sync.WaitGroup
-	for share := range slices.Chunk(handlers, 1+(len(handlers)-1)/runtime.GOMAXPROCS(0)) {
+	for share := range slices.Chunk(handlers, 1+len(handlers)/runtime.GOMAXPROCS(0)) {
 		wg.Go(func() {
 			for _, h := range share {
 				check(h)

@@ -5,8 +5,10 @@ package doctor_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -287,6 +289,36 @@ func TestLayers(t *testing.T) {
 	} {
 		if got := examine(t, c.start, map[string]string{"../.claude/settings.json": users, ".claude/settings.json": c.projects}); got != c.want {
 			t.Errorf("in %s with %s: %q, want %q", c.start, c.projects, got, c.want)
+		}
+	}
+}
+
+func TestNoHooksOnOneProcessor(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	if got := examine(t, ".", nil); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestOnceInSettings(t *testing.T) {
+	files := map[string]string{".claude/settings.json": file("Stop", "", command("true", `"once": true`))}
+	if got := examine(t, ".", files); got != "dropped-key" {
+		t.Error(got)
+	}
+}
+
+func TestPluginHooksInTheWrongPlace(t *testing.T) {
+	const plugin = "../.claude/skills/kit/"
+	hooks := file("Stop", "", command(`cat "${CLAUDE_PLUGIN_ROOT}"/a`))
+	for want, files := range map[string]map[string]string{
+		"unread-file":   {plugin + "hooks.json": hooks},
+		"":              {plugin + "hooks.json": hooks, plugin + "hooks/hooks.json": hooks},
+		"dropped-entry": {plugin + ".claude-plugin/plugin.json": `{"name": "kit", "hooks": "./gone.json"}`},
+	} {
+		all := map[string]string{plugin + ".claude-plugin/plugin.json": `{"name": "kit"}`}
+		maps.Copy(all, files)
+		if got := examine(t, ".", all); got != want {
+			t.Errorf("%q, want %q", got, want)
 		}
 	}
 }

@@ -156,7 +156,7 @@ func (h *handler) sightings() []*sighting {
 		key := output{run.Output, run.Outcome, run.Subject}
 		s, known := judged[key]
 		if !known && len(judged) < maxJudged {
-			if f := h.runFlaw(run); f != nil && !h.isMended(run) {
+			if f := h.runFlaw(run); f != nil && !h.isFixed(run) {
 				if byCheck[f.Check] == nil {
 					byCheck[f.Check] = &sighting{newest: run}
 					all = append(all, byCheck[f.Check])
@@ -273,9 +273,9 @@ func (h *handler) failureMeans() string {
 
 var pathInError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:/[\w.@-]+){2,}`) })
 
-// isMended reports whether the cause of a crash has gone without a change to the
+// isFixed reports whether the cause of a crash has gone without a change to the
 // hook's own files: a run bit has been set, or a module that it names has changed.
-func (h *handler) isMended(run history.Run) bool {
+func (h *handler) isFixed(run history.Run) bool {
 	const cannotExecute = 126
 	if run.Output.Code == cannotExecute || strings.Contains(run.Output.Stderr, "EACCES") {
 		inError := func(file string) bool { return strings.Contains(run.Output.Stderr, filepath.Base(file)) }

@@ -146,7 +146,7 @@ func TestASilentHookShowsInTheTimeOfCalls(t *testing.T) {
 func TestEvidenceEndsWithAChange(t *testing.T) {
 	p := compiled(t)
 	p.record("a", failure(5, "panic: oops"))
-	p.write("hook", "\x7fELF\x00 mended")
+	p.write("hook", "\x7fELF\x00 fixed")
 	if r := p.examine("."); r.Findings != nil {
 		t.Errorf("after the program changed: %+v", r.Findings)
 	}

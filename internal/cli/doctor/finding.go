@@ -19,11 +19,11 @@ type Finding struct {
 	Evidence string `json:"evidence,omitempty"`
 	// Config is the TOML that a tip proposes.
 	Config string `json:"config,omitempty"`
-	// Fixable is true if "doctor --fix" mends it.
+	// Fixable is true if "doctor --fix" fixes it.
 	Fixable bool `json:"fixable,omitzero"`
 
 	level level
-	cause string // which findings share if one change mends them all; by default the problem
+	cause string // which findings share if one change fixes them all; by default the problem
 }
 
 type level int

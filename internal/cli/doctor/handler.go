@@ -38,7 +38,7 @@ type handler struct {
 	record  *Record
 
 	findings findings
-	mend     mending
+	fixes    fixes
 }
 
 func newHandlers(l *settings.Layers, steps []engine.Step) []*handler {
@@ -79,7 +79,7 @@ func (h *handler) checkReach() {
 	if o := cmp.Or(client.Unreachable(h.Handler), client.Unsupported(h.Handler)); o != nil {
 		f := h.dead(o.Key, o.Why, o.Fix)
 		if o.Key == "if" && h.rules.Has(hook.Tool) {
-			h.mendIfCase(f)
+			h.fixIfCase(f)
 		}
 	} else {
 		h.checkMatcher()

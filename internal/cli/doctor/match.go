@@ -6,22 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
-
-// toolNames are the client's own tools. It gains more with each release, so a
-// name is doubted only if it resembles one of these or cannot be a tool's.
-const toolNames = `Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree
-	ExitPlanMode
-	ExitWorktree Glob Grep LSP ListMcpResourcesTool Monitor NotebookEdit PowerShell Read ReadMcpResourceTool SendMessage
-	Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch
-	WebSearch Workflow Write
-	KillBash KillShell ListAgents REPL ScheduleWakeup Sleep TeamCreate TeamDelete`
 
 // foreignTools are names of the past and of other agents that read the same
 // settings. Beside a live name they do no harm.
@@ -31,7 +21,7 @@ const foreignTools = `BashOutput MultiEdit NotebookRead SlashCommand TodoRead LS
 // values returns what the matchers of an event are compared with, as far as is known.
 func values(rules hook.Rules) []string {
 	if rules.Has(hook.Tool) {
-		return strings.Fields(toolNames)
+		return strings.Fields(client.Tools)
 	}
 	return rules.MatcherValues
 }
@@ -117,7 +107,7 @@ func (h *handler) checkAlternatives() {
 	m, _ := client.Compile(h.Matcher)
 	for part := range strings.SplitSeq(h.Matcher, "|") {
 		tool, _, _ := strings.Cut(strings.TrimSpace(part), "(")
-		if plain.Listed(toolNames, tool) && !m.Matches(tool) && strings.ContainsAny(part, " :") {
+		if plain.Listed(client.Tools, tool) && !m.Matches(tool) && strings.ContainsAny(part, " :") {
 			h.note(fault, "matcher", fmt.Sprintf("the matcher is a regular expression, in which %q matches no tool",
 				part),
 				"the hook misses every "+tool, `name the tool alone, with no spaces; "if" can test the call`)
@@ -141,9 +131,9 @@ func (h *handler) checkNames(names []string) {
 		strings.Join(wrong, " or "))
 	switch fix := strings.Join(slices.Compact(fixes), ", and "); {
 	case wrong != nil && live:
-		h.mendMatcherCase(h.note(fault, "matcher", problem, "the hook misses those events", fix))
+		h.fixMatcherCase(h.note(fault, "matcher", problem, "the hook misses those events", fix))
 	case wrong != nil:
-		h.mendMatcherCase(h.dead("matcher", problem, fix))
+		h.fixMatcherCase(h.dead("matcher", problem, fix))
 	case !live:
 		problem = fmt.Sprintf("the matcher %q names nothing that Claude Code has", h.Matcher)
 		h.dead("matcher", problem, `name what it has, such as "Edit|Write"`)
@@ -155,7 +145,7 @@ func (h *handler) checkNames(names []string) {
 func isTwin(name string, names []string) bool {
 	otherStyle := name == strings.ToLower(name) && strings.Contains(name, "_") && !strings.HasPrefix(name, "mcp")
 	return slices.ContainsFunc(names, func(right string) bool {
-		return plain.Listed(toolNames, right) && (otherStyle || strings.EqualFold(right, name))
+		return plain.Listed(client.Tools, right) && (otherStyle || strings.EqualFold(right, name))
 	})
 }
 
@@ -174,7 +164,7 @@ func (h *handler) checkToolPattern(tools []string) {
 			fmt.Sprintf(`write "matcher": %q, and give the hook an "if" such as "Bash(git push *)"`, tools[rule]))
 	case anyCase >= 0 && !strings.Contains(h.Matcher, "_") && !strings.HasPrefix(h.Matcher, ".*"):
 		fix := fmt.Sprintf("write %q", tools[anyCase])
-		h.mendMatcherCase(h.dead("matcher", quoted+" matches no tool, since letter case counts", fix))
+		h.fixMatcherCase(h.dead("matcher", quoted+" matches no tool, since letter case counts", fix))
 	case strings.Contains(h.Matcher, `\.`):
 		h.dead("matcher", quoted+" looks meant for a file, but is compared with the tool's name",
 			`match the tool, and give the hook an "if" such as "Edit(*.ts)"`)
@@ -191,7 +181,7 @@ func (h *handler) checkToolPattern(tools []string) {
 func fitsName(re *syntax.Regexp) bool {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return !slices.ContainsFunc(re.Rune, func(r rune) bool { return !isNameChar(r) && r != '-' })
+		return client.IsName(string(re.Rune))
 	case syntax.OpAlternate:
 		return slices.ContainsFunc(re.Sub, fitsName)
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
@@ -200,9 +190,8 @@ func fitsName(re *syntax.Regexp) bool {
 	return true
 }
 
-func isNameChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// doubt returns the fix for a name that no event will carry, or "".
+// doubt returns the fix for a name that no event will carry, or "". The client gains tools
+// with each release, so a name is doubted only if it resembles a known one or cannot be a tool's.
 func (h *handler) doubt(name string) string {
 	closed := h.rules.MatcherValues != nil
 	tool := h.rules.Has(hook.Tool)
@@ -217,6 +206,8 @@ func (h *handler) doubt(name string) string {
 		meant = known[i]
 	}
 	switch {
+	case tool && strings.Contains(name, " ") && !slices.Contains(known, strings.Fields(name)[0]):
+		return `match "Bash", and give the hook an "if" such as "Bash(git push *)"`
 	case strings.Contains(name, " "):
 		return fmt.Sprintf("write %q", strings.Join(strings.Fields(name), "|"))
 	case tool && strings.HasPrefix(name, "mcp__"):
@@ -234,6 +225,8 @@ func (h *handler) doubt(name string) string {
 	return ""
 }
 
+const oneEach = "give each pattern a hook of its own"
+
 // checkIf looks for a valid "if" that the matcher or its own pattern defeats.
 func (h *handler) checkIf() {
 	if h.If == "" {
@@ -241,14 +234,10 @@ func (h *handler) checkIf() {
 	}
 	rule, _ := client.ParseRule(h.If)
 	m, _ := client.Compile(h.Matcher) // an invalid one has been reported
-	takes := m.Matches(rule.Tool) || rule.Tool == "Bash" && m.Matches("Monitor")
-	if plain.Listed("Task Agent", rule.Tool) {
-		takes = m.Matches("Task") || m.Matches("Agent")
-	}
-	const oneEach = "give each pattern a hook of its own"
+	takes := m.Takes(client.CurrentName(rule.Tool)) || rule.Tool == "Bash" && m.Matches("Monitor")
 	switch fix := h.doubt(rule.Tool); {
 	case fix != "":
-		h.mendIfCase(h.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, rule.Tool), fix))
+		h.fixIfCase(h.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, rule.Tool), fix))
 	case joinsRules(h.If):
 		h.dead("if", fmt.Sprintf(`"if" takes one rule, and reads all of %q as a single pattern`, rule.Pattern), oneEach)
 	case !takes:
@@ -264,7 +253,6 @@ func (h *handler) checkIf() {
 var joinsRules = lazy(`\)\s*(?:\|+|,|&&|or|OR)?\s*[A-Z]\w+\(`)
 
 func (h *handler) checkIfPath(rule client.Rule, m client.Matcher) {
-	const oneEach = "give each pattern a hook of its own"
 	absolute := h.layers.Home != "" && plain.HasPrefix(rule.Pattern, h.layers.Dir+"/", h.layers.Home+"/")
 	other := "Edit"
 	if rule.Tool == "Edit" {

@@ -73,7 +73,7 @@ func (h *handler) checkFile(name, dir, interpreter string, needed bool) {
 	case direct && runtime.GOOS != "windows" && info.Mode()&0o111 == 0:
 		f := h.dead("not-executable", "the file "+path+" is not executable", "run chmod +x "+path)
 		f.cause = filepath.Dir(path)
-		h.mendRunBit(f, path)
+		h.fixRunBit(f, path)
 	}
 	h.files = append(h.files, path)
 	if dir == "" && !filepath.IsAbs(name) {
@@ -104,7 +104,7 @@ func (h *handler) relativePath(name string) {
 	f := h.note(warning, "relative-path", fmt.Sprintf("the path %q is relative", name),
 		"the hook breaks as soon as the agent changes folder", "put "+start+" before it")
 	f.cause = start
-	h.mendRelative(f, name)
+	h.fixRelative(f, name)
 }
 
 // checkScript checks that a script can start.

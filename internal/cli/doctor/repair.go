@@ -57,8 +57,8 @@ func isEditable(at settings.Origin) bool {
 	return slices.Contains(own, at.Source) && filepath.IsAbs(at.Path)
 }
 
-// mending collects the repairs of one handler.
-type mending struct {
+// fixes collects the repairs of one handler.
+type fixes struct {
 	values  []install.Substitution
 	runBits []string
 	// edits are to its shell command, of which words has the last one seen with each text.
@@ -66,25 +66,25 @@ type mending struct {
 	words map[string]*syntax.Word
 }
 
-func (m *mending) remember(text string, w *syntax.Word) {
+func (m *fixes) remember(text string, w *syntax.Word) {
 	if m.words == nil {
 		m.words = map[string]*syntax.Word{}
 	}
 	m.words[text] = w
 }
 
-func (m *mending) edit(e udiff.Edit) {
+func (m *fixes) edit(e udiff.Edit) {
 	if !slices.Contains(m.edits, e) {
 		m.edits = append(m.edits, e)
 	}
 }
 
 func (h *handler) repairs() Repairs {
-	values := h.mend.values
-	if command, err := udiff.Apply(h.Command, h.mend.edits); err == nil && command != h.Command {
+	values := h.fixes.values
+	if command, err := udiff.Apply(h.Command, h.fixes.edits); err == nil && command != h.Command {
 		values = append(values, h.substitution("command", h.Command, command))
 	}
-	r := Repairs{RunBits: h.mend.runBits}
+	r := Repairs{RunBits: h.fixes.runBits}
 	if values != nil {
 		r.Values = map[string][]install.Substitution{h.Path: values}
 	}
@@ -97,33 +97,33 @@ func (h *handler) substitution(key, before, after string) install.Substitution {
 
 func (h *handler) substitute(f *Finding, key, before, after string) {
 	if isEditable(h.Origin) && before != after {
-		h.mend.values = append(h.mend.values, h.substitution(key, before, after))
+		h.fixes.values = append(h.fixes.values, h.substitution(key, before, after))
 		f.Fixable = true
 	}
 }
 
-func (h *handler) mendRunBit(f *Finding, path string) {
-	h.mend.runBits = append(h.mend.runBits, path)
+func (h *handler) fixRunBit(f *Finding, path string) {
+	h.fixes.runBits = append(h.fixes.runBits, path)
 	f.Fixable = true
 }
 
-func (h *handler) mendTimeout(f *Finding) {
+func (h *handler) fixTimeout(f *Finding) {
 	h.substitute(f, "timeout", fmt.Sprintf("%.0f", h.Timeout), fmt.Sprintf("%g", h.Timeout/1000))
 }
 
-func (h *handler) mendQuotes(f *Finding, param *syntax.ParamExp) {
+func (h *handler) fixQuotes(f *Finding, param *syntax.ParamExp) {
 	// Quotes around a default would change the meaning of quotes inside it.
 	text := h.Command[param.Pos().Offset():param.End().Offset()]
 	if !isEditable(h.Origin) || strings.ContainsAny(text, `"'~`) {
 		return
 	}
 	for _, at := range []syntax.Pos{param.Pos(), param.End()} {
-		h.mend.edit(udiff.Edit{Start: int(at.Offset()), End: int(at.Offset()), New: `"`})
+		h.fixes.edit(udiff.Edit{Start: int(at.Offset()), End: int(at.Offset()), New: `"`})
 	}
 	f.Fixable = true
 }
 
-func (h *handler) mendRelative(f *Finding, name string) {
+func (h *handler) fixRelative(f *Finding, name string) {
 	if h.Args != nil {
 		key := "args"
 		if name == h.Command {
@@ -132,7 +132,7 @@ func (h *handler) mendRelative(f *Finding, name string) {
 		h.substitute(f, key, name, "${CLAUDE_PROJECT_DIR}/"+strings.TrimPrefix(name, "./"))
 		return
 	}
-	w := h.mend.words[name]
+	w := h.fixes.words[name]
 	if w == nil || !isEditable(h.Origin) {
 		return
 	}
@@ -141,7 +141,7 @@ func (h *handler) mendRelative(f *Finding, name string) {
 	if strings.HasPrefix(h.Command[start:], "./") {
 		end += len("./")
 	}
-	h.mend.edit(udiff.Edit{Start: start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
+	h.fixes.edit(udiff.Edit{Start: start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
 	f.Fixable = true
 }
 
@@ -153,20 +153,20 @@ func recase(word string, names []string) string {
 	return word
 }
 
-func (h *handler) mendMatcherCase(f *Finding) {
+func (h *handler) fixMatcherCase(f *Finding) {
 	known := slices.Concat(values(h.rules), someValues(h.Event))
-	mended := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string {
+	fixed := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string {
 		return recase(word, known)
 	})
-	h.substitute(f, "matcher", h.Matcher, mended)
+	h.substitute(f, "matcher", h.Matcher, fixed)
 }
 
-func (h *handler) mendIfCase(f *Finding) {
+func (h *handler) fixIfCase(f *Finding) {
 	rule, _ := client.ParseRule(h.If)
 	h.substitute(f, "if", h.If, recase(rule.Tool, values(h.rules))+h.If[len(rule.Tool):])
 }
 
-// eventCase mends the events whose names are in the wrong letters. The client drops their hooks unseen.
+// eventCase fixes the events whose names are in the wrong letters. The client drops their hooks unseen.
 func (r *Report) eventCase(l *settings.Layers) {
 	for _, file := range l.Files {
 		if file.Problems == nil || !isEditable(settings.Origin{Source: file.Source, Path: file.Path}) {

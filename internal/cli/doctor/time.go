@@ -26,7 +26,7 @@ func (h *handler) checkTimeout() {
 	f.cause = "milliseconds"
 	meant := time.Duration(h.Timeout) * time.Millisecond
 	if !slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= meant }) {
-		h.mendTimeout(f)
+		h.fixTimeout(f)
 	}
 }
 

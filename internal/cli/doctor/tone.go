@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/cli/term"
 )
 
 // The client drops a note of progress just as it drops a warning. Only the words
@@ -103,9 +104,5 @@ func errorLine(text string) string {
 // quote returns a line for a finding. Mask it first: this cuts it short.
 func quote(line string) string {
 	const most = 160
-	runes := []rune(strings.ReplaceAll(line, script.Hole, "…"))
-	if len(runes) > most {
-		runes = append(runes[:most], '…')
-	}
-	return `"` + string(runes) + `"`
+	return `"` + term.Clip(strings.ReplaceAll(line, script.Hole, "…"), most) + `"`
 }

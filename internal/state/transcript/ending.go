@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"io"
-	"os"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
@@ -18,16 +17,15 @@ type Ending struct {
 // EndOf looks for a call's result among the last lines of a transcript.
 func EndOf(path, callID string) (end Ending, found bool) {
 	const tail = 4 << 20
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || callID == "" {
+	if callID == "" {
 		return Ending{}, false
 	}
-	file, err := os.Open(path)
+	file, size, err := openRegular(path)
 	if err != nil {
 		return Ending{}, false
 	}
 	defer file.Close()
-	last := io.NewSectionReader(file, max(0, info.Size()-tail), tail)
+	last := io.NewSectionReader(file, max(0, size-tail), tail)
 	_, _ = Scan(last, []byte(`"tool_use_id":"`+callID+`"`), func(line []byte) { // what cannot be read is not found
 		entry := jsontree.Of(line)
 		at, err := time.Parse(time.RFC3339, entry.Get("timestamp").Text())

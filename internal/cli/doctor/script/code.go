@@ -86,7 +86,7 @@ func (c *code) block(block []statement) {
 		c.define(s)
 	}
 	condition := ""
-	slipsBeforeTry := len(c.Slips)
+	mistakesBeforeTry := len(c.Mistakes)
 	for _, s := range block {
 		if len(s.head) == 0 || !c.spend() {
 			continue
@@ -96,11 +96,11 @@ func (c *code) block(block []statement) {
 			continue
 		case first.among("except catch rescue"):
 			if s.mentionsStdin() {
-				c.forgiveStreams(slipsBeforeTry)
+				c.forgiveStreams(mistakesBeforeTry)
 			}
 			c.branch(Rescue, func() { c.block(s.body) })
 		case first.among("try finally with"), strings.Contains(spell(s.head), "__main__"):
-			slipsBeforeTry = len(c.Slips)
+			mistakesBeforeTry = len(c.Mistakes)
 			c.expression(s.head[1:])
 			outer := c.out
 			if _, target, ok := strings.Cut(spell(s.head), "redirect_stdout"); ok {

@@ -48,7 +48,7 @@ type Script struct {
 	Variables []Variable
 	// Comparisons lists the tests of fields against texts.
 	Comparisons []Comparison
-	Slips       []Slip
+	Mistakes    []Mistake
 	// Calls lists the programs that shell text runs, with their arguments.
 	Calls []Call
 	// Files lists the scripts that were read, and Text holds them and the command.
@@ -103,22 +103,22 @@ type Variable struct {
 	Optional bool
 }
 
-// Slip is a mistake in a hook's plumbing.
-type Slip struct {
+// Mistake is a wrong use of a hook's streams.
+type Mistake struct {
 	Place
-	Kind SlipKind
+	Kind MistakeKind
 	Text string // the file or program concerned
 }
 
-// SlipKind says which mistake.
-type SlipKind int
+// MistakeKind says which mistake.
+type MistakeKind int
 
-// The kinds of slip.
+// The kinds of mistake.
 const (
-	OpensStream   SlipKind = iota // opens one of its own streams by name, as /dev/stdin
-	SecondRead                    // reads standard input when it has been used up
-	ProgramInput                  // reads standard input where that is its own here-document
-	OpensTerminal                 // opens /dev/tty
+	OpensStream   MistakeKind = iota // opens one of its own streams by name, as /dev/stdin
+	SecondRead                       // reads standard input when it has been used up
+	ProgramInput                     // reads standard input where that is its own here-document
+	OpensTerminal                    // opens /dev/tty
 )
 
 // Call is a program that shell text runs.
@@ -164,14 +164,14 @@ func (r *reader) spend() bool {
 	return r.budget >= 0
 }
 
-func (r *reader) slip(at Place, kind SlipKind, text string) {
-	r.Slips = append(r.Slips, Slip{at, kind, text})
+func (r *reader) mistake(at Place, kind MistakeKind, text string) {
+	r.Mistakes = append(r.Mistakes, Mistake{at, kind, text})
 }
 
-// forgiveStreams takes back the openings of streams since the given slip, for which the script has a fallback.
+// forgiveStreams takes back the openings of streams since the given mistake, for which the script has a fallback.
 func (r *reader) forgiveStreams(since int) {
-	kept := slices.DeleteFunc(r.Slips[since:], func(s Slip) bool { return s.Kind == OpensStream || s.Kind == OpensTerminal })
-	r.Slips = r.Slips[:since+len(kept)]
+	kept := slices.DeleteFunc(r.Mistakes[since:], func(s Mistake) bool { return s.Kind == OpensStream || s.Kind == OpensTerminal })
+	r.Mistakes = r.Mistakes[:since+len(kept)]
 }
 
 // compare notes that a part of the event, if it is one, is tested against patterns.
@@ -190,7 +190,7 @@ func (r *reader) takeInput(at Place, program string, w wiring) {
 		return
 	}
 	if r.inputUsed {
-		r.slip(at, SecondRead, program)
+		r.mistake(at, SecondRead, program)
 	}
 	r.ReadsInput = true
 	r.inputUsed = true

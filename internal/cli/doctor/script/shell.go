@@ -1,13 +1,9 @@
 package script
 
 import (
-	"io"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -199,13 +195,13 @@ func (sh *shell) or(n *syntax.BinaryCmd, w wiring) []step {
 	if slices.Contains([]string{"true", ":", "exit 0"}, otherwise) {
 		left.status = lost
 	}
-	slips := len(sh.Slips)
+	mistakes := len(sh.Mistakes)
 	steps := sh.list([]*syntax.Stmt{lastOfChain(n.X)}, left)
 	if chain, ok := n.X.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
 		steps = append(sh.stmt(chain.X, w.tested()), step{kind: branch, text: sh.spelling(chain.X), body: steps})
 	}
 	if firstWord(otherwise) == firstWord(sh.spelling(n.X)) { // it tries again in another way
-		sh.forgiveStreams(slips)
+		sh.forgiveStreams(mistakes)
 	}
 	return append(steps, sh.branch(sh.spelling(n.X), []*syntax.Stmt{n.Y}, w)...)
 }
@@ -275,140 +271,4 @@ func (sh *shell) caseClause(n *syntax.CaseClause, w wiring) (steps []step) {
 		steps = append(steps, arm...)
 	}
 	return steps
-}
-
-// redirect returns the wiring that redirections leave, and the text of a here-document.
-func (sh *shell) redirect(redirects []*syntax.Redirect, w wiring) (_ wiring, document *string) {
-	for _, r := range redirects {
-		target := sh.word(r.Word)
-		if target == "/dev/tty" {
-			sh.slip(sh.place(r), OpensTerminal, target)
-		}
-		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			w.in = ""
-			document = new(sh.document(r.Hdoc))
-		case syntax.WordHdoc:
-			sh.substitutions(r.Word, w)
-			w.in = sh.held(r.Word)
-		case syntax.RdrIn, syntax.DplIn:
-			if !sh.opensStream(sh.place(r), target, w) && target != "0" {
-				w.in = ""
-			}
-		default:
-			sh.opensStream(sh.place(r), target, w)
-			w = w.redirected(r, target)
-		}
-	}
-	return w, document
-}
-
-func (w wiring) redirected(r *syntax.Redirect, target string) wiring {
-	to := nowhere
-	switch {
-	case r.Op == syntax.DplOut && target == "1", target == "/dev/stdout":
-		to = w.out
-	case r.Op == syntax.DplOut && target == "2", target == "/dev/stderr":
-		to = w.err
-	}
-	switch {
-	case r.Op == syntax.RdrAll || r.Op == syntax.AppAll:
-		w.out = to
-		w.err = to
-	case r.N == nil || r.N.Value == "1":
-		w.out = to
-	case r.N.Value == "2":
-		w.err = to
-	}
-	return w
-}
-
-// opensStream notes, and reports, whether a path names a stream that the client gave the hook.
-func (r *reader) opensStream(at Place, path string, w wiring) bool {
-	opens := false
-	switch path {
-	case "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0":
-		opens = w.in == ownInput
-	case "/dev/stdout", "/dev/fd/1":
-		opens = w.out != nowhere
-	case "/dev/stderr", "/dev/fd/2":
-		opens = w.err != nowhere
-	}
-	if opens {
-		r.slip(at, OpensStream, path)
-	}
-	return opens
-}
-
-// maxValue keeps variables that are built from each other from doubling without end.
-const maxValue = 16 << 10
-
-func (sh *shell) expansion() *expand.Config {
-	return &expand.Config{
-		Env:       expand.FuncEnviron(sh.lookup),
-		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Hole, nil },
-		CmdSubst: func(w io.Writer, n *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, sh.output(n))
-			return err
-		},
-	}
-}
-
-// output returns what a command substitution gives: a Hole, unless it is the
-// usual way to find the script's own folder or the project's.
-func (sh *shell) output(n *syntax.CmdSubst) string {
-	text := sh.spelling(n)
-	ownFolder := strings.Count(text, "dirname") == 1 &&
-		(strings.Contains(text, "$0") || strings.Contains(text, "BASH_SOURCE"))
-	switch {
-	case ownFolder && sh.file != "":
-		return filepath.Join(filepath.Dir(sh.file), strings.Repeat("../", strings.Count(text, "/..")))
-	case strings.HasPrefix(text, "$(git rev-parse --show-toplevel"):
-		return sh.lookup("CLAUDE_PROJECT_DIR")
-	}
-	return Hole
-}
-
-// word returns a word's text, with Holes.
-func (sh *shell) word(w *syntax.Word) string {
-	if text := w.Lit(); text != "" && !strings.ContainsAny(text, `~\`) {
-		return text
-	}
-	for node := range syntax.Preorder(w) {
-		if _, ok := node.(*syntax.ArithmExp); ok {
-			return Hole
-		}
-	}
-	text, err := expand.Literal(sh.expansion(), w)
-	if err != nil || len(text) > maxValue {
-		return Hole
-	}
-	return text
-}
-
-func (sh *shell) document(w *syntax.Word) string {
-	text, err := expand.Document(sh.expansion(), w)
-	if err != nil {
-		return Hole
-	}
-	return text
-}
-
-func (sh *shell) lookup(name string) string {
-	if n, err := strconv.Atoi(name); err == nil && 0 < n && n <= len(sh.args) {
-		return sh.args[n-1]
-	}
-	value := Hole
-	switch count := sh.assignments[name]; {
-	case name == "*" || name == "@":
-		value = strings.Join(sh.args, " ")
-	case count == 1:
-		value = sh.values[name]
-	case count == 0 && (name == "HOME" || strings.HasPrefix(name, "CLAUDE_P")):
-		value = sh.world.Getenv(name)
-	}
-	if value == "" {
-		return Hole
-	}
-	return value
 }

@@ -70,7 +70,7 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 	case ".", "source":
 		return sh.include(words, w)
 	case "set":
-		sh.errexit = sh.errexit || len(words) > 1 && strings.HasPrefix(words[1], "-e")
+		sh.errexit = sh.errexit || hasOption(words, "e") || slices.Contains(words, "errexit")
 		sh.pipefail = sh.pipefail || slices.Contains(words, "pipefail")
 		return nil
 	case "eval", "trap":
@@ -171,7 +171,7 @@ func (sh *shell) runDocument(words []string, text string, at Place, w wiring) []
 		return sh.run(words, at, w)
 	}
 	if strings.Contains(text, "sys.stdin") {
-		sh.slip(at, ProgramInput, inv.Interpreter)
+		sh.mistake(at, ProgramInput, inv.Interpreter)
 	}
 	inv.Inline = text
 	return sh.runScript(inv, Place{at.File, at.Line + 1}, w)

@@ -44,7 +44,8 @@ var (
 	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b`)
 	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|` +
 		`not) ?[\w.]+(?:exists\w*\(.*)?$|` +
-		`not (?:found|installed|available|(?:in )?a git repo)|(?:invalid|pars\w+|no|empty) (?:json|input)|` +
+		`not (?:found|installed|available|(?:in )?a git repo)|` +
+		`(?:invalid|pars\w+|no|not a|empty) (?:json|input|arg)|` +
 		`corrupt|failed to|could ?n.t|unable to|tool_\w+["'] not in`)
 	isJudgement = lazy(`(?i)danger|protect|prevent|do not|don't|never|\bgrep\b|=~|== *"?\*|\bif\b.* in |` +
 		`\b(?:includes|match|search|test|some|startswith|endswith)\(|` + runsTests)
@@ -55,8 +56,8 @@ var (
 		`(?:npm|pnpm|yarn|bun|make) (?:run )?(?:lint|type-?check|check|build))\b`)
 )
 
-// checkConduct checks that a handler which does run has the effect that it seems to want.
-func (h *handler) checkConduct() {
+// checkEffect checks that a handler which does run has the effect that it seems to want.
+func (h *handler) checkEffect() {
 	h.checkTimeout()
 	if h.script == nil {
 		return

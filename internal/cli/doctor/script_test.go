@@ -3,6 +3,7 @@
 package doctor_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -60,6 +61,7 @@ func TestAnswersInShell(t *testing.T) {
 		{"PostToolUse", "Edit", bash + "echo 'Running the formatter...'; echo \"Formatted $f\"; echo '✓ No errors found'", ""},
 		{"PostToolUse", "Edit", bash + "npx tsc --noEmit 2>&1 | head -20", "lost-status"},
 		{"PostToolUse", "Edit", bash + "out=$(npx tsc --noEmit 2>&1) || { echo \"$out\" >&2; exit 2; }", ""},
+		{"PostToolUse", "Edit", bash + "set -ue\nnpx tsc --noEmit\ntrue", ""},
 		{"PostToolUse", "Edit", bash + "npx eslint --fix . || true", ""},
 		{"SessionStart", "", bash + "echo 'Remember: you must run the tests.'", ""},
 		{"SessionStart", "", bash + `echo '{"additionalContext": "Use pnpm."}'`, "ignored-key"},
@@ -213,6 +215,17 @@ read().then(event => go(event.userPrompt))`, "field"},
 		{"UserPromptSubmit", "", bash + `[ -n "$CLAUDE_ENV_FILE" ] && echo 'export A=1' >>"$CLAUDE_ENV_FILE"`, "variable"},
 		{"SessionStart", "", bash + `echo 'export A=1' >>"$CLAUDE_ENV_FILE"`, ""},
 	})
+}
+
+func TestAScriptThatHooksShare(t *testing.T) {
+	entry := `{"matcher": %q, "hooks": [` + command(`"$CLAUDE_PROJECT_DIR"/hook`) + `]}`
+	got := examine(t, ".", map[string]string{
+		".claude/settings.json": fmt.Sprintf(`{"hooks": {"PreToolUse": [`+entry+`,`+entry+`]}}`, "Edit", "Bash"),
+		"hook":                  python + "e = json.load(sys.stdin)\nif e['tool_name'] == 'Bash':\n    go(e['tool_input']['command'])",
+	})
+	if got != "" {
+		t.Error(got)
+	}
 }
 
 func TestComparisons(t *testing.T) {

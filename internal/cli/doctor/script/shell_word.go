@@ -1,0 +1,84 @@
+package script
+
+import (
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxValue keeps variables that are built from each other from doubling without end.
+const maxValue = 16 << 10
+
+func (sh *shell) expansion() *expand.Config {
+	return &expand.Config{
+		Env:       expand.FuncEnviron(sh.lookup),
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Hole, nil },
+		CmdSubst: func(w io.Writer, n *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, sh.output(n))
+			return err
+		},
+	}
+}
+
+// output returns what a command substitution gives: a Hole, unless it is the
+// usual way to find the script's own folder or the project's.
+func (sh *shell) output(n *syntax.CmdSubst) string {
+	text := sh.spelling(n)
+	ownFolder := strings.Count(text, "dirname") == 1 &&
+		(strings.Contains(text, "$0") || strings.Contains(text, "BASH_SOURCE"))
+	switch {
+	case ownFolder && sh.file != "":
+		return filepath.Join(filepath.Dir(sh.file), strings.Repeat("../", strings.Count(text, "/..")))
+	case strings.HasPrefix(text, "$(git rev-parse --show-toplevel"):
+		return sh.lookup("CLAUDE_PROJECT_DIR")
+	}
+	return Hole
+}
+
+// word returns a word's text, with Holes.
+func (sh *shell) word(w *syntax.Word) string {
+	if text := w.Lit(); text != "" && !strings.ContainsAny(text, `~\`) {
+		return text
+	}
+	for node := range syntax.Preorder(w) {
+		if _, ok := node.(*syntax.ArithmExp); ok {
+			return Hole
+		}
+	}
+	text, err := expand.Literal(sh.expansion(), w)
+	if err != nil || len(text) > maxValue {
+		return Hole
+	}
+	return text
+}
+
+func (sh *shell) document(w *syntax.Word) string {
+	text, err := expand.Document(sh.expansion(), w)
+	if err != nil {
+		return Hole
+	}
+	return text
+}
+
+func (sh *shell) lookup(name string) string {
+	if n, err := strconv.Atoi(name); err == nil && 0 < n && n <= len(sh.args) {
+		return sh.args[n-1]
+	}
+	value := Hole
+	switch count := sh.assignments[name]; {
+	case name == "*" || name == "@":
+		value = strings.Join(sh.args, " ")
+	case count == 1:
+		value = sh.values[name]
+	case count == 0 && (name == "HOME" || strings.HasPrefix(name, "CLAUDE_P")):
+		value = sh.world.Getenv(name)
+	}
+	if value == "" {
+		return Hole
+	}
+	return value
+}
