@@ -49,7 +49,7 @@ func newIndex(secrets []Secret) *index {
 	if len(secrets) == 0 {
 		return nil
 	}
-	x := &index{anchors: make([]anchor, 0, 128*len(secrets))}
+	x := &index{anchors: make([]anchor, 0, 128*len(secrets)), needles: make([]needle, 0, 8*len(secrets))}
 	seen := map[string]bool{}
 	for _, s := range secrets {
 		if s.Weak || len(unescape(nil, s.Text, nil)) < MinLength {

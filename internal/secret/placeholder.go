@@ -6,17 +6,12 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// marks are what samples have in them. The first few may also be in a lazy password.
-var marks = [...]string{
-	"abcdefg", "1234567", "00000000",
+// sampleMarks are what samples have in them.
+var sampleMarks = finder{anyCase: true, texts: []string{
 	"example", "xxxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake", ".fake.",
 	"...", "…", "***", "•••", markerPrefix,
-}
-
-var (
-	sampleMarks   = finder{anyCase: true, texts: marks[:]}
-	declaredMarks = finder{anyCase: true, texts: marks[3:]}
-)
+	"abcdefg", "1234567", "00000000", // which a lazy password may have too
+}}
 
 // sample reports whether what looks like a credential only shows its form.
 func sample(value string) bool {
@@ -26,7 +21,12 @@ func sample(value string) bool {
 // declaredSample is like [sample], but takes nobody's lazy password for one.
 func declaredSample(value string) bool {
 	repeats := len(value) > 2 && value[1:] == value[:len(value)-1]
-	return repeats || documented(value) || declaredMarks.occursIn(value)
+	for end := range sampleMarks.all(value) {
+		if !hasSuffix(lowerASCII(value[:end]), "abcdefg", "1234567", "00000000") {
+			return true
+		}
+	}
+	return repeats || documented(value)
 }
 
 // documented knows, by their ends, the well-formed keys that issuers and standards print as examples.

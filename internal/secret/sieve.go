@@ -34,6 +34,7 @@ type sieve struct {
 func newSieve(text string) sieve {
 	plain := unescape(make([]byte, 0, max(len(text), 1024)), text, nil)
 	s := sieve{make(gramSet, 16+len(plain)/4), plain}
+	clear(s.grams) // a fresh page that is read before it is written faults twice
 	for at := 0; at+gram <= len(plain); at++ {
 		s.grams.add(gramAt(plain, at))
 	}
