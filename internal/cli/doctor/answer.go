@@ -58,6 +58,9 @@ func (a answer) flaw() *Finding {
 	case a.rules.Has(hook.Again) && a.halts() && a.refuses():
 		return newFinding(fault, "ignored-key", `the hook refuses the stop, but also answers "continue": false`,
 			"the turn ends, and the model is not sent back", `remove "continue"`)
+	case a.rules.Event == hook.PermissionRequest && a.Answer.Decision == "approve" && a.Decision == hook.None:
+		return newFinding(fault, "ignored-key", `"decision": "approve" means nothing to PermissionRequest`,
+			"the request goes on to the user", a.validAnswer())
 	case a.Output.Code == 0 && a.isIdle():
 		return cmp.Or(a.lostReason(), a.lostStderr())
 	case utf8.RuneCountInString(a.Context) > client.ContextLimit:
@@ -241,8 +244,8 @@ func blocksInBackground() *Finding {
 		"the client does not wait for it, and it blocks nothing", `remove "async" and "asyncRewake"`)
 }
 
-func refusesWithOne() *Finding {
-	return newFinding(fault, "exit-1", "the hook refuses with exit 1",
+func refusesWith(code int) *Finding {
+	return newFinding(fault, "exit-1", fmt.Sprint("the hook refuses with exit ", code),
 		"the client takes that for a crash, and carries on", exitTwo)
 }
 

@@ -13,27 +13,22 @@ import (
 
 // checkComparisons looks for a field that is tested only against what it can never be.
 func (h *handler) checkComparisons() {
-	for _, path := range []string{"tool_name", "tool_input.file_path", "tool_input.command", "prompt", "source"} {
-		var first script.Comparison
-		var why, fix string
-		for _, c := range h.script.Comparisons {
-			if c.Path != path || slices.Contains([]string{"*", "", "null"}, c.Pattern) {
-				continue // a test for the rest, or for nothing
-			}
-			reason, remedy := h.neverHolds(c)
-			if reason == "" {
-				why = ""
-				break
-			}
-			if why == "" {
-				first, why, fix = c, reason, remedy
-			}
+	for _, path := range []string{"tool_input.file_path", "tool_input.command", "prompt", h.rules.MatcherField} {
+		tests := slices.DeleteFunc(slices.Clone(h.script.Comparisons), func(c script.Comparison) bool {
+			return c.Path != path || slices.Contains([]string{"*", "", "null"}, c.Pattern) // the rest, or nothing
+		})
+		if len(tests) == 0 || slices.ContainsFunc(tests, h.mayHold) {
+			continue
 		}
-		if why != "" {
-			problem := fmt.Sprintf("the hook compares %s with %s, but %s", path, quote(first.Pattern), why)
-			h.note(fault, "comparison", problem, "the two are never equal", fix).at(first.Place)
-		}
+		why, fix := h.neverHolds(tests[0])
+		problem := fmt.Sprintf("the hook compares %s with %s, but %s", path, quote(tests[0].Pattern), why)
+		h.note(fault, "comparison", problem, "the two are never equal", fix).at(tests[0].Place)
 	}
+}
+
+func (h *handler) mayHold(c script.Comparison) bool {
+	why, _ := h.neverHolds(c)
+	return why == ""
 }
 
 // neverHolds says why a comparison always comes out the same, or returns "".
@@ -54,6 +49,10 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 		return "Claude Code sends absolute paths", `compare its end, or make it relative to $CLAUDE_PROJECT_DIR first`
 	case c.Path == "tool_name" && h.rules.Has(hook.Tool):
 		return h.neverSent(c.Pattern)
+	case c.Path == h.rules.MatcherField && h.rules.MatcherValues != nil && client.IsName(c.Pattern) && !h.dispatches():
+		if !slices.Contains(h.rules.MatcherValues, c.Pattern) {
+			return "Claude Code sends no such value", "use one of " + strings.Join(h.rules.MatcherValues, ", ")
+		}
 	}
 	return "", ""
 }

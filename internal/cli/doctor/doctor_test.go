@@ -309,7 +309,7 @@ func TestOnceInSettings(t *testing.T) {
 
 func TestPluginHooksInTheWrongPlace(t *testing.T) {
 	const plugin = "../.claude/skills/kit/"
-	hooks := file("Stop", "", command(`cat "${CLAUDE_PLUGIN_ROOT}"/a`))
+	hooks := file("Stop", "", command(`grep a "${CLAUDE_PLUGIN_ROOT}"/a`))
 	for want, files := range map[string]map[string]string{
 		"unread-file":   {plugin + "hooks.json": hooks},
 		"":              {plugin + "hooks.json": hooks, plugin + "hooks/hooks.json": hooks},
@@ -319,6 +319,18 @@ func TestPluginHooksInTheWrongPlace(t *testing.T) {
 		maps.Copy(all, files)
 		if got := examine(t, ".", all); got != want {
 			t.Errorf("%q, want %q", got, want)
+		}
+	}
+}
+
+func TestPlaceholders(t *testing.T) {
+	for line, want := range map[string]string{
+		"prettier --write {{file_path}}": "variable",
+		"grep -c {{.Names}} /etc/hosts":  "",
+	} {
+		files := map[string]string{".claude/settings.json": file("PostToolUse", "Edit", command(line))}
+		if got := examine(t, ".", files); got != want {
+			t.Errorf("%s: %q", line, got)
 		}
 	}
 }

@@ -145,6 +145,8 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 			"the hook blocks nothing", `remove the "|| true", the pipe or the command that follows it`)
 	case e.Code == 1 && !a.refuses():
 		return h.exitOneFlaw(a, e)
+	case e.Code > 2 && isGuard(a.rules) && !a.refuses() && !a.Detached && refuses(e.Stderr):
+		return refusesWith(e.Code)
 	case f == nil:
 		return nil
 	}
@@ -190,7 +192,7 @@ func (h *handler) exitOneFlaw(a answer, e script.Ending) *Finding {
 	case a.Detached:
 		return nil
 	}
-	return refusesWithOne()
+	return refusesWith(1)
 }
 
 // reportsWithOne reports a check after a call whose complaint the model never gets.

@@ -220,7 +220,7 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 	case a.has(engine.InvalidAnswer):
 		return a.flaw()
 	case failed && a.has(engine.ExitOne) && refuses(said) && !crashed:
-		return refusesWithOne()
+		return refusesWith(1)
 	case failed && !a.refuses():
 		return h.failing(run.Output.Code, said, h.failureMeans())
 	case crashed && run.Output.Code == 0 && a.isIdle():

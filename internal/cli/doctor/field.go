@@ -44,6 +44,8 @@ func sends(h settings.Handler, path string) bool {
 		return key == "edits" || slices.ContainsFunc(tools, hasKey) // of the former MultiEdit
 	case top == "tool_response" && slices.Equal(tools, []string{"Bash"}):
 		return plain.Listed(client.BashResult, key)
+	case top == "tool_response" && (key == "file_path" || key == "success"):
+		return slices.ContainsFunc(tools, func(tool string) bool { return !plain.Listed("Read Write Edit", tool) })
 	}
 	return true
 }
@@ -57,7 +59,8 @@ var misnomers = [...]struct{ field, names string }{
 	{"tool_input.command", "command cmd bashcommand tool_input.cmd tool_input.script tool_input.input"},
 	{"tool_input.url", "url tool_input.uri"},
 	{"tool_input.file_path",
-		"filepath path file tool_input.filepath tool_input.path tool_input.file tool_input.filename"},
+		"filepath path file tool_input.filepath tool_input.path tool_input.file tool_input.filename " +
+			"tool_response.filepath"},
 	{"tool_input.new_string", "tool_input.newcontent tool_input.newstr tool_input.newstring tool_input.newtext"},
 	{"tool_input.content", "content tool_input.contents tool_input.filetext tool_input.newcontent"},
 	{"tool_response.stdout", "tool_response.output tool_response.content tool_response.result"},
@@ -107,12 +110,18 @@ func (h *handler) reads(path string) bool {
 		return true
 	}
 	for key := range strings.SplitSeq(path, ".") {
-		named := func(before string) bool { return strings.Contains(h.script.Text, before+key) }
+		named := func(before string) bool { return hasName(h.script.Text, before+key) }
 		if !slices.ContainsFunc([]string{".", `"`, "'"}, named) {
 			return false
 		}
 	}
 	return true
+}
+
+// hasName reports whether text has a name that is not just the start of a longer one.
+func hasName(text, name string) bool {
+	followers := strings.Split(text, name)[1:]
+	return slices.ContainsFunc(followers, func(rest string) bool { return rest == "" || !plain.InName(rest[0]) })
 }
 
 func (h *handler) checkField(f script.Field) {
@@ -132,11 +141,13 @@ func (h *handler) checkField(f script.Field) {
 		report(fault, "read "+meant)
 	case isExitCode(f.Path) && h.Event == hook.PostToolUse:
 		report(fault, "use PostToolUseFailure, which alone sees a command that fails")
+	case f.Path == "tool_response.success":
+		report(warning, "leave it out, for PostToolUse comes only after a success")
 	case meant != "" || h.isForOthers(f):
 		return
 	case strings.HasPrefix(f.Path, "tool_input.") && sends(h.Handler, "tool_input") && !h.readsToolInput():
 		report(fault, "read "+strings.Join(h.inputFields(), " or "))
-	case strings.HasPrefix(f.Path, "tool_response.") && h.Event == hook.PreToolUse:
+	case strings.HasPrefix(f.Path, "tool_response.") && h.Event == hook.PreToolUse && len(h.sharers) == 1:
 		report(fault, "use PostToolUse, which comes after the call")
 	case !slices.ContainsFunc(h.script.Fields, h.isSent):
 		report(warning, fmt.Sprintf(`see what it is sent with "snaphook fire %s"`, h.Event))

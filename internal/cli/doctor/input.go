@@ -22,6 +22,9 @@ func (h *handler) checkInput() {
 	for _, v := range h.script.Variables {
 		h.checkVariable(v)
 	}
+	if hasPlaceholder(h.String()) && !h.script.ReadsInput {
+		h.note(fault, "variable", "Claude Code fills in no {{…}} in a command", "the text stays as it is", readInput)
+	}
 	for _, f := range h.script.Fields {
 		h.checkField(f)
 	}
@@ -67,11 +70,16 @@ var (
 			`^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|`+
 			`COMMAND|BASH_COMMAND|SESSION_ID|RESPONSE|OUTPUT$|INPUT$|`+
 			`NOTIFICATION|MESSAGE|USER_|TOOL$|HOOK_(?:INPUT|EVENT|DATA|TOOL)|TRANSCRIPT)`)
-	namesProject = "CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_WORKING_DIR CLAUDE_PLUGIN_ROOT"
+	// namesField lists, squashed, the variables that people expect to hold a part of a call.
+	namesField = "file files filepath filepaths filename command cmd arguments input tool toolname toolinput"
+	// hasPlaceholder is for the templates of other tools.
+	hasPlaceholder = sign("{{", `(?i)\{\{ *(?:tool|file|path|input|command|prompt)[\w.]* *\}\}`)
+	namesProject   = "CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_WORKING_DIR CLAUDE_PLUGIN_ROOT"
 )
 
+const readInput = "read the event from standard input, as in jq -r .tool_input.file_path"
+
 func (h *handler) checkVariable(v script.Variable) {
-	const readInput = "read the event from standard input, as in jq -r .tool_input.file_path"
 	s := h.script
 	// With a default, or a way to standard input, it may be there for another caller.
 	onlySource := !s.ReadsInput && !s.Partial
@@ -84,6 +92,8 @@ func (h *handler) checkVariable(v script.Variable) {
 	case carriesEvent(v.Name) && (onlySource || relied && (v.File == "" || strings.HasPrefix(v.Name, "CLAUDE_"))):
 		h.note(fault, "variable", "Claude Code sets no $"+v.Name, "the hook works on an empty text", readInput).
 			at(v.Place).cause = readInput
+	case onlySource && relied && h.rules.Has(hook.Tool) && plain.Listed(namesField, squash(v.Name)):
+		h.note(fault, "variable", "nothing sets $"+v.Name, "the hook works on an empty text", readInput).at(v.Place)
 	case v.Name == "CLAUDE_ENV_FILE" && !h.inAnyRole(hasEnvFile):
 		h.note(fault, "variable", fmt.Sprintf("Claude Code gives %s no $CLAUDE_ENV_FILE", h.Event),
 			"no variable gets set", "move that to a SessionStart hook").at(v.Place)

@@ -53,7 +53,7 @@ func (a answer) lostEffect(key string, n *jsontree.Node) *Finding {
 	isMessage := plain.Listed(messageKeys, name) && n.Text() != ""
 	_, urgency := loudest(n.Text())
 	switch {
-	case undecided && objects(name, n):
+	case undecided && (objects(name, n) || a.rules.Event == hook.PermissionRequest && grants(name, n)):
 		return lost(fault, "the client carries on as if it had said nothing", a.validAnswer())
 	case unchanged && plain.Listed(rewriteKeys, name) && (len(n.All()) > 0 || n.Is(jsontree.String)):
 		return lost(fault, "nothing is changed",
@@ -86,4 +86,10 @@ func objects(name string, n *jsontree.Node) bool {
 	}
 	return plain.Listed(decisionKeys, name) &&
 		plain.Listed("deny denied block blocked ask reject", strings.ToLower(n.Text()))
+}
+
+// grants reports whether a misplaced decision lets a call through.
+func grants(name string, n *jsontree.Node) bool {
+	return n.True() && plain.Listed("allow approve approved", name) ||
+		plain.Listed(decisionKeys, name) && plain.Listed("allow approve", n.Text())
 }

@@ -22,6 +22,7 @@ type code struct {
 	variables map[string]value
 	functions map[string]*definition
 	frame     frame
+	drained   bool  // standard input has been read to its end, on the path being read
 	resolved  value // what the promise being read is given
 
 	timer    []step // the wait for a timer that nothing can clear
@@ -56,7 +57,7 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	c := newCode(r, lang, start.File, w)
 	c.hasArgs = hasArgs
 	tokens := lex(text, lang, start.Line)
-	if mentionsStdin(tokens) {
+	if mentionsStdin(tokens) || lang == &python && strings.Contains(text, "(input(") {
 		r.takeInput(start, "the script", w)
 	}
 	r.Partial = r.Partial || lang == &ruby
@@ -208,7 +209,10 @@ func (c *code) nested(read func()) []step {
 // except that a part of the event stays one.
 func (c *code) branch(condition string, read func()) {
 	before := maps.Clone(c.variables)
+	drained := c.drained
+	c.drained = drained && condition != Rescue
 	body := c.nested(read)
+	c.drained = drained
 	c.steps = append(c.steps, step{kind: branch, text: condition, body: body})
 	for name, now := range c.variables {
 		if now != before[name] {

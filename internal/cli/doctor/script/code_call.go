@@ -13,7 +13,14 @@ func (c *code) call(owner value, name string, parens token) value {
 	arguments := split(parens.items, ",")
 	method := name[strings.LastIndexByte(name, '.')+1:]
 	keyed := len(arguments) > 0 && len(arguments[0]) == 1 && arguments[0][0].kind == quoted
+	if name == "sys.stdin.read" && len(arguments) == 0 || name == "json.load" && spell(parens.items) == "sys.stdin" {
+		c.drain(parens, name)
+	}
 	switch {
+	case name == "input" && !c.braces:
+		return value{stdin: true}
+	case method == "json" && owner.stdin:
+		return value{field: c.in.field()}
 	case plain.Listed(c.exits, name):
 		c.exit(parens, parens.items)
 	case plain.Listed(c.prints, name):
@@ -47,6 +54,14 @@ func (c *code) call(owner value, name string, parens token) value {
 		return c.foreign(owner, name, arguments)
 	}
 	return value{}
+}
+
+// drain notes a call that reads standard input to its end.
+func (c *code) drain(at token, name string) {
+	if c.drained && c.in == ownInput {
+		c.mistake(c.at(at), SecondRead, name)
+	}
+	c.drained = true
 }
 
 // handedOn returns what a method gives its callback: a promise's value, or a stream's text.

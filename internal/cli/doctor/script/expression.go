@@ -187,11 +187,14 @@ func list(items []value) value {
 func (c *code) object(t token) value {
 	var members []string
 	known := true
+	wrapsStdin := false // as the options of a readline interface do
 	for _, part := range split(t.items, ",") {
 		named := part[0].kind == quoted || part[0].kind == word && c.braces
 		switch {
 		case named && len(part) > 2 && part[1].is(":"):
-			members = append(members, value{text: part[0].text}.asJSON()+":"+c.expression(part[2:]).asJSON())
+			v := c.expression(part[2:])
+			members = append(members, value{text: part[0].text}.asJSON()+":"+v.asJSON())
+			wrapsStdin = wrapsStdin || part[0].is("input") && v.stdin
 		case named && len(part) == 1:
 			members = append(members, value{text: part[0].text}.asJSON()+":"+c.variables[part[0].text].asJSON())
 		case c.braces && len(part) > 2 && part[len(part)-2].is("(") && part[len(part)-1].is("{"): // a method
@@ -206,7 +209,7 @@ func (c *code) object(t token) value {
 	if !known || len(text) > maxValue {
 		return value{}
 	}
-	return value{json: text}
+	return value{json: text, stdin: wrapsStdin}
 }
 
 // attribute reads "owner.key", where name is how the owner was written.

@@ -32,26 +32,52 @@ func parseJQ(words []string) jqCall {
 	return call
 }
 
-// paths returns the paths that a filter reads of its own input, which ends at the first "|".
+// paths returns the paths that a filter reads of its own input. That ends at the
+// first "|", unless all that comes before is one path.
 func paths(filter []token) (found []string) {
 	for i := 0; i < len(filter) && !filter[i].is("|"); i++ {
 		if filter[i].is("(") {
 			found = append(found, paths(filter[i].items)...)
 		}
 		continues := i > 0 && (filter[i-1].is("[") || filter[i-1].is("(") || strings.HasPrefix(filter[i-1].text, "$"))
-		var keys []string
-		for ; i+1 < len(filter) && filter[i].is(".") && filter[i+1].kind == word; i += 2 {
-			keys = append(keys, filter[i+1].text)
+		path, length := leadingPath(filter[i:])
+		if path == "" {
+			continue
 		}
-		if keys != nil {
-			i--
+		if rest := filter[length:]; i == 0 && len(rest) > 1 && rest[0].is("|") {
+			if more, _ := leadingPath(rest[1:]); more != "" {
+				return []string{path + more}
+			}
 		}
-		if keys != nil && !continues {
-			found = append(found, "."+strings.Join(keys, "."))
+		if !continues {
+			found = append(found, path)
 		}
+		i += length - 1
 	}
 	return found
 }
+
+// leadingPath returns the path with which a filter starts, as in .a["b"], and how many tokens it takes.
+func leadingPath(filter []token) (path string, length int) {
+	for {
+		rest := filter[length:]
+		switch {
+		case len(rest) > 1 && rest[0].is(".") && rest[1].kind == word:
+			path += "." + rest[1].text
+			length += 2
+		case len(rest) > 1 && rest[0].is(".") && isKey(rest[1]):
+			path += "." + rest[1].items[0].text
+			length += 2
+		case len(rest) > 0 && path != "" && isKey(rest[0]):
+			path += "." + rest[0].items[0].text
+			length++
+		default:
+			return path, length
+		}
+	}
+}
+
+func isKey(t token) bool { return t.is("[") && len(t.items) == 1 && t.items[0].kind == quoted }
 
 // object returns the object of the event that the call picks out, if it does only that.
 func (c jqCall) object() string {

@@ -63,6 +63,10 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 		return []step{{kind: leave}}
 	case "echo", "printf":
 		return []step{{kind: say, Place: at, to: w.out, text: printed(words)}}
+	case "read":
+		if name := words[len(words)-1]; len(operands(words)) == 1 || slices.Contains(words, "-d") { // the whole line
+			sh.holds[name] = w.in.field()
+		}
 	case "[", "test":
 		sh.noteTestArguments(n.Args, w)
 	case "sleep":
