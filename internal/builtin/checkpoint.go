@@ -35,8 +35,8 @@ func runCheckpoint(ctx context.Context, j *Job) (agent.Reply, error) {
 	if j.Kind == agent.SessionStart || j.Kind == agent.SessionEnd {
 		return agent.Reply{}, j.followClear(ctx)
 	}
-	err := j.follow(ctx)
-	return j.deliver(), err
+	_ = j.follow(ctx)
+	return j.deliver(), j.work.followErr
 }
 
 // followClear keeps the agent's files its own when the user clears the conversation.
@@ -54,13 +54,22 @@ func (j *Job) followClear(ctx context.Context) error {
 	return t.TakeOver(ctx)
 }
 
-// follow tells the session's turn of the event, once, for both this hook and the gate.
+// follow tells the session's turn of the event, once, for both this hook and the
+// gate. A failure is this hook's to report, unless it is off.
 func (j *Job) follow(ctx context.Context) error {
 	refused := j.Reply.Decision == agent.Block && (j.Kind == agent.Prompt || j.Kind == agent.BeforeTool)
 	if j.work.followed || refused {
 		return nil
 	}
 	j.work.followed = true
+	j.work.followErr = j.tellTurn(ctx)
+	if j.saves() {
+		return nil
+	}
+	return j.work.followErr
+}
+
+func (j *Job) tellTurn(ctx context.Context) error {
 	var call turn.Call
 	if j.Kind == agent.BeforeTool {
 		var writes bool

@@ -15,10 +15,11 @@ import (
 
 // work is what the guard, the checkpoint and the gate share during one event.
 type work struct {
-	store    *checkpoint.Store
-	owners   *turn.Owners
-	followed bool     // the turn has been told of the event
-	wrote    []string // AfterTool: the files that the call named and changed
+	store     *checkpoint.Store
+	owners    *turn.Owners
+	followed  bool // the turn has been told of the event
+	followErr error
+	wrote     []string // AfterTool: the files that the call named and changed
 }
 
 // saves reports whether checkpoints are taken.

@@ -3,7 +3,7 @@
 // Call [Store.Protect] before each call that writes, [Store.Mark] at a prompt,
 // and [Store.Save] at a stop. [Store.SaveLoss] records what a turn lost. For a
 // person, [Store.History] finds the checkpoints of a folder, and [History.Plan]
-// works out how to restore one. docs/undo.md describes the store.
+// works out how to restore one. docs/store-format.md describes the store.
 package checkpoint
 
 import (

@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
@@ -37,6 +39,8 @@ func (t *Tree) Proven(rel string, ignored bool) bool {
 	name := path.Base(lower)
 	in := t.role(path.Dir(rel), ignored)
 	switch {
+	case ignored && plain.Listed(".o .pyc", path.Ext(name)): // there may be thousands, too many to read
+		return true
 	case objectFile(name) && in != toolMade && in != built:
 		return t.objectKind(rel) == Proven
 	case in == toolMade || toolFile(name):
