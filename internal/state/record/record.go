@@ -4,14 +4,14 @@
 package record
 
 import (
-	"slices"
-	"math/bits"
 	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 	"os"
+	"slices"
 
 	"github.com/snaphook/snaphook/internal/state"
 )

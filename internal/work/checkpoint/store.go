@@ -168,7 +168,9 @@ func (s *Store) part(hash string) ([]File, error) {
 func (s *Store) write(c *Checkpoint) error {
 	data, err := c.encode(s.putBytes)
 	l, ledgerErr := s.openLedger(os.O_RDWR | os.O_APPEND | os.O_CREATE)
-	defer l.Close()
+	if ledgerErr == nil {
+		defer l.Close()
+	}
 	size, last := l.end()
 	c.Ref = Ref{Time: s.nextTime(last), Kind: c.Kind, tree: Key(c.Root), session: Key(c.Session)}
 	if err == nil {
