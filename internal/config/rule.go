@@ -203,6 +203,9 @@ func checkCommand(command string) error {
 	if program < 0 || strings.HasPrefix(words[program], "-") {
 		return errors.New("names no program; * stands for any")
 	}
+	if plain.Listed("export declare local readonly typeset", words[program]) {
+		return errors.New(`only sets a variable; to match the commands that get it, write "NAME=* *"`)
+	}
 	for i, word := range words {
 		last := i == len(words)-1
 		switch {

@@ -119,6 +119,16 @@ func (ev *evaluator) Run(call shell.Call) shell.Result {
 	return result
 }
 
+// Builtin applies the team's rules, since no other rule is about the likes of cd.
+func (ev *evaluator) Builtin(call shell.Call) {
+	c := ev.c
+	if len(c.Policy.Rules) > 0 {
+		c.calls = append(c.calls, call)
+		c.machine.start(c, call)
+		c.calls = c.calls[:len(c.calls)-1]
+	}
+}
+
 // process is one call while its effects are applied.
 type process struct {
 	shell.Call

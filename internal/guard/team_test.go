@@ -159,6 +159,15 @@ func TestUnlessNamesALauncher(t *testing.T) {
 	)
 }
 
+func TestRuleOnABuiltin(t *testing.T) {
+	newWorld(t, false).with(guard.TeamRule{Command: "cd"}, guard.TeamRule{Command: "source *activate"}).expect(t,
+		"team.rule: cd src && ls",
+		"team.rule: source .venv/bin/activate && pytest",
+		"pass: source setup.sh",
+		"pass: echo cd src",
+	)
+}
+
 func TestRuleOnVariables(t *testing.T) {
 	w := newWorld(t, false).with(guard.TeamRule{Command: "HUSKY=0 git commit"}, guard.TeamRule{Command: "SKIP=* *"})
 	w.expect(t,

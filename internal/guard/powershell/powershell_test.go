@@ -56,6 +56,7 @@ func (h *host) Source(_ string, name shell.Word, eval func(shell.Word)) {
 }
 
 func (h *host) Read(string, shell.Word) shell.Stream { return shell.Stream{} }
+func (*host) Builtin(shell.Call)                     {}
 func (h *host) Unclear(cause string)                 { h.lines = append(h.lines, cause) }
 func (h *host) Leave()                               { h.depth-- }
 

@@ -12,6 +12,10 @@ func (e *evaluator) builtin(args []Word, s state) flow {
 	name := args[0].Text
 	rest := args[1:]
 	switch name {
+	case "cd", "pushd", "popd", "source", ".", "eval", "echo", "printf", "set", "unset", "alias", "trap", "exit":
+		e.Host.Builtin(Call{Args: args, Dir: s.dir, Stdin: e.in.Stream, Env: s.env})
+	}
+	switch name {
 	case ":", "true":
 		return succeed(s)
 	case "false":

@@ -46,6 +46,8 @@ const (
 type Host interface {
 	// Run accounts for a call.
 	Run(Call) Result
+	// Builtin is told of a call that the shell carries out itself.
+	Builtin(Call)
 	// Read returns a file's content.
 	Read(dir string, name Word) Stream
 	// Write accounts for a redirection, which appends if add is set.

@@ -38,6 +38,7 @@ func (*recorder) Write(string, shell.Word, shell.Stream, bool) {}
 func (*recorder) Source(string, shell.Word, func(shell.Word))  {}
 func (*recorder) Stat(string, string) shell.FileType           { return shell.Unsure }
 func (*recorder) Glob(string, string) []string                 { return nil }
+func (*recorder) Builtin(shell.Call)                           {}
 func (r *recorder) Unclear(cause string)                       { r.WriteString("unclear: " + cause + "\n") }
 func (r *recorder) Leave()                                     { r.depth-- }
 
