@@ -66,7 +66,7 @@ func (f File) Format(ctx context.Context, before []byte) error {
 	if err != nil || generated(f.Name, edited) || disowned(ctx, f.root, f.Path) {
 		return nil //nolint:nilerr // such a file is left alone
 	}
-	formatted, err := f.run(ctx, f.Path)
+	formatted, err := f.run(ctx, f.Path, edited)
 	if bytes.Equal(formatted, edited) {
 		return err
 	}
@@ -91,7 +91,7 @@ func (f File) Check(ctx context.Context) error {
 	if err != nil || generated(f.Name, content) || disowned(ctx, f.root, f.Path) {
 		return nil //nolint:nilerr // such a file is left alone
 	}
-	formatted, err := f.run(ctx, f.Path)
+	formatted, err := f.run(ctx, f.Path, content)
 	if bytes.Equal(formatted, content) {
 		return err
 	}
@@ -120,7 +120,7 @@ func (f File) turnsCopy(ctx context.Context, from, to []byte) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	got, err := f.run(ctx, file.Name())
+	got, err := f.run(ctx, file.Name(), from)
 	if err == nil && !bytes.Equal(got, to) {
 		return ErrUnformatted
 	}

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -32,8 +33,9 @@ var offline = []string{
 	"UV_OFFLINE=1", "PIP_NO_INDEX=1", "GOPROXY=off", "RUSTUP_AUTO_INSTALL=0", "NO_COLOR=1",
 }
 
-// run runs the formatter on the file or on a copy beside it, and returns what is then at path.
-func (f File) run(ctx context.Context, path string) ([]byte, error) {
+// run runs the formatter on the file or on a copy beside it, and returns what
+// is then at path in place of was.
+func (f File) run(ctx context.Context, path string, was []byte) ([]byte, error) {
 	result, err := f.command(path).Run(ctx)
 	content, readErr := state.ReadSmall(path, 4*maxFile)
 	const cannotExecute, notFound = 126, 127
@@ -48,7 +50,24 @@ func (f File) run(ctx context.Context, path string) ([]byte, error) {
 		output := strings.ReplaceAll(string(result.Stdout), f.root+string(filepath.Separator), "")
 		return content, &RejectionError{Output: strings.TrimSpace(output)}
 	}
+	if alike := savedLike(was, content); readErr == nil && !bytes.Equal(alike, content) {
+		return alike, os.WriteFile(path, alike, 0o600)
+	}
 	return content, readErr
+}
+
+// savedLike gives formatted text back the byte-order mark and the CRLFs that it had.
+// rustfmt drops them, but only from a file that it changes anyway, so no trial shows it.
+func savedLike(was, formatted []byte) []byte {
+	const mark = "\ufeff"
+	if bytes.HasPrefix(was, []byte(mark)) && !bytes.HasPrefix(formatted, []byte(mark)) {
+		formatted = append([]byte(mark), formatted...)
+	}
+	first, _, _ := bytes.Cut(was, []byte("\n"))
+	if bytes.HasSuffix(first, []byte("\r")) && !bytes.Contains(formatted, []byte("\r\n")) {
+		formatted = bytes.ReplaceAll(formatted, []byte("\n"), []byte("\r\n"))
+	}
+	return formatted
 }
 
 func (f File) command(path string) proc.Cmd {
