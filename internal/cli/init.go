@@ -50,6 +50,9 @@ func runInit(cmd *cobra.Command, dryRun, try bool) error {
 	}
 
 	plan := detect.Scan(cmd.Context(), root)
+	for _, fault := range plan.Broken {
+		stderr(cmd).Wrap("warning: ", "init may miss something, as it cannot parse "+term.Escape(fault))
+	}
 	p := stdout(cmd)
 	if !dryRun {
 		showParts(p, plan.Parts)

@@ -19,6 +19,7 @@ type Plan struct {
 	Parts []Part // the outer ones first
 	Rules []ManagerRule
 
+	Broken   []string // the manifests that do not parse, each with its fault
 	SetAside []string // folders that hold what trials wrote, which was taken out of the project
 }
 
@@ -87,7 +88,7 @@ func Scan(ctx context.Context, root string) *Plan {
 		}
 	}
 	parts = slices.DeleteFunc(parts, func(part Part) bool { return len(part.Formatters)+len(part.Checks) == 0 })
-	return &Plan{Root: root, Parts: parts, Rules: node.rules()}
+	return &Plan{Root: root, Parts: parts, Rules: node.rules(), Broken: p.broken}
 }
 
 func sortKey(dir string) string { return strings.TrimPrefix(dir, ".") }

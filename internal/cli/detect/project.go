@@ -33,10 +33,13 @@ type project struct {
 	files  []string            // in order; those that git ignores are left out
 	names  map[string][]string // of the files in each folder
 	habits habits
+
+	broken []string // the manifests that were read and do not parse
+	parsed map[string]bool
 }
 
 func readProject(ctx context.Context, root string) *project {
-	p := &project{root: root, files: listFiles(ctx, root), names: map[string][]string{}}
+	p := &project{root: root, files: listFiles(ctx, root), names: map[string][]string{}, parsed: map[string]bool{}}
 	for _, file := range p.files {
 		p.names[path.Dir(file)] = append(p.names[path.Dir(file)], path.Base(file))
 	}
@@ -68,12 +71,21 @@ func listFiles(ctx context.Context, root string) []string {
 // read returns a file's text, or nothing if there is no such text.
 func (p *project) read(dir, name string) string {
 	data, _ := state.ReadSmall(filepath.Join(p.root, dir, name), 1<<20)
-	return strings.ReplaceAll(string(plain.Decode(data)), "\r\n", "\n")
+	text := strings.ReplaceAll(string(plain.Decode(data)), "\r\n", "\n")
+	// Fixtures may be broken on purpose.
+	isOwn := under(".github", dir) || sideFolder(dir) == ""
+	if file := path.Join(dir, name); text != "" && isOwn && !p.parsed[file] {
+		p.parsed[file] = true
+		if err := checkSyntax(name, text); err != nil {
+			p.broken = append(p.broken, file+": "+plain.Flat(err.Error(), 200))
+		}
+	}
+	return text
 }
 
 // readTOML fills in as much of v as a file has.
 func (p *project) readTOML(dir, name string, v any) {
-	_ = toml.Unmarshal([]byte(p.read(dir, name)), v) // the project's own tools will say what is wrong
+	_ = toml.Unmarshal([]byte(p.read(dir, name)), v) // read notes a fault of syntax
 }
 
 // matching returns the names of the files in dir that match one of the patterns.

@@ -2,12 +2,14 @@ package detect
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v4"
 )
@@ -17,7 +19,7 @@ import (
 // readJSON fills in as much of v as a text has, which may hold comments.
 func readJSON(text string, v any) {
 	if standard, err := hujson.Standardize([]byte(text)); err == nil {
-		_ = json.Unmarshal(standard, v, jsontext.AllowDuplicateNames(true)) // npm will say what is wrong
+		_ = json.Unmarshal(standard, v, jsontext.AllowDuplicateNames(true)) // a value of another type is passed over
 	}
 }
 
@@ -28,6 +30,20 @@ func readYAML(text string) map[string]any {
 		return nil
 	}
 	return doc
+}
+
+// checkSyntax says what is wrong with a JSON, TOML or YAML file.
+func checkSyntax(name, text string) (err error) {
+	var value any
+	switch path.Ext(name) {
+	case ".json":
+		_, err = hujson.Parse([]byte(text))
+	case ".toml":
+		err = toml.Unmarshal([]byte(text), &value)
+	case ".yaml", ".yml":
+		err = yaml.Unmarshal([]byte(text), &value)
+	}
+	return err
 }
 
 // texts returns the strings among values, and in their lists.
