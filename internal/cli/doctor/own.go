@@ -33,7 +33,7 @@ type ownSetup struct {
 func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
 	checkGit := sync.OnceValue(func() error { return git.Check(ctx) })
 	if slices.ContainsFunc(l.Files, holdsOwnHooks) { // so its answer will be wanted
-		go checkGit()
+		go func() { _ = checkGit() }() // which keeps the error
 	}
 	done := make(chan ownSetup, 1)
 	go func() {
