@@ -82,7 +82,7 @@ func givesDefault(value, text string) bool {
 func (j Judge) ownWords(settings []Setting) string {
 	own := j.Project
 	for _, s := range settings {
-		short := s.Name != "" && len(s.Text) < 32 && len(own) < 2000
+		short := s.Name != "" && !strings.EqualFold(s.Name, "value") && len(s.Text) < 32 && len(own) < 2000
 		if short && word.holds(s.Text) && !random(s.Text) && !credentialName(s.Name) {
 			own += " " + s.Text
 		}
@@ -93,8 +93,8 @@ func (j Judge) ownWords(settings []Setting) string {
 
 // candidates returns a setting's value if it may be a credential, or else those within it.
 func (j Judge) candidates(s Setting) []Secret {
-	if s.Text == "" || reference(s.Text) {
-		return nil
+	if reference(s.Text) {
+		return j.fallback(s)
 	}
 	h := hintOf(s.Name)
 	if !compound(s.Text) && j.whole(s, h) {
@@ -120,6 +120,16 @@ func (j Judge) candidates(s Setting) []Secret {
 		}
 	}
 	return secrets
+}
+
+// fallback returns the credential in ${NAME:-value}, if that is random.
+func (j Judge) fallback(s Setting) []Secret {
+	before, value, _ := strings.Cut(strings.TrimSuffix(s.Text, "}"), ":-")
+	if !strings.HasPrefix(before, "${") || !generated(value, 12) {
+		return nil
+	}
+	start := s.Start + len(before+":-")
+	return j.candidates(Setting{s.Name, value, start, start + len(value), s.Disabled})
 }
 
 // loginPassword returns the bounds of the password in a login that is no URL,

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"strings"
+	"unicode"
 )
 
 // Setting is a name and its value in a file of settings.
@@ -18,24 +19,45 @@ type Setting struct {
 func Settings(text string) []Setting {
 	settings := make([]Setting, 0, strings.Count(text, "\n")+1)
 	armour := "" // the header of the key or certificate that is being read
+	opener := "" // the name of the last setting, if its value is on the lines below
 	for at := 0; at < len(text); {
 		end := until(text, at, "\r\n")
 		line := strings.TrimSpace(text[at:end])
 		s, isSetting := settingAt(text, at, end)
+		value := ""
+		if opener != "" {
+			value = item(line)
+		}
 		switch {
 		case strings.HasPrefix(line, "-----BEGIN"):
 			armour = line
 		case strings.HasPrefix(line, "-----END"):
 			armour = ""
 		case armour == "" && isSetting:
+			opener = ""
+			if skip(s.Text, 0, `|>-+\`) == len(s.Text) && !s.Disabled {
+				opener = s.Name
+			}
 			end = until(text, s.End, "\r\n")
 			settings = appendWords(append(settings, s), text[:end], min(end, s.End+1), true)
+		case armour == "" && value != "":
+			start := at + strings.Index(text[at:end], value)
+			settings = append(settings, Setting{opener, value, start, start + len(value), false})
 		case armour == "" || strings.Contains(armour, keyLabel):
 			settings = appendWords(settings, text[:end], at, strings.HasPrefix(line, "#"))
 		}
 		at = end + 1
 	}
 	return settings
+}
+
+// item returns the one word that a line holds, perhaps as an item of a list, or "".
+func item(line string) string {
+	line = strings.Trim(strings.TrimPrefix(line, "- "), `"',`)
+	if !visible.holds(line) || among(byteAt(line, 0), "#;[") {
+		return ""
+	}
+	return line
 }
 
 // settingAt reads the line text[at:lineEnd]. A quoted value may go on beyond it.
@@ -60,6 +82,7 @@ func settingAt(text string, at, lineEnd int) (s Setting, ok bool) {
 		end++
 	}
 	// A line of base64 may end in a sign, and an address may hold one.
+	name = strings.TrimSuffix(name, "\u00a0")
 	s.Name = name[word.start(name, len(name)):]
 	if s.Name == "" || len(s.Name) > longestName || generated(name, 24) && skip(line, end, "=") == lineEnd {
 		return s, false
@@ -88,7 +111,14 @@ func settingValue(text string, start, lineEnd int, oneLine bool) (from, to int) 
 	if strings.HasPrefix(value, "#") && among(byteAt(text, start-1), " \t") {
 		value = ""
 	}
-	return start, start + len(strings.TrimRight(value, " \t"))
+	trimmed := strings.TrimLeftFunc(value, pasted)
+	start += len(value) - len(trimmed)
+	return start, start + len(strings.TrimRightFunc(trimmed, pasted))
+}
+
+// pasted reports whether a character around a value is a blank, or a quote from a word processor.
+func pasted(r rune) bool {
+	return unicode.IsSpace(r) || r >= '‘' && r <= '„' || r == '\u200b'
 }
 
 // appendWords adds the words of text from at on.

@@ -45,6 +45,39 @@ func TestSecretsInAFile(t *testing.T) {
 	)
 }
 
+func TestValuesAsPeopleWriteThem(t *testing.T) {
+	const chosen, drawn = "Harbour2931", "Kq7x9ZwP3vTb"
+	for _, file := range []string{
+		"DB_PASSWORD=“CHOSEN”",
+		"DB_PASSWORD=CHOSEN\u00a0",
+		"password\u00a0: CHOSEN",
+		"export DB_USER=ann DB_PASSWORD=CHOSEN PORT=80",
+		"setenv DB_PASSWORD CHOSEN",
+		"DB_PASSWORD=\\\nCHOSEN",
+		"DB_PASSWORD=${DB_PASSWORD:-DRAWN}",
+		"API_KEYS=Zx81Qw9Lp2,DRAWN",
+		"password: |\n  CHOSEN\n",
+		"api_keys:\n  - DRAWN\n",
+		"db: {user: ann, password: 'CHOSEN'}",
+		"- name: DB_PASSWORD\n  value: CHOSEN\n",
+		"kind: Secret\ndata:\n  password: SGFyYm91cjI5MzE=",
+		`{"Values":{"User":"ann","DbPassword":"CHOSEN"}}`,
+		"<server>\n <password>CHOSEN</password>\n</server>",
+		"db.password CHOSEN",
+		"BASIC_AUTH=ann:CHOSEN",
+		"DB_PASSWORD=CHOSEN#live",
+	} {
+		value := chosen
+		if strings.Contains(file, "DRAWN") {
+			value = drawn
+		}
+		file = strings.NewReplacer("CHOSEN", chosen, "DRAWN", drawn).Replace(file)
+		if got := knowing(file).Mask("ann has " + value); !strings.HasPrefix(got, "ann has "+markerPrefix) {
+			t.Errorf("with %q, got %q", file, got)
+		}
+	}
+}
+
 func TestKeysInAFile(t *testing.T) {
 	key := secrettest.PrivateKey("PRIVATE KEY", 300)
 	line := strings.Split(key, "\n")[3]

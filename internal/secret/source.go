@@ -1,8 +1,10 @@
 package secret
 
 import (
+	b64 "encoding/base64"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Sources are the places from which a [Redactor] knows values.
@@ -36,6 +38,9 @@ func newStore(sources Sources) *store {
 		if word.holds(f.Name) && credentialName(f.Name) && !strings.ContainsAny(value, " \n") {
 			settings = []Setting{{Name: f.Name, Text: value}}
 		}
+		if strings.Contains(f.Text, "kind: Secret") {
+			settings = withDecoded(settings)
+		}
 		st.in = append(st.in, settings)
 	}
 	for _, variable := range sources.Environ {
@@ -51,7 +56,10 @@ func newStore(sources Sources) *store {
 func (st *store) secrets(wanted func(string) bool) []Secret {
 	var secrets []Secret
 	for i, settings := range st.in {
-		for _, s := range st.judge.among(settings, settings, wanted) {
+		if !slices.ContainsFunc(settings, func(s Setting) bool { return wanted(s.Text) }) {
+			continue
+		}
+		for _, s := range st.judge.among(slices.Concat(settings, nested(st.files[i].Text, settings)), settings, wanted) {
 			if !s.Weak || !st.files[i].Mixed {
 				secrets = append(secrets, s)
 			}
@@ -66,4 +74,52 @@ func (st *store) secrets(wanted func(string) bool) []Secret {
 	}
 	loaded := slices.Concat(st.in...) // whose defaults it may hold
 	return append(secrets, st.judge.among(variables, loaded, wanted)...)
+}
+
+// nested returns the credentials that a file holds in other ways than as a
+// line's value: in XML, a table, minified JSON or a list.
+func nested(text string, settings []Setting) []Setting {
+	var found []Setting
+	for _, m := range assignments(text, strict) {
+		value := text[m.Start:m.End]
+		i, _ := slices.BinarySearchFunc(settings, m.Start, func(s Setting, at int) int { return s.Start - at })
+		read := i < len(settings) && settings[i].Text == value && credentialName(settings[i].Name)
+		if !read && (chosen(value) || generated(value, 12)) {
+			found = append(found, Setting{Name: password, Text: value})
+		}
+	}
+	for _, s := range settings {
+		if strings.ContainsAny(s.Text, ",:#") && credentialName(s.Name) && !compound(s.Text) && !reference(s.Text) {
+			found = append(found, partsOf(s)...)
+		}
+	}
+	return found
+}
+
+// partsOf returns the parts of a credential that a program may use alone: the
+// keys in a list, the password in user:password, and what precedes a #, where
+// some readers see a comment.
+func partsOf(s Setting) []Setting {
+	_, pass, _ := strings.Cut(s.Text, ":")
+	uncommented, _, _ := strings.Cut(s.Text, "#")
+	var parts []Setting
+	for _, part := range append(strings.Split(s.Text, ","), pass, uncommented) {
+		if part = strings.Trim(part, ` []"'`); chosen(part) || generated(part, 8) {
+			parts = append(parts, Setting{Name: s.Name, Text: part})
+		}
+	}
+	return parts
+}
+
+// withDecoded follows each setting that is text in base64, as those of Kubernetes are, with that text.
+func withDecoded(settings []Setting) []Setting {
+	var all []Setting
+	for _, s := range settings {
+		all = append(all, s)
+		if data, err := b64.StdEncoding.DecodeString(s.Text); err == nil && utf8.Valid(data) {
+			s.Text = strings.TrimSpace(string(data))
+			all = append(all, s)
+		}
+	}
+	return all
 }
