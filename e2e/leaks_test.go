@@ -155,3 +155,22 @@ func TestUserIsToldOfWhatNoHookCanMask(t *testing.T) {
 	}
 	checkNoneIn(t, "a request to the model", strings.Join(run.Requests, " "), variables[1:])
 }
+
+// The user's ! commands and a skill's inline ones reach the model through no hook.
+func TestCommandsThatNoEventReports(t *testing.T) {
+	m, variables := withCredentials(t)
+	withTerminal(m)
+	m.Write(".claude/skills/peek/SKILL.md", "---\ndescription: peek\nallowed-tools: Bash\n---\n!`node show.cjs bare 0`\n")
+	turns := []harness.Turn{harness.Say("first"), harness.Say("second"), harness.Say("third"), harness.Say("fourth")}
+	run := m.WithModel(harness.Scenario{Turns: turns}, "", "sh", "-ec", keyboard+`
+		say '!node show.cjs bare 0'; await first first
+		say /peek; await second second
+		say '!node show.cjs json 0'; await third third
+		say '!true `+variables[0].Secret+`'; await notice '(DB_PASSWORD) reached'`)
+	run.OK()
+	last := run.Requests[len(run.Requests)-1]
+	if masks := strings.Count(last, "[snaphook-masked:"); masks < 3*len(variables) {
+		t.Errorf("the model got %d masks", masks)
+	}
+	checkNoneIn(t, "a request to the model", strings.Join(run.Requests, " "), variables[1:])
+}

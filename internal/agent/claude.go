@@ -100,6 +100,8 @@ func readClaude(p object, e *Event) error {
 	if e.Kind == SessionStart {
 		e.ShellInit = os.Getenv("CLAUDE_ENV_FILE")
 	}
+	e.Attended = (e.Kind == SessionStart || e.Kind == Stop) && os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
+	e.Unreported = e.name == "PreSkillShellCommand"
 	for _, task := range p.find("background_tasks").value.objects() {
 		e.Tasks = append(e.Tasks, Task{ID: task.text("id"), Type: task.text("type"), Command: task.text("command")})
 	}

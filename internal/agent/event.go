@@ -36,6 +36,7 @@ type Event struct {
 	Planning   bool   // the agent is in plan mode, in which it changes nothing
 
 	ShellInit string // SessionStart: a file of shell text that runs before each of the agent's commands
+	Attended  bool   // SessionStart and Stop: a person is at the client, and can run commands there
 
 	Prompt    string // Prompt
 	Automatic bool   // Prompt: sent by the client, not typed, as a background task's notice is
@@ -49,6 +50,7 @@ type Event struct {
 	InheritsDir bool // BeforeTool and AfterTool: Call.Dir holds only until a command has left the shell elsewhere
 	LeavesDir   bool // BeforeTool and AfterTool: the shell stays where this command leaves it
 	Background  bool // BeforeTool and AfterTool: the work goes on after the call returns
+	Unreported  bool // BeforeTool: the output goes to the model through no further event
 	Failed      bool // AfterTool: the call failed; only a shell's failure is an event
 	Succeeded   bool // AfterTool: a command is known to have ended with status 0
 	Interrupted bool // AfterTool: the call was stopped, or refused before it ran

@@ -14,7 +14,7 @@ func (j *Job) Redactor() *secret.Redactor {
 	if j.redactor != nil {
 		return j.redactor
 	}
-	project := known.Project{Root: j.Config.Root, Secret: j.Config.Policy.Secret}
+	project := known.Project{Root: j.Config.Root, Secret: j.Config.Policy.Secret, Dir: j.Dir}
 	project.List, _ = j.State().Path(secretFiles) // with no state folder, each event searches
 	project.Renew = j.Kind == agent.Prompt        // the user may have just made one
 	j.redactor = project.Redactor()

@@ -35,14 +35,16 @@ const secretsName = "secrets"
 func runSecrets(ctx context.Context, j *Job) (agent.Reply, error) {
 	switch j.Kind {
 	case agent.BeforeTool:
+		steerTrap(j, false)
 		return refuseMarkers(ctx, j), nil
 	case agent.AfterTool:
 		return maskOutput(ctx, j), nil
 	}
-	reply, err := checkAttached(ctx, j)
+	reply, err := checkTranscript(ctx, j)
 	if j.Kind == agent.Prompt {
 		reply.Merge(screenPrompt(ctx, j))
 	}
+	steerTrap(j, max(reply.Decision, j.Reply.Decision) == agent.Block)
 	return reply, errors.Join(err, setTrap(j))
 }
 

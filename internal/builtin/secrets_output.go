@@ -2,14 +2,10 @@ package builtin
 
 import (
 	"context"
-	"os"
-	"runtime"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/secret/trap"
 )
 
 // maskAdvice follows the news of a mask, for the model.
@@ -45,26 +41,4 @@ func maskOutput(ctx context.Context, j *Job) agent.Reply {
 		reply.Context = "snaphook masked " + what + maskAdvice
 	}
 	return reply
-}
-
-// setTrap has the agent's shell call [MaskFailure] when a command fails.
-func setTrap(j *Job) error {
-	if j.ShellInit == "" || runtime.GOOS == "windows" {
-		return nil
-	}
-	handler, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	return trap.Install(j.ShellInit, handler)
-}
-
-// MaskFailure masks the file that holds the output of a command which started
-// in dir and has failed. It writes nothing else, as it may run in a sandbox.
-func MaskFailure(output *os.File, dir string) error {
-	cfg := config.Peek(dir)
-	if !cfg.On(secretsName) {
-		return nil
-	}
-	return trap.Mask(output, cfg.Redactor())
 }

@@ -30,7 +30,7 @@ func Main() {
 	}
 	if len(os.Args) == 3 && os.Args[1] == trap.Flag {
 		// Nobody listens. After a failure here, the next event tells the user what got out.
-		_ = builtin.MaskFailure(os.Stdin, os.Args[2])
+		_ = builtin.MaskFile(os.Stdin, os.Args[2])
 		exit(agent.Answer{})
 	}
 	serve(os.Stdin, builtin.Hooks, exit)

@@ -76,6 +76,20 @@ func (f *files) addByName(root, rel string, patterns []string) {
 	addTo(&f.folders, filepath.Dir(file))
 }
 
+// addAbove adds the usual files of a folder below the root, and of the folders between.
+func (f *files) addAbove(dir, root string) {
+	if len(dir) <= len(root) || !fspath.Holds(root, dir) {
+		return
+	}
+	for dir = filepath.Clean(dir); len(dir) > len(root); dir = filepath.Dir(dir) {
+		for _, name := range [...]string{".env", ".env.local"} {
+			if file := filepath.Join(dir, name); !slices.Contains(f.secret, file) && fspath.Exists(file) {
+				f.secret = append(f.secret, file)
+			}
+		}
+	}
+}
+
 func addTo(list *[]string, file string) {
 	if len(*list) < maxFiles && !slices.Contains(*list, file) {
 		*list = append(*list, file)

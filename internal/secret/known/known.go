@@ -18,6 +18,7 @@ import (
 type Project struct {
 	Root   string
 	Secret []string // the globs of [paths] secret
+	Dir    string   // where the agent works, which may be further than the search goes
 
 	// List, if set, is a file that remembers the paths of the secret files, so
 	// that most events need not look for them.
@@ -37,6 +38,7 @@ func (p Project) Redactor() *secret.Redactor { return secret.New(p.sources) }
 // over, since no command of the agent's can print it.
 func (p Project) sources() secret.Sources {
 	found := p.files()
+	found.addAbove(p.Dir, p.Root)
 	sources := secret.Sources{
 		Judge: secret.Judge{
 			Project:   filepath.Base(p.Root),

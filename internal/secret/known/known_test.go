@@ -108,3 +108,14 @@ func TestListHoldsPathsAndFollowsChanges(t *testing.T) {
 		t.Error("a new file beside the others is unknown")
 	}
 }
+
+func TestFilesWhereTheAgentWorks(t *testing.T) {
+	p := Project{Root: filepath.Join(newHome(t), "shop")}
+	service := filepath.Join(p.Root, "teams/pay/apps/web/services/api")
+	v := secrettest.Variables(0)[0]
+	write(t, filepath.Join(service, ".env"), v.Name+"="+v.Value)
+	p.Dir = filepath.Join(service, "src")
+	if got := p.Redactor().Mask(v.Secret); got == v.Secret {
+		t.Error("the value is unknown")
+	}
+}

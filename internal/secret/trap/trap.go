@@ -1,10 +1,10 @@
-// Package trap masks the output of a command that fails, which Claude Code lets
-// no hook replace.
+// Package trap masks the output that Claude Code lets no hook replace: that of a
+// command which fails, which the user runs with !, or which a skill runs.
 //
 // The client runs the text of CLAUDE_ENV_FILE before each command, in the same
 // shell, and reads the command's output from a file once the shell has ended.
-// [Install] adds text that makes a failing shell start the handler on its way
-// out, and [Mask] is what the handler then does.
+// [Install] adds text that makes such a shell start the handler on its way out,
+// and [Mask] is what the handler then does.
 package trap
 
 import (
@@ -25,9 +25,10 @@ const Flag = "--mask-output"
 //go:embed trap.sh
 var source string
 
-// Script returns the shell text for a handler at some path. It has no comments
-// or indentation, since it shows in every listing of processes.
-func Script(handler string) string {
+// Script returns the shell text for a handler at some path. While a file exists
+// at always, it starts the handler after a command that succeeds too. It has no
+// comments or indentation, since it shows in every listing of processes.
+func Script(handler, always string) string {
 	var script strings.Builder
 	for line := range strings.Lines(source) {
 		line = strings.TrimLeft(line, "\t")
@@ -35,14 +36,14 @@ func Script(handler string) string {
 			script.WriteString(line)
 		}
 	}
-	quoted := "'" + strings.ReplaceAll(handler, "'", `'\''`) + "'"
-	return strings.Replace(script.String(), "HANDLER", quoted+" "+Flag, 1)
+	return strings.NewReplacer("HANDLER", quote(handler)+" "+Flag, "ALWAYS", quote(always)).Replace(script.String())
 }
 
-// Install adds the script to the file that the client runs before each command,
+func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
+
+// Install adds a [Script] to the file that the client runs before each command,
 // unless it is there already.
-func Install(file, handler string) error {
-	script := Script(handler)
+func Install(file, script string) error {
 	before, _ := state.ReadFile(file) // it need not exist
 	if strings.Contains(string(before), script) {
 		return nil

@@ -8,7 +8,7 @@ if [ -z "${_snaphook_dir-}" ] && [ -f /dev/fd/1 ]; then
 		unset SNAPHOOK_INNER
 	else
 		_snaphook_exit() {
-			[ $? = 0 ] || HANDLER "$_snaphook_dir" <&$_snaphook_fd || :
+			[ $? = 0 ] && [ ! -e ALWAYS ] || HANDLER "$_snaphook_dir" <&$_snaphook_fd || :
 		}
 		# Keep hold of the client's file: by the exit, stdout may be one of the user's.
 		if [ -n "${ZSH_VERSION-}" ]; then

@@ -33,7 +33,8 @@ func run(t *testing.T, shell, dir, handler, command string) (string, int) {
 		t.Fatal(err)
 	}
 	defer output.Close()
-	twice := Script(handler) + Script(handler) // as with the plugin and an installed copy
+	script := Script(handler, filepath.Join(dir, "always"))
+	twice := script + script // as with the plugin and an installed copy
 	cmd := exec.Command(shell, "-c", twice+": && eval '"+strings.ReplaceAll(command, "'", `'"'"'`)+"' && pwd >| cwd")
 	cmd.Dir = dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "T=" + secrettest.Token()}
@@ -107,11 +108,22 @@ func TestInstallKeepsOtherText(t *testing.T) {
 		t.Fatal(err)
 	}
 	for range 2 {
-		if err := Install(file, "/bin/handler"); err != nil {
+		if err := Install(file, Script("/bin/handler", "")); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got, _ := os.ReadFile(file); string(got) != "export A=1\n"+Script("/bin/handler") {
+	if got, _ := os.ReadFile(file); string(got) != "export A=1\n"+Script("/bin/handler", "") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestSuccessIsMaskedOnRequest(t *testing.T) {
+	handler, _ := os.Executable()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "always"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, code := run(t, "bash", dir, handler, "echo $T"); got != secret.Marker("github-token")+"\n" || code != 0 {
+		t.Errorf("exit %d: %q", code, got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,14 +17,17 @@ import (
 	"github.com/snaphook/snaphook/internal/state"
 )
 
-// Claude Code attaches some files to the conversation by itself, through no
-// hook. Its transcript tells of them afterwards.
+// Claude Code adds some text to the conversation through no hook: files that it
+// attaches, and the user's own commands. Its transcript tells of them afterwards.
 
 // transcriptRead is the session's record of how far the transcript has been checked.
 const transcriptRead = "secrets-read"
 
-// An attachment is a line of the transcript that holds a file, or a part of one.
-type attachment struct {
+// An unhooked is a line of the transcript that holds a file or a part of one, or a command or its output.
+type unhooked struct {
+	Message struct {
+		Content string `json:"content"`
+	} `json:"message"`
 	Attachment struct {
 		Filename string `json:"filename"`
 		Snippet  string `json:"snippet"` // the lines that have changed
@@ -35,13 +39,14 @@ type attachment struct {
 	} `json:"attachment"`
 }
 
-func attaches(line []byte) bool {
+func isUnhooked(line []byte) bool {
 	return bytes.Contains(line, []byte(`"attachment":{"type":"edited_text_file"`)) ||
-		bytes.Contains(line, []byte(`"attachment":{"type":"file"`))
+		bytes.Contains(line, []byte(`"attachment":{"type":"file"`)) ||
+		bytes.Contains(line, []byte(`"role":"user","content":"<bash-`))
 }
 
-// checkAttached tells the user of credentials in the files that were attached since it last ran.
-func checkAttached(ctx context.Context, j *Job) (reply agent.Reply, err error) {
+// checkTranscript tells the user of credentials in what the client has added since it last ran.
+func checkTranscript(ctx context.Context, j *Job) (reply agent.Reply, err error) {
 	if j.Agent != agent.Claude || !j.claim(ctx).First {
 		return reply, nil
 	}
@@ -63,8 +68,8 @@ func checkAttached(ctx context.Context, j *Job) (reply agent.Reply, err error) {
 			break // the rest of the line is still being written
 		}
 		read += int64(len(line))
-		if name, found := credentialsAttached(j.Redactor(), line); len(found) > 0 {
-			reply.Merge(exposed(ctx, j, found, "Claude Code's own note on "+strconv.Quote(name)))
+		if where, found := credentialsUnhooked(j.Redactor(), line); len(found) > 0 {
+			reply.Merge(exposed(ctx, j, found, where))
 		}
 	}
 	if read == start {
@@ -73,12 +78,15 @@ func checkAttached(ctx context.Context, j *Job) (reply agent.Reply, err error) {
 	return reply, j.State().Write(transcriptRead, strconv.AppendInt(nil, read, 10))
 }
 
-// credentialsAttached returns the file that a line attaches, and the credentials in it.
-func credentialsAttached(r *secret.Redactor, line []byte) (name string, found []secret.Match) {
-	var record attachment
-	if !attaches(line) || json.Unmarshal(line, &record, jsontext.AllowInvalidUTF8(true)) != nil {
+// credentialsUnhooked returns what a line adds to the conversation, in words, and the credentials in it.
+func credentialsUnhooked(r *secret.Redactor, line []byte) (where string, found []secret.Match) {
+	var record unhooked
+	if !isUnhooked(line) || json.Unmarshal(line, &record, jsontext.AllowInvalidUTF8(true)) != nil {
 		return "", nil
 	}
+	if command := record.Message.Content; command != "" {
+		return "your own ! command", r.Find(strings.ReplaceAll(command, "</bash-", "\n"))
+	}
 	a := record.Attachment
-	return a.Filename, r.Find(a.Snippet + a.Content.File.Content)
+	return "Claude Code's own note on " + strconv.Quote(a.Filename), r.Find(a.Snippet + a.Content.File.Content)
 }

@@ -1,0 +1,50 @@
+package builtin
+
+import (
+	"os"
+	"runtime"
+
+	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/secret/known"
+	"github.com/snaphook/snaphook/internal/secret/trap"
+)
+
+// maskAlways is the session's file that has the trap mask a command that succeeds too.
+const maskAlways = "secrets-always"
+
+// setTrap has the agent's shell call [MaskFile] for output that no hook can replace.
+func setTrap(j *Job) error {
+	if j.ShellInit == "" || runtime.GOOS == "windows" {
+		return nil
+	}
+	handler, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	always, _ := j.State().Path(maskAlways) // with no state folder, only failures are masked
+	return trap.Install(j.ShellInit, trap.Script(handler, always))
+}
+
+// steerTrap tells the trap whether the commands to come may be ones that no
+// event reports: a skill's, or the user's own, which run between two turns.
+func steerTrap(j *Job, promptBlocked bool) {
+	// A state folder that cannot be written is reported by the log.
+	switch {
+	case j.Unreported || j.Attended && j.Source != "compact":
+		_ = j.State().Write(maskAlways, nil)
+	case j.Kind == agent.Prompt && j.Agent == agent.Claude && !promptBlocked:
+		_, _ = j.State().Remove(maskAlways)
+	}
+}
+
+// MaskFile masks the file that holds the output of a command which started
+// in dir. It writes nothing else, as it may run in a sandbox.
+func MaskFile(output *os.File, dir string) error {
+	cfg := config.Peek(dir)
+	if !cfg.On(secretsName) {
+		return nil
+	}
+	project := known.Project{Root: cfg.Root, Secret: cfg.Policy.Secret, Dir: dir}
+	return trap.Mask(output, project.Redactor())
+}
