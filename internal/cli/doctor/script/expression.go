@@ -50,7 +50,7 @@ func (c *code) expression(tokens []token) (result value) {
 		return value{}
 	}
 	if len(tokens) > 2 && c.braces && tokens[1].among("= +=") {
-		c.simple(tokens)
+		c.assign(tokens[:1], tokens[1], c.expression(tokens[2:]))
 		return value{}
 	}
 	var left value

@@ -50,6 +50,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("function f")
 	f.Add("function f(")
 	f.Add("let () {")
+	f.Add("= = =")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, interpreter := range []string{"bash", "python3", "node", "ruby"} {
 			if s := script.Read([]string{interpreter, "./a"}, oneFile(text), new(script.Parser)); len(s.Endings) == 0 {
