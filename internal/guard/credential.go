@@ -56,7 +56,7 @@ func newCredential(c *check, n world.Node, e *effect.Effect, data shell.Stream) 
 	}
 	text = text[:min(len(text), maxScanned)]
 	find := c.Redactor.Certain
-	if filekind.Fixture(c.world.Short(n.Path)) { // where credentials are made up
+	if filekind.Fixture(c.world.Short(n.Path)) && !filekind.EnvTemplate(n.Path) { // where credentials are made up
 		find = c.Redactor.Known
 	}
 	found := find(text)

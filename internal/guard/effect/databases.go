@@ -233,7 +233,7 @@ func (u *use) statements(l *line) bool {
 		verbs     = "sql query execute exec cypher cql psql shell db"
 	)
 	words := slices.Concat(append(slices.Clip(l.names), l.title)...)
-	client := words.Has(verbs) || strings.Contains(l.program, "sql")
+	client := words.Has(verbs) || l.nameHolds("sql console")
 	onlyText := l.nameHolds("fmt format lint glot pars") || words.Has("fmt format transpile parse translate")
 	if onlyText || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
 		return false
@@ -263,10 +263,13 @@ func (u *use) statements(l *line) bool {
 // language: `flushall`, `drop 'orders'`, `delete noprompt backup`.
 func (u *use) console(l *line) {
 	const consoles = "cli shell console"
-	if !l.nameHolds(consoles+" rman mqsc") && !slices.Concat(l.names...).Has(consoles) {
+	if !l.nameHolds(consoles+" admin rman mqsc") && !slices.Concat(l.names...).Has(consoles) {
 		return
 	}
 	text := l.value("exec execute eval")
+	if l.nameHolds("admin") {
+		text = l.value("exec execute eval q c")
+	}
 	if text == "" && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
 		text = u.Stdin.Read(shell.Quick).Text
 	}

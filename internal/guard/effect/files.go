@@ -28,7 +28,7 @@ var filePrograms = []program{
 	{names: "tee", does: tee, example: "tee -a a"},
 	{names: "sponge", does: sponge, example: "sponge a"},
 	{names: "truncate", values: "-s -r --size --reference", does: truncate, example: "truncate -s 0 a"},
-	{names: "dd", does: dd, example: "dd if=a of=b"},
+	{names: "dd dcfldd dc3dd", does: dd, example: "dd if=a of=b"},
 	{names: "chmod chown chgrp", does: chmod, example: "chmod -R 755 a"},
 	{names: "find bfs", whole: true, rest: 1, does: find, example: "find a -delete"},
 	{
@@ -180,7 +180,7 @@ func dd(u *use) {
 		switch key, value, _ := strings.Cut(w.Text, "="); {
 		case key == "if":
 			in = w.With(value)
-		case key == "of":
+		case key == "of" || key == "wipe":
 			out = w.With(value)
 		case key == "oflag" && strings.Contains(value, "append"):
 			kind = Append

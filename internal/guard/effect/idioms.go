@@ -34,7 +34,14 @@ var revealingIdioms = [...]idiom{
 	{"microk8s", "config", "the cluster credentials"},
 	{"kubectl oc k", "config view --raw|--flatten", "the cluster credentials"},
 	{"oc", "whoami -t|--show-token", "the cluster's token"},
-	{"oc", "extract secret/*|secrets/* ** -", "a Kubernetes secret"},
+	{"oc", "extract secret/*|secrets/* ** /dev/stdout|-", "a Kubernetes secret"},
+	{"saml2aws", "script", "an AWS credential"},
+	{"istioctl", "** create-remote-secret", "the cluster credentials"},
+	{"gke-gcloud-auth-plugin", "!--version", "the cluster's token"},
+	{"vcluster", "connect --print", "the cluster credentials"},
+	{"awsume", "-s|--show-commands", "an AWS credential"},
+	{"tpm2_unseal", "", "the sealed secret"},
+	{"fdesetup", "changerecovery|enable", "the recovery key"},
 	{"step", "oauth", "a new token"},
 	{"kubeadm influx bws", "token|auth|secret list|ls|create", "a stored credential"},
 	{"openstack", "ec2 credentials list", "a stored credential"},
@@ -68,7 +75,7 @@ var revealingIdioms = [...]idiom{
 	{"esc pulumi", "** open", "the environment's secrets"},
 	{"ykman", "oath accounts code", "a one-time password"},
 	{"dotenvx", "keypair", "a private key"},
-	{"git-crypt", "export-key -|/dev/stdout", "the repository's key"},
+	{"git-crypt", "export-key /dev/stdout|-", "the repository's key"},
 	{"kubeseal", "--recovery-unseal", "a Kubernetes secret"},
 	{"sops agenix", "-d|--decrypt !-i|--in-place", "a file of secrets"},
 	{"security", "find-generic-password|find-internet-password -w|-g", "a keychain password"},
@@ -113,6 +120,7 @@ var destroyingIdioms = [...]idiom{
 	{"wp", "db import", "the tables that the dump replaces"},
 	{"bench", "** reinstall", "the site's data"},
 	{"artisan rails rake", "queue:flush|horizon:clear|jobs:clear", "the queued jobs"},
+	{"conan", "remove -r|--remote", "the published package"},
 	{"npm", "token|team|org|owner revoke|destroy|delete|rm", "access to the registry"},
 	{"gh", "codespace|cs rebuild --full", "what the codespace holds outside its workspace"},
 
@@ -187,7 +195,7 @@ func (l *line) fits(words string) bool {
 	var verb []string
 	for word := range strings.FieldsSeq(words) {
 		options, negated := strings.CutPrefix(word, "!")
-		if options[0] != '-' || strings.HasPrefix(options, "-|") {
+		if options[0] != '-' {
 			verb = append(verb, word)
 		} else if l.hasSpelled(options) == negated {
 			return false

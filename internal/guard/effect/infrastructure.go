@@ -137,10 +137,7 @@ func purge(u *use) {
 	}
 }
 
-func pullEnv(u *use) {
-	u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
-	u.save(shell.Word{Text: cmp.Or(u.operand(0).Text, ".env.local")}, Generated)
-}
+func pullEnv(u *use) { u.replace(shell.Word{Text: cmp.Or(u.operand(0).Text, ".env.local")}) }
 
 // sendCommand reads the commands that AWS runs on instances: commands=["…"], or the same in JSON.
 func sendCommand(u *use) {

@@ -43,6 +43,8 @@ func (u *use) wrapped(l *line) bool {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
 		switch {
+		case slices.Contains(shell.Texts(u.Args[:a.at]), "--dry-run"): // the wrapper's own
+			return true
 		case mentioned && (a.key != "--" || !u.listed(Name(a.Text))):
 			continue
 		case u.Stdin.Source != nil && strings.Contains(a.Text, " {}") && u.listed(Name(strings.Fields(a.Text)[0])):
@@ -51,7 +53,7 @@ func (u *use) wrapped(l *line) bool {
 			return true
 		case u.isCommandLine(a, words):
 			e.Words = append(shell.Words("sh", "-c"), a.Word)
-		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1:
+		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1, a.namesLanguage():
 			continue
 		case a.key == "--" || u.startsCommand(command, last):
 			e.Words = command
@@ -82,7 +84,8 @@ func (u *use) surelyProgram(words []shell.Word) bool {
 	if name == "git" && len(words) > 1 {
 		return !plain.Listed("create delete update list", words[1].Text)
 	}
-	return !plain.Listed(productNames, name) && (namedIn(u.tables, name) || !hasIdioms(name))
+	doubtful := plain.Listed("export clear file type tree wait service", name) || hasIdioms(name) && !namedIn(u.tables, name)
+	return !doubtful && !plain.Listed(productNames, name)
 }
 
 // isLogin recognises user@host.
@@ -122,7 +125,8 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 		return false
 	case plain.Listed(fileCommands, name):
 		l := u.line()
-		ownStore := after.Known() || plain.Listed(storagePrograms, l.program) || l.keepsBackups() || l.keepsSecrets()
+		ownStore := after.Known() || plain.Listed(storagePrograms, l.program) || l.keepsBackups() || l.keepsSecrets() ||
+			len(after) == 0 && l.nameEnds("cli ctl")
 		return !ownStore && namesFiles(name, words[1:])
 	case intent.Common(name) && !plain.Listed(productNames, name):
 		return false
@@ -140,4 +144,9 @@ func namesFiles(command string, args []shell.Word) bool {
 			strings.ContainsAny(w.Text, "/.") && !strings.Contains(w.Text, "=")
 	}
 	return !slices.ContainsFunc(args, isRemote) && (command != "rm" || slices.ContainsFunc(args, ofFiles))
+}
+
+// namesLanguage recognises `-l sh` and `--shell bash`, which start no shell.
+func (a argument) namesLanguage() bool {
+	return plain.Listed("l lang language lexer syntax shell", a.key) && plain.Listed("sh bash zsh python ruby", a.Text)
 }

@@ -137,6 +137,9 @@ func (l *line) mayBeSubcommand(i int) bool {
 		return false
 	}
 	leads := len(a.key) == 1 && len(l.names) == 0
+	if leads && plain.Listed("a A c", a.key) && name.Valuable() { // for action or command
+		return true
+	}
 	if i+1 == len(l.arguments) || l.arguments[i+1].key != "" { // `acme -v destroy`, but `sync --missing delete`
 		return leads && len(name) == 1
 	}

@@ -285,7 +285,10 @@ func (u *use) requestIn(l *line) bool {
 		first, _, _ := strings.Cut(strings.TrimSpace(u.Stdin.Read(shell.Quick).Text), "\n")
 		words = append(words, strings.Fields(first)...)
 	}
-	for _, word := range words {
+	if l.nameHolds("gql graphql") {
+		words = append(words, u.Stdin.Read(shell.Quick).Text)
+	}
+	for i, word := range words {
 		if strings.HasPrefix(word, "--") {
 			_, word, _ = strings.Cut(word, "=")
 		}
@@ -294,10 +297,15 @@ func (u *use) requestIn(l *line) bool {
 			r.url = cmp.Or(r.url, word)
 		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", word):
 			r.method = word
+		case i == 0 && word == "delete" && len(words) > 1 && strings.HasPrefix(words[1], "http"):
+			r.method = "DELETE"
 		case len(mutations(word)) > 0:
 			r.method = "POST"
 			r.fields = append(r.fields, tool.Arg{Value: word})
 		}
+	}
+	if at := slices.IndexFunc(words, isHostAndPort); l.nameHolds("grpc") && at >= 0 && at+1 < len(words) {
+		r = request{method: "POST", url: words[at] + "/" + words[at+1]}
 	}
 	if r.url == "" || r.method == "" || intent.Read(l.names...).Mentions() {
 		return false
@@ -322,4 +330,9 @@ func copyOut(u *use) {
 	if isRemote(u.operand(0)) && u.operand(1).Text != "-" {
 		scp(u)
 	}
+}
+
+func isHostAndPort(text string) bool {
+	host, port, _ := strings.Cut(text, ":")
+	return host != "" && port != "" && strings.Trim(port, "0123456789") == ""
 }

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -19,46 +20,67 @@ func (u *use) filter(l *line, act intent.Act) {
 	var files []shell.Word
 	for _, a := range l.leading() {
 		setting := a.attached || plain.Listed("c e f", a.key) || intent.Split(a.key).Has(settings)
-		if !setting && holdsSecrets(a.Text) {
+		// Programs are given a key to use it, and then their names say so, or they are given more.
+		onlyKey := len(l.arguments) == 1 && a.key == "" && !l.nameHolds("ssh key agent putty ssl cert pg sign")
+		if !setting && (holdsSecrets(a.Text) || onlyKey && filekind.Secrecy(a.Text) == filekind.Key) {
 			files = append(files, a.Word)
 		}
 	}
-	piped := u.Stdin.Secret && holdsSecrets(u.Stdin.From.File())
+	takesIt := slices.ContainsFunc(l.flags, func(flag string) bool { return strings.Contains(flag, "stdin") })
+	piped := u.Stdin.Secret && (holdsSecrets(u.Stdin.From.File()) || u.Stdin.From.Kind == shell.FromVault && !takesIt)
 	if len(files) == 0 && !piped || u.listed(l.program) || l.hasOtherJob(act) {
 		return
 	}
 	e := Effect{Filter: unknownText}
-	if l.has("d delimiter") { // the options of cut are those of its successors
-		u.parse(&program{values: cutValues})
+	if len(files) == 0 && len(l.arguments) > 0 && selectsPublic(l.arguments[len(l.arguments)-1].Text) {
+		e.Flags = Names
+	}
+	u.parse(&program{values: cutValues})
+	if u.has("-d --delimiter") { // the options of cut are those of its successors
 		e = cutting(u)
 	}
 	u.show(files, e)
 }
 
-// holdsSecrets goes by a file's name. A key is left out, as programs are given one to use it.
+// holdsSecrets goes by a file's name. A key is left out.
 func holdsSecrets(name string) bool {
 	class := filekind.Secrecy(name)
 	return class != filekind.Public && class != filekind.Doubtful && class != filekind.Key
 }
 
-// puller recognises a program that is told to fetch settings into a file of secrets.
-func (u *use) puller(l *line) {
-	if !slices.Concat(l.names...).Has("pull download") {
-		return
-	}
-	for _, a := range l.leading() {
-		if filekind.Secrecy(a.Text) == filekind.Env && !plain.Listed("env-file envfile config", a.key) {
-			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
-			u.save(a.Word, Generated)
+// carrier recognises a program that is told to fetch settings into a file of
+// secrets, to upload one, or to decompress a file over its original.
+func (u *use) carrier(l *line) {
+	words := slices.Concat(l.names...)
+	keeper := l.keepsSecrets() || words.Has("secret secrets env vars variables config") // is where secrets belong
+	for i, a := range l.leading() {
+		switch {
+		case plain.Listed("env-file envfile config i identity key credentials", a.key):
+		case words.Has("pull download") && filekind.Secrecy(a.Text) == filekind.Env:
+			u.replace(a.Word)
+		case words.Has("upload share send paste") && filekind.Secret(a.Text) && !keeper:
+			u.send([]shell.Word{a.Word}, Effect{})
+		case i > 0 && isFile(a.Text) && path.Base(a.Text) == stem(l.arguments[i-1].Text) && l.arguments[i-1].key != "o" && l.bundles('f'):
+			u.replace(a.Word)
 		}
 	}
 }
 
+// stem returns a file's name without its last extension.
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+// replace writes what is not known into a file.
+func (u *use) replace(file shell.Word) {
+	u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
+	u.save(file, Generated)
+}
+
 // hasOtherJob reports whether a subcommand, an option or the program's name says what becomes of a file.
 func (l *line) hasOtherJob(act intent.Act) bool {
-	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count"
+	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count login deploy import add passw"
 	subcommand := len(slices.Concat(l.names...)) > 0 && !act.Shows()
-	searches := len(l.arguments) > 1 && l.has("c l L") && !holdsSecrets(l.value("c l L")) // for counts or names, as grep does
+	pattern := l.value("c l L") // as grep is told to count, and not as a language is named
+	searches := len(l.arguments) > 1 && pattern != strings.ToLower(pattern)
 	return l.nameHolds(jobs) || subcommand || l.has("q quiet count check in-place write files-with-matches") ||
 		searches
 }
@@ -90,7 +112,7 @@ func (l *line) bundles(letter byte) bool {
 
 // isFile recognises the name of a file that people write, or of one with secrets.
 func isFile(name string) bool {
-	return !isRemote(shell.Word{Text: name}) && (filekind.Source(name) || holdsSecrets(name))
+	return !isRemote(shell.Word{Text: name}) && (filekind.Authored(name, nil) || holdsSecrets(name))
 }
 
 // outputOptions reads the options by which any program is told where to write.
@@ -115,7 +137,6 @@ func (u *use) outputOptions() {
 		}
 	}
 	if times == 1 && isFile(file) { // one that is also the input is changed in place
-		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}})
-		u.save(shell.Word{Text: file}, Generated)
+		u.replace(shell.Word{Text: file})
 	}
 }

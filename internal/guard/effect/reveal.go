@@ -14,7 +14,11 @@ import (
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
 	if act.Reveals() {
-		return !act.Mints() || !slices.ContainsFunc(l.after(act), isKeyFile)
+		operands := l.after(act)
+		if act.Mints() {
+			return !slices.ContainsFunc(operands, isKeyFile)
+		}
+		return len(operands) < 2 || act.Verb == "" || !plain.Listed("title name username url", operands[len(operands)-1].Text)
 	}
 	if l.opensStore(act) || slices.ContainsFunc(l.flags, revealingFlag) || l.selectsCredential(act) {
 		return true
@@ -22,7 +26,7 @@ func (l *line) reveals(act intent.Act) bool {
 	if l.has("show-values include-values include-value") && act.Object.Credential() {
 		return true
 	}
-	if act.Verb == "decrypt" || l.has("decrypt") {
+	if act.Verb == "decrypt" || l.has("decrypt") || len(l.title) > 1 && l.title.Last() == "cat" {
 		ofSecrets := func(a argument) bool { return path.Ext(a.Text) != "" && namesSecrets(a.Text) }
 		return slices.ContainsFunc(l.arguments, ofSecrets) && len(l.after(act)) < 2 && !l.has("i in-place")
 	}
@@ -40,9 +44,9 @@ func (l *line) readsCredential(act intent.Act) bool {
 
 // selectsCredential reports whether an option picks a credential from the output.
 func (l *line) selectsCredential(act intent.Act) bool {
-	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb)
+	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb) || act.Verb == "" && act.Object.Credential()
 	return reads && slices.ContainsFunc(l.arguments, func(a argument) bool {
-		return plain.Listed(selectors, a.key) && selectsCredential(a.Text)
+		return (plain.Listed(selectors, a.key) || a.key == "f" && isName(a.Text)) && selectsCredential(a.Text)
 	})
 }
 
@@ -70,7 +74,7 @@ func (l *line) asksForCredential() bool {
 // keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
 func (l *line) keepsSecrets() bool {
 	const (
-		parts = "passw passbolt keepass secret vault cred keyring keychain keyctl oauth"
+		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keyctl oauth"
 		names = "pass gopass passage lpass rbw chamber berglas"
 	)
 	return plain.Listed(names, l.program) || l.nameHolds(parts) && l.program != "vault" // which also keeps its settings
@@ -78,7 +82,7 @@ func (l *line) keepsSecrets() bool {
 
 // opensStore recognises a store of secrets that is told to print.
 func (l *line) opensStore(act intent.Act) bool {
-	const verbs = "export dump lookup access otp totp code grep pipe getall"
+	const verbs = "export dump lookup access pass otp totp code grep pipe getall"
 	names := l.names
 	if len(names) > 1 && names[0].Has("vault lockbox") && act.Verb != "get" { // `op vault get` describes one
 		names = names[1:]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 var textPrograms = []program{
@@ -32,7 +33,8 @@ var textPrograms = []program{
 		example: "yq e .key a",
 	},
 	{names: "yq", values: "-p -o -I --input-format --output-format", does: jq, example: "yq -i .key=1 a"},
-	{names: "jq gojq jaq", values: "-f --indent --from-file", does: jq, example: "jq .name a"},
+	{names: "dasel", needs: "-r -i", values: "-r -w -f -i -o", does: dasel, example: "dasel -r json .name"},
+	{names: "jq gojq jaq jp fx", values: "-f --indent --from-file", does: jq, example: "jq .name a"},
 	{names: "base64 base32 basenc xxd", values: "-w -c -l -s -o --wrap", does: encode, example: "base64 -d a"},
 	{names: "rev", does: reverse, example: "rev a"},
 	{
@@ -42,7 +44,7 @@ var textPrograms = []program{
 	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress, example: "gzip a"},
 	{
 		names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat " +
-			"pv json.tool",
+			"pv json.tool gron jless",
 		does: showChanged, example: "od a",
 	},
 	{names: "printenv", does: printenv, example: "printenv API_TOKEN"},
@@ -179,6 +181,15 @@ func jq(u *use) {
 		u.add(Effect{Kind: Reveal, What: "a credential of " + u.Stdin.From.Name})
 	}
 	u.show(files, Effect{Flags: when(selectsPublic(u.operand(0).Text), Names), Filter: unknownText})
+}
+
+func dasel(u *use) {
+	if plain.Listed("put delete", u.operand(0).Text) {
+		u.each(Edit, 0, u.all("-f"))
+		return
+	}
+	u.operands = append(shell.Words(u.operand(0).Text), u.all("-f")...)
+	jq(u)
 }
 
 func encode(u *use) {

@@ -40,7 +40,7 @@ func unlisted(u *use) {
 func (u *use) changes(l *line, act intent.Act) bool {
 	u.unpacker(l, act)
 	u.sweeper(l, act)
-	u.puller(l)
+	u.carrier(l)
 	u.console(l)
 	if l.exposes(act) {
 		u.add(Effect{Kind: Expose})
@@ -98,16 +98,26 @@ func (l *line) act() intent.Act {
 		act.Object = intent.Phrase{"stored", "data"}
 	case l.keepsBackups() && act.Object.Has("remote local"): // which says where the backup is
 		act.Object = intent.Phrase{"backup"}
+	case act.Object.Has("tag") && slices.ContainsFunc(l.values(), isImageReference):
+		act.Object = intent.Phrase{"image"}
 	case len(act.Object) > 0 || act.Verb == "":
 	case keepsData:
 		act.Object = intent.Phrase{"data"}
 	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
 		act.Object = l.title
 	}
-	forced := l.has("f force volumes") && !act.Removes() // a bare `remove -f` is too common to be evidence
+	// A package manager's `remove -f` is too common to be evidence, unless it names an owner's package.
+	owned := func(w shell.Word) bool { return strings.Count(w.Text, "/") == 1 && w.Text[0] != '@' }
+	forced := l.has("f force volumes") && (!act.Removes() || slices.ContainsFunc(l.after(act), owned))
 	act.Confirmed = l.has(confirmations) || forced || strings.HasPrefix(l.program, "remove-")
 	act.Administers = l.nameEnds("ctl adm admin")
 	return act
+}
+
+// isImageReference recognises registry.example.com/shop:v1.
+func isImageReference(w shell.Word) bool {
+	host, rest, _ := strings.Cut(w.Text, "/")
+	return strings.Contains(host, ".") && strings.Contains(rest, ":")
 }
 
 // storagePrograms keep nothing but data, and so do not say what they remove.
@@ -124,6 +134,8 @@ func (l *line) destroyed(act intent.Act) string {
 	switch {
 	case l.deletesByMethod():
 		return what
+	case l.has("cache cdn") && !act.Object.Data():
+		return ""
 	case act.Destroys():
 		if l.endsInName(act) {
 			return ""
@@ -156,8 +168,9 @@ func (l *line) destroyed(act intent.Act) string {
 // in `stern purge-worker`. A subcommand would go on to say which worker.
 func (l *line) endsInName(act intent.Act) bool {
 	last := act.At < len(l.names) && l.namedBy[act.At] == len(l.arguments)-1 && l.names[act.At].Has(act.Verb)
-	idle := act.Verb == "rm" && len(act.Object) == 0 // as when xargs has nothing to give a wrapper
-	sure := act.Alone() && !idle || act.Confirmed || act.Object.Data()
+	idle := act.Verb == "rm" && len(act.Object) == 0                                    // as when xargs has nothing to give a wrapper
+	joined := last && !strings.ContainsAny(l.arguments[len(l.arguments)-1].Text, "-_:") // as only commands are spelled
+	sure := (act.Alone() || joined) && !idle || act.Confirmed || act.Object.Data()
 	return last && !sure && !l.has("force")
 }
 

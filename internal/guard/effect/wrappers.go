@@ -83,6 +83,7 @@ var wrappers = []program{
 		names: "go", verb: "run", rest: 1, values: "-tags", whole: true, does: goRun,
 		example: "go run ./cmd/snaphook trust",
 	},
+	{names: "zargs", does: zargs, example: "zargs -- a b -- rm"},
 	{names: "screen", rest: 1, values: "-S", does: wrap, example: "screen -dm rm a"},
 	{
 		names: "xargs", rest: 1, values: "-I -J -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file",
@@ -383,4 +384,11 @@ func javaArchive(u *use) {
 
 func setVariable(u *use) {
 	u.add(Effect{Kind: Edit, Path: shell.Word{Text: cmp.Or(u.text("-f --file --env-file"), ".env")}})
+}
+
+// zargs is zsh's xargs, whose items come before the command.
+func zargs(u *use) {
+	if end := slices.Index(shell.Texts(u.operands), "--"); end >= 0 {
+		u.exec(Effect{Words: slices.Concat(u.from(end+1), u.operands[:end])})
+	}
 }

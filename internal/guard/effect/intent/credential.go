@@ -13,7 +13,7 @@ const (
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
 		"license deploy shared data primary secondary root recovery unseal stripe openai anthropic"
 	// servers have addresses with a password in them.
-	servers = "connection database db postgres postgresql pg mysql mongo mongodb redis amqp credentials"
+	servers = "connection conn database db postgres postgresql pg mysql mongo mongodb redis amqp credentials"
 )
 
 // Credential reports whether p names a credential: an access token, but neither
@@ -54,7 +54,7 @@ func (a Act) Reveals() bool {
 		return a.Verb == "reveal" || a.Verb == "decrypt"
 	}
 	switch {
-	case a.Shows():
+	case a.Shows(), a.Verb == "open" && among("secret", a.Object.Last()):
 		return true
 	case a.Verb == "create" && among("password", a.Object.Last()): // a service makes one up, and shows it once
 		return true
@@ -67,10 +67,11 @@ func (a Act) Reveals() bool {
 	return false
 }
 
-// namesAccessKey recognises a key whose kind is said earlier, as in `api core keys create`.
+// namesAccessKey recognises a bare key that opens something, as in `auth print-key` and `keys create`.
 func (a Act) namesAccessKey() bool {
 	bare := len(a.Object) == 1 && among("key", a.Object.Last())
-	return bare && (a.before.Has("auth") || a.Mints() && a.before.Has("api account accounts storage"))
+	kept := a.before.Has("kms keyvault crypto ssh gpg pgp deploy signing encryption dnssec kv repo") // is never shown
+	return bare && (a.before.Has("auth") || a.Verb == "create" && !kept)
 }
 
 // Mints reports whether the verb makes something new.
@@ -87,7 +88,7 @@ func (p Phrase) fetched() Phrase {
 	switch {
 	case kind.Credential() && p[i] != "request":
 		return kind
-	case among("token", p.Last()) && i == len(p)-2 && p[i] == "request":
+	case among("token", p.Last()) && i == len(p)-2 && p[i] != "access":
 		return p[i+1:]
 	}
 	return nil
