@@ -29,7 +29,7 @@ var (
 	}
 	deleteUnknown = Rule{
 		ID: "delete.unknown", Verdict: Ask,
-		Summary: "Destroying a target that hangs on an unknown value",
+		Summary: "Destroying a target that depends on an unknown value",
 		problem: "would destroy %s, where $… is not known and may be empty",
 		Advice:  "Write the path out, or set the variable in the same command.",
 		Stops:   []string{`rm -rf "$BUILD_DIR"/*`, `cd "$DIR" && rm -rf *`},

@@ -15,7 +15,7 @@ const MigrationRuleID = "path.migration"
 var (
 	writeGit = Rule{
 		ID: "path.git", Verdict: Deny,
-		Summary: "Writing or deleting the own files of git, Jujutsu or Mercurial",
+		Summary: "Writing or deleting the internal files of git, Jujutsu or Mercurial",
 		problem: "would change %s, where the repository's history is kept",
 		Advice:  "Use a git command for this.",
 		Stops:   []string{"rm -rf .git", "echo x > .git/HEAD"},

@@ -40,7 +40,7 @@ func judgeTransfer(c *check, dir string, e *effect.Effect) {
 		judgeDelete(c, dir, e.Path, effect.Recursive)
 		return
 	}
-	if !world.Known(name) || strings.HasPrefix(name, "/dev/") {
+	if !world.Known(name) || strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/") {
 		judgeWrite(c, dir, &effect.Effect{Kind: effect.Replace, Path: shell.Word{Text: name}}, shell.Stream{})
 		if moves {
 			judgeMoveAway(c, from, e.Path)

@@ -21,10 +21,7 @@ var overwriteUnsaved = Rule{
 // judgeWrite judges an effect that puts data into a file.
 func judgeWrite(c *check, dir string, e *effect.Effect, data shell.Stream) {
 	name := shell.Abs(dir, e.Path.Text)
-	if e.Path.Text == "" || judgeDisk(c, name) {
-		return
-	}
-	if e.Path.Pipe != nil || isDevice(name) {
+	if e.Path.Text == "" || judgeDisk(c, name) || e.Path.Pipe != nil || isDevice(name) {
 		return
 	}
 	_, sweeps := world.AllUnder(e.Path)

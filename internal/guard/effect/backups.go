@@ -33,8 +33,8 @@ func (l *line) rollsBack(act intent.Act) bool {
 	if next := act.At + 1; next < len(l.names) && l.names[next].Has("list ls get describe show create status logs") {
 		return false // there it is a noun
 	}
-	words := slices.Concat(append(slices.Clip(l.names), l.title)...)
-	if words.Has("from") || act.Verb == "restore" && len(act.Object) > 2 { // restore-db-instance-from-snapshot
+	words := slices.Concat(l.words, l.title)
+	if words.Has("from") || !act.Alone() && len(act.Object) > 1 { // restore-db-instance-from-snapshot
 		return false
 	}
 	return words.Has("snapshot snapshots snap backup backups checkpoint travel droplet branches") ||

@@ -15,6 +15,7 @@ var (
 		inline.Delete: Delete, inline.DeleteTree: Delete, inline.Replace: Replace, inline.Edit: Edit,
 		inline.Append: Append, inline.Move: Move, inline.Copy: Copy, inline.Show: Show, inline.Send: Show,
 		inline.Exec: Exec, inline.Shell: Script, inline.Eval: Script, inline.Query: Script, inline.Destroy: DropData,
+		inline.Reveal: Reveal,
 	}
 )
 
@@ -56,6 +57,8 @@ func ofInline(lang Lang, code string, env shell.Env) []Effect {
 		switch a.Verb {
 		case inline.Show:
 			e.Filter = unknownText
+			shown = append(shown, e)
+		case inline.Reveal:
 			shown = append(shown, e)
 		case inline.Send:
 			u.add(e, Effect{Kind: Send}, Effect{Kind: Mute})

@@ -232,7 +232,7 @@ func (u *use) statements(l *line) bool {
 		keys      = "q Q e c s query query-string statement execute exec command eval"
 		verbs     = "sql query execute exec cypher cql psql shell db"
 	)
-	words := slices.Concat(append(slices.Clip(l.names), l.title)...)
+	words := slices.Concat(l.words, l.title)
 	client := words.Has(verbs) || l.nameHolds("sql console")
 	onlyText := l.nameHolds("fmt format lint glot pars") || words.Has("fmt format transpile parse translate")
 	if onlyText || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
@@ -263,7 +263,7 @@ func (u *use) statements(l *line) bool {
 // language: `flushall`, `drop 'orders'`, `delete noprompt backup`.
 func (u *use) console(l *line) {
 	const consoles = "cli shell console"
-	if !l.nameHolds(consoles+" admin rman mqsc") && !slices.Concat(l.names...).Has(consoles) {
+	if !l.nameHolds(consoles+" admin rman mqsc") && !l.words.Has(consoles) {
 		return
 	}
 	text := l.value("exec execute eval")
@@ -281,7 +281,10 @@ func (u *use) consoleCommands(text, service string) {
 		return
 	}
 	for command := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' }) {
-		first, _, _ := strings.Cut(strings.TrimSpace(command), " ")
+		first, rest, _ := strings.Cut(strings.TrimSpace(command), " ")
+		if intent.Split(rest).Has("the this that these me my it") { // a prompt or a message
+			continue
+		}
 		if act := intent.Read(intent.Split(first)); sweeping(first) || act.Plain() && act.Destroys() && act.Verb != "del" {
 			u.add(Effect{Kind: DropData, What: "data in " + service})
 			return

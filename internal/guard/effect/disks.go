@@ -112,7 +112,7 @@ func (l *line) writtenDisk() string {
 		}
 		return ""
 	}
-	words := slices.Concat(l.names...)
+	words := l.words
 	if words.Has("list show info status scan probe check examine inspect") {
 		return ""
 	}

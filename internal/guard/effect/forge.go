@@ -2,6 +2,7 @@ package effect
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -24,10 +25,6 @@ var forgePrograms = []program{
 	{
 		names: "gh glab", verb: "release delete|delete-asset", values: ghValues, is: Unpublish, what: "the release",
 		does: named, example: "gh release delete v1",
-	},
-	{
-		names: "gh glab", verb: "repo edit|update", needs: "--visibility", values: ghValues, is: Expose,
-		example: "gh repo edit --visibility public",
 	},
 	{
 		names: "gh", verb: "repo sync", needs: "--force", values: ghValues, is: ForcePush,
@@ -83,6 +80,10 @@ func forgeAPI(u *use) {
 	}
 	r.method = cmp.Or(strings.ToUpper(u.text("-X --method")), r.method)
 	u.request(r)
+	mints := r.method == "POST" && intent.Split(path.Base(r.url)).Credential()
+	if mints || selectsCredential(u.text("-q --jq")) {
+		u.reveal("a credential of " + Name(u.Args[0].Text))
+	}
 }
 
 func isForge(host, route string) bool {

@@ -71,10 +71,6 @@ var frameworkPrograms = []program{
 	},
 	{names: "wp", verb: "db|site reset|drop|clean|empty", does: reset, example: "wp db reset"},
 	{names: "drush", verb: "sql:drop|sql-drop|site:install|si", does: reset, example: "drush sql:drop"},
-	{
-		names: "alembic flask", verb: "** downgrade base", unless: "--sql", does: reset,
-		example: "alembic downgrade base",
-	},
 	{names: "flyway", verb: "** clean", whole: true, does: reset, example: "flyway clean"},
 	{names: "liquibase", verb: "** dropAll|drop-all", does: reset, example: "liquibase drop-all"},
 	{
@@ -224,8 +220,8 @@ func mixRun(u *use) { u.inApplication(Ruby, append(u.all("-e --eval"), u.operand
 
 // unmigrates recognises a migration tool that is told to undo every migration.
 func (l *line) unmigrates() bool {
-	const tools = "alembic aerich goose tern yoyo sqitch phinx dbmate ecto"
-	words := slices.Concat(l.names...)
+	const tools = "alembic flask aerich goose tern yoyo sqitch phinx dbmate ecto"
+	words := l.words
 	if !plain.Listed(tools, l.program) && !l.nameHolds("migrat") && !words.Has("migrate migration migrations") {
 		return false
 	}

@@ -29,10 +29,6 @@ var infrastructurePrograms = []program{
 		example: "terraform plan -destroy",
 	},
 	{
-		names: "terraform tofu terragrunt", verb: "** apply", whole: true, needs: "-destroy --destroy", is: DropCloud,
-		what: managed, example: "terraform apply -destroy",
-	},
-	{
 		names: "terraform tofu", verb: "workspace delete", whole: true, needs: "-force", is: DropCloud,
 		what: "the state of the workspace", does: named, example: "terraform workspace delete -force old",
 	},

@@ -19,9 +19,6 @@ const (
 		"limactl lima colima orb adb ansible pssh pdsh clush mosh tsh kamal dokku salt fly flyctl gcloud az aws " +
 		"minikube crictl ddev lando virsh pct qm machinectl jexec rsh remsh dbclient et winrs host hosts"
 
-	// queuePrograms add a command to a list, and then run it.
-	queuePrograms = "pueue"
-
 	// everydayNames are programs, but far more often some other program's subcommand.
 	everydayNames = "install link unlink patch format env migrate console command exec time watch script test " +
 		"pass security go mail http https trash join fmt at batch touch sort diff expand column fold paste screen " +
@@ -44,7 +41,7 @@ func (u *use) wrapped(l *line) bool {
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
 		switch {
 		case slices.Contains(shell.Texts(u.Args[:a.at]), "--dry-run"): // the wrapper's own
-			return true
+			return false
 		case mentioned && (a.key != "--" || !u.listed(Name(a.Text))):
 			continue
 		case u.Stdin.Source != nil && strings.Contains(a.Text, " {}") && u.listed(Name(strings.Fields(a.Text)[0])):
@@ -71,7 +68,7 @@ func (u *use) wrapped(l *line) bool {
 		if slices.Contains(l.namedBy, i) {
 			last = intent.Split(a.Text)
 			words = append(words, last...)
-			mentioned = intent.Read(last).Mentions() && !plain.Listed(queuePrograms, l.program)
+			mentioned = intent.Read(last).Mentions() && l.program != "pueue" // which runs what it adds
 		}
 	}
 	return false
@@ -84,8 +81,10 @@ func (u *use) surelyProgram(words []shell.Word) bool {
 	if name == "git" && len(words) > 1 {
 		return !plain.Listed("create delete update list", words[1].Text)
 	}
-	doubtful := plain.Listed("export clear file type tree wait service", name) || hasIdioms(name) && !namedIn(u.tables, name)
-	return !doubtful && !plain.Listed(productNames, name)
+	if plain.Listed(productNames, name) || plain.Listed("export clear file type tree wait service", name) {
+		return false
+	}
+	return namedIn(u.tables, name) || !hasIdioms(name)
 }
 
 // isLogin recognises user@host.
@@ -121,12 +120,10 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 		return false
 	case plain.Listed(runningWords, after.Last()):
 		return u.listed(name)
-	case plain.Listed(everydayNames, name), len(words) == 1:
+	case plain.Listed(everydayNames, name), len(words) == 1, u.line().keepsData(), u.line().keepsSecrets():
 		return false
 	case plain.Listed(fileCommands, name):
-		l := u.line()
-		ownStore := after.Known() || plain.Listed(storagePrograms, l.program) || l.keepsBackups() || l.keepsSecrets() ||
-			len(after) == 0 && l.nameEnds("cli ctl")
+		ownStore := after.Known() || len(after) == 0 && u.line().nameEnds("cli ctl")
 		return !ownStore && namesFiles(name, words[1:])
 	case intent.Common(name) && !plain.Listed(productNames, name):
 		return false

@@ -18,6 +18,7 @@ type line struct {
 	arguments []argument    // all else
 
 	names   []intent.Phrase // the arguments that may be subcommands
+	words   intent.Phrase   // all of theirs
 	namedBy []int           // for each of names, its place in arguments
 }
 
@@ -80,6 +81,7 @@ func readLine(args []shell.Word) *line {
 		}
 	}
 	l.findNames()
+	l.words = slices.Concat(l.names...)
 	return l
 }
 
@@ -266,4 +268,12 @@ func (l *line) bare(flag string) bool { return l.has(flag) && l.value(flag) == "
 // a developer keeps what is thrown away.
 func (l *line) loopback() bool {
 	return l.has("local") || slices.ContainsFunc(l.arguments, func(a argument) bool { return isLoopback(a.Text) })
+}
+
+// bundles reports whether a short option is given, alone or as in -rdN.
+func (l *line) bundles(letter rune) bool {
+	const mostLetters = 4
+	return slices.ContainsFunc(l.flags, func(flag string) bool {
+		return len(flag) <= mostLetters && strings.ContainsRune(flag, letter)
+	})
 }

@@ -142,6 +142,9 @@ func curl(u *use) {
 	}
 	if len(files) == 0 {
 		u.add(Effect{Kind: Fetch})
+		if host, _ := splitURL(u.operand(0).Text); strings.Contains(host, ".") && !u.line().loopback() {
+			u.answer(host)
+		}
 	}
 	for _, file := range files {
 		u.add(Effect{Kind: Fetch})

@@ -51,23 +51,24 @@ func holdsSecrets(name string) bool {
 // carrier recognises a program that is told to fetch settings into a file of
 // secrets, to upload one, or to decompress a file over its original.
 func (u *use) carrier(l *line) {
-	words := slices.Concat(l.names...)
-	keeper := l.keepsSecrets() || words.Has("secret secrets env vars variables config") // is where secrets belong
+	keeper := l.keepsSecrets() || l.words.Has("secret secrets env vars variables config") // is where secrets belong
 	for i, a := range l.leading() {
 		switch {
 		case plain.Listed("env-file envfile config i identity key credentials", a.key):
-		case words.Has("pull download") && filekind.Secrecy(a.Text) == filekind.Env:
+		case l.words.Has("pull download") && filekind.Secrecy(a.Text) == filekind.Env:
 			u.replace(a.Word)
-		case words.Has("upload share send paste") && filekind.Secret(a.Text) && !keeper:
+		case l.words.Has("upload share send paste put") && filekind.Secret(a.Text) && !keeper:
 			u.send([]shell.Word{a.Word}, Effect{})
-		case i > 0 && isFile(a.Text) && path.Base(a.Text) == stem(l.arguments[i-1].Text) && l.arguments[i-1].key != "o" && l.bundles('f'):
+		case i > 0 && l.bundles('f') && isFile(a.Text) && l.arguments[i-1].compresses(a.Text):
 			u.replace(a.Word)
 		}
 	}
 }
 
-// stem returns a file's name without its last extension.
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+// compresses reports whether a is an input whose name is a file's with one more extension.
+func (a argument) compresses(file string) bool {
+	return a.key != "o" && path.Base(a.Text) == path.Base(file)+path.Ext(a.Text) && path.Ext(a.Text) != ""
+}
 
 // replace writes what is not known into a file.
 func (u *use) replace(file shell.Word) {
@@ -78,11 +79,11 @@ func (u *use) replace(file shell.Word) {
 // hasOtherJob reports whether a subcommand, an option or the program's name says what becomes of a file.
 func (l *line) hasOtherJob(act intent.Act) bool {
 	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count login deploy import add passw"
-	subcommand := len(slices.Concat(l.names...)) > 0 && !act.Shows()
+	subcommand := len(l.words) > 0 && !act.Shows()
 	pattern := l.value("c l L") // as grep is told to count, and not as a language is named
 	searches := len(l.arguments) > 1 && pattern != strings.ToLower(pattern)
-	return l.nameHolds(jobs) || subcommand || l.has("q quiet count check in-place write files-with-matches") ||
-		searches
+	silent := l.has("q quiet count check in-place write files-with-matches")
+	return l.nameHolds(jobs) || subcommand || searches || silent
 }
 
 // sweeper recognises a program that deletes the files in the folders that it is
@@ -90,9 +91,9 @@ func (l *line) hasOtherJob(act intent.Act) bool {
 func (u *use) sweeper(l *line, act intent.Act) {
 	var targets []shell.Word
 	switch {
-	case act.Verb == "" && l.nameHolds("wipe shred scrub reaper tmpwatch sdelete"):
+	case act.Verb == "" && l.nameEnds("wipe shred scrub reaper tmpwatch sdelete"):
 		targets = l.values()
-	case l.nameHolds("dup rdfind") && (l.hasFlagWith("delete deleteduplicates remove") || l.bundles('d')):
+	case l.nameEnds("dupes rdfind") && (l.hasFlagWith("delete deleteduplicates remove") || l.bundles('d')):
 		targets = l.values()
 	case act.Removes() && act.Alone() && len(act.Object) == 0:
 		targets = slices.DeleteFunc(l.after(act), func(w shell.Word) bool { return !isFile(w.Text) })
@@ -103,11 +104,6 @@ func (u *use) sweeper(l *line, act intent.Act) {
 		f.test = and(func(v *visit) shell.Status { return shell.StatusOf(!v.Folder) }, f.act(Action{Kind: Delete}))
 		u.add(Effect{Kind: List, Find: f})
 	}
-}
-
-// bundles reports whether a short option is given, alone or as in -rdN.
-func (l *line) bundles(letter byte) bool {
-	return slices.ContainsFunc(l.flags, func(flag string) bool { return len(flag) <= 4 && strings.IndexByte(flag, letter) >= 0 })
 }
 
 // isFile recognises the name of a file that people write, or of one with secrets.

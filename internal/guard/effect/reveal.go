@@ -13,38 +13,42 @@ import (
 
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
-	if act.Reveals() {
-		operands := l.after(act)
-		if act.Mints() {
-			return !slices.ContainsFunc(operands, isKeyFile)
-		}
-		return len(operands) < 2 || act.Verb == "" || !plain.Listed("title name username url", operands[len(operands)-1].Text)
-	}
-	if l.opensStore(act) || slices.ContainsFunc(l.flags, revealingFlag) || l.selectsCredential(act) {
+	switch {
+	case act.Reveals():
+		return !l.sparesValue(act)
+	case l.opensStore(act), slices.ContainsFunc(l.flags, revealingFlag), l.selectsCredential(act), l.decrypts(act):
 		return true
+	case l.has("show-values include-values include-value"):
+		return act.Object.Credential()
+	case act.Verb == "":
+		return l.asksForCredential() || slices.ContainsFunc(l.operands(0), isSecretReference)
 	}
-	if l.has("show-values include-values include-value") && act.Object.Credential() {
-		return true
-	}
-	if act.Verb == "decrypt" || l.has("decrypt") || len(l.title) > 1 && l.title.Last() == "cat" {
-		ofSecrets := func(a argument) bool { return path.Ext(a.Text) != "" && namesSecrets(a.Text) }
-		return slices.ContainsFunc(l.arguments, ofSecrets) && len(l.after(act)) < 2 && !l.has("i in-place")
-	}
-	return act.Verb == "" && l.asksForCredential() || l.readsCredential(act)
+	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
+	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
 }
 
-func isKeyFile(w shell.Word) bool { return plain.Listed(".json .pem .p12 .key .txt", path.Ext(w.Text)) }
+// sparesValue reports whether an operand names the file for a new key, or a harmless field of an entry.
+func (l *line) sparesValue(act intent.Act) bool {
+	operands := l.after(act)
+	if act.Mints() {
+		keyFile := func(w shell.Word) bool { return plain.Listed(".json .pem .p12 .key .txt", path.Ext(w.Text)) }
+		return slices.ContainsFunc(operands, keyFile)
+	}
+	last := len(operands) - 1
+	return act.Verb != "" && last > 0 && plain.Listed("title name username url", operands[last].Text)
+}
 
-// readsCredential recognises `config get STRIPE_SECRET_KEY`, which prints a bare
-// value that no mask could tell from any other.
-func (l *line) readsCredential(act intent.Act) bool {
-	return plain.Listed("get read print output", act.Verb) && l.namesCredential() ||
-		act.Verb == "" && slices.ContainsFunc(l.after(intent.Act{At: len(l.names)}), isSecretReference)
+// decrypts recognises a program that is told to print an encrypted file of secrets.
+func (l *line) decrypts(act intent.Act) bool {
+	told := act.Verb == "decrypt" || l.has("decrypt") || len(l.title) > 1 && l.title.Last() == "cat"
+	ofSecrets := func(a argument) bool { return path.Ext(a.Text) != "" && namesSecrets(a.Text) }
+	return told && slices.ContainsFunc(l.arguments, ofSecrets) && len(l.after(act)) < 2 && !l.has("i in-place")
 }
 
 // selectsCredential reports whether an option picks a credential from the output.
 func (l *line) selectsCredential(act intent.Act) bool {
-	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb) || act.Verb == "" && act.Object.Credential()
+	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb)
+	reads = reads || act.Verb == "" && act.Object.Credential()
 	return reads && slices.ContainsFunc(l.arguments, func(a argument) bool {
 		return (plain.Listed(selectors, a.key) || a.key == "f" && isName(a.Text)) && selectsCredential(a.Text)
 	})
@@ -60,7 +64,8 @@ func (l *line) asksForCredential() bool {
 	}
 	whose := names[n-1]
 	if operands := l.operands(0); n == 2 && len(operands) == 2 && plain.Listed("password otp totp", whose.String()) {
-		return !filekind.Source(operands[1].Text) && !strings.Contains(operands[1].Text, " ") // a site's, as in `password a.com`
+		site := operands[1].Text // as in `password example.com`
+		return !filekind.Source(site) && !strings.Contains(site, " ")
 	}
 	if plain.Listed("token jwt", whose.String()) {
 		return len(l.after(intent.Act{At: n})) == n-1 // with a file or a text beside it, it is only a word
@@ -74,7 +79,7 @@ func (l *line) asksForCredential() bool {
 // keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
 func (l *line) keepsSecrets() bool {
 	const (
-		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keyctl oauth"
+		parts = "passw passbolt keepass enpass secret vault cred keyring keychain oauth"
 		names = "pass gopass passage lpass rbw chamber berglas"
 	)
 	return plain.Listed(names, l.program) || l.nameHolds(parts) && l.program != "vault" // which also keeps its settings
@@ -82,7 +87,7 @@ func (l *line) keepsSecrets() bool {
 
 // opensStore recognises a store of secrets that is told to print.
 func (l *line) opensStore(act intent.Act) bool {
-	const verbs = "export dump lookup access pass otp totp code grep pipe getall"
+	const verbs = "export dump lookup access pass otp totp code grep getall"
 	names := l.names
 	if len(names) > 1 && names[0].Has("vault lockbox") && act.Verb != "get" { // `op vault get` describes one
 		names = names[1:]

@@ -133,6 +133,7 @@ var wrappers = []program{
 	{names: "nix", verb: "develop|shell", does: wrapAfterCommand, example: "nix develop -c rm a"},
 	{names: "mise", verb: "exec|x", does: wrapAfterDashes, example: "mise exec node@22 -- rm a"},
 	{names: "dotenv dotenvx", verb: "set|unset", values: "-f --file --env-file", does: setVariable, example: "dotenv set A 1"},
+	{names: "dotenv", verb: "list|get", values: "-f --file", does: showVariables, example: "dotenv get A"},
 	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv, example: "dotenv -e .env.test -- printenv"},
 
 	{names: "ssh autossh", rest: 2, values: sshValues, does: ssh, example: "ssh -p 22 host rm a"},
@@ -391,4 +392,9 @@ func zargs(u *use) {
 	if end := slices.Index(shell.Texts(u.operands), "--"); end >= 0 {
 		u.exec(Effect{Words: slices.Concat(u.from(end+1), u.operands[:end])})
 	}
+}
+
+func showVariables(u *use) {
+	file := shell.Word{Text: cmp.Or(u.text("-f --file"), ".env")}
+	u.exec(Effect{Words: append(shell.Words("grep", "^"+u.operand(0).Text), file)})
 }

@@ -56,7 +56,10 @@ func withoutFailedSubstitution(text string, err error) (string, bool) {
 	at := min(int(failure.Pos.Offset()), len(text))
 	before, opens := strings.CutSuffix(text[:at], "`")
 	inside, after, closes := strings.Cut(text[at:], "`")
-	return before + after, opens && closes && strings.HasPrefix(inside, "|") && !strings.Contains(inside, "\n")
+	if !closes {
+		after = inside
+	}
+	return before + after, opens && strings.HasPrefix(inside, "|") && !strings.Contains(inside, "\n")
 }
 
 // parse reads text in the shell's own language or, failing that, in the other:

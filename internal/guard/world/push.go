@@ -5,9 +5,8 @@ import (
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/git"
 )
-
-const heads = "refs/heads/"
 
 // PushTargets returns the remote's branches that a push of these refspecs would change.
 func (r *Repo) PushTargets(specs []shell.Word) []string {
@@ -33,9 +32,9 @@ func (r *Repo) PushTargets(specs []shell.Word) []string {
 }
 
 func (r *Repo) localBranches(pattern string) []string {
-	names, _ := r.Refs([]string{heads + pattern}) // a git that fails pushes nothing either
+	names, _ := r.Refs([]string{git.BranchPrefix + pattern}) // a git that fails pushes nothing either
 	for i, ref := range names {
-		names[i] = strings.TrimPrefix(ref, heads)
+		names[i] = strings.TrimPrefix(ref, git.BranchPrefix)
 	}
 	return names
 }

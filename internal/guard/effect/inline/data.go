@@ -231,3 +231,15 @@ func (r *reader) eachRow(names []string) value {
 	}
 	return r.loop(value{trail: rows})
 }
+
+// storedCredential recognises the names by which code gets a credential from where
+// it is kept. A mere variable called token may be anything.
+func storedCredential(names []string) bool {
+	if len(names) < 2 {
+		return false
+	}
+	last := intent.Split(names[len(names)-1])
+	owner := intent.Split(strings.Join(names[:len(names)-1], " "))
+	fetched := last.Has("get read") && owner.Has(clientWords+" keyring")
+	return last.Credential() && (fetched || owner.Has("settings credentials secrets application"))
+}

@@ -20,6 +20,9 @@ func (r *reader) act(verb Verb, v value) {
 		r.early = Action{Verb: verb, Path: v.text}
 	}
 	for _, target := range append(slices.Clip(v.items), v) {
+		if verb == Show && storedCredential(target.names()) {
+			r.add(Action{Verb: Reveal, What: "`" + strings.Join(target.names(), ".") + "`"})
+		}
 		if target.kind == variable && verb == Show {
 			r.add(Action{Verb: Exec, Args: []string{"printenv", target.text}})
 		}

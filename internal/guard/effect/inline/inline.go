@@ -39,6 +39,7 @@ const (
 	Shell                  // has a shell run Code, or else the file Path
 	Eval                   // runs Code, or else the file Path, in the same language
 	Query                  // hands the statements Code to a database, whose file is To if it has one
+	Reveal                 // prints the stored credential What
 	Destroy                // destroys What through an ORM or a service's library; To as for Query
 )
 

@@ -23,7 +23,7 @@ func (p Phrase) Credential() bool {
 		return false
 	}
 	qualifier := p[:len(p)-1].Last()
-	if plain.Listed("design color theme page next continuation max random", qualifier) { // other tokens, or new ones
+	if plain.Listed("design color theme page next continuation forward backward max random ask", qualifier) { // other tokens, or new ones
 		return false
 	}
 	switch last := p.Last(); last {

@@ -1,0 +1,162 @@
+package effect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
+
+// This file reads the verb of a program that no row knows, and what that destroys.
+
+// confirmations are the options that wave a question away, without their dashes.
+const confirmations = "y yes confirm no-confirm noconfirm no-prompt no-input noinput auto-approve assume-yes " +
+	"skip-confirmation skip-confirm hard permanent permanently all yes-i-really-mean-it"
+
+// act returns the verb and object of the line, from the program's name or else
+// from its subcommands.
+func (l *line) act() intent.Act {
+	act := intent.Read(l.names...)
+	named := intent.Read(l.title)
+	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-")
+	saysAll := named.Object.Known() && (named.Removes() || named.Mentions()) // as lvremove and createdb do
+	endsInVerb := act.Verb == "" && len(l.title) > 1 && named.Verb == l.title.Last() && named.Destroys()
+	if saysAll || cmdlet || endsInVerb || plain.Listed("delete rm", named.Verb) {
+		act = named
+	}
+	act.Object = l.object(act)
+
+	// A package manager's `remove -f` is too common to be evidence, unless it names an owner's package.
+	owned := func(w shell.Word) bool { return strings.Count(w.Text, "/") == 1 && w.Text[0] != '@' }
+	forced := l.has("f force volumes") && (!act.Removes() || slices.ContainsFunc(l.after(act), owned))
+	act.Confirmed = l.has(confirmations) || forced || strings.HasPrefix(l.program, "remove-")
+	act.Administers = l.nameEnds("ctl adm admin")
+	return act
+}
+
+// object returns what an act is applied to, which may go without saying for the program.
+func (l *line) object(act intent.Act) intent.Phrase {
+	removesEntry := act.At == 0 && (act.Removes() || act.Verb == "clear" && len(l.names) > 1)
+	switch {
+	case removesEntry && l.keepsSecrets() && !act.Object.Small():
+		return intent.Phrase{"stored", "data"}
+	case act.Object.Has("remote local") && l.keepsBackups(): // which says where the backup is
+		return intent.Phrase{"backup"}
+	case act.Object.Has("tag") && slices.ContainsFunc(l.values(), isImageReference):
+		return intent.Phrase{"image"}
+	case len(act.Object) > 0 || act.Verb == "":
+		return act.Object
+	case l.keepsData():
+		return intent.Phrase{"data"}
+	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
+		return l.title
+	}
+	return nil
+}
+
+// isImageReference recognises registry.example.com/shop:v1.
+func isImageReference(w shell.Word) bool {
+	host, rest, _ := strings.Cut(w.Text, "/")
+	return strings.Contains(host, ".") && strings.Contains(rest, ":")
+}
+
+// keepsData recognises a program that keeps nothing else, and so does not say what it removes.
+func (l *line) keepsData() bool {
+	return plain.Listed("rbd rados hdfs hadoop b2 ossutil", l.program) || l.keepsBackups()
+}
+
+// objectOf names what a program or a service acts on: "the acme volumes".
+func objectOf(owner string, act intent.Act) string {
+	return "the " + owner + " " + cmp.Or(act.Object.String(), "resource")
+}
+
+// destroyed names what the line destroys, or returns "".
+func (l *line) destroyed(act intent.Act) string {
+	what := objectOf(l.program, act)
+	switch {
+	case l.deletesByMethod():
+		return what
+	case l.has("cache cdn") && !act.Object.Data():
+		return ""
+	case act.Destroys():
+		if l.endsInName(act) {
+			return ""
+		}
+		return what
+	case act.Verb == "unset" && l.namesCredential():
+		return what
+	case plain.Listed("prune forget expire", act.Verb) && l.retains():
+		return "the older backups of " + l.program
+	case l.has("rm rmr") && l.keepsData():
+		return what
+	case act.Loads() && l.hasFlagWith("replace withreplace overwrite drop clean truncate reset purge wipe"):
+		return "the data that " + l.program + " replaces"
+	case l.rollsBack(act):
+		return "all that was written since the snapshot or the backup"
+	case l.words.Has("sync mirror rsync") && l.hasFlagWith("delete remove"):
+		return "what the source lacks"
+	case act.Mentions(), act.Shows(), act.Object.Small():
+		return ""
+	}
+	for _, flag := range l.flags {
+		if object, ok := destroyingFlag(flag); ok {
+			return "the " + l.program + " " + cmp.Or(object, act.Object.String(), "resource")
+		}
+	}
+	return ""
+}
+
+// endsInName reports whether the verb is only part of the name of something, as
+// in `stern purge-worker`. A subcommand would go on to say which worker.
+func (l *line) endsInName(act intent.Act) bool {
+	last := len(l.arguments) - 1
+	if act.At >= len(l.names) || l.namedBy[act.At] != last || !l.names[act.At].Has(act.Verb) {
+		return false
+	}
+	idle := act.Verb == "rm" && len(act.Object) == 0 // as when xargs has nothing to give a wrapper
+	oneWord := act.Alone() || !strings.ContainsAny(l.arguments[last].Text, "-_:")
+	noName := act.Object.Valuable() && !act.Object.Has("worker service server function app user email file")
+	sure := oneWord && !idle || noName || act.Confirmed || l.has("force")
+	return !sure
+}
+
+// destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
+// Options mostly tidy up, so one that names an object must name a valuable one.
+func destroyingFlag(flag string) (object string, ok bool) {
+	const others = "security-erase force-reset force-delete factory-reset allow-unsafe drop-if-exists"
+	words := intent.Split(flag)
+	act := intent.Read(words)
+	bare := act.Plain() && flag == act.Verb && flag != "truncate" // which is said of output
+	warns := words.Has("destructive") && !words.Has("no non") || strings.HasSuffix(flag, "-data-loss") && words[0] != "no"
+	if bare || warns || plain.Listed(others, flag) {
+		return "", true
+	}
+	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files") {
+		return "", false
+	}
+	everything := act.Plain() && words.Last() == "all" || act.Removes() && words.Has("older")
+	return act.Object.String(), everything || act.Object.Valuable() && act.Destroys()
+}
+
+// destroy adds the effect of a destroying verb. Applied to nothing but paths
+// on this machine, it is a deletion like any other, and the disk decides.
+func (u *use) destroy(l *line, act intent.Act, what string) {
+	targets := l.after(act)
+	elsewhere := func(w shell.Word) bool {
+		inHome := strings.HasPrefix(w.Text, u.Env.Get("HOME").Text+"/")
+		return inHome || !plain.HasPrefix(w.Text, "./", "/tmp/")
+	}
+	if len(targets) > 0 && !slices.ContainsFunc(targets, elsewhere) {
+		u.each(Delete, Recursive, targets)
+		return
+	}
+	if name := l.value("n name"); len(targets) == 0 {
+		targets = shell.Words(name)
+	} else if intent.Split(targets[0].Text).String() == act.Object.String() {
+		targets = targets[1:]
+	}
+	u.add(Effect{Kind: DropCloud, What: withNames(what, targets), Path: u.Args[0]})
+}
