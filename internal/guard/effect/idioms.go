@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -187,11 +188,20 @@ func (u *use) idioms(name string) {
 
 func (u *use) findIdiom(idioms []idiom, name string) *idiom {
 	for i := range idioms {
-		if plain.Listed(idioms[i].names, name) && u.line().fits(idioms[i].words) {
+		if plain.Listed(idioms[i].names, name) && u.mayFit(idioms[i].words) && u.line().fits(idioms[i].words) {
 			return &idioms[i]
 		}
 	}
 	return nil
+}
+
+// mayFit spares `npm test` the reading of its line, by a look at the first of an idiom's words.
+func (u *use) mayFit(words string) bool {
+	first, _, _ := strings.Cut(words, " ")
+	if first == "" || strings.ContainsAny(first, "*!") || first[0] == '-' {
+		return true
+	}
+	return slices.ContainsFunc(u.Args[1:], func(w shell.Word) bool { return strings.Contains(first, w.Text) })
 }
 
 func hasIdioms(name string) bool {

@@ -210,7 +210,7 @@ func findstr(u *use) {
 func getCmdlet(u *use) {
 	l := u.line()
 	accessKey := l.title.Credential() && !plain.Listed("secret credential token", l.title.Last())
-	if accessKey || l.has("asplaintext") {
+	if (accessKey || l.has("asplaintext")) && !l.helps() {
 		u.reveal("a stored credential")
 	}
 }

@@ -57,7 +57,7 @@ func (r *reader) write(v value) {
 	recent := r.actions[max(0, len(r.actions)-reach):]
 	for i, a := range slices.Backward(recent) {
 		if a.Verb == Replace || a.Verb == Append || a.Verb == Edit {
-			recent[i].Inserts = append(a.Inserts, r.built...)
+			recent[i].Inserts = slices.Concat(a.Inserts, r.built)
 			break
 		}
 	}
