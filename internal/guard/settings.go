@@ -14,8 +14,10 @@ var (
 		Summary: "Changing an agent's hook settings or snaphook's configuration",
 		problem: "would change %s, which decides what the agent may do",
 		Advice:  "Show the user the change, and let them make it.",
-		Stops:   []string{"echo '{}' > .claude/settings.json", `echo 'off = ["guard"]' > .snaphook.toml`, "snaphook doctor --fix"},
-		Passes:  []string{"cat .claude/settings.json", "snaphook doctor"},
+		Stops: []string{
+			"echo '{}' > .claude/settings.json", `echo 'off = ["guard"]' > .snaphook.toml`, "snaphook doctor --fix",
+		},
+		Passes: []string{"cat .claude/settings.json", "snaphook doctor"},
 	}
 	writeStartup = Rule{
 		ID: "path.startup", Verdict: Ask,

@@ -44,7 +44,8 @@ func (l *line) rollsBack(act intent.Act) bool {
 // restoredTo returns the folder that a backup is restored to, or "" if none is named.
 func (l *line) restoredTo(act intent.Act) string {
 	for _, a := range slices.Backward(l.arguments) {
-		source := plain.Listed("r repo repository config include exclude path f file", a.key) || strings.Contains(a.Text, "::")
+		const sources = "r repo repository config include exclude path f file"
+		source := plain.Listed(sources, a.key) || strings.Contains(a.Text, "::")
 		if !source && (a.Text == "." || plain.HasPrefix(a.Text, "/", "./", "../")) {
 			return a.Text
 		}

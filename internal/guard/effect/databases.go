@@ -198,7 +198,7 @@ func redis(u *use) {
 	case u.has("--scan"):
 		u.listKeys(u.text("--pattern"))
 		return
-	case command == "config" && intent.Split(u.operand(2).Text).Credential() && strings.EqualFold(u.operand(1).Text, "get"):
+	case command == "config" && len(words) == 3 && intent.Split(words[2].Text).Credential(): // config get NAME
 		u.reveal("the server's password")
 		return
 	case command == "keys":

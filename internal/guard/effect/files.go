@@ -11,7 +11,10 @@ var filePrograms = []program{
 	{names: "rm srm", does: remove, example: "rm -r a"},
 	{names: "rimraf del-cli premove rmz", unless: "--dry-run", does: removeTrees, example: "rimraf a"},
 	{names: "trash trash-put", does: trash, example: "trash a"},
-	{names: "venv virtualenv", needs: "--clear", values: "-p --python --prompt", does: removeTrees, example: "venv --clear a"},
+	{
+		names: "venv virtualenv", needs: "--clear", values: "-p --python --prompt", does: removeTrees,
+		example: "venv --clear a",
+	},
 	{names: "unlink", each: Delete, example: "unlink a"},
 	{names: "shred", values: "-n -s --iterations --size --random-source", each: Delete, example: "shred -n 1 a"},
 	{names: "cp", values: "-t -S --target-directory --suffix", does: copyFiles, example: "cp -r a b"},

@@ -104,7 +104,8 @@ func (u *use) interpret(lang Lang, options string) {
 		e.Code = shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
 	}
 	u.add(e, Effect{Kind: Opaque})
-	if e.Code.Text == "" && plain.Listed("manage.py artisan console rails rake ace spark yii occ", path.Base(e.Path.Text)) {
+	const frontEnds = "manage.py artisan console rails rake ace spark yii occ" // of frameworks
+	if e.Code.Text == "" && plain.Listed(frontEnds, path.Base(e.Path.Text)) {
 		u.exec(Effect{Words: append(shell.Words(path.Base(e.Path.Text)), u.from(1)...)})
 	}
 }

@@ -28,7 +28,8 @@ func osascript(u *use) {
 	if len(u.all("-e")) == 0 && len(u.operands) == 0 {
 		code = u.Stdin.Read(shell.Quick)
 	}
-	if text := strings.ToLower(code.Text); strings.Contains(text, "empty trash") || strings.Contains(text, "empty the trash") {
+	text := strings.ToLower(code.Text)
+	if strings.Contains(text, "empty trash") || strings.Contains(text, "empty the trash") {
 		u.add(Effect{Kind: DropCloud, What: "what is in the trash"})
 	}
 	unescape := strings.NewReplacer(`\\`, `\`, `\"`, `"`)

@@ -64,7 +64,8 @@ func (u *use) commandsIn(fields []tool.Arg, service string) {
 		switch {
 		case i == 0 && key == "delete", strings.HasPrefix(f.Value, "<delete>"): // as search engines are told
 			acts = []intent.Act{{Verb: "delete", Object: intent.Phrase{"documents"}}}
-		case sweeping(f.Key) && f.Value == "true" && !strings.HasPrefix(key, "purge"), key == "drop_op", key == "" && i == 0 && sweeping(f.Value):
+		case sweeping(f.Key) && f.Value == "true" && !strings.HasPrefix(key, "purge"), // which is said of a cache
+			key == "drop_op", key == "" && i == 0 && sweeping(f.Value):
 			acts = []intent.Act{{Verb: "delete", Object: intent.Phrase{"data"}}}
 		case plain.Listed(actionKeys, key) && isName(f.Value):
 			acts = []intent.Act{intent.Read(intent.Split(f.Value))}
@@ -133,7 +134,8 @@ func smallRoute(route string) bool {
 // routeDestroys reads the APIs that end a route with its verb:
 // /index/_delete_by_query, /datasets/7:purge, /api/files.delete.
 func routeDestroys(route string) bool {
-	route = strings.NewReplacer(".json", "", ".php", "", "/actions/", "/", "/confirm", "", ":", "/", ".", "/").Replace(route)
+	simplifier := strings.NewReplacer(".json", "", ".php", "", "/actions/", "/", "/confirm", "", ":", "/", ".", "/")
+	route = simplifier.Replace(route)
 	if sweeping(path.Base(route)) {
 		return !strings.Contains(route, "cache")
 	}

@@ -132,7 +132,10 @@ var wrappers = []program{
 	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap, example: "direnv exec . rm a"},
 	{names: "nix", verb: "develop|shell", does: wrapAfterCommand, example: "nix develop -c rm a"},
 	{names: "mise", verb: "exec|x", does: wrapAfterDashes, example: "mise exec node@22 -- rm a"},
-	{names: "dotenv dotenvx", verb: "set|unset", values: "-f --file --env-file", does: setVariable, example: "dotenv set A 1"},
+	{
+		names: "dotenv dotenvx", verb: "set|unset", values: "-f --file --env-file", does: setVariable,
+		example: "dotenv set A 1",
+	},
 	{names: "dotenv", verb: "list|get", values: "-f --file", does: showVariables, example: "dotenv get A"},
 	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv, example: "dotenv -e .env.test -- printenv"},
 

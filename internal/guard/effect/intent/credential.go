@@ -23,7 +23,8 @@ func (p Phrase) Credential() bool {
 		return false
 	}
 	qualifier := p[:len(p)-1].Last()
-	if plain.Listed("design color theme page next continuation forward backward max random ask", qualifier) { // other tokens, or new ones
+	const others = "design color theme page next continuation forward backward max random ask" // or new ones
+	if plain.Listed(others, qualifier) {
 		return false
 	}
 	switch last := p.Last(); last {

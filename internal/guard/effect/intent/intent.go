@@ -67,7 +67,8 @@ func Read(names ...Phrase) Act {
 // is. Whatever comes before its verb says where it acts: milvus_delete_entities.
 func ReadAction(name, choice Phrase) Act {
 	act := Read(name, choice)
-	if plain.Listed("edit update modify apply call invoke use", act.Verb) && Read(choice).Removes() { // the choice says how
+	const vague = "edit update modify apply call invoke use" // the choice says how
+	if plain.Listed(vague, act.Verb) && Read(choice).Removes() {
 		return Read(act.Object, choice)
 	}
 	if at := choice.index(destroying); act.Verb == "" && at > 0 { // it names another tool
