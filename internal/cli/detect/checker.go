@@ -80,7 +80,8 @@ func compareChoices(a, b choice) int {
 var (
 	unitTests = lazyRegexp(`(?i)(^|[ =/:-])unit\b`)
 	// specialRun matches the name of a suite that is not the everyday one.
-	specialRun = lazyRegexp(`(?i)e2e|integration|functional|acceptance|/system|slow|bench|fuzz|smoke|miri`)
+	specialRun = lazyRegexp(`(?i)e2e|integration|functional|acceptance|/system|slow|bench|fuzz|smoke|mutation|` +
+		`\b(perf|[sd]ast)\b`)
 	leavingOut = lazyRegexp(`^-+(skip|exclude|ignore|deselect)|\bnot |^[~!]`)
 	// choosingVariable matches one that holds files or features, not options passed through.
 	choosingVariable = lazyRegexp(`(?i)^\$[({]?(\w*_)?(file|src|source|path|dir|feature)`)

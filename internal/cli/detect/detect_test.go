@@ -81,11 +81,13 @@ func FuzzScan(f *testing.F) {
 	f.Add("A = $(A)$(A)\ntest: test $(A)\n\t$(MAKE) test ./x.sh")
 	f.Add("[dependency-groups]\ndev = [{include-group = 'dev'}, 'pytest']\n[package]\nedition = 1")
 	f.Add("repos: [{hooks: [{id: ruff-format, args: ['', --line-length]}]}]")
+	f.Add("a: {strategy: {matrix: {x: [{y: b}]}}, run: '(cd ${{ matrix.x.y }} ${{ matrix. }}; cargo test \"\" $X)'}")
 	f.Fuzz(func(t *testing.T, text string) {
 		gittest.Isolate(t)
 		root := t.TempDir()
 		for _, name := range []string{
 			"package.json", "tsconfig.json", "Makefile", "pyproject.toml", "Cargo.toml", ".pre-commit-config.yaml", ".lintstagedrc",
+			".gitlab-ci.yml", "tox.ini", "noxfile.py", "justfile",
 		} {
 			gittest.Write(t, root, name, text)
 		}

@@ -36,7 +36,8 @@ func guessTests(p *project, parts []Part) {
 		}
 		for _, step := range p.habits.at(part.Dir) {
 			line, isLiteral := step.line()
-			isPlain := isLiteral && !step.unfit() && !specialRun().MatchString(line) && len(part.Sources) > 0
+			isKnown := step.runs(scriptRunners...) && part.Language == "Node" // and has been found unfit
+			isPlain := isLiteral && !isKnown && !step.unfit() && !specialRun().MatchString(line) && len(part.Sources) > 0
 			if isPlain && testStep().MatchString(step.title) && !slices.ContainsFunc(parts, hasTests) {
 				parts[i].check(test, line, "CI runs it, but it is not known what it does")
 			}

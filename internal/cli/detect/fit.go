@@ -7,9 +7,10 @@ import (
 
 // This file says which commands can be no gate.
 
-// unfitOption matches an option by which any program fixes, watches or starts a browser.
+// unfitOption matches an option by which any program fixes, watches, starts a browser,
+// or sees only what is staged.
 var unfitOption = lazyRegexp(`^--(fix|write|apply|in-place|auto-?correct|unsafe-fixes|` +
-	`[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser)`)
+	`[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser|staged$)`)
 
 const checkingOptions = "--check --check-only --diff -diff --dry-run --test --verify-no-changes --no-fix"
 
@@ -34,6 +35,7 @@ var unfitPrograms = []struct{ programs, options string }{
 	// They install.
 	{"curl,wget,go install,pip install,pip3 install,cargo install,npm install,npm ci,npm i,rustup add,brew", ""},
 	{"composer install,composer update,bundle install,yarn install,pnpm install,apt-get", ""},
+	{"setup.py develop,setup.py install,poetry install,pdm install,gem install,pre-commit install", ""},
 }
 
 // rewriters change files unless they are told only to check.

@@ -115,7 +115,8 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 			}
 			making := map[string]bool{}
 			cs := p.withShellScripts(".", m.follow(target, making))
-			if node.followCommands(root, cs...).fit() {
+			isSpecial := slices.ContainsFunc(slices.Collect(maps.Keys(making)), specialRun().MatchString)
+			if !isSpecial && node.followCommands(root, cs...).fit() {
 				run = append(run, cs...)
 				whole.check(r, program+target).program = "make " + target
 				filled = append(filled, r)

@@ -14,6 +14,7 @@ type nodePackage struct {
 	Scripts        map[string]any    `json:"scripts"`
 	Dependencies   map[string]string `json:"dependencies"`
 	DevDeps        map[string]string `json:"devDependencies"`
+	Peers          map[string]string `json:"peerDependencies"`
 	Main           string            `json:"main"`
 	Exports        any               `json:"exports"`
 	Prettier       any               `json:"prettier"`

@@ -90,7 +90,7 @@ func (t *nodeTree) unbuilt(pkg *nodePackage) bool {
 // needsUnbuilt reports whether a package depends on an unbuilt member of its workspace.
 func (t *nodeTree) needsUnbuilt(pkg *nodePackage) bool {
 	return pkg.workspace != nil && slices.ContainsFunc(pkg.workspace.members, func(other *nodePackage) bool {
-		return pkg.Dependencies[other.Name]+pkg.DevDeps[other.Name] != "" && t.unbuilt(other)
+		return pkg.Dependencies[other.Name]+pkg.DevDeps[other.Name]+pkg.Peers[other.Name] != "" && t.unbuilt(other)
 	})
 }
 

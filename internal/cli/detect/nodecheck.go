@@ -106,7 +106,7 @@ func (t *nodeTree) isUnitSuite(pkg *nodePackage, name string) bool {
 	return len(pkg.members) == 0 && t.follow(pkg, "test").followed[scriptID{pkg, name}]
 }
 
-var checkName = lazyRegexp(`^(check|types|(check|lint|test):[\w:-]+)$`)
+var checkName = lazyRegexp(`^(check|types|(check|lint|test)[:-][\w:-]+)$`)
 
 // withoutScript returns a command that fills a role for which a package has no fit script, or "".
 func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt string) {
@@ -132,18 +132,26 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 			doubt = needsBuild
 		}
 		for _, c := range steps {
-			if step := checkingStep(c, testRunners); step != "" && !t.testsInBrowser(pkg, c) {
+			step := checkingStep(c, testRunners)
+			switch project := plainProject().FindStringSubmatch(t.vitestSettings(pkg)); {
+			case step == "":
+			case !t.testsInBrowser(pkg, c):
 				return step, doubt
+			case project != nil:
+				return step + " --project " + project[1], doubt
 			}
 		}
 	}
 	return "", ""
 }
 
+// plainProject matches the name of a project of Vitest's that needs no browser.
+var plainProject = lazyRegexp(`\bname:\s*['"](unit|node|server)['"]`)
+
 // checkingStep returns a step of a script that starts one of the programs, told not to fix, or "".
 func checkingStep(c command, programs []string) string {
 	c = slices.DeleteFunc(slices.Clone(c), func(word string) bool {
-		return plain.Listed("npx --fix --write --apply --apply-unsafe --unsafe", word)
+		return plain.Listed("npx --fix --write --apply --apply-unsafe --unsafe --staged", word)
 	})
 	line, _ := c.line()
 	starts := func(program string) bool { return strings.HasPrefix(line+" ", program+" ") }

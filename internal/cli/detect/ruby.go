@@ -15,7 +15,7 @@ func rubyParts(p *project) []Part {
 	var parts []Part
 	for _, dir := range p.packages("Gemfile") {
 		part := Part{Language: "Ruby", Dir: dir, Sources: []string{"*.{rb,rake}", "Gemfile"}}
-		manifests := p.readAll(dir, "Gemfile", "*.gemspec")
+		manifests := p.readAll(dir, "Gemfile*", "*.gemspec")
 		uses := func(gem string) bool {
 			return regexp.MustCompile(`(?m)^[^#\n]*["']` + gem + `["'-]`).MatchString(manifests)
 		}

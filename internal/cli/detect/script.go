@@ -48,7 +48,10 @@ func (run *scriptRun) fills(r role) bool {
 		return anyRuns(run.commands, linters...)
 	case test:
 	}
-	return anyRuns(run.commands, testRunners...)
+	startsTestFile := func(c command) bool {
+		return c.runs("node", "tape") && plain.HasPrefix(c[len(c)-1], "test/", "tests/", "test.")
+	}
+	return anyRuns(run.commands, testRunners...) || slices.ContainsFunc(run.commands, startsTestFile)
 }
 
 // follow returns what a script runs, through the other scripts that it starts.
@@ -70,7 +73,7 @@ func (t *nodeTree) followCommands(pkg *nodePackage, cs ...command) *scriptRun {
 var (
 	browserMode = lazyRegexp(`browser\s*:\s*\{[^}]*enabled\s*:\s*true`)
 	generates   = lazyRegexp(`^(build|compile|transpile|gen|generate|codegen|prepublishOnly)\b|` +
-		`\b(build|fix|e2e|integration)$`)
+		`\b(build|fix)$`)
 )
 
 func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
@@ -79,7 +82,7 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 		return
 	}
 	run.followed[scriptID{pkg, name}] = true
-	run.spoiled = run.spoiled || generates().MatchString(name)
+	run.spoiled = run.spoiled || generates().MatchString(name) || specialRun().MatchString(name)
 	t.enter(run, pkg, "pre"+name)
 	t.enter(run, pkg, "post"+name)
 	for _, c := range t.withShellScripts(pkg.dir, commands(script)) {
@@ -100,7 +103,11 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 // testsInBrowser reports whether a command starts Vitest with settings that want one.
 func (t *nodeTree) testsInBrowser(pkg *nodePackage, c command) bool {
 	return c.runs("vitest") && !c.hasAny("--project --config -c") &&
-		browserMode().MatchString(t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*"))
+		browserMode().MatchString(t.vitestSettings(pkg))
+}
+
+func (t *nodeTree) vitestSettings(pkg *nodePackage) string {
+	return t.readAll(pkg.dir, "vite*.config.*", "vitest.workspace.*")
 }
 
 var (
