@@ -54,7 +54,7 @@ func runInit(cmd *cobra.Command, dryRun, try bool) error {
 		stderr(cmd).Wrap("warning: ", "init may miss something, as it cannot parse "+term.Escape(fault))
 	}
 	p := stdout(cmd)
-	if !dryRun {
+	if !dryRun && (!try || len(plan.Parts) == 0) { // a trial lists them itself
 		showParts(p, plan.Parts)
 	}
 	offer := !try && !dryRun && len(plan.Parts) > 0
@@ -123,7 +123,7 @@ func tryPlan(cmd *cobra.Command, plan *detect.Plan) error {
 			report(f.Command, f.Fault)
 		}
 		for _, c := range part.Checks {
-			report(c.Command, c.Fault)
+			report(c.Name(), c.Fault)
 		}
 	}
 	return nil

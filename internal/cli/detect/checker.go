@@ -59,20 +59,19 @@ func joined(texts ...string) string {
 // A choice is what one use of a checker has it check.
 type choice struct {
 	options, paths int
+	leavesOut      bool
 	line           string
 }
 
-// compareChoices puts unit tests first, and then what leaves out least.
+// compareChoices puts the everyday run first. That is one called unit tests, or
+// one of everything, or one that names what it leaves out, or else the widest.
 func compareChoices(a, b choice) int {
 	rank := func(c choice) []int {
-		unit, paths := 1, -c.paths
-		if unitTests().MatchString(c.line) {
-			unit = 0
-		}
+		kind := slices.Index([]bool{unitTests().MatchString(c.line), c.options+c.paths == 0, c.leavesOut, true}, true)
 		if c.paths == 0 {
-			paths = math.MinInt
+			return []int{kind, c.options, math.MinInt}
 		}
-		return []int{unit, c.options, paths}
+		return []int{kind, c.options, -c.paths}
 	}
 	return slices.Compare(rank(a), rank(b))
 }
@@ -128,6 +127,7 @@ func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	}
 	options := own.options(k.flags, k.valued)
 	c := choice{options: len(options) + len(passed), paths: len(paths)}
+	c.leavesOut = k.role == test && slices.ContainsFunc(options, leavingOut().MatchString)
 	if len(paths) == 1 && plain.Listed(". ./ ./...", paths[0]) {
 		c.paths = 0 // everything
 	}

@@ -30,7 +30,7 @@ type job struct {
 var (
 	// startsServer matches a command or the name of an action that does.
 	startsServer = lazyRegexp(`docker[ -]compose\b.* (up|run|exec)\b|docker run\b.* (-d|--detach)\b|` +
-		`systemctl start|service \S+ start`)
+		`\b(services?|db|docker)[:-](start|up)\b|systemctl start|service \S+ start`)
 	namesServer = lazyRegexp(`(?i)postgres|mysql|mariadb|redis|valkey|mongo|elastic|kafka|rabbitmq|memcached|compose-`)
 	startsBuild = lazyRegexp(`\b(npm|pnpm|yarn|bun|turbo|nr)\b.* (build|compile)\b|download-artifact`)
 )

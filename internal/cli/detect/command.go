@@ -25,7 +25,7 @@ func commands(script string) []command {
 	script = template().ReplaceAllStringFunc(script, func(text string) string {
 		return "${_" + strings.Join(wordsOf(text), "_") + "}"
 	})
-	r := scriptReader{variables: map[string]string{}}
+	r := scriptReader{variables: map[string]string{}, functions: map[string]*syntax.Stmt{}}
 	if !r.read(script) {
 		for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
 			r.read(line)
@@ -42,6 +42,7 @@ func wordsOf(text string) []string {
 type scriptReader struct {
 	script    string
 	variables map[string]string
+	functions map[string]*syntax.Stmt
 	commands  []command
 }
 
@@ -51,6 +52,7 @@ func (r *scriptReader) read(script string) (parses bool) {
 		return false
 	}
 	r.script = script
+	clear(r.functions) // their positions are in another text
 	syntax.Walk(file, r.visit)
 	return true
 }
@@ -64,6 +66,11 @@ func (r *scriptReader) visit(node syntax.Node) bool {
 		}
 		r.commands = append(r.commands, command{"popd"})
 		return false
+	case *syntax.FuncDecl:
+		if n.Name != nil && strings.Contains(r.written(n.Body), "$@") { // it means little without its arguments
+			r.functions[n.Name.Value] = n.Body
+			return false
+		}
 	case *syntax.Assign:
 		if n.Name != nil && n.Value != nil {
 			value := r.text(n.Value.Parts)
@@ -73,25 +80,40 @@ func (r *scriptReader) visit(node syntax.Node) bool {
 		var c command
 		for _, word := range n.Args {
 			text := r.text(word.Parts)
-			if _, splits := word.Parts[0].(*syntax.ParamExp); splits {
+			if _, splits := word.Parts[0].(*syntax.ParamExp); splits || r.written(word) == `"$@"` {
 				c = append(c, strings.Fields(text)...)
 			} else if text != "" {
 				c = append(c, text)
 			}
 		}
-		if len(c) > 0 && !plain.Listed("echo printf exit true :", c[0]) {
-			r.commands = append(r.commands, c)
-		}
+		r.call(c)
 	}
 	return true
+}
+
+func (r *scriptReader) call(c command) {
+	const most = 5000 // commands, which bounds a script whose functions multiply them
+	switch {
+	case len(c) == 0 || plain.Listed("echo printf exit true :", c[0]) || len(r.commands) > most:
+	case r.functions[c[0]] != nil && r.variables["@"] == "":
+		r.variables["@"] = strings.Join(c[1:], " ") + " "
+		syntax.Walk(r.functions[c[0]], r.visit)
+		delete(r.variables, "@")
+	default:
+		r.commands = append(r.commands, c)
+	}
+}
+
+func (r *scriptReader) written(node syntax.Node) string {
+	end := min(int(node.End().Offset()), len(r.script))
+	return r.script[min(int(node.Pos().Offset()), end):end]
 }
 
 // text drops a word's quotes. An expansion that is not known stays as it is written.
 func (r *scriptReader) text(parts []syntax.WordPart) string {
 	var text strings.Builder
 	for _, part := range parts {
-		written := r.script[min(int(part.Pos().Offset()), len(r.script)):]
-		written = written[:min(int(part.End().Offset()-part.Pos().Offset()), len(written))]
+		written := r.written(part)
 		switch p := part.(type) {
 		case *syntax.Lit:
 			written = p.Value
@@ -126,7 +148,7 @@ func (c command) after(program string) (command, bool) {
 		}
 		rest := c[i+1:]
 		for subcommand := range strings.FieldsSeq(subcommands) {
-			if i = slices.Index(rest, subcommand); i < 0 {
+			if i = slices.Index(rest, subcommand); i < 0 || rest[:i].hasSubcommand() {
 				return nil, false
 			}
 			rest = rest[i+1:]
@@ -134,6 +156,17 @@ func (c command) after(program string) (command, bool) {
 		return rest, true
 	}
 	return nil, false
+}
+
+// hasSubcommand reports whether some arguments are more than options, their values and "run".
+func (c command) hasSubcommand() bool {
+	for i, word := range c {
+		isValue := i > 0 && strings.HasPrefix(c[i-1], "-")
+		if !isValue && word != "run" && !plain.HasPrefix(word, "-", "+", "$") {
+			return true
+		}
+	}
+	return false
 }
 
 // line spells a command for sh and cmd.exe alike. It fails for one with a variable.

@@ -11,6 +11,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/work/gate"
 )
 
 // Plan is what a project's configuration should say.
@@ -51,6 +54,11 @@ type Check struct {
 	role    role
 	lesser  string // a command that takes its place if it is left out
 	program string // the words by which it is known among the project's habits
+}
+
+// Name returns the command, and its folder if that is not the root.
+func (c Check) Name() string {
+	return gate.Check{Gate: config.Gate{Run: c.Command}, Folder: c.Dir}.Name()
 }
 
 // A role is what a check is for. Checks run in this order, the quick ones first.

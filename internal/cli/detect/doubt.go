@@ -15,7 +15,7 @@ func (p *project) unmentioned(dir string, names ...string) string {
 		text := strings.ToLower(strings.Join(x.command, " "))
 		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
 	}
-	if !p.automated() || slices.ContainsFunc(p.habits.in(dir), mentions) {
+	if !p.automated() || slices.ContainsFunc(p.habits.around(dir), mentions) {
 		return ""
 	}
 	return notRun
@@ -36,7 +36,7 @@ func guessTests(p *project, parts []Part) {
 		}
 		for _, step := range p.habits.at(part.Dir) {
 			line, isLiteral := step.line()
-			isKnown := step.runs(scriptRunners...) && part.Language == "Node" // and has been found unfit
+			isKnown := step.runs("npm", "pnpm", "yarn", "bun") // and has been found unfit
 			isPlain := isLiteral && !isKnown && !step.unfit() && !specialRun().MatchString(line) && len(part.Sources) > 0
 			if isPlain && testStep().MatchString(step.title) && !slices.ContainsFunc(parts, hasTests) {
 				parts[i].check(test, line, "CI runs it, but it is not known what it does")

@@ -143,6 +143,11 @@ func (h habits) in(dir string) habits {
 	return h.where(func(x habit) bool { return under(x.dir, dir) })
 }
 
+// around returns the habits of a folder, of those above it and of those in it.
+func (h habits) around(dir string) habits {
+	return h.where(func(x habit) bool { return under(x.dir, dir) || under(dir, x.dir) })
+}
+
 // at returns the habits that run in just that folder.
 func (h habits) at(dir string) habits {
 	return h.where(func(x habit) bool { return x.dir == dir })

@@ -38,8 +38,10 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 			continue
 		}
 		if run := t.scriptFor(pkg, r); run != nil {
-			chosen = append(chosen, run)
 			check := part.check(r, part.Manager+" run "+run.name, t.afterBuild(pkg, run))
+			if check.Fault == "" {
+				chosen = append(chosen, run)
+			}
 			check.program = part.Manager + " " + run.name
 		} else if command, doubt := t.withoutScript(pkg, r); command != "" {
 			part.check(r, launch(part.Manager, command), doubt)
@@ -52,7 +54,7 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 func (t *nodeTree) fillsAbove(workspace *nodePackage, outer Part, r role) bool {
 	return slices.ContainsFunc(outer.Checks, func(c Check) bool {
 		run := t.scriptFor(workspace, c.role)
-		return run != nil && run.fills(r)
+		return run != nil && run.fills(r) && c.Fault == ""
 	})
 }
 
@@ -77,7 +79,9 @@ func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
 	names := slices.SortedFunc(maps.Keys(pkg.Scripts), func(a, b string) int {
 		return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) // the shorter is the more general
 	})
-	inCI := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(t.runsInCI(pkg, name)) == 0 })
+	inCI := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return len(t.runsInCI(pkg, name)) == 0 || !t.follow(pkg, name).onlyChecks()
+	})
 	checks := slices.DeleteFunc(names, func(name string) bool { return !checkName().MatchString(name) })
 	for _, name := range append(inCI, checks...) {
 		run := t.follow(pkg, name)

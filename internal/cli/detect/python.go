@@ -318,9 +318,9 @@ func (pkg *pythonPackage) preCommit() string {
 	return "pre-commit"
 }
 
-var namesFiles = lazyRegexp(`(?m)^(files|packages)\s*=`)
+var namesFiles = lazyRegexp(`(?m)^\[mypy\]\n(?:[^\[\n].*\n|\n)*(files|packages)\s*=`)
 
 func (pkg *pythonPackage) mypyKnowsFiles() bool {
 	inPyproject := pkg.setting("mypy", "files") != nil || pkg.setting("mypy", "packages") != nil
-	return inPyproject || namesFiles().MatchString(pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini"))
+	return inPyproject || namesFiles().MatchString(pkg.readAll(pkg.dir, "mypy.ini", ".mypy.ini", "setup.cfg"))
 }

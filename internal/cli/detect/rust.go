@@ -45,7 +45,13 @@ func rustParts(p *project) []Part {
 			tests = cargo(test, "cargo nextest run")
 			tests.always = ""
 		}
-		p.checkWith(&part, "", tests)
+		doubt := ""
+		if h.run("cargo xtask", "cargo x", "cargo make") && !h.run(tests.program) {
+			doubt = "the project tests through a task of its own, which may choose features"
+		}
+		if check := p.checkWith(&part, "", tests, doubt); !part.has(lint) {
+			check.lesser = "cargo check --quiet"
+		}
 		parts = append(parts, part)
 	}
 	return parts

@@ -25,6 +25,12 @@ type scriptID struct {
 
 func (run *scriptRun) fit() bool { return fit(run.commands) && !run.spoiled }
 
+// onlyChecks reports whether each of a script's commands is a known checker, or starts another script.
+func (run *scriptRun) onlyChecks() bool {
+	known := slices.Concat(typeCheckers, linters, testRunners, scriptRunners, workspaceRunners, []string{"prettier"})
+	return !slices.ContainsFunc(run.commands, func(c command) bool { return !c.runs(known...) })
+}
+
 func (run *scriptRun) builds() bool {
 	for script := range run.followed {
 		if strings.HasPrefix(script.name, "build") {

@@ -12,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/internal/builtin/format"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/state/trust"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/glob"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -125,7 +126,7 @@ func isTestData(file string) bool {
 
 func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault string, _ error) {
 	before := lookAt(ctx, plan.Root)
-	check := gate.Check{Gate: config.Gate{Run: command, Timeout: TrialLimit}, Root: plan.Root, Folder: dir}
+	check := gate.Check{Gate: config.Gate{Run: command, Timeout: TrialLimit}, Root: fspath.Physical(plan.Root), Folder: dir}
 	result := check.Do(ctx, config.Peek(plan.Root).Redactor(), nil)
 	changed, aside, err := before.restore(context.WithoutCancel(ctx))
 	if len(changed) > 0 {
@@ -143,6 +144,7 @@ func (plan *Plan) tryCheck(ctx context.Context, dir, command string) (fault stri
 	case result.Failed():
 		return "it fails: " + plan.quote(result.Cause()), nil
 	}
+	_ = check.RememberPass(ctx) // without it, the gate only cannot say that a failure is new
 	return "", nil
 }
 

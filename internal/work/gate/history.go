@@ -52,6 +52,14 @@ func withLastRun(ctx context.Context, dir, command string, use func(*lastRun)) e
 	return errors.Join(file.Save(), file.Close())
 }
 
+// RememberPass notes that a check has passed, so that its next failure counts as new.
+func (c Check) RememberPass(ctx context.Context) error {
+	if c.takesFiles() {
+		return nil // the files that failed before may not have been among these
+	}
+	return withLastRun(ctx, c.dir(), c.Run, (*lastRun).pass)
+}
+
 // compare returns how a failure stands to the last run.
 func (r *lastRun) compare(now symptoms) Record {
 	switch {

@@ -116,10 +116,7 @@ func (k *Keeper) notePass(ctx context.Context, c Check, tree *checkpoint.Checkpo
 	if tree != nil {
 		err = k.Turn.ID.Write(passFile(c), tree.Marshal())
 	}
-	if c.takesFiles() {
-		return err // the files that failed before may not have been among these
-	}
-	return errors.Join(err, withLastRun(ctx, c.dir(), c.Run, (*lastRun).pass))
+	return errors.Join(err, c.RememberPass(ctx))
 }
 
 // hasPassed reports whether a check has passed, and no file of its has changed since.
