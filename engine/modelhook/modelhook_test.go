@@ -33,6 +33,8 @@ func fire(t *testing.T, e *engine.Engine, event *hook.Event, replies ...string) 
 		switch reply := replies[0]; reply {
 		case "refuse":
 			http.Error(w, `{"error": {"message": "bad key"}}`, http.StatusUnauthorized)
+		case "busy":
+			http.Error(w, "{}", http.StatusTooManyRequests)
 		case "hang":
 			<-r.Context().Done()
 		case "nothing":
@@ -60,6 +62,13 @@ func TestFailures(t *testing.T) {
 				t.Errorf("%s, %s: %s, %s", kind, reply, r.Results[0].Status, r.Decision)
 			}
 		}
+	}
+}
+
+func TestABusyAPIIsAskedAgain(t *testing.T) {
+	e := enginetest.New(t, hook.PreToolUse, `{"type": "prompt", "prompt": "Safe?"}`)
+	if r, _ := fire(t, e, enginetest.Push(), "busy", text(`{"ok": false, "reason": "No."}`)); r.Decision != hook.Deny {
+		t.Errorf("%+v", r.Results)
 	}
 }
 

@@ -2,10 +2,12 @@ package install
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/snaphook/snaphook/internal/agent"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -59,7 +61,11 @@ type registered struct {
 
 func registeredFiles(a *agent.Agent, dir string, scopes []settings.Source) []registered {
 	var files []registered
+	project := projectRoot(dir)
 	for _, scope := range scopes {
+		if !fspath.Exists(filepath.Join(a.Folder(scope, project), a.HooksFile(scope))) { // as most do not
+			continue
+		}
 		f, err := open(a, scope, dir)
 		if f == nil || !f.mentionsHandler() {
 			continue
