@@ -244,9 +244,9 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 
 // namesItself reports whether an error is about the hook's own code, and not a check that it ran.
 func (h *handler) namesItself(text string) bool {
-	return plain.HasPrefix(text, "/bin/sh:", "panic: ", "fatal error: ", "flag provided") || slices.ContainsFunc(h.files, func(file string) bool {
-		return strings.Contains(text, filepath.Base(file))
-	})
+	named := func(file string) bool { return strings.Contains(text, filepath.Base(file)) }
+	return plain.HasPrefix(text, "/bin/sh:", "panic: ", "fatal error: ", "flag provided") ||
+		slices.ContainsFunc(h.files, named)
 }
 
 func (h *handler) failing(code int, said, consequence string) *Finding {

@@ -87,7 +87,8 @@ func (r *Report) own(setup ownSetup) {
 func (r *Report) gates(c *config.Config) {
 	for _, g := range c.Gates {
 		if why := gate.CannotStart(c.Root, g); why != "" && c.On("gate") {
-			r.find(settings.Origin{Path: g.Place.File, Line: g.Place.Line}, "gate", "the check `"+g.Run+"` cannot start: "+why,
+			at := settings.Origin{Path: g.Place.File, Line: g.Place.Line}
+			r.find(at, "gate", "the check `"+g.Run+"` cannot start: "+why,
 				"the agent's work goes unchecked", "install it where the agent's PATH leads, or change the [[gate]]")
 		}
 	}

@@ -29,7 +29,8 @@ var (
 		`prohibit|🚫|⛔`)
 	// crashes is what shells and interpreters say when a hook itself is broken.
 	crashes = lazy(`(?m)Traceback \(most|^\s*\w*(?:Syntax|Reference|Type|Name|Import|ModuleNotFound|Key)Error\b|` +
-		`Cannot find module|: (?:command )?not found$|[Nn]o such device or address|executable file not found|[Ss]yntax error(?::| near)|` +
+		`Cannot find module|: (?:command )?not found$|[Nn]o such device or address|executable file not found|` +
+		`[Ss]yntax error(?::| near)|` +
 		`Bad substitution|` +
 		`unbound variable|^jq: (?:error|\d+ compile)|(?:can't|cannot) open .*No such file|^panic: |` +
 		`bad interpreter|ENOENT|ENXIO|^(?:jq: )?parse error: |: unexpected operator$|: Illegal option|` +

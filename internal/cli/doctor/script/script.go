@@ -170,7 +170,8 @@ func (r *reader) mistake(at Place, kind MistakeKind, text string) {
 
 // forgiveStreams takes back the openings of streams since the given mistake, for which the script has a fallback.
 func (r *reader) forgiveStreams(since int) {
-	kept := slices.DeleteFunc(r.Mistakes[since:], func(s Mistake) bool { return s.Kind == OpensStream || s.Kind == OpensTerminal })
+	opens := func(m Mistake) bool { return m.Kind == OpensStream || m.Kind == OpensTerminal }
+	kept := slices.DeleteFunc(r.Mistakes[since:], opens)
 	r.Mistakes = r.Mistakes[:since+len(kept)]
 }
 
