@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-json-experiment/json"
 
@@ -26,20 +27,22 @@ const (
 	answerTool = "StructuredOutput"
 )
 
-func tools() []object {
-	tool := func(name, description string, properties object, required string) object {
-		schema := object{"type": "object", "properties": properties, "required": []string{required}}
-		return object{"name": name, "description": description, "input_schema": schema}
+func tools() []anthropic.ToolUnionParam {
+	tool := func(name, description string, properties map[string]any, required string) anthropic.ToolUnionParam {
+		t := anthropic.ToolUnionParamOfTool(anthropic.ToolInputSchemaParam{Properties: properties,
+			Required: []string{required}}, name)
+		t.OfTool.Description = anthropic.String(description)
+		return t
 	}
 	text := property("string")
 	number := property("integer")
-	return []object{
+	return []anthropic.ToolUnionParam{
 		tool("Read", "Show a file, from line offset for limit lines.",
-			object{"file_path": text, "offset": number, "limit": number}, "file_path"),
+			map[string]any{"file_path": text, "offset": number, "limit": number}, "file_path"),
 		tool("Grep", "Show the lines that match a regular expression, in the files under path whose names match glob.",
-			object{"pattern": text, "path": text, "glob": text}, "pattern"),
+			map[string]any{"pattern": text, "path": text, "glob": text}, "pattern"),
 		tool("Glob", "List the files under path that match a pattern such as **/*.go.",
-			object{"pattern": text, "path": text}, "pattern"),
+			map[string]any{"pattern": text, "path": text}, "pattern"),
 		tool(answerTool, "Give your verdict. Call this once, last.", verdictProperties(), "ok"),
 	}
 }
@@ -47,11 +50,10 @@ func tools() []object {
 // investigate lets the model look around the project until it gives a verdict.
 func investigate(ctx context.Context, talk *conversation, c *engine.Call) (verdict, error) {
 	talk.request.Tools = tools()
-	where := fmt.Sprintf(
-		"\nThe project is in %s and the agent's transcript is %s. Look at what you need, then call %s.",
+	talk.request.System[0].Text += fmt.Sprintf("\nThe project is in %s and the agent's transcript is %s. Look "+
+		"at what you need, then call %s.",
 		c.Settings.Dir, c.Event.Transcript, answerTool)
-	talk.request.System = []object{textBlock(instructions + where)}
-	next := []object{question(c)}
+	next := []anthropic.ContentBlockParamUnion{question(c)}
 	reminded := false
 	for range maxTurns {
 		reply, err := talk.send(ctx, next...)
@@ -59,36 +61,29 @@ func investigate(ctx context.Context, talk *conversation, c *engine.Call) (verdi
 			return verdict{}, err
 		}
 		next = nil
-		for _, block := range reply {
+		for _, block := range reply.Content {
 			var result string
-			name := block.Get("name").Text()
-			input := block.Get("input").Raw()
 			switch {
-			case block.Get("type").Text() != "tool_use":
+			case block.Type != "tool_use":
 				continue
-			case name == answerTool:
+			case block.Name == answerTool:
 				var v verdict
-				if v, err = parseVerdict(input); err == nil {
+				if v, err = parseVerdict(block.Input); err == nil {
 					return v, nil
 				}
 			default:
-				result, err = use(ctx, c, name, input)
+				result, err = use(ctx, c, block.Name, block.Input)
 			}
 			if err != nil {
 				result = err.Error()
 			}
-			next = append(next, object{
-				"type":        "tool_result",
-				"tool_use_id": block.Get("id").Text(),
-				"content":     []object{textBlock(cmp.Or(result, "Nothing."))},
-				"is_error":    err != nil,
-			})
+			next = append(next, anthropic.NewToolResultBlock(block.ID, cmp.Or(result, "Nothing."), err != nil))
 		}
 		if next == nil {
 			if reminded {
 				break
 			}
-			next = append(next, textBlock("Call "+answerTool+" now."))
+			next = append(next, anthropic.NewTextBlock("Call "+answerTool+" now."))
 			reminded = true
 		}
 	}

@@ -15,6 +15,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -35,8 +37,8 @@ Otherwise answer ok: false, with a reason that tells the agent what to do.
 If the agent wants to stop and the condition can never be met, add impossible: true.`
 
 // verdictProperties describes a verdict in JSON Schema.
-func verdictProperties() object {
-	return object{"ok": property("boolean"), "reason": property("string"), "impossible": property("boolean")}
+func verdictProperties() map[string]any {
+	return map[string]any{"ok": property("boolean"), "reason": property("string"), "impossible": property("boolean")}
 }
 
 func property(kind string) map[string]string { return map[string]string{"type": kind} }
@@ -54,16 +56,45 @@ func parseVerdict(data []byte) (v verdict, err error) {
 	return v, nil
 }
 
+// conversation is one hook's exchange with the model.
+type conversation struct {
+	service anthropic.MessageService
+	request anthropic.MessageNewParams
+}
+
+func (c *conversation) send(ctx context.Context, blocks ...anthropic.ContentBlockParamUnion) (*anthropic.Message,
+	error) {
+	c.request.Messages = append(c.request.Messages, anthropic.NewUserMessage(blocks...))
+	reply, err := c.service.New(ctx, c.request)
+	if apiErr, ok := errors.AsType[*anthropic.Error](err); ok {
+		return nil, fmt.Errorf("the model's API answered %d: %s", apiErr.StatusCode, apiErr.RawJSON())
+	} else if err != nil {
+		return nil, err
+	}
+	if reply == nil || len(reply.Content) == 0 {
+		return nil, errors.New("the model's reply is empty")
+	}
+	c.request.Messages = append(c.request.Messages, reply.ToParam())
+	return reply, nil
+}
+
 // Run asks the model, and puts its verdict as a command hook would.
 func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
-	talk, err := connect(c, request{
+	options := []option.RequestOption{option.WithBaseURL(cmp.Or(c.Getenv("ANTHROPIC_BASE_URL"),
+		"https://api.anthropic.com/"))}
+	if key := c.Getenv("ANTHROPIC_API_KEY"); key != "" {
+		options = append(options, option.WithAPIKey(key))
+	} else if token := c.Getenv("ANTHROPIC_AUTH_TOKEN"); token != "" {
+		options = append(options, option.WithAuthToken(token))
+	} else {
+		return engine.Output{}, fmt.Errorf("%w: it needs a model; set ANTHROPIC_API_KEY", engine.ErrNotRun)
+	}
+	talk := &conversation{anthropic.NewMessageService(options...), anthropic.MessageNewParams{
 		Model:     cmp.Or(c.Handler.Model, sessionModel(c)),
 		MaxTokens: 4096,
-		System:    []object{textBlock(instructions)},
-	})
-	if err != nil {
-		return engine.Output{}, err
-	}
+		System:    []anthropic.TextBlockParam{{Text: instructions}},
+	}}
+
 	var out engine.Output
 	ask := askOnce
 	if c.Handler.Type == settings.Agent {
@@ -94,40 +125,38 @@ func (Runner) Run(ctx context.Context, c *engine.Call) (engine.Output, error) {
 }
 
 // sessionModel returns the model of the session, which a hook uses unless it names one.
-func sessionModel(c *engine.Call) string {
+func sessionModel(c *engine.Call) anthropic.Model {
 	switch name := strings.TrimSuffix(cmp.Or(c.Event.Field("model"), c.Getenv("ANTHROPIC_MODEL"), c.Settings.Model()),
 		"[1m]"); name {
 	case "", "default", "opus", "opusplan":
-		return "claude-opus-5-5"
+		return anthropic.ModelClaudeOpus5_5
 	case "sonnet":
-		return "claude-sonnet-5-5"
+		return anthropic.ModelClaudeSonnet5_5
 	case "haiku":
-		return "claude-haiku-5-5"
+		return anthropic.ModelClaudeHaiku5_5
 	default:
 		return name
 	}
 }
 
 // question puts the event in place of $ARGUMENTS, or else after the prompt.
-func question(c *engine.Call) object {
+func question(c *engine.Call) anthropic.ContentBlockParamUnion {
 	prompt := c.Handler.Prompt
 	if !strings.Contains(strings.ReplaceAll(prompt, `\$`, ""), "$ARGUMENTS") {
 		prompt += "\n\nARGUMENTS: $ARGUMENTS"
 	}
-	return textBlock(strings.NewReplacer(`\$`, "$", "$ARGUMENTS", string(c.Payload)).Replace(prompt))
+	return anthropic.NewTextBlock(strings.NewReplacer(`\$`, "$", "$ARGUMENTS", string(c.Payload)).Replace(prompt))
 }
 
 func askOnce(ctx context.Context, talk *conversation, c *engine.Call) (verdict, error) {
-	talk.request.OutputConfig = object{"format": object{"type": "json_schema", "schema": object{
-		"type":                 "object",
-		"properties":           verdictProperties(),
-		"required":             []string{"ok", "reason"},
-		"additionalProperties": false,
-	}}}
-	var blocks []object
+	talk.request.OutputConfig.Format.Schema = map[string]any{
+		"type": "object", "properties": verdictProperties(), "required": []string{"ok",
+			"reason"}, "additionalProperties": false,
+	}
+	var blocks []anthropic.ContentBlockParamUnion
 	if c.Event.Name == hook.Stop || c.Event.Name == hook.SubagentStop {
 		if text := history(cmp.Or(c.Event.Field("agent_transcript_path"), c.Event.Transcript)); text != "" {
-			blocks = append(blocks, textBlock("The conversation so far:\n"+text))
+			blocks = append(blocks, anthropic.NewTextBlock("The conversation so far:\n"+text))
 		}
 	}
 	reply, err := talk.send(ctx, append(blocks, question(c))...)
@@ -135,8 +164,8 @@ func askOnce(ctx context.Context, talk *conversation, c *engine.Call) (verdict, 
 		return verdict{}, err
 	}
 	var text string
-	for _, block := range reply {
-		text += block.Get("text").Text()
+	for _, block := range reply.Content {
+		text += block.Text
 	}
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "```") {
 		text = strings.TrimPrefix(strings.Trim(text, "`"), "json")
