@@ -47,7 +47,7 @@ func assignments(text string, mode strictness) []Match {
 		kind := a.kind()
 		if mode == strict && a.given(text, start) {
 			kind = password
-		} else if !a.exposed() || mode != strict && a.searchKey(near) {
+		} else if !a.exposed() {
 			continue
 		}
 		if a.end > len(near)-8 {
@@ -79,8 +79,8 @@ func (a *assignment) read(text string, start, end int, mode strictness) bool {
 	}
 	start = min(afterEscape(text, start), end)
 	*a = assignment{name: text[start:end], lead: byteAt(text, start-1)}
-	if a.name == "" || among(a.lead, "{?:") && hasSuffix(text[:start], "${", ".svg?", "::", markerPrefix) {
-		return false // as in ${NAME:-default}, a README's badge, or a name in C++
+	if a.name == "" || among(a.lead, "{:") && hasSuffix(text[:start], "${", "::", markerPrefix) {
+		return false // as in ${NAME:-default}, or a name in C++
 	}
 	if a.name == "PASS" && strings.HasSuffix(text[:start], "--- ") {
 		return false // a result of go test
@@ -92,8 +92,8 @@ func (a *assignment) read(text string, start, end int, mode strictness) bool {
 	switch {
 	case a.name == "PWD" && a.lead == ';': // in ODBC's connection strings
 		a.hint = passwordName
-	case a.name == "key" && a.lead == '.': // as in stripe.api.key
-		a.hint = hintOf(text[small.start(text, start-1):end])
+	case among(a.lead, ". ") && strings.EqualFold(a.name, "key"): // as in stripe.api.key and Secret Key
+		a.hint = hintOf(text[letters.start(text, start-1):end])
 	default:
 		a.hint = hintOf(a.name)
 	}
@@ -183,8 +183,8 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 		if field := until(text[:end], a.start, "&"); field < end && byteAt(text, word.end(text, field+1)) == '=' {
 			end = field // of a query in HTML
 		}
-	case byteAt(text, a.start-1) == '[':
-		end = until(text[:blank], a.start, "]")
+	case a.sign == list:
+		end = until(text[:blank], a.start, "]),;\"'")
 	case mode == strict:
 		_, end = wordAt(text, a.start)
 		return end

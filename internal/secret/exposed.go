@@ -31,7 +31,7 @@ func (a assignment) exposed() bool {
 	case a.hint == tokenName:
 		likely = randomBytes >= 16 || a.printed() && shouting(a.name) && chosen(a.value) && !shouting(a.value)
 	default:
-		likely = randomBytes >= 12 || a.printed() && a.passwordLike() || a.quoted && strong(a.value)
+		likely = randomBytes >= 12 || a.printed() && a.passwordLike() || strong(a.value)
 	}
 	if !likely || sample(a.value) {
 		return false
@@ -71,11 +71,6 @@ func (a *assignment) basicLogin() (user, pass string, ok bool) {
 	return user, pass, ok && err == nil && pass != "" && word.holds(user) && utf8.Valid(login)
 }
 
-// searchKey reports whether the value is the key that a site publishes for its search box.
-func (a *assignment) searchKey(text string) bool {
-	return a.name == "apiKey" && strings.Contains(text[max(0, a.start-glance):], "indexName")
-}
-
 // keyLike reports whether a program may have issued the value. Only those that
 // make up their own secret, as Django does, put brackets and the like in it.
 func (a *assignment) keyLike() bool {
@@ -111,7 +106,7 @@ func (a *assignment) tabled() bool {
 	if a.quoted {
 		return strong(a.value)
 	}
-	return shouting(a.name) || mixed(a.value) && !dotted.holds(a.value)
+	return shouting(a.name) && !shouting(a.value) || mixed(a.value) && !dotted.holds(a.value)
 }
 
 // passwordLike reports whether a person may have made the value up as a password.

@@ -14,9 +14,9 @@ var testCode = finder{texts: []string{
 	"expect(", "it('should", `it("should`, "#[test]", "@Test", "[Fact]", "ExUnit.Case",
 }}
 
-// withoutFixtures drops the matches that are literals in a test's source or
-// examples in a manual, unless a service has issued them. Both are full of
-// made-up ones, and get edited often.
+// withoutFixtures drops the matches that are literals in a test's source, examples
+// in a manual or meant to be public, unless a service has issued them. Tests and
+// manuals are full of made-up ones, and get edited often.
 func withoutFixtures(text string, matches []Match, mode strictness) []Match {
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
@@ -25,7 +25,11 @@ func withoutFixtures(text string, matches []Match, mode strictness) []Match {
 	manual := mode == lenient && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
 	all := slices.Clone(matches)
 	return slices.DeleteFunc(matches, func(m Match) bool {
-		return m.homemade() && (literalInTest(text, m, cues) || manual && inManual(text, m) || amidVectors(text, m, all))
+		if !m.homemade() {
+			return false
+		}
+		madeUp := literalInTest(text, m, cues) || manual && inManual(text, m) || amidVectors(text, m, all)
+		return madeUp || published(text, m)
 	})
 }
 
@@ -57,7 +61,27 @@ func inManual(text string, m Match) bool {
 	if generated(text[m.Start:m.End], 16) {
 		return false
 	}
-	return plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(before, "```")
+	const longestBlock = 16 << 10
+	return plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(text[max(0, m.Start-longestBlock):m.Start], "```")
+}
+
+// published reports whether a match is for every visitor of a page: the key of
+// its search box, or the token in the address of an image or a badge.
+func published(text string, m Match) bool {
+	before := text[max(0, m.Start-glance):m.Start]
+	switch byteAt(text, m.Start-1) {
+	case '=':
+		name := word.start(before, len(before)-1)
+		if !among(byteAt(before, name-1), "?&") {
+			return false
+		}
+		path, _, _ := strings.Cut(before[visible.start(before, name):], "?")
+		return hasSuffix(path, ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
+	case '"', '\'':
+		return hasSuffix(before[:len(before)-1], "apiKey: ", "apiKey:") &&
+			strings.Contains(text[m.Start-len(before):min(len(text), m.End+glance)], "indexName")
+	}
+	return false
 }
 
 // amidVectors reports whether a match is one of a cipher's test vectors: whether

@@ -62,7 +62,8 @@ func expression(value string) bool {
 		return true
 	}
 	if among(byteAt(value, end), "([{<") || plain.HasPrefix(value[end:], "::", "?.", "->") {
-		return !random(head) || len(head) < 8 && strings.ContainsAny(value, ".,")
+		snake := strings.Count(head, "_") > 1 && !capital.occursIn(head)
+		return snake || !random(head) || len(head) < 8 && strings.ContainsAny(value, ".,")
 	}
 	if strings.HasPrefix(head, "0x") {
 		return len(head) < 32

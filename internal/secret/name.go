@@ -92,7 +92,7 @@ func keyHint(kind string) hint {
 	switch kind {
 	case "api", "access", "secret", "private", "master", "license", "licence", "encryption", "signing", "account",
 		"auth", "app", "application", "admin", "service", "role", "subscription", "write", "client", "consumer",
-		"shared", "server", "deploy", "hmac", "storage":
+		"shared", "server", "deploy", "hmac", "storage", "fernet":
 		return tokenName
 	case "site": // a captcha's
 		return harmlessName

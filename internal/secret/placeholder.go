@@ -51,7 +51,8 @@ func reference(value string) bool {
 	if name, ok := strings.CutPrefix(value, "$"); ok && dotted.holds(name) {
 		return shouting(name) || !random(name)
 	}
-	if plain.HasPrefix(value, "${", "$(", "$env:", "#{", "{{", "<%", "%(", "%{", "**", "...", "…", "•", markerPrefix) {
+	field := plain.HasPrefix(value, "${", "$(", "$env:", "#{", "{{", "<%", "%(", "%{", "&lt;", "&#x3C;")
+	if field || plain.HasPrefix(value, "**", "...", "…", "•", markerPrefix) {
 		return true
 	}
 	return among(value[0], "<{[(%`") && !random(strings.Trim(value, "<{[(%`)]}>"))

@@ -18,7 +18,7 @@ const (
 	tag         // <name>value
 
 	// From here on, the value only follows the name.
-	gap  // blanks, dots, a table's rule, or "is"
+	gap  // blanks, dots, an arrow, a table's rule, or "is"
 	list // "name", "value" or name: [value]
 	cell // <td>name</td><td>value
 )
@@ -56,13 +56,13 @@ func (a *assignment) readSign(text string, start, end int) int {
 	case a.name[0] == '-' && at == end+1 && first != '-':
 		a.sign = option
 		width = 0
-	case strings.HasPrefix(rest, "is "):
+	case strings.HasPrefix(rest, "is "), strings.HasPrefix(rest, "-> "):
 		a.sign = gap
 		width = 2
 	case strings.HasPrefix(rest, "...."):
 		a.sign = gap
 		width = skip(rest, 0, ".")
-	case at > closed || first == '|' || first == ',':
+	case at > closed || first == '|' || first == ',' && among(a.lead, "\n,"):
 		a.sign = gap
 		width = ruleWidth(rest)
 	}
@@ -79,12 +79,16 @@ func isOperator(pair string) bool {
 
 // argumentSign says what a comma after the name is. Most only part arguments, or names in a list.
 func (a *assignment) argumentSign(before string) sign {
+	call, opens := strings.CutSuffix(strings.TrimRight(before, ` "'`), "(")
 	switch {
+	case a.lead == '[' && shouting(a.name): // a pair, as .NET prints it
+		return list
 	case !among(a.lead, `"'`):
 		return noSign
 	case strings.HasPrefix(a.name, "--"):
 		return option
-	case strings.HasSuffix(strings.TrimRight(before, ` "'`), "define("): // PHP's constants
+	case opens && strings.HasSuffix(call, "define"), // PHP's constants
+		opens && shouting(a.name) && among(byteAt(call, len(call)-1), "[ "): // a tuple
 		return colon
 	case shouting(a.name) || strings.Contains(a.name, "-") || strings.EqualFold(a.name, "authorization"):
 		return list // a variable or a header
@@ -122,12 +126,16 @@ func trimEntity(value string) string {
 }
 
 // valueLabel returns the end of the word "value" in a record such as
-// {"name": "API_KEY", "value": "…"}, or 0.
+// {"name": "API_KEY", "value": "…"} or "API_KEY": {"value": "…"}, or 0.
 func valueLabel(text string, nameStart, nameEnd int) int {
 	const between = " \t\r\n,\\\"'"
 	start := skip(text, nameEnd, between)
 	if start == nameEnd && !among(text[nameEnd-1], `"'`) {
 		return 0
+	}
+	object := plain.HasPrefix(text[start:], ":{", ": {")
+	if object {
+		start = skip(text, start, ":{"+between)
 	}
 	for fields := 0; ; fields++ {
 		end := letters.end(text, start)
@@ -137,7 +145,7 @@ func valueLabel(text string, nameStart, nameEnd int) int {
 		switch label := text[start:end]; {
 		case label == "value" || strings.HasSuffix(label, "Value") && !strings.HasPrefix(label, "hash"):
 			return end
-		case fields == 3 || nameLabel(label) || !namesRecord(text[:nameStart]):
+		case fields == 3 || nameLabel(label) || !object && !namesRecord(text[:nameStart]):
 			return 0
 		}
 		start = skip(text, until(text, end, ",\n}"), between)
@@ -166,6 +174,8 @@ func (a *assignment) unwrap(text string, at int) int {
 	case first == '[' && a.sign == colon && (text[at-1] == ':' || strings.Contains(a.name, "-")): // a header's values
 		a.sign = list
 		return at + 1
+	case strings.HasPrefix(text[at:], `<<"`): // Erlang's strings
+		return at + len("<<")
 	case (first == '|' || first == '>') && a.sign == colon: // a block in YAML
 		if end := skip(text, at+1, "-+\r"); end < len(text) && text[end] == '\n' {
 			return skip(text, end+1, " ")
