@@ -14,6 +14,7 @@ type assignment struct {
 	quoted     bool
 	last       byte // what follows the value and its quote
 	value      string
+	opening    int // of the value, with its quote and its scheme
 	start, end int // of the value
 }
 
@@ -51,13 +52,15 @@ func assignments(text string, mode strictness) []Match {
 			continue
 		}
 		if a.end > len(near)-8 {
-			a.read(text, start, at, mode)
+			a.readValue(text, a.opening, mode)
 		}
 		found = add(found, Match{kind, a.start, a.end})
-		at = a.end
-		if a.quoted && strings.HasPrefix(near[min(at, len(near)):], `" -> "`) { // a plan's old value, and its new one
-			if a.readValue(near, at+len(`" -> `), mode); a.exposed() {
+		at = max(at, a.end)
+		if a.quoted && strings.HasPrefix(text[at:], `" -> "`) { // a plan's old value, and then its new one
+			a.readValue(text[:min(len(text), at+longestValue)], at+len(`" -> `), mode)
+			if a.exposed() {
 				found = add(found, Match{kind, a.start, a.end})
+				at = a.end
 			}
 		}
 	}
@@ -117,116 +120,3 @@ func (a *assignment) promising(text string, at int) bool {
 
 // solid holds all that shows, but for quotes.
 var solid = alphabet{everyBit &^ (1<<'!' - 1) &^ (1<<'"' | 1<<'\''), everyBit, everyBit, everyBit}
-
-// readValue reads the value at start, without its quotes and its scheme.
-func (a *assignment) readValue(text string, start int, mode strictness) {
-	if byteAt(text, start) == 'b' && isQuote(text[start+1:]) {
-		start++ // Python's bytes
-	}
-	a.quoted = isQuote(text[start:])
-	a.start = start
-	if a.quoted {
-		a.start, a.end = quotedAt(text, start)
-		if a.end == len(text) { // the quote is never closed
-			a.end = until(text, a.start, "\r\n")
-		}
-	}
-	if end := letters.end(text, a.start); byteAt(text, end) == ' ' && isScheme(text[a.start:end]) {
-		a.scheme = true
-		a.start = end + 1
-	}
-	if !a.quoted {
-		a.end = a.bareEnd(text, mode)
-	}
-	a.end = max(a.start, a.end)
-	a.value = text[a.start:a.end]
-	a.last = byteAt(text, a.end+oneIf(a.quoted))
-}
-
-func isScheme(w string) bool {
-	switch w {
-	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "Key", "OAuth", "SSWS":
-		return true
-	}
-	return false
-}
-
-// bareEnd returns where a value that has no quotes of its own ends.
-func (a *assignment) bareEnd(text string, mode strictness) int {
-	if end := a.phraseEnd(text, a.start); end > a.start {
-		return end
-	}
-	blank := alnum.end(text, a.start)
-	if byteAt(text, blank) == '\n' && a.sign != tag && a.sign != cell {
-		return blank // as many do
-	}
-	blank = visible.end(text, blank)
-	var end int
-	switch {
-	case a.sign == tag || a.sign == cell:
-		end = until(text, a.start, "<\n")
-		if byteAt(text, end+1) != '/' {
-			return a.start // it is no element
-		}
-		return a.start + len(trimEntity(text[a.start:end]))
-	case a.lead == '?' || a.lead == '&':
-		return until(text[:blank], a.start, "&#\"'`\\<>),")
-	case among(a.lead, `"'`) && byteAt(text, a.start-1) != a.lead && a.inHeader(text):
-		end = until(text, a.start, string(a.lead)+"\r\n")
-		if a.sign == equals && !shouting(a.name) { // a form's fields
-			end = until(text[:end], a.start, "&; ")
-		}
-	case a.lead == ';' && byteAt(text, a.start-1) == '{':
-		return until(text[:blank], a.start, "}")
-	case a.lead == ';':
-		end = until(text[:blank], a.start, ";\"'`")
-		if field := until(text[:end], a.start, "&"); field < end && byteAt(text, word.end(text, field+1)) == '=' {
-			end = field // of a query in HTML
-		}
-	case a.sign == list:
-		end = until(text[:blank], a.start, "]),;\"'")
-	case mode == strict:
-		_, end = wordAt(text, a.start)
-		return end
-	case shouting(a.name) || a.lead == '\n' || a.sign == colon && a.lead == ' ':
-		end = blank // it has a line to itself, so it may hold anything
-	default:
-		end = until(text[:blank], a.start, "&;,|\"'`<>)}]")
-	}
-	value, _, _ := strings.Cut(text[a.start:end], `\n`)
-	return a.start + len(strings.TrimRight(strings.TrimSuffix(value, `\r`), ",;.\"'`\\"))
-}
-
-// visible holds all but blanks and control characters.
-var visible = alphabet{everyBit &^ (1<<'!' - 1), everyBit, everyBit, everyBit}
-
-// inHeader reports whether the quote before the name closes only after the
-// value, as in "Name: value" and "NAME=value".
-func (a *assignment) inHeader(text string) bool {
-	before := strings.TrimRight(text[:a.start], " \t")
-	return a.scheme || word.at(before, len(before)-2)
-}
-
-// phraseEnd returns the end of the password with blanks in it that starts at
-// some place, or that place: of an app password, which is four groups of four
-// letters, or of a wallet's twelve or more words.
-func (a *assignment) phraseEnd(text string, start int) int {
-	count := 0
-	end := start
-	for at := start; count == 0 || byteAt(text, end) == ' '; at = end + 1 {
-		next := small.end(text, at)
-		if next-at < 3 || next-at > 8 {
-			break
-		}
-		end = next
-		count++
-	}
-	phrase := text[start:end]
-	groups := count == 4 && len(phrase) == 19 && phrase[4] == ' ' && phrase[9] == ' ' && random(phrase)
-	wallet := count >= 12 && count%3 == 0 && !contains(phrase, " the ", " and ", " for ") && // which are in no word list
-		contains(lowerASCII(a.name), "mnemonic", "phrase")
-	if (groups || wallet) && !word.at(text, end) && hintOf(a.name) == passwordName {
-		return end
-	}
-	return start
-}

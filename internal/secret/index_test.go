@@ -104,7 +104,7 @@ func TestKnownValueAcrossPieces(t *testing.T) {
 	for _, edge := range []int{piece, piece + overlap} {
 		for before := edge - len(v.Secret) - 1; before <= edge; before += 5 {
 			filler := strings.Repeat(".", before)
-			if got := r.Mask(filler + v.Secret + filler); got != filler+Marker(v.Name)+filler {
+			if got := r.Mask(filler + v.Secret + filler); got != filler+marker(v.Name)+filler {
 				t.Fatalf("at %d, %q is left", before, strings.Trim(got, "."))
 			}
 		}

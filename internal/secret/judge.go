@@ -100,7 +100,7 @@ func (j Judge) candidates(s Setting) []Secret {
 	if !compound(s.Text) && j.whole(s, h) {
 		// Words are as likely to be the name of a secret that is kept elsewhere.
 		wordy := !digits.occursIn(s.Text) && !random(s.Text)
-		sure := h == passwordName || h == tokenName && shouting(s.Name)
+		sure := h == passwordName || h == tokenName && allCaps(s.Name)
 		weak := plainWord(s.Text) || wordy && !sure
 		return []Secret{{cmp.Or(s.Name, token), s.Text, s.Start, s.End, weak}}
 	}

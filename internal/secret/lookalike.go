@@ -69,7 +69,7 @@ func expression(value string) bool {
 		return len(head) < 32
 	}
 	field := strings.Contains(head, ".")
-	constant := strings.Contains(head, "_") && shouting(head)
+	constant := strings.Contains(head, "_") && allCaps(head)
 	if (field || constant) && (end < len(value) || random(head)) {
 		return field && len(head) < 60 && !digits.occursIn(head)
 	}

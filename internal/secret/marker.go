@@ -7,8 +7,8 @@ import (
 
 const markerPrefix = "[snaphook-masked:"
 
-// Marker returns the text that stands for a credential of some kind.
-func Marker(kind string) string { return markerPrefix + kind + "]" }
+// marker returns the text that stands for a credential of some kind.
+func marker(kind string) string { return markerPrefix + kind + "]" }
 
 // Replace puts a marker in place of each match. Line numbers do not change.
 func Replace(text string, matches []Match) string {
@@ -20,7 +20,7 @@ func Replace(text string, matches []Match) string {
 	done := 0
 	for _, m := range matches {
 		b.WriteString(text[done:m.Start])
-		b.WriteString(Marker(m.Kind))
+		b.WriteString(marker(m.Kind))
 		b.WriteString(strings.Repeat("\n", strings.Count(text[m.Start:m.End], "\n")))
 		done = m.End
 	}
@@ -40,8 +40,8 @@ func Markers(text string) []string {
 		if byteAt(text, end) != ']' || kind == "" || kind == "KIND" { // as the manual spells one
 			continue
 		}
-		if len(markers) < most && !slices.Contains(markers, Marker(kind)) {
-			markers = append(markers, Marker(kind))
+		if len(markers) < most && !slices.Contains(markers, marker(kind)) {
+			markers = append(markers, marker(kind))
 		}
 	}
 	return markers

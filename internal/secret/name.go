@@ -166,5 +166,5 @@ func Harmless(name string) bool {
 	return word.holds(name) && hintOf(name) == harmlessName && !Suspect(name)
 }
 
-// shouting reports whether a name is spelled as environment variables are.
-func shouting(name string) bool { return !small.occursIn(name) }
+// allCaps reports whether a name is spelled as environment variables are.
+func allCaps(name string) bool { return !small.occursIn(name) }

@@ -49,7 +49,7 @@ func reference(value string) bool {
 		return plain.HasPrefix(value, "op://", "ENC[", "encrypted:")
 	}
 	if name, ok := strings.CutPrefix(value, "$"); ok && dotted.holds(name) {
-		return shouting(name) || !random(name)
+		return allCaps(name) || !random(name)
 	}
 	field := plain.HasPrefix(value, "${", "$(", "$env:", "#{", "{{", "<%", "%(", "%{", "&lt;", "&#x3C;")
 	if field || plain.HasPrefix(value, "**", "...", "…", "•", markerPrefix) {
@@ -140,7 +140,7 @@ func stockPhrase(value, ownWords string) bool {
 		if digits.has(w[0]) {
 			continue
 		}
-		if capital.has(value[start]) && !shouting(value[start:end]) {
+		if capital.has(value[start]) && !allCaps(value[start:end]) {
 			humps++
 		}
 		telltale = telltale || stockOf(w) >= telltaleWord

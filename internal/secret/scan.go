@@ -35,6 +35,9 @@ var (
 	padded  = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=' | 1<<'-', upperBits | lowerBits | underBit}
 	inToken = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'-' | 1<<'.', upperBits | lowerBits | underBit}
 
+	// visible holds all but blanks and control characters.
+	visible = alphabet{everyBit &^ (1<<'!' - 1), everyBit, everyBit, everyBit}
+
 	// unbroken holds all but blanks and backslashes.
 	unbroken = alphabet{everyBit &^ blankBits, everyBit &^ (1 << ('\\' - 64)), everyBit, everyBit}
 

@@ -111,8 +111,8 @@ func byShape(coloured string, mode strictness) (formed, named []Match) {
 	if mode == strict {
 		named = merge(named, idioms(text))
 	} else {
-		formed = withoutFixtures(text, formed, mode)
-		named = withoutFixtures(text, named, mode)
+		formed = withoutExamples(text, formed, mode)
+		named = withoutExamples(text, named, mode)
 	}
 	if len(text) < len(coloured) {
 		recolour(coloured, formed)

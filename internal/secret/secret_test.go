@@ -24,7 +24,7 @@ func TestTokens(t *testing.T) {
 		for _, s := range secrettest.Samples(seed) {
 			for _, around := range surroundings {
 				got := formOnly.Mask(around[0] + s.Before + s.Secret + around[1])
-				if want := around[0] + s.Before + Marker(s.Kind) + around[1]; got != want {
+				if want := around[0] + s.Before + marker(s.Kind) + around[1]; got != want {
 					t.Fatalf("seed %d: got %q, want %q", seed, got, want)
 				}
 			}
@@ -88,7 +88,7 @@ func TestURLPasswords(t *testing.T) {
 		{`"https://ci:`, "a%40b%2Fc9", `@git.host/x.git"`},
 		{"amqp://u:", "SuperSecretPassword123", "@h"},
 	} {
-		if got, want := formOnly.Mask(c[0]+c[1]+c[2]), c[0]+Marker(urlPassword)+c[2]; got != want {
+		if got, want := formOnly.Mask(c[0]+c[1]+c[2]), c[0]+marker(urlPassword)+c[2]; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -187,8 +187,8 @@ func TestExcerptShowsNoPartOfACredential(t *testing.T) {
 }
 
 func TestMarkers(t *testing.T) {
-	text := formOnly.Mask(secrettest.Token()+" "+secrettest.Token()) + Marker("KIND") + markerPrefix + "jwt"
-	if got := Markers(text); !slices.Equal(got, []string{Marker("github-token")}) {
+	text := formOnly.Mask(secrettest.Token()+" "+secrettest.Token()) + marker("KIND") + markerPrefix + "jwt"
+	if got := Markers(text); !slices.Equal(got, []string{marker("github-token")}) {
 		t.Errorf("got %q", got)
 	}
 }

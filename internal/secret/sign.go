@@ -81,16 +81,16 @@ func isOperator(pair string) bool {
 func (a *assignment) argumentSign(before string) sign {
 	call, opens := strings.CutSuffix(strings.TrimRight(before, ` "'`), "(")
 	switch {
-	case a.lead == '[' && shouting(a.name): // a pair, as .NET prints it
+	case a.lead == '[' && allCaps(a.name): // a pair, as .NET prints it
 		return list
 	case !among(a.lead, `"'`):
 		return noSign
 	case strings.HasPrefix(a.name, "--"):
 		return option
 	case opens && strings.HasSuffix(call, "define"), // PHP's constants
-		opens && shouting(a.name) && among(byteAt(call, len(call)-1), "[ "): // a tuple
+		opens && allCaps(a.name) && among(byteAt(call, len(call)-1), "[ "): // a tuple
 		return colon
-	case shouting(a.name) || strings.Contains(a.name, "-") || strings.EqualFold(a.name, "authorization"):
+	case allCaps(a.name) || strings.Contains(a.name, "-") || strings.EqualFold(a.name, "authorization"):
 		return list // a variable or a header
 	}
 	return noSign
@@ -113,16 +113,6 @@ func (a *assignment) readTags(text string, at int) int {
 		}
 	}
 	return at
-}
-
-// trimEntity takes a closing quote off a value in HTML.
-func trimEntity(value string) string {
-	if at := strings.LastIndexByte(value, '&'); at >= 0 {
-		if r, width := entityAt(value[at:]); (r == '"' || r == '\'') && at+width == len(value) {
-			return value[:at]
-		}
-	}
-	return value
 }
 
 // valueLabel returns the end of the word "value" in a record such as

@@ -97,17 +97,6 @@ func userSecret(authority, colon, at string, mode strictness) (start, end int) {
 	return len(user) + len(colon), end
 }
 
-// dummyPassword reports whether a URL's password is one that manuals and local setups use.
-func dummyPassword(user, pass, host string) bool {
-	pass = string(unescape(nil, pass, nil))
-	if len(pass) < 4 || sample(pass) || standIn(pass, strings.ToLower(user)) {
-		return true
-	}
-	wordy := padded.holds(pass) && !digits.occursIn(pass) && !random(pass)
-	nowhere := !strings.Contains(host, ".") || reference(host) || contains(host, "example.", "127.0.0.1")
-	return wordy && (describesItself(pass) || nowhere && len(pass) < 12)
-}
-
 // keyInPath returns where the key starts in an address that anyone who has it
 // may use, such as a webhook's, or 0. The key lasts to the address's end.
 func keyInPath(address string, mode strictness) int {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/secret/secrettest"
 )
 
@@ -47,7 +46,7 @@ func run(t *testing.T, shell, dir, handler, command string) (string, int) {
 
 func TestTrap(t *testing.T) {
 	handler, _ := os.Executable()
-	mask := secret.Marker("github-token") + "\n"
+	mask := "[snaphook-masked:github-token]\n"
 	token := secrettest.Token() + "\n"
 	for _, c := range []struct {
 		name, command, want string
@@ -123,7 +122,7 @@ func TestSuccessIsMaskedOnRequest(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "always"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got, code := run(t, "bash", dir, handler, "echo $T"); got != secret.Marker("github-token")+"\n" || code != 0 {
+	if got, code := run(t, "bash", dir, handler, "echo $T"); got != "[snaphook-masked:github-token]\n" || code != 0 {
 		t.Errorf("exit %d: %q", code, got)
 	}
 }

@@ -14,10 +14,10 @@ var testCode = finder{texts: []string{
 	"expect(", "it('should", `it("should`, "#[test]", "@Test", "[Fact]", "ExUnit.Case",
 }}
 
-// withoutFixtures drops the matches that are literals in a test's source, examples
+// withoutExamples drops the matches that are literals in a test's source, examples
 // in a manual or meant to be public, unless a service has issued them. Tests and
 // manuals are full of made-up ones, and get edited often.
-func withoutFixtures(text string, matches []Match, mode strictness) []Match {
+func withoutExamples(text string, matches []Match, mode strictness) []Match {
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
 	}
