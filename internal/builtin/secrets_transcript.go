@@ -23,8 +23,8 @@ import (
 // transcriptRead is the session's record of how far the transcript has been checked.
 const transcriptRead = "secrets-read"
 
-// An unhooked is a line of the transcript that holds a file or a part of one, or a command or its output.
-type unhooked struct {
+// An addition is a line of the transcript that holds a file or a part of one, or a command or its output.
+type addition struct {
 	Message struct {
 		Content string `json:"content"`
 	} `json:"message"`
@@ -39,7 +39,7 @@ type unhooked struct {
 	} `json:"attachment"`
 }
 
-func isUnhooked(line []byte) bool {
+func isAddition(line []byte) bool {
 	return bytes.Contains(line, []byte(`"attachment":{"type":"edited_text_file"`)) ||
 		bytes.Contains(line, []byte(`"attachment":{"type":"file"`)) ||
 		bytes.Contains(line, []byte(`"role":"user","content":"<bash-`))
@@ -68,7 +68,7 @@ func checkTranscript(ctx context.Context, j *Job) (reply agent.Reply, err error)
 			break // the rest of the line is still being written
 		}
 		read += int64(len(line))
-		if where, found := credentialsUnhooked(j.Redactor(), line); len(found) > 0 {
+		if where, found := credentialsAdded(j.Redactor(), line); len(found) > 0 {
 			reply.Merge(exposed(ctx, j, found, where))
 		}
 	}
@@ -78,10 +78,10 @@ func checkTranscript(ctx context.Context, j *Job) (reply agent.Reply, err error)
 	return reply, j.State().Write(transcriptRead, strconv.AppendInt(nil, read, 10))
 }
 
-// credentialsUnhooked returns what a line adds to the conversation, in words, and the credentials in it.
-func credentialsUnhooked(r *secret.Redactor, line []byte) (where string, found []secret.Match) {
-	var record unhooked
-	if !isUnhooked(line) || json.Unmarshal(line, &record, jsontext.AllowInvalidUTF8(true)) != nil {
+// credentialsAdded returns what a line adds to the conversation, in words, and the credentials in it.
+func credentialsAdded(r *secret.Redactor, line []byte) (where string, found []secret.Match) {
+	var record addition
+	if !isAddition(line) || json.Unmarshal(line, &record, jsontext.AllowInvalidUTF8(true)) != nil {
 		return "", nil
 	}
 	if command := record.Message.Content; command != "" {

@@ -159,6 +159,7 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		`<img src="https://files.test/logo.png?alt=media&token=`+v+`"> {error:!!t.password,fullWidth:!0}`,
 		"ENCRYPTED|10 PASSWORD CONFLICT|10\npassword = utf8_to_utf16_dup(v);\n[, passphrase: &#x3C;string>]",
 		"proxy: `http://hello:world@${proxy.host}`",
+		`echo -n "$PASSWORD" | sha256sum`,
 		"UserPassword *CloudV1AuthConfig\n#define TPM_RS_PW (TPM_RH)(0x40000009)",
 		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",

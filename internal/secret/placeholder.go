@@ -151,11 +151,12 @@ func stockPhrase(value, ownWords string) bool {
 
 // plainNumbers reports whether each number in a value only counts, or gives a size.
 func plainNumbers(value string) bool {
+	const counting = "1234567890"
 	for start, end := range digits.runs(value, 1) {
 		switch number := value[start:end]; number {
 		case "2", "16", "32", "64", "256":
 		default:
-			if !strings.HasPrefix("1234567890", number) {
+			if !strings.HasPrefix(counting, number) {
 				return false
 			}
 		}

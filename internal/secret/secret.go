@@ -1,7 +1,7 @@
 // Package secret finds credentials in text and masks them.
 //
 // Start with a [Redactor], which knows a credential in three ways: by its value,
-// from its [Sources]; by its form, as of a GitHub token or a
+// from its [Sources]; by its pattern, as of a GitHub token or a
 // private key; and by a name beside it, as in DB_PASSWORD=….
 //
 // It runs on every tool's output, so it compiles no pattern for ordinary text.

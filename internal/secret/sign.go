@@ -62,6 +62,8 @@ func (a *assignment) readSign(text string, start, end int) int {
 	case strings.HasPrefix(rest, "...."):
 		a.sign = gap
 		width = skip(rest, 0, ".")
+	case a.lead == '$': // a variable that a command uses
+		return at
 	case at > closed || first == '|' || first == ',' && among(a.lead, "\n,"):
 		a.sign = gap
 		width = ruleWidth(rest)

@@ -24,7 +24,7 @@ const (
 	maxFolders  = 400
 	maxNames    = 2500 // in all folders
 	maxInFolder = 300
-	maxFiles    = 64 // of each sort
+	maxFiles    = 64 // of each kind
 )
 
 // files are the absolute paths that a search found.

@@ -26,15 +26,15 @@ func (p Project) files() *files {
 	return found
 }
 
-func (f *files) sorts() [4]*[]string {
+func (f *files) kinds() [4]*[]string {
 	return [...]*[]string{&f.secret, &f.settings, &f.templates, &f.folders}
 }
 
-// encode lists the subject and then each sort of path. NULs part them, and line
+// encode lists the subject and then each kind of path. NULs part them, and line
 // breaks part the paths: one with a line break in it is lost.
 func (f *files) encode(subject string) string {
 	parts := []string{subject}
-	for _, paths := range f.sorts() {
+	for _, paths := range f.kinds() {
 		parts = append(parts, strings.Join(*paths, "\n"))
 	}
 	return strings.Join(parts, "\x00")
@@ -49,11 +49,11 @@ func readList(path, subject string) *files {
 	data, _ := state.ReadFile(path) // an empty list has no subject
 	parts := strings.Split(string(data), "\x00")
 	found := new(files)
-	sorts := found.sorts()
-	if len(parts) != 1+len(sorts) || parts[0] != subject {
+	kinds := found.kinds()
+	if len(parts) != 1+len(kinds) || parts[0] != subject {
 		return nil
 	}
-	for i, paths := range sorts {
+	for i, paths := range kinds {
 		*paths = strings.FieldsFunc(parts[1+i], func(r rune) bool { return r == '\n' })
 	}
 	for _, folder := range found.folders {
