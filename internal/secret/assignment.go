@@ -10,7 +10,7 @@ type assignment struct {
 	hint       hint
 	lead       byte // what precedes the name
 	sign       sign
-	scheme     bool // the value follows Bearer or the like
+	scheme     string // Bearer or the like, if the value follows that
 	quoted     bool
 	last       byte // what follows the value and its quote
 	value      string

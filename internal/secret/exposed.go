@@ -46,7 +46,7 @@ func (a *assignment) exposed() bool {
 
 // basicLogin decodes the value of a header for HTTP's basic authentication.
 func (a *assignment) basicLogin() (user, pass string, ok bool) {
-	if !a.scheme {
+	if !strings.EqualFold(a.scheme, "Basic") {
 		return "", "", false
 	}
 	login, err := b64.StdEncoding.DecodeString(a.value)
@@ -130,7 +130,7 @@ func (a *assignment) given(text string, nameStart int) bool {
 	case option:
 		return !among(a.value[0], "-<>|&;")
 	}
-	return a.scheme || a.hint == passwordName && chosen(a.value)
+	return a.scheme != "" || a.hint == passwordName && chosen(a.value)
 }
 
 // plainlyNamed reports whether the name alone makes any value a credential.

@@ -102,11 +102,12 @@ func readable(value string) bool {
 
 // monotonous reports whether text mostly repeats or counts: 0000, 1234, abab.
 func monotonous(text string) bool {
-	dull := 0
-	for i := 2; i < len(text); i++ {
-		dull += oneIf(text[i]-text[i-1] < 2) | oneIf(text[i] == text[i-2])
+	fresh := 0
+	enough := (4*(len(text)-2) + 9) / 10
+	for i := 2; i < len(text) && fresh < enough; i++ {
+		fresh += oneIf(text[i]-text[i-1] >= 2) & oneIf(text[i] != text[i-2])
 	}
-	return 10*dull > 6*(len(text)-2)
+	return fresh < enough
 }
 
 // drawn reports whether a value was drawn at random, and is no manual's sample.

@@ -45,17 +45,22 @@ var (
 	pem = alphabet{digitBits | 1<<'+' | 1<<'/' | 1<<'=', upperBits | lowerBits | 1<<('\\'-64)}
 )
 
-func (a *alphabet) has(c byte) bool { return a[c/64]>>(c%64)&1 != 0 }
+func (a *alphabet) has(c byte) bool { return a[c/64]&(1<<(c%64)) != 0 }
 
 // at reports whether text has one of a's characters at i, which may lie outside it.
 func (a *alphabet) at(text string, i int) bool { return i >= 0 && i < len(text) && a.has(text[i]) }
 
 // end returns where the run of a's characters that starts at i ends.
 func (a *alphabet) end(text string, i int) int {
-	for i < len(text) && a.has(text[i]) {
-		i++
+	if i >= len(text) {
+		return i
 	}
-	return i
+	for n, c := range []byte(text[i:]) { // which needs no check of bounds
+		if !a.has(c) {
+			return i + n
+		}
+	}
+	return len(text)
 }
 
 // start returns where the run of a's characters that ends at i starts.

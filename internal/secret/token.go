@@ -104,7 +104,7 @@ func signed(token string) bool {
 
 // typed reports whether a token's body was typed rather than drawn at random.
 func typed(body string) bool {
-	if sample(body) || len(body) > 30 && !random(body) && readable(body) {
+	if sample(body) || len(body) > 30 && !random(body[len(body)-20:]) && readable(body) {
 		return true
 	}
 	oneCase := !capital.occursIn(body) || !small.occursIn(body) && len(body) > 16

@@ -17,7 +17,7 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 		}
 	}
 	if end := letters.end(text, a.start); byteAt(text, end) == ' ' && isScheme(text[a.start:end]) {
-		a.scheme = true
+		a.scheme = text[a.start:end]
 		a.start = end + 1
 	}
 	if !a.quoted {
@@ -86,7 +86,7 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 // value, as in "Name: value" and "NAME=value".
 func (a *assignment) inHeader(text string) bool {
 	before := strings.TrimRight(text[:a.start], " \t")
-	return a.scheme || word.at(before, len(before)-2)
+	return a.scheme != "" || word.at(before, len(before)-2)
 }
 
 // trimEntity takes a closing quote off a value in HTML.
