@@ -15,12 +15,16 @@ var (
 	proseTypes = "md mdx markdown json jsonc json5 yml yaml ya?ml toml css scss less html txt rst graphql svg"
 )
 
+// fileOptions take a value that is not a file to format.
+const fileOptions = "--config --config-path --ignore-path --log-level --cache-location --plugin"
+
 // fileTypes returns the extensions to which a habit limits a program: none if it gets every file.
 func (x habit) fileTypes(program string) []string {
 	args, _ := x.after(program)
 	words := strings.Fields(x.filter)
 	for i, arg := range args {
-		isValue := i > 0 && plain.Listed("--config --ignore-path --log-level --cache-location --plugin", args[i-1])
+		isValue := i > 0 && plain.Listed(fileOptions, args[i-1])
+		isValue = isValue || i > 0 && args[i-1] == "-c" && program != "prettier" // for which it means --check
 		isPlaceholder := arg[0] == '{' && !strings.Contains(arg, "*")
 		if !isValue && !isPlaceholder && !plain.HasPrefix(arg, "-", "!") {
 			words = append(words, arg)

@@ -147,7 +147,7 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 	hasPrettierSettings := pkg.Prettier != nil || near(".prettier*", "prettier.config.*")
 	chosen, use := t.habits.in(pkg.dir).chooseFormatter([]formatterChoice{
 		{
-			program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern",
+			program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern", valued: "-c --config",
 			presence: presence(pkg.depends("oxfmt"), near(".oxfmtrc*")),
 		},
 		{

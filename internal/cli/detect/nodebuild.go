@@ -43,6 +43,11 @@ func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	case !run.fills(lint) && slices.ContainsFunc(run.commands, namesOutput) && !t.exists(pkg.dir, "dist"):
 		return needsBuild
 	}
+	// A type checker follows a package's exports, unless paths lead it to the sources.
+	settings := t.readAll(pkg.dir, "tsconfig*.json") + t.readAll(cmp.Or(pkg.workspace, pkg).dir, "tsconfig*.json")
+	if run.fills(types) && t.needsUnbuilt(pkg) && !leadsToSources().MatchString(settings) {
+		return needsBuild
+	}
 	for script := range run.followed {
 		if t.readsUnbuilt(script.pkg) && t.buildsFirst(pkg, run) {
 			return needsBuild
@@ -50,6 +55,8 @@ func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	}
 	return ""
 }
+
+var leadsToSources = lazyRegexp(`"(paths|customConditions|references)"`)
 
 // readsUnbuilt reports whether a package's checks may import files that are not there.
 // They need not, as the settings of a tool can lead it to the sources.

@@ -155,7 +155,7 @@ var plainProject = lazyRegexp(`\bname:\s*['"](unit|node|server)['"]`)
 // checkingStep returns a step of a script that starts one of the programs, told not to fix, or "".
 func checkingStep(c command, programs []string) string {
 	c = slices.DeleteFunc(slices.Clone(c), func(word string) bool {
-		return plain.Listed("npx --fix --write --apply --apply-unsafe --unsafe --staged", word)
+		return plain.Listed("npx nyc c8 --fix --write --apply --apply-unsafe --unsafe --staged", word)
 	})
 	line, _ := c.line()
 	starts := func(program string) bool { return strings.HasPrefix(line+" ", program+" ") }
