@@ -57,6 +57,7 @@ type formatterChoice struct {
 	command  string
 	flags    string // the options that set its style
 	valued   string // and those that take a value
+	files    string // and those that name a file of settings
 	presence evidence
 }
 
@@ -86,6 +87,9 @@ func (h habits) chooseFormatter(choices []formatterChoice) (chosen formatterChoi
 		}
 	}
 	if args, ok := use.after(chosen.program); ok {
+		if use.dir == "." { // where the formatter starts, and so finds such a file
+			chosen.valued += " " + chosen.files
+		}
 		style, _ := args.options(chosen.flags, chosen.valued).line() // none, if it has a variable
 		chosen.command = strings.TrimSpace(chosen.command + " " + style)
 	}

@@ -147,7 +147,7 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 	hasPrettierSettings := pkg.Prettier != nil || near(".prettier*", "prettier.config.*")
 	chosen, use := t.habits.in(pkg.dir).chooseFormatter([]formatterChoice{
 		{
-			program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern", valued: "-c --config",
+			program: "oxfmt", command: "oxfmt --no-error-on-unmatched-pattern", files: "-c --config",
 			presence: presence(pkg.depends("oxfmt"), near(".oxfmtrc*")),
 		},
 		{
@@ -166,7 +166,8 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 			program: "prettier", command: "prettier --write",
 			presence: presence(pkg.depends("prettier"), hasPrettierSettings),
 			flags:    "--single-quote --no-semi --use-tabs --no-bracket-spacing --jsx-single-quote --bracket-same-line",
-			valued:   "--print-width --tab-width --trailing-comma --arrow-parens --config --ignore-path",
+			valued:   "--print-width --tab-width --trailing-comma --arrow-parens",
+			files:    "--config --ignore-path",
 		},
 	})
 	if use.evidence == installed && t.automated() && !pkg.depends("eslint-plugin-prettier") {

@@ -43,13 +43,14 @@ func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	case !run.fills(lint) && slices.ContainsFunc(run.commands, namesOutput) && !t.exists(pkg.dir, "dist"):
 		return needsBuild
 	}
-	// A type checker follows a package's exports, unless paths lead it to the sources.
+	built, inCI := t.buildsFirst(pkg, run)
+	// A type checker follows a package's exports, unless its settings lead it to the sources.
 	settings := t.readAll(pkg.dir, "tsconfig*.json") + t.readAll(cmp.Or(pkg.workspace, pkg).dir, "tsconfig*.json")
-	if run.fills(types) && t.needsUnbuilt(pkg) && !leadsToSources().MatchString(settings) {
+	if !inCI && run.fills(types) && t.needsUnbuilt(pkg) && !leadsToSources().MatchString(settings) {
 		return needsBuild
 	}
 	for script := range run.followed {
-		if t.readsUnbuilt(script.pkg) && t.buildsFirst(pkg, run) {
+		if built && t.readsUnbuilt(script.pkg) {
 			return needsBuild
 		}
 	}
@@ -65,9 +66,8 @@ func (t *nodeTree) readsUnbuilt(pkg *nodePackage) bool {
 }
 
 // buildsFirst reports whether a script comes after a build: in the test script of
-// its package or workspace, or each time that CI comes to it.
-func (t *nodeTree) buildsFirst(pkg *nodePackage, run *scriptRun) bool {
-	built := false
+// its package or workspace, or each time that CI comes to it, if CI does.
+func (t *nodeTree) buildsFirst(pkg *nodePackage, run *scriptRun) (built, inCI bool) {
 	for _, owner := range []*nodePackage{pkg, cmp.Or(pkg.workspace, pkg)} {
 		whole := t.follow(owner, "test")
 		built = built || whole.followed[scriptID{pkg, run.name}] && whole.builds()
@@ -77,12 +77,12 @@ func (t *nodeTree) buildsFirst(pkg *nodePackage, run *scriptRun) bool {
 				continue
 			}
 			if !step.built && !whole.builds() {
-				return false
+				return false, true
 			}
-			built = true
+			built, inCI = true, true
 		}
 	}
-	return built
+	return built, inCI
 }
 
 // unbuilt reports whether a package leads only to files that are not there.
