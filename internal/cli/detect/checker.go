@@ -134,7 +134,7 @@ func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	if len(paths) == 0 {
 		paths = strings.Fields(k.whole)
 	}
-	words := append(options, paths...)
+	words := slices.Concat(options, paths)
 	if len(passed) > 0 {
 		words = slices.Concat(words, command{"--"}, passed)
 	}

@@ -3,8 +3,11 @@ package detect
 import (
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // evidence is how sure it is that a project uses a tool. The greater is the surer.
@@ -69,7 +72,7 @@ func (p *project) learn(h habit, script string) {
 			fallthrough
 		case program == "cd":
 			h.dir = moved(h.dir, h.command[len(h.command)-1])
-		case !h.hasAny("install add require remove which --version"): // to get a tool is not to run it
+		case filepath.IsLocal(h.dir) && !h.hasAny("install add require remove which --version"): // to get a tool is not to run it
 			p.habits = append(p.habits, h)
 			if text, isShell := p.started(h.dir, h.command); !isShell {
 				p.learnMentions(h.dir, text)
@@ -82,6 +85,9 @@ func (p *project) learn(h habit, script string) {
 func moved(dir, target string) string {
 	if strings.Contains(target, "$") {
 		return dir
+	}
+	if plain.HasPrefix(target, "/", "~") {
+		return ".."
 	}
 	return path.Join(dir, target)
 }

@@ -40,7 +40,7 @@ func (plan *Plan) Try(ctx context.Context, trying func(command string)) error {
 			trying(f.Command)
 			f.Fault = plan.tryFormatter(ctx, f, committed)
 		}
-		for j := 0; j < len(part.Checks); j++ { // a failure may add one
+		for j := 0; j < len(part.Checks); j++ { //nolint:intrange // a failure may add one
 			c := &part.Checks[j]
 			trying(c.Command)
 			var err error
