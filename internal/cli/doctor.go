@@ -32,7 +32,7 @@ It runs none of the project's code. A fault makes it exit 1; a warning does not.
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			v := newView(stdout(cmd), l)
+			v := newViewWith(stdout(cmd), l, report.Redactor)
 			if fix.wanted {
 				stop() // so that Ctrl-C ends the question
 				changed, err := fix.run(cmd, v, report.Repairs)

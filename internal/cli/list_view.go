@@ -26,6 +26,10 @@ type view struct {
 }
 
 func newView(p *term.Printer, l *settings.Layers) view {
+	return newViewWith(p, l, redactors{}.in(l.Dir))
+}
+
+func newViewWith(p *term.Printer, l *settings.Layers, redactor *secret.Redactor) view {
 	const slash = string(filepath.Separator)
 	var pairs []string
 	for _, pair := range [][2]string{{l.Dir, ""}, {l.Home, "~" + slash}} {
@@ -33,7 +37,7 @@ func newView(p *term.Printer, l *settings.Layers) view {
 			pairs = append(pairs, " "+pair[0]+slash, " "+pair[1], "("+pair[0]+slash, "("+pair[1])
 		}
 	}
-	return view{p, strings.NewReplacer(pairs...), redactors{}.in(l.Dir)}
+	return view{p, strings.NewReplacer(pairs...), redactor}
 }
 
 // say makes a message fit to print: short paths, no credentials, no control codes.

@@ -33,7 +33,6 @@ lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.SetVersionTemplate("snaphook {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	for _, group := range []struct {
 		title    string
@@ -58,6 +57,11 @@ lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
 
 // Main runs the command line and returns its exit code.
 func Main() int {
+	// Giving cobra a template for this would keep every unused method in the program: 9 MB.
+	if len(os.Args) == 2 && (os.Args[1] == "--version" || os.Args[1] == "-v") {
+		fmt.Println("snaphook", version.String())
+		return 0
+	}
 	cmd, err := Root().ExecuteC()
 	switch {
 	case err == nil:

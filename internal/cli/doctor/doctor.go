@@ -33,6 +33,8 @@ type Report struct {
 	Hooks   int              `json:"hooks"` // how many were examined
 	History *history.History `json:"history"`
 	Repairs Repairs          `json:"-"`
+	// Redactor is the project's, with which the findings have been masked.
+	Redactor *secret.Redactor `json:"-"`
 }
 
 func (r *Report) add(at settings.Origin, f *Finding) {
@@ -72,9 +74,9 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	shareRuns(handlers, r.History.Runs)
 
 	setup := <-own
-	redactor := setup.config.Redactor()
+	r.Redactor = setup.config.Redactor()
 	inParallel(handlers, func(h *handler) {
-		h.checkRuns(redactor)
+		h.checkRuns(r.Redactor)
 		h.checkEffect()
 		h.checkInput()
 		h.suggestBuiltin()
@@ -87,7 +89,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		r.Repairs.add(h.repairs())
 	}
 	r.own(setup)
-	r.mask(redactor)
+	r.mask()
 	return r
 }
 
@@ -104,11 +106,11 @@ func inParallel(handlers []*handler, check func(*handler)) {
 }
 
 // mask hides the credentials in what findings quote of settings and scripts.
-func (r *Report) mask(redactor *secret.Redactor) {
+func (r *Report) mask() {
 	for _, list := range [][]Finding{r.Findings, r.Warnings, r.Tips} {
 		for i := range list {
 			for _, text := range []*string{&list[i].Problem, &list[i].Fix, &list[i].Config} {
-				*text = redactor.Mask(*text)
+				*text = r.Redactor.Mask(*text)
 			}
 		}
 	}
