@@ -21,8 +21,53 @@ import (
 // nothing more is printed. Any other error is printed and gives 2.
 var errFailed = errors.New("failed")
 
+// subcommands lists them as the help does, each with the title of its group.
+var subcommands = [...]subcommand{
+	{setUp, "install", installCommand},
+	{setUp, "uninstall", uninstallCommand},
+	{setUp, "init", initCommand},
+	{setUp, "trust", trustCommand},
+	{guardAndGate, "check", checkCommand},
+	{guardAndGate, "rules", rulesCommand},
+	{guardAndGate, "log", logCommand},
+	{guardAndGate, "allow", allowCommand},
+	{guardAndGate, "replay", replayCommand},
+	{guardAndGate, "gate", gateCommand},
+	{workBack, "undo", undoCommand},
+	{workBack, "checkpoints", checkpointsCommand},
+	{workBack, "transcripts", transcriptsCommand},
+	{anyHooks, "list", listCommand},
+	{anyHooks, "fire", fireCommand},
+	{anyHooks, "test", testCommand},
+	{anyHooks, "doctor", doctorCommand},
+}
+
+type subcommand struct {
+	group, name string
+	build       func() *cobra.Command
+}
+
+const (
+	setUp        = "Set up:"
+	guardAndGate = "The guard and the gate:"
+	workBack     = "Get work back:"
+	anyHooks     = "Anyone's hooks:"
+)
+
 // Root returns the command tree.
-func Root() *cobra.Command {
+func Root() *cobra.Command { return rootOf(subcommands[:]) }
+
+// rootFor returns as much of the tree as a command line needs.
+func rootFor(args []string) *cobra.Command {
+	for _, s := range subcommands {
+		if len(args) > 0 && args[0] == s.name {
+			return rootOf([]subcommand{s})
+		}
+	}
+	return Root()
+}
+
+func rootOf(subcommands []subcommand) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "snaphook",
@@ -34,23 +79,16 @@ lost anyway, and tests anyone's hooks. Start with "snaphook install".`,
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Set up:", []*cobra.Command{installCommand(), uninstallCommand(), initCommand(), trustCommand()}},
-		{"The guard and the gate:", []*cobra.Command{checkCommand(), rulesCommand(), logCommand(), allowCommand(), replayCommand(), gateCommand()}},
-		{"Get work back:", []*cobra.Command{undoCommand(), checkpointsCommand(), transcriptsCommand()}},
-		{"Anyone's hooks:", []*cobra.Command{listCommand(), fireCommand(), testCommand(), doctorCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
-			if check := cmd.Args; check != nil {
-				cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
-			}
-			root.AddCommand(cmd)
+	for _, s := range subcommands {
+		if !root.ContainsGroup(s.group) {
+			root.AddGroup(&cobra.Group{ID: s.group, Title: s.group})
 		}
+		cmd := s.build()
+		cmd.GroupID = s.group
+		if check := cmd.Args; check != nil {
+			cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+		}
+		root.AddCommand(cmd)
 	}
 	return root
 }
@@ -62,7 +100,7 @@ func Main() int {
 		fmt.Println("snaphook", version.String())
 		return 0
 	}
-	cmd, err := Root().ExecuteC()
+	cmd, err := rootFor(os.Args[1:]).ExecuteC()
 	switch {
 	case err == nil:
 		return 0
