@@ -51,21 +51,22 @@ func gradleParts(p *project) []Part {
 }
 
 var (
-	formatsInBuild = lazyRegexp(`<goal>(apply|format|sort)</goal>|dependsOn.{0,30}(spotlessApply|ktlintFormat)`)
+	formatsInBuild = lazyRegexp(`<goal>(format|sort)</goal>|dependsOn.{0,30}(spotlessApply|ktlintFormat)`)
 	jvmTarget      = lazyRegexp(`\bjvm\s*(\(\)|\{)`)
 )
 
 func mavenParts(p *project) []Part {
 	var parts []Part
 	for _, dir := range outermost(p.packages("pom.xml")) {
-		formats := func(module string) bool {
-			return under(dir, module) && formatsInBuild().MatchString(p.read(module, "pom.xml"))
-		}
-		if p.has(dir, "gradlew") || slices.ContainsFunc(p.packages("pom.xml"), formats) {
+		build := p.readUnder(dir, "pom.xml")
+		if p.has(dir, "gradlew") || formatsInBuild().MatchString(build) {
 			continue
 		}
 		part := Part{Language: "Maven", Dir: dir, Sources: []string{sourceCode, "pom.xml"}}
 		maven := p.wrapped(dir, "mvnw", "mvn") + " --batch-mode --quiet "
+		if strings.Contains(build, "<goal>apply</goal>") { // Spotless would rewrite files
+			maven += "-Dspotless.apply.skip "
+		}
 		for _, goal := range []string{"spotless:check", "checkstyle:check"} {
 			if p.habits.in(dir).run(goal) && !part.has(lint) {
 				part.check(lint, maven+goal)

@@ -17,9 +17,10 @@ type makefile struct {
 }
 
 var (
-	makeVariable  = lazyRegexp(`^(?:export +)?([\w.-]+)\s*[:?+]?=\s*(.*)`)
-	makeRule      = lazyRegexp(`^([^\s:=#][^:=#]*)::?([^=;#]*)(?:;(.*)|#.*)?$`)
-	makeReference = lazyRegexp(`\$[({]([\w.-]+)[)}]`)
+	makeVariable   = lazyRegexp(`^(?:export +)?([\w.-]+)\s*[:?+]?=\s*(.*)`)
+	makeRule       = lazyRegexp(`^([^\s:=#][^:=#]*)::?([^=;#]*)(?:;(.*)|#.*)?$`)
+	makeReference  = lazyRegexp(`\$[({](?:([\w.-]+)[)}]|call +([\w.-]+),)`)
+	makeDefinition = lazyRegexp(`(?ms)^define +([\w.-]+)[^\n]*\n(.*?)^endef`)
 )
 
 func readMakefile(text string) *makefile {
@@ -28,8 +29,12 @@ func readMakefile(text string) *makefile {
 		needs:     map[string][]string{},
 		recipes:   map[string]string{},
 	}
+	text = strings.ReplaceAll(text, "\\\n", " ")
+	for _, definition := range makeDefinition().FindAllStringSubmatch(text, -1) {
+		m.variables[definition[1]] = definition[2]
+	}
 	var targets []string
-	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
+	for line := range strings.SplitSeq(makeDefinition().ReplaceAllString(text, ""), "\n") {
 		if strings.HasPrefix(line, "\t") {
 			for _, target := range targets {
 				m.recipes[target] += strings.TrimLeft(line, "\t @-+") + "\n"
@@ -53,11 +58,15 @@ func (m *makefile) expand(text string) string {
 	room := 16 << 10
 	for range depth {
 		text = makeReference().ReplaceAllStringFunc(text, func(reference string) string {
-			value, known := m.variables[reference[2:len(reference)-1]]
+			name, isCall := strings.CutPrefix(reference[2:len(reference)-1], "call ")
+			value, known := m.variables[strings.TrimSpace(name)]
 			if !known || len(value) > room {
 				return reference
 			}
 			room -= len(value)
+			if isCall { // its arguments and their bracket are still to come
+				return strings.TrimSpace(value) + " $(: "
+			}
 			return strings.TrimSpace(value)
 		})
 	}
