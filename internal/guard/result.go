@@ -94,12 +94,15 @@ func (c *check) noteDir(dir string) { addFolder(&c.result.Dirs, dir) }
 // noteArguments records where outside the project an opaque program may have
 // been told to write, as by "--out=../site".
 func (c *check) noteArguments(call shell.Call) {
-	const most = 16
+	const mostFiles, most = 16, 256
 	for _, arg := range call.Args[min(1, len(call.Args)):] {
 		name := arg.Text[strings.IndexByte(arg.Text, '=')+1:]
 		abs := path.Clean(shell.Abs(call.Dir, name))
 		if len(c.result.Mentioned) == most || world.Within(abs, path.Clean(call.Dir)) {
 			continue
+		}
+		if len(c.result.Mentioned) >= mostFiles && arg.Glob != "" {
+			abs = path.Dir(abs) // which stands for all the other matches
 		}
 		if !world.Within(abs, c.world.Project()) {
 			addFolder(&c.result.Mentioned, abs)

@@ -5,6 +5,7 @@ package work_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -31,15 +32,72 @@ func TestAProgramsArgumentsAreHeld(t *testing.T) {
 	}
 }
 
+func TestAllThatAProgramIsGivenIsHeld(t *testing.T) {
+	for _, c := range []struct {
+		command, file string
+		size          int
+	}{
+		{"acme ../data", "data/z.txt", 100},
+		{"acme ../data/*.txt", "data/z.txt", 100},
+		{"acme ../data", "data/.htaccess", 100},
+		{"acme ../data", "data/large.csv", 2 << 20},
+		{"acme ../data/large.csv", "data/large.csv", 2 << 20},
+		{"acme ../out", "out/mine.md", 100},
+	} {
+		t.Run(c.command+" "+c.file, func(t *testing.T) {
+			r := newRig(t)
+			r.repo("app")
+			r.sh("mkdir ../data; for i in $(seq 210); do echo 1 >../data/$i.txt; done")
+			r.prompt()
+			r.use("Bash", object{"command": "acme ../out"}, false, func() { r.put("out/report.csv", "1\n") })
+			check := r.work(c.file, c.size)
+			r.use("Bash", object{"command": c.command}, false, func() { r.put(c.file, "") })
+			check()
+		})
+	}
+}
+
+func TestWhatAProgramIsGivenAndHasNoRoomIsTold(t *testing.T) {
+	for _, command := range []string{"acme ../data", "acme ../data/large.csv"} {
+		r := newRig(t)
+		r.repo("app")
+		r.put(".config/snaphook/config.toml", "[checkpoint]\nmax_file = '1KB'\n", "data/large.csv", lines("data", 2000))
+		r.prompt()
+		r.use("Bash", object{"command": command}, false, func() {})
+		r.wantIn(r.told[r.session], "undo cannot bring back", "large.csv")
+	}
+}
+
+func TestWhatGoesWhileAServerRunsIsNotTold(t *testing.T) {
+	for _, input := range []object{{"command": "acme &"}, {"command": "acme", "run_in_background": true}} {
+		r := newRig(t)
+		r.repo("app")
+		r.put("app/old.md", "deleted by hand\n", "app/notes.md", lines("notes", 900))
+		r.sh("git switch -qc f; git commit -q --allow-empty -m f; git switch -q -")
+		r.prompt()
+		server := exec.CommandContext(t.Context(), "sleep", "60")
+		server.Dir = r.path("app")
+		r.use("Bash", input, false, func() { r.must(server.Start()) })
+		t.Cleanup(func() { _ = server.Wait() })
+		r.sh("rm old.md; echo a fresh start >notes.md; git branch -D f")
+		if notice := r.stop(); notice != "" {
+			t.Errorf("%v: %s", input, notice)
+		}
+		r.undo()
+		r.wantFile("app/old.md", "deleted by hand\n")
+		r.wantFile("app/notes.md", "a fresh start\n")
+	}
+}
+
 func TestAProgramDrawsNoCopyOfWhatLiesNearby(t *testing.T) {
 	r := newRig(t)
 	r.repo("app")
-	nearby := []string{".ssh/work", "certs/id_rsa", "Downloads/letter.txt"}
+	nearby := []string{".ssh/work", "certs/id_rsa", "certs/other", "Downloads/letter.txt"}
 	for _, name := range nearby {
 		r.put(name, name)
 	}
 	r.prompt()
-	r.use("Bash", object{"command": "acme -i ~/.ssh/work ~/certs >~/Downloads/new.txt"}, false, func() {})
+	r.use("Bash", object{"command": "acme -i ~/.ssh/work ~/certs/id_rsa >~/Downloads/new.txt"}, false, func() {})
 	r.stop()
 	for _, name := range nearby {
 		if _, err := os.Stat(r.path(objects + checkpoint.Sum([]byte(name)))); err == nil {
@@ -114,6 +172,8 @@ func TestEverydayProgramsDrawNoNotice(t *testing.T) {
 			"mkdir ../b; touch ../b/CMakeCache.txt; seq 90 >../b/Makefile; touch -t 200101010000 ../b/*",
 			"cmake -B ../b", "echo >../b/Makefile",
 		},
+		{"true", "acme --out ../dist", "rm -rf ../dist; mkdir ../dist; od -N900 /dev/urandom >../dist/$$.js"},
+		{"head -c 9000 /dev/urandom >all.zip", "zip all.zip README.md", "head -c 900 /dev/urandom >>all.zip"},
 		{"touch empty.py", "make tidy", "rm -f empty.py"},
 		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "git reset -q HEAD~1"},
 		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "git reset -q HEAD~1 && git stash -qu"},

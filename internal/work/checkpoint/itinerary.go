@@ -2,7 +2,6 @@ package checkpoint
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,37 +42,20 @@ func newItinerary(d Danger) *itinerary {
 	return it
 }
 
-// mention adds a path that a program is given. Most such paths are only read, so
-// outside git it takes no more than the first small files. It takes nothing
-// hidden, which is where keys and programs' own state are.
+// mention adds a path that a program is given. It takes no file of credentials
+// and nothing hidden: those are given to be read, or are programs' own state.
 func (it *itinerary) mention(abs string) {
-	const mostEntries, largest = 200, 1 << 20
 	if isHidden(abs, it.project) || !it.usersOwn(abs) {
 		return
 	}
-	root := rootOf(abs, it.project)
-	if _, isFile := Describe(abs); !isFile && root != "" {
+	root := RootOf(abs, it.project)
+	dir, name := filepath.Split(abs)
+	switch _, isFile := Describe(abs); {
+	case isFile && filekind.Secrecy(name) == filekind.Public:
+		it.name(root, abs)
+	case !isFile && !filekind.NewTree(os.DirFS(dir)).Built(name):
 		it.visit(root, true)
-		return
 	}
-	root = cmp.Or(root, filepath.Dir(abs)) // from there, a marker in the folder counts
-	seen := 0
-	_ = filepath.WalkDir(abs, func(name string, entry fs.DirEntry, _ error) error { // what cannot be seen is left out
-		seen++
-		if seen > mostEntries || entry == nil {
-			return fs.SkipAll
-		}
-		f, isFile := Describe(name)
-		base := filepath.Base(name)
-		skipped := base[0] == '.' || filekind.Generated(base) || filekind.Secrecy(base) != filekind.Public
-		switch {
-		case skipped && entry.IsDir():
-			return fs.SkipDir
-		case isFile && !skipped && f.Size < largest && f.Mode != fs.ModeSymlink:
-			it.name(root, name)
-		}
-		return nil
-	})
 }
 
 // isHidden reports whether the way from a folder to a path goes through a hidden name.
@@ -85,6 +67,14 @@ func isHidden(abs, from string) bool {
 		}
 	}
 	return false
+}
+
+// RootOf returns the root under which a path that a program is given is saved.
+func RootOf(abs, project string) string {
+	if _, isFile := Describe(abs); isFile {
+		abs = filepath.Dir(abs)
+	}
+	return cmp.Or(rootOf(abs, project), abs)
 }
 
 // rootOf returns the tree that a folder belongs to: its repository, or outside
@@ -180,8 +170,7 @@ func (it *itinerary) name(root, abs string) {
 func (it *itinerary) nameTarget(link string) {
 	if info, err := os.Stat(link); err == nil && info.Mode().IsRegular() {
 		target := fspath.Physical(link)
-		dir := filepath.Dir(target)
-		it.name(cmp.Or(rootOf(dir, it.project), dir), target)
+		it.name(RootOf(target, it.project), target)
 	}
 }
 
@@ -204,7 +193,7 @@ func (it *itinerary) follow(l *listing, anywhere bool) {
 		if _, isFile := Describe(target); isFile {
 			it.nameTarget(target)
 		} else {
-			it.visit(cmp.Or(rootOf(target, it.project), target), true)
+			it.visit(RootOf(target, it.project), true)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (s *Store) Protect(ctx context.Context, d Danger) (Protection, error) {
 func (p *Protection) add(c *Checkpoint, d Danger) {
 	p.Saved = append(p.Saved, c)
 	p.Unheld = append(p.Unheld, c.unheldOf(d.Destroyed)...)
-	if d.Anywhere && c.Whole() {
+	if d.Anywhere {
 		p.Unprotected = append(p.Unprotected, c.unprotected()...)
 	}
 }

@@ -33,6 +33,12 @@ func (t *Tree) Generated(dir string, ignored bool) bool {
 	return t.role(path.Clean(dir), ignored) == toolMade
 }
 
+// Built reports whether a folder is proven to be a tool's or a build's output.
+func (t *Tree) Built(dir string) bool {
+	r := t.role(path.Clean(dir), false)
+	return r == toolMade || r == built
+}
+
 // Proven reports whether [Tree.File] would say so, and reads less of the disk to tell.
 func (t *Tree) Proven(rel string, ignored bool) bool {
 	lower := strings.ToLower(rel)

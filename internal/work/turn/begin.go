@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -91,6 +90,7 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 	next.Background = next.Background && !next.Checks // a server would claim all that the user does
 	next.Detaches = next.Detaches && !next.Checks && !next.Background
 	next.setTargets(p.places)
+	next.outputs = slices.DeleteFunc(slices.Clone(next.Mentioned), fspath.Exists)
 	return s.update(ctx, func(l *ledger) {
 		// No end is reported of a call that was refused, nor by some agents of one that failed.
 		for _, c := range l.calls {
@@ -102,7 +102,6 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 			l.reviewDetached(ctx)
 		}
 		l.count++
-		l.began = cmp.Or(l.began, l.now)
 		next.number = l.count
 		next.from = l.now
 		for _, now := range p.Saved {

@@ -11,6 +11,7 @@ import (
 	"github.com/snaphook/snaphook/internal/state/transcript"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/proc"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -18,10 +19,11 @@ import (
 type call struct {
 	Call
 	targets  []string // the files and folders that it names, as checkpoints spell them; sorted
+	outputs  []string // the paths that its programs are given, and that are not there yet
 	number   int
 	from, to int64 // in nanoseconds; to is 0 while it runs
+	returned int64 // when the agent reported its end, which for one in the background is early
 	before   []saved
-	ended    bool // the agent has reported its end
 	merging  bool // it began in an unfinished merge or the like
 	paused   bool // it left a merge or the like unfinished
 	wrote    bool // it is known to have changed a file
@@ -39,15 +41,16 @@ func (c *call) Fields(codec *record.Codec) {
 	record.Text(codec, &c.ID)
 	record.Text(codec, &c.Agent)
 	record.List(codec, &c.targets, record.Text)
-	record.List(codec, &c.Mentioned, record.Text)
+	record.List(codec, &c.outputs, record.Text)
 	record.Int(codec, &c.Reach)
 	record.Int(codec, &c.number)
 	record.Int(codec, &c.from)
 	record.Int(codec, &c.to)
+	record.Int(codec, &c.returned)
 	record.Values(codec, &c.before)
 	for _, flag := range [...]*bool{
 		&c.Quotes, &c.Doubtful, &c.Checks, &c.Asked, &c.Background, &c.Detaches,
-		&c.ended, &c.merging, &c.paused, &c.wrote,
+		&c.merging, &c.paused, &c.wrote,
 	} {
 		record.Bool(codec, flag)
 	}
@@ -61,9 +64,11 @@ const (
 
 func (c *call) running() bool { return c.to == 0 }
 
+func (c *call) ended() bool { return c.returned != 0 }
+
 // declined reports whether the user most likely refused a call that is over: no
 // end was reported, and it is too quick to have been interrupted.
-func (c *call) declined() bool { return c.Asked && !c.ended && !c.running() && c.Reach != Opaque }
+func (c *call) declined() bool { return c.Asked && !c.ended() && !c.running() && c.Reach != Opaque }
 
 // subagentsAt reports whether a subagent may still be running the call.
 func (c *call) subagentsAt(now int64) bool {
@@ -92,10 +97,20 @@ func (c *call) authors(abs string) bool {
 	return !c.Doubtful && (c.names(abs) || !c.Checks || !filekind.Source(abs))
 }
 
+// serves reports whether a call has left a program that runs to this moment, as
+// a server does all day. What changes meanwhile is most likely the user's doing.
+func (l *ledger) serves(c *call) bool {
+	if !c.Background && !c.Detaches || !c.ended() || c.returned == l.now {
+		return false
+	}
+	from, to := time.Unix(0, c.from), time.Unix(0, c.returned)
+	return slices.ContainsFunc(c.before, func(b saved) bool { return proc.StillRuns(b.root, from, to) })
+}
+
 // accounted reports whether all that a call did is in its trees' accounts.
 func (l *ledger) accounted(c *call) bool {
 	const maxParallel = 32 // calls that an agent announces before it runs the first
-	mayStillEnd := !c.ended && l.count-c.number < maxParallel
+	mayStillEnd := !c.ended() && l.count-c.number < maxParallel
 	if c.running() || c.Background || c.Detaches || mayStillEnd {
 		return false
 	}
@@ -116,10 +131,10 @@ type Result struct {
 func (s Session) End(ctx context.Context, id, agent string) (result Result, err error) {
 	err = s.update(ctx, func(l *ledger) {
 		for _, c := range slices.Backward(l.calls) {
-			if c.ID != id || c.Agent != agent || c.ended {
+			if c.ID != id || c.Agent != agent || c.ended() {
 				continue
 			}
-			c.ended = true
+			c.returned = l.now
 			if c.Background {
 				l.review(ctx, c)
 			} else {

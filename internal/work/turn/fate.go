@@ -68,6 +68,7 @@ func (l *ledger) inquire(ctx context.Context, from saved, suspects []suspect) *i
 
 // investigate keeps those of a call's suspects that are lost.
 func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
+	serves := l.serves(c)
 	for _, group := range byCheckpoint(suspects) {
 		inq := l.inquire(ctx, group[0].before, group)
 		if inq == nil {
@@ -77,7 +78,8 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 		for _, s := range group {
 			was, _ := inq.before.File(s.path)
 			s.fate = inq.fate(ctx, was)
-			byUser := c.declined() && (s.fate == Replaced || l.suspectAt(s.before.root, s.path) != nil)
+			s.quiet = s.quiet || serves
+			byUser := (serves || c.declined()) && (s.fate == Replaced || l.suspectAt(s.before.root, s.path) != nil)
 			if s.fate == Intact || byUser || inq.expendable(ctx, s, was) {
 				continue
 			}
@@ -154,11 +156,14 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 func (inq *inquiry) fateOfData(was, is checkpoint.File, statelike bool) Fate {
 	abs := inq.tree.abs(was.Path)
 	database := filekind.Database(was.Path)
-	if inq.call.names(abs) && (is.Size != was.Size || !database) {
-		return Replaced
-	}
 	old := inq.Store.Head(was, sampleSize)
 	now := checkpoint.HeadAt(abs, sampleSize)
+	if inq.call.names(abs) && (is.Size != was.Size || !database) {
+		grown := is.Size > was.Size && len(old) > 0 && !database // as an archive does that is added to
+		if !grown || inq.phrases(old).shareIn(inq.phrases(now)) <= mostKept {
+			return Replaced
+		}
+	}
 	if len(old) == 0 || len(now) == 0 {
 		return Intact // there is nothing to go by
 	}
@@ -251,26 +256,16 @@ func (inq *inquiry) expendable(ctx context.Context, s suspect, was checkpoint.Fi
 		text, _ := inq.heldText(was) // what is not held says nothing
 		return string(text)
 	})
-	if regenerable || inq.earlierOutput(was) {
+	if regenerable {
 		return true
 	}
 	owner := inq.owner(s.history, committed)
 	if owner != EarlierTurn {
 		return owner == ThisTurn
 	}
-	programsOutput := !s.named && (s.fate != Deleted || !filekind.Source(was.Path))
+	outside := inq.before.Scope == checkpoint.Folder && inq.tree.root != inq.firstProject()
+	programsOutput := !s.named && (s.fate != Deleted || !filekind.Source(was.Path) || outside)
 	return programsOutput || inq.call.intends(inq.tree.abs(was.Path))
-}
-
-// earlierOutput reports whether a file is taken for what a program wrote when it
-// last ran. Among the paths that programs are given outside git, new files are not followed.
-func (inq *inquiry) earlierOutput(was checkpoint.File) bool {
-	abs := inq.tree.abs(was.Path)
-	given := slices.ContainsFunc(inq.call.Mentioned, func(top string) bool {
-		return fspath.Holds(fspath.Physical(top), abs)
-	})
-	sinceEarlierCall := inq.call.number > 1 && was.ModTime >= inq.began-clockLag
-	return given && inq.before.Scope == checkpoint.Named && sinceEarlierCall
 }
 
 // committed returns a file's text in the commit of the checkpoint, or nil.

@@ -14,7 +14,7 @@ import (
 type Loss struct {
 	*checkpoint.Checkpoint
 
-	// What is worth telling: all but what the user agreed to lose.
+	// What is worth telling: all but what the user agreed to lose, or most likely removed.
 	Files []LostFile
 	Tips  []checkpoint.Tip
 
@@ -61,7 +61,7 @@ func (l *ledger) losses(ctx context.Context) []Loss {
 // isBlank reports whether only empty files went. On record, they would stand
 // between a plain undo and an earlier loss.
 func isBlank(loss Loss) bool {
-	return len(loss.Tips) == 0 && !slices.ContainsFunc(loss.Checkpoint.Files, holdsText)
+	return len(loss.Checkpoint.Tips) == 0 && !slices.ContainsFunc(loss.Checkpoint.Files, holdsText)
 }
 
 func holdsText(f checkpoint.File) bool { return f.Size > 0 || f.Staged.Hash != "" }
@@ -98,18 +98,20 @@ func (loss *Loss) add(before *checkpoint.Checkpoint, suspects []suspect) {
 	all.Branch = cmp.Or(before.Branch, all.Branch)
 	all.Origin = cmp.Or(before.Origin, all.Origin)
 	for _, s := range suspects {
-		loss.Untold = loss.Untold || !s.told && !s.approved
+		loss.Untold = loss.Untold || !s.told && !s.quiet
 		if s.path == "" {
 			all.Tips = append(all.Tips, s.tip)
 			all.Packs = append(all.Packs, before.Packs...)
-			loss.Tips = append(loss.Tips, s.tip)
+			if !s.quiet {
+				loss.Tips = append(loss.Tips, s.tip)
+			}
 			continue
 		}
 		f, _ := before.File(s.path)
 		f.Instead = s.instead
 		f.Base = s.base
 		all.Files = append(append(all.Files, f), before.LogsOf(s.path)...)
-		if !s.approved {
+		if !s.quiet {
 			loss.Files = append(loss.Files, LostFile{f, s.fate})
 		}
 	}

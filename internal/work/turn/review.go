@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -53,6 +54,7 @@ func (l *ledger) review(ctx context.Context, c *call) {
 			l.enterNew(c, t, before)
 		}
 	}
+	l.enterOutputs(ctx, c)
 	if len(suspects) > 0 {
 		l.investigate(ctx, c, suspects)
 	}
@@ -63,7 +65,7 @@ func (l *ledger) review(ctx context.Context, c *call) {
 // has left a process behind. It must come before a tree's next look.
 func (l *ledger) reviewDetached(ctx context.Context) {
 	for _, c := range l.calls {
-		if !c.Detaches || !c.ended {
+		if !c.Detaches || !c.ended() {
 			continue
 		}
 		rest := *c
@@ -126,6 +128,26 @@ func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
 		}
 		e := l.change(t, c, rel, origin{commit: before.Head}, is)
 		l.setHistory(c, t, e, l.freshHistory())
+	}
+}
+
+// enterOutputs enters what a call's programs have made at the paths that they
+// were given. There was nothing to save there, so no checkpoint shows it.
+func (l *ledger) enterOutputs(ctx context.Context, c *call) {
+	for _, top := range c.outputs {
+		if !fspath.Exists(top) {
+			continue
+		}
+		top = fspath.Physical(top)
+		t := l.tree(ctx, checkpoint.RootOf(top, l.firstProject()))
+		l.roots = plain.AppendNew(l.roots, t.root)
+		for _, abs := range filesIn([]string{top}, maxWalk) {
+			if rel, _ := fspath.Rel(t.root, abs); t.files[rel] == nil && changedDuring(c, abs) {
+				e := l.change(t, c, rel, origin{}, versionAt(abs))
+				l.setHistory(c, t, e, l.freshHistory())
+				e.unchecked = false
+			}
+		}
 	}
 }
 

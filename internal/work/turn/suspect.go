@@ -14,15 +14,15 @@ import (
 
 // suspect is a file or a ref that a call seems to have destroyed.
 type suspect struct {
-	before   saved // has it as it was
-	path     string
-	tip      checkpoint.Tip // in place of a path
-	fate     Fate
-	since    int64 // when the call began
-	approved bool
-	told     bool
-	heir     string // a file outside the tree to which it was moved
-	redone   bool   // the user has since written the file anew
+	before saved // has it as it was
+	path   string
+	tip    checkpoint.Tip // in place of a path
+	fate   Fate
+	since  int64 // when the call began
+	quiet  bool  // undo brings it back, but nobody is told
+	told   bool
+	heir   string // a file outside the tree to which it was moved
+	redone bool   // the user has since written the file anew
 
 	// See [checkpoint.File].
 	instead checkpoint.Hashes
@@ -40,7 +40,7 @@ func (s *suspect) Fields(c *record.Codec) {
 	record.Text(c, &s.tip.Commit)
 	record.Int(c, &s.fate)
 	record.Int(c, &s.since)
-	record.Bool(c, &s.approved)
+	record.Bool(c, &s.quiet)
 	record.Bool(c, &s.told)
 	record.Text(c, &s.heir)
 	record.Text(c, (*string)(&s.instead))
@@ -57,24 +57,25 @@ func (l *ledger) suspect(c *call, t *tree, before saved, was checkpoint.File, hi
 	e := t.files[was.Path]
 	blank := !holdsText(was) // worth restoring with the rest, but not telling
 	return suspect{
-		before:   before,
-		path:     was.Path,
-		since:    c.from,
-		approved: c.Asked && c.intends(t.abs(was.Path)) || blank,
-		history:  history,
-		base:     history[0].hash,
-		named:    e != nil && e.named,
+		before:  before,
+		path:    was.Path,
+		since:   c.from,
+		quiet:   c.Asked && c.intends(t.abs(was.Path)) || blank,
+		history: history,
+		base:    history[0].hash,
+		named:   e != nil && e.named,
 	}, true
 }
 
 // suspectTips notes the branches and stashes that a program has dropped.
 func (l *ledger) suspectTips(ctx context.Context, t *tree, last, now *checkpoint.Checkpoint) {
-	calls := l.callsIn(t)
-	if !slices.ContainsFunc(calls, func(c *call) bool { return c.Reach == Opaque }) {
+	programs := slices.DeleteFunc(l.callsIn(t), func(c *call) bool { return c.Reach != Opaque })
+	if len(programs) == 0 {
 		return
 	}
 	for _, tip := range l.Store.DroppedTips(ctx, last, now) {
-		l.suspects = append(l.suspects, suspect{before: saved{t.root, t.lookName}, tip: tip, fate: Deleted})
+		quiet := !slices.ContainsFunc(programs, func(c *call) bool { return !l.serves(c) })
+		l.suspects = append(l.suspects, suspect{before: saved{t.root, t.lookName}, tip: tip, fate: Deleted, quiet: quiet})
 	}
 }
 

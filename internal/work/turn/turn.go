@@ -53,7 +53,6 @@ const accountFile = "turn"
 type account struct {
 	turn     int      // counts the prompts that a person typed
 	count    int      // of the calls so far
-	began    int64    // when the first was made, in nanoseconds
 	label    string   // the prompt that began the turn
 	calls    []*call  // that run, or whose files are not all accounted for
 	roots    []string // of every tree that a call has reached
@@ -64,7 +63,6 @@ type account struct {
 func (a *account) Fields(c *record.Codec) {
 	record.Int(c, &a.turn)
 	record.Int(c, &a.count)
-	record.Int(c, &a.began)
 	record.Text(c, &a.label)
 	record.Pointers(c, &a.calls)
 	record.List(c, &a.roots, record.Text)
@@ -160,7 +158,7 @@ func (s Session) Resume(ctx context.Context, prompt string) error {
 		for _, c := range l.calls {
 			if c.Background && c.ID != "" && strings.Contains(prompt, c.ID) {
 				c.Background = false
-				c.ended = true
+				c.returned = l.now
 				l.finish(ctx, c)
 			}
 		}
