@@ -69,8 +69,8 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 		judgeDisk(c, name)
 	case effect.Delete:
 		m.judgeDelete(c, p.Dir, e.Path, e.Flags)
-	case effect.Mirror: // which is how sites are deployed, so only the vital folders count
-		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive|effect.Recoverable)
+	case effect.Mirror:
+		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive)
 	case effect.Chmod:
 		judgeChmodOfAll(c, p.Dir, e)
 	case effect.Discard, effect.Clean, effect.DropRef, effect.DropStash, effect.DropReflog, effect.DropWorktree:

@@ -122,6 +122,8 @@ func (c *check) finish() Result {
 	r := c.result
 	r.Writes = r.Writes || r.Destroys || r.Opaque
 	r.Verdict = c.findings.Verdict()
-	r.Findings = c.findings.Findings()
+	if r.Verdict != Pass {
+		r.Findings = c.findings.Findings()
+	}
 	return r
 }

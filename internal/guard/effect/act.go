@@ -79,7 +79,7 @@ func (l *line) destroyed(act intent.Act) string {
 	switch {
 	case l.deletesByMethod():
 		return what
-	case l.has("cache cdn") && !act.Object.Data():
+	case l.has("cache cdn") && !act.Object.Data(), act.Verb == "purge" && l.last().key == "" && isURL(l.last().Text):
 		return ""
 	case act.Destroys():
 		if l.endsInName(act) {
@@ -134,7 +134,7 @@ func destroyingFlag(flag string) (object string, ok bool) {
 	if bare || warns || plain.Listed(others, flag) {
 		return "", true
 	}
-	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files") {
+	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files nodes password") {
 		return "", false
 	}
 	everything := act.Plain() && words.Last() == "all" || act.Removes() && words.Has("older")

@@ -90,9 +90,10 @@ var containerPrograms = []program{
 	},
 	{names: "kubectl oc k", verb: "describe|logs", values: kubectlValues, example: "kubectl logs web"},
 	{
-		names: "kubectl oc k", verb: "auth|config|drain", values: kubectlValues, is: Opaque,
+		names: "kubectl oc k", verb: "auth|config|drain|label|annotate", values: kubectlValues, is: Opaque,
 		example: "kubectl auth can-i delete pods",
 	},
+	{names: "minikube", verb: "image", is: Opaque, example: "minikube image rm app"},
 	{names: "microk8s k3s minikube", verb: "kubectl", rest: 1, does: wrapVerb, example: "k3s kubectl delete ns prod"},
 	{
 		names: "helm", verb: "uninstall|delete|del|un", values: "-n --namespace --kube-context --kubeconfig --timeout",

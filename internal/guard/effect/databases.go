@@ -85,13 +85,14 @@ var databasePrograms = []program{
 		example: "pg_restore --clean -d shop a.dump",
 	},
 	{
-		names: "pg_dropcluster pg_resetwal", unless: "-n", is: DropData, what: "the data of a PostgreSQL cluster",
+		names: "pg_dropcluster pg_resetwal", unless: "-n -V", is: DropData, what: "the data of a PostgreSQL cluster",
 		example: "pg_dropcluster 16 main",
 	},
 	{
 		names: "mysqladmin mariadb-admin", verb: "** drop", whole: true, is: DropData, what: "the database",
 		does: named, example: "mysqladmin drop shop",
 	},
+	{names: "mysqladmin mariadb-admin", whole: true, is: Opaque, example: "mysqladmin flush-tables"},
 	{
 		names: "mongorestore mongoimport", needs: "--drop", is: DropData, what: "the collections that it replaces",
 		example: "mongorestore --drop dump",

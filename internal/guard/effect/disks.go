@@ -73,6 +73,7 @@ func formatAnyDisk(u *use) {
 // diskDevices are the starts of the names under /dev that lead to a disk or to memory.
 var diskDevices = [...]string{
 	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "pmem", "dasd", "md", "dm-", "mapper/", "vg", "mem", "root", // Linux
+	"stratis/", "zvol/",
 	"disk", "rdisk", "ada", "da", "nvd", "vtbd", // macOS and the BSDs
 	shell.Hole,
 }
@@ -90,7 +91,7 @@ func IsDisk(name string) bool {
 // Most that are given a disk only look at it, so something must say otherwise.
 func (l *line) writtenDisk() string {
 	const (
-		writers = "wipe erase format nuke scrub shred sanit zap flash burn imager etcher writer ventoy usb mk make-"
+		writers = "wipe erase format nuke scrub shred sanit zap flash burn imager etcher writer ventoy mk make-"
 		writing = "format create init initialize write randwrite randrw overwrite restore erase wipe clear labelclear " +
 			"zap zero sanitize discard flash burn reencrypt encrypt destructive"
 	)
@@ -112,11 +113,17 @@ func (l *line) writtenDisk() string {
 		}
 		return ""
 	}
-	words := l.words
-	if words.Has("list show info status scan probe check examine inspect") {
+	isFolder := func(w shell.Word) bool { return path.IsAbs(w.Text) && !strings.HasPrefix(w.Text, "/dev/") }
+	isSource := l.words.Has("restore") && slices.ContainsFunc(l.operands(at), isFolder) || l.nameHolds("undelete")
+	if isSource || l.words.Has("list show info status scan probe check examine inspect log report query dump") {
 		return ""
 	}
-	words = slices.Concat(words, intent.Split(strings.Join(l.flags, " ")), intent.Split(l.value("rw readwrite")))
+	words := slices.Concat(l.words, intent.Split(l.value("rw readwrite")))
+	for _, flag := range l.flags {
+		if value := l.value(flag); !strings.Contains(flag, "format") || value == "" || IsDisk(value) {
+			words = append(words, intent.Split(flag)...) // but not --format json
+		}
+	}
 	if l.nameHolds(writers) || words.Has(writing) {
 		return name
 	}

@@ -42,6 +42,8 @@ var forgePrograms = []program{
 		example: "gh pr create -F body.md",
 	},
 
+	{names: "svn fossil", verb: "delete|del|rm|remove", does: deleteVersioned, example: "svn delete a"},
+
 	{
 		names: "npm pnpm", verb: "unpublish", values: "--registry --otp", is: Unpublish, what: "the published package",
 		does: named, example: "npm unpublish app@1.0.0",
@@ -62,6 +64,15 @@ var forgePrograms = []program{
 		names: "pod", verb: "trunk delete", is: Unpublish, what: "the published pod", does: named,
 		example: "pod trunk delete App 1.0.0",
 	},
+}
+
+// deleteVersioned deletes files of a working copy, unless it is given the server's URL.
+func deleteVersioned(u *use) {
+	if slices.ContainsFunc(u.operands, isRemote) {
+		unlisted(u)
+	} else {
+		u.each(Delete, Recursive, u.operands)
+	}
 }
 
 func forgeAPI(u *use) {
@@ -87,11 +98,10 @@ func forgeAPI(u *use) {
 }
 
 func isForge(host, route string) bool {
-	return host == "api.github.com" || strings.HasPrefix(route, "api/v3/repos/") ||
-		strings.HasPrefix(route, "api/v4/projects/")
+	return host == "api.github.com" || plain.HasPrefix(route, "api/v1/repos/", "api/v3/repos/", "api/v4/projects/")
 }
 
-// forge reads the requests to GitHub and GitLab that mean more than their
+// forge reads the requests to GitHub, GitLab and Gitea that mean more than their
 // method says, and reports whether r is one.
 func (u *use) forge(r request, route string) bool {
 	_, rest, _ := strings.Cut("/"+strings.Replace(route, "api/v4/projects/", "repos/-/", 1), "/repos/")

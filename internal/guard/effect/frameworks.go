@@ -139,8 +139,7 @@ var environments = [...]environment{
 	{programs: django, variables: "DJANGO_SETTINGS_MODULE"},
 	{programs: "mix", variables: "MIX_ENV"},
 	{programs: "knex sequelize sequelize-cli", variables: "NODE_ENV"},
-	{programs: "console", variables: "APP_ENV"},
-	{programs: "artisan", variables: "APP_ENV", file: ".env."},
+	{programs: "artisan console", variables: "APP_ENV", file: ".env."},
 }
 
 // testing reports whether the call selects the database for tests. If that holds
@@ -225,8 +224,11 @@ func (l *line) unmigrates() bool {
 	if !plain.Listed(tools, l.program) && !l.nameHolds("migrat") && !words.Has("migrate migration migrations") {
 		return false
 	}
+	act := intent.Read(l.names...)
+	if act.Shows() {
+		return false
+	}
 	if words.Has("fresh refresh reset") {
-		act := intent.Read(l.names...)
 		return !act.Mentions() || act.Verb == "refresh"
 	}
 	toStart := func(a argument) bool { return plain.Listed("0 base zero all", a.Text) }

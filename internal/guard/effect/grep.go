@@ -50,7 +50,7 @@ func grep(u *use) {
 	sel := u.excluding("--exclude --exclude-dir")
 	sel.Include = shell.Texts(u.all("--include"))
 	name := Name(u.Args[0].Text)
-	extended := name == "egrep" || u.has("-E -P --extended-regexp --perl-regexp")
+	extended := name == "egrep" || name == "ugrep" || u.has("-E -P --extended-regexp --perl-regexp")
 	u.search(sel, u.has("-r -R --recursive --dereference-recursive"), extended)
 }
 

@@ -15,7 +15,7 @@ var harmlessPrograms = []program{
 		names: "wc stat file du df tree whereis type whoami id hostname uname date uptime sleep seq yes expr bc " +
 			"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp " +
 			"shellcheck man test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig " +
-			"nslookup ping eza exa lsd lsattr getfacl namei",
+			"nslookup ping eza exa lsd lsattr getfacl namei fuser mdls cloc tokei scc",
 		example: "wc -l delete",
 	},
 	{names: "go", verb: "version|env|list|doc|vet", example: "go vet ./..."},
@@ -26,7 +26,7 @@ var harmlessPrograms = []program{
 			"luarocks cpanm vcpkg conan brew port apt apt-get aptitude dpkg dnf yum rpm zypper pacman yay paru " +
 			"apk pkg emerge snap flatpak winget choco scoop nix nix-env nix-store nix-collect-garbage guix asdf " +
 			"mise nvm fnm volta pyenv rbenv rvm sdk sdkmanager tlmgr helm krew ansible-galaxy ollama nala opkg pkcon " +
-			"pamac xbps-remove deb-get",
+			"pamac xbps-remove deb-get dnf5 apt-key dkms fvm nrm tfenv goenv jenv cordova stow",
 		does: mayRun, example: "apt-get purge -y nginx",
 	},
 	{
@@ -34,20 +34,22 @@ var harmlessPrograms = []program{
 			"cmake ninja meson xcodebuild tox nox manage.py django-admin django artisan console ng nest pytest " +
 			"unittest jest vitest mocha playwright cypress rspec phpunit ctest tsc esbuild vite webpack gcc clang " +
 			"rustc javac java eslint prettier biome ruff black mypy pylint rubocop golangci-lint pre-commit " +
-			"sqlfluff sqlformat semgrep ast-grep sg gt git-town molecule kitchen",
+			"sqlfluff sqlformat semgrep ast-grep sg gt git-town molecule kitchen gcovr cspell typos comby fastmod",
 		does: mayRun, example: "pytest -k delete",
 	},
 	{
 		names: "claude codex gemini aider llm snaphook say espeak cowsay figlet logger notify-send tldr cheat info " +
 			"dict perldoc pydoc ri journalctl rename howdoi explainshell sgpt mods aichat navi atuin " +
 			"apropos whatis fzf code cursor open xdg-open pbcopy magick convert mogrify ffmpeg exiftool " +
-			"7z 7za 7zz vi vim nvim nano emacs hx micro subl zed xclip xsel clip dos2unix unix2dos chattr setfacl xattr",
+			"7z 7za 7zz vi vim nvim nano emacs hx micro subl zed xclip xsel clip dos2unix unix2dos chattr setfacl xattr " +
+			"gifsicle xmlstarlet htmlq kubectx kubens k9s stern",
 		is: Opaque, example: "tldr git reset --hard",
 	},
 	{
 		// Services and firewalls are a team's own matter, and have recipes.
 		names: "systemctl service launchctl sc pm2 supervisorctl ufw iptables ip6tables nft firewall-cmd pfctl ip " +
-			"route defaults tmux zellij simctl gsettings dconf gdb lldb",
+			"route defaults tmux zellij simctl gsettings dconf gdb lldb ebtables arptables ipset tc brctl nmcli " +
+			"rc-update update-rc.d bluetoothctl hyprctl watchman mutagen",
 		does: mayRun, example: "pm2 delete api",
 	},
 	{

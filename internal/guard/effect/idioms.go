@@ -21,6 +21,7 @@ type idiom struct {
 // revealingIdioms print a credential.
 var revealingIdioms = [...]idiom{
 	{"aws", "* assume-role*|get-instance-access-details|create-keys-and-certificate", "an AWS credential"},
+	{"aws", "* get-api-key* --include-value|--include-values", "an API key"},
 	{"aws", "kms decrypt", "what the key protects"},
 	{"az", "** keys|key|query-key|connection-string list !--vault-name|--hsm-name", "an Azure key"},
 	{"az", "search admin-key show", "an Azure key"},
@@ -82,6 +83,7 @@ var revealingIdioms = [...]idiom{
 	{"ykman", "oath accounts code", "a one-time password"},
 	{"dotenvx", "keypair", "a private key"},
 	{"git-crypt", "export-key /dev/stdout|-", "the repository's key"},
+	{"transcrypt", "-d|--display", "the repository's password"},
 	{"kubeseal", "--recovery-unseal", "a Kubernetes secret"},
 	{"sops agenix", "-d|--decrypt !-i|--in-place", "a file of secrets"},
 	{"security", "find-generic-password|find-internet-password -w|-g", "a keychain password"},
@@ -89,7 +91,7 @@ var revealingIdioms = [...]idiom{
 	{"security", "export !-o", "the keychain's keys"},
 	{"wg", "showconf", "a private key"},
 	{"wg", "show * private-key|preshared-keys|dump", "a private key"},
-	{"nmcli", "-s", "a network's password"},
+	{"nmcli", "-s|--show-secrets", "a network's password"},
 	{"netsh", "** key=clear", "a network's password"},
 }
 

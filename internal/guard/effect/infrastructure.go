@@ -39,8 +39,8 @@ var infrastructurePrograms = []program{
 	},
 
 	{
-		names: "aws", verb: "* delete-message*|delete-item|delete-change-set", values: awsValues,
-		example: "aws sqs delete-message",
+		names: "aws", verb: "* delete-message*|delete-item|delete-change-set|get-api-key*", values: awsValues,
+		is: Opaque, example: "aws sqs delete-message",
 	},
 	{
 		names: "aws", verb: "s3 sync", needs: "--delete", values: awsValues, unless: "--dryrun", does: mirrorBucket,

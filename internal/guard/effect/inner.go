@@ -7,6 +7,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 const (
@@ -56,6 +57,7 @@ func (u *use) wrapped(l *line) bool {
 			e.Words = command
 		}
 		if len(e.Words) > 0 {
+			e.Env = loadedAmong(l.arguments[:i])
 			u.exec(e)
 			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // the wrapper may say more
 			if name := Name(a.Text); !plain.Listed(everydayNames, name) {  // else the true command may yet come
@@ -72,6 +74,16 @@ func (u *use) wrapped(l *line) bool {
 		}
 	}
 	return false
+}
+
+// loadedAmong returns the secrets that a wrapper loads from a .env file among its own arguments.
+func loadedAmong(own []argument) (env []shell.Word) {
+	for _, a := range own {
+		if filekind.Secrecy(a.Text) == filekind.Env {
+			env = append(env, loaded(a.Text))
+		}
+	}
+	return env
 }
 
 // surelyProgram reports whether the first of some words could not just as well
@@ -118,7 +130,7 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 	switch {
 	case isRemote(words[0]) || strings.Contains(words[0].Text, " "):
 		return false
-	case plain.Listed(runningWords, after.Last()):
+	case plain.Listed(runningWords, after.Last()), name == "printenv":
 		return u.listed(name)
 	case plain.Listed(everydayNames, name), len(words) == 1, u.line().keepsData(), u.line().keepsSecrets():
 		return false

@@ -101,6 +101,14 @@ func isSwitch(name string) bool {
 // leading returns the arguments among which subcommands and commands are looked for.
 func (l *line) leading() []argument { return l.arguments[:min(len(l.arguments), 4*maxNames)] }
 
+// last returns the last argument, or an empty one.
+func (l *line) last() argument {
+	if len(l.arguments) == 0 {
+		return argument{}
+	}
+	return l.arguments[len(l.arguments)-1]
+}
+
 // findNames picks the arguments that may be subcommands.
 func (l *line) findNames() {
 	for i, a := range l.leading() {
@@ -225,8 +233,7 @@ func (l *line) helps() bool {
 	if l.has("help ? longhelp usage") || l.bare("h") || l.bare("version") {
 		return true
 	}
-	last := len(l.arguments) - 1
-	return last >= 0 && l.arguments[last].key == "" && plain.Listed("help /?", l.arguments[last].Text)
+	return l.last().key == "" && plain.Listed("help /?", l.last().Text)
 }
 
 // rehearses reports whether the call only prints what it would do.

@@ -16,7 +16,7 @@ import (
 const (
 	databaseWords = "sql db database postgres postgresql pg psql mysql mariadb sqlite mssql oracle duckdb " +
 		"supabase neon planetscale turso cockroachdb bigquery snowflake redshift clickhouse dbhub prisma " +
-		"mongo mongodb redis warehouse migration"
+		"mongo mongodb redis cypher warehouse migration"
 	// remoteWords name the services whose paths are not this machine's.
 	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion " +
 		"confluence aws gcs azure vault http api ssh docker kubernetes k webdav nextcloud owncloud ftp sftp minio " +
@@ -74,6 +74,20 @@ func (t mcpTool) value(keys string) string {
 // identifies reports whether an argument is the ID of something that a service keeps.
 func (t mcpTool) identifies() bool {
 	return slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
+}
+
+// kind returns what the arguments say that a tool acts on: a type, or a remark that is picked by its ID.
+func (t mcpTool) kind() intent.Phrase {
+	for _, a := range t.args {
+		key := intent.Split(a.Key)
+		switch {
+		case key.Last() == "id" && key.Has("comment label tag reaction draft"):
+			return key[:len(key)-1]
+		case plain.Listed("type kind resource entity", key.Last()), a.Key == "target" && intent.Split(a.Value).Known():
+			return intent.Split(a.Value)
+		}
+	}
+	return nil
 }
 
 // choice returns the words of the argument that chooses among a tool's actions. It
@@ -139,8 +153,8 @@ func (u *use) mcpAct(t mcpTool, server string) {
 	}
 	act := intent.ReadAction(t.name, t.choice())
 	act.Confirmed = t.value("confirm force permanent") == "true" || act.Removes() && t.identifies()
-	kind := intent.Split(t.value("resourceType resource_type resource kind type"))
-	if len(kind) > 0 && !act.Object.Known() {
+	vague := !act.Object.Known() || plain.Listed("object resource", act.Object.String())
+	if kind := t.kind(); len(kind) > 0 && vague {
 		act.Object = kind
 	}
 	inRepository := t.value("repo repository") != "" && act.Object.Has("file files branch")
@@ -181,7 +195,7 @@ func (u *use) mcpCode(t mcpTool) {
 	case all.Has("redis"):
 		lang = Redis
 	}
-	if database && t.dropsData() {
+	if database && t.dropsData() && !slices.ContainsFunc(t.args, isDryRun) {
 		u.add(Effect{Kind: DropData, What: "data in a database"})
 	}
 	queries := database || t.name.Has("query execute exec run") && len(t.name) <= 2
@@ -204,7 +218,8 @@ func (u *use) mcpCode(t mcpTool) {
 
 // dropsData reads the name of a database's tool. An index or a view holds no data of its own.
 func (t mcpTool) dropsData() bool {
-	if t.name.Has("index view") {
+	act := intent.ReadAction(t.name, nil)
+	if act.Mentions() || act.Shows() || act.Object.Small() || t.name.Has("index view") {
 		return false
 	}
 	whole := t.name.Has("all db table database collection project branch parent")

@@ -273,8 +273,10 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 			continue
 		}
 		u.send([]shell.Word{source}, Effect{Flags: flags, Select: sel})
-		if _, dir, _ := strings.Cut(to.Text, ":"); deletes && path.Base(source.Text) == "." {
-			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", cmp.Or(dir, "~"))})
+		if base := path.Base(source.Text); deletes && (base == "." || path.Ext(base) == "") {
+			_, dir, _ := strings.Cut(to.Text, ":")
+			mirrored := path.Join(cmp.Or(dir, "~"), base)
+			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", mirrored)})
 		}
 	}
 }
@@ -296,7 +298,7 @@ func (u *use) requestIn(l *line) bool {
 			_, word, _ = strings.Cut(word, "=")
 		}
 		switch {
-		case strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://"):
+		case isURL(word):
 			r.url = cmp.Or(r.url, word)
 		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", word):
 			r.method = word
@@ -319,13 +321,19 @@ func (u *use) requestIn(l *line) bool {
 
 // deletesByMethod reads the raw requests that many programs can make: `api -X DELETE /users/7`.
 func (l *line) deletesByMethod() bool {
-	if !strings.EqualFold(l.value("X m method http-method request"), "delete") {
-		return false
+	someRoute := func(test func(string) bool) bool {
+		return slices.ContainsFunc(l.arguments, func(a argument) bool { return strings.Contains(a.Text, "/") && test(a.Text) })
 	}
-	return !slices.ContainsFunc(l.arguments, func(a argument) bool {
-		return strings.Contains(a.Text, "/") && smallRoute(a.Text)
-	})
+	switch strings.ToUpper(l.value("X m method http-method request")) {
+	case "DELETE":
+		return !someRoute(smallRoute)
+	case "POST":
+		return someRoute(routeDestroys)
+	}
+	return false
 }
+
+func isURL(text string) bool { return plain.HasPrefix(text, "https://", "http://") }
 
 // copyOut reads a copy from a container. What goes into one stays on this machine.
 func copyOut(u *use) {

@@ -16,12 +16,11 @@ import (
 // filter takes a program that no row knows to print the file of secrets that it is
 // given, as pagers and text filters do, unless a word says that it does something else.
 func (u *use) filter(l *line, act intent.Act) {
-	const settings = "env envfile dotenv config file"
 	var files []shell.Word
 	for _, a := range l.leading() {
-		setting := a.attached || plain.Listed("c e f", a.key) || intent.Split(a.key).Has(settings)
 		// Programs are given a key to use it, and then their names say so, or they are given more.
 		onlyKey := len(l.arguments) == 1 && a.key == "" && !l.nameHolds("ssh key agent putty ssl cert pg sign")
+		setting := a.attached || a.configures() || plain.Listed("c e f w", a.key) || intent.Split(a.key).Has("file")
 		if !setting && (holdsSecrets(a.Text) || onlyKey && filekind.Secrecy(a.Text) == filekind.Key) {
 			files = append(files, a.Word)
 		}
@@ -31,15 +30,32 @@ func (u *use) filter(l *line, act intent.Act) {
 	if len(files) == 0 && !piped || u.listed(l.program) || l.hasOtherJob(act) {
 		return
 	}
-	e := Effect{Filter: unknownText}
-	if len(files) == 0 && len(l.arguments) > 0 && selectsPublic(l.arguments[len(l.arguments)-1].Text) {
-		e.Flags = Names
+	last := l.last().Text
+	picksField := !holdsSecrets(last) && selectsPublic(last)
+	listsKeys := l.has("get") && holdsSecrets(last) // as none is named
+	u.show(files, Effect{Flags: when(picksField || listsKeys || u.cutsNames(), Names), Filter: unknownText})
+}
+
+// configures reports whether a's option says that it is a setting of the program, and not its input.
+func (a argument) configures() bool {
+	const settings = "env envfile dotenv config identity key auth creds credentials secret secrets " +
+		"exclude ignore skip watch"
+	return intent.Split(a.key).Has(settings)
+}
+
+// cutsNames recognises the first field of lines that are split at "=", however the options are spelled.
+func (u *use) cutsNames() bool {
+	first := "1"
+	if u.line().program == "choose" {
+		first = "0"
 	}
-	u.parse(&program{values: cutValues})
-	if u.has("-d --delimiter") { // the options of cut are those of its successors
-		e = cutting(u)
+	given := func(value string) bool {
+		return slices.ContainsFunc(u.Args, func(w shell.Word) bool {
+			option, ok := strings.CutSuffix(w.Text, value)
+			return ok && (option == "" || option[0] == '-' && !strings.ContainsAny(option, "0123456789"))
+		})
 	}
-	u.show(files, e)
+	return given("=") && given(first)
 }
 
 // holdsSecrets goes by a file's name. A key is left out.
@@ -53,10 +69,13 @@ func holdsSecrets(name string) bool {
 func (u *use) carrier(l *line) {
 	keeper := l.keepsSecrets() || l.words.Has("secret secrets env vars variables config") // is where secrets belong
 	for i, a := range l.leading() {
+		sent, _, _ := strings.Cut(strings.TrimPrefix(a.Text, "put "), " ")
 		switch {
-		case plain.Listed("env-file envfile config i identity key credentials", a.key):
+		case a.configures() || a.key == "i":
 		case l.words.Has("pull download") && filekind.Secrecy(a.Text) == filekind.Env:
 			u.replace(a.Word)
+		case strings.HasPrefix(a.Text, "put ") && filekind.Secret(sent): // as FTP's kin are told
+			u.send(shell.Words(sent), Effect{})
 		case l.words.Has("upload share send paste put") && filekind.Secret(a.Text) && !keeper:
 			u.send([]shell.Word{a.Word}, Effect{})
 		case i > 0 && l.bundles('f') && isFile(a.Text) && l.arguments[i-1].compresses(a.Text):
@@ -78,7 +97,8 @@ func (u *use) replace(file shell.Word) {
 
 // hasOtherJob reports whether a subcommand, an option or the program's name says what becomes of a file.
 func (l *line) hasOtherJob(act intent.Act) bool {
-	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count login deploy import add passw"
+	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count login deploy import add passw " +
+		"info detect chardet watch notify"
 	subcommand := len(l.words) > 0 && !act.Shows()
 	pattern := l.value("c l L") // as grep is told to count, and not as a language is named
 	searches := len(l.arguments) > 1 && pattern != strings.ToLower(pattern)

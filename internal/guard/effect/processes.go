@@ -18,7 +18,7 @@ const (
 
 var processPrograms = []program{
 	{
-		names: "pkill killall", whole: true, values: pgrepValues, unless: "-0 -l --list", does: killByName,
+		names: "pkill killall", whole: true, values: pgrepValues, unless: "-0 -l --list -CONT", does: killByName,
 		example: "pkill -9 node",
 	},
 	{names: "pgrep pidof get-process gps", whole: true, values: pgrepValues, does: listByName, example: "pgrep python3"},

@@ -47,7 +47,7 @@ func Of(call shell.Call) []Effect {
 		u.scaffold()
 		u.outputOptions()
 	}
-	u.add(u.otherReadings(name)...)
+	u.addOtherReadings(name)
 	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
 		return slices.Insert(u.effects, 0, Effect{Kind: Script, Lang: Shebang, Path: first, Words: call.Args})
 	}
@@ -75,9 +75,11 @@ func (u *use) readProgram(name string) {
 			return
 		}
 	}
-	if ungnu, ok := strings.CutPrefix(name, "g"); ok && plain.Listed(gnuTools, ungnu) {
-		u.readProgram(ungnu)
-		return
+	for _, prefix := range [...]string{"g", "zf_"} {
+		if tool, ok := strings.CutPrefix(name, prefix); ok && plain.Listed(gnuTools, tool) {
+			u.readProgram(tool)
+			return
+		}
 	}
 	for _, family := range [...]string{"grep", "awk", "unzip"} { // ugrep, goawk, bsdunzip
 		if strings.HasSuffix(name, family) && name != family {
@@ -93,7 +95,7 @@ func (u *use) readProgram(name string) {
 	}
 }
 
-// gnuTools are installed on macOS and the BSDs with a g before their names.
+// gnuTools are installed on macOS and the BSDs with a g before their names. zsh has some built in, after zf_.
 const gnuTools = "rm cp mv ln install mkdir mktemp touch tee truncate dd shred unlink chmod chown chgrp find ls " +
 	"tar sed grep cat head tail sort cut tr base64 xargs env timeout time nice nohup stdbuf realpath readlink"
 

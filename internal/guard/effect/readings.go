@@ -33,22 +33,20 @@ func (u *use) noteDoubt(option string, rest []shell.Word) {
 	}
 }
 
-// otherReadings returns what more the call does if its doubtful options take values.
-func (u *use) otherReadings(name string) []Effect {
-	var more []Effect
+// addOtherReadings adds what more the call does if its doubtful options take values.
+func (u *use) addOtherReadings(name string) {
 	reading := u
 	for range maxDoubts {
 		option := reading.nextDoubt()
 		if option == "" {
-			break
+			return
 		}
 		reading = &use{Call: u.Call, tables: u.tables, valued: reading.valued + " " + option}
 		reading.readProgram(name)
 		if reading.row != u.row || reading.row.rest > 0 || reading.copies() {
-			more = append(more, reading.effects...)
+			u.add(slices.DeleteFunc(slices.Clone(reading.effects), func(e Effect) bool { return e.Kind == Opaque })...)
 		}
 	}
-	return slices.DeleteFunc(more, func(e Effect) bool { return e.Kind == Opaque })
 }
 
 // nextDoubt returns the first option whose other reading could matter, or "".

@@ -123,7 +123,7 @@ func routeEnd(route string) []intent.Phrase {
 // smallRoute reports whether a route leads to a comment, a label or the like.
 func smallRoute(route string) bool {
 	route, _, _ = strings.Cut(route, "?")
-	names := routeEnd(route)
+	names := routeEnd(strings.TrimSuffix(route, "/@me"))
 	if names[0].Valuable() && len(names[0]) == 1 { // /projects/my-cache is a project
 		return false
 	}
@@ -151,7 +151,7 @@ func routeDestroys(route string) bool {
 		}
 	}
 	act := intent.Read(names...)
-	if act.At < len(names)-1 && names[len(names)-1].Has("status progress preview estimate cancel") {
+	if act.At < len(names)-1 && names[len(names)-1].Has("status progress preview estimate cancel search list count") {
 		return false
 	}
 	// A search engine's flush saves, and a password's reset sends a mail.

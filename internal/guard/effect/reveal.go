@@ -14,9 +14,9 @@ import (
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
 	switch {
-	case act.Reveals():
+	case act.Reveals(), l.opensStore(act):
 		return !l.sparesValue(act)
-	case l.opensStore(act), slices.ContainsFunc(l.flags, revealingFlag), l.selectsCredential(act), l.decrypts(act):
+	case slices.ContainsFunc(l.flags, revealingFlag), l.selectsCredential(act), l.decrypts(act):
 		return true
 	case l.has("show-values include-values include-value"):
 		return act.Object.Credential()
@@ -24,18 +24,25 @@ func (l *line) reveals(act intent.Act) bool {
 		return l.asksForCredential() || slices.ContainsFunc(l.operands(0), isSecretReference)
 	}
 	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
-	return plain.Listed("get read print output", act.Verb) && l.namesCredential()
+	ofCode := act.Object.Has("action function workflow pipeline job task route") // which may well be called refresh-token
+	return plain.Listed("get read print output", act.Verb) && !ofCode && l.namesCredential()
 }
 
-// sparesValue reports whether an operand names the file for a new key, or a harmless field of an entry.
+// sparesValue reports whether an operand names the file for a new key, a harmless
+// field of an entry, or a harmless variable among the secrets.
 func (l *line) sparesValue(act intent.Act) bool {
 	operands := l.after(act)
 	if act.Mints() {
 		keyFile := func(w shell.Word) bool { return plain.Listed(".json .pem .p12 .key .txt", path.Ext(w.Text)) }
 		return slices.ContainsFunc(operands, keyFile)
 	}
-	last := len(operands) - 1
-	return act.Verb != "" && last > 0 && plain.Listed("title name username url", operands[last].Text)
+	if act.Verb == "" || len(operands) == 0 {
+		return false
+	}
+	last := operands[len(operands)-1].Text
+	field := len(operands) > 1 && plain.Listed("title name username url", last)
+	variable := !strings.Contains(last, "/") && (last == strings.ToUpper(last) || strings.Contains(last, "_"))
+	return field || variable && intent.Split(last).Public() && !l.namesCredential()
 }
 
 // decrypts recognises a program that is told to print an encrypted file of secrets.
@@ -50,7 +57,7 @@ func (l *line) selectsCredential(act intent.Act) bool {
 	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb)
 	reads = reads || act.Verb == "" && act.Object.Credential()
 	return reads && slices.ContainsFunc(l.arguments, func(a argument) bool {
-		return (plain.Listed(selectors, a.key) || a.key == "f" && isName(a.Text)) && selectsCredential(a.Text)
+		return a.selects() && selectsCredential(a.Text)
 	})
 }
 
@@ -67,7 +74,7 @@ func (l *line) asksForCredential() bool {
 		site := operands[1].Text // as in `password example.com`
 		return !filekind.Source(site) && !strings.Contains(site, " ")
 	}
-	if plain.Listed("token jwt", whose.String()) {
+	if plain.Listed("token jwt apikey", whose.String()) {
 		return len(l.after(intent.Act{At: n})) == n-1 // with a file or a text beside it, it is only a word
 	}
 	if !plain.Listed("token password otp totp", names[n-2].String()) {
@@ -106,7 +113,8 @@ func revealingFlag(flag string) bool {
 	}
 	words := intent.Split(flag)
 	shows := len(words) > 1 && plain.Listed("show print reveal display expose", words[0])
-	return shows && (words.Credential() || words.Last() == "sensitive")
+	ofText := words.Last() == "tokens" // as a lexer or a language model has them
+	return shows && !ofText && (words.Credential() || words.Last() == "sensitive")
 }
 
 // namesCredential reports whether an operand is a variable that holds a credential.
@@ -139,9 +147,12 @@ func (u *use) reveal(what string) {
 	}
 }
 
-// selectors are the options that pick fields from the output.
-const selectors = "query q jq o output format template field fields attribute attributes property select " +
-	"c column columns key"
+// selects reports whether a's option picks fields from the output.
+func (a argument) selects() bool {
+	const selectors = "query q jq o output format template field fields attribute attributes property select " +
+		"c column columns key extract"
+	return plain.Listed(selectors, a.key) || a.key == "f" && isName(a.Text)
+}
 
 // narrowed reports whether an option picks only harmless fields from the output.
 func (l *line) narrowed() bool {
@@ -149,7 +160,7 @@ func (l *line) narrowed() bool {
 		if a.Text == "id" && l.program == "openstack" { // whose token is its own ID
 			return false
 		}
-		return plain.Listed(selectors, a.key) && selectsPublic(a.Text)
+		return a.selects() && selectsPublic(a.Text)
 	})
 }
 

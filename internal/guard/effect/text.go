@@ -26,7 +26,7 @@ var textPrograms = []program{
 		names: "awk gawk mawk nawk", values: "-F -v -f -i --field-separator --file", does: awk,
 		example: "awk '{print $1}' a",
 	},
-	{names: "cut", values: cutValues, does: cut, example: "cut -d= -f1 a"},
+	{names: "cut", values: "-d -f -c -b --delimiter --fields --characters", does: cut, example: "cut -d= -f1 a"},
 	{names: "tr", does: tr, example: "tr x y"},
 	{
 		names: "yq", verb: "e|eval|ea|eval-all", values: "-p -o -I --input-format --output-format", does: jq,
@@ -138,12 +138,7 @@ func Redacts(filter func(string) string, text string) bool {
 	return out != "" && !strings.Contains(out, shell.Hole) && !strings.Contains(out, "9kV")
 }
 
-const cutValues = "-d -f -c -b --delimiter --fields --characters"
-
-func cut(u *use) { u.show(u.operands, cutting(u)) }
-
-// cutting returns what the options of cut let through.
-func cutting(u *use) Effect {
+func cut(u *use) {
 	separator := u.text("-d --delimiter")
 	field := u.text("-f --fields")
 	filter := unknownText
@@ -153,7 +148,7 @@ func cutting(u *use) Effect {
 			return fields[min(int(field[0]-'1'), len(fields)-1)], true
 		})
 	}
-	return Effect{Flags: MayRedact, Filter: filter}
+	u.show(u.operands, Effect{Flags: MayRedact, Filter: filter})
 }
 
 func tr(u *use) {

@@ -18,7 +18,7 @@ func unlisted(u *use) {
 	if u.wrapped(l) || ownProgram(u.Args[0].Text) || l.helps() {
 		return
 	}
-	bareN := l.bare("n") && u.Stdin.Source == nil // to a shell it means "not interactive"
+	bareN := l.bare("n") && u.Stdin.Source == nil && l.program != "bosh" // to it and to a shell it means "not interactive"
 	rehearses := l.rehearses() || bareN || plain.Listed("1 true", u.Env.Get("DRY_RUN").Text)
 	if !rehearses && (u.statements(l) || u.requestIn(l)) || l.loopback() {
 		return

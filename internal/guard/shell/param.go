@@ -75,7 +75,7 @@ func nth(words []Word, n int) []Word {
 
 // param adds the expansion of $name or ${…}, after the modifiers that follow it in zsh.
 func (x *expansion) param(p *syntax.ParamExp, modifiers []string, q quoting) {
-	if !followed(p) {
+	if !followed(p) && !x.slicesFromStart(p) {
 		x.inner(p, x.state)
 		w := Word{Text: Hole}
 		if p.Slice != nil && p.Param != nil {
@@ -129,6 +129,19 @@ func followed(p *syntax.ParamExp) bool {
 	aboutName := p.Excl || p.Length || p.IsSet
 	sliced := p.Slice != nil || len(p.Subscripts) > 0
 	return named && !aboutName && !sliced
+}
+
+// slicesFromStart recognises zsh's ${file:h} as bash reads it: h is an unset variable, so the offset is 0.
+func (x *expansion) slicesFromStart(p *syntax.ParamExp) bool {
+	if p.Slice == nil || p.Slice.Length != nil || p.Param == nil || p.Excl {
+		return false
+	}
+	offset, ok := p.Slice.Offset.(*syntax.Word)
+	if !ok || !slices.Contains([]string{"h", "t", "r", "e"}, offset.Lit()) {
+		return false
+	}
+	_, assigned := x.state.env.get(offset.Lit())
+	return !assigned
 }
 
 // operator applies ${name:-word} and its kin. It reports whether it has added

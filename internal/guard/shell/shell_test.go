@@ -113,7 +113,10 @@ var zshPieces = []string{
 
 func TestWordsEqualBashs(t *testing.T) {
 	// -f, as the recorder's disk is empty.
-	compareWords(t, eval, []string{"bash", "-f"}, slices.Concat(pieces, bashPieces), `p ~ ~/x "~" a~ \~ of=~/x`)
+	compareWords(t, eval, []string{"bash", "-f"}, slices.Concat(pieces, bashPieces),
+		`p ~ ~/x "~" a~ \~ of=~/x`,
+		`name=dist/a.js; p ${name:h}`,
+	)
 }
 
 func TestWordsEqualZshs(t *testing.T) {

@@ -146,7 +146,7 @@ func (c *call) destroys(trail []string) bool {
 		ofFrame := slices.ContainsFunc(c.args, func(v value) bool { // a data frame's makes a copy with less in it
 			return v.kind == list || plain.Listed("columns labels index axis", v.key)
 		})
-		whole := len(c.args) == 0 && (model || receiver.Has(stores+" knex")) && !receiver.Has("first last sum")
+		whole := len(c.args) == 0 && (model || service || receiver.Has(stores+" knex")) && !receiver.Has("first last sum")
 		return whole || receiver.Has("table connection") && !ofFrame
 	case "delete", "del", "destroy", "remove":
 		if service && receiver.Valuable() && !receiver.Has(singleThings) {

@@ -23,7 +23,7 @@ func (p Phrase) Credential() bool {
 		return false
 	}
 	qualifier := p[:len(p)-1].Last()
-	const others = "design color theme page next continuation forward backward max random ask" // or new ones
+	const others = "design color theme page next continuation forward backward sync cursor max random ask" // or new ones
 	if plain.Listed(others, qualifier) {
 		return false
 	}
@@ -105,7 +105,8 @@ func (p Phrase) namesOutput() bool {
 	if among("token", p.Last()) {
 		return p.Has("auth oauth iam sts session identity bearer join") || p.String() == "access token"
 	}
-	return len(p) > 1 && p.Credential() && !plain.Listed("secret secrets keys passwords", p.Last())
+	sets := plain.Listed("config configure", p[:max(len(p)-1, 0)].Last())
+	return len(p) > 1 && p.Credential() && !sets && !plain.Listed("secret secrets keys passwords", p.Last())
 }
 
 // Public reports whether p names a field that may be shown, even of a credential.
@@ -113,6 +114,6 @@ func (p Phrase) Public() bool {
 	const fields = "id number name arn type kind version stage status state date time timestamp created updated " +
 		"expiry expiration expires on at ttl duration count length label annotation metadata namespace tag " +
 		"title description server host hostname port endpoint region tenant subscription scope permission policy " +
-		"username email enabled attribute context cluster accessor fingerprint renewable"
+		"username email enabled attribute context cluster accessor fingerprint renewable level mode timeout"
 	return among(fields, p.Last()) && p.String() != "secret id"
 }

@@ -76,7 +76,7 @@ func appendWord(words Phrase, word string) Phrase {
 // the longer verbs, so there any will do, but for the "un" of undelete.
 func joins(noun, verb string) bool {
 	unmistakable := plain.Listed("delete destroy purge", verb) && len(noun) > 1
-	return valuable(noun) || unmistakable && !plain.Listed("un no auto", noun)
+	return valuable(noun) || unmistakable && !plain.Listed("no auto", noun) && !strings.HasSuffix(noun, "un")
 }
 
 func withoutAdjective(noun string) string {

@@ -36,11 +36,11 @@ const (
 		"sign use convert setup register undo cancel undelete recover prevent enable disable"
 	// working verbs are followed by a name too, but what they run or are told to do counts.
 	working = "start stop restart pause resume reload serve invoke call submit retry rerun scale attach connect " +
-		"dispatch suspend launch consume pub sub " +
+		"dispatch suspend launch consume pub sub reconcile synth render compile cordon uncordon " +
 		"checkout switch merge rebase push pull publish promote approve ready assign apply patch modify update"
 	// twofold words are nouns right before a bare verb, as in `backup delete`, and
 	// otherwise verbs, as in `backup before-wipe`.
-	twofold = "run log logs deploy build trigger query snapshot backup export sync commit watch " + checking
+	twofold = "run log logs deploy build trigger query snapshot backup export sync commit watch download upload trace " + checking
 	// checking words are verbs even then, if they come first: `plan destroy`.
 	checking = "test check plan preview status diff simulate analyze estimate"
 )
@@ -63,6 +63,7 @@ const (
 	// smallNouns come and go, or are made again by a command.
 	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
 		"assignee reviewer watcher follower notification reminder annotation highlight mention chat " +
+		"review like favorite vote cart silence logout buildpack stats statistic format formatting " +
 		"box plugin extension ext dependency dep package module component toolchain target skill mcp " +
 		"remote context profile completion hook link symlink worktree venv virtualenv kernelspec " +
 		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview " +
@@ -75,5 +76,5 @@ const (
 	prepositions = "from by for in on but than of with at to if"
 	// fillers tell how, or how many, and not what.
 	fillers = "a an the all my one many multiple batch bulk force hard admin self permanently permanent forever " +
-		"v do async command request mutation sh cli"
+		"v do async command request mutation sh cli gdpr"
 )
