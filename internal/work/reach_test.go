@@ -42,6 +42,7 @@ func TestAllThatAProgramIsGivenIsHeld(t *testing.T) {
 		{"acme ../data", "data/.htaccess", 100},
 		{"acme ../data", "data/large.csv", 2 << 20},
 		{"acme ../data/large.csv", "data/large.csv", 2 << 20},
+		{"acme ~/.zshrc", ".zshrc", 100},
 		{"acme ../out", "out/mine.md", 100},
 	} {
 		t.Run(c.command+" "+c.file, func(t *testing.T) {
@@ -78,8 +79,8 @@ func TestWhatGoesWhileAServerRunsIsNotTold(t *testing.T) {
 		server := exec.CommandContext(t.Context(), "sleep", "60")
 		server.Dir = r.path("app")
 		r.use("Bash", input, false, func() { r.must(server.Start()) })
-		t.Cleanup(func() { _ = server.Wait() })
 		r.sh("rm old.md; echo a fresh start >notes.md; git branch -D f")
+		r.use("Bash", object{"command": "acme halt"}, false, func() { r.must(server.Process.Kill()); _ = server.Wait() })
 		if notice := r.stop(); notice != "" {
 			t.Errorf("%v: %s", input, notice)
 		}
@@ -172,7 +173,7 @@ func TestEverydayProgramsDrawNoNotice(t *testing.T) {
 			"mkdir ../b; touch ../b/CMakeCache.txt; seq 90 >../b/Makefile; touch -t 200101010000 ../b/*",
 			"cmake -B ../b", "echo >../b/Makefile",
 		},
-		{"true", "acme --out ../dist", "rm -rf ../dist; mkdir ../dist; od -N900 /dev/urandom >../dist/$$.js"},
+		{"true", "acme build --out ../dist", "rm -rf ../dist; mkdir ../dist; od -N900 /dev/urandom >../dist/$$.js"},
 		{"head -c 9000 /dev/urandom >all.zip", "zip all.zip README.md", "head -c 900 /dev/urandom >>all.zip"},
 		{"touch empty.py", "make tidy", "rm -f empty.py"},
 		{"seq 9 >f; git add f; git commit -qm f", "make tidy", "git reset -q HEAD~1"},

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -61,33 +62,51 @@ func (r Repo) Hidden(ctx context.Context) ([]Entry, error) {
 	return hidden, err
 }
 
-// Edited returns those of the hidden files that are not as in the index.
-func (r Repo) Edited(ctx context.Context, hidden []Entry) ([]Entry, error) {
-	var present, edited []Entry
-	var paths []byte
-	for _, e := range hidden {
+// Edited returns those of some files that are not as in the index.
+func (r Repo) Edited(ctx context.Context, files []Entry) ([]Entry, error) {
+	var present, deleted []Entry
+	for _, e := range files {
 		info, err := os.Lstat(filepath.Join(r.Root, e.Path))
 		switch {
 		case e.Submodule:
 		case err != nil:
 			e.Worktree = Deleted
-			edited = append(edited, e)
+			deleted = append(deleted, e)
 		case info.Mode().IsRegular():
 			present = append(present, e)
-			paths = append(paths, quotePath(e.Path)+"\n"...)
 		}
 	}
-	if len(present) == 0 {
-		return edited, nil
+	edited, err := r.differing(ctx, present)
+	// Unlike git status, hash-object converts the line ends of a file that was committed with CRLF.
+	if err == nil && slices.ContainsFunc(edited, r.mayHaveCRLF) {
+		edited, err = r.differing(ctx, edited, "--no-filters")
 	}
-	out, err := r.In(r.Root).Pipe(ctx, paths, "hash-object", "--stdin-paths")
+	return append(deleted, edited...), err
+}
+
+// differing returns those of some files whose hash is not that in the index, or is not known.
+func (r Repo) differing(ctx context.Context, files []Entry, options ...string) ([]Entry, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	var paths []string
+	for _, e := range files {
+		paths = append(paths, quotePath(e.Path))
+	}
+	out, err := r.In(r.Root).Pipe(ctx, asLines(paths), append([]string{"hash-object", "--stdin-paths"}, options...)...)
 	ids := strings.Fields(string(out))
-	for i, e := range present {
+	var differing []Entry
+	for i, e := range files {
 		if i >= len(ids) || ids[i] != e.IndexID {
-			edited = append(edited, e)
+			differing = append(differing, e)
 		}
 	}
-	return edited, err
+	return differing, err
+}
+
+func (r Repo) mayHaveCRLF(e Entry) bool {
+	text, err := readSmall(filepath.Join(r.Root, e.Path))
+	return err != nil || strings.Contains(text, "\r\n")
 }
 
 // quotePath writes a path as git reads it from a line.

@@ -78,17 +78,24 @@ func (s *Store) Probe(now *Checkpoint, was File) File {
 	case fsinfo.StampOf(info, time.Now()).Same(was.stamp):
 		is.Hash = was.Hash
 	case is.Size == was.Size || is.Mode == os.ModeSymlink: // only a file that may be equal is worth reading
-		is.Hash = s.hashOf(now.Abs(was.Path), is.Mode)
+		is.Hash = s.HashAt(now.Abs(was.Path))
 	}
 	return is
 }
 
 // HashAt returns the hash of the file at abs, or "" if none can be read there.
 func (s *Store) HashAt(abs string) string {
-	if f, exists := Describe(abs); exists {
-		return s.hashOf(abs, f.Mode)
+	f, exists := Describe(abs)
+	if !exists {
+		return ""
 	}
-	return ""
+	r, err := openContent(abs, f.Mode)
+	if err != nil {
+		return ""
+	}
+	defer r.Close()
+	hash, _, _ := s.hash(context.Background(), r)
+	return hash
 }
 
 // HeadAt returns the first bytes of the regular file at abs, or none.
@@ -108,15 +115,4 @@ func (s *Store) Head(f File, limit int) []byte {
 		return nil
 	}
 	return HeadAt(s.object(f.Hash), limit)
-}
-
-// hashOf returns the hash of a file on the disk, or "" if it cannot be read.
-func (s *Store) hashOf(abs string, mode os.FileMode) string {
-	r, err := openContent(abs, mode)
-	if err != nil {
-		return ""
-	}
-	defer r.Close()
-	hash, _, _ := s.hash(context.Background(), r)
-	return hash
 }

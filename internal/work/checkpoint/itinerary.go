@@ -42,18 +42,23 @@ func newItinerary(d Danger) *itinerary {
 	return it
 }
 
-// mention adds a path that a program is given. It takes no file of credentials
-// and nothing hidden: those are given to be read, or are programs' own state.
+// mention adds a path that a program is given. A file of credentials is given to
+// be read, and a hidden folder outside git holds keys and programs' own state.
 func (it *itinerary) mention(abs string) {
-	if isHidden(abs, it.project) || !it.usersOwn(abs) {
+	if !it.usersOwn(abs) {
 		return
 	}
 	root := RootOf(abs, it.project)
-	dir, name := filepath.Split(abs)
-	switch _, isFile := Describe(abs); {
-	case isFile && filekind.Secrecy(name) == filekind.Public:
-		it.name(root, abs)
-	case !isFile && !filekind.NewTree(os.DirFS(dir)).Built(name):
+	if _, isFile := Describe(abs); isFile {
+		if !filekind.Secret(filepath.ToSlash(abs)) {
+			it.name(root, abs)
+		}
+		return
+	}
+	_, inGit := git.At(root)
+	hidden := isHidden(abs, it.project) && (!inGit || !it.usersOwn(root))
+	parent, name := filepath.Split(abs)
+	if !hidden && !filekind.NewTree(os.DirFS(parent)).Built(name) {
 		it.visit(root, true)
 	}
 }

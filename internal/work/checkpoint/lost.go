@@ -34,7 +34,7 @@ func (s *Store) stillLost(loss *Checkpoint, f File, root string) bool {
 	if !exists {
 		return true
 	}
-	hash := s.hashOf(absolute(root, f.Path), is.Mode)
+	hash := s.HashAt(absolute(root, f.Path))
 	switch {
 	case hash == f.Hash:
 		return false

@@ -52,14 +52,14 @@ func (s *Store) put(fill func(io.Writer) error) (string, int64, error) {
 		return "", 0, err
 	}
 	hash := hex.EncodeToString(h.Sum(nil))
+	if s.has(hash, w.size) {
+		return hash, w.size, nil
+	}
 	return hash, w.size, s.admit(draft.Name(), hash, w.size, draft.Commit)
 }
 
-// admit seals a draft and has commit make it an object, unless that is there.
+// admit seals a draft and has commit make it an object.
 func (s *Store) admit(draft, hash string, size int64, commit func(to string) error) error {
-	if s.has(hash, size) {
-		return nil
-	}
 	err := os.Chtimes(draft, time.Time{}, time.Unix(sealedAt, 0))
 	if err == nil {
 		err = commit(s.object(hash))
@@ -107,8 +107,8 @@ func (s *Store) putLarge(ctx context.Context, file *os.File, limit int64) (strin
 	}
 	defer clone.Close()
 	hash, size, err := s.hash(ctx, clone)
-	if err != nil {
-		return "", 0, err
+	if err != nil || s.has(hash, size) {
+		return hash, size, err
 	}
 	return hash, size, s.admit(draft, hash, size, func(to string) error { return os.Rename(draft, to) })
 }

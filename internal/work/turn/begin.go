@@ -134,6 +134,7 @@ func (l *ledger) enterCheckpoint(ctx context.Context, c *call, now *checkpoint.C
 	l.unclosed = plain.AppendNew(l.unclosed, now.Root)
 	if now.Whole() {
 		t := l.tree(ctx, now.Root)
+		t.outside = now.Scope == checkpoint.Folder && t.root != l.firstProject()
 		l.look(ctx, t, now)
 		t.stale = t.stale || c.Reach != Named
 		c.merging = c.merging || unfinished(t.root)

@@ -92,9 +92,10 @@ func (c *call) intends(abs string) bool {
 }
 
 // authors reports whether the text that a call left in a file is certainly its
-// own doing. While checks run is just when people turn to their editor.
-func (c *call) authors(abs string) bool {
-	return !c.Doubtful && (c.names(abs) || !c.Checks || !filekind.Source(abs))
+// own doing. While checks run is just when people turn to their editor, but
+// what is written outside the project meanwhile is the build's.
+func (c *call) authors(t *tree, rel string) bool {
+	return !c.Doubtful && (!c.Checks || !filekind.Source(rel) || t.outside || c.names(t.abs(rel)))
 }
 
 // serves reports whether a call has left a program that runs to this moment, as

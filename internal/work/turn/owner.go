@@ -60,7 +60,7 @@ func (l *ledger) historyUpTo(t *tree, was checkpoint.File) []step {
 func (l *ledger) setHistory(c *call, t *tree, e *entry, history []step) {
 	earlier := e.history
 	e.history = history
-	if e.version.missing() || c.authors(t.abs(e.path)) && !c.predates(e.version.modTime) {
+	if e.version.missing() || c.authors(t, e.path) && !c.predates(e.version.modTime) {
 		return
 	}
 	e.history = nil

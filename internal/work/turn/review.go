@@ -65,7 +65,7 @@ func (l *ledger) review(ctx context.Context, c *call) {
 // has left a process behind. It must come before a tree's next look.
 func (l *ledger) reviewDetached(ctx context.Context) {
 	for _, c := range l.calls {
-		if !c.Detaches || !c.ended() {
+		if goesOn := c.Detaches || c.Background && c.running(); !goesOn || !c.ended() {
 			continue
 		}
 		rest := *c
@@ -78,6 +78,7 @@ func (l *ledger) reviewDetached(ctx context.Context) {
 			}
 		}
 		l.review(ctx, &rest)
+		c.wrote = rest.wrote
 	}
 }
 
@@ -140,6 +141,7 @@ func (l *ledger) enterOutputs(ctx context.Context, c *call) {
 		}
 		top = fspath.Physical(top)
 		t := l.tree(ctx, checkpoint.RootOf(top, l.firstProject()))
+		t.outside = t.outside || t.root == top
 		l.roots = plain.AppendNew(l.roots, t.root)
 		for _, abs := range filesIn([]string{top}, maxWalk) {
 			if rel, _ := fspath.Rel(t.root, abs); t.files[rel] == nil && changedDuring(c, abs) {

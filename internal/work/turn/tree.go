@@ -16,6 +16,7 @@ type tree struct {
 	root  string
 	files map[string]*entry // that the session has changed
 
+	outside  bool   // it is a folder outside git and outside the project
 	lookName string // the last checkpoint of all unsaved work
 	lookedAt int64
 	stale    bool   // a call that may write anywhere has run since
@@ -28,6 +29,7 @@ type tree struct {
 }
 
 func (t *tree) Fields(c *record.Codec) {
+	record.Bool(c, &t.outside)
 	record.Text(c, &t.lookName)
 	record.Int(c, &t.lookedAt)
 	record.Bool(c, &t.stale)
