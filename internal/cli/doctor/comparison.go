@@ -43,7 +43,7 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 		// A test that the reader could not follow may take the same name after a slash.
 		name := strings.TrimRight(c.Pattern, "*/")
 		text := strings.NewReplacer(`\`, "", "(^|/)", "/").Replace(h.script.Text)
-		if plain.HasPrefix(c.Pattern, "/", "~") || strings.Contains(c.Pattern, ":") || usesWord(text, "/"+name) {
+		if plain.HasPrefix(c.Pattern, "/", "~", "./") || strings.Contains(c.Pattern, ":") || usesWord(text, "/"+name) {
 			return "", ""
 		}
 		return "Claude Code sends absolute paths", `compare its end, or make it relative to $CLAUDE_PROJECT_DIR first`

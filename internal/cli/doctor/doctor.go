@@ -3,9 +3,9 @@
 //
 // [Examine] asks three things of each hook. Can events reach it, and can it start
 // (match.go, command.go, program.go)? Does it read what it is sent (input.go,
-// field.go, comparison.go)? Does the client act on its answers (answer.go, key.go)? The answers come from its text
-// (ending.go) and from transcripts (evidence.go), and both go through the
-// engine's own reading.
+// field.go, comparison.go)? Does the client act on its answers (answer.go, key.go)?
+// The answers come from its text (ending.go) and from transcripts (evidence.go),
+// and both go through the engine's own reading.
 package doctor
 
 import (
@@ -17,6 +17,7 @@ import (
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/settings"
@@ -65,10 +66,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	r.files(l)
 	r.copies(steps)
 	handlers := newHandlers(l, steps)
-	inParallel(handlers, func(h *handler) {
-		h.checkReach()
-		h.readScript()
-	})
+	inParallel(handlers, func(h *handler) { h.checkReach(h) })
 	r.unread(l, handlers)
 	shareScripts(handlers)
 	shareRuns(handlers, r.History.Runs)
@@ -130,9 +128,9 @@ func List(l *settings.Layers, redactor *secret.Redactor) []Entry {
 	for _, h := range handlers {
 		// Examine reports this once for each file, not for each of snaphook's entries.
 		if program, own := install.Program(h.Command, h.Args != nil); own && filepath.IsAbs(program) {
-			h.checkProgram([]string{program}, "", true)
+			h.checkProgram(script.Launch{Words: []string{program}})
 		}
-		h.checkReach()
+		h.checkReach(commandOnly{h})
 	}
 	shareRuns(handlers, history.Load(l.UserDir, l.Dir).Runs)
 	entries := make([]Entry, len(steps))

@@ -23,7 +23,6 @@ import (
 type handler struct {
 	settings.Handler
 	layers *settings.Layers
-	parser *script.Parser
 	rules  hook.Rules
 	env    []string
 	// off is true if the settings keep it from running, and own if it is snaphook's.
@@ -43,10 +42,9 @@ type handler struct {
 
 func newHandlers(l *settings.Layers, steps []engine.Step) []*handler {
 	env := slices.Clip(client.Environ(l, nil))
-	parser := new(script.Parser)
 	handlers := make([]*handler, len(steps))
 	for i, s := range steps {
-		h := &handler{Handler: s.Handler, layers: l, parser: parser, env: append(env, s.Variables()...), off: s.Skip != ""}
+		h := &handler{Handler: s.Handler, layers: l, env: append(env, s.Variables()...), off: s.Skip != ""}
 		h.rules, _ = s.Event.Rules()
 		h.own = isOwn(s.Handler)
 		handlers[i] = h
@@ -74,8 +72,8 @@ func (h *handler) deadFor() *Finding {
 	return nil
 }
 
-// checkReach checks that events reach the handler, and that it can start.
-func (h *handler) checkReach() {
+// checkReach checks that events reach the handler, and that it can start. It reads the scripts that w opens.
+func (h *handler) checkReach(w script.World) {
 	if o := cmp.Or(client.Unreachable(h.Handler), client.Unsupported(h.Handler)); o != nil {
 		f := h.dead(o.Key, o.Why, o.Fix)
 		if o.Key == "if" && h.rules.Has(hook.Tool) {
@@ -91,7 +89,7 @@ func (h *handler) checkReach() {
 	}
 	switch {
 	case h.Type == settings.Command && !h.own:
-		h.checkCommand()
+		h.checkCommand(w)
 	case h.Type == settings.HTTP:
 		h.checkHTTP()
 	case h.Type == settings.MCPTool:
@@ -124,6 +122,9 @@ func (h *handler) checkHTTP() {
 // Getenv implements [script.World].
 func (h *handler) Getenv(name string) string { return proc.Getenv(h.env, name) }
 
+// Repository implements [script.World].
+func (h *handler) Repository() string { return h.layers.Root }
+
 const maxScript = 256 << 10
 
 // Open implements [script.World]. It takes a relative path from the project's folder.
@@ -135,15 +136,10 @@ func (h *handler) Open(path string) (abs, text string, ok bool) {
 	return filepath.Clean(path), string(data), err == nil && bytes.IndexByte(data, 0) < 0
 }
 
-func (h *handler) readScript() {
-	if h.Type != settings.Command || h.own || h.Shell == "powershell" {
-		return
-	}
-	if argv, err := client.Argv(h.Handler, h.env); err == nil {
-		h.script = script.Read(argv, h, h.parser)
-		h.files = append(h.files, h.script.Files...)
-	}
-}
+// commandOnly is a hook's world without its scripts.
+type commandOnly struct{ *handler }
+
+func (commandOnly) Open(string) (abs, text string, ok bool) { return "", "", false }
 
 // shareScripts tells each handler where else its script is set.
 func shareScripts(handlers []*handler) {

@@ -35,6 +35,8 @@ func (h *handler) checkInput() {
 func (h *handler) checkMistake(s script.Mistake) {
 	const saveIt = `read it once, as in input=$(cat), and pass "$input" on`
 	switch s.Kind {
+	case script.Bashism:
+		h.checkBashism(s)
 	case script.SecondRead:
 		h.note(fault, "stdin", "the hook reads standard input a second time, in "+s.Text, "that read gets nothing",
 			saveIt).at(s.Place)

@@ -26,28 +26,23 @@ func (h *handler) blocksAll() string {
 	return ""
 }
 
-// checkProgram checks one call, in which unknown words are empty. dir is where
-// it runs, or "" for wherever the agent is. Unless needed, it may be absent.
-func (h *handler) checkProgram(words []string, dir string, needed bool) {
-	name := words[0]
-	if name == "" {
+// checkProgram checks that a program can start, and the script that it is given.
+func (h *handler) checkProgram(l script.Launch) {
+	switch name := l.Words[0]; {
+	case !isKnown(name):
 		return
-	}
-	if filepath.Base(name) != name {
-		h.checkFile(name, dir, "", needed)
-	} else if !h.onPath(name) && needed {
+	case filepath.Base(name) != name:
+		h.checkFile(l, name, "")
+	case !l.Optional && !h.onPath(name):
 		h.dead("missing-program", fmt.Sprintf("%q is not on the PATH", name), "install it, or give its full path")
 	}
-	inv, ok := script.Invoked(words)
-	switch {
-	case !ok || inv.Interpreter == "":
-		return
-	case inv.File != "":
-		h.checkFile(inv.File, dir, inv.Interpreter, needed)
-	case inv.Inline != "" && script.IsShell(inv.Interpreter):
-		h.checkLine(inv.Inline, inv.Interpreter, dir, needed)
+	if inv, ok := script.Invoked(l.Words); ok && inv.Interpreter != "" && isKnown(inv.File) {
+		h.checkFile(l, inv.File, inv.Interpreter)
 	}
 }
+
+// isKnown reports whether a word is a name that the shell has no more to do to.
+func isKnown(word string) bool { return word != "" && !strings.ContainsAny(word, script.Hole+"*?") }
 
 func (h *handler) onPath(name string) bool {
 	_, err := proc.LookPath(h.env, h.layers.Dir, name)
@@ -55,10 +50,10 @@ func (h *handler) onPath(name string) bool {
 }
 
 // checkFile checks a file that is run directly, or else by an interpreter.
-func (h *handler) checkFile(name, dir, interpreter string, needed bool) {
+func (h *handler) checkFile(l script.Launch, name, interpreter string) {
 	path := name
 	if !filepath.IsAbs(name) {
-		path = filepath.Join(cmp.Or(dir, h.layers.Dir), name)
+		path = filepath.Join(cmp.Or(l.Dir, h.layers.Dir), name)
 	}
 	direct := interpreter == ""
 	info, err := os.Stat(path)
@@ -66,7 +61,7 @@ func (h *handler) checkFile(name, dir, interpreter string, needed bool) {
 	case errors.Is(err, fs.ErrNotExist) && direct && h.onPath(path): // Windows adds ".exe"
 		return
 	case err != nil || !info.Mode().IsRegular():
-		if needed {
+		if !l.Optional {
 			h.missingFile(path, interpreter)
 		}
 		return
@@ -76,7 +71,7 @@ func (h *handler) checkFile(name, dir, interpreter string, needed bool) {
 		h.fixRunBit(f, path)
 	}
 	h.files = append(h.files, path)
-	if dir == "" && !filepath.IsAbs(name) {
+	if l.Dir == "" && !filepath.IsAbs(name) {
 		h.relativePath(name)
 	}
 	if _, text, ok := h.Open(path); ok {
@@ -132,12 +127,6 @@ func (h *handler) checkScript(path, text, interpreter string) {
 		const fix = "rename it to .cjs, or use import"
 		problem := subject + ` calls require, but its package.json has "type": "module"`
 		h.dead("syntax", problem, fix).cause = fix
-	}
-	asksItsShell := strings.Contains(text, "$BASH")
-	if (interpreter == "" || filepath.Base(interpreter) == "sh") && !asksItsShell {
-		if file, err := h.parser.Parse(text); err == nil {
-			h.checkPOSIX(file, subject, "start it with #!/bin/bash, and do not run it with sh")
-		}
 	}
 	if isShell && needsJQ(text) && !h.onPath("jq") {
 		h.dead("missing-program", subject+" needs jq, which is not on the PATH", "install jq").cause = "jq"

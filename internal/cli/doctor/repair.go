@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/hook"
+	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/state"
@@ -61,16 +61,7 @@ func isEditable(at settings.Origin) bool {
 type fixes struct {
 	values  []install.Substitution
 	runBits []string
-	// edits are to its shell command, of which words has the last one seen with each text.
-	edits []udiff.Edit
-	words map[string]*syntax.Word
-}
-
-func (m *fixes) remember(text string, w *syntax.Word) {
-	if m.words == nil {
-		m.words = map[string]*syntax.Word{}
-	}
-	m.words[text] = w
+	edits   []udiff.Edit // to its shell command
 }
 
 func (m *fixes) edit(e udiff.Edit) {
@@ -111,14 +102,18 @@ func (h *handler) fixTimeout(f *Finding) {
 	h.substitute(f, "timeout", fmt.Sprintf("%.0f", h.Timeout), fmt.Sprintf("%g", h.Timeout/1000))
 }
 
-func (h *handler) fixQuotes(f *Finding, param *syntax.ParamExp) {
+// canEdit reports whether a span lies in the hook's "command", and that may be changed.
+func (h *handler) canEdit(s script.Span) bool {
+	return s.End > 0 && h.Args == nil && isEditable(h.Origin)
+}
+
+func (h *handler) fixQuotes(f *Finding, variable script.Span) {
 	// Quotes around a default would change the meaning of quotes inside it.
-	text := h.Command[param.Pos().Offset():param.End().Offset()]
-	if !isEditable(h.Origin) || strings.ContainsAny(text, `"'~`) {
+	if !h.canEdit(variable) || strings.ContainsAny(h.Command[variable.Start:variable.End], `"'~`) {
 		return
 	}
-	for _, at := range []syntax.Pos{param.Pos(), param.End()} {
-		h.fixes.edit(udiff.Edit{Start: int(at.Offset()), End: int(at.Offset()), New: `"`})
+	for _, at := range []int{variable.Start, variable.End} {
+		h.fixes.edit(udiff.Edit{Start: at, End: at, New: `"`})
 	}
 	f.Fixable = true
 }
@@ -132,17 +127,17 @@ func (h *handler) fixRelative(f *Finding, name string) {
 		h.substitute(f, key, name, "${CLAUDE_PROJECT_DIR}/"+strings.TrimPrefix(name, "./"))
 		return
 	}
-	w := h.fixes.words[name]
-	if w == nil || !isEditable(h.Origin) {
-		return
+	for _, path := range h.script.Relative {
+		if path.Text != name || !h.canEdit(path) {
+			continue
+		}
+		end := path.Start
+		if strings.HasPrefix(h.Command[path.Start:], "./") {
+			end += len("./")
+		}
+		h.fixes.edit(udiff.Edit{Start: path.Start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
+		f.Fixable = true
 	}
-	start := int(w.Pos().Offset())
-	end := start
-	if strings.HasPrefix(h.Command[start:], "./") {
-		end += len("./")
-	}
-	h.fixes.edit(udiff.Edit{Start: start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
-	f.Fixable = true
 }
 
 // recase returns the one of names that word is in other letters, or word.

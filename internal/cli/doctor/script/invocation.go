@@ -27,12 +27,12 @@ func isInterpreter(name string) bool {
 
 // Invoked returns the script that a command line runs, if it plainly runs one.
 func Invoked(words []string) (Invocation, bool) {
-	name := filepath.Base(words[0])
+	name := strings.TrimSuffix(filepath.Base(words[0]), ".exe")
 	switch {
 	case plain.Listed("npx bunx", name) && len(words) > 1:
 		return Invoked(words[1:])
 	case !isInterpreter(name):
-		return Invocation{File: words[0], Args: words[1:]}, name != words[0]
+		return Invocation{File: words[0], Args: words[1:]}, filepath.Base(words[0]) != words[0]
 	}
 	for i := 1; i < len(words); i++ {
 		word := words[i]

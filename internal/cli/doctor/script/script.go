@@ -24,6 +24,8 @@ const (
 // World is where a hook runs.
 type World interface {
 	Getenv(name string) string
+	// Repository returns the top folder of the repository.
+	Repository() string
 	// Open returns the full path and the text of a script, if it is one.
 	Open(path string) (abs, text string, ok bool)
 }
@@ -51,6 +53,10 @@ type Script struct {
 	Mistakes    []Mistake
 	// Calls lists the programs that shell text runs, with their arguments.
 	Calls []Call
+	// Launches lists those that the command itself starts. Of its words, Relative lists
+	// the paths that start at the agent's folder, and Unquoted the variables outside quotes.
+	Launches           []Launch
+	Relative, Unquoted []Span
 	// Files lists the scripts that were read, and Text holds them and the command.
 	Files []string
 	Text  string
@@ -103,11 +109,11 @@ type Variable struct {
 	Optional bool
 }
 
-// Mistake is a wrong use of a hook's streams.
+// Mistake is a wrong use of a hook's streams, or of the shell.
 type Mistake struct {
 	Place
 	Kind MistakeKind
-	Text string // the file or program concerned
+	Text string // the file, program or syntax concerned
 }
 
 // MistakeKind says which mistake.
@@ -119,6 +125,8 @@ const (
 	SecondRead                       // reads standard input when it has been used up
 	ProgramInput                     // reads standard input where that is its own here-document
 	OpensTerminal                    // opens /dev/tty
+	BadSyntax                        // the command is not shell
+	Bashism                          // bash's own syntax, in what sh runs
 )
 
 // Call is a program that shell text runs.
@@ -135,9 +143,25 @@ type Call struct {
 	Globs []string
 }
 
+// Launch is a program that the hook's own command starts.
+type Launch struct {
+	Words []string
+	// Dir is the folder that the command has entered, or "" for the agent's.
+	Dir string
+	// Optional is true if the program may be absent: it is tested for, or is one of several choices.
+	Optional bool
+}
+
+// Span is a word of the hook's own command.
+type Span struct {
+	Text string
+	// Start and End are offsets in the command. Both are 0 for a word of a shell that it starts.
+	Start, End int
+}
+
 // Read examines a program and its arguments, as in {"sh", "-c", command}.
-func Read(argv []string, w World, p *Parser) *Script {
-	r := &reader{world: w, parser: p, budget: maxSteps}
+func Read(argv []string, w World) *Script {
+	r := &reader{world: w, budget: maxSteps}
 	sh := newShell(r, "", "", nil)
 	steps := sh.run(argv, Place{}, wiring{in: ownInput, out: stdout, err: stderr, status: decides})
 	r.Endings = endings(steps, r.codeUnsure)
@@ -150,8 +174,9 @@ const maxSteps = 20_000
 // reader collects what the readers of each language find.
 type reader struct {
 	Script
+	location
+	probed     []string // the words of tests that the command has made
 	world      World
-	parser     *Parser
 	budget     int
 	inputUsed  bool // on the path being read
 	codeUnsure bool // an exit code is set in one place, and used in another

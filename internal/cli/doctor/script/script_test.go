@@ -12,6 +12,7 @@ import (
 type oneFile string
 
 func (oneFile) Getenv(string) string                      { return "" }
+func (oneFile) Repository() string                        { return "/" }
 func (f oneFile) Open(path string) (string, string, bool) { return path, string(f), true }
 
 func ExampleRead() {
@@ -19,7 +20,7 @@ func ExampleRead() {
 command = json.load(sys.stdin)["tool_input"]["command"]
 if "push" in command:
     print("No pushes.", file=sys.stderr)
-    sys.exit(2)`), new(script.Parser))
+    sys.exit(2)`))
 	fmt.Println(s.Fields[1].Path)
 	for _, e := range s.Endings {
 		fmt.Printf("exit %d, %q\n", e.Code, e.Stderr)
@@ -37,7 +38,7 @@ func TestCallsThatMultiplyAreCutShort(t *testing.T) {
 		fmt.Fprintf(&python, "def f%d():\n    %s\n", i, strings.Repeat(fmt.Sprintf("f%d(); ", i+1), 9))
 	}
 	for interpreter, text := range map[string]string{"sh": shell.String() + "f0", "python3": python.String() + "f0()"} {
-		if !script.Read([]string{interpreter, "./a"}, oneFile(text), new(script.Parser)).Partial {
+		if !script.Read([]string{interpreter, "./a"}, oneFile(text)).Partial {
 			t.Errorf("%s: it claims to have read all", interpreter)
 		}
 	}
@@ -53,7 +54,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("= = =")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, interpreter := range []string{"bash", "python3", "node", "ruby"} {
-			if s := script.Read([]string{interpreter, "./a"}, oneFile(text), new(script.Parser)); len(s.Endings) == 0 {
+			if s := script.Read([]string{interpreter, "./a"}, oneFile(text)); len(s.Endings) == 0 {
 				t.Errorf("%s: it has no ending", interpreter)
 			}
 		}

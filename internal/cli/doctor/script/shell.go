@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,6 +15,7 @@ type shell struct {
 	args []string
 	// process is what becomes of this shell's own exit code.
 	process   status
+	name      string // of the shell, such as "sh"
 	errexit   bool
 	pipefail  bool
 	functions map[string]function
@@ -57,12 +59,22 @@ func (sh *shell) spelling(n syntax.Node) string {
 	return sh.text[min(int(n.Pos().Offset()), end):end]
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // read returns the steps of the shell's source.
 func (sh *shell) read(w wiring) []step {
-	file, err := sh.parser.Parse(sh.text)
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(sh.text), "")
+	parsers.Put(parser)
 	if err != nil {
+		if sh.file == "" && sh.name != "zsh" && !strings.Contains(sh.text, Hole) {
+			sh.mistake(Place{}, BadSyntax, err.Error())
+		}
 		sh.Partial = true
 		return noiseOn(w)
+	}
+	if sh.name == "sh" {
+		sh.noteBashism(file)
 	}
 	sh.countAssignments(file)
 	steps := sh.list(file.Stmts, w)
@@ -145,9 +157,13 @@ func (w wiring) tested() wiring {
 
 // subshell reads statements whose "exit" ends only themselves.
 func (sh *shell) subshell(stmts []*syntax.Stmt, w wiring) []step {
-	outer := sh.process
+	process := sh.process
+	location := sh.location
+	defer func() {
+		sh.process = process
+		sh.location = location
+	}()
 	sh.process = w.status
-	defer func() { sh.process = outer }()
 	return child(sh.list(stmts, w), w)
 }
 
@@ -190,6 +206,7 @@ func (sh *shell) binary(n *syntax.BinaryCmd, w wiring) []step {
 }
 
 func (sh *shell) or(n *syntax.BinaryCmd, w wiring) []step {
+	w.optional = w.optional || startsProgram(n.Y)
 	left := w.tested()
 	otherwise := strings.TrimSuffix(sh.spelling(n.Y), ";")
 	if slices.Contains([]string{"true", ":", "exit 0"}, otherwise) {
@@ -242,12 +259,14 @@ func isPager(command string) bool {
 
 func (sh *shell) ifClause(n *syntax.IfClause, w wiring) (steps []step) {
 	condition := "else"
+	chosen := w
+	chosen.optional = true
 	for ; n != nil; n = n.Else {
 		if len(n.Cond) > 0 {
 			condition = sh.spelling(n.Cond[len(n.Cond)-1])
 		}
 		steps = append(steps, sh.list(n.Cond, w.tested())...)
-		steps = append(steps, sh.branch(condition, n.Then, w)...)
+		steps = append(steps, sh.branch(condition, n.Then, chosen)...)
 		if n.Else != nil && len(n.Else.Cond) == 0 {
 			condition = Else + condition
 		}
@@ -257,6 +276,7 @@ func (sh *shell) ifClause(n *syntax.IfClause, w wiring) (steps []step) {
 
 func (sh *shell) caseClause(n *syntax.CaseClause, w wiring) (steps []step) {
 	sh.substitutions(n.Word, w)
+	w.optional = true
 	outer := sh.globs
 	defer func() { sh.globs = outer }()
 	for _, item := range n.Items {

@@ -55,6 +55,8 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 	if f, ok := sh.functions[words[0]]; ok {
 		return sh.callFunction(f, words[1:], w)
 	}
+	sh.noteLaunch(n.Args, words, w)
+	defer sh.move(words)
 	switch words[0] {
 	case "exit":
 		return []step{exitStep(at, exitCode(words), sh.process)}
@@ -154,6 +156,9 @@ func (sh *shell) include(words []string, w wiring) []step {
 }
 
 func (sh *shell) open(name string) (path, text string, ok bool) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(sh.dir, name)
+	}
 	if sh.depth < maxDepth && !strings.Contains(name, Hole) {
 		path, text, ok = sh.world.Open(name)
 	}
@@ -246,9 +251,11 @@ func (sh *shell) runScript(inv Invocation, at Place, w wiring) []step {
 	} else if sh.depth == 0 {
 		sh.Text += text + "\n"
 	}
-	interpreter := filepath.Base(cmp.Or(inv.Interpreter, Shebang(text), "sh"))
+	interpreter := filepath.Base(cmp.Or(inv.Interpreter, Shebang(text), sh.name, "sh"))
 	if IsShell(interpreter) && sh.depth < maxDepth {
 		inner := newShell(sh.reader, start.File, text, inv.Args)
+		defer func(outer location) { sh.location = outer }(sh.location)
+		inner.name = interpreter
 		inner.process = w.status
 		inner.depth = sh.depth + 1
 		return child(inner.read(w), w)

@@ -8,9 +8,12 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// noteTests records the comparisons within [[ ]].
+// noteTests records the comparisons within [[ ]], and what it tests for.
 func (sh *shell) noteTests(clause *syntax.TestClause, w wiring) {
 	for node := range syntax.Preorder(clause) {
+		if word, ok := node.(*syntax.Word); ok && sh.file == "" {
+			sh.probed = append(sh.probed, sh.word(word))
+		}
 		test, ok := node.(*syntax.BinaryTest)
 		if !ok {
 			continue

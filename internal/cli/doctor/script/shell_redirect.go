@@ -9,6 +9,9 @@ func (sh *shell) redirect(redirects []*syntax.Redirect, w wiring) (_ wiring, doc
 		if target == "/dev/tty" {
 			sh.mistake(sh.place(r), OpensTerminal, target)
 		}
+		if r.Hdoc == nil {
+			sh.notePath(r.Word, target)
+		}
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			w.in = ""

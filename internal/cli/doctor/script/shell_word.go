@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -34,7 +35,7 @@ func (sh *shell) output(n *syntax.CmdSubst) string {
 	case ownFolder && sh.file != "":
 		return filepath.Join(filepath.Dir(sh.file), strings.Repeat("../", strings.Count(text, "/..")))
 	case strings.HasPrefix(text, "$(git rev-parse --show-toplevel"):
-		return sh.lookup("CLAUDE_PROJECT_DIR")
+		return sh.world.Repository()
 	}
 	return Hole
 }
@@ -74,6 +75,8 @@ func (sh *shell) lookup(name string) string {
 		value = strings.Join(sh.args, " ")
 	case count == 1:
 		value = sh.values[name]
+	case count == 0 && name == "PWD" && sh.file == "" && !sh.lost:
+		value = cmp.Or(sh.dir, ".")
 	case count == 0 && (name == "HOME" || strings.HasPrefix(name, "CLAUDE_P")):
 		value = sh.world.Getenv(name)
 	}

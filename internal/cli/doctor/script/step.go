@@ -46,6 +46,7 @@ type wiring struct {
 	out, err stream
 	status   status
 	detached bool // nothing waits for it
+	optional bool // it is one of several choices
 }
 
 type stepKind int
