@@ -200,6 +200,9 @@ func TestHandlers(t *testing.T) {
 		{"PreToolUse", command(`cd "$CLAUDE_PROJECT_DIR"; grep x >>.claude/log`), "", ""},
 
 		{"PreToolUse", command(script + "s"), sh, "missing-script"},
+		{"PreToolUse", command(`"$(git rev-parse --show-toplevel)"/gone`), "", "missing-program missing-script"},
+		{"PreToolUse", command(`cd "$HOME" && sh app/hook`), "echo No; exit 2", "no-reason"},
+		{"PreToolUse", command(`(cd "$HOME"); ./hook`), sh, "relative-path"},
 		{"PreToolUse", command("python3 -u ~/gone.py"), "", "missing-script"},
 		{"PreToolUse", command(script + ".plain.py"), "#!/usr/bin/env python3\n", "not-executable"},
 		{"PreToolUse", command(script), "#!/bin/sh\r\nexit 0\r\n", "crlf"},

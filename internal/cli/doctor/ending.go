@@ -41,7 +41,8 @@ func mayRefuse(text string) bool {
 
 // What the conditions and messages on the way to an ending show.
 var (
-	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b`)
+	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b|` +
+		`^(?:else of |! *)(?:command -v|which )`)
 	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|` +
 		`not) ?[\w.]+(?:exists\w*\(.*)?$|` +
 		`not (?:found|installed|available|(?:in )?a git repo)|` +
@@ -155,7 +156,7 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 	case "no-reason":
 		sure = !e.MoreStderr && strings.TrimSpace(e.Stdout) != ""
 	case "lost-message":
-		sure = e.Code == 0 && !isMishap(e.Stdout+e.Stderr) && !h.script.Subcommand
+		sure = e.Code == 0 && !isMishap(e.Stdout+e.Stderr) && !h.script.Subcommand && !mayBeLog(e)
 		if a.rules.Has(hook.Again) && exitsTwo(h.script.Text) { // it has chosen to let the agent stop
 			f.level = warning
 		}
@@ -168,6 +169,16 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 		return nil
 	}
 	return f
+}
+
+// mayBeLog reports whether an ending's message may be where it belongs on standard error:
+// it is about the hook's own failure, or code that was not read may yet act on it.
+func mayBeLog(e script.Ending) bool {
+	if _, urgency := loudest(e.Stdout); urgency >= advice {
+		return false
+	}
+	line, _ := loudest(e.Stderr)
+	return e.HandsOver || tellsOfFailure(line) && !namesCheck(line)
 }
 
 // exitOneFlaw reports an exit 1 that is a verdict on the event, rather than the
@@ -218,6 +229,10 @@ var typedHole = sync.OnceValue(func() *regexp.Regexp {
 // outputOf returns an ending as output that the engine can read, if enough of it is known.
 func outputOf(e script.Ending, event hook.Name) (engine.Output, bool) {
 	out := engine.Output{Code: max(e.Code, 0), Stdout: strings.TrimSpace(e.Stdout), Stderr: e.Stderr}
+	inPieces := e.MoreStdout || strings.Count(out.Stdout, "{") != strings.Count(out.Stdout, "}")
+	if inPieces && strings.HasPrefix(out.Stdout, "{") && jsontree.Of([]byte(quoteHoles(out.Stdout))) == nil {
+		return out, false
+	}
 	if !strings.Contains(out.Stdout, script.Hole) || !strings.Contains(out.Stdout, `{`) {
 		return out, true
 	}
@@ -264,7 +279,11 @@ func (h *handler) checkStopLoop() {
 	if !isStop || h.Background() || h.inAnyRole(func(role settings.Handler) bool { return role.Event != h.Event }) {
 		return
 	}
-	if !h.script.Partial && !knowsRepeat(h.script.Text) && mayRefuse(h.script.Text) {
+	refusesStop := func(e script.Ending) bool {
+		out, _ := outputOf(e, h.Event) // what is not known of it reads as no refusal
+		return readAnswer(h.Handler, out).refuses() && !slices.Contains(e.Conditions, script.Rescue)
+	}
+	if !h.script.Partial && !knowsRepeat(h.script.Text) && slices.ContainsFunc(h.script.Endings, refusesStop) {
 		h.note(warning, "stop-loop", "the hook can refuse a stop, and never looks at stop_hook_active",
 			"while its condition fails the agent cannot stop, for each tool call resets the client's limit of 8",
 			"exit 0 when the event's stop_hook_active is true, or count the rounds")

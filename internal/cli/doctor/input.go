@@ -67,7 +67,7 @@ func (h *handler) checkMistake(s script.Mistake) {
 var (
 	// carriesEvent matches the variables of many tutorials, and of no release.
 	carriesEvent = sign("TOOL FILE PROMPT CLAUDE HOOK",
-		`^(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|SUCCESS|USE)\w*|`+
+		`^(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|SUCCESS|USE|COMMAND|FILE)\w*|`+
 			`USER_PROMPT)$|^(?:PROMPT|FILE_PATH|HOOK_(?:INPUT|EVENT|DATA|PAYLOAD))$|`+
 			`^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|`+
 			`COMMAND|BASH_COMMAND|SESSION_ID|RESPONSE|OUTPUT$|INPUT$|`+
@@ -86,8 +86,12 @@ func (h *handler) checkVariable(v script.Variable) {
 	// With a default, or a way to standard input, it may be there for another caller.
 	onlySource := !s.ReadsInput && !s.Partial
 	inShell := strings.Contains(s.Text, "$"+v.Name) || strings.Contains(s.Text, "${"+v.Name)
-	relied := inShell && !v.Optional && !strings.Contains(s.Text, v.Name+"=")
+	relied := inShell && !v.Optional && (v.File == "" || !s.Partial)
 	switch {
+	case v.Name != "1" && (v.File != "" || !inShell) && hasAssignment(s.Text, v.Name):
+		return
+	case v.Name == "CLAUDE_SESSION_ID" && !relied: // any other name for the session will do
+		return
 	case v.Name == "1" && onlySource && h.rules.Has(hook.Tool):
 		h.note(fault, "variable", "the script reads its first argument, and Claude Code passes none",
 			"the hook works on an empty text", readInput).at(v.Place)
@@ -102,6 +106,12 @@ func (h *handler) checkVariable(v script.Variable) {
 	case plain.Listed(namesProject, v.Name) && relied && v.File == "":
 		h.dead("variable", "Claude Code gives this hook no $"+v.Name, "write $CLAUDE_PROJECT_DIR")
 	}
+}
+
+// hasAssignment reports whether text sets a variable, as a script may for another that it starts.
+func hasAssignment(text, name string) bool {
+	before, _, found := strings.Cut(text, name+"=")
+	return found && (before == "" || !plain.InName(before[len(before)-1]))
 }
 
 func hasEnvFile(h settings.Handler) bool {

@@ -60,12 +60,14 @@ func exactNames(matcher string) []string {
 	case !anchored || !closed || strings.ContainsAny(inner, ", "):
 		inner = matcher
 	case grouped:
-		inner = inner[1 : len(inner)-1]
+		inner = strings.TrimPrefix(inner[1:len(inner)-1], "?:")
 	case strings.Contains(inner, "|"):
 		return nil
 	}
-	m, _ := client.Compile(inner) // an invalid one has been reported
-	return m.Names
+	if m, err := client.Compile(inner); err == nil {
+		return m.Names
+	}
+	return nil
 }
 
 // checkMatcher looks for a valid matcher that matches less or more than it seems to.

@@ -21,6 +21,7 @@ type code struct {
 
 	variables map[string]value
 	functions map[string]*definition
+	added     []string // the keys that it has put into the event
 	frame     frame
 	drained   bool  // standard input has been read to its end, on the path being read
 	resolved  value // what the promise being read is given
@@ -60,7 +61,7 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	if mentionsStdin(tokens) || lang == &python && strings.Contains(text, "(input(") {
 		r.takeInput(start, "the script", w)
 	}
-	r.Partial = r.Partial || lang == &ruby
+	r.Partial = r.Partial || lang == &ruby || strings.Contains(text, "sys.path.") || c.importsOwnCode(tokens)
 	c.block(lang.statements(tokens))
 	if c.endsSoon {
 		return c.steps
@@ -72,7 +73,8 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 func mentionsStdin(tokens []token) bool {
 	for i, t := range tokens {
 		byNumber := i > 0 && tokens[i-1].among("readFileSync readFile open") && len(t.items) > 0 && t.items[0].is("0")
-		byName := t.kind == word && strings.Contains(strings.ToLower(t.text), "stdin") || t.text == "/dev/stdin"
+		byName := t.kind == word && strings.Contains(strings.ToLower(t.text), "stdin") || t.text == "/dev/stdin" ||
+			t.is("fileinput")
 		if byNumber || byName || mentionsStdin(t.items) {
 			return true
 		}
@@ -99,7 +101,10 @@ func (c *code) block(block []statement) {
 			if s.mentionsStdin() {
 				c.forgiveStreams(mistakesBeforeTry)
 			}
-			c.branch(Rescue, func() { c.block(s.body) })
+			c.branch(Rescue, func() {
+				defer c.shadow(parametersOf(s.head)...)()
+				c.block(s.body)
+			})
 		case first.among("try finally with"), strings.Contains(spell(s.head), "__main__"):
 			mistakesBeforeTry = len(c.Mistakes)
 			c.expression(s.head[1:])
@@ -234,12 +239,12 @@ func (c *code) simple(tokens []token) {
 	case tokens[0].is("return"):
 		c.returns(tokens)
 	case tokens[0].among("raise throw") && !strings.Contains(spell(tokens), "SystemExit"):
-		c.steps = append(c.steps, step{kind: noise, to: c.err}, step{kind: leave})
+		c.steps = append(c.steps, step{kind: noise, to: c.err}, step{kind: handOver}, step{kind: leave})
 	case tokens[0].is("exit") && len(tokens) == 2 && tokens[1].kind == word: // as Ruby writes it
 		c.exit(tokens[0], tokens[1:])
 	case tokens[0].is("exit") && len(tokens) > 2 && tokens[2].among("if unless"):
 		c.branch(spell(tokens), func() { c.exit(tokens[0], tokens[1:2]) })
-	case equals > 0 && plain.Listed("sys.stdout console.log", spell(tokens[:equals])):
+	case equals > 0 && plain.Listed("sys.stdout console.log print", spell(tokens[:equals])):
 		c.out = c.streamIn(spell(tokens[equals:]))
 	case equals > 0:
 		c.assign(tokens[:equals], tokens[equals], c.expression(tokens[equals+1:]))
@@ -279,7 +284,16 @@ func (c *code) perform(tokens []token) {
 	}
 	if len(c.steps) == before && tokens[len(tokens)-1].is("(") && !strings.HasSuffix(spell(tokens), "flush(") {
 		c.steps = append(c.steps, noiseOn(c.wiring)...)
+		if !isPlainCall(tokens) {
+			c.steps = append(c.steps, step{kind: handOver})
+		}
 	}
+}
+
+// isPlainCall reports whether a call is of the standard library, or adds to a list, and so cannot end the hook.
+func isPlainCall(tokens []token) bool {
+	return tokens[0].among("fs os json logging logger subprocess console") ||
+		len(tokens) > 1 && tokens[len(tokens)-2].among("append push add write")
 }
 
 // noteTimer records a timer that is not kept, and so holds Node.js up until it fires.
@@ -297,6 +311,9 @@ func (c *code) returns(tokens []token) {
 		c.exit(tokens[0], nil)
 	default:
 		v := c.expression(tokens[1:])
+		if code, _ := strconv.Atoi(v.json); code > 0 { // which some caller may exit with
+			c.steps = append(c.steps, step{kind: handOver})
+		}
 		if c.frame.returned {
 			v = c.frame.result.or(v)
 		}
@@ -312,20 +329,44 @@ func (c *code) assign(target []token, op token, v value) {
 	switch {
 	case spell(target) == "process.exitCode":
 		code, err := strconv.Atoi(v.json)
-		c.codeUnsure = c.codeUnsure || err != nil || c.status != decides
-		if !c.codeUnsure {
+		c.doubts.success = c.doubts.success || err != nil || c.status != decides
+		if !c.doubts.success {
 			c.steps = append(c.steps, step{kind: setCode, Place: c.at(first), code: code})
 		}
 	case first.is("{"):
 		c.destructure(first, v)
 	case whole && op.is("="):
 		c.variables[first.text] = v
+	case len(target) > 2 && target[1].is(","):
+		for _, name := range split(target, ",") {
+			c.variables[name[0].text] = value{}
+		}
 	default:
 		c.variables[first.text] = c.variables[first.text].or(value{stdin: v.stdin})
-		if len(target) > 2 && target[1].is(",") {
-			c.variables[target[2].text] = value{}
+		if key := target[len(target)-1]; c.variables[first.text].field != "" {
+			c.added = append(c.added, keyOf(key))
 		}
 	}
+}
+
+// keyOf returns the key in `["key"]`, or else the token's text.
+func keyOf(t token) string {
+	if isKey(t) {
+		return t.items[0].text
+	}
+	return t.text
+}
+
+// shadow hides the variables whose names are given to others, until restore is called.
+func (c *code) shadow(names ...[]token) (restore func()) {
+	hidden := map[string]value{}
+	for _, name := range names {
+		if v, ok := c.variables[name[0].text]; ok {
+			hidden[name[0].text] = v
+			delete(c.variables, name[0].text)
+		}
+	}
+	return func() { maps.Copy(c.variables, hidden) }
 }
 
 // destructure reads a pattern such as { tool_name, tool_input: input = {} }.

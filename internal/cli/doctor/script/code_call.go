@@ -17,6 +17,8 @@ func (c *code) call(owner value, name string, parens token) value {
 		c.drain(parens, name)
 	}
 	switch {
+	case c.functions[method] != nil && (name == method || plain.HasPrefix(name, "self.", "this.") || method == "run"):
+		return c.inline(method, arguments, false)
 	case name == "input" && !c.braces:
 		return value{stdin: true}
 	case method == "json" && owner.stdin:
@@ -37,7 +39,7 @@ func (c *code) call(owner value, name string, parens token) value {
 		c.variable(arguments[0][0].text, parens, false)
 	case plain.Listed(c.sleeps, name):
 		c.steps = append(c.steps, pauseFor(spell(parens.items), time.Second, c.wiring)...)
-	case name == "resolve" && c.functions[name] == nil:
+	case name == "resolve":
 		c.resolved = c.resolved.or(c.expression(parens.items))
 	case name == "Promise":
 		c.resolved = value{}
@@ -48,8 +50,6 @@ func (c *code) call(owner value, name string, parens token) value {
 	case method == "get" && keyed && !c.braces:
 		c.arguments(arguments[1:])
 		return c.member(owner, arguments[0][0].text, parens)
-	case c.functions[method] != nil && (name == method || plain.HasPrefix(name, "self.", "this.") || method == "run"):
-		return c.inline(method, arguments, false)
 	default:
 		return c.foreign(owner, name, arguments)
 	}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +53,9 @@ func (c *code) expression(tokens []token) (result value) {
 	if len(tokens) > 2 && c.braces && tokens[1].among("= +=") {
 		c.assign(tokens[:1], tokens[1], c.expression(tokens[2:]))
 		return value{}
+	}
+	if i := slices.IndexFunc(tokens, func(t token) bool { return t.among("for lambda") }); i >= 0 && i+1 < len(tokens) {
+		defer c.shadow(tokens[i+1:])()
 	}
 	var left value
 	var relation token // between it and the next operand
@@ -251,7 +255,7 @@ func (c *code) member(owner value, key string, at token) value {
 	if key == "tool_input" || key == "tool_response" { // of whatever: nothing else has these
 		from = wholeEvent
 	}
-	if from == "" || strings.Count(string(from), ".") > 1 {
+	if from == "" || strings.Count(string(from), ".") > 1 || slices.Contains(c.added, key) {
 		return value{}
 	}
 	path := strings.TrimSuffix(string(from), ".") + "." + key

@@ -82,6 +82,8 @@ type Ending struct {
 	Globs []string
 	// Delay is how long it surely sleeps on the way.
 	Delay time.Duration
+	// HandsOver is true if code that was not read runs after the last text, and may end the hook in its own way.
+	HandsOver bool
 	// Swallowed is true for an exit 2 that the command around it turns into 0.
 	Swallowed bool
 }
@@ -164,7 +166,7 @@ func Read(argv []string, w World) *Script {
 	r := &reader{world: w, budget: maxSteps}
 	sh := newShell(r, "", "", nil)
 	steps := sh.run(argv, Place{}, wiring{in: ownInput, out: stdout, err: stderr, status: decides})
-	r.Endings = endings(steps, r.codeUnsure)
+	r.Endings = endings(steps, r.doubts)
 	return &r.Script
 }
 
@@ -175,11 +177,11 @@ const maxSteps = 20_000
 type reader struct {
 	Script
 	location
-	probed     []string // the words of tests that the command has made
-	world      World
-	budget     int
-	inputUsed  bool // on the path being read
-	codeUnsure bool // an exit code is set in one place, and used in another
+	probed    []string // the words of tests that the command has made
+	world     World
+	budget    int
+	inputUsed bool // on the path being read
+	doubts    doubts
 }
 
 // spend reports whether another statement may be read.

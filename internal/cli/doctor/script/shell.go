@@ -12,7 +12,8 @@ import (
 type shell struct {
 	*reader
 	source
-	args []string
+	args      []string
+	outermost []*syntax.Stmt // of its own file
 	// process is what becomes of this shell's own exit code.
 	process   status
 	name      string // of the shell, such as "sh"
@@ -54,9 +55,9 @@ func newShell(r *reader, file, text string, args []string) *shell {
 func (sh *shell) place(n syntax.Node) Place { return Place{sh.file, int(n.Pos().Line())} }
 
 // spelling returns a node as it was written.
-func (sh *shell) spelling(n syntax.Node) string {
-	end := min(int(n.End().Offset()), len(sh.text))
-	return sh.text[min(int(n.Pos().Offset()), end):end]
+func (s source) spelling(n syntax.Node) string {
+	end := min(int(n.End().Offset()), len(s.text))
+	return s.text[min(int(n.Pos().Offset()), end):end]
 }
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
@@ -76,6 +77,9 @@ func (sh *shell) read(w wiring) []step {
 	if sh.name == "sh" {
 		sh.noteBashism(file)
 	}
+	if sh.outermost == nil {
+		sh.outermost = file.Stmts
+	}
 	sh.countAssignments(file)
 	steps := sh.list(file.Stmts, w)
 	sh.noteVariables(file)
@@ -90,11 +94,17 @@ func (sh *shell) list(stmts []*syntax.Stmt, w wiring) (steps []step) {
 			own.status = sh.statusBefore(stmts[i+1])
 		}
 		steps = append(steps, sh.stmt(stmt, own)...)
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+		if isBareExec(stmt) {
 			w, _ = sh.redirect(stmt.Redirs, w) // for the rest of the script
 		}
 	}
 	return steps
+}
+
+// isBareExec reports whether a statement only redirects the shell's own streams.
+func isBareExec(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec"
 }
 
 // statusBefore returns what becomes of the status of the statement before next.
@@ -113,7 +123,14 @@ func (sh *shell) stmt(stmt *syntax.Stmt, w wiring) []step {
 	if !sh.spend() {
 		return noiseOn(w)
 	}
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
+		sh.expand(call, w) // which the shell does before it redirects
+	}
+	outer := w
 	w, document := sh.redirect(stmt.Redirs, w)
+	if isBareExec(stmt) && !slices.Contains(sh.outermost, stmt) {
+		sh.doubts.streams = sh.doubts.streams || w.out != outer.out || w.err != outer.err
+	}
 	if stmt.Negated || stmt.Background {
 		w.status = used
 	}
@@ -178,7 +195,7 @@ func child(steps []step, w wiring) []step {
 	}
 	wrapped := []step{{kind: branch, body: steps}}
 	for _, to := range []stream{stdout, stderr} {
-		if anyStep(steps, func(s step) bool { return s.to == to }) {
+		if anyStep(steps, func(s step) bool { return s.to&to != 0 }) {
 			wrapped = append(wrapped, step{kind: noise, to: to})
 		}
 	}

@@ -3,13 +3,12 @@ package script
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -38,15 +37,27 @@ func (sh *shell) words(args []*syntax.Word) []string {
 	return words
 }
 
-func operands(words []string) []string {
-	return slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return strings.HasPrefix(w, "-") })
+func operands(words []string) (found []string) {
+	for i, word := range words[1:] {
+		if word == "--" {
+			return append(found, words[i+2:]...)
+		}
+		if !strings.HasPrefix(word, "-") {
+			found = append(found, word)
+		}
+	}
+	return found
 }
 
-func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
+// expand reads a call's assignments, and the commands inside its words.
+func (sh *shell) expand(n *syntax.CallExpr, w wiring) {
 	sh.assign(n.Assigns, w)
 	for _, arg := range n.Args {
 		sh.substitutions(arg, w)
 	}
+}
+
+func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 	if len(n.Args) == 0 {
 		return nil
 	}
@@ -61,7 +72,7 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 	case "exit":
 		return []step{exitStep(at, exitCode(words), sh.process)}
 	case "return":
-		sh.codeUnsure = sh.codeUnsure || exitCode(words) > 0
+		sh.doubts.success = sh.doubts.success || exitCode(words) > 0
 		return []step{{kind: leave}}
 	case "echo", "printf":
 		return []step{{kind: say, Place: at, to: w.out, text: printed(words)}}
@@ -81,7 +92,7 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 		return nil
 	case "eval", "trap":
 		sh.Partial = sh.Partial || words[0] == "eval"
-		sh.codeUnsure = sh.codeUnsure || strings.Contains(strings.Join(words, " "), "exit 2")
+		sh.doubts.failure = sh.doubts.failure || slices.ContainsFunc(words, sh.exitsTwo)
 		return noiseOn(w)
 	case "exec":
 		if len(words) == 1 {
@@ -95,6 +106,14 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 	return sh.run(words, at, w)
 }
 
+// exitsTwo reports whether shell text, or the function that it names, has an "exit 2".
+func (sh *shell) exitsTwo(text string) bool {
+	if f, ok := sh.functions[text]; ok {
+		text = f.spelling(f.body)
+	}
+	return strings.Contains(text, "exit 2")
+}
+
 func exitCode(words []string) int {
 	if len(words) == 2 {
 		if code, err := strconv.Atoi(words[1]); err == nil {
@@ -104,31 +123,36 @@ func exitCode(words []string) int {
 	return Unknown
 }
 
-var verb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-0-9.]*[a-z]`) })
-
 // printed returns what echo or printf writes.
 func printed(words []string) string {
 	args := words[1:]
-	if words[0] == "echo" {
-		for len(args) > 0 && plain.Listed("-e -n -en -ne", args[0]) {
+	if words[0] == "printf" {
+		if len(args) > 0 && args[0] == "--" {
 			args = args[1:]
 		}
-		return strings.Join(args, " ") + "\n"
-	}
-	if len(args) == 0 || strings.HasPrefix(args[0], "-v") {
-		return ""
-	}
-	format := strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(args[0])
-	if strings.Contains(format, `"`) { // JSON, in whose strings the escape stays
-		format = strings.TrimSuffix(args[0], `\n`)
-	}
-	return verb().ReplaceAllStringFunc(format, func(string) string {
-		if len(args) < 2 {
+		if len(args) == 0 || strings.HasPrefix(args[0], "-v") {
 			return ""
 		}
+		return formatted(args[0], args[1:])
+	}
+	escapes := false
+	for len(args) > 0 && plain.Listed("-e -n -en -ne", args[0]) {
+		escapes = escapes || args[0] != "-n"
 		args = args[1:]
-		return args[0]
-	})
+	}
+	if escapes {
+		return formatted(strings.Join(args, " "), nil) + "\n"
+	}
+	return strings.Join(args, " ") + "\n"
+}
+
+// formatted reads a format's escapes and, unless args is nil, its verbs.
+func formatted(format string, args []string) string {
+	text, _, err := expand.Format(new(expand.Config), format, args)
+	if err != nil || len(text) > maxValue {
+		return Hole
+	}
+	return text
 }
 
 func (sh *shell) callFunction(f function, args []string, w wiring) []step {
@@ -232,6 +256,9 @@ func hasOption(words []string, letters string) bool {
 func (sh *shell) unknown(at Place, w wiring) []step {
 	if w.status == decides {
 		return append(noiseOn(w), exitStep(at, Unknown, decides))
+	}
+	if sh.Partial { // so it may be a function, from a file that was not read
+		return append(noiseOn(w), step{kind: handOver})
 	}
 	return noiseOn(w)
 }

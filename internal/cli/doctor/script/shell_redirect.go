@@ -15,7 +15,7 @@ func (sh *shell) redirect(redirects []*syntax.Redirect, w wiring) (_ wiring, doc
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			w.in = ""
-			document = new(sh.document(r.Hdoc))
+			document = new(sh.document(r))
 		case syntax.WordHdoc:
 			sh.substitutions(r.Word, w)
 			w.in = sh.held(r.Word)
@@ -32,12 +32,15 @@ func (sh *shell) redirect(redirects []*syntax.Redirect, w wiring) (_ wiring, doc
 }
 
 func (w wiring) redirected(r *syntax.Redirect, target string) wiring {
+	_, isProcess := onlyPart(r.Word).(*syntax.ProcSubst)
 	to := nowhere
 	switch {
 	case r.Op == syntax.DplOut && target == "1", target == "/dev/stdout":
 		to = w.out
 	case r.Op == syntax.DplOut && target == "2", target == "/dev/stderr":
 		to = w.err
+	case r.Op == syntax.DplOut && target != "-", isProcess:
+		to = either
 	}
 	switch {
 	case r.Op == syntax.RdrAll || r.Op == syntax.AppAll:

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -133,11 +132,12 @@ func (sh *shell) noteVariables(file *syntax.File) {
 		}
 		name := param.Param.Value
 		unset := sh.assignments[name] == 0 && sh.world.Getenv(name) == ""
+		hasDefault := param.Exp != nil && param.Exp.Word != nil
 		if name == "1" {
-			unset = len(sh.args) == 0 && sh.file != "" && !inFunction(file, param)
+			given := len(sh.args) > 0 || strings.Contains(sh.text, "set -- ") || inFunction(file, param)
+			unset = sh.file != "" && !given && !hasDefault
 		}
 		if unset {
-			hasDefault := param.Exp != nil && param.Exp.Word != nil
 			sh.Variables = append(sh.Variables, Variable{sh.place(param), name, hasDefault || tested[name]})
 		}
 		return true
@@ -165,8 +165,10 @@ func testedVariables(file *syntax.File) map[string]bool {
 }
 
 func inFunction(file *syntax.File, inner syntax.Node) bool {
-	return slices.ContainsFunc(file.Stmts, func(stmt *syntax.Stmt) bool {
-		_, declares := stmt.Cmd.(*syntax.FuncDecl)
-		return declares && inner.Pos().After(stmt.Pos()) && stmt.End().After(inner.Pos())
-	})
+	for node := range syntax.Preorder(file) {
+		if f, ok := node.(*syntax.FuncDecl); ok && inner.Pos().After(f.Pos()) && f.End().After(inner.Pos()) {
+			return true
+		}
+	}
+	return false
 }

@@ -57,8 +57,12 @@ func (sh *shell) word(w *syntax.Word) string {
 	return text
 }
 
-func (sh *shell) document(w *syntax.Word) string {
-	text, err := expand.Document(sh.expansion(), w)
+// document returns the text of a here-document.
+func (sh *shell) document(r *syntax.Redirect) string {
+	if r.Hdoc != nil && strings.ContainsAny(sh.spelling(r.Word), `'"\`) {
+		return r.Hdoc.Lit()
+	}
+	text, err := expand.Document(sh.expansion(), r.Hdoc)
 	if err != nil {
 		return Hole
 	}

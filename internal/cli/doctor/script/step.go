@@ -13,6 +13,7 @@ const (
 	nowhere stream = iota // a file, a pipe or a variable
 	stdout
 	stderr
+	either = stdout | stderr // through a descriptor or a process that is not followed
 )
 
 // status is what becomes of a command's exit code.
@@ -52,14 +53,15 @@ type wiring struct {
 type stepKind int
 
 const (
-	say     stepKind = iota // writes text
-	noise                   // may write something
-	exit                    // ends the hook
-	setCode                 // sets the code with which the hook will end by itself
-	pause                   // sleeps
-	leave                   // ends the nearest scope
-	scope                   // a function or child process
-	branch                  // steps that may not run
+	say      stepKind = iota // writes text
+	noise                    // may write something
+	exit                     // ends the hook
+	handOver                 // passes control to code that is not followed
+	setCode                  // sets the code with which the hook will end by itself
+	pause                    // sleeps
+	leave                    // ends the nearest scope
+	scope                    // a function or child process
+	branch                   // steps that may not run
 )
 
 // step is a statement in any language, reduced to what the client can see of it.
@@ -106,16 +108,32 @@ type walker struct {
 	pending []int
 }
 
-func endings(steps []step, codeUnsure bool) []Ending {
+// doubts are what a hook does in one place that changes its endings in all others.
+type doubts struct {
+	success bool // an exit code is set, to be used elsewhere
+	failure bool // a trap may turn any exit into a refusal
+	streams bool // they are redirected, from inside a function or branch
+}
+
+func (d doubts) apply(e *Ending) {
+	if d.success && e.Code == 0 || d.failure && e.Code != 2 {
+		e.Code = Unknown
+	}
+	if d.streams {
+		e.Stdout = ""
+		e.Stderr = ""
+		e.mayWrite(either)
+	}
+}
+
+func endings(steps []step, d doubts) []Ending {
 	var w walker
 	path, stopped := w.walk(steps, Ending{})
 	if stopped != exit {
 		w.endings = append(w.endings, path)
 	}
-	for i, e := range w.endings {
-		if codeUnsure && e.Code == 0 {
-			w.endings[i].Code = Unknown
-		}
+	for i := range w.endings {
+		d.apply(&w.endings[i])
 	}
 	return w.endings
 }
@@ -134,8 +152,9 @@ func (w *walker) walk(steps []step, path Ending) (_ Ending, stopped stepKind) {
 		case pause:
 			path.Delay += s.delay
 		case noise:
-			path.MoreStdout = path.MoreStdout || s.to == stdout
-			path.MoreStderr = path.MoreStderr || s.to == stderr
+			path.mayWrite(s.to)
+		case handOver:
+			path.HandsOver = true
 		case exit:
 			w.exit(s, path)
 			return path, exit
@@ -161,15 +180,20 @@ func (e *Ending) write(s step) {
 	switch {
 	case s.to == nowhere:
 		return
-	case len(e.Stdout)+len(e.Stderr) > maxOutput:
-		e.MoreStdout = true
-		e.MoreStderr = true
+	case s.to == either, len(e.Stdout)+len(e.Stderr) > maxOutput:
+		e.mayWrite(either)
 	case s.to == stdout:
 		e.Stdout += s.text
 	default:
 		e.Stderr += s.text
 	}
 	e.Place = s.Place
+	e.HandsOver = false
+}
+
+func (e *Ending) mayWrite(to stream) {
+	e.MoreStdout = e.MoreStdout || to&stdout != 0
+	e.MoreStderr = e.MoreStderr || to&stderr != 0
 }
 
 func (w *walker) exit(s step, path Ending) {
