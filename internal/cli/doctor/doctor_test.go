@@ -201,7 +201,7 @@ func TestHandlers(t *testing.T) {
 
 		{"PreToolUse", command(script + "s"), sh, "missing-script"},
 		{"PreToolUse", command(`"$(git rev-parse --show-toplevel)"/gone`), "", "missing-program missing-script"},
-		{"PreToolUse", command(`cd "$HOME" && sh app/hook`), "echo No; exit 2", "no-reason"},
+		{"PreToolUse", command(`cd "$HOME" && sh app/hook`), "grep -q x && { echo No; exit 2; }", "no-reason"},
 		{"PreToolUse", command(`(cd "$HOME"); ./hook`), sh, "relative-path"},
 		{"PreToolUse", command("python3 -u ~/gone.py"), "", "missing-script"},
 		{"PreToolUse", command(script + ".plain.py"), "#!/usr/bin/env python3\n", "not-executable"},
