@@ -72,7 +72,6 @@ func (j job) entering(v map[string]any) job {
 	if matrix := lookUp(v, "strategy", "matrix"); matrix != nil {
 		j.matrix = matrix
 	}
-	j.title, _ = v["name"].(string)
 	j.env = []any{v["env"], j.env}
 	const key = "working-directory"
 	for _, dir := range texts(lookUp(v, "defaults", "run", key), v[key], lookUp(v, "with", key), v["dir"]) {

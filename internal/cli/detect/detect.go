@@ -1,8 +1,11 @@
 // Package detect finds a project's formatters, checks and package manager, and
 // writes them down as a configuration file.
 //
-// [Scan] reads the project and runs none of its code. It believes what the
-// project's own hooks, scripts and CI run over what is merely installed.
+// [Scan] reads the project and runs none of its code. An entry is active only if
+//   - the project's own hooks, scripts or CI run it, or it is the language's own command,
+//   - each program that it starts is known to do nothing but check, and
+//   - it needs no build, server or browser.
+//
 // [Plan.Try] runs what was found, and [Plan.File] writes it down.
 package detect
 
@@ -52,8 +55,9 @@ type Check struct {
 	Dir     string // where it runs, relative to the root
 
 	role    role
-	lesser  string // a command that takes its place if it is left out
-	program string // the words by which it is known among the project's habits
+	lesser  string     // a command that takes its place if it is left out
+	program string     // the words by which it is known among the project's habits
+	run     *scriptRun // what it starts, if it is a Node script
 }
 
 // Name returns the command, and its folder if that is not the root.
@@ -87,13 +91,8 @@ func Scan(ctx context.Context, root string) *Plan {
 	)
 	slices.SortStableFunc(parts, func(a, b Part) int { return strings.Compare(sortKey(a.Dir), sortKey(b.Dir)) })
 	parts = withMakefile(p, node, parts)
-	guessTests(p, parts)
-	doubtIdleFolders(p, parts)
-	doubtServedTests(p, parts)
 	for i := range parts {
-		for j := range parts[i].Checks {
-			parts[i].fallBack(j)
-		}
+		p.doubtChecks(&parts[i])
 	}
 	parts = slices.DeleteFunc(parts, func(part Part) bool { return len(part.Formatters)+len(part.Checks) == 0 })
 	return &Plan{Root: root, Parts: parts, Rules: node.rules(), Broken: p.broken}

@@ -27,10 +27,12 @@ func dotnetParts(p *project) []Part {
 		target, _ := command{name}.line()
 		doubt := p.boundToSystem(dir)
 		folder, framework := p.portableTests(dir)
+		hasSpecial := specialTests().MatchString(p.read(dir, name))
 		switch {
 		case !strings.Contains(strings.ToLower(p.read(dir, name)), "test"):
 			part.check(types, "dotnet build "+target, doubt)
-		case folder != "" && (doubt != "" || len(p.matching(dir, "*.sln*", "*proj")) > 1):
+		case folder != "" && hasSpecial && doubt == "",
+			framework != "" && (doubt != "" || len(p.matching(dir, "*.sln*", "*proj")) > 1):
 			tests := dotnetTest
 			tests.always = framework
 			p.checkWith(&part, "", tests).Dir = folder
@@ -52,6 +54,7 @@ var (
 	// A library for .NET Framework builds anywhere, but its tests run only on Windows.
 	forFramework = lazyRegexp(`<TargetFrameworks?>([^<]*;)?\s*net[2-4]`)
 	forOneSystem = lazyRegexp(`<TargetFrameworkVersion>|<TargetFrameworks?>[^<]*-(windows|android|ios|mac)`)
+	specialTests = lazyRegexp(`(?i)(e2e|endtoend|integration|functional|acceptance)\w*\.?tests?|tests?\.(e2e|integration)`)
 	portable     = lazyRegexp(`[>;]\s*net(\d+)\.0\s*[;<]`)
 )
 
@@ -71,7 +74,7 @@ func (p *project) boundToSystem(dir string) string {
 }
 
 // portableTests returns the folder of a solution's main tests, which have the
-// shortest name, and the option for their newest framework that runs anywhere.
+// shortest name, and the option for their newest framework that runs anywhere, if they name one.
 func (p *project) portableTests(dir string) (folder, framework string) {
 	patterns := []string{"*Tests.?sproj", "*Test.?sproj", "*Specs.?sproj"}
 	folders := slices.DeleteFunc(p.folders(patterns...), func(folder string) bool {
@@ -87,7 +90,7 @@ func (p *project) portableTests(dir string) (folder, framework string) {
 		newest = max(newest, version)
 	}
 	if newest == 0 {
-		return "", ""
+		return folder, ""
 	}
 	return folder, fmt.Sprintf("--framework net%d.0", newest)
 }

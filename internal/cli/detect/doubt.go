@@ -2,12 +2,42 @@ package detect
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/glob"
 )
 
-// This file has the reasons to doubt a guess. Each is a clause, or empty if
+// This file has the reasons to doubt an entry. Each is a clause, or empty if
 // there is no doubt. A doubted entry is left out unless it passes a trial.
+
+const (
+	notRun       = "the project's hooks, scripts and CI do not run it"
+	unknownFiles = "it is not known which files the project gives it"
+	needsBuild   = "the project builds before it runs this"
+	needsServers = "the tests may need servers or containers"
+	needsBrowser = "the tests may need a browser"
+)
+
+// doubtChecks adds the doubts that hold in every language.
+func (p *project) doubtChecks(part *Part) {
+	idle := ""
+	if part.Dir != "." && len(p.habits.at(part.Dir)) == 0 {
+		idle = p.unmentioned(part.Dir, strings.ToLower(part.Dir))
+	}
+	for i := range part.Checks {
+		c := &part.Checks[i]
+		if idle != "" {
+			c.Fault = cmp.Or(c.Fault, idle)
+			c.lesser = ""
+		}
+		if c.role == test && !unitTests().MatchString(c.Command+" "+c.Dir) {
+			c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(*part, *c), c.Fault)
+		}
+		part.fallBack(i)
+	}
+}
 
 // unmentioned doubts a tool of which a project's hooks, scripts and CI never speak, by any of some names.
 func (p *project) unmentioned(dir string, names ...string) string {
@@ -21,64 +51,64 @@ func (p *project) unmentioned(dir string, names ...string) string {
 	return notRun
 }
 
-const (
-	notRun       = "the project's hooks, scripts and CI do not run it"
-	unknownFiles = "it is not known which files the project gives it"
+// startsTests matches a command that may, such as another repository's workflow.
+var startsTests = lazyRegexp(`(?i)test|spec\b|/workflows/|\b(tox|nox|rake|verify|gradlew|mvnw?|cover(age)?)\b`)
+
+// served doubts the tests of a project that has servers, unless CI is seen to do without them.
+func (p *project) served(dir string, c Check) string {
+	steps := p.habits.around(dir).where(func(x habit) bool {
+		return x.inCI && startsTests().MatchString(strings.Join(x.command, " "))
+	})
+	composed := p.readAll(".", "*compose*.y*ml") + p.readAll(dir, "*compose*.y*ml")
+	switch {
+	case p.habits.at(dir).where(habit.needsNoServer).run(c.program):
+	case slices.ContainsFunc(steps.in(dir), habit.isServed), len(steps) == 0 && namesServer().MatchString(composed):
+		return needsServers
+	}
+	return ""
+}
+
+// A library by which tests start a container or a browser. CI has both at hand, so it shows neither.
+var (
+	containerDriver = lazyRegexp(`(?i)testcontainers|dockertest|Aspire\.Hosting\.Testing|pytest[_-]docker`)
+	browserDriver   = lazyRegexp(`(?i)puppeteer|selenium|cuprite|chromedp|\bpanther\b|` +
+		`[ "'.]playwright(-core|-go)?["'.;]`)
+	// keptApart matches the text of a test that its runner skips unless asked.
+	keptApart = lazyRegexp(`//go:build|@playwright/test|SystemTestCase|class \w+IT\b`)
+	importing = lazyRegexp(`(?m)^\s*(import|from|using|use|require|driven_by|Capybara|(\w+ )?"|const .*require\().*`)
 )
 
-var testStep = lazyRegexp(`(?i)^(run )?(the |all |unit |api )?(tests?|specs?)$`)
-
-// guessTests gives a folder in which no tests were found the step that CI calls so, for a trial to judge.
-func guessTests(p *project, parts []Part) {
-	for i, part := range parts {
-		hasTests := func(other Part) bool {
-			return other.has(test) && (under(other.Dir, part.Dir) || under(part.Dir, other.Dir))
-		}
-		for _, step := range p.habits.at(part.Dir) {
-			line, isLiteral := step.line()
-			isKnown := step.runs("npm", "pnpm", "yarn", "bun") // and has been found unfit
-			isPlain := isLiteral && !isKnown && !step.unfit() && !specialRun().MatchString(line) && len(part.Sources) > 0
-			if isPlain && testStep().MatchString(step.title) && !slices.ContainsFunc(parts, hasTests) {
-				parts[i].check(test, line, "CI runs it, but it is not known what it does")
-			}
-		}
-	}
+// driven doubts a check if one of the tests that it reaches imports such a library.
+func (p *project) driven(part Part, c Check) string {
+	words := strings.Fields(c.Command)
+	folders := slices.DeleteFunc(words[1:], func(word string) bool { return !p.isPath(c.Dir, word) })
+	// Node's runners have settings, which keep suites with such names apart.
+	skipsSpecial := part.Language == "Node" || strings.HasPrefix(c.Command, "make ") && p.has(c.Dir, "package.json") ||
+		slices.ContainsFunc(strings.Fields(c.Command), leavingOut().MatchString)
+	return p.drivers(c.Dir, func(file string) bool {
+		isNamed := len(folders) == 0 || slices.ContainsFunc(folders, func(folder string) bool {
+			return under(path.Join(c.Dir, strings.TrimSuffix(folder, "...")), file)
+		})
+		return isNamed && glob.Any(part.Sources, path.Base(file)) && (!skipsSpecial || !specialRun().MatchString(file))
+	})
 }
 
-// doubtIdleFolders doubts the checks in a folder that has no scripts, and of which the project's never speak.
-func doubtIdleFolders(p *project, parts []Part) {
-	for _, part := range parts {
-		if part.Dir == "." || len(p.habits.at(part.Dir)) > 0 {
+var testFile = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
+
+// drivers returns what is needed by those tests in a folder that are reached.
+func (p *project) drivers(dir string, reached func(file string) bool) string {
+	for _, file := range p.files {
+		if !under(dir, file) || !testFile().MatchString(file) || isTestData(file) || !reached(file) {
 			continue
 		}
-		doubt := p.unmentioned(part.Dir, strings.ToLower(part.Dir))
-		for i, c := range part.Checks {
-			part.Checks[i].Fault = cmp.Or(c.Fault, doubt)
-			if doubt != "" {
-				part.Checks[i].lesser = ""
-			}
+		text := p.read(".", file)
+		imports := strings.Join(importing().FindAllString(text[:min(len(text), 4<<10)], -1), "\n")
+		switch {
+		case containerDriver().MatchString(imports) && !keptApart().MatchString(text):
+			return needsServers
+		case browserDriver().MatchString(imports) && !keptApart().MatchString(text):
+			return needsBrowser
 		}
 	}
-}
-
-// startsTests matches a command that may, such as another repository's workflow.
-var startsTests = lazyRegexp(`(?i)test|spec\b|/workflows/|\b(tox|nox|rake|verify|gradlew|cover(age)?)\b`)
-
-// doubtServedTests doubts the tests of a project that starts servers for them,
-// but for those that are called unit tests, or that CI also runs without.
-func doubtServedTests(p *project, parts []Part) {
-	for _, part := range parts {
-		h := p.habits.in(part.Dir)
-		isServed := slices.ContainsFunc(h, func(x habit) bool {
-			return x.served && startsTests().MatchString(strings.Join(x.command, " "))
-		})
-		manifests := p.readAll(part.Dir, "go.mod", "package.json", "*.toml") + p.readUnder(part.Dir, "pom.xml", "*.gradle*")
-		startsOwn := strings.Contains(manifests, "testcontainers")
-		for j, c := range part.Checks {
-			standsAlone := h.at(part.Dir).where(habit.needsNoServer).run(c.program)
-			if c.role == test && !unitTests().MatchString(c.Command) && (startsOwn || isServed && !standsAlone) {
-				part.Checks[j].Fault = "the tests may need servers or containers"
-			}
-		}
-	}
+	return ""
 }

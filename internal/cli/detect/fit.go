@@ -1,23 +1,64 @@
 package detect
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// This file says which commands can be no gate.
+// This file says what a command does. It is known to check, or known to be unfit for a gate, or neither.
+
+// The programs that do the work of each role in Node.
+var (
+	typeCheckers = programs("tsc,tsgo,vue-tsc,svelte-check,astro check,nuxt typecheck,nuxi typecheck,tsd,tstyche")
+	linters      = programs("eslint,oxlint,biome check,biome lint,biome ci,ultracite,xo,standard,vp lint,vp check," +
+		"next lint,ng lint,expo lint,tslint")
+	testRunners = programs("vitest,jest,mocha,ava,tap,tape,uvu,borp,jasmine,node --test,tsx --test,bun test,vp test")
+)
+
+// otherCheckers only read, unless [command.unfit] finds that they are told otherwise.
+var otherCheckers = programs("prettier,biome format,oxfmt,dprint check,vp fmt,stylelint,knip,publint,sherif,manypkg check," +
+	"cspell,markdownlint,markdownlint-cli2,flow check,deno lint,deno check,deno test," +
+	"pytest,unittest,manage.py test,django test,mypy,pyright,basedpyright,ty check,pyrefly check,ruff,flake8,pylint," +
+	"black,isort,bandit,codespell,slotscheck,coverage report," +
+	"go test,go vet,gotestsum,ginkgo,golangci-lint,staticcheck,revive,gofmt,gofumpt,goimports," +
+	"cargo test,cargo nextest,cargo clippy,cargo check,cargo fmt,dotnet test," +
+	"rspec,rubocop,standardrb,brakeman,rails test," +
+	"phpunit,pest,phpstan,psalm,phpcs,php-cs-fixer,pint,parallel-lint,composer validate,shellcheck,yamllint,actionlint,typos")
+
+// The commands that neither check nor change the project's own files.
+const shellPlumbing = "cd pushd popd set test [ command which type pwd dirname basename " +
+	"cat ls grep sort uniq awk tr cut wc head tail mkdir info :"
+
+var otherPlumbing = programs("go list,go env,go tool cover,git ls-files,git rev-parse,git diff," +
+	"svelte-kit sync,next typegen,react-router typegen")
+
+func programs(list string) []string { return strings.Split(list, ",") }
+
+// checks reports whether a command starts a known checker.
+func (c command) checks() bool {
+	return c.startsTestFile() || c.runs(slices.Concat(typeCheckers, linters, testRunners, otherCheckers)...)
+}
+
+func (c command) startsTestFile() bool {
+	return c.runs("node", "tsx") && plain.HasPrefix(path.Clean(c[len(c)-1]), "test/", "tests/", "test.")
+}
+
+func (c command) isPlumbing() bool {
+	return plain.Listed(shellPlumbing, c[0]) || c.runs(otherPlumbing...) || c.hasAny("--version")
+}
 
 // unfitOption matches an option by which any program fixes, watches, starts a browser,
 // or sees only what is staged.
 var unfitOption = lazyRegexp(`^--(fix|write|apply|in-place|auto-?correct|unsafe-fixes|` +
 	`[\w-]*(update-?[sS]napshot|snapshot-update)|watch|ui$|browser|staged$)`)
 
-const checkingOptions = "--check --check-only --diff -diff --dry-run --test --verify-no-changes --no-fix"
-
-// unfitPrograms make a script no gate, when they have one of the options, or any if none is listed.
+// unfitPrograms are not even tried, when they have one of the options, or any if none is listed.
 var unfitPrograms = []struct{ programs, options string }{
 	// They rewrite files.
-	{"gofmt,gofumpt,goimports,shfmt,prettier", "-w"},
+	{"gofmt,gofumpt,goimports,shfmt,prettier,codespell,typos", "-w"},
 	{"sed,clang-format,yapf,autopep8,autoflake", "-i"},
 	{"rubocop,standardrb", "-a -A -x"},
 	{"jest,vitest,ava", "-u --update"},
@@ -33,17 +74,15 @@ var unfitPrograms = []struct{ programs, options string }{
 	{"docker,docker-compose,podman,kubectl,kind create,tox,nox", ""},
 
 	// They install.
-	{"curl,wget,go install,pip install,pip3 install,cargo install,npm install,npm ci,npm i,rustup add,brew", ""},
-	{"composer install,composer update,bundle install,yarn install,pnpm install,apt-get", ""},
-	{"setup.py develop,setup.py install,poetry install,pdm install,gem install,pre-commit install", ""},
+	{"curl,wget,brew,apt-get,install,npm ci,npm i,rustup add,composer update,setup.py develop", ""},
 }
 
-// rewriters change files unless they are told only to check.
-var rewriters = []string{
-	"black", "isort", "ruff format", "cargo fmt", "rustfmt", "go fmt", "go fix", "go mod tidy", "golangci-lint fmt",
-	"oxfmt", "dprint fmt", "deno fmt", "ultracite fix", "vue-cli-service lint", "sort-package-json", "terraform fmt",
-	"dotnet format", "pint", "php-cs-fixer fix", "rector",
-}
+// rewriters change files unless they get one of the checkingOptions.
+var rewriters = programs("black,isort,ruff format,cargo fmt,rustfmt,go fmt,go fix,go mod tidy,golangci-lint fmt," +
+	"oxfmt,vp fmt,dprint fmt,deno fmt,ultracite fix,vue-cli-service lint,sort-package-json,terraform fmt," +
+	"dotnet format,pint,php-cs-fixer fix,rector")
+
+const checkingOptions = "--check --check-only --diff -diff --dry-run --test --verify-no-changes --no-fix"
 
 // unfit reports whether a command writes to the project's files, never ends,
 // installs something, or needs a browser or a container.
@@ -58,12 +97,9 @@ func (c command) unfit() bool {
 		return true
 	}
 	for _, row := range unfitPrograms {
-		if c.runs(strings.Split(row.programs, ",")...) && (row.options == "" || c.hasAny(row.options)) {
+		if c.runs(programs(row.programs)...) && (row.options == "" || c.hasAny(row.options)) {
 			return true
 		}
 	}
 	return false
 }
-
-// fit reports whether all that a script runs makes a gate.
-func fit(cs []command) bool { return len(cs) > 0 && !slices.ContainsFunc(cs, command.unfit) }

@@ -35,7 +35,6 @@ type habit struct {
 
 	// Of a step in CI:
 	inCI   bool
-	title  string
 	served bool // its job has started a server
 	built  bool // its job has built the project
 }

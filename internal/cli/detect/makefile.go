@@ -60,6 +60,9 @@ func (m *makefile) expand(text string) string {
 		text = makeReference().ReplaceAllStringFunc(text, func(reference string) string {
 			name, isCall := strings.CutPrefix(reference[2:len(reference)-1], "call ")
 			value, known := m.variables[strings.TrimSpace(name)]
+			if !known && !isCall { // to a shell, round brackets would make it a command
+				return "${" + name + "}"
+			}
 			if !known || len(value) > room {
 				return reference
 			}
@@ -83,8 +86,11 @@ func (m *makefile) follow(target string, made map[string]bool) (all []command) {
 		all = append(all, m.follow(need, made)...)
 	}
 	for _, c := range commands(m.expand(m.recipes[target])) {
-		all = append(all, c)
 		goals, _ := c.after("make")
+		if c.hasAny("-C -f") || !slices.ContainsFunc(goals, func(goal string) bool { return m.recipes[goal] != "" }) {
+			all = append(all, c)
+			continue
+		}
 		for _, goal := range goals {
 			all = append(all, m.follow(goal, made)...)
 		}
@@ -123,15 +129,19 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 				break
 			}
 			making := map[string]bool{}
-			cs := p.withShellScripts(".", m.follow(target, making))
+			recipe := node.followCommands(root, m.follow(target, making)...)
 			isSpecial := slices.ContainsFunc(slices.Collect(maps.Keys(making)), specialRun().MatchString)
-			if !isSpecial && node.followCommands(root, cs...).fit() {
-				run = append(run, cs...)
-				whole.check(r, program+target).program = "make " + target
+			hasOwn := slices.ContainsFunc(parts, func(part Part) bool { return part.Dir == "." && part.has(r) })
+			if isSpecial || !recipe.fit() || recipe.unknown != "" && hasOwn {
+				continue
+			}
+			whole.check(r, program+target, recipe.doubt()).program = "make " + target
+			if recipe.onlyChecks() {
+				run = append(run, recipe.commands...)
 				filled = append(filled, r)
 				maps.Copy(made, making)
-				break
 			}
+			break
 		}
 	}
 	slices.Reverse(whole.Checks)

@@ -30,13 +30,11 @@ func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
 	return notRun
 }
 
-const needsBuild = "the project builds before it runs this"
-
 // afterBuild doubts a script that reads what has not been built.
 func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	namesOutput := func(c command) bool { return strings.Contains(strings.Join(c, " "), "dist/") }
 	switch {
-	case t.turboBuilds(pkg, run):
+	case t.buildsForTask(pkg, run):
 		return needsBuild
 	case run.fills(lint) && !run.fills(test) && !run.fills(types): // a linter reads the sources
 		return ""
@@ -115,24 +113,6 @@ func (t *nodeTree) testsImportUnbuilt(pkg *nodePackage) bool {
 			if target == pkg.dir && t.unbuilt(pkg) || plain.Listed("dist lib build out", top) && !t.exists(pkg.dir, top) {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-// turboBuilds reports whether a script gives Turborepo a task that depends on a build.
-func (t *nodeTree) turboBuilds(pkg *nodePackage, run *scriptRun) bool {
-	var settings struct {
-		Tasks map[string]struct {
-			DependsOn []string `json:"dependsOn"`
-		} `json:"tasks"`
-	}
-	readJSON(t.readAll(pkg.dir, "turbo.json*"), &settings)
-	for name, task := range settings.Tasks {
-		name = name[strings.LastIndexByte(name, '#')+1:] // a package may lead
-		isAsked := slices.ContainsFunc(run.commands, func(c command) bool { return c.runs("turbo " + name) })
-		if isAsked && strings.Contains(strings.Join(task.DependsOn, " "), "build") {
-			return true
 		}
 	}
 	return false

@@ -16,33 +16,27 @@ import (
 var scriptNames = [...]string{
 	types: "typecheck type-check check-types check:types types:check check:type test:types test:typescript " +
 		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
-	lint: "lint:check lint check:lint lint:ci ci:lint lint:js lint:eslint test:lint eslint",
+	lint: "lint:check lint check:lint lint:ci ci:lint lint:all lint:js lint:eslint test:lint eslint",
 	test: "test test:unit test:run test:ci test:node unit",
 }
 
-var (
-	typeCheckers = []string{"tsc", "tsgo", "vue-tsc", "svelte-check", "astro check", "nuxt typecheck", "tsd"}
-	linters      = []string{
-		"eslint", "oxlint", "biome check", "biome lint", "biome ci", "ultracite", "xo", "standard",
-		"vp lint",
-	}
-	testRunners = []string{"vitest", "jest", "mocha", "ava", "tap", "uvu", "node --test", "bun test", "vp test"}
-)
-
 // addChecks gives a package the checks that the workspace around it does not make for it.
 func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
-	var chosen []*scriptRun
 	for _, r := range []role{test, lint, types} { // a test script often runs the others
-		covered := slices.ContainsFunc(chosen, func(run *scriptRun) bool { return run.fills(r) })
-		if covered || outer.has(r) || pkg.workspace != nil && t.fillsAbove(pkg.workspace, outer, r) {
+		if part.covers(r) || outer.has(r) || outer.covers(r) {
 			continue
 		}
-		if run := t.scriptFor(pkg, r); run != nil {
-			check := part.check(r, part.Manager+" run "+run.name, t.afterBuild(pkg, run))
-			if check.Fault == "" {
-				chosen = append(chosen, run)
-			}
+		line := ""
+		run := t.scriptFor(pkg, r)
+		if run != nil {
+			line = part.Manager + " run " + run.name
+		} else if run = t.taskCommand(pkg, r); run != nil {
+			line = launch(part.Manager, run.name)
+		}
+		if run != nil {
+			check := part.check(r, line, t.afterBuild(pkg, run), run.doubt())
 			check.program = part.Manager + " " + run.name
+			check.run = run
 		} else if command, doubt := t.withoutScript(pkg, r); command != "" {
 			part.check(r, launch(part.Manager, command), doubt)
 		}
@@ -50,12 +44,9 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 	slices.Reverse(part.Checks)
 }
 
-// fillsAbove reports whether one of a workspace's checks also fills another role.
-func (t *nodeTree) fillsAbove(workspace *nodePackage, outer Part, r role) bool {
-	return slices.ContainsFunc(outer.Checks, func(c Check) bool {
-		run := t.scriptFor(workspace, c.role)
-		return run != nil && run.fills(r) && c.Fault == ""
-	})
+// covers reports whether a script that is not in doubt does the work of a role.
+func (p *Part) covers(r role) bool {
+	return slices.ContainsFunc(p.Checks, func(c Check) bool { return c.run != nil && c.Fault == "" && c.run.fills(r) })
 }
 
 // launch returns a command as a package manager starts it.
@@ -68,11 +59,13 @@ func launch(manager, command string) string {
 	return command
 }
 
-// scriptFor returns the first of a package's scripts for a role that makes a gate, or nil.
-func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
+// scriptFor returns the first of a package's scripts for a role that only checks, or else one that may, or nil.
+func (t *nodeTree) scriptFor(pkg *nodePackage, r role) (unknown *scriptRun) {
 	for name := range strings.FieldsSeq(scriptNames[r]) {
-		if run := t.follow(pkg, name); run.fit() {
+		if run := t.follow(pkg, name); run.onlyChecks() {
 			return run
+		} else if run.fit() {
+			unknown = cmp.Or(unknown, run)
 		}
 	}
 	// A script with a vaguer name counts for what it runs, if CI runs it or it is called a check.
@@ -80,19 +73,19 @@ func (t *nodeTree) scriptFor(pkg *nodePackage, r role) *scriptRun {
 		return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) // the shorter is the more general
 	})
 	inCI := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return len(t.runsInCI(pkg, name)) == 0 || !t.follow(pkg, name).onlyChecks()
+		return len(t.runsInCI(pkg, name)) == 0
 	})
 	checks := slices.DeleteFunc(names, func(name string) bool { return !checkName().MatchString(name) })
 	for _, name := range append(inCI, checks...) {
 		run := t.follow(pkg, name)
-		if !run.fit() || !run.fills(r) || strings.ContainsFunc(name, needsQuoting) || strings.Contains(name, " ") {
+		if !run.onlyChecks() || !run.fills(r) || strings.ContainsFunc(name, needsQuoting) || strings.Contains(name, " ") {
 			continue
 		}
 		if r == test && t.isUnitSuite(pkg, name) || r != test && !run.fills(test) {
 			return run
 		}
 	}
-	return nil
+	return unknown
 }
 
 // runsInCI returns the steps that start a package's script by its name.
@@ -127,6 +120,7 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 	case test:
 		script, _ := pkg.Scripts["test"].(string)
 		steps := commands(script)
+		own := len(steps)
 		for _, use := range t.habits.at(pkg.dir) {
 			if use.inCI {
 				steps = append(steps, use.command)
@@ -135,10 +129,13 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 		if t.readsUnbuilt(pkg) || pkg.Scripts["pretest"] != nil {
 			doubt = needsBuild
 		}
-		for _, c := range steps {
+		for i, c := range steps {
 			step := checkingStep(c, testRunners)
+			if i < own { // what the script runs first may prepare for the tests
+				doubt = cmp.Or(doubt, t.followCommands(pkg, steps[:i]...).doubt())
+			}
 			switch project := plainProject().FindStringSubmatch(t.vitestSettings(pkg)); {
-			case step == "":
+			case step == "", specialRun().MatchString(path.Base(pkg.dir)):
 			case !t.testsInBrowser(pkg, c):
 				return step, doubt
 			case project != nil:
@@ -164,6 +161,8 @@ func checkingStep(c command, programs []string) string {
 	}
 	return line
 }
+
+var emitsNothing = lazyRegexp(`"noEmit"\s*:\s*true|@vue/tsconfig`)
 
 // typeCheck returns a command that checks the types of a package which has no script for that.
 func (t *nodeTree) typeCheck(pkg *nodePackage) string {
@@ -192,7 +191,8 @@ func (t *nodeTree) typeCheck(pkg *nodePackage) string {
 	}
 	namesFiles := len(settings.Include) > 0 || settings.Files != nil && len(*settings.Files) > 0
 	switch {
-	case len(settings.References) > 0 && !namesFiles: // it only leads to the settings that name files
+	case len(settings.References) > 0 && !namesFiles && emitsNothing().MatchString(t.readAll(pkg.dir, "tsconfig*.json")):
+		// It only leads to the settings that name files.
 		return program + " -b"
 	case len(settings.References) > 0: // they would have to be built first
 		return ""

@@ -2,6 +2,8 @@ package detect
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -15,7 +17,8 @@ type scriptRun struct {
 	name     string
 	commands []command
 	followed map[scriptID]bool
-	spoiled  bool // by what no command shows: a script's name, or a test runner's settings
+	spoiled  bool   // by what no command shows: a name, a test runner's settings, or what the tests import
+	unknown  string // a program among the commands of which it is not known what it does
 }
 
 type scriptID struct {
@@ -23,12 +26,23 @@ type scriptID struct {
 	name string
 }
 
-func (run *scriptRun) fit() bool { return fit(run.commands) && !run.spoiled }
+// fit reports whether a script is worth a trial.
+func (run *scriptRun) fit() bool {
+	doesWork := run.unknown != "" || slices.ContainsFunc(run.commands, command.checks)
+	return doesWork && !run.spoiled && !slices.ContainsFunc(run.commands, command.unfit)
+}
 
-// onlyChecks reports whether each of a script's commands is a known checker, or starts another script.
-func (run *scriptRun) onlyChecks() bool {
-	known := slices.Concat(typeCheckers, linters, testRunners, scriptRunners, workspaceRunners, []string{"prettier"})
-	return !slices.ContainsFunc(run.commands, func(c command) bool { return !c.runs(known...) })
+func (run *scriptRun) onlyChecks() bool { return run.fit() && run.unknown == "" }
+
+func (run *scriptRun) doubt() string {
+	if run.unknown == "" {
+		return ""
+	}
+	return fmt.Sprintf("it is not known what %q does", plain.Flat(run.unknown, 60))
+}
+
+func (run *scriptRun) has(c command) bool {
+	return slices.ContainsFunc(run.commands, func(other command) bool { return slices.Equal(c, other) })
 }
 
 func (run *scriptRun) builds() bool {
@@ -54,10 +68,7 @@ func (run *scriptRun) fills(r role) bool {
 		return anyRuns(run.commands, linters...)
 	case test:
 	}
-	startsTestFile := func(c command) bool {
-		return c.runs("node", "tape") && plain.HasPrefix(c[len(c)-1], "test/", "tests/", "test.")
-	}
-	return anyRuns(run.commands, testRunners...) || slices.ContainsFunc(run.commands, startsTestFile)
+	return anyRuns(run.commands, testRunners...) || slices.ContainsFunc(run.commands, command.startsTestFile)
 }
 
 // follow returns what a script runs, through the other scripts that it starts.
@@ -69,10 +80,8 @@ func (t *nodeTree) follow(pkg *nodePackage, name string) *scriptRun {
 
 // followCommands is [nodeTree.follow] for commands that run in a package's folder.
 func (t *nodeTree) followCommands(pkg *nodePackage, cs ...command) *scriptRun {
-	run := &scriptRun{commands: slices.Clone(cs), followed: map[scriptID]bool{}}
-	for _, c := range cs {
-		t.enterNamed(run, pkg, c)
-	}
+	run := &scriptRun{followed: map[scriptID]bool{}}
+	t.enterCommands(run, pkg, cs)
 	return run
 }
 
@@ -91,7 +100,11 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 	run.spoiled = run.spoiled || generates().MatchString(name) || specialRun().MatchString(name)
 	t.enter(run, pkg, "pre"+name)
 	t.enter(run, pkg, "post"+name)
-	for _, c := range t.withShellScripts(pkg.dir, commands(script)) {
+	t.enterCommands(run, pkg, commands(script))
+}
+
+func (t *nodeTree) enterCommands(run *scriptRun, pkg *nodePackage, cs []command) {
+	for _, c := range t.withShellScripts(pkg.dir, cs) {
 		c = strings.Fields(strings.Join(c, " ")) // a runner may take whole commands in quotes
 		if len(c) == 0 {
 			continue
@@ -100,10 +113,18 @@ func (t *nodeTree) enter(run *scriptRun, pkg *nodePackage, name string) {
 			pkg = cmp.Or(t.named(pkg, c[1]), pkg)
 			continue
 		}
-		run.spoiled = run.spoiled || t.testsInBrowser(pkg, c)
+		run.spoiled = run.spoiled || c.runs(testRunners...) && t.hasSpecialTests(pkg, c)
 		run.commands = append(run.commands, c)
-		t.enterNamed(run, pkg, c)
+		_, isShell := t.started(pkg.dir, c)
+		if isFollowed := t.enterNamed(run, pkg, c); !isFollowed && !isShell && !c.checks() && !c.isPlumbing() {
+			run.unknown = cmp.Or(run.unknown, strings.Join(c[:min(len(c), 3)], " "))
+		}
 	}
+}
+
+// hasSpecialTests reports whether the tests that a command starts in a package are no everyday ones.
+func (t *nodeTree) hasSpecialTests(pkg *nodePackage, c command) bool {
+	return specialRun().MatchString(path.Base(pkg.dir)) || t.testsInBrowser(pkg, c)
 }
 
 // testsInBrowser reports whether a command starts Vitest with settings that want one.
@@ -120,14 +141,19 @@ var (
 	scriptRunners = []string{
 		"npm", "pnpm", "yarn", "bun", "nr", "run", "run-s", "run-p", "npm-run-all", "concurrently", "node --run",
 	}
-	workspaceRunners = []string{"turbo", "nx", "lerna", "wsrun", "yarn workspaces"}
+	workspaceRunners = []string{"turbo", "nx", "lerna", "wsrun", "yarn workspaces", "vp run"}
 )
 
-// enterNamed follows each script that a command may start.
-func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) {
+// enterNamed follows each script that a command may start, and reports whether there is any.
+func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) (found bool) {
 	isBunsOwn := c.runs("bun test") && !c.hasAny("run")
 	if isBunsOwn || !c.runs(scriptRunners...) && !c.runs(workspaceRunners...) {
-		return
+		return false
+	}
+	if c.runs("nx") {
+		cs := slices.DeleteFunc(t.nxCommands(pkg, c), func(c command) bool { return c.runs("nx") && run.has(c) })
+		found = len(cs) > 0
+		t.enterCommands(run, pkg, cs)
 	}
 	var targets []*nodePackage
 	everywhere := c.runs(workspaceRunners...) || c.hasAny("-r --recursive --workspaces -ws --parallel -F")
@@ -156,12 +182,14 @@ func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) {
 		targets = []*nodePackage{pkg}
 	}
 	for _, target := range targets {
-		for name := range target.Scripts {
-			if slices.ContainsFunc(c[1:], func(word string) bool { return namesScript(word, name) }) {
+		for _, name := range slices.Sorted(maps.Keys(target.Scripts)) {
+			if c.namesTask(name) {
+				found = true
 				t.enter(run, target, name)
 			}
 		}
 	}
+	return found
 }
 
 // namesScript reports whether a word stands for a script: as a list of names or
