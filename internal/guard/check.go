@@ -21,7 +21,8 @@ type check struct {
 	world   *world.Local
 	machine machine // where the current call runs
 
-	settings []settingsFile // listed when the first path changes
+	inherited shell.Env      // the variables that the call starts with
+	settings  []settingsFile // listed when the first path changes
 
 	calls   []shell.Call            // being evaluated, the outermost first
 	readers map[shell.Origin]string // the command that read each secret

@@ -95,7 +95,8 @@ func (g *Guard) check(ctx context.Context, call tool.Call, effort shell.Effort) 
 
 	start := shell.Call{Dir: filepath.ToSlash(call.Dir)}
 	if call.Kind == tool.Shell || call.Kind == tool.PowerShell {
-		start.Env = g.environment()
+		c.inherited = g.environment()
+		start.Env = c.inherited
 	}
 	ev := &evaluator{c: c}
 	out := ev.apply(start, effect.OfTool(call))

@@ -9,6 +9,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/report"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/world"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 type (
@@ -92,10 +93,17 @@ func (c *check) noteOpaque() {
 func (c *check) noteDir(dir string) { addFolder(&c.result.Dirs, dir) }
 
 // noteArguments records where outside the project an opaque program may have
-// been told to write, as by "--out=../site".
+// been told to write, as by "--out=../site" or "OUT=../site".
 func (c *check) noteArguments(call shell.Call) {
 	const mostFiles, most = 16, 256
-	for _, arg := range call.Args[min(1, len(call.Args)):] {
+	given := slices.Clip(call.Args[min(1, len(call.Args)):])
+	call.Env.ExportedSince(c.inherited, func(name string, value shell.Word) {
+		locatesTool := plain.Listed("HOME PATH ROOT", name[max(0, len(name)-4):])
+		if !locatesTool {
+			given = append(given, value)
+		}
+	})
+	for _, arg := range given {
 		name := arg.Text[strings.IndexByte(arg.Text, '=')+1:]
 		abs := path.Clean(shell.Abs(call.Dir, name))
 		if len(c.result.Mentioned) == most || world.Within(abs, path.Clean(call.Dir)) {

@@ -43,6 +43,7 @@ func TestAllThatAProgramIsGivenIsHeld(t *testing.T) {
 		{"acme ../data", "data/large.csv", 2 << 20},
 		{"acme ../data/large.csv", "data/large.csv", 2 << 20},
 		{"acme ~/.zshrc", ".zshrc", 100},
+		{"OUT=../data acme", "data/z.txt", 100},
 		{"acme ../out", "out/mine.md", 100},
 	} {
 		t.Run(c.command+" "+c.file, func(t *testing.T) {
@@ -93,12 +94,12 @@ func TestWhatGoesWhileAServerRunsIsNotTold(t *testing.T) {
 func TestAProgramDrawsNoCopyOfWhatLiesNearby(t *testing.T) {
 	r := newRig(t)
 	r.repo("app")
-	nearby := []string{".ssh/work", "certs/id_rsa", "certs/other", "Downloads/letter.txt"}
+	nearby := []string{".ssh/work", "certs/id_rsa", "certs/other", "jdk/release", "Downloads/letter.txt"}
 	for _, name := range nearby {
 		r.put(name, name)
 	}
 	r.prompt()
-	r.use("Bash", object{"command": "acme -i ~/.ssh/work ~/certs/id_rsa >~/Downloads/new.txt"}, false, func() {})
+	r.use("Bash", object{"command": "JAVA_HOME=~/jdk acme -i ~/.ssh/work ~/certs/id_rsa >~/Downloads/new.txt"}, false, func() {})
 	r.stop()
 	for _, name := range nearby {
 		if _, err := os.Stat(r.path(objects + checkpoint.Sum([]byte(name)))); err == nil {

@@ -83,6 +83,15 @@ func (e Env) Dump() Stream {
 	return Unknown(taint)
 }
 
+// ExportedSince visits the exported variables that are not as in old.
+func (e Env) ExportedSince(old Env, visit func(name string, value Word)) {
+	e.vars.root.each(old.vars.root, func(name string, v variable) {
+		if was, _ := old.get(name); v.exported && !slices.Equal(v.words, was.words) {
+			visit(name, e.Get(name))
+		}
+	})
+}
+
 // Merge returns an environment that stands for both e and other.
 func (e Env) Merge(other Env) Env {
 	merged := e
