@@ -70,6 +70,10 @@ func (c *call) ended() bool { return c.returned != 0 }
 // end was reported, and it is too quick to have been interrupted.
 func (c *call) declined() bool { return c.Asked && !c.ended() && !c.running() && c.Reach != Opaque }
 
+// cutOff reports whether a call was refused or interrupted at a time that is not
+// known. What changed after it began may as well be the user's work.
+func (c *call) cutOff() bool { return c.Doubtful && !c.ended() && !c.running() && !c.Background }
+
 // subagentsAt reports whether a subagent may still be running the call.
 func (c *call) subagentsAt(now int64) bool {
 	return c.Agent != "" && !c.Background && now-c.from < longLimit
@@ -188,7 +192,7 @@ func (l *ledger) abandon(ctx context.Context, c *call) {
 	const timeToDie = int64(time.Second)
 	end, known := transcript.EndOf(l.Transcript, c.ID)
 	if !known || c.Background {
-		c.Doubtful = c.Doubtful || !c.Quotes
+		c.Doubtful = true
 		l.finish(ctx, c)
 		c.to = min(c.to, c.from+usualLimit)
 		return

@@ -164,7 +164,7 @@ func (l *ledger) change(t *tree, c *call, rel string, from origin, to version) *
 		t.files[rel] = e
 	}
 	onlyUnstashes := c.Reach == Git && c.Doubtful
-	if !e.unchecked && !onlyUnstashes {
+	if !e.unchecked && !onlyUnstashes && !c.cutOff() {
 		e.unchecked = true
 		e.origin = from
 		e.committed = false
