@@ -20,7 +20,7 @@ type command []string
 var template = lazyRegexp(`\$?\{\{.*?\}\}`)
 
 // commands returns those of a shell script, in order. A subshell comes as pushd
-// and popd. Of a script that does not parse, it returns the lines that do.
+// and popd, and output to a file as ">". Of a script that does not parse, it returns the lines that do.
 func commands(script string) []command {
 	script = template().ReplaceAllStringFunc(script, func(text string) string {
 		return "${_" + strings.Join(wordsOf(text), "_") + "}"
@@ -70,6 +70,10 @@ func (r *scriptReader) visit(node syntax.Node) bool {
 		if n.Name != nil && strings.Contains(r.written(n.Body), "$@") { // it means little without its arguments
 			r.functions[n.Name.Value] = n.Body
 			return false
+		}
+	case *syntax.Redirect:
+		if file := r.written(n.Word); (n.Op == syntax.RdrOut || n.Op == syntax.AppOut) && filepath.IsLocal(file) {
+			r.commands = append(r.commands, command{">", file})
 		}
 	case *syntax.Assign:
 		if n.Name != nil && n.Value != nil {

@@ -22,20 +22,25 @@ const (
 
 // doubtChecks adds the doubts that hold in every language.
 func (p *project) doubtChecks(part *Part) {
-	idle := ""
+	whole := p.embedsUnbuilt(*part)
 	if part.Dir != "." && len(p.habits.at(part.Dir)) == 0 {
-		idle = p.unmentioned(part.Dir, strings.ToLower(part.Dir))
+		whole = cmp.Or(p.unmentioned(part.Dir, strings.ToLower(part.Dir)), whole)
 	}
 	for i := range part.Checks {
 		c := &part.Checks[i]
-		if idle != "" {
-			c.Fault = cmp.Or(c.Fault, idle)
+		if whole != "" {
+			c.Fault = cmp.Or(c.Fault, whole)
 			c.lesser = ""
 		}
-		if c.role == test && !unitTests().MatchString(c.Command+" "+c.Dir) {
-			c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(*part, *c), c.Fault)
-		}
+		p.doubtTests(*part, c)
 		part.fallBack(i)
+	}
+}
+
+// doubtTests adds the doubt that tests need more than the project's files, unless they are called unit tests.
+func (p *project) doubtTests(part Part, c *Check) {
+	if c.role == test && c.Fault == "" && !unitTests().MatchString(c.Command+" "+c.Dir) {
+		c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(part, *c))
 	}
 }
 
@@ -75,6 +80,7 @@ var (
 		`[ "'.]playwright(-core|-go)?["'.;]`)
 	// keptApart matches the text of a test that its runner skips unless asked.
 	keptApart = lazyRegexp(`//go:build|@playwright/test|SystemTestCase|class \w+IT\b`)
+	testFile  = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
 	importing = lazyRegexp(`(?m)^\s*(import|from|using|use|require|driven_by|Capybara|(\w+ )?"|const .*require\().*`)
 )
 
@@ -83,22 +89,16 @@ func (p *project) driven(part Part, c Check) string {
 	words := strings.Fields(c.Command)
 	folders := slices.DeleteFunc(words[1:], func(word string) bool { return !p.isPath(c.Dir, word) })
 	// Node's runners have settings, which keep suites with such names apart.
-	skipsSpecial := part.Language == "Node" || strings.HasPrefix(c.Command, "make ") && p.has(c.Dir, "package.json") ||
+	skipsSpecial := part.Language == "Node" || part.Language == "Make" && p.has(c.Dir, "package.json") ||
 		slices.ContainsFunc(strings.Fields(c.Command), leavingOut().MatchString)
-	return p.drivers(c.Dir, func(file string) bool {
+	reached := func(file string) bool {
 		isNamed := len(folders) == 0 || slices.ContainsFunc(folders, func(folder string) bool {
 			return under(path.Join(c.Dir, strings.TrimSuffix(folder, "...")), file)
 		})
 		return isNamed && glob.Any(part.Sources, path.Base(file)) && (!skipsSpecial || !specialRun().MatchString(file))
-	})
-}
-
-var testFile = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
-
-// drivers returns what is needed by those tests in a folder that are reached.
-func (p *project) drivers(dir string, reached func(file string) bool) string {
+	}
 	for _, file := range p.files {
-		if !under(dir, file) || !testFile().MatchString(file) || isTestData(file) || !reached(file) {
+		if !under(c.Dir, file) || !testFile().MatchString(file) || isTestData(file) || !reached(file) {
 			continue
 		}
 		text := p.read(".", file)

@@ -15,7 +15,8 @@ var (
 	typeCheckers = programs("tsc,tsgo,vue-tsc,svelte-check,astro check,nuxt typecheck,nuxi typecheck,tsd,tstyche")
 	linters      = programs("eslint,oxlint,biome check,biome lint,biome ci,ultracite,xo,standard,vp lint,vp check," +
 		"next lint,ng lint,expo lint,tslint")
-	testRunners = programs("vitest,jest,mocha,ava,tap,tape,uvu,borp,jasmine,node --test,tsx --test,bun test,vp test")
+	testRunners = programs("vitest,jest,mocha,ava,tap,tape,uvu,borp,jasmine,node --test,tsx --test,bun test,vp test," +
+		"vue-cli-service test:unit")
 )
 
 // otherCheckers only read, unless [command.unfit] finds that they are told otherwise.

@@ -1,6 +1,12 @@
 package detect
 
-import "slices"
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
 
 var fixesByDefault = lazyRegexp(`(?m)^\s*fix\s*[:=]\s*true`)
 
@@ -35,6 +41,34 @@ func goParts(p *project) []Part {
 		parts = append(parts, part)
 	}
 	return parts
+}
+
+var embedDirective = lazyRegexp(`(?m)^\s*//go:embed (.*)`)
+
+// embedsUnbuilt doubts Go code that does not compile until its assets are built.
+func (p *project) embedsUnbuilt(part Part) string {
+	if !slices.Contains(part.Sources, "*.go") {
+		return ""
+	}
+	for _, file := range p.files {
+		dir := path.Dir(file)
+		if path.Ext(file) != ".go" || !under(part.Dir, file) || sideFolder(dir) != "" {
+			continue
+		}
+		text := p.read(".", file)
+		if !strings.Contains(text, "//go:embed") || strings.Contains(text, "//go:build") {
+			continue
+		}
+		for _, m := range embedDirective().FindAllStringSubmatch(text, -1) {
+			for pattern := range strings.FieldsSeq(m[1]) {
+				pattern = path.Join(dir, strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:"))
+				if found, _ := fs.Glob(os.DirFS(p.root), pattern); len(found) == 0 {
+					return needsBuild
+				}
+			}
+		}
+	}
+	return ""
 }
 
 const goVet = "go vet ./..."

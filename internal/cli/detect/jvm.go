@@ -72,7 +72,11 @@ func mavenParts(p *project) []Part {
 				part.check(lint, maven+goal)
 			}
 		}
-		part.check(test, maven+"test").lesser = maven + "test-compile"
+		if strings.Contains(build, "frontend-maven-plugin") {
+			part.check(test, maven+"test", "it also installs and builds a front end")
+		} else {
+			part.check(test, maven+"test").lesser = maven + "test-compile"
+		}
 		parts = append(parts, part)
 	}
 	return parts

@@ -37,6 +37,7 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 			check := part.check(r, line, t.afterBuild(pkg, run), run.doubt())
 			check.program = part.Manager + " " + run.name
 			check.run = run
+			t.doubtTests(*part, check) // before it is taken to cover the other roles
 		} else if command, doubt := t.withoutScript(pkg, r); command != "" {
 			part.check(r, launch(part.Manager, command), doubt)
 		}

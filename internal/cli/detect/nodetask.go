@@ -54,6 +54,7 @@ func (t *nodeTree) buildsForTask(pkg *nodePackage, run *scriptRun) bool {
 var nxPrograms = map[string]string{
 	"jest:jest": "jest", "vite:test": "vitest", "vitest:test": "vitest", "eslint:lint": "eslint", "linter:eslint": "eslint",
 	"jest/plugin": "jest", "vite/plugin": "vitest", "vitest": "vitest", "eslint/plugin": "eslint", "js/typescript": "tsc",
+	"vitest-angular:test": "vitest",
 }
 
 // nxCommands returns what the targets that an Nx command names run, beside the scripts of packages.

@@ -218,6 +218,7 @@ const (
 	mypyFlags  = "--strict --ignore-missing-imports --check-untyped-defs --explicit-package-bases"
 	mypyValued = "--config-file --exclude -p --package -m --module --follow-imports"
 
+	djangoOptions     = "--settings --tag --exclude-tag"
 	pythonLintOptions = "--config --select --extend-select --ignore --extend-ignore --exclude --extend-exclude " +
 		"--line-length --max-line-length"
 )
@@ -241,9 +242,10 @@ func (pkg *pythonPackage) addChecks(part *Part) {
 	switch {
 	case part.has(test):
 	case pkg.has(pkg.dir, "manage.py"):
-		pkg.checkWith(part, python+" ", checker{role: test, program: "manage.py test", valued: "--settings"})
+		pkg.checkWith(part, python+" ", checker{role: test, program: "manage.py test", valued: djangoOptions},
+			pkg.unmentioned(pkg.dir, "manage.py test"))
 	case h.run("django test"):
-		pkg.checkWith(part, python+" -m ", checker{role: test, program: "django test", valued: "--settings"})
+		pkg.checkWith(part, python+" -m ", checker{role: test, program: "django test", valued: djangoOptions})
 	case h.run("unittest discover"):
 		const where = "-s -p -t --start-directory --pattern --top-level-directory"
 		pkg.checkWith(part, python+" -m ", checker{role: test, program: "unittest discover", valued: where, paths: true})
@@ -287,6 +289,10 @@ func (pkg *pythonPackage) addCheck(part *Part, k checker) {
 		if hook.partial {
 			doubt = unknownFiles
 		}
+	}
+	isSetUp := pkg.setting("pytest") != nil || pkg.has(pkg.dir, "pytest.ini") // which says how to run it
+	if k.role == test && !isSetUp && len(pkg.ciFiles()) > 0 {
+		doubt = pkg.unmentioned(pkg.dir, "pytest", "hatch test")
 	}
 	if k.program == "mypy" && !pkg.mypyKnowsFiles() {
 		if arguments, _ := pkg.usage(pkg.dir, k); !namesTargets(arguments) {
