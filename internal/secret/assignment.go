@@ -1,8 +1,6 @@
 package secret
 
-import (
-	"strings"
-)
+import "strings"
 
 // assignment is a credential's name in a text, and the value beside it.
 type assignment struct {
@@ -111,12 +109,9 @@ func (a *assignment) read(text string, start, end int, mode strictness) bool {
 // passes over most of the names in code and prose at little cost.
 func (a *assignment) promising(text string, at int) bool {
 	start := skip(text, at, `"'\`)
-	next := text[start:solid.end(text[:min(len(text), start+12)], start)]
+	next := text[start:(visible&^quotes).end(text[:min(len(text), start+12)], start)]
 	if len(next) == 12 || len(next) >= 8 && digits.occursIn(next) {
 		return true
 	}
 	return next == "b" || isScheme(next) || a.phraseEnd(text, start) > start
 }
-
-// solid holds all that shows, but for quotes.
-var solid = alphabet{everyBit &^ (1<<'!' - 1) &^ (1<<'"' | 1<<'\''), everyBit, everyBit, everyBit}

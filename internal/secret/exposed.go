@@ -40,8 +40,8 @@ func (a *assignment) exposed() bool {
 	if a.code() || a.hint != passwordName && !a.keyLike() {
 		return false
 	}
-	other := location(a.value) || version(a.value) || pattern(a.value) || passwordHash(a.value)
-	return !other && !reference(a.value) && !stockPhrase(a.value, "")
+	unlike := location(a.value) || version(a.value) || pattern(a.value) || passwordHash(a.value)
+	return !unlike && !reference(a.value) && !stockPhrase(a.value, "")
 }
 
 // basicLogin decodes the value of a header for HTTP's basic authentication.

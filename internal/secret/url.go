@@ -55,14 +55,12 @@ func following(text, mark string) iter.Seq2[int, string] {
 	}
 }
 
-var (
-	inAddress = alphabet{digitBits | 1<<'-' | 1<<'.' | 1<<'/' | 1<<':', upperBits | lowerBits | underBit | 1<<('@'-64)}
-	inEncoded = alphabet{digitBits | 1<<'-' | 1<<'.' | 1<<'%' | 1<<'!' | 1<<'*', upperBits | lowerBits | underBit}
+const (
+	inAddress = dotted | slash | colonSign | atSign
+	inEncoded = dotted | inEscaped
 
 	// People put all kinds of symbols into a password without encoding them.
-	inAuthority = alphabet{
-		everyBit &^ (blankBits | 1<<'/' | 1<<'"' | 1<<'\''), everyBit &^ (1<<('`'-64) | 1<<('\\'-64)), everyBit, everyBit,
-	}
+	inAuthority = unbroken &^ (slash | quotes | backquote)
 )
 
 // userSecret returns the bounds of the credential in a URL's authority, if it
