@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -21,48 +22,64 @@ func withoutExamples(text string, matches []Match, mode strictness) []Match {
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
 	}
-	cues := slices.Collect(testCode.all(text))
-	manual := mode == lenient && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
-	all := slices.Clone(matches)
-	return slices.DeleteFunc(matches, func(m Match) bool {
+	cues := sync.OnceValue(func() []int { return slices.Collect(testCode.all(text)) })
+	fenced := strings.Contains(text, "```") // which most output is not
+	for i, m := range matches {
 		if !m.homemade() {
-			return false
+			continue
 		}
-		madeUp := literalInTest(text, m, cues) || manual && inManual(text, m) || amidVectors(text, m, all)
-		return madeUp || published(text, m)
-	})
+		madeUp := inString(text, m) && nearCue(m, cues()) || mode == lenient && inManual(text, m, fenced)
+		if madeUp || amidVectors(text, m, matches) || published(text, m) {
+			matches[i].Kind = ""
+		}
+	}
+	return slices.DeleteFunc(matches, func(m Match) bool { return m.Kind == "" })
 }
 
 // homemade reports whether anyone can make a credential of the match's kind.
 func (m Match) homemade() bool { return m.named() || m.Kind == jwt || m.Kind == webhookSecret }
 
-// literalInTest reports whether a match is in a string near one of the places that show a test.
-func literalInTest(text string, m Match, cues []int) bool {
+// leadUp returns the text shortly before a match, and the part of that which is on its line.
+func leadUp(text string, m Match) (before, line string) {
+	before = text[max(0, m.Start-1000):m.Start]
+	return before, before[strings.LastIndexByte(before, '\n')+1:]
+}
+
+// inString reports whether a match may be in a literal of source code.
+func inString(text string, m Match) bool {
+	before, line := leadUp(text, m)
+	return quotes.occursIn(line) || strings.Contains(before, "`") // whose strings span lines
+}
+
+// nearCue reports whether a match is near one of the places that show a test.
+func nearCue(m Match, cues []int) bool {
 	const reach = 4 << 10
 	i, _ := slices.BinarySearch(cues, m.Start-reach)
-	if i == len(cues) || cues[i] > m.End+reach {
-		return false
-	}
-	before := text[max(0, m.Start-1000):m.Start]
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.ContainsAny(line, `"'`) || strings.Contains(before, "`") // whose strings span lines
+	return i < len(cues) && cues[i] <= m.End+reach
 }
 
 // inManual reports whether a match is an example. In a doc comment any is. In
 // Markdown and other comments, only a password that someone thought up is.
-func inManual(text string, m Match) bool {
-	before := text[max(0, m.Start-1000):m.Start]
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	start := strings.TrimLeft(line, "0123456789 \t") // as the agent's tools number lines
+func inManual(text string, m Match, fenced bool) bool {
+	before, line := leadUp(text, m)
+	start := line[(digits|blanks).end(line, 0):] // as the agent's tools number lines
 	inBlock := strings.HasPrefix(start, "* ") && len(start) < len(line)
 	if inBlock && strings.Contains(before, "/**") || plain.HasPrefix(start, "/// ", "//! ") {
 		return true
 	}
-	if generated(text[m.Start:m.End], 16) {
+	const longestBlock = 16 << 10
+	informal := plain.HasPrefix(start, "// ", ">>> ") || foundInExamples(line) ||
+		fenced && strings.Contains(text[max(0, m.Start-longestBlock):m.Start], "```")
+	return informal && !generated(text[m.Start:m.End], 16)
+}
+
+// foundInExamples reports whether a line is a search's result from Markdown or from a test's source.
+func foundInExamples(line string) bool {
+	path := line[:inToken.end(line, 0)]
+	if byteAt(line, len(path)) != ':' {
 		return false
 	}
-	const longestBlock = 16 << 10
-	return plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(text[max(0, m.Start-longestBlock):m.Start], "```")
+	return hasSuffix(path, ".md", ".mdx") || contains(path, "/test_", "_test.", ".test.", "_spec.", ".spec.")
 }
 
 // published reports whether a match is for every visitor of a page: the key of

@@ -40,7 +40,7 @@ func (a *assignment) exposed() bool {
 	if a.code() || a.hint != passwordName && !a.keyLike() {
 		return false
 	}
-	unlike := location(a.value) || version(a.value) || pattern(a.value) || passwordHash(a.value)
+	unlike := location(a.value) || version(a.value) || pattern(a.value) || passwordHash(a.value) || public(a.value)
 	return !unlike && !reference(a.value) && !stockPhrase(a.value, "")
 }
 

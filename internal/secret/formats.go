@@ -66,7 +66,7 @@ var prefixed = [...]format{
 	{"doppler-token", "dp.pt. dp.st. dp.sa.", dotted, 40, 0},
 	{"1password-token", "ops_eyJ", padded, 250, 0},
 	{"age-key", "AGE-SECRET-KEY-1", upper, 58, 58},
-	{jwt, "eyJ", dotted, 50, 0},
+	{jwt, jwtPrefix, dotted, 50, 0},
 }
 
 // anchored lists the tokens that the text before them gives away. That text stays.

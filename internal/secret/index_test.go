@@ -98,6 +98,28 @@ func TestKnownValuesInContext(t *testing.T) {
 	)
 }
 
+func TestWhatACredentialSharesWithOtherText(t *testing.T) {
+	v := secrettest.Variables(0)[10].Secret
+	checkMarked(t, knowing("SECRET_KEY=django-insecure-"+v).Mask,
+		`if SECRET_KEY.startswith("django-insecure-"):`,
+		"it is «django-insecure-"+v[:30]+"»…")
+
+	issue := func(role, signature string) string {
+		encode := func(s string) string { return b64.RawURLEncoding.EncodeToString([]byte(s)) }
+		claims := `{"iss":"supabase","ref":"qhztwkpdmrvxlbncaeyu","role":"` + role + `","iat":1712349071}`
+		return encode(`{"alg":"HS256","typ":"JWT"}`) + "." + encode(claims) + "." + signature
+	}
+	private, anon := issue("service_role", v[:32]), issue("anon", v[32:])
+	checkMarked(t, knowing("SERVICE_KEY="+private+"\nSUPABASE_KEY="+anon).Mask,
+		"SUPABASE_KEY="+anon, "with «"+private+"»", "signed «"+v[:32]+"»")
+
+	key := secrettest.PrivateKey("PRIVATE KEY", 300)
+	line := strings.Split(key, "\n")[2]
+	checkMarked(t, knowing(key).Mask,
+		"-----BEGIN CERTIFICATE-----\nMIIC\n"+line+"\n-----END CERTIFICATE-----\n«"+line+"»",
+		"ssh-rsa AAAAB3NzaC1yc2E"+line+" ann@laptop «"+line+"»")
+}
+
 func TestKnownValueAcrossPieces(t *testing.T) {
 	v := secrettest.Variables(0)[14]
 	r := knowing(v.Name + "=" + v.Value)

@@ -72,9 +72,10 @@ func (j Judge) among(some, all []Setting, wanted func(string) bool) []Secret {
 	})
 }
 
-// givesDefault reports whether a template's value is the text, or has it as a URL's password.
+// givesDefault reports whether a template's value is the text, or has it as a
+// URL's password or as a variable's fallback.
 func givesDefault(value, text string) bool {
-	return value == text || strings.Contains(value, ":"+text+"@")
+	return value == text || contains(value, ":"+text+"@", ":-"+text+"}")
 }
 
 // ownWords lists, in lower case, the project's name and its harmless values:
@@ -99,9 +100,8 @@ func (j Judge) candidates(s Setting) []Secret {
 	h := hintOf(s.Name)
 	if !compound(s.Text) && j.whole(s, h) {
 		// Words are as likely to be the name of a secret that is kept elsewhere.
-		wordy := !digits.occursIn(s.Text) && !random(s.Text)
 		sure := h == passwordName || h == tokenName && allCaps(s.Name)
-		weak := plainWord(s.Text) || wordy && !sure
+		weak := plainWord(s.Text) || wordy(s.Text) && !sure
 		return []Secret{{cmp.Or(s.Name, token), s.Text, s.Start, s.End, weak}}
 	}
 	if from, to := loginPassword(s.Text); from < to {
@@ -160,19 +160,19 @@ func compound(value string) bool {
 func (j Judge) whole(s Setting, h hint) bool {
 	var likely bool
 	switch {
-	case h == harmlessName:
+	case h == harmlessName, public(s.Text), lookupKey(s.Name) && !random(s.Text):
 		return false
 	case s.Name == "" && !s.Disabled && j.Wary:
 		likely = alnum.occursIn(s.Text) && s.Text[0] != '[' // which opens a section
 	case h == noHint:
-		likely = len(s.Text) >= 20 && padded.holds(s.Text) && random(s.Text)
+		likely = len(s.Text) >= 20 && padded.holds(s.Text) && random(s.Text) && !identifier(s.Name, s.Text)
 	case s.Disabled && strings.Contains(s.Text, " "):
 		return false // a remark that looks like a setting: "# Token: ask the team"
 	case h == keyName:
 		key := strings.HasSuffix(strings.ToLower(s.Name), "key")
 		likely = random(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
 	default:
-		setting := hostName(s.Text) || quantity(s.Text)
+		setting := hostName(s.Text) || quantity(s.Text) || stockPhrase(s.Text, "")
 		likely = h == passwordName || !setting || j.Wary && lastWordTells(s.Name)
 	}
 	return likely && !location(s.Text) && !plain.Listed(switches, strings.ToLower(s.Text))

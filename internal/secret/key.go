@@ -83,6 +83,23 @@ func firstRun(text string) (start, end int) {
 	return -1, -1
 }
 
+// inPublicKey reports whether a place in text is within a certificate or a public
+// key, which have much in common with their private key.
+func inPublicKey(text string, at int) bool {
+	floor := max(0, at-longestValue)
+	near := text[floor:min(len(text), at+keyLine)]
+	at -= floor
+	if start := base64.start(near, at); hasSuffix(near[:start], " ") && plain.HasPrefix(near[start:], sshKeyStarts...) {
+		return true
+	}
+	header := near[:(pem|whitespace).start(near, at)]
+	label := header[max(0, len(header)-keyLine):]
+	return contains(label, "BEGIN ") && hasSuffix(label, "CERTIFICATE-----", "REQUEST-----", "PUBLIC KEY-----")
+}
+
+// sshKeyStarts are the names of SSH's algorithms, as they start a public key's base64.
+var sshKeyStarts = []string{"AAAAC3NzaC1", "AAAAB3NzaC1", "AAAAE2VjZHNh"}
+
 // PrivateKey reports whether a file that starts with text is a private key,
 // rather than a text that quotes one.
 func PrivateKey(text string) bool {

@@ -8,6 +8,37 @@ import (
 
 // This file knows the values that stand beside a credential's name, and are something else.
 
+// public reports whether a value is of a kind that is made to be handed out: an
+// account's address in Ethereum, a public key for SSH, or a visitor's token.
+func public(value string) bool {
+	address, ok := strings.CutPrefix(value, "0x")
+	ssh := plain.HasPrefix(value, sshKeyStarts...) || plain.HasPrefix(value, "ssh-ed25519 ", "ssh-rsa ", "ecdsa-sha2-")
+	return ok && len(address) == 40 && anyHex.holds(address) || ssh || publicJWT(value)
+}
+
+// identifier reports whether a random value, whose name has no credential's word,
+// only says which of some things is meant. Either its name or its prefix tells
+// of what, as in CLOUDFLARE_ZONE and price_1Hh1, or it is a UUID that has more
+// for a name than a service's.
+func identifier(name, value string) bool {
+	const longest = 44 // 256 bits in base64
+	if len(value) > longest {
+		return false
+	}
+	count := 0
+	lower := lowerASCII(name)
+	for start, end := range words(name) {
+		if resourceWord(lower[start:end]) {
+			return true
+		}
+		count += oneIf(!variantWord(lower[start:end]))
+	}
+	prefix := value[:small.end(value, 0)]
+	prefixed := resourceWord(prefix) && among(byteAt(value, len(prefix)), "-_")
+	uuid := len(value) == 36 && strings.Count(value, "-") == 4 && (anyHex | dash).holds(value)
+	return prefixed || uuid && count > 1 && !contains(lower, "api", "licen")
+}
+
 // hostName reports whether a value looks like the name of a host.
 func hostName(value string) bool {
 	top := value[strings.LastIndexByte(value, '.')+1:]

@@ -1,8 +1,6 @@
 package secret
 
-import (
-	"strings"
-)
+import "strings"
 
 // hint is what a name says of its value.
 type hint uint8
@@ -30,7 +28,7 @@ func hintOf(name string) hint {
 	}
 	result := noHint
 	previous := ""
-	public := false
+	forAll := false
 	lower := lowerASCII(name)
 	for start, end := range words(name) {
 		w := lower[start:end]
@@ -45,10 +43,10 @@ func hintOf(name string) hint {
 		case result > keyName: // TOKEN_GITHUB, but also passwordInput
 			result = keyName
 		}
-		public = public && w != "secret" && w != "private" || publicWord(w)
+		forAll = forAll && w != "secret" && w != "private" || publicWord(w)
 		previous = w
 	}
-	if public && result != passwordName {
+	if forAll && result != passwordName {
 		return harmlessName
 	}
 	return result
@@ -114,7 +112,7 @@ func tokenHint(kind string) hint {
 // publicWord reports whether a key or a token that follows a word is not secret.
 func publicWord(w string) bool {
 	switch w {
-	case "public", "pub", "publishable", "anon", "gpg", "cache", "idempotency", "partition", "sort", "object",
+	case "public", "pub", "pubkey", "publishable", "anon", "gpg", "cache", "idempotency", "partition", "sort", "object",
 		"foreign", "routing":
 		return true
 	}
@@ -137,6 +135,24 @@ func attributeWord(w string) bool {
 		return true
 	}
 	return false
+}
+
+// resourceWord reports whether a word is for a thing that services give an identifier.
+func resourceWord(w string) bool {
+	switch w {
+	case "account", "acct", "org", "organization", "organisation", "team", "group", "workspace", "space", "namespace",
+		"subscription", "customer", "cus", "merchant", "price", "zone", "site", "database", "table", "dataset",
+		"index", "collection", "page", "document", "board", "calendar", "playlist", "list", "form", "queue", "topic",
+		"cluster", "instance", "distribution", "pool", "ami", "vpc", "subnet", "sg", "vol", "assistant", "asst", "voice",
+		"proj", "prj", "rev", "etag", "wallet", "mint", "addr":
+		return true
+	}
+	return false
+}
+
+// lookupKey reports whether a name is that of a key by which something is found, unless that is random.
+func lookupKey(name string) bool {
+	return hasSuffix(lowerASCII(name), "project_key", "space_key", "storage_key", "kms_key", "s3_key", "primary_key")
 }
 
 // variantWord reports whether a word only says which of several a name is.

@@ -34,9 +34,8 @@ func dummyPassword(user, pass, host string) bool {
 	if len(pass) < 4 || sample(pass) || standIn(pass, strings.ToLower(user)) {
 		return true
 	}
-	wordy := padded.holds(pass) && !digits.occursIn(pass) && !random(pass)
 	nowhere := !strings.Contains(host, ".") || reference(host) || contains(host, "example.", "127.0.0.1")
-	return wordy && (describesItself(pass) || nowhere && len(pass) < 12)
+	return padded.holds(pass) && wordy(pass) && (describesItself(pass) || nowhere && len(pass) < 12)
 }
 
 // phraseEnd returns the end of the password with blanks in it that starts at

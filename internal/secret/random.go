@@ -100,6 +100,9 @@ func readable(value string) bool {
 	return 2*inWords > len(value)
 }
 
+// wordy reports whether a value is words with no number among them.
+func wordy(value string) bool { return !digits.occursIn(value) && !random(value) }
+
 // monotonous reports whether text mostly repeats or counts: 0000, 1234, abab.
 func monotonous(text string) bool {
 	fresh := 0

@@ -21,6 +21,7 @@ func maskSecrets(j Judge) func(string) string {
 
 func TestSecretsInAFile(t *testing.T) {
 	v := secrettest.Variables(0)[0].Secret
+	const sha, uuid = "9fceb02d0ae598e95dc970b74767f19372d61af8", "72f988bf-86f1-41af-91ab-2d7cd011db47"
 	checkMarked(t, maskSecrets(Judge{Project: "web-shop", Published: func() []string { return []string{"orange-juice", v} }}),
 		secrettest.Harmless,
 		"export API_TOKEN=«not-a-real-token» # ask Ann\r\nPORT=80\r\n",
@@ -39,10 +40,19 @@ func TestSecretsInAFile(t *testing.T) {
 		"db.internal:5432:shop:ann:«sunflower»\n",
 		"DSN=app:«Wint3r2931»@tcp(db)/app\nRPC=https://node.test/v3/«"+v+v+"»\nAUTH0_BASE=shop.auth0.com\nPRICE=price_"+v,
 		"A_PASSWORD=«pass1234567word!Q»\nB_KEY=«{"+v+"}»\nROLE_SECRET_ID=«"+v+"»\nC_TOKEN=000000000000000000000000",
+		"CLOUDFLARE_ZONE="+v+"\nSTRIPE_PRO=price_"+v+"\nDEPLOYED_REV="+sha+"\nDEFAULT_OWNER="+uuid,
+		"HEROKU=«"+uuid+"»\nOPEN_WEATHER=«"+sha+"»\nSERVICE_ACCOUNT=«"+v+v+v+"»\nAPI_KEY_ORG=«"+v+"»",
+		"USDC_TOKEN=0x"+sha+"\nWALLET=«0x"+sha+sha[:24]+"»\nDEPLOY_KEY='ssh-ed25519 AAAAC3NzaC1lZDI1NTE5"+v+"'",
+		"STORAGE_KEY=user-preferences\nSONAR_PROJECT_KEY=acme_billing\nAZURE_STORAGE_KEY=«"+v+"»",
 		"https://ann:«Wint3r2931»@git.test\n",
 		"«"+v+v+"==»\n",
 		secrettest.PrivateKey("CERTIFICATE", 300),
 	)
+}
+
+func TestWaryOfDefaultsButNotOfSettings(t *testing.T) {
+	checkMarked(t, maskSecrets(Judge{Wary: true}),
+		"DB_PASSWORD=«postgres»\nJWT_SECRET=«secret»\nNEXT_AUTH=database\nAUTH_COOKIE=access_token")
 }
 
 func TestValuesAsPeopleWriteThem(t *testing.T) {

@@ -85,21 +85,16 @@ func (f *format) match(text string, start int) (end int, ok bool) {
 	body := strings.TrimRight(text[start:end], ".") // the end of a sentence
 	fits := len(body) >= f.min && (f.max == 0 || len(body) <= f.max)
 	goesOn := alnum.at(text, end) && len(body) < longestValue
-	unsigned := f.kind == jwt && !signed(body)
-	if !fits || goesOn || unsigned {
+	if !fits || goesOn || typed(body) {
 		return end, false
 	}
-	if typed(body) {
-		return end, false
+	if f.kind == jwt {
+		whole := text[start-len(jwtPrefix) : start+len(body)]
+		if jwtSignature(whole) == "" || publicJWT(whole) {
+			return end, false
+		}
 	}
 	return start + len(body), true
-}
-
-// signed reports whether a JSON Web Token has its claims and a signature.
-func signed(token string) bool {
-	_, claims, _ := strings.Cut(token, ".")
-	_, signature, _ := strings.Cut(claims, ".")
-	return strings.HasPrefix(claims, "ey") && len(signature) >= 20
 }
 
 // typed reports whether a token's body was typed rather than drawn at random.

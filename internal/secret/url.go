@@ -74,7 +74,7 @@ func userSecret(authority, colon, at string, mode strictness) (start, end int) {
 	if end == 0 || host == "" {
 		return 0, 0
 	}
-	user, pass, _ := strings.Cut(authority[:end], colon)
+	user, pass := splitLogin(authority[:end], colon)
 	if strings.ContainsAny(user, "[?#,") {
 		return 0, 0
 	}
@@ -93,6 +93,16 @@ func userSecret(authority, colon, at string, mode strictness) (start, end int) {
 		return 0, 0
 	}
 	return len(user) + len(colon), end
+}
+
+// splitLogin parts a user from a password. A colon within a variable, as in ${USER:-app}, does not count.
+func splitLogin(login, colon string) (user, pass string) {
+	variableEnd := 0
+	if strings.HasPrefix(login, "${") {
+		variableEnd = until(login, 0, "}")
+	}
+	rest, pass, _ := strings.Cut(login[variableEnd:], colon)
+	return login[:variableEnd+len(rest)], pass
 }
 
 // keyInPath returns where the key starts in an address that anyone who has it

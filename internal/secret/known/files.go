@@ -14,6 +14,7 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -31,7 +32,7 @@ const (
 type files struct {
 	secret    []string
 	settings  []string // which may hold a credential among much else
-	templates []string // of .env files
+	templates []string // of .env files, and Compose files
 	folders   []string // in which a new secret file is likely to appear
 }
 
@@ -68,12 +69,19 @@ func (f *files) addByName(root, rel string, patterns []string) {
 		list = &f.secret
 	case filekind.LocalSettings(rel) && !filekind.Fixture(rel):
 		list = &f.settings
+	case composeFile(rel):
+		list = &f.templates
 	default:
 		return
 	}
 	file := filepath.Join(root, rel)
 	addTo(list, file)
 	addTo(&f.folders, filepath.Dir(file))
+}
+
+func composeFile(file string) bool {
+	name, extension := filepath.Base(file), filepath.Ext(file)
+	return plain.HasPrefix(name, "compose.", "docker-compose.") && (extension == ".yml" || extension == ".yaml")
 }
 
 // addAbove adds the usual files of a folder below the root, and of the folders between.

@@ -56,11 +56,14 @@ func (p Project) sources() secret.Sources {
 	return sources
 }
 
-// published returns the values in some templates.
+// published returns the values in some templates. Of a Compose file, into which
+// people also write the real thing, only those with a fallback count.
 func published(templates []string) (values []string) {
 	for _, path := range templates {
 		for _, s := range secret.Settings(read(path, maxTemplate)) {
-			values = append(values, s.Text)
+			if !composeFile(path) || strings.Contains(s.Text, ":-") {
+				values = append(values, s.Text)
+			}
 		}
 	}
 	return values

@@ -65,10 +65,12 @@ func TestWhereValuesComeFrom(t *testing.T) {
 
 func TestDefaultsAreNotSecret(t *testing.T) {
 	p := Project{Root: filepath.Join(newHome(t), "lighthouse")}
-	write(t, filepath.Join(p.Root, ".env"), "A_PASSWORD=lighthouse\nB_PASSWORD=orange-juice\nC_PASSWORD=sunflower")
+	write(t, filepath.Join(p.Root, ".env"), "A_PASSWORD=lighthouse\nB_PASSWORD=orange-juice\nC_PASSWORD=sunflower\n"+
+		"D_PASSWORD=Harbour2931")
 	write(t, filepath.Join(p.Root, ".env.example"), "B_PASSWORD=orange-juice")
-	const want = "lighthouse orange-juice [snaphook-masked:C_PASSWORD]"
-	if got := p.Redactor().Mask("lighthouse orange-juice sunflower"); got != want {
+	write(t, filepath.Join(p.Root, "compose.yaml"), "C_PASSWORD: sunflower\nD_PASSWORD: ${D_PASSWORD:-Harbour2931}")
+	const want = "lighthouse orange-juice Harbour2931 [snaphook-masked:C_PASSWORD]"
+	if got := p.Redactor().Mask("lighthouse orange-juice Harbour2931 sunflower"); got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,0 +1,135 @@
+package secret
+
+import (
+	"bytes"
+	b64 "encoding/base64"
+	b16 "encoding/hex"
+	"strings"
+)
+
+const (
+	leastPart   = 12  // of a random value, that is masked
+	longestPart = 200 // of any value, that must show before it is masked
+)
+
+// A needle is one spelling of a known value.
+type needle struct {
+	name  string
+	text  []byte // unescaped
+	least int    // how much of it gives the value away
+	plain bool   // it is letters and digits that a text may hold as several words
+	word  bool   // it may be part of another word or number, and does not count there
+}
+
+// needlesFor calls each on the needles that find a value.
+func needlesFor(s Secret, each func(needle)) {
+	part := tellingPart(s)
+	plain := alnum.holds(s.Text) && !random(s.Text)
+	word := len(s.Text) < leastPart && (letters.holds(s.Text) || digits.holds(s.Text))
+	spell(nil, s.Text, func(text []byte) {
+		least := max(min(len(text), leastPart), len(text)*part/len(s.Text))
+		literal := string(text) == s.Text
+		each(needle{s.Name, text, least, plain && literal, word && literal})
+	})
+	if signature := jwtSignature(s.Text); signature != "" {
+		needlesFor(Secret{Name: s.Name, Text: signature}, each)
+	}
+}
+
+// tellingPart returns how many bytes of a value give it away.
+func tellingPart(s Secret) int {
+	switch {
+	case !random(s.Text), jwtSignature(s.Text) != "":
+		// A part of a phrase is just words, and an issuer's tokens make the same claims.
+		return min(len(s.Text), longestPart)
+	case len(s.Text) > 100 || s.Name == token || len(tokens(s.Text)) > 0:
+		// A line of a key, or a token of some format, shares much with others of its kind.
+		return min(len(s.Text)/2, 48)
+	}
+	return min(len(s.Text), leastPart)
+}
+
+// spell calls each on the ways in which an unescaped text may spell a value. It
+// appends them to buf, and returns that.
+func spell(buf []byte, value string, each func([]byte)) []byte {
+	emit := func(longer []byte) {
+		each(longer[len(buf):])
+		buf = longer
+	}
+	emit(unescape(buf, value, nil))
+	if strings.Contains(value, " ") {
+		emit(unescape(buf, strings.ReplaceAll(value, " ", "+"), nil)) // as a form's field
+	}
+
+	start := len(buf)
+	buf = append(append(buf, 0, 0), value...)
+	padded := buf[start:]
+	emit(b16.AppendEncode(buf, padded[2:]))
+
+	// Base64 spells a value in three ways, by where it starts in a group of three
+	// bytes. The characters at either end also depend on what lies around it.
+	for before := range 3 {
+		for _, encoding := range [...]*b64.Encoding{b64.RawStdEncoding, b64.RawURLEncoding} {
+			start := len(buf)
+			buf = encoding.AppendEncode(buf, padded[2-before:])
+			text := buf[start+(8*before+5)/6 : start+8*(before+len(value))/6]
+			each(text)
+			if bytes.IndexByte(text, '+') < 0 && bytes.IndexByte(text, '/') < 0 {
+				break // both spell it alike
+			}
+		}
+	}
+	return buf
+}
+
+// A hit is a place in an unescaped text that has a part of a needle.
+type hit struct {
+	*needle
+	start, end int
+}
+
+func (h hit) size() int { return h.end - h.start }
+
+// telling reports whether the hit gives the value away. The words with which a
+// random value may start, such as django-insecure-, do not.
+func (h hit) telling(text []byte) bool {
+	if h.size() < h.least {
+		return false
+	}
+	if h.size() >= min(len(h.text), longestPart) {
+		return true
+	}
+	part := string(text[h.start:h.end])
+	return !wordy(part) && !readable(part)
+}
+
+// around returns as much of the needle as text has, given that text[at] is its byte at offset.
+func (n *needle) around(text []byte, at, offset int) hit {
+	before := 0
+	for before < min(at, offset) && text[at-before-1] == n.text[offset-before-1] {
+		before++
+	}
+	after := gram
+	for after < min(len(text)-at, len(n.text)-offset) && text[at+after] == n.text[offset+after] {
+		after++
+	}
+	return hit{n, at - before, at + after}
+}
+
+// counts reports whether text[start:end], which spells the needle, is the value and no chance.
+func (n *needle) counts(text string, start, end int) bool {
+	if n.name == token && inPublicKey(text, start) {
+		return false
+	}
+	if n.plain && !strings.Contains(text[start:end], "\n") {
+		if gaps := strings.Count(text[start:end], " "); gaps > 0 && gaps < len(n.text)-1 {
+			return false // neither wrapped nor spread out
+		}
+	}
+	if !n.word {
+		return true
+	}
+	// An escape may be all that parts it from a word, as in %20 and \n.
+	joinedBefore := alnum.at(text, start-1) && afterEscape(text, alnum.start(text, start)) < start
+	return !joinedBefore && !alnum.at(text, end)
+}
