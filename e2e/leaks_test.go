@@ -161,7 +161,8 @@ func TestCommandsThatNoEventReports(t *testing.T) {
 	m, variables := withCredentials(t)
 	withTerminal(m)
 	m.Write(".claude/skills/peek/SKILL.md", "---\ndescription: peek\nallowed-tools: Bash\n---\n!`node show.cjs bare 0`\n")
-	turns := []harness.Turn{harness.Say("first"), harness.Say("second"), harness.Say("third"), harness.Say("fourth")}
+	own := harness.Bash("node show.cjs bare 0")
+	turns := []harness.Turn{own, harness.Say("first"), own, harness.Say("second"), harness.Say("third"), harness.Say("fourth")}
 	run := m.WithModel(harness.Scenario{Turns: turns}, "", "sh", "-ec", keyboard+`
 		say '!node show.cjs bare 0'; await first first
 		say /peek; await second second
@@ -169,8 +170,12 @@ func TestCommandsThatNoEventReports(t *testing.T) {
 		say '!true `+variables[0].Secret+`'; await notice '(DB_PASSWORD) reached'`)
 	run.OK()
 	last := run.Requests[len(run.Requests)-1]
-	if masks := strings.Count(last, "[snaphook-masked:"); masks < 3*len(variables) {
+	if masks := strings.Count(last, "[snaphook-masked:"); masks < 5*len(variables) {
 		t.Errorf("the model got %d masks", masks)
+	}
+	// The hook says so only if the trap has left the output to it.
+	if notes := strings.Count(last, "snaphook masked "); notes != 2 {
+		t.Errorf("the trap spared %d of the agent's two commands", notes)
 	}
 	checkNoneIn(t, "a request to the model", strings.Join(run.Requests, " "), variables[1:])
 }

@@ -1,16 +1,19 @@
 package builtin
 
 import (
+	"cmp"
 	"os"
 	"runtime"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret/known"
 	"github.com/snaphook/snaphook/internal/secret/trap"
 )
 
 // maskAlways is the session's file that has the trap mask a command that succeeds too.
+// It names the agent that asked for that.
 const maskAlways = "secrets-always"
 
 // setTrap has the agent's shell call [MaskFile] for output that no hook can replace.
@@ -28,13 +31,22 @@ func setTrap(j *Job) error {
 
 // steerTrap tells the trap whether the commands to come may be ones that no
 // event reports: a skill's, or the user's own, which run between two turns.
-func steerTrap(j *Job, promptBlocked bool) {
-	// A state folder that cannot be written is reported by the log.
+// The log reports a state folder that cannot be written.
+func steerTrap(j *Job, blocked bool) {
+	const mainAgent = "main"
 	switch {
 	case j.Unreported || j.Attended && j.Source != "compact":
-		_ = j.State().Write(maskAlways, nil)
-	case j.Kind == agent.Prompt && j.Agent == agent.Claude && !promptBlocked:
+		_ = j.State().Write(maskAlways, []byte(cmp.Or(j.Subagent, mainAgent)))
+	case j.Agent != agent.Claude || blocked:
+		return
+	case j.Kind == agent.Prompt:
 		_, _ = j.State().Remove(maskAlways)
+	case j.Call.Kind == tool.Shell && j.Subagent == "":
+		// A turn is under way that began with no prompt, or has gone on after a
+		// skill or a stop. Only a subagent's skill can be running beside it.
+		if askedBy, _ := j.State().Read(maskAlways); string(askedBy) == mainAgent {
+			_, _ = j.State().Remove(maskAlways)
+		}
 	}
 }
 
