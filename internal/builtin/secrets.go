@@ -60,10 +60,14 @@ func screenPrompt(ctx context.Context, j *Job) agent.Reply {
 	if strings.Contains(j.Prompt, "\n") {
 		holds += ", from line " + strconv.Itoa(1+strings.Count(j.Prompt[:found[0].Start], "\n"))
 	}
+	return blockPrompt(ctx, j, holds,
+		"Put the value in an environment variable or a .env file, and give the agent its name.")
+}
+
+func blockPrompt(ctx context.Context, j *Job, problem, advice string) agent.Reply {
 	return j.block(ctx,
-		"snaphook did not send this prompt: it "+holds+".\n"+
-			"Put the value in an environment variable or a .env file, and give the agent its name.",
-		journal.Entry{Message: "the prompt " + holds})
+		"snaphook did not send this prompt: it "+problem+".\n"+advice,
+		journal.Entry{Message: "the prompt " + problem})
 }
 
 // screenMentions stops a prompt that names a secret file as @.env, for which
@@ -83,9 +87,7 @@ func screenMentions(ctx context.Context, j *Job) agent.Reply {
 		data, _ := state.ReadSmall(mentioned(j.Dir, name), 1<<20) // the client attaches no more than this
 		if found := j.Redactor().Find(string(plain.Decode(data))); len(found) > 0 {
 			holds := "attaches " + strconv.Quote(name) + ", which holds " + credentials(found)
-			return j.block(ctx,
-				"snaphook did not send this prompt: it "+holds+".\nName the file without the @.",
-				journal.Entry{Message: "the prompt " + holds})
+			return blockPrompt(ctx, j, holds, "Name the file without the @.")
 		}
 	}
 	return agent.Reply{}

@@ -23,6 +23,7 @@ const (
 	plus
 	equalSign
 	colonSign
+	semicolon
 	atSign
 	quotes
 	backquote
@@ -59,8 +60,9 @@ var classOf = [256]alphabet{
 	control, control, control, control, control, control, control, control,
 	control, control, control, control, control, control, control, control,
 
-	' ': space, '-': dash, '_': underscore, '.': dot, '/': slash, '+': plus, '=': equalSign, ':': colonSign, '@': atSign,
-	'"': quotes, '\'': quotes, '`': backquote, '\\': backslash, '%': inEscaped, '!': inEscaped, '*': inEscaped,
+	' ': space, '-': dash, '_': underscore, '.': dot, '/': slash, '+': plus, '=': equalSign, ':': colonSign,
+	';': semicolon, '@': atSign, '"': quotes, '\'': quotes, '`': backquote, '\\': backslash,
+	'%': inEscaped, '!': inEscaped, '*': inEscaped,
 
 	'0': digits, digits, digits, digits, digits, digits, digits, digits, digits, digits,
 	'A': capitalAF, capitalAF, capitalAF, capitalAF, capitalAF, capitalAF,

@@ -10,10 +10,7 @@ func colourEnd(text string, i int) int {
 	if byteAt(text, i+1) != '[' {
 		return i + 1
 	}
-	end := i + 2
-	for end < len(text) && (digits.has(text[end]) || text[end] == ';') {
-		end++
-	}
+	end := (digits | semicolon).end(text, i+2)
 	return end + oneIf(letters.at(text, end))
 }
 

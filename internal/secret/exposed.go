@@ -28,6 +28,8 @@ func (a *assignment) exposed() bool {
 	case a.hint == tokenName:
 		variable := a.printed() && allCaps(a.name)
 		likely = isRandom && len(a.value) >= 16 || variable && chosen(a.value) && !allCaps(a.value)
+	case uuid(a.value): // a program may issue one as a password, but in code it is an identifier
+		likely = isRandom && (a.printed() || allCaps(a.name))
 	default:
 		likely = isRandom && len(a.value) >= 12 || a.printed() && a.passwordLike() || strong(a.value)
 	}
@@ -40,8 +42,7 @@ func (a *assignment) exposed() bool {
 	if a.code() || a.hint != passwordName && !a.keyLike() {
 		return false
 	}
-	unlike := location(a.value) || version(a.value) || pattern(a.value) || passwordHash(a.value) || public(a.value)
-	return !unlike && !reference(a.value) && !stockPhrase(a.value, "")
+	return !lookalike(a.value) && !reference(a.value) && !stockPhrase(a.value, "")
 }
 
 // basicLogin decodes the value of a header for HTTP's basic authentication.

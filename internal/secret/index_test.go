@@ -104,6 +104,9 @@ func TestWhatACredentialSharesWithOtherText(t *testing.T) {
 		`if SECRET_KEY.startswith("django-insecure-"):`,
 		"it is «django-insecure-"+v[:30]+"»…")
 
+	checkMarked(t, knowing("USER_PASSWORD=Master Password").Mask,
+		"struct MasterPasswordPolicy // for a Master Password", "USER_PASSWORD=«Master Password»")
+
 	issue := func(role, signature string) string {
 		encode := func(s string) string { return b64.RawURLEncoding.EncodeToString([]byte(s)) }
 		claims := `{"iss":"supabase","ref":"qhztwkpdmrvxlbncaeyu","role":"` + role + `","iat":1712349071}`

@@ -35,13 +35,13 @@ type Secret struct {
 // Secrets returns the credentials in a file that is meant to hold some, in order.
 func (j Judge) Secrets(text string) []Secret {
 	settings := Settings(text)
-	return j.among(settings, settings, anyText)
+	return j.secretsAmong(settings, settings, anyText)
 }
 
 func anyText(string) bool { return true }
 
-// among returns the credentials in some of the settings, as far as their text is wanted.
-func (j Judge) among(some, all []Setting, wanted func(string) bool) []Secret {
+// secretsAmong returns the credentials in some of the settings, as far as their text is wanted.
+func (j Judge) secretsAmong(some, all []Setting, wanted func(string) bool) []Secret {
 	var secrets []Secret
 	for _, s := range some {
 		if wanted(s.Text) {
@@ -101,7 +101,7 @@ func (j Judge) candidates(s Setting) []Secret {
 	if !compound(s.Text) && j.whole(s, h) {
 		// Words are as likely to be the name of a secret that is kept elsewhere.
 		sure := h == passwordName || h == tokenName && allCaps(s.Name)
-		weak := plainWord(s.Text) || wordy(s.Text) && !sure
+		weak := plainWord(s.Text) || wordy(s.Text) && (!sure || caption(s.Text))
 		return []Secret{{cmp.Or(s.Name, token), s.Text, s.Start, s.End, weak}}
 	}
 	if from, to := loginPassword(s.Text); from < to {
@@ -160,7 +160,7 @@ func compound(value string) bool {
 func (j Judge) whole(s Setting, h hint) bool {
 	var likely bool
 	switch {
-	case h == harmlessName, public(s.Text), lookupKey(s.Name) && !random(s.Text):
+	case h == harmlessName, public(s.Text), lookupKey(s.Name) && !generated(s.Text, 20):
 		return false
 	case s.Name == "" && !s.Disabled && j.Wary:
 		likely = alnum.occursIn(s.Text) && s.Text[0] != '[' // which opens a section

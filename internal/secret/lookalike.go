@@ -6,7 +6,10 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// This file knows the values that stand beside a credential's name, and are something else.
+// lookalike reports whether a value that stands beside a credential's name is something else.
+func lookalike(value string) bool {
+	return location(value) || version(value) || pattern(value) || passwordHash(value) || public(value)
+}
 
 // public reports whether a value is of a kind that is made to be handed out: an
 // account's address in Ethereum, a public key for SSH, or a visitor's token.
@@ -35,8 +38,11 @@ func identifier(name, value string) bool {
 	}
 	prefix := value[:small.end(value, 0)]
 	prefixed := resourceWord(prefix) && among(byteAt(value, len(prefix)), "-_")
-	uuid := len(value) == 36 && strings.Count(value, "-") == 4 && (anyHex | dash).holds(value)
-	return prefixed || uuid && count > 1 && !contains(lower, "api", "licen")
+	return prefixed || uuid(value) && count > 1 && !contains(lower, "api", "licen")
+}
+
+func uuid(value string) bool {
+	return len(value) == 36 && strings.Count(value, "-") == 4 && (anyHex | dash).holds(value)
 }
 
 // hostName reports whether a value looks like the name of a host.

@@ -1,8 +1,9 @@
 package secret
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const markerPrefix = "[snaphook-masked:"
@@ -40,8 +41,8 @@ func Markers(text string) []string {
 		if byteAt(text, end) != ']' || kind == "" || kind == "KIND" { // as the manual spells one
 			continue
 		}
-		if len(markers) < most && !slices.Contains(markers, marker(kind)) {
-			markers = append(markers, marker(kind))
+		if len(markers) < most {
+			markers = plain.AppendNew(markers, marker(kind))
 		}
 	}
 	return markers
@@ -51,9 +52,7 @@ func Markers(text string) []string {
 func Kinds(matches []Match) []string {
 	var kinds []string
 	for _, m := range matches {
-		if !slices.Contains(kinds, m.Kind) {
-			kinds = append(kinds, m.Kind)
-		}
+		kinds = plain.AppendNew(kinds, m.Kind)
 	}
 	return kinds
 }

@@ -25,6 +25,11 @@ func describesItself(value string) bool {
 	return contains(strings.ToLower(value), "pass", "p@ss", "pwd", "secret", "token", "key")
 }
 
+// caption reports whether some words only name a password, as "Master Password" does.
+func caption(value string) bool {
+	return len(value) <= 20 && strings.HasSuffix(lowerASCII(value), "password")
+}
+
 // mixed reports whether a value has letters of both cases.
 func mixed(value string) bool { return small.occursIn(value) && capital.occursIn(value) }
 

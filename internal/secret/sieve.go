@@ -1,8 +1,6 @@
 package secret
 
-import (
-	"encoding/binary"
-)
+import "encoding/binary"
 
 // gram is the number of bytes by which a text is looked up.
 const gram = 4

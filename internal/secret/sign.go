@@ -109,12 +109,7 @@ func (a *assignment) readTags(text string, at int) int {
 	if opened {
 		a.sign = cell
 	}
-	if at < len(text) && text[at] == '&' {
-		if r, width := entityAt(text[at:]); r == '"' || r == '\'' {
-			at += width
-		}
-	}
-	return at
+	return at + quoteEntity(text[at:])
 }
 
 // valueLabel returns the end of the word "value" in a record such as

@@ -59,7 +59,8 @@ func (st *store) secrets(wanted func(string) bool) []Secret {
 		if !slices.ContainsFunc(settings, func(s Setting) bool { return wanted(s.Text) }) {
 			continue
 		}
-		for _, s := range st.judge.among(slices.Concat(settings, nested(st.files[i].Text, settings)), settings, wanted) {
+		values := slices.Concat(settings, nested(st.files[i].Text, settings))
+		for _, s := range st.judge.secretsAmong(values, settings, wanted) {
 			if !s.Weak || !st.files[i].Mixed {
 				secrets = append(secrets, s)
 			}
@@ -73,7 +74,7 @@ func (st *store) secrets(wanted func(string) bool) []Secret {
 		return secrets
 	}
 	loaded := slices.Concat(st.in...) // whose defaults it may hold
-	return append(secrets, st.judge.among(variables, loaded, wanted)...)
+	return append(secrets, st.judge.secretsAmong(variables, loaded, wanted)...)
 }
 
 // nested returns the credentials that a file holds in other ways than as a

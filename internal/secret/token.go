@@ -66,7 +66,7 @@ func tokens(text string) []Match {
 // in \nTOKEN, %3DTOKEN and a colour code's ESC[31mTOKEN.
 func afterEscape(text string, start int) int {
 	switch before := text[:start]; {
-	case strings.HasSuffix(before, `\`) && strings.IndexByte("nrt", text[start]) >= 0:
+	case strings.HasSuffix(before, `\`) && among(text[start], "nrt"):
 		return start + 1
 	case strings.HasSuffix(before, "%") && digits.has(text[start]):
 		return start + 2

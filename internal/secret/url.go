@@ -69,6 +69,10 @@ func userSecret(authority, colon, at string, mode strictness) (start, end int) {
 	if !strings.Contains(authority, at) { // which is quicker than a search from the end
 		return 0, 0
 	}
+	beforeQuery, _, asks := strings.Cut(authority, "?")
+	if _, host, _ := strings.Cut(beforeQuery, at); asks && hostName(host) {
+		authority = beforeQuery // as in user:pass@mail.test?to=me@example.com
+	}
 	end = strings.LastIndex(authority, at)
 	host := authority[end+len(at):]
 	if end == 0 || host == "" {

@@ -91,12 +91,18 @@ func (a *assignment) inHeader(text string) bool {
 
 // trimEntity takes a closing quote off a value in HTML.
 func trimEntity(value string) string {
-	if at := strings.LastIndexByte(value, '&'); at >= 0 {
-		if r, width := entityAt(value[at:]); (r == '"' || r == '\'') && at+width == len(value) {
-			return value[:at]
-		}
+	if at := strings.LastIndexByte(value, '&'); at >= 0 && at+quoteEntity(value[at:]) == len(value) {
+		return value[:at]
 	}
 	return value
+}
+
+// quoteEntity returns the length of the quote in HTML with which text starts, or 0.
+func quoteEntity(text string) int {
+	if r, width := entityAt(text); r == '"' || r == '\'' {
+		return width
+	}
+	return 0
 }
 
 // unquoted returns a value without Markdown's quotes, and without the

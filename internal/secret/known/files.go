@@ -99,8 +99,8 @@ func (f *files) addAbove(dir, root string) {
 }
 
 func addTo(list *[]string, file string) {
-	if len(*list) < maxFiles && !slices.Contains(*list, file) {
-		*list = append(*list, file)
+	if len(*list) < maxFiles {
+		*list = plain.AppendNew(*list, file)
 	}
 }
 
