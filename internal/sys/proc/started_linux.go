@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -38,7 +39,7 @@ func StillRuns(dir string, from, to time.Time) bool {
 func startTicks(pid string) int64 {
 	const place = 19 // after the name, which may hold anything
 	stat, _ := os.ReadFile(filepath.Join("/proc", pid, "stat"))
-	fields := strings.Fields(string(stat)[strings.LastIndexByte(string(stat), ')')+1:])
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= place {
 		return 0
 	}

@@ -72,7 +72,7 @@ func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
 		}
 	}
 	if inq.call != nil {
-		h.files = filesIn(inq.call.targets, maxWalk)
+		h.files = filesIn(inq.call.targets)
 	}
 	for _, rel := range changed {
 		h.files = append(h.files, t.abs(rel))

@@ -123,7 +123,7 @@ func (s Session) readAll(ctx context.Context) (*ledger, error) {
 // Of returns whose a file is as it now stands. For a folder it is the least of its files.
 func (o *Owners) Of(ctx context.Context, abs string) Ownership {
 	abs = fspath.Place(abs)
-	files := filesIn([]string{abs}, maxWalk)
+	files := filesIn([]string{abs})
 	if len(files) == maxWalk {
 		return Foreign // there may be more
 	}

@@ -115,7 +115,7 @@ func (l *ledger) onDisk(t *tree, was checkpoint.File) checkpoint.File {
 func (l *ledger) enterNew(c *call, t *tree, before *checkpoint.Checkpoint) {
 	files := c.targets
 	if c.Reach == Named { // else the next look finds what is in a folder
-		files = filesIn(c.targets, maxWalk)
+		files = filesIn(c.targets)
 	}
 	for _, abs := range files {
 		rel, inside := fspath.Rel(t.root, abs)
@@ -143,7 +143,7 @@ func (l *ledger) enterOutputs(ctx context.Context, c *call) {
 		t := l.tree(ctx, checkpoint.RootOf(top, l.firstProject()))
 		t.outside = t.outside || t.root == top
 		l.roots = plain.AppendNew(l.roots, t.root)
-		for _, abs := range filesIn([]string{top}, maxWalk) {
+		for _, abs := range filesIn([]string{top}) {
 			if rel, _ := fspath.Rel(t.root, abs); t.files[rel] == nil && changedDuring(c, abs) {
 				e := l.change(t, c, rel, origin{}, versionAt(abs))
 				l.setHistory(c, t, e, l.freshHistory())
@@ -153,13 +153,13 @@ func (l *ledger) enterOutputs(ctx context.Context, c *call) {
 	}
 }
 
-// filesIn returns the files at and under some paths, up to a limit.
-func filesIn(paths []string, limit int) []string {
+// filesIn returns the files at and under some paths, up to [maxWalk].
+func filesIn(paths []string) []string {
 	var files []string
 	for _, top := range paths {
 		_ = filepath.WalkDir(top, func(abs string, entry fs.DirEntry, err error) error {
 			switch {
-			case len(files) == limit:
+			case len(files) == maxWalk:
 				return fs.SkipAll
 			case err != nil:
 				return nil //nolint:nilerr // what cannot be seen was not made
