@@ -19,6 +19,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/cli/install"
+	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -60,9 +61,10 @@ func (r *Report) warn(at settings.Origin, check, problem, consequence, fix strin
 
 // Examine checks the hooks of a session, and snaphook's own setup in its folder.
 func Examine(ctx context.Context, l *settings.Layers) *Report {
-	own := startOwn(ctx, l)
+	c := config.Peek(l.Dir)
+	agents := startAgents(ctx, l, c)
 	steps := (&engine.Engine{Settings: l}).Survey()
-	r := &Report{Hooks: len(steps), History: history.Load(l.UserDir, l.Dir)}
+	r := &Report{Hooks: len(steps), History: history.Load(l.UserDir, l.Dir), Redactor: c.Redactor()}
 	r.files(l)
 	r.copies(steps)
 	handlers := newHandlers(l, steps)
@@ -70,9 +72,6 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	r.unread(l, handlers)
 	shareScripts(handlers)
 	shareRuns(handlers, r.History.Runs)
-
-	setup := <-own
-	r.Redactor = setup.config.Redactor()
 	inParallel(handlers, func(h *handler) {
 		h.checkRuns(r.Redactor)
 		h.checkEffect()
@@ -86,7 +85,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		}
 		r.Repairs.add(h.repairs())
 	}
-	r.own(setup)
+	r.own(ctx, l, c, agents)
 	r.mask()
 	return r
 }

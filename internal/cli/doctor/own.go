@@ -21,29 +21,11 @@ type Agent struct {
 	On         bool   `json:"on"`
 }
 
-// ownSetup is snaphook's configuration, and its status in each agent.
-type ownSetup struct {
-	config   *config.Config
-	statuses []install.Status
-	git      error // why git cannot be used
-}
-
-// startOwn examines snaphook itself. That starts programs, and is much of
-// doctor's time, so it goes on beside the rest.
-func startOwn(ctx context.Context, l *settings.Layers) <-chan ownSetup {
-	checkGit := sync.OnceValue(func() error { return git.Check(ctx) })
-	if slices.ContainsFunc(l.Files, holdsOwnHooks) { // so its answer will be wanted
-		go func() { _ = checkGit() }() // which keeps the error
-	}
-	done := make(chan ownSetup, 1)
-	go func() {
-		setup := ownSetup{config: config.Peek(l.Dir)}
-		setup.statuses = install.Examine(ctx, l, setup.config.On("guard"))
-		if slices.ContainsFunc(setup.statuses, func(s install.Status) bool { return s.Registered }) {
-			setup.git = checkGit()
-		}
-		done <- setup
-	}()
+// startAgents finds out whether snaphook is on in each agent. That starts its handler,
+// and is most of doctor's time, so it goes on beside the rest.
+func startAgents(ctx context.Context, l *settings.Layers, c *config.Config) <-chan []install.Status {
+	done := make(chan []install.Status, 1)
+	go func() { done <- install.Examine(ctx, l, c.On("guard")) }()
 	return done
 }
 
@@ -55,22 +37,18 @@ func isOwn(h settings.Handler) bool {
 }
 
 // own reports on snaphook itself.
-func (r *Report) own(setup ownSetup) {
-	for _, p := range setup.config.Problems {
-		at := settings.Origin{Path: p.File, Line: p.Line}
-		consequence := configConsequences[p.Kind]
-		if p.Dropped != "" {
-			consequence = "that whole " + p.Dropped + " is ignored"
-		}
-		r.find(at, "config-"+string(p.Kind), p.Text, consequence, p.Fix)
-	}
-	r.gates(setup.config)
-	if setup.git != nil {
-		r.find(settings.Origin{Path: "git"}, "git", setup.git.Error(),
-			"snaphook cannot tell what is unsaved in a repository", "install a current git")
+func (r *Report) own(ctx context.Context, l *settings.Layers, c *config.Config, agents <-chan []install.Status) {
+	r.config(c)
+	r.gates(c)
+	checkGit := sync.OnceFunc(func() { r.git(ctx) })
+	if slices.ContainsFunc(l.Files, holdsOwnHooks) {
+		checkGit() // while the handler is still being tried
 	}
 	told := map[string]bool{}
-	for _, s := range setup.statuses {
+	for _, s := range <-agents {
+		if s.Registered {
+			checkGit()
+		}
 		r.Agents = append(r.Agents, Agent{s.Agent.Name, s.Agent.Title, s.Registered, s.On})
 		for _, p := range s.Problems {
 			// Agents share files and handlers, and so their problems.
@@ -80,6 +58,24 @@ func (r *Report) own(setup ownSetup) {
 			}
 			told[key] = true
 		}
+	}
+}
+
+func (r *Report) config(c *config.Config) {
+	for _, p := range c.Problems {
+		at := settings.Origin{Path: p.File, Line: p.Line}
+		consequence := configConsequences[p.Kind]
+		if p.Dropped != "" {
+			consequence = "that whole " + p.Dropped + " is ignored"
+		}
+		r.find(at, "config-"+string(p.Kind), p.Text, consequence, p.Fix)
+	}
+}
+
+func (r *Report) git(ctx context.Context) {
+	if err := git.Check(ctx); err != nil {
+		r.find(settings.Origin{Path: "git"}, "git", err.Error(),
+			"snaphook cannot tell what is unsaved in a repository", "install a current git")
 	}
 }
 
