@@ -61,7 +61,9 @@ func Root() *cobra.Command { return rootOf(subcommands[:]) }
 func rootFor(args []string) *cobra.Command {
 	for _, s := range subcommands {
 		if len(args) > 0 && args[0] == s.name {
-			return rootOf([]subcommand{s})
+			root := rootOf([]subcommand{s})
+			root.CompletionOptions.DisableDefaultCmd = true
+			return root
 		}
 	}
 	return Root()

@@ -18,7 +18,7 @@ const matchLimit = 200 * time.Millisecond
 
 // Matcher is a group's compiled "matcher". The zero Matcher matches everything.
 type Matcher struct {
-	// Names is the list of exact names, if the matcher is one.
+	// Names is the list of exact names, if the matcher is one or says no more.
 	Names []string
 	parts []string // of which a value must contain one, if the regular expression says no more
 	re    *regexp2.Regexp
@@ -44,6 +44,9 @@ func Compile(text string) (Matcher, error) {
 		}
 		return Matcher{Names: names}, nil
 	}
+	if names := anchoredNames(text); names != nil {
+		return Matcher{Names: names}, nil
+	}
 	if parts := literalParts(text); parts != nil {
 		return Matcher{parts: parts}, nil
 	}
@@ -58,6 +61,23 @@ func Compile(text string) (Matcher, error) {
 		}
 	}
 	return Matcher{Names: []string{}}, errRegexp
+}
+
+// anchoredNames returns the names in an expression such as "^(Edit|Write)$" or "^Bash$", or nil.
+func anchoredNames(text string) []string {
+	for _, ends := range [...][2]string{{"^(?:", ")$"}, {"^(", ")$"}, {"^", "$"}} {
+		inner, opens := strings.CutPrefix(text, ends[0])
+		inner, closes := strings.CutSuffix(inner, ends[1])
+		if !opens || !closes {
+			continue
+		}
+		names := strings.Split(inner, "|")
+		if ends[0] == "^" && len(names) > 1 || slices.ContainsFunc(names, func(s string) bool { return !IsName(s) }) {
+			return nil
+		}
+		return names
+	}
+	return nil
 }
 
 // literalParts returns the alternatives of an expression such as "Edit|mcp__db__.*",

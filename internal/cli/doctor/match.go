@@ -51,20 +51,9 @@ func overlap(a, b settings.Handler) bool {
 		slices.ContainsFunc(slices.Concat(values(rules), x.Names, y.Names), both)
 }
 
-// exactNames returns the names that a matcher lists, between anchors or not, or nil if it is no list.
+// exactNames returns the names that a matcher lists, or nil if it is no list.
 func exactNames(matcher string) []string {
-	inner, anchored := strings.CutPrefix(matcher, "^")
-	inner, closed := strings.CutSuffix(inner, "$")
-	grouped := strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")")
-	switch {
-	case !anchored || !closed || strings.ContainsAny(inner, ", "):
-		inner = matcher
-	case grouped:
-		inner = strings.TrimPrefix(inner[1:len(inner)-1], "?:")
-	case strings.Contains(inner, "|"):
-		return nil
-	}
-	if m, err := client.Compile(inner); err == nil {
+	if m, err := client.Compile(matcher); err == nil {
 		return m.Names
 	}
 	return nil

@@ -187,37 +187,55 @@ func usual(name hook.Name, dir string) object {
 	} else if rules.Has(hook.Model | hook.Tool) {
 		fields["permission_mode"] = "default"
 	}
-	subagent := object{"agent_id": "a0", "agent_type": "general-purpose"}
-	stop := object{"stop_hook_active": false, "last_assistant_message": "Done."}
-	task := object{"task_id": "1", "task_subject": "Write the docs"}
-	switched := object{"from_model": "claude-opus-5-5", "to_model": "claude-sonnet-5-5", "source": "command"}
-	for _, more := range map[hook.Name][]object{
-		hook.UserPromptSubmit: {{"prompt": "Hello"}},
-		hook.UserPromptExpansion: {{"expansion_type": "slash_command", "command_name": "hello", "command_args": "",
-			"prompt": "/hello"}},
-		hook.PermissionDenied:   {{"reason": "Blocked by classifier"}},
-		hook.PostToolUseFailure: {{"is_interrupt": false}},
-		hook.PostToolBatch:      {{"tool_calls": []any{}}},
-		hook.Stop:               {stop},
-		hook.StopFailure:        {{"error": "rate_limit"}},
-		hook.SubagentStart:      {subagent},
-		hook.SubagentStop:       {subagent, stop},
-		hook.TaskCreated:        {task},
-		hook.TaskCompleted:      {task},
-		hook.PreCompact:         {{"custom_instructions": nil}},
-		hook.PostCompact:        {{"compact_summary": "The user said hello."}},
-		hook.PreModelSwitch:     {switched},
-		hook.PostModelSwitch:    {switched},
-		hook.Notification: {{"notification_type": "permission_prompt",
-			"message": "Claude needs your permission"}},
-		hook.MessageDisplay:     {{"index": 0, "final": true, "delta": "Done."}},
-		hook.ConfigChange:       {{"file_path": filepath.Join(settings.UserDir(), "settings.json")}},
-		hook.InstructionsLoaded: {{"file_path": filepath.Join(dir, "CLAUDE.md"), "memory_type": "Project"}},
-		hook.CwdChanged:         {{"old_cwd": dir, "new_cwd": dir}},
-		hook.FileChanged:        {{"file_path": filepath.Join(dir, ".envrc"), "event": "change"}},
-		hook.WorktreeCreate:     {{"name": "feature"}},
-	}[name] {
-		maps.Copy(fields, more)
-	}
+	maps.Copy(fields, particular(name, dir))
 	return fields
+}
+
+// particular returns the fields that set one event apart.
+func particular(name hook.Name, dir string) object {
+	switch name {
+	case hook.UserPromptSubmit:
+		return object{"prompt": "Hello"}
+	case hook.UserPromptExpansion:
+		return object{"expansion_type": "slash_command", "command_name": "hello", "command_args": "", "prompt": "/hello"}
+	case hook.PermissionDenied:
+		return object{"reason": "Blocked by classifier"}
+	case hook.PostToolUseFailure:
+		return object{"is_interrupt": false}
+	case hook.PostToolBatch:
+		return object{"tool_calls": []any{}}
+	case hook.Stop:
+		return object{"stop_hook_active": false, "last_assistant_message": "Done."}
+	case hook.StopFailure:
+		return object{"error": "rate_limit"}
+	case hook.SubagentStart:
+		return object{"agent_id": "a0", "agent_type": "general-purpose"}
+	case hook.SubagentStop:
+		fields := particular(hook.SubagentStart, dir)
+		maps.Copy(fields, particular(hook.Stop, dir))
+		return fields
+	case hook.TaskCreated, hook.TaskCompleted:
+		return object{"task_id": "1", "task_subject": "Write the docs"}
+	case hook.PreCompact:
+		return object{"custom_instructions": nil}
+	case hook.PostCompact:
+		return object{"compact_summary": "The user said hello."}
+	case hook.PreModelSwitch, hook.PostModelSwitch:
+		return object{"from_model": "claude-opus-5-5", "to_model": "claude-sonnet-5-5", "source": "command"}
+	case hook.Notification:
+		return object{"notification_type": "permission_prompt", "message": "Claude needs your permission"}
+	case hook.MessageDisplay:
+		return object{"index": 0, "final": true, "delta": "Done."}
+	case hook.ConfigChange:
+		return object{"file_path": filepath.Join(settings.UserDir(), "settings.json")}
+	case hook.InstructionsLoaded:
+		return object{"file_path": filepath.Join(dir, "CLAUDE.md"), "memory_type": "Project"}
+	case hook.CwdChanged:
+		return object{"old_cwd": dir, "new_cwd": dir}
+	case hook.FileChanged:
+		return object{"file_path": filepath.Join(dir, ".envrc"), "event": "change"}
+	case hook.WorktreeCreate:
+		return object{"name": "feature"}
+	}
+	return nil
 }
