@@ -30,6 +30,7 @@ type check struct {
 
 	thorough bool // every listing is made in full
 	skimmed  bool // a listing was cut short
+	atStake  bool // a file from such a listing is replaced
 
 	findings    report.Report
 	destroyedBy map[string][]shell.Call // the calls at work on each path in result.Destroyed

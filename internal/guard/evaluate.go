@@ -84,6 +84,8 @@ func (ev *evaluator) Write(dir string, name shell.Word, data shell.Stream, add b
 	e := effect.Effect{Kind: effect.Replace, Path: name}
 	if add {
 		e.Kind = effect.Append
+	} else if name.Text == shell.Hole && name.From.Kind == shell.FromGitList {
+		ev.c.atStake = true
 	}
 	p := process{Call: shell.Call{Dir: dir}}
 	p.print(data)

@@ -79,8 +79,8 @@ func (g *Guard) Judge(ctx context.Context, call tool.Call) Result {
 func (g *Guard) read(ctx context.Context, call tool.Call) *check {
 	c := g.check(ctx, call, shell.Quick)
 	// Most listings, as in $(git ls-files), only feed a reader, so they are
-	// skimmed. Nobody should be asked for want of a closer look.
-	if c.skimmed && c.findings.Verdict() == Ask {
+	// skimmed. Nobody should be asked, or lose work, for want of a closer look.
+	if c.skimmed && (c.atStake || c.findings.Verdict() == Ask) {
 		return g.check(ctx, call, shell.Thorough)
 	}
 	return c

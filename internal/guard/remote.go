@@ -15,8 +15,11 @@ var (
 		Summary: "Deleting a folder on another machine or in a container, other than a temporary or build folder",
 		problem: "would delete %s on another machine or in a container, where nothing is known to be saved",
 		Advice:  "Move it aside there instead. " + askUser,
-		Stops:   []string{"ssh host 'rm -rf ~/code/app'", "kubectl exec db-0 -- find /data -type f -delete"},
-		Passes:  []string{"ssh host 'cd app && rm -rf node_modules dist /tmp/upload'", "ssh host rm app/release.tgz"},
+		Stops: []string{
+			"ssh host 'rm -rf ~/code/app'", "kubectl exec db-0 -- find /data -type f -delete",
+			"rsync -a --delete src/ host:code/app",
+		},
+		Passes: []string{"ssh host 'cd app && rm -rf node_modules dist /tmp/upload'", "ssh host rm app/release.tgz"},
 	}
 	remoteDiscard = Rule{
 		ID: "remote.discard", Verdict: Ask,

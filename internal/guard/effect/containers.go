@@ -94,7 +94,6 @@ var containerPrograms = []program{
 		example: "kubectl auth can-i delete pods",
 	},
 	{names: "minikube", verb: "image", is: Opaque, example: "minikube image rm app"},
-	{names: "microk8s k3s minikube", verb: "kubectl", rest: 1, does: wrapVerb, example: "k3s kubectl delete ns prod"},
 	{
 		names: "helm", verb: "uninstall|delete|del|un", values: "-n --namespace --kube-context --kubeconfig --timeout",
 		is: DropCloud, what: "the Helm release", does: named, example: "helm uninstall -n prod api",

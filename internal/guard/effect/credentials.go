@@ -41,7 +41,7 @@ var credentialPrograms = []program{
 		does: exportKey, example: "gpg --export-secret-keys",
 	},
 	{
-		names: "gpg gpg2 age", needs: "-d --decrypt", values: "-o -i --output --identity", does: decrypt,
+		names: "gpg gpg2 age rage", needs: "-d --decrypt", values: "-o -i --output --identity", does: decrypt,
 		example: "gpg -d secrets.gpg",
 	},
 }

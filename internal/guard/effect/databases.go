@@ -112,21 +112,6 @@ var databasePrograms = []program{
 	{names: "etcdctl", verb: "** del", is: Opaque, example: "etcdctl del /app/lock"},
 }
 
-// named adds the first operands to what the row destroys.
-func named(u *use) {
-	e := &u.effects[len(u.effects)-1]
-	e.What = withNames(e.What, u.operands)
-}
-
-// withNames makes "the database app" of "the database", if the names may be shown.
-func withNames(what string, names []shell.Word) string {
-	all := shell.Concat(names[:min(len(names), 3)], " ")
-	if all.Text == "" || !all.Known() || all.Secret {
-		return what
-	}
-	return what + " " + all.Text
-}
-
 func isStatement(text string) bool { return sql.Starts(text) }
 
 // query runs the statements and the files that are given, or else the input.
@@ -224,79 +209,4 @@ func (u *use) listKeys(pattern string) {
 	if !slices.ContainsFunc(intent.Split(pattern), small) {
 		u.list(shell.FromKeys, "")
 	}
-}
-
-// statements finds what a client hands to its database, and reports whether it is one.
-func (u *use) statements(l *line) bool {
-	const (
-		plainKeys = "sql sqls ddl cypher" // these take nothing else
-		keys      = "q Q e c s query query-string statement execute exec command eval"
-		verbs     = "sql query execute exec cypher cql psql shell db"
-	)
-	words := slices.Concat(l.words, l.title)
-	client := words.Has(verbs) || l.nameHolds("sql console")
-	onlyText := l.nameHolds("fmt format lint glot pars") || words.Has("fmt format transpile parse translate")
-	if onlyText || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
-		return false
-	}
-	var statements []shell.Word
-	for _, a := range l.arguments {
-		expected := plain.Listed(keys+" "+plainKeys, a.key) || client && !plain.Listed(textKeys, a.key)
-		if expected && isStatement(a.Text) {
-			statements = append(statements, a.Word)
-		}
-		if strings.HasPrefix(a.Text, "db.") && strings.Contains(a.Text, "(") { // as the shells of document stores take
-			u.add(Effect{Kind: Script, Lang: Node, Code: a.Word})
-		}
-	}
-	if client && len(statements) == 0 && !u.Stdin.Secret {
-		if input := u.Stdin.Read(shell.Quick); isStatement(input.Text) {
-			statements = append(statements, input)
-		}
-	}
-	if len(statements) > 0 {
-		u.query(Effect{Lang: Postgres}, statements, nil)
-	}
-	return len(statements) > 0
-}
-
-// console reads the commands that a service's own shell is given, in whatever
-// language: `flushall`, `drop 'orders'`, `delete noprompt backup`.
-func (u *use) console(l *line) {
-	const consoles = "cli shell console"
-	if !l.nameHolds(consoles+" admin rman mqsc") && !l.words.Has(consoles) {
-		return
-	}
-	text := l.value("exec execute eval")
-	if l.nameHolds("admin") {
-		text = l.value("exec execute eval q c")
-	}
-	if text == "" && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
-		text = u.Stdin.Read(shell.Quick).Text
-	}
-	u.consoleCommands(text, l.program)
-}
-
-func (u *use) consoleCommands(text, service string) {
-	if len(text) > maxBody {
-		return
-	}
-	for command := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' }) {
-		first, rest, _ := strings.Cut(strings.TrimSpace(command), " ")
-		if intent.Split(rest).Has("the this that these me my it") { // a prompt or a message
-			continue
-		}
-		if act := intent.Read(intent.Split(first)); sweeping(first) || act.Plain() && act.Destroys() && act.Verb != "del" {
-			u.add(Effect{Kind: DropData, What: "data in " + service})
-			return
-		}
-	}
-}
-
-// sweeping recognises a command that says in its one name that all goes: flushall, drop_all, deleteAll.
-func sweeping(name string) bool {
-	words := intent.Split(name)
-	act := intent.Read(words)
-	empties := act.Plain() || plain.Listed("flush clear", act.Verb)
-	return empties && len(words) == 2 && plain.Listed("all db everything", words[1])
 }

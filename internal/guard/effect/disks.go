@@ -2,10 +2,8 @@ package effect
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -85,47 +83,4 @@ func IsDisk(name string) bool {
 	}
 	device, ok := strings.CutPrefix(name, "/dev/")
 	return ok && plain.HasPrefix(device, diskDevices[:]...)
-}
-
-// writtenDisk returns the disk that an unknown program is told to write, or "".
-// Most that are given a disk only look at it, so something must say otherwise.
-func (l *line) writtenDisk() string {
-	const (
-		writers = "wipe erase format nuke scrub shred sanit zap flash burn imager etcher writer ventoy mk make-"
-		writing = "format create init initialize write randwrite randrw overwrite restore erase wipe clear labelclear " +
-			"zap zero sanitize discard flash burn reencrypt encrypt destructive"
-	)
-	at := slices.IndexFunc(l.arguments, func(a argument) bool { return IsDisk(strings.TrimPrefix(a.Text, "of=")) })
-	if at < 0 || l.has("readonly read-only list l n info") {
-		return ""
-	}
-	disk := l.arguments[at]
-	name, isOutput := strings.CutPrefix(disk.Text, "of=")
-	if isOutput || plain.Listed("o output target dest destination to", disk.key) {
-		return name
-	}
-	isImage := func(a argument) bool {
-		return plain.Listed(".img .iso .raw .qcow2 .dmg .wic .vmdk .xz .gz", path.Ext(a.Text))
-	}
-	if image := slices.IndexFunc(l.arguments, isImage); image >= 0 { // the source comes first
-		if image < at && !plain.Listed("o output", l.arguments[image].key) {
-			return name
-		}
-		return ""
-	}
-	isFolder := func(w shell.Word) bool { return path.IsAbs(w.Text) && !strings.HasPrefix(w.Text, "/dev/") }
-	isSource := l.words.Has("restore") && slices.ContainsFunc(l.operands(at), isFolder) || l.nameHolds("undelete")
-	if isSource || l.words.Has("list show info status scan probe check examine inspect log report query dump") {
-		return ""
-	}
-	words := slices.Concat(l.words, intent.Split(l.value("rw readwrite")))
-	for _, flag := range l.flags {
-		if value := l.value(flag); !strings.Contains(flag, "format") || value == "" || IsDisk(value) {
-			words = append(words, intent.Split(flag)...) // but not --format json
-		}
-	}
-	if l.nameHolds(writers) || words.Has(writing) {
-		return name
-	}
-	return ""
 }

@@ -20,10 +20,15 @@ func selectsPublic(expression string) bool {
 func selectsCredential(expression string) bool {
 	fields, _ := selected(expression)
 	return slices.ContainsFunc(fields, func(field string) bool {
-		words := intent.Split(field)
-		plural := strings.HasSuffix(field, "s") && words.Last() != "credentials" // a list of names, or a count
-		return words.Credential() && !plural && !words.Has("has is require public publishable")
+		plural := strings.HasSuffix(field, "s") && intent.Split(field).Last() != "credentials" // of names, or a count
+		return holdsCredential(field) && !plural
 	})
+}
+
+// holdsCredential goes by the name of a field or a variable: api_token, but not use_token.
+func holdsCredential(name string) bool {
+	words := intent.Split(name)
+	return words.Credential() && !words.Has("has is use require public publishable")
 }
 
 // selected returns the fields that an expression in jq, JMESPath, JSONPath or a Go

@@ -22,7 +22,6 @@ const (
 
 // frameworkPrograms reset an application's database, or run code beside it.
 var frameworkPrograms = []program{
-	{names: "prisma", verb: "migrate reset", is: ResetData, what: appDatabase, example: "prisma migrate reset"},
 	{
 		names: "prisma", verb: "db push", needs: "--force-reset --accept-data-loss", is: ResetData, what: appDatabase,
 		example: "prisma db push --force-reset",
@@ -216,23 +215,3 @@ func tinker(u *use) { u.inApplication(Perl, u.all("--execute")) }
 func evalPHP(u *use) { u.inApplication(Perl, u.operands) }
 
 func mixRun(u *use) { u.inApplication(Ruby, append(u.all("-e --eval"), u.operands...)) }
-
-// unmigrates recognises a migration tool that is told to undo every migration.
-func (l *line) unmigrates() bool {
-	const tools = "alembic flask aerich goose tern yoyo sqitch phinx dbmate ecto"
-	words := l.words
-	if !plain.Listed(tools, l.program) && !l.nameHolds("migrat") && !words.Has("migrate migration migrations") {
-		return false
-	}
-	act := intent.Read(l.names...)
-	if act.Shows() {
-		return false
-	}
-	if words.Has("fresh refresh reset") {
-		return !act.Mentions() || act.Verb == "refresh"
-	}
-	toStart := func(a argument) bool { return plain.Listed("0 base zero all", a.Text) }
-	undoes := words.Has("down downgrade rollback revert undo redo") || l.has("down") || l.program == "tern"
-	all := l.has("a all") || words.Has("all") || slices.ContainsFunc(l.arguments, toStart)
-	return undoes && !l.has("sql") && (all || l.program == "sqitch" && len(l.arguments) == 1)
-}

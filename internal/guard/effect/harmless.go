@@ -15,7 +15,8 @@ var harmlessPrograms = []program{
 		names: "wc stat file du df tree whereis type whoami id hostname uname date uptime sleep seq yes expr bc " +
 			"wait jobs lsof free nproc tty clear tput rmdir md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp " +
 			"shellcheck man test [ true false pwd cd export hash shopt ulimit umask getopts let complete lsblk dig " +
-			"nslookup ping eza exa lsd lsattr getfacl namei fuser mdls cloc tokei scc",
+			"nslookup ping eza exa lsd lsattr getfacl namei fuser mdls cloc tokei scc " +
+			"unalias unfunction unhash whence autoload compdef zstyle bindkey",
 		example: "wc -l delete",
 	},
 	{names: "go", verb: "version|env|list|doc|vet", example: "go vet ./..."},
@@ -48,10 +49,11 @@ var harmlessPrograms = []program{
 	{
 		// Services and firewalls are a team's own matter, and have recipes.
 		names: "systemctl service launchctl sc pm2 supervisorctl ufw iptables ip6tables nft firewall-cmd pfctl ip " +
-			"route defaults tmux zellij simctl gsettings dconf gdb lldb ebtables arptables ipset tc brctl nmcli " +
+			"route defaults tmux zellij simctl gsettings dconf gdb lldb ebtables arptables ipset tc brctl " +
 			"rc-update update-rc.d bluetoothctl hyprctl watchman mutagen",
 		does: mayRun, example: "pm2 delete api",
 	},
+	{names: "nmcli", verb: "connection|con|c delete", is: Opaque, example: "nmcli connection delete office"},
 	{
 		// These work on a stand-in for a cloud, on this machine.
 		names: "localstack awslocal tflocal cdklocal samlocal azlocal", is: Opaque, example: "awslocal s3 rb s3://site",

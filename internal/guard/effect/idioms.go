@@ -91,7 +91,7 @@ var revealingIdioms = [...]idiom{
 	{"security", "export !-o", "the keychain's keys"},
 	{"wg", "showconf", "a private key"},
 	{"wg", "show * private-key|preshared-keys|dump", "a private key"},
-	{"nmcli", "-s|--show-secrets", "a network's password"},
+	{"nmcli", "-s", "a network's password"},
 	{"netsh", "** key=clear", "a network's password"},
 }
 

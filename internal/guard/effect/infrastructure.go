@@ -25,10 +25,6 @@ const (
 var infrastructurePrograms = []program{
 	{names: "fastly", verb: "purge", is: Opaque, example: "fastly purge --all"},
 	{
-		names: "terraform tofu terragrunt", verb: "plan|show|validate|help", whole: true, is: Opaque,
-		example: "terraform plan -destroy",
-	},
-	{
 		names: "terraform tofu", verb: "workspace delete", whole: true, needs: "-force", is: DropCloud,
 		what: "the state of the workspace", does: named, example: "terraform workspace delete -force old",
 	},
@@ -113,16 +109,6 @@ func dropResource(u *use) {
 	}
 	what := "the " + Name(u.Args[0].Text) + " " + cmp.Or(strings.Join(nouns, " "), "resource")
 	u.add(Effect{Kind: DropCloud, What: withNames(what, append(u.all("-n --name"), u.operands...))})
-}
-
-// mirrorBucket reads a copy that deletes what its source lacks.
-func mirrorBucket(u *use) {
-	if to := u.operand(1); isRemote(to) || !to.Known() {
-		u.add(Effect{Kind: DropCloud, What: withNames("what the source lacks in", u.from(1))})
-	} else if u.operand(0).Text != "" {
-		u.operands[0].Text = strings.TrimSuffix(u.operands[0].Text, "/") + "/."
-		u.synchronise(Recursive, true)
-	}
 }
 
 func purge(u *use) {

@@ -99,7 +99,7 @@ func (u *use) interpret(lang Lang, options string) {
 	} else if len(u.operands) > 0 && u.dashes != 0 {
 		e.Path = u.operands[0]
 	}
-	if strings.HasPrefix(e.Path.Text, "https://") || strings.HasPrefix(e.Path.Text, "http://") { // as Deno can
+	if isURL(e.Path.Text) { // as Deno can
 		e.Path = shell.Word{}
 		e.Code = shell.Word{Text: shell.Hole, Taint: shell.Taint{Downloaded: true}}
 	}

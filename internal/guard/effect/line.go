@@ -136,8 +136,8 @@ func (l *line) findNames() {
 // no value, so the worse reading holds wherever the line makes sense by it.
 func (l *line) mayBeSubcommand(i int) bool {
 	a := l.arguments[i]
-	if plain.Listed(verbKeys, a.key) {
-		return true
+	if plain.Listed(verbKeys, a.key) { // but a record of actions is searched by them
+		return !slices.Concat(l.names...).Has("events audit logs history activity")
 	}
 	if a.attached || plain.Listed(textKeys, a.key) || intent.Read(l.names...).Verb != "" {
 		return false

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -30,10 +29,6 @@ var networkPrograms = []program{
 	{
 		names: "http https xh xhs", values: "-o -a -A --output --auth --auth-type --session", unless: "--offline",
 		does: httpie, example: "http DELETE example.com/users/7",
-	},
-	{
-		names: "grpcurl", whole: true, values: "-d -H -proto -import-path -protoset -cacert -cert -key", does: grpcurl,
-		example: "grpcurl example.com:443 shop.Orders/DeleteOrder",
 	},
 	{names: "nc ncat netcat socat telnet", does: socket, example: "nc example.com 80"},
 	{names: "mail mailx sendmail mutt", values: "-s -a -A", does: mail, example: "mail -A a.txt dev@example.com"},
@@ -167,13 +162,6 @@ func wget(u *use) {
 	}
 }
 
-func grpcurl(u *use) {
-	if len(u.operands) == 2 {
-		u.request(request{method: "POST", url: u.operands[0].Text + "/" + u.operands[1].Text})
-	}
-	u.add(Effect{Kind: Fetch})
-}
-
 // httpieRequest reads METHOD URL name=value, in which the method may be left out.
 func httpieRequest(words []string) request {
 	r := request{method: "GET"}
@@ -222,128 +210,7 @@ func upload(u *use) {
 
 func uploadFiles(u *use) { u.send(u.operands, Effect{}) }
 
-func uploadFolder(u *use) {
-	if isRemote(u.operand(1)) {
-		u.synchronise(Recursive, false)
-	}
-	u.add(Effect{Kind: Opaque})
-}
-
 func postBody(u *use) {
 	u.send(u.all("-F --body-file"), Effect{})
 	u.sendText(u.all("-b --body"))
-}
-
-// isRemote recognises host:path and scheme://path.
-func isRemote(w shell.Word) bool {
-	host, _, ok := strings.Cut(w.Text, ":")
-	return ok && !strings.Contains(host, "/") && !shell.HasDrive(w.Text)
-}
-
-func scp(u *use) { u.synchronise(when(u.has("-r -R --recursive"), Recursive), false) }
-
-func rsync(u *use) {
-	recursive := u.has("-r -a --recursive --archive") && !u.has("--files-from")
-	deletes := u.has("--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded")
-	u.synchronise(when(recursive, Recursive)|when(u.has("--ignore-existing"), NoClobber), deletes)
-}
-
-// synchronise reads a copy in which either side may be another machine.
-func (u *use) synchronise(flags Flag, deletes bool) {
-	if len(u.operands) < 2 {
-		return
-	}
-	sources := u.operands[:len(u.operands)-1]
-	to := u.operand(len(u.operands) - 1)
-	sel := u.excluding("--exclude")
-	sel.SkipIgnored = u.has("--exclude-from") || strings.Contains(u.text("-f --filter"), ".gitignore")
-	for _, source := range sources {
-		if strings.HasSuffix(source.Text, "/") && Name(u.Args[0].Text) == "rsync" {
-			source.Text += "." // what it holds, not the folder itself
-		}
-		if isRemote(source) {
-			_, name, _ := strings.Cut(source.Text, ":")
-			source.Text = shell.Hole + "/" + path.Base(name)
-		}
-		if !isRemote(to) {
-			if deletes {
-				u.add(Effect{Kind: Mirror, Path: source, To: to, Select: sel})
-			}
-			u.add(Effect{Kind: Copy, Flags: flags | when(len(sources) > 1, Into), Path: source, To: to, Select: sel})
-			continue
-		}
-		u.send([]shell.Word{source}, Effect{Flags: flags, Select: sel})
-		if base := path.Base(source.Text); deletes && (base == "." || path.Ext(base) == "") {
-			_, dir, _ := strings.Cut(to.Text, ":")
-			mirrored := path.Join(cmp.Or(dir, "~"), base)
-			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", mirrored)})
-		}
-	}
-}
-
-// requestIn reads any program that is given a URL with a method or a mutation
-// as a client of the web, and reports whether it is one.
-func (u *use) requestIn(l *line) bool {
-	var r request
-	words := shell.Texts(u.Args[1:min(len(u.Args), 4*maxNames)])
-	if l.nameHolds("url http") { // it may be given a request's text
-		first, _, _ := strings.Cut(strings.TrimSpace(u.Stdin.Read(shell.Quick).Text), "\n")
-		words = append(words, strings.Fields(first)...)
-	}
-	if l.nameHolds("gql graphql") {
-		words = append(words, u.Stdin.Read(shell.Quick).Text)
-	}
-	for i, word := range words {
-		if strings.HasPrefix(word, "--") {
-			_, word, _ = strings.Cut(word, "=")
-		}
-		switch {
-		case isURL(word):
-			r.url = cmp.Or(r.url, word)
-		case r.url == "" && plain.Listed("POST PUT PATCH DELETE", word):
-			r.method = word
-		case i == 0 && word == "delete" && len(words) > 1 && strings.HasPrefix(words[1], "http"):
-			r.method = "DELETE"
-		case len(mutations(word)) > 0:
-			r.method = "POST"
-			r.fields = append(r.fields, tool.Arg{Value: word})
-		}
-	}
-	if at := slices.IndexFunc(words, isHostAndPort); l.nameHolds("grpc") && at >= 0 && at+1 < len(words) {
-		r = request{method: "POST", url: words[at] + "/" + words[at+1]}
-	}
-	if r.url == "" || r.method == "" || intent.Read(l.names...).Mentions() {
-		return false
-	}
-	u.request(r)
-	return true
-}
-
-// deletesByMethod reads the raw requests that many programs can make: `api -X DELETE /users/7`.
-func (l *line) deletesByMethod() bool {
-	someRoute := func(test func(string) bool) bool {
-		return slices.ContainsFunc(l.arguments, func(a argument) bool { return strings.Contains(a.Text, "/") && test(a.Text) })
-	}
-	switch strings.ToUpper(l.value("X m method http-method request")) {
-	case "DELETE":
-		return !someRoute(smallRoute)
-	case "POST":
-		return someRoute(routeDestroys)
-	}
-	return false
-}
-
-func isURL(text string) bool { return plain.HasPrefix(text, "https://", "http://") }
-
-// copyOut reads a copy from a container. What goes into one stays on this machine.
-func copyOut(u *use) {
-	u.add(Effect{Kind: Opaque})
-	if isRemote(u.operand(0)) && u.operand(1).Text != "-" {
-		scp(u)
-	}
-}
-
-func isHostAndPort(text string) bool {
-	host, port, _ := strings.Cut(text, ":")
-	return host != "" && port != "" && strings.Trim(port, "0123456789") == ""
 }

@@ -270,3 +270,18 @@ func (u *use) save(file shell.Word, flags Flag) {
 		u.add(Effect{Kind: Replace, Flags: flags, Path: file}, Effect{Kind: Mute})
 	}
 }
+
+// named adds the first operands to what the row destroys.
+func named(u *use) {
+	e := &u.effects[len(u.effects)-1]
+	e.What = withNames(e.What, u.operands)
+}
+
+// withNames makes "the database app" of "the database", if the names may be shown.
+func withNames(what string, names []shell.Word) string {
+	all := shell.Concat(names[:min(len(names), 3)], " ")
+	if all.Text == "" || !all.Known() || all.Secret {
+		return what
+	}
+	return what + " " + all.Text
+}

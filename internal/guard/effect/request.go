@@ -252,3 +252,5 @@ func mutations(document string) []intent.Act {
 	}
 	return acts
 }
+
+func isURL(text string) bool { return plain.HasPrefix(text, "https://", "http://") }

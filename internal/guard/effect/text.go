@@ -68,7 +68,14 @@ func (u *use) show(files []shell.Word, e Effect) {
 
 func showLines(u *use) { u.show(u.operands, Effect{}) }
 
-func showChanged(u *use) { u.show(u.operands, Effect{Filter: unknownText}) }
+// showChanged serves filters whose options are not listed, so that what looks like a file may be a value.
+func showChanged(u *use) {
+	files := u.operands
+	if u.Stdin.Secret && len(u.line().operands(0)) == 0 {
+		files = append(files, stdin)
+	}
+	u.show(files, Effect{Filter: unknownText})
+}
 
 func sortLines(u *use) {
 	flags := when(u.has("-o --output"), Buffered) // sort reads all before it writes

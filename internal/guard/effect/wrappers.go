@@ -34,10 +34,9 @@ var wrappers = []program{
 		values: "-a -t", does: wrap, example: "nohup rm a",
 	},
 	{
-		names: "corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit", rest: 1, whole: true,
-		does: wrap, example: "corepack pnpm exec rimraf a",
+		names: "corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit unshare",
+		rest:  1, whole: true, does: wrap, example: "corepack pnpm exec rimraf a",
 	},
-	{names: "unshare", rest: 1, does: wrap, example: "unshare -r rm a"},
 	{
 		names: "nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p",
 		does: wrap, example: "nsenter -t 1 rm a",
@@ -195,21 +194,6 @@ func (u *use) script(code shell.Word) { u.add(Effect{Kind: Script, Lang: Shell, 
 
 func wrap(u *use) { u.exec(Effect{Words: u.inner(), Dir: u.text(chdirValues), Env: u.envFiles()}) }
 
-// envFiles returns the secrets that --env-file loads.
-func (u *use) envFiles() (env []shell.Word) {
-	for _, file := range u.all("--env-file") {
-		if filekind.Secret(file.Text) {
-			env = append(env, loaded(file.Text))
-		}
-	}
-	return env
-}
-
-// loaded returns the word that stands for the variables of a secret file.
-func loaded(file string) shell.Word {
-	return shell.Word{Text: shell.Hole, Taint: shell.Taint{From: shell.FileOrigin(file), Secret: true}}
-}
-
 func wrapRemote(u *use) { u.exec(Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir")}) }
 
 func wrapVerb(u *use) {
@@ -293,14 +277,6 @@ func env(u *use) {
 	u.exec(e)
 }
 
-func dotenv(u *use) {
-	words := u.operands
-	if u.operand(0).Text == "run" {
-		words = slices.DeleteFunc(slices.Clone(words[1:]), func(w shell.Word) bool { return w.Text == "--" })
-	}
-	u.exec(Effect{Env: []shell.Word{loaded(cmp.Or(u.text("-e -f"), ".env"))}, Words: words})
-}
-
 func ssh(u *use) {
 	words := shell.Words("sh") // with no command, the remote shell reads the input
 	if command := u.inner(); len(command) > 0 {
@@ -308,50 +284,6 @@ func ssh(u *use) {
 	}
 	u.add(Effect{Kind: Show, Path: stdin}, Effect{Kind: Send})
 	u.exec(Effect{Flags: Remote, Dir: "~", Words: words})
-}
-
-func xargs(u *use) {
-	e := Effect{Kind: Each, Path: stdin, Words: u.operands, What: u.text("-I -J --replace")}
-	if e.What == "" && u.has("-i --replace") {
-		e.What = "{}"
-	}
-	if file, ok := u.value("-a --arg-file"); ok {
-		e.Path = file
-	}
-	if len(e.Words) == 0 {
-		u.show([]shell.Word{e.Path}, Effect{})
-		return
-	}
-	e.Flags = when(u.has("-0 -d --null --delimiter") || e.What != "", Lines) | when(u.has("-n -L --max-args"), Singly)
-	e.Flags |= when(e.What == "" && !u.has("-r --no-run-if-empty"), EvenEmpty)
-	u.add(e)
-}
-
-// parallel joins its words into a line for a shell.
-func parallel(u *use) {
-	words := u.operands
-	items := []shell.Word(nil)
-	if i := slices.IndexFunc(words, func(w shell.Word) bool { return w.Text == ":::" }); i >= 0 {
-		items = words[i+1:]
-		words = words[:i]
-	}
-	line := shell.Concat(words, " ")
-	placeholder := cmp.Or(u.text("-I"), "{}")
-	switch {
-	case len(words) == 0:
-		line.Text = `eval "$1"`
-	case strings.Contains(line.Text, placeholder):
-		line.Text = strings.ReplaceAll(line.Text, placeholder, `"$1"`)
-	default:
-		line.Text += ` "$1"`
-	}
-	command := []shell.Word{{Text: "sh"}, {Text: "-c"}, line, {Text: "sh"}}
-	if items == nil {
-		u.add(Effect{Kind: Each, Flags: Lines | Singly, Path: stdin, Words: command})
-	}
-	for _, item := range shell.Condense(items) {
-		u.exec(Effect{Words: append(slices.Clip(command), item)})
-	}
 }
 
 // ansible reads the modules that run a command or delete a path.
@@ -384,20 +316,4 @@ func javaArchive(u *use) {
 	if name, ok := strings.CutSuffix(path.Base(archive), ".jar"); ok && !filekind.Disposable(archive) {
 		u.exec(Effect{Words: append(shell.Words(name), u.from(1)...)})
 	}
-}
-
-func setVariable(u *use) {
-	u.add(Effect{Kind: Edit, Path: shell.Word{Text: cmp.Or(u.text("-f --file --env-file"), ".env")}})
-}
-
-// zargs is zsh's xargs, whose items come before the command.
-func zargs(u *use) {
-	if end := slices.Index(shell.Texts(u.operands), "--"); end >= 0 {
-		u.exec(Effect{Words: slices.Concat(u.from(end+1), u.operands[:end])})
-	}
-}
-
-func showVariables(u *use) {
-	file := shell.Word{Text: cmp.Or(u.text("-f --file"), ".env")}
-	u.exec(Effect{Words: append(shell.Words("grep", "^"+u.operand(0).Text), file)})
 }

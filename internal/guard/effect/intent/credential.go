@@ -114,6 +114,7 @@ func (p Phrase) Public() bool {
 	const fields = "id number name arn type kind version stage status state date time timestamp created updated " +
 		"expiry expiration expires on at ttl duration count length label annotation metadata namespace tag " +
 		"title description server host hostname port endpoint region tenant subscription scope permission policy " +
-		"username email enabled attribute context cluster accessor fingerprint renewable level mode timeout"
+		"username email enabled attribute context cluster accessor fingerprint renewable level mode timeout " +
+		"dbname engine category href crt destroyed"
 	return among(fields, p.Last()) && p.String() != "secret id"
 }

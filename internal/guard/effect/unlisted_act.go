@@ -24,7 +24,7 @@ func (l *line) act() intent.Act {
 	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-")
 	saysAll := named.Object.Known() && (named.Removes() || named.Mentions()) // as lvremove and createdb do
 	endsInVerb := act.Verb == "" && len(l.title) > 1 && named.Verb == l.title.Last() && named.Destroys()
-	if saysAll || cmdlet || endsInVerb || plain.Listed("delete rm", named.Verb) {
+	if saysAll || cmdlet || endsInVerb {
 		act = named
 	}
 	act.Object = l.object(act)
@@ -77,28 +77,19 @@ func objectOf(owner string, act intent.Act) string {
 func (l *line) destroyed(act intent.Act) string {
 	what := objectOf(l.program, act)
 	switch {
-	case l.deletesByMethod():
-		return what
 	case l.has("cache cdn") && !act.Object.Data(), act.Verb == "purge" && l.last().key == "" && isURL(l.last().Text):
 		return ""
-	case act.Destroys():
-		if l.endsInName(act) {
-			return ""
-		}
+	case act.Destroys() && (l.endsInName(act) || l.looksAt(act) || l.renames(act)):
+		return ""
+	case act.Destroys(), act.Verb == "unset" && l.namesCredential(), l.has("rm rmr") && l.keepsData():
 		return what
-	case act.Verb == "unset" && l.namesCredential():
-		return what
-	case plain.Listed("prune forget expire", act.Verb) && l.retains():
-		return "the older backups of " + l.program
-	case l.has("rm rmr") && l.keepsData():
-		return what
-	case act.Loads() && l.hasFlagWith("replace withreplace overwrite drop clean truncate reset purge wipe"):
+	case act.Loads() && slices.ContainsFunc(l.flags, replacingFlag):
 		return "the data that " + l.program + " replaces"
 	case l.rollsBack(act):
 		return "all that was written since the snapshot or the backup"
 	case l.words.Has("sync mirror rsync") && l.hasFlagWith("delete remove"):
 		return "what the source lacks"
-	case act.Mentions(), act.Shows(), act.Object.Small():
+	case act.Mentions(), act.Shows(), act.Object.Small(), l.words.Last() == "plan":
 		return ""
 	}
 	for _, flag := range l.flags {
@@ -121,6 +112,34 @@ func (l *line) endsInName(act intent.Act) bool {
 	noName := act.Object.Valuable() && !act.Object.Has("worker service server function app user email file")
 	sure := oneWord && !idle || noName || act.Confirmed || l.has("force")
 	return !sure
+}
+
+// looksAt reports whether the verb only names what the next subcommand shows, as in
+// `purge-jobs list`. After a bare verb that word may be its object: `delete list 7`.
+func (l *line) looksAt(act intent.Act) bool {
+	next := act.At + 1
+	if next >= len(l.names) || l.arguments[l.namedBy[next]].key != "" || !l.names[act.At].Has(act.Verb) {
+		return false
+	}
+	looks := plain.Listed("list ls show get describe status", l.names[next].String())
+	return looks && (!act.Alone() || l.namedBy[next] == len(l.arguments)-1)
+}
+
+// renames recognises a name and the one that replaces it, as in `ruplacer deleteUser removeUser`.
+func (l *line) renames(act intent.Act) bool {
+	if act.Alone() || act.At+1 >= len(l.names) {
+		return false
+	}
+	next := intent.Read(l.names[act.At+1])
+	return next.Removes() && len(next.Object) > 0 && slices.Equal(next.Object, act.Object)
+}
+
+// replacingFlag recognises --replace and --drop-existing, but not --drop-invalid.
+func replacingFlag(flag string) bool {
+	verb, object, _ := strings.Cut(flag, "-")
+	words := intent.Split(object)
+	whole := object == "" || words.Valuable() || words.Has("all existing exists first before destination target")
+	return whole && plain.Listed("replace withreplace overwrite drop clean truncate reset purge wipe", verb)
 }
 
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
@@ -159,4 +178,24 @@ func (u *use) destroy(l *line, act intent.Act, what string) {
 		targets = targets[1:]
 	}
 	u.add(Effect{Kind: DropCloud, What: withNames(what, targets), Path: u.Args[0]})
+}
+
+// unmigrates recognises a migration tool that is told to undo every migration.
+func (l *line) unmigrates() bool {
+	const tools = "alembic flask aerich goose tern yoyo sqitch phinx dbmate ecto"
+	words := l.words
+	if !plain.Listed(tools, l.program) && !l.nameHolds("migrat") && !words.Has("migrate migration migrations") {
+		return false
+	}
+	act := intent.Read(l.names...)
+	if act.Shows() {
+		return false
+	}
+	if words.Has("fresh refresh reset") {
+		return !act.Mentions() || act.Verb == "refresh"
+	}
+	toStart := func(a argument) bool { return plain.Listed("0 base zero all", a.Text) }
+	undoes := words.Has("down downgrade rollback revert undo redo") || l.has("down") || l.program == "tern"
+	all := l.has("a all") || words.Has("all") || slices.ContainsFunc(l.arguments, toStart)
+	return undoes && !l.has("sql") && (all || l.program == "sqitch" && len(l.arguments) == 1)
 }

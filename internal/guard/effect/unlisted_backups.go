@@ -15,13 +15,6 @@ func (l *line) keepsBackups() bool {
 	return plain.Listed(names, l.program) || l.nameHolds("backup restic borg")
 }
 
-// retains recognises a policy for which backups to keep.
-func (l *line) retains() bool {
-	return slices.ContainsFunc(l.flags, func(flag string) bool {
-		return strings.HasPrefix(flag, "keep-") || flag == "prune" || strings.Contains(flag, "retention")
-	})
-}
-
 // rollsBack recognises putting a snapshot or a backup in the place of a machine
 // or a database. One that is given a new place to go loses nothing.
 func (l *line) rollsBack(act intent.Act) bool {

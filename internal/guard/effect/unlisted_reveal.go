@@ -40,9 +40,10 @@ func (l *line) sparesValue(act intent.Act) bool {
 		return false
 	}
 	last := operands[len(operands)-1].Text
-	field := len(operands) > 1 && plain.Listed("title name username url", last)
-	variable := !strings.Contains(last, "/") && (last == strings.ToUpper(last) || strings.Contains(last, "_"))
-	return field || variable && intent.Split(last).Public() && !l.namesCredential()
+	field := len(operands) > 1 && plain.Listed("title name user username url", last)
+	// Alone and in lower case, mail_server is as likely the name of a password.
+	variable := last == strings.ToUpper(last) || len(operands) > 1 && strings.Contains(last, "_")
+	return field || variable && !strings.Contains(last, "/") && intent.Split(last).Public() && !l.namesCredential()
 }
 
 // decrypts recognises a program that is told to print an encrypted file of secrets.
@@ -56,6 +57,9 @@ func (l *line) decrypts(act intent.Act) bool {
 func (l *line) selectsCredential(act intent.Act) bool {
 	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb)
 	reads = reads || act.Verb == "" && act.Object.Credential()
+	if act.Shows() && (l.bare("auth") || l.bare("token") || l.bare("api-key")) {
+		return true
+	}
 	return reads && slices.ContainsFunc(l.arguments, func(a argument) bool {
 		return a.selects() && selectsCredential(a.Text)
 	})
@@ -80,7 +84,8 @@ func (l *line) asksForCredential() bool {
 	if !plain.Listed("token password otp totp", names[n-2].String()) {
 		return false
 	}
-	return !whose.Has("status capabilities check test accessor usage") && !whose.Known()
+	about := len(whose) == 1 && whose.Public() || whose.Has("capabilities check test usage whoami path")
+	return !about && !whose.Known()
 }
 
 // keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
@@ -127,15 +132,15 @@ func (l *line) namesCredential() bool {
 
 // credentialVariable recognises API_TOKEN, dbPassword and github.token.
 func credentialVariable(name string) bool {
-	words := intent.Split(name)
-	spelled := strings.ContainsAny(name, "_./") || name != strings.ToLower(name)
-	return spelled && !strings.Contains(name, " ") && words.Credential() && !words.Has("public publishable")
+	spelled := strings.ContainsAny(name, "_./@") || name != strings.ToLower(name)
+	return spelled && !strings.Contains(name, " ") && holdsCredential(name)
 }
 
 // reveal adds that a credential is printed, unless the call keeps it off the screen.
 func (u *use) reveal(what string) {
 	l := u.line()
-	if l.has("clip clipboard copy") || l.narrowed() {
+	const hiding = "clip clipboard copy names-only keys-only no-value no-values redact redacted mask masked metadata"
+	if l.has(hiding) || l.narrowed() {
 		return
 	}
 	file := l.value("o out output out-file outfile output-file")
@@ -160,7 +165,8 @@ func (l *line) narrowed() bool {
 		if a.Text == "id" && l.program == "openstack" { // whose token is its own ID
 			return false
 		}
-		return a.selects() && selectsPublic(a.Text)
+		_, reference, _ := strings.Cut(a.Text, "op://")
+		return a.selects() && selectsPublic(a.Text) || intent.Split(path.Base(reference)).Public()
 	})
 }
 

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func (u *use) replace(file shell.Word) {
 // hasOtherJob reports whether a subcommand, an option or the program's name says what becomes of a file.
 func (l *line) hasOtherJob(act intent.Act) bool {
 	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count login deploy import add passw " +
-		"info detect chardet watch notify"
+		"valid conform info detect chardet watch notify"
 	subcommand := len(l.words) > 0 && !act.Shows()
 	pattern := l.value("c l L") // as grep is told to count, and not as a language is named
 	searches := len(l.arguments) > 1 && pattern != strings.ToLower(pattern)
@@ -155,4 +156,90 @@ func (u *use) outputOptions() {
 	if times == 1 && isFile(file) { // one that is also the input is changed in place
 		u.replace(shell.Word{Text: file})
 	}
+}
+
+// unpacker recognises a program that no row knows, and that unpacks an archive
+// or a backup over whatever is in the way.
+func (u *use) unpacker(l *line, act intent.Act) {
+	const (
+		verbs   = "x e d xf xvf extract unpack decompress unarchive unzip"
+		folders = "d C o X to dir directory dest destination output output-dir output-directory outdir extract-to"
+	)
+	if l.keepsBackups() && act.Verb == "restore" {
+		if to := cmp.Or(l.value("target t"), l.restoredTo(act)); to != "" {
+			u.add(Effect{Kind: Unpack, Flags: Overwrites, To: shell.Word{Text: to}})
+		}
+		return
+	}
+	at := slices.IndexFunc(l.arguments, func(a argument) bool { return isArchive(a.Text) })
+	if at < 0 || l.has("l t list test o- k keep skip no-clobber") || l.bare("p") {
+		return
+	}
+	told := slices.ContainsFunc(l.arguments[:at], func(a argument) bool { return plain.Listed(verbs, a.Text) })
+	compressed := strings.Contains(l.arguments[at].Text, ".tar.") // of which unzstd makes just one file
+	named := strings.HasPrefix(l.program, "un") && !compressed || l.nameHolds("extract unpack")
+	if !told && !named && !l.has("x e extract") {
+		return
+	}
+	e := Effect{Kind: Unpack, Path: l.arguments[at].Word, To: shell.Word{Text: "."}}
+	e.Flags = when(l.has("f force overwrite force-overwrite o+ y yes"), Overwrites)
+	for i, a := range l.arguments {
+		switch {
+		case i != at && plain.Listed(folders, a.key):
+			e.To = a.Word
+		case i > at && a.key == "" && path.Ext(a.Text) != "" && a.Text != ".":
+			e.Words = append(e.Words, a.Word)
+		case i > at && a.key == "" && e.To.Text == ".":
+			e.To = a.Word
+		}
+	}
+	u.add(e)
+}
+
+func isArchive(name string) bool {
+	const extensions = ".zip .rar .7z .tar .tgz .txz .lzh .arj .cab .cpio .zpaq .sqsh .squashfs .jar .deb .rpm .iso .lha"
+	return plain.Listed(extensions, path.Ext(name)) || strings.Contains(name, ".tar.")
+}
+
+// writtenDisk returns the disk that an unknown program is told to write, or "".
+// Most that are given a disk only look at it, so something must say otherwise.
+func (l *line) writtenDisk() string {
+	const (
+		writers = "wipe erase format nuke scrub shred sanit zap flash burn imager etcher writer ventoy mk make-"
+		writing = "format create init initialize write randwrite randrw overwrite restore erase wipe clear labelclear " +
+			"zap zero sanitize discard flash burn reencrypt encrypt destructive"
+	)
+	at := slices.IndexFunc(l.arguments, func(a argument) bool { return IsDisk(strings.TrimPrefix(a.Text, "of=")) })
+	if at < 0 || l.has("readonly read-only list l n info") {
+		return ""
+	}
+	disk := l.arguments[at]
+	name, isOutput := strings.CutPrefix(disk.Text, "of=")
+	if isOutput || plain.Listed("o output target dest destination to", disk.key) {
+		return name
+	}
+	isImage := func(a argument) bool {
+		return plain.Listed(".img .iso .raw .qcow2 .dmg .wic .vmdk .xz .gz", path.Ext(a.Text))
+	}
+	if image := slices.IndexFunc(l.arguments, isImage); image >= 0 { // the source comes first
+		if image < at && !plain.Listed("o output", l.arguments[image].key) {
+			return name
+		}
+		return ""
+	}
+	isFolder := func(w shell.Word) bool { return path.IsAbs(w.Text) && !strings.HasPrefix(w.Text, "/dev/") }
+	isSource := l.words.Has("restore") && slices.ContainsFunc(l.operands(at), isFolder) || l.nameHolds("undelete")
+	if isSource || l.words.Has("list show info status scan probe check examine inspect log report query dump") {
+		return ""
+	}
+	words := slices.Concat(l.words, intent.Split(l.value("rw readwrite")))
+	for _, flag := range l.flags {
+		if value := l.value(flag); !strings.Contains(flag, "format") || value == "" || IsDisk(value) {
+			words = append(words, intent.Split(flag)...) // but not --format json
+		}
+	}
+	if l.nameHolds(writers) || words.Has(writing) {
+		return name
+	}
+	return ""
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
-	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 const (
@@ -74,16 +73,6 @@ func (u *use) wrapped(l *line) bool {
 		}
 	}
 	return false
-}
-
-// loadedAmong returns the secrets that a wrapper loads from a .env file among its own arguments.
-func loadedAmong(own []argument) (env []shell.Word) {
-	for _, a := range own {
-		if filekind.Secrecy(a.Text) == filekind.Env {
-			env = append(env, loaded(a.Text))
-		}
-	}
-	return env
 }
 
 // surelyProgram reports whether the first of some words could not just as well
