@@ -90,13 +90,16 @@ var (
 const otherJobs = "--doc --ignored --no-run --list -list --co --collect-only --help --init --manifest-path -bench -fuzz " +
 	"--verifytypes --generate-baseline --set-baseline"
 
+// fewTests are the options that pick some, so that the run says nothing of the others.
+const fewTests = "--test --bin --example -run"
+
 // writingOptions take a path that is not checked.
 const writingOptions = "--cov --cov-config --source --rootdir --basetemp --cache-dir --output-dir -o -p -r -I -coverpkg"
 
 // choiceOf returns what a use checks, unless that is a special suite or depends on a variable.
 func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	args, _ := use.after(k.program)
-	if args.hasAny(otherJobs) || use.hasAny("miri") {
+	if args.hasAny(otherJobs) || use.hasAny("miri") || k.role == test && args.hasAny(fewTests) {
 		return choice{}, false
 	}
 	var paths command

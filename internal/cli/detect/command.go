@@ -137,6 +137,9 @@ func (r *scriptReader) text(parts []syntax.WordPart) string {
 // namingOptions take the name of a tool, a session or a group of dependencies, which is then not run.
 const namingOptions = "--group --only-group --extra --with --from --session --sessions --component -e -s"
 
+// startNoArgument are programs whose arguments are the names of tasks or of files, however much they look like programs.
+const startNoArgument = "pre-commit prek tox nox make just poe composer ln cp mv rm chmod mkdir curl wget tar cat grep git"
+
 // after returns the words that follow a program and its subcommands, such as
 // "ruff format", wherever in the command that program is named.
 func (c command) after(program string) (command, bool) {
@@ -144,8 +147,8 @@ func (c command) after(program string) (command, bool) {
 	for i, word := range c {
 		word = word[strings.LastIndexAny(word, "/})")+1:] // a folder may lead, also as a variable
 		word, _, _ = strings.Cut(word, "@")               // and a version follow
-		if word != name && plain.Listed("pre-commit prek tox nox make just", word) {
-			break // what follows are the names of their tasks
+		if word != name && plain.Listed(startNoArgument, word) {
+			break
 		}
 		if word != name || i > 0 && plain.Listed(namingOptions, c[i-1]) {
 			continue

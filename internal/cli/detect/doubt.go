@@ -79,7 +79,7 @@ var (
 	browserDriver   = lazyRegexp(`(?i)puppeteer|selenium|cuprite|chromedp|\bpanther\b|` +
 		`[ "'.]playwright(-core|-go)?["'.;]`)
 	// keptApart matches the text of a test that its runner skips unless asked.
-	keptApart = lazyRegexp(`//go:build|@playwright/test|SystemTestCase|class \w+IT\b`)
+	keptApart = lazyRegexp(`//go:build \w|@playwright/test|SystemTestCase|class \w+IT\b`)
 	testFile  = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
 	importing = lazyRegexp(`(?m)^\s*(import|from|using|use|require|driven_by|Capybara|(\w+ )?"|const .*require\().*`)
 )

@@ -75,7 +75,7 @@ var unfitPrograms = []struct{ programs, options string }{
 	{"docker,docker-compose,podman,kubectl,kind create,tox,nox", ""},
 
 	// They install.
-	{"curl,wget,brew,apt-get,install,npm ci,npm i,rustup add,composer update,setup.py develop", ""},
+	{"curl,wget,brew,apt-get,npm ci,npm i,rustup add,composer update,setup.py develop", ""},
 }
 
 // rewriters change files unless they get one of the checkingOptions.
@@ -94,7 +94,7 @@ func (c command) unfit() bool {
 			return true
 		}
 	}
-	if c.runs(rewriters...) && !c.hasAny(checkingOptions) {
+	if c.hasAny("install") || c.runs(rewriters...) && !c.hasAny(checkingOptions) {
 		return true
 	}
 	for _, row := range unfitPrograms {

@@ -43,7 +43,10 @@ func goParts(p *project) []Part {
 	return parts
 }
 
-var embedDirective = lazyRegexp(`(?m)^\s*//go:embed (.*)`)
+var (
+	embedDirective = lazyRegexp(`(?m)^\s*//go:embed (.*)`)
+	needsTag       = lazyRegexp(`//go:build \w`)
+)
 
 // embedsUnbuilt doubts Go code that does not compile until its assets are built.
 func (p *project) embedsUnbuilt(part Part) string {
@@ -56,7 +59,7 @@ func (p *project) embedsUnbuilt(part Part) string {
 			continue
 		}
 		text := p.read(".", file)
-		if !strings.Contains(text, "//go:embed") || strings.Contains(text, "//go:build") {
+		if !strings.Contains(text, "//go:embed") || needsTag().MatchString(text) {
 			continue
 		}
 		for _, m := range embedDirective().FindAllStringSubmatch(text, -1) {

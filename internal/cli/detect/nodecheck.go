@@ -26,15 +26,12 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 		if part.covers(r) || outer.has(r) || outer.covers(r) {
 			continue
 		}
-		line := ""
-		run := t.scriptFor(pkg, r)
-		if run != nil {
-			line = part.Manager + " run " + run.name
-		} else if run = t.taskCommand(pkg, r); run != nil {
-			line = launch(part.Manager, run.name)
+		run, launcher := t.scriptFor(pkg, r), part.Manager+" run "
+		if task := t.taskCommand(pkg, r); task != nil && (run == nil || !run.onlyChecks() && task.onlyChecks()) {
+			run, launcher = task, launch(part.Manager, "")
 		}
 		if run != nil {
-			check := part.check(r, line, t.afterBuild(pkg, run), run.doubt())
+			check := part.check(r, launcher+run.name, t.afterBuild(pkg, run), run.doubt())
 			check.program = part.Manager + " " + run.name
 			check.run = run
 			t.doubtTests(*part, check) // before it is taken to cover the other roles

@@ -151,6 +151,9 @@ func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) (foun
 		return false
 	}
 	if c.runs("nx") {
+		if !c.hasAny("run-many affected") {
+			return false // it is for one project, or needs the name of one
+		}
 		cs := slices.DeleteFunc(t.nxCommands(pkg, c), func(c command) bool { return c.runs("nx") && run.has(c) })
 		found = len(cs) > 0
 		t.enterCommands(run, pkg, cs)
@@ -176,7 +179,7 @@ func (t *nodeTree) enterNamed(run *scriptRun, pkg *nodePackage, c command) (foun
 	}
 	switch {
 	case len(targets) > 0 && !slices.Contains(targets, nil):
-	case everywhere && len(pkg.members) > 0:
+	case everywhere && len(pkg.members) > 0, c.runs("nx"):
 		targets = pkg.members
 	default:
 		targets = []*nodePackage{pkg}
