@@ -34,7 +34,7 @@ const shellPlumbing = "cd pushd popd set test [ command which type pwd dirname b
 	"cat ls grep sort uniq awk tr cut wc head tail mkdir info :"
 
 var otherPlumbing = programs("go list,go env,go tool cover,git ls-files,git rev-parse,git diff," +
-	"svelte-kit sync,next typegen,react-router typegen")
+	"svelte-kit sync,next typegen,react-router typegen,nx:noop")
 
 func programs(list string) []string { return strings.Split(list, ",") }
 

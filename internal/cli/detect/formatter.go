@@ -10,7 +10,8 @@ import (
 // This file chooses among the formatters that a project has.
 
 var (
-	fileType = lazyRegexp(`(?:\*|\\)\.[{(@]*([\w,|?]+)|\w\.(md|json|ya?ml)$`)
+	fileType        = lazyRegexp(`(?:\*|\\)\.[{(@]*([\w,|?]+)|\w\.(md|json|ya?ml)$`)
+	optionsVariable = lazyRegexp(`(?i)^\$[({]?\w*(opt|flag|arg)`)
 	// proseTypes are the kinds of file that hold no program, as globs and as pre-commit name them.
 	proseTypes = "md mdx markdown json jsonc json5 yml yaml ya?ml toml css scss less html txt rst graphql svg"
 )
@@ -59,6 +60,7 @@ type formatterChoice struct {
 	valued   string // and those that take a value
 	files    string // and those that name a file of settings
 	presence evidence
+	doubt    string // set once it is chosen
 }
 
 // chooseFormatter returns the command of the formatter for which there is most
@@ -89,6 +91,9 @@ func (h habits) chooseFormatter(choices []formatterChoice) (chosen formatterChoi
 	if args, ok := use.after(chosen.program); ok {
 		if use.dir == "." { // where the formatter starts, and so finds such a file
 			chosen.valued += " " + chosen.files
+		}
+		if chosen.presence < configured && slices.ContainsFunc(args, optionsVariable().MatchString) {
+			chosen.doubt = "it is not known which options the project gives it"
 		}
 		style, _ := args.options(chosen.flags, chosen.valued).line() // none, if it has a variable
 		chosen.command = strings.TrimSpace(chosen.command + " " + style)

@@ -13,6 +13,9 @@ var fixesByDefault = lazyRegexp(`(?m)^\s*fix\s*[:=]\s*true`)
 func goParts(p *project) []Part {
 	var parts []Part
 	for _, dir := range outermost(p.packages("go.mod")) {
+		if !p.holds(dir, "*.go") && strings.Contains(p.read(dir, "go.mod"), "\ntool ") { // it only pins tools
+			continue
+		}
 		part := Part{Language: "Go", Dir: dir, Sources: []string{"*.go", "go.mod"}}
 		switch uses := p.habits.in(dir).running("gofumpt"); {
 		case uses.run("go tool"):

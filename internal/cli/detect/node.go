@@ -114,12 +114,7 @@ func (t *nodeTree) parts() []Part {
 			Sources:  []string{"*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}", "package.json"},
 		}
 		outer := byPackage[pkg.workspace]
-		if extensions, command := t.formatter(pkg); command != "" && !formatsWith(outer, command) {
-			program, _, _ := strings.Cut(command, " ")
-			doubt := t.unmentioned(pkg.dir, program, "ultracite")
-			if program == "prettier" && (pkg.depends("eslint-plugin-prettier") || pkg.depends("pretty-quick")) {
-				doubt = ""
-			}
+		if extensions, command, doubt := t.formatter(pkg); command != "" && !formatsWith(outer, command) {
 			part.format("*.{"+extensions+"}", command, doubt)
 		}
 		t.addChecks(&part, pkg, outer)
@@ -136,7 +131,7 @@ func formatsWith(part Part, command string) bool {
 
 var biomeFormatsNothing = lazyRegexp(`"formatter"\s*:\s*\{\s*"enabled"\s*:\s*false`)
 
-func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
+func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command, doubt string) {
 	near := func(patterns ...string) bool {
 		_, found := t.nearest(pkg.dir, patterns...)
 		return found
@@ -171,10 +166,10 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 		},
 	})
 	if use.evidence == installed && t.automated() && !pkg.depends("eslint-plugin-prettier") {
-		return "", ""
+		return "", "", ""
 	}
 	if chosen.program == "prettier" && pkg.depends("prettier-plugin-organize-imports") {
-		return "", "" // it strips an import that is added one edit before its use
+		return "", "", "" // it strips an import that is added one edit before its use
 	}
 
 	kinds := []string{"js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"}
@@ -190,7 +185,10 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command string) {
 	if named := use.fileTypes(chosen.program); len(named) > 0 {
 		optional = slices.DeleteFunc(optional, func(kind string) bool { return !slices.Contains(named, kind) })
 	}
-	return strings.Join(append(kinds, optional...), ","), chosen.command
+	if chosen.program != "prettier" || !pkg.depends("eslint-plugin-prettier") && !pkg.depends("pretty-quick") {
+		doubt = t.unmentioned(pkg.dir, chosen.program, "ultracite", "nx format")
+	}
+	return strings.Join(append(kinds, optional...), ","), chosen.command, cmp.Or(doubt, chosen.doubt)
 }
 
 // rules returns one for each workspace or lone package that does not use npm.

@@ -17,7 +17,7 @@ var scriptNames = [...]string{
 	types: "typecheck type-check check-types check:types types:check check:type test:types test:typescript " +
 		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
 	lint: "lint:check lint check:lint lint:ci ci:lint lint:all lint:js lint:eslint test:lint eslint",
-	test: "test test:unit test:run test:ci test:node unit",
+	test: "test test:unit test:run test:ci ci:test test:node unit",
 }
 
 // addChecks gives a package the checks that the workspace around it does not make for it.

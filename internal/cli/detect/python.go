@@ -187,7 +187,7 @@ func (pkg *pythonPackage) formatter() (command, doubt string) {
 	if use.evidence < scripted && pkg.automated() {
 		return chosen.command, notRun
 	}
-	return chosen.command, ""
+	return chosen.command, chosen.doubt
 }
 
 // pythonCheckers each have the files that configure them, beside their table under [tool].
