@@ -20,7 +20,7 @@ func (a *assignment) exposed() bool {
 	var likely bool
 	switch {
 	case a.hint == keyName:
-		likely = isRandom && len(a.value) >= 20
+		likely = isRandom && len(a.value) >= 20 && !preference(a.value)
 	case !simple && a.phraseEnd(a.value, 0) == len(a.value):
 		return !sample(a.value) && !standIn(a.value, "")
 	case a.sign >= gap:

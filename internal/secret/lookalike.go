@@ -8,7 +8,7 @@ import (
 
 // lookalike reports whether a value that stands beside a credential's name is something else.
 func lookalike(value string) bool {
-	return location(value) || version(value) || pattern(value) || passwordHash(value) || public(value)
+	return location(value) || version(value) || pattern(value) || rate(value) || passwordHash(value) || public(value)
 }
 
 // public reports whether a value is of a kind that is made to be handed out: an
@@ -64,10 +64,10 @@ func location(value string) bool {
 	return rooted && (!random(value) || !base64.holds(value) && strings.Count(value, "/") > 1)
 }
 
-// version reports whether a value is a package's version, as in a lock file.
+// version reports whether a value is a package's version or a range of them, as in a lock file.
 func version(value string) bool {
 	value = strings.TrimPrefix(value, "npm:")
-	start := skip(value, 0, "^~>=v")
+	start := skip(value, 0, "^~<>=v")
 	end := digits.end(value, start)
 	return end > start && end-start < 5 && byteAt(value, end) == '.' && digits.at(value, end+1)
 }
@@ -79,7 +79,22 @@ func pattern(value string) bool {
 
 // passwordHash reports whether a value is what crypt(3) and its heirs make of a password.
 func passwordHash(value string) bool {
-	return value[0] == '$' && plain.HasPrefix(value, "$2a$", "$2b$", "$2y$", "$argon2", "$pbkdf2", "$scrypt$", "$apr1$")
+	scheme := strings.TrimPrefix(value, "$") // which Django leaves out
+	return strings.Count(value, "$") >= 3 &&
+		plain.HasPrefix(scheme, "2a$", "2b$", "2y$", "argon2", "pbkdf2", "bcrypt", "scrypt$", "apr1$")
+}
+
+// rate reports whether a value limits how often something may be tried: 5/m/user.
+func rate(value string) bool {
+	end := digits.end(value, 0)
+	return end > 0 && len(value) < 30 && plain.HasPrefix(value[end:], "/s/", "/m/", "/h/", "/d/")
+}
+
+// preference reports whether a value sets a cookie to something too short for a credential.
+func preference(value string) bool {
+	pair, attributes, _ := strings.Cut(value, ";")
+	_, content, _ := strings.Cut(pair, "=")
+	return len(content) < 8 && contains(lowerASCII(attributes), "path=", "max-age=", "expires=")
 }
 
 // quantity reports whether a value is a small number, perhaps with a unit: 3600, 15m.

@@ -8,8 +8,8 @@ import (
 
 // sampleMarks are what samples have in them.
 var sampleMarks = finder{anyCase: true, texts: []string{
-	"example", "xxxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake", ".fake.",
-	"...", "…", "***", "•••", markerPrefix,
+	"example", "xxxxx", "-xxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake", ".fake.",
+	"sample-", "sample_", "...", "…", "***", "•••", markerPrefix,
 	"abcdefg", "1234567", "00000000", // which a lazy password may have too
 }}
 
@@ -116,10 +116,10 @@ func stockPhrase(value, ownWords string) bool {
 	}
 	lower := lowerASCII(value)
 	switch lower {
-	case "p@ss", "p@ssword", "p@ssw0rd", "p@55w0rd", "pa$$word", "pa$$w0rd", "yourstrong@passw0rd":
+	case "p4ss", "p@ss", "p@ssword", "p@ssw0rd", "p@55w0rd", "pa$$word", "pa$$w0rd", "yourstrong@passw0rd":
 		return true
 	}
-	if len(value) < 20 && monotonous(value) {
+	if (len(value) < 20 || hex.holds(value)) && monotonous(value) {
 		return true
 	}
 	if !phrasal.holds(value) {

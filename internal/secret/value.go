@@ -79,7 +79,11 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 		end = until(text[:blank], a.start, "&;,|\"'`<>)}]")
 	}
 	value, _, _ := strings.Cut(text[a.start:end], `\n`)
-	return a.start + len(strings.TrimRight(strings.TrimSuffix(value, `\r`), ",;.\"'`\\"))
+	value = strings.TrimRight(strings.TrimSuffix(value, `\r`), ",;.")
+	if hasSuffix(value, `')`, `")`) { // the end of a call that prints it
+		value = value[:len(value)-1]
+	}
+	return a.start + len(strings.TrimRight(value, ",;.\"'`\\"))
 }
 
 // inHeader reports whether the quote before the name closes only after the
