@@ -41,7 +41,7 @@ func mayRefuse(text string) bool {
 
 // What the conditions and messages on the way to an ending show.
 var (
-	isAside  = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b|` +
+	isAside = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b|` +
 		`^(?:else of |! *)(?:command -v|which )`)
 	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|` +
 		`not) ?[\w.]+(?:exists\w*\(.*)?$|` +

@@ -128,3 +128,59 @@ func TestHealthyScripts(t *testing.T) {
 		{"Stop", "", bash + "npm test >log 2>&1 || notify-send failed", ""},
 	})
 }
+
+func TestHealthyMatchers(t *testing.T) {
+	for _, matcher := range []string{
+		"^(?!Read$|Grep$).*", "(Edit|Write)", "(?:Edit|Write)", `^(Edit|Write|mcp__fs__\w+)$`, "Web(Fetch|Search)",
+		`mcp__[\w-]+__.*`, "^mcp_", "^mcp", "mcp_.+", "^(Multi)?Edit$", `^\w+$`, "Edit|Write|.*__write_file",
+		"(Multi|Notebook|)Edit", "Bash|Shell|run_terminal_cmd", "Edit|Write|apply_patch|write_file|replace",
+		"Bash|terminal|execute", "Edit|Write|editFiles|createFile", "Task|Agent", "TaskCreate|TaskUpdate", "Skill",
+		"EnterPlanMode|ExitPlanMode", "SendMessage|TeamDelete", "CronCreate", "LSP", "ToolSearch", "mcp__a-b_c__d.e",
+		".*(send|post)_message", "^[A-Z]", "Read|ReadMcpResourceTool|ListMcpResourcesTool", "KillShell|KillBash",
+	} {
+		files := map[string]string{".claude/settings.json": file("PreToolUse", matcher, command("true"))}
+		if got := examine(t, ".", files); got != "" {
+			t.Errorf("%s: %s", matcher, got)
+		}
+	}
+}
+
+func TestHealthyCommands(t *testing.T) {
+	const hook = `"$CLAUDE_PROJECT_DIR"/hook`
+	for _, line := range []string{
+		`cd "${CLAUDE_PROJECT_DIR:-.}" && ./hook`,
+		`cd "$CLAUDE_PROJECT_DIR" || exit 0; ./hook`,
+		`bash -c 'pushd "$CLAUDE_PROJECT_DIR" >/dev/null; ./hook'`,
+		`bash -c '[[ -x ~/mine ]] && ~/mine'`,
+		`bash -c 'shopt -s nullglob; declare a=1; mapfile b; builtin true; disown'`,
+		`bash -lc mytool`,
+		`bash -euo pipefail ` + hook,
+		`bash -euc 'true'`,
+		`bash -o pipefail -c 'grep a/b.txt'`,
+		`python3 -X utf8 -W ignore::a.b ` + hook + `.py`,
+		`python3 -Im my.hooks`,
+		`python3 -uc 'import a.b'`,
+		`env PATH=/opt/bin mytool`,
+		`env -C "$CLAUDE_PROJECT_DIR" ./hook`,
+		`d=$CLAUDE_PROJECT_DIR; "$d"/hook`,
+		`[ "$(grep -c a)" = 1 ] && open a; true`,
+		`for f in ~/a ~/b; do [ -x "$f" ] && "$f"; done`,
+		`test -d ~/tools || exit 0; ~/tools/run`,
+		`grep -q Darwin /etc/os && afplay a`,
+		hook + ` >>"$CLAUDE_PROJECT_DIR"/.claude/log`,
+		`~/app/hoo\k`,
+		`npm run -s check --prefix "$CLAUDE_PROJECT_DIR" >&2 || exit 2`,
+		`sh -c '"$0"' ` + hook,
+		`{ ` + hook + ` || true; } >/dev/null 2>&1`,
+	} {
+		got := examine(t, ".", map[string]string{
+			".claude/settings.json": file("PreToolUse", "", command(line)),
+			"hook":                  "#!/bin/sh\n",
+			"hook.py":               "",
+			"../bin/env":            "",
+		})
+		if got != "" {
+			t.Errorf("%s: %s", line, got)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/client"
@@ -79,7 +80,7 @@ func (h *handler) checkMatcher() {
 			`list names with single bars between them, as in "Edit|Write"`)
 	case slices.ContainsFunc(values(h.rules), m.Matches):
 		h.checkAlternatives()
-	case forTools && !strings.Contains(h.Matcher, "mcp__"):
+	case forTools && !strings.Contains(h.Matcher, "mcp__") && !m.Matches("mcp__server__tool"):
 		h.checkToolPattern(values(h.rules))
 	case h.rules.MatcherValues != nil:
 		h.dead("matcher", quoted+" matches no "+h.rules.MatcherField,
@@ -132,13 +133,17 @@ func (h *handler) checkNames(names []string) {
 }
 
 // isTwin reports whether a wrong name stands beside a tool's right one, and so is
-// there for another agent: that tool in other letters, or a name such as exec_command.
+// there for another agent: that tool in other letters, or a name such as exec_command or editFiles.
 func isTwin(name string, names []string) bool {
-	otherStyle := name == strings.ToLower(name) && strings.Contains(name, "_") && !strings.HasPrefix(name, "mcp")
+	misspelt := !strings.Contains(name, "_") && plain.Nearest(name, strings.Fields(client.Tools)) != ""
+	otherStyle := isLower(name) && !misspelt && !strings.HasPrefix(name, "mcp") && !strings.Contains(name, " ")
 	return slices.ContainsFunc(names, func(right string) bool {
 		return plain.Listed(client.Tools, right) && (otherStyle || strings.EqualFold(right, name))
 	})
 }
+
+// isLower reports whether a name starts with a small letter, as none of the client's own tools does.
+func isLower(name string) bool { return strings.IndexFunc(name, unicode.IsLower) == 0 }
 
 // checkToolPattern looks at a regular expression that takes none of the client's
 // tools. It may be for an MCP tool, so it is doubted only if the mistake is plain.
@@ -210,7 +215,7 @@ func (h *handler) doubt(name string) string {
 		return fmt.Sprintf("write %q", meant)
 	case closed:
 		return "use one of " + strings.Join(known, ", ")
-	case tool && name[:1] != strings.ToUpper(name[:1]):
+	case tool && isLower(name):
 		return `name a tool, such as "Bash" or "mcp__server__tool"`
 	}
 	return ""

@@ -15,6 +15,7 @@ type Invocation struct {
 	// the interpreter reads its program from standard input.
 	File, Inline string
 	Args         []string
+	login        bool // the shell reads the user's profile first
 }
 
 // IsShell reports whether a program is a POSIX shell.
@@ -38,9 +39,11 @@ func Invoked(words []string) (Invocation, bool) {
 		word := words[i]
 		rest := words[i+1:]
 		switch {
-		case plain.Listed("-c -e -lc -ec --eval", word) && len(rest) > 0 && (word != "-e" || !IsShell(name)):
-			return Invocation{Interpreter: name, Inline: rest[0], Args: rest[1:]}, true
-		case plain.Listed("-m -p -r -Command --with --project --directory --require --import --loader", word):
+		case len(rest) > 0 && (endsInOption(word, "c") || plain.Listed("-e --eval", word) && !IsShell(name)):
+			login := IsShell(name) && hasOption(words[:i+1], "li")
+			return Invocation{Interpreter: name, Inline: rest[0], Args: rest[1:], login: login}, true
+		case endsInOption(word, "m"),
+			plain.Listed("-p -r -Command --with --project --directory --require --import --loader", word):
 			return Invocation{}, false
 		case word == "-":
 			return Invocation{Interpreter: name, Args: rest}, true
@@ -53,6 +56,11 @@ func Invoked(words []string) (Invocation, bool) {
 		}
 	}
 	return Invocation{Interpreter: name}, true
+}
+
+// endsInOption reports whether a word is a cluster of short options, as in -euc, of which this is the last.
+func endsInOption(word, letter string) bool {
+	return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.HasSuffix(word, letter)
 }
 
 // Shebang returns the interpreter that a script's #! line names, or "".

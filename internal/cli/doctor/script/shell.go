@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // shell reads the text that one shell process runs.
@@ -215,7 +217,9 @@ func (sh *shell) branch(condition string, stmts []*syntax.Stmt, w wiring) []step
 func (sh *shell) binary(n *syntax.BinaryCmd, w wiring) []step {
 	switch n.Op {
 	case syntax.AndStmt:
-		return append(sh.stmt(n.X, w.tested()), sh.branch(sh.spelling(n.X), []*syntax.Stmt{n.Y}, w)...)
+		steps := sh.stmt(n.X, w.tested())
+		w.optional = w.optional || plain.Listed("[ [[ test grep", firstWord(sh.spelling(n.X)))
+		return append(steps, sh.branch(sh.spelling(n.X), []*syntax.Stmt{n.Y}, w)...)
 	case syntax.OrStmt:
 		return sh.or(n, w)
 	}

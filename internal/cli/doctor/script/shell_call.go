@@ -282,6 +282,7 @@ func (sh *shell) runScript(inv Invocation, at Place, w wiring) []step {
 	if IsShell(interpreter) && sh.depth < maxDepth {
 		inner := newShell(sh.reader, start.File, text, inv.Args)
 		defer func(outer location) { sh.location = outer }(sh.location)
+		sh.lost = sh.lost || inv.login
 		inner.name = interpreter
 		inner.process = w.status
 		inner.depth = sh.depth + 1

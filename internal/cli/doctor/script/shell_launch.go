@@ -11,7 +11,8 @@ import (
 )
 
 const builtins = `: . [ alias bg break cd command continue echo eval exec exit export false getopts hash kill local
-	printf pwd read readonly return set shift source test times trap true type ulimit umask unalias unset wait`
+	printf pwd read readonly return set shift source test times trap true type ulimit umask unalias unset wait
+	builtin disown mapfile popd pushd readarray shopt`
 
 // location is where a shell looks for a relative path.
 type location struct {
@@ -24,7 +25,7 @@ func (l *location) move(words []string) {
 	switch {
 	case words[0] == "cd" && len(words) == 2 && filepath.IsAbs(words[1]) && !strings.Contains(words[1], Hole):
 		l.dir = words[1]
-	case plain.Listed("cd . source eval", words[0]):
+	case plain.Listed("cd pushd . source eval", words[0]):
 		l.lost = true
 	}
 }
@@ -37,6 +38,7 @@ func (sh *shell) noteLaunch(args []*syntax.Word, words []string, w wiring) {
 	for _, arg := range args {
 		sh.noteUnquoted(arg)
 	}
+	setsPath := sh.assignments["PATH"] > 0 || strings.Contains(strings.Join(words, " "), " PATH=")
 	words = Unwrap(words)
 	if len(words) == 0 {
 		return
@@ -51,9 +53,10 @@ func (sh *shell) noteLaunch(args []*syntax.Word, words []string, w wiring) {
 	if plain.Listed("[ test command which type hash", words[0]) {
 		sh.probed = append(sh.probed, words...)
 	}
-	lost := sh.lost || sh.assignments["PATH"] > 0
-	if !plain.Listed(builtins, words[0]) && (!lost || filepath.IsAbs(words[0])) {
-		probed := slices.Contains(sh.probed, words[0]) || slices.Contains(sh.probed, inv.File)
+	if !plain.Listed(builtins, words[0]) && (!sh.lost && !setsPath || filepath.IsAbs(words[0])) {
+		probed := slices.ContainsFunc(sh.probed, func(word string) bool {
+			return word != "" && (word == words[0] || strings.HasPrefix(inv.File+"/", word+"/"))
+		})
 		sh.Launches = append(sh.Launches, Launch{words, sh.dir, w.optional || probed})
 	}
 }

@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -187,7 +188,9 @@ func (e *Ending) write(s step) {
 	default:
 		e.Stderr += s.text
 	}
-	e.Place = s.Place
+	if s.to == stdout || !strings.Contains(e.Stdout, "{") { // else the answer is what a finding is about
+		e.Place = s.Place
+	}
 	e.HandsOver = false
 }
 
