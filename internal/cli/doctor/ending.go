@@ -15,48 +15,6 @@ import (
 	"github.com/snaphook/snaphook/settings"
 )
 
-const runsTests = `\b(?:(?:npm|pnpm|yarn|bun|go|cargo|make|just|mvn|dotnet) (?:run )?test|` +
-	`node --test|-m unittest|pytest|vitest|jest|rspec|phpunit)\b`
-
-// What a script's text shows, whether or not the script reader could follow it.
-var (
-	hasExitTwo = sign("2",
-		`(?im)^[^#/\n]*(?:exit[ (]*2\b|return 2\s*(?:$|[;}#])|exit\(.*(?:\? 2 :|: 2\)|\b2 if |else 2\b)|`+
-			`(?:code|status|(?:exit|block|deny)\w*|\b(?:rc|ret|result)) ?= ?2\b)`)
-	answersNo = sign("deny block ask", `["'](?:deny|block|ask)\\?["']`)
-	// exitsUnseen is for an exit code that is worked out.
-	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
-	// knowsRepeat is for the event's own flag, and for the means to remember a round.
-	knowsRepeat = sign("ctive CTIVE session touch rite", `(?i)stop_?hook_?active|session_id|\btouch\b|write_?(?:text|file)`)
-	knowsOthers = sign("ursor URSOR emini EMINI opilot OPILOT odex ODEX", `(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
-)
-
-func exitsTwo(text string) bool { return hasExitTwo(strings.ReplaceAll(text, "2>", ">")) }
-
-// mayRefuse reports whether a script's text has exit 2 or a JSON refusal anywhere.
-func mayRefuse(text string) bool {
-	decides := strings.Contains(text, "ecision") || strings.Contains(text, "behavior")
-	return decides && answersNo(text) || exitsTwo(text)
-}
-
-// What the conditions and messages on the way to an ending show.
-var (
-	isAside = lazy(`(?i)debug|verbose|isatty|--?(?:help|test|version)|\bargv\b|\bargs\b|` +
-		`^(?:else of |! *)(?:command -v|which )`)
-	isMishap = lazy(`(?im)\busage\b|^cd |command -v|\bwhich\b|\[ +(?:-z|! +-[a-z]) |^if ?(?:\(!|` +
-		`not) ?[\w.]+(?:exists\w*\(.*)?$|` +
-		`not (?:found|installed|available|(?:in )?a git repo)|` +
-		`(?:invalid|pars\w+|no|not a|empty) (?:json|input|arg)|` +
-		`corrupt|failed to|could ?n.t|unable to|tool_\w+["'] not in`)
-	isJudgement = lazy(`(?i)danger|protect|prevent|do not|don't|never|\bgrep\b|=~|== *"?\*|\bif\b.* in |` +
-		`\b(?:includes|match|search|test|some|startswith|endswith)\(|` + runsTests)
-	onlyWarns = lazy(`(?i)\bwarn|⚠`)
-	isTest    = lazy(runsTests)
-	isCheck   = lazy(runsTests + `|\b(?:tsc|mypy|pyright|eslint|ruff check|cargo (?:check|clippy)|go vet|` +
-		`golangci-lint|` +
-		`(?:npm|pnpm|yarn|bun|make) (?:run )?(?:lint|type-?check|check|build))\b`)
-)
-
 // checkEffect checks that a handler which does run has the effect that it seems to want.
 func (h *handler) checkEffect() {
 	h.checkTimeout()
@@ -156,7 +114,7 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 	case "no-reason":
 		sure = !e.MoreStderr && strings.TrimSpace(e.Stdout) != ""
 	case "lost-message":
-		sure = e.Code == 0 && !isMishap(e.Stdout+e.Stderr) && !h.script.Subcommand && !mayBeLog(e)
+		sure = e.Code == 0 && !isMishap(e.Stdout+e.Stderr) && !h.script.Subcommand && !h.mayBeLog(e)
 		if a.rules.Has(hook.Again) && exitsTwo(h.script.Text) { // it has chosen to let the agent stop
 			f.level = warning
 		}
@@ -172,13 +130,14 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 }
 
 // mayBeLog reports whether an ending's message may be where it belongs on standard error:
-// it is about the hook's own failure, or code that was not read may yet act on it.
-func mayBeLog(e script.Ending) bool {
+// it is about the hook's own failure, or other code may yet pass it on.
+func (h *handler) mayBeLog(e script.Ending) bool {
 	if _, urgency := loudest(e.Stdout); urgency >= advice {
 		return false
 	}
 	line, _ := loudest(e.Stderr)
-	return e.HandsOver || tellsOfFailure(line) && !namesCheck(line)
+	return e.HandsOver || knowsContext(h.script.Text) && !strings.HasPrefix(e.Stderr, "{") ||
+		tellsOfFailure(line) && !namesCheck(line)
 }
 
 // exitOneFlaw reports an exit 1 that is a verdict on the event, rather than the
@@ -292,10 +251,8 @@ func (h *handler) checkStopLoop() {
 
 // checkLostChecks looks for tests or linters in a hook that has no way to pass on what they find.
 func (h *handler) checkLostChecks() {
-	tellsOtherwise := strings.Contains(h.script.Text, "additionalContext") ||
-		strings.Contains(h.script.Text, "systemMessage")
 	expectsChecks := h.rules.Has(hook.Again) || h.Event == hook.PostToolUse || h.Event == hook.PreToolUse
-	if tellsOtherwise || !expectsChecks || h.Background() {
+	if !expectsChecks || h.Background() || knowsContext(h.script.Text) {
 		return
 	}
 	for _, c := range h.script.Calls {

@@ -27,6 +27,7 @@ func TestHealthyScripts(t *testing.T) {
 			bash + "warn() { echo \"Warning: $1\"; }\nm=$(warn x); jq -n --arg m \"$m\" '{systemMessage: $m}'",
 			bash + "echo 'Warning: do not do that' | jq -Rs '{systemMessage: .}'",
 			bash + "printf -v m 'Warning: %s' x; jq -n --arg m \"$m\" '{systemMessage: $m}'",
+			bash + "grep -q x && echo 'Warning: x' >&2\necho '{\"systemMessage\": \"Checked\"}'",
 			bash + "echo -n '{\"decision\": \"block\", '; echo '\"reason\": \"No\"}'",
 			bash + "echo '{'; echo '\"decision\": \"block\",'; for a in b; do echo '\"reason\": \"No\"'; done; echo '}'",
 			bash + "printf '{\"decision\": \"block\", \"reason\": '; jq -Rs . <why; printf '}'",
