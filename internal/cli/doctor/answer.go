@@ -141,7 +141,7 @@ func (a answer) flawOf(remark engine.Remark) *Finding {
 	case engine.LostText:
 		return a.lostMessage("standard output", a.Output.Stdout, advice)
 	case engine.NoReason:
-		if a.Detached || a.Output.Code != 2 {
+		if a.Detached || a.Output.Code != 2 || a.Context != "" {
 			return nil
 		}
 		return newFinding(fault, "no-reason",

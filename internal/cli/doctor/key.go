@@ -53,6 +53,8 @@ func (a answer) lostEffect(key string, n *jsontree.Node) *Finding {
 	isMessage := plain.Listed(messageKeys, name) && n.Text() != ""
 	_, urgency := loudest(n.Text())
 	switch {
+	case undecided && name == "permissiondecision" && n.Text() == "allow" && a.rules.Event == hook.PreToolUse:
+		return lost(warning, "it approves nothing, and the usual rules decide", a.validAnswer())
 	case undecided && (objects(name, n) || a.rules.Event == hook.PermissionRequest && grants(name, n)):
 		return lost(fault, "the client carries on as if it had said nothing", a.validAnswer())
 	case unchanged && plain.Listed(rewriteKeys, name) && (len(n.All()) > 0 || n.Is(jsontree.String)):

@@ -227,9 +227,10 @@ func (sh *shell) binary(n *syntax.BinaryCmd, w wiring) []step {
 }
 
 func (sh *shell) or(n *syntax.BinaryCmd, w wiring) []step {
-	w.optional = w.optional || startsProgram(n.Y)
-	left := w.tested()
 	otherwise := strings.TrimSuffix(sh.spelling(n.Y), ";")
+	hasStandIn := firstWord(otherwise) == "echo" && strings.HasSuffix(sh.spelling(n.X), "2>/dev/null")
+	w.optional = w.optional || hasStandIn || startsProgram(n.Y)
+	left := w.tested()
 	if slices.Contains([]string{"true", ":", "exit 0"}, otherwise) {
 		left.status = lost
 	}
