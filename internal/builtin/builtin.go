@@ -24,6 +24,10 @@ type Hook struct {
 	// hooks run in just one, so that their side effects happen once.
 	EveryCopy bool
 
+	// Due, if set, says whether the hook has anything to do. A read has work
+	// for none that runs in just one copy, and so need not settle which.
+	Due func(*Job) bool
+
 	// Run's reply counts even beside an error, which is logged and told to
 	// the user once a session.
 	Run func(context.Context, *Job) (agent.Reply, error)

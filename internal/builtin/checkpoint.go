@@ -22,6 +22,7 @@ var checkpointHook = Hook{
 	Events:  []agent.Kind{agent.SessionStart, agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop, agent.SessionEnd},
 	After:   writingTools,
 	Limit:   checkpointLimit,
+	Due:     func(j *Job) bool { return !j.Call.OnlyReads() },
 	Run:     runCheckpoint,
 }
 
@@ -121,7 +122,7 @@ func (j *Job) protect(ctx context.Context, t turn.Session, call turn.Call) error
 
 // writingCall describes the event's call, and reports whether it may change a file.
 func (j *Job) writingCall(ctx context.Context) (turn.Call, bool) {
-	if j.Call.Kind == tool.Read || j.Call.Kind == tool.Search {
+	if j.Call.OnlyReads() {
 		return turn.Call{}, false
 	}
 	r := j.Judge(ctx)

@@ -24,6 +24,7 @@ var formatHook = Hook{
 	Events:  []agent.Kind{agent.BeforeTool, agent.AfterTool},
 	After:   []tool.Kind{tool.Write, tool.Edit, tool.Patch},
 	Limit:   formatLimit + 5*time.Second,
+	Due:     func(j *Job) bool { return len(j.Config.Formatters) > 0 && j.isEdit() },
 	Run:     runFormat,
 }
 
@@ -36,9 +37,6 @@ const (
 )
 
 func runFormat(ctx context.Context, j *Job) (reply agent.Reply, err error) {
-	if len(j.Config.Formatters) == 0 || !j.isEdit() {
-		return reply, nil
-	}
 	ctx, cancel := context.WithTimeout(ctx, formatLimit)
 	defer cancel()
 	for _, path := range j.edited() {

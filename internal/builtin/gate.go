@@ -21,7 +21,9 @@ var gateHook = Hook{
 	Events:  []agent.Kind{agent.Prompt, agent.BeforeTool, agent.AfterTool, agent.Stop},
 	After:   writingTools,
 	Limit:   time.Hour,
-	Run:     runGate,
+	// A session that has left a project with gates may still owe it a check.
+	Due: func(j *Job) bool { return j.hasGates() || j.Kind == agent.Stop },
+	Run: runGate,
 }
 
 // GateName is the hook's name in the log.
@@ -36,10 +38,6 @@ func (j *Job) hasGates() bool { return len(j.Config.Gates) > 0 && j.Config.On(Ga
 // runGate comes before the checkpoint hook, whose copy has to be the last thing
 // before a call, and whose notice the last of a turn.
 func runGate(ctx context.Context, j *Job) (reply agent.Reply, err error) {
-	// A session that has left a project with gates may still owe it a check.
-	if !j.hasGates() && j.Kind != agent.Stop {
-		return reply, nil
-	}
 	switch j.Kind {
 	case agent.Prompt:
 		err = j.follow(ctx)

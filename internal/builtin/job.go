@@ -59,9 +59,10 @@ func (j *Job) Judge(ctx context.Context) guard.Result {
 	return *j.judged
 }
 
-// Run runs a hook, unless it is off or falls to another copy, and merges its reply.
+// Run runs a hook, unless it is off, idle or falls to another copy, and merges its reply.
 func (j *Job) Run(ctx context.Context, h *Hook) error {
-	if !j.Config.On(h.Name) || !h.EveryCopy && !j.claim(ctx).First {
+	due := j.Config.On(h.Name) && (h.Due == nil || h.Due(j))
+	if !due || !h.EveryCopy && !j.claim(ctx).First {
 		return nil
 	}
 	j.running = h.Name

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
-	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/state/journal"
 	"github.com/snaphook/snaphook/internal/state/permit"
 	"github.com/snaphook/snaphook/internal/state/session"
@@ -19,6 +18,7 @@ var logHook = Hook{
 	Name:    logName,
 	Summary: "Keeps one redacted JSON line for each command and each decision",
 	Events:  []agent.Kind{agent.BeforeTool},
+	Due:     func(j *Job) bool { return j.Call.IsShell() },
 	Run:     logCommand,
 }
 
@@ -29,7 +29,7 @@ func logCommand(_ context.Context, j *Job) (agent.Reply, error) {
 	decided := slices.ContainsFunc(j.entries, func(e journal.Entry) bool {
 		return e.Verdict == journal.Ask || e.Verdict == journal.Deny || e.Verdict == journal.Allowed
 	})
-	if !decided && (j.Call.Kind == tool.Shell || j.Call.Kind == tool.PowerShell) {
+	if !decided {
 		j.Log(journal.Entry{Verdict: journal.Pass, Tool: j.Call.Name, Command: j.Call.Command})
 	}
 	return agent.Reply{}, nil

@@ -41,7 +41,7 @@ func TestFatalErrorsBlockOnlyToolCalls(t *testing.T) {
 func crash(event string) {
 	debug.SetTraceback("single")                                  // as outside a test
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // at worst a core file is left
-	serve(strings.NewReader(event), []*builtin.Hook{{
+	serve(strings.NewReader(event), room[:0], []*builtin.Hook{{
 		Name:      builtin.GuardName,
 		Events:    []agent.Kind{agent.BeforeTool, agent.Prompt, agent.Stop},
 		EveryCopy: true,

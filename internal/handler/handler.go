@@ -33,7 +33,7 @@ func Main() {
 		_ = builtin.MaskFile(os.Stdin, os.Args[2])
 		exit(agent.Answer{})
 	}
-	serve(os.Stdin, builtin.Hooks, exit)
+	serve(os.Stdin, room[:0], builtin.Hooks, exit)
 }
 
 func exit(answer agent.Answer) {
@@ -47,9 +47,9 @@ func exit(answer agent.Answer) {
 	os.Exit(answer.Code)
 }
 
-func serve(in io.Reader, hooks []*builtin.Hook, deliver func(agent.Answer)) {
+func serve(in io.Reader, buf []byte, hooks []*builtin.Hook, deliver func(agent.Answer)) {
 	supervise(func(s *supervisor) agent.Answer {
-		return s.receive(in, func(event *agent.Event, err error) agent.Answer {
+		return s.receive(in, buf, func(event *agent.Event, err error) agent.Answer {
 			if err != nil {
 				return refuse(event, err)
 			}

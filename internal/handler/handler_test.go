@@ -40,7 +40,7 @@ var echo = hook(builtin.GuardName, func(_ context.Context, j *builtin.Job) (agen
 // answer serves one event, and returns all that the agent would see.
 func answer(in io.Reader, hooks ...*builtin.Hook) string {
 	done := make(chan agent.Answer)
-	go serve(in, hooks, func(a agent.Answer) { done <- a })
+	go serve(in, make([]byte, 0, 4<<10), hooks, func(a agent.Answer) { done <- a })
 	a := <-done
 	return fmt.Sprintf("exit %d: %s%s", a.Code, a.Stdout, a.Stderr)
 }

@@ -17,10 +17,13 @@ const (
 	patience = 900 * time.Millisecond // without input, after which no more is expected
 )
 
-// receive reads one event and passes it to answer. It does not wait for the end
-// of input once the event is whole, nor for long before.
-func (s *supervisor) receive(in io.Reader, answer func(*agent.Event, error) agent.Answer) agent.Answer {
-	buf := make([]byte, 0, 4<<10)
+// room takes nearly every event. Its pages cost nothing until they are touched,
+// and a heap that had to grow for it would.
+var room [64 << 10]byte
+
+// receive reads one event into buf, which it may outgrow, and passes it to answer.
+// It does not wait for the end of input once the event is whole, nor for long before.
+func (s *supervisor) receive(in io.Reader, buf []byte, answer func(*agent.Event, error) agent.Answer) agent.Answer {
 	decode := func(ended error) agent.Answer {
 		event, err := agent.Decode(view(buf))
 		if len(buf) > maxEvent {

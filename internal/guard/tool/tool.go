@@ -41,6 +41,9 @@ type Call struct {
 // IsShell reports whether the call runs a command, in any shell.
 func (c Call) IsShell() bool { return c.Kind == Shell || c.Kind == PowerShell }
 
+// OnlyReads reports whether the call is of a tool that can change nothing.
+func (c Call) OnlyReads() bool { return c.Kind == Read || c.Kind == Search }
+
 // Map returns a copy of the call with edit applied to all that its input gave.
 func (c Call) Map(edit func(string) string) Call {
 	c.Paths = slices.Clone(c.Paths)
