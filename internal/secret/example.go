@@ -3,7 +3,6 @@ package secret
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -22,14 +21,16 @@ func withoutExamples(text string, matches []Match, mode strictness) []Match {
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
 	}
-	cues := sync.OnceValue(func() []int { return slices.Collect(testCode.all(text)) })
-	fenced := strings.Contains(text, "```") // which most output is not
+	cues := slices.Collect(testCode.all(text))
+	manual := mode == lenient && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
+	searched := mode == lenient && contains(text, ".md", "test", "spec")
 	for i, m := range matches {
 		if !m.homemade() {
 			continue
 		}
-		madeUp := inString(text, m) && nearCue(m, cues()) || mode == lenient && inManual(text, m, fenced)
-		if madeUp || amidVectors(text, m, matches) || published(text, m) {
+		inTest := nearCue(m, cues) && inString(text, m)
+		example := manual && inManual(text, m) || searched && foundInExamples(text, m)
+		if inTest || example || amidVectors(text, m, matches) || published(text, m) {
 			matches[i].Kind = ""
 		}
 	}
@@ -60,7 +61,7 @@ func nearCue(m Match, cues []int) bool {
 
 // inManual reports whether a match is an example. In a doc comment any is. In
 // Markdown and other comments, only a password that someone thought up is.
-func inManual(text string, m Match, fenced bool) bool {
+func inManual(text string, m Match) bool {
 	before, line := leadUp(text, m)
 	start := line[(digits|blanks).end(line, 0):] // as the agent's tools number lines
 	inBlock := strings.HasPrefix(start, "* ") && len(start) < len(line)
@@ -68,18 +69,22 @@ func inManual(text string, m Match, fenced bool) bool {
 		return true
 	}
 	const longestBlock = 16 << 10
-	informal := plain.HasPrefix(start, "// ", ">>> ") || foundInExamples(line) ||
-		fenced && strings.Contains(text[max(0, m.Start-longestBlock):m.Start], "```")
-	return informal && !generated(text[m.Start:m.End], 16)
+	return thoughtUp(text, m) &&
+		(plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(text[max(0, m.Start-longestBlock):m.Start], "```"))
 }
 
-// foundInExamples reports whether a line is a search's result from Markdown or from a test's source.
-func foundInExamples(line string) bool {
+// thoughtUp reports whether a person may have made a match up.
+func thoughtUp(text string, m Match) bool { return !generated(text[m.Start:m.End], 16) }
+
+// foundInExamples reports whether a match is a made-up password that a search has found in Markdown or in a test.
+func foundInExamples(text string, m Match) bool {
+	_, line := leadUp(text, m)
 	path := line[:inToken.end(line, 0)]
-	if byteAt(line, len(path)) != ':' {
+	if byteAt(line, len(path)) != ':' || strings.Contains(path, ".env") {
 		return false
 	}
-	return hasSuffix(path, ".md", ".mdx") || contains(path, "/test_", "_test.", ".test.", "_spec.", ".spec.")
+	examples := hasSuffix(path, ".md", ".mdx") || contains(path, "/test_", "_test.", ".test.", "_spec.", ".spec.")
+	return examples && thoughtUp(text, m)
 }
 
 // published reports whether a match is for every visitor of a page: the key of

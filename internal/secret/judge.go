@@ -114,7 +114,9 @@ func (j Judge) candidates(s Setting) []Secret {
 	local := contains(s.Text, "@localhost", "@127.0.0.1")
 	for _, m := range formOnly.find(s.Text, strict) {
 		text := s.Text[m.Start:m.End]
-		if !local || !standIn(text, "") {
+		// A comment often shows how to reach a local service.
+		example := s.Disabled && !j.Wary && m.Kind == urlPassword && len(urls(s.Text, careful)) == 0
+		if !example && (!local || !standIn(text, "")) {
 			name := cmp.Or(s.Name, m.Kind)
 			secrets = append(secrets, Secret{name, text, s.Start + m.Start, s.Start + m.End, plainWord(text)})
 		}

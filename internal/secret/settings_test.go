@@ -45,6 +45,7 @@ func TestSecretsInAFile(t *testing.T) {
 		"USDC_TOKEN=0x"+sha+"\nWALLET=«0x"+sha+sha[:24]+"»\nDEPLOY_KEY='ssh-ed25519 AAAAC3NzaC1lZDI1NTE5"+v+"'",
 		"STORAGE_KEY=user-preferences\nSONAR_PROJECT_KEY=acme_billing\nAZURE_STORAGE_KEY=«"+v+"»",
 		"CRON_SECRET=1234567890abcdef1234567890abcdef1234\nSMTP_PASSWORD=p4ss",
+		"#DB=mysql://root:lightroot@mariadb/app\n#DB=mysql://root:«sunflower»@db.acme.io/app\nDB=mysql://app:«sunflower»@db/app",
 		"https://ann:«Wint3r2931»@git.test\n",
 		"«"+v+v+"==»\n",
 		secrettest.PrivateKey("CERTIFICATE", 300),
