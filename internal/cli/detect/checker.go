@@ -99,7 +99,7 @@ const writingOptions = "--cov --cov-config --source --rootdir --basetemp --cache
 // choiceOf returns what a use checks, unless that is a special suite or depends on a variable.
 func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	args, _ := use.after(k.program)
-	if args.hasAny(otherJobs) || use.hasAny("miri") || k.role == test && args.hasAny(fewTests) {
+	if !use.starts(k.tool()) || args.hasAny(otherJobs) || use.hasAny("miri") || k.role == test && args.hasAny(fewTests) {
 		return choice{}, false
 	}
 	var paths command

@@ -138,7 +138,8 @@ func (r *scriptReader) text(parts []syntax.WordPart) string {
 const namingOptions = "--group --only-group --extra --with --from --session --sessions --component -e -s"
 
 // startNoArgument are programs whose arguments are the names of tasks or of files, however much they look like programs.
-const startNoArgument = "pre-commit prek tox nox make just poe composer ln cp mv rm chmod mkdir curl wget tar cat grep git"
+const startNoArgument = "pre-commit prek tox nox make just poe composer " +
+	"[ ln cp mv rm chmod mkdir curl wget tar cat grep git"
 
 // after returns the words that follow a program and its subcommands, such as
 // "ruff format", wherever in the command that program is named.
@@ -196,6 +197,15 @@ func (c command) runs(programs ...string) bool {
 		_, found := c.after(program)
 		return found
 	})
+}
+
+// launchers start the program that is among their arguments, or are a variable for one.
+var launchers = lazyRegexp(`^([${].*|uvx?|poetry|pdm|pipenv|pipx|hatch|pixi|python[\d.]*|coverage|bundle|php|` +
+	`env|time|xargs|sudo|exec|rustup|retry)$`)
+
+// starts is [command.runs] for a program that leads the command, or follows a known launcher.
+func (c command) starts(program string) bool {
+	return c[:1].runs(program) || launchers().MatchString(path.Base(c[0])) && c.runs(program)
 }
 
 // hasAny reports whether the command has one of some words or options, which spaces separate.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // This file has the reasons to doubt an entry. Each is a clause, or empty if
@@ -23,7 +24,7 @@ const (
 // doubtChecks adds the doubts that hold in every language.
 func (p *project) doubtChecks(part *Part) {
 	whole := p.embedsUnbuilt(*part)
-	if part.Dir != "." && len(p.habits.at(part.Dir)) == 0 {
+	if !plain.Listed(". src", part.Dir) && len(p.habits.at(part.Dir)) == 0 {
 		whole = cmp.Or(p.unmentioned(part.Dir, strings.ToLower(part.Dir)), whole)
 	}
 	for i := range part.Checks {
@@ -64,6 +65,9 @@ func (p *project) served(dir string, c Check) string {
 	steps := p.habits.around(dir).where(func(x habit) bool {
 		return x.inCI && startsTests().MatchString(strings.Join(x.command, " "))
 	})
+	if own := steps.at(dir); dir != "." && len(own) > 0 {
+		steps = own
+	}
 	composed := p.readAll(".", "*compose*.y*ml") + p.readAll(dir, "*compose*.y*ml")
 	switch {
 	case p.habits.at(dir).where(habit.needsNoServer).run(c.program):

@@ -12,18 +12,17 @@ var fixesByDefault = lazyRegexp(`(?m)^\s*fix\s*[:=]\s*true`)
 
 func goParts(p *project) []Part {
 	var parts []Part
-	for _, dir := range outermost(p.packages("go.mod")) {
-		if !p.holds(dir, "*.go") && strings.Contains(p.read(dir, "go.mod"), "\ntool ") { // it only pins tools
+	modules := p.packages("go.mod")
+	for _, dir := range modules {
+		isInner := !slices.Contains(outermost(modules), dir)
+		onlyPinsTools := !p.holds(dir, "*.go") && strings.Contains(p.read(dir, "go.mod"), "\ntool ")
+		covers := func(outer Part) bool { return outer.Each != "" && under(outer.Dir, dir) }
+		if onlyPinsTools || isInner && (slices.ContainsFunc(parts, covers) || !p.habits.at(dir).run("go")) {
 			continue
 		}
 		part := Part{Language: "Go", Dir: dir, Sources: []string{"*.go", "go.mod"}}
-		switch uses := p.habits.in(dir).running("gofumpt"); {
-		case uses.run("go tool"):
-			part.format("*.go", "go tool gofumpt -w")
-		case len(uses) > 0 && !uses.run("go run"):
-			part.format("*.go", "gofumpt -w")
-		default:
-			part.format("*.go", "gofmt -w")
+		if !isInner {
+			part.format("*.go", goFormatter(p.habits.in(dir)))
 		}
 		home, lints := p.nearest(dir, ".golangci.*")
 		needsOwnBuild := p.has(home, ".custom-gcl.*")
@@ -37,13 +36,30 @@ func goParts(p *project) []Part {
 			part.check(lint, goVet)
 		}
 		p.checkWith(&part, "", goTest)
-		inside := func(other string) bool { return other != dir && under(dir, other) }
-		if slices.ContainsFunc(p.packages("go.mod"), inside) {
+		if p.checksEachModule(dir) {
 			part.Each = "go.mod"
 		}
 		parts = append(parts, part)
 	}
 	return parts
+}
+
+func goFormatter(h habits) string {
+	switch uses := h.running("gofumpt"); {
+	case uses.run("go tool"):
+		return "go tool gofumpt -w"
+	case len(uses) > 0 && !uses.run("go run"):
+		return "gofumpt -w"
+	}
+	return "gofmt -w"
+}
+
+// checksEachModule reports whether there are modules inside one, and all may be checked as it is.
+// Where CI picks them, it takes a workspace to show that.
+func (p *project) checksEachModule(dir string) bool {
+	inner := slices.DeleteFunc(p.folders("go.mod"), func(other string) bool { return other == dir || !under(dir, other) })
+	isSample := func(other string) bool { return sideFolder(other) != "" }
+	return len(inner) > 0 && !slices.ContainsFunc(inner, isSample) && (p.has(dir, "go.work") || !p.automated())
 }
 
 var (

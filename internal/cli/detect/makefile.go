@@ -113,7 +113,7 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 	for _, part := range parts {
 		isManaged := part.Language == "Python" && part.Dir == "." && part.Manager != ""
 		// Recipes that never name the manager expect its environment to be active.
-		if isManaged && !strings.Contains(strings.ToLower(text), part.Manager) {
+		if isManaged && (!strings.Contains(strings.ToLower(text), part.Manager) || p.habits.run(part.Manager+" make")) {
 			program = part.Manager + " run make "
 		}
 	}

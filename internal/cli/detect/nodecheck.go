@@ -130,7 +130,11 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 		for i, c := range steps {
 			step := checkingStep(c, testRunners)
 			if i < own { // what the script runs first may prepare for the tests
-				doubt = cmp.Or(doubt, t.followCommands(pkg, steps[:i]...).doubt())
+				before := t.followCommands(pkg, steps[:i]...)
+				doubt = cmp.Or(doubt, before.doubt())
+				if before.spoiled {
+					doubt = cmp.Or(doubt, needsBuild)
+				}
 			}
 			switch project := plainProject().FindStringSubmatch(t.vitestSettings(pkg)); {
 			case step == "", specialRun().MatchString(path.Base(pkg.dir)):

@@ -42,6 +42,7 @@ func phpParts(p *project) []Part {
 	for _, dir := range outermost(p.packages("composer.json")) {
 		var manifest struct {
 			RequireDev map[string]string `json:"require-dev"`
+			Scripts    map[string]any    `json:"scripts"`
 			Config     struct {
 				BinDir string `json:"bin-dir"`
 			} `json:"config"`
@@ -62,10 +63,24 @@ func phpParts(p *project) []Part {
 				if k.role == test {
 					doubt = "" // nobody installs a test runner in vain
 				}
-				p.checkWith(&part, bin+"/", k.checker, doubt)
+				check := p.checkWith(&part, bin+"/", k.checker, doubt)
+				if name := styleScript(manifest.Scripts, k.checker); name != "" {
+					check.Command, check.Fault = "composer run-script "+name, ""
+				}
 			}
 		}
 		parts = append(parts, part)
 	}
 	return parts
+}
+
+// styleScript returns the Composer script that runs just a style checker, whose options decide what is a fault.
+func styleScript(scripts map[string]any, k checker) string {
+	for name := range strings.FieldsSeq("lint test:lint cs cs-check cs:check check-style " + k.program) {
+		cs := commands(strings.Join(texts(scripts[name]), "\n"))
+		if k.role == lint && len(cs) == 1 && cs[0].starts(k.program) && !cs[0].unfit() {
+			return name
+		}
+	}
+	return ""
 }
