@@ -72,6 +72,7 @@ var misnomers = [...]struct{ field, names string }{
 	{"hook_event_name", "hookeventname hookevent event eventname hooktype"},
 	{"agent_type", "subagenttype agentname subagentname agenttype"},
 	{"compact_summary", "summary toolresponse"},
+	{"name", "worktreename"},
 	{"source", "type sessiontype"},
 }
 

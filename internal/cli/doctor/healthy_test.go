@@ -66,7 +66,8 @@ func TestHealthyScripts(t *testing.T) {
 			node + "async function main() { if (bad) { console.error('Blocked: x'); throw new No() } }\nmain().catch(() => process.exit(2))",
 			node + "const { exit } = process\nif (bad) { console.error('Blocked: x'); exit(2) }",
 		},
-		"own failures": {
+		"logs": {
+			bash + "echo 'Running: types (blocking), lint (warnings)' >&2",
 			command + "save \"$c\" || echo 'WARN: the write to the log failed' >&2",
 			pyEvent + "if send(e) != 200:\n    print('Error: the server is down', file=sys.stderr)",
 		},

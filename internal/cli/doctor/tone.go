@@ -20,7 +20,8 @@ var (
 		`block(?:ed)?|den(?:y|ied)|forbidden|not allowed|errors?|fail(?:s|ed|ing|ures?)?|detected)\b`)
 	reassures = lazy(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|` +
 		`issues|warnings|fail|problems|violations)|` +
-		`\b(?:skip\w*|success\w*|debug|non-?(?:blocking|fatal|critical))\b|(?:\.\.\.|…)\W*$|"\s*:`)
+		`\b(?:skip\w*|success\w*|debug|non-?(?:blocking|fatal|critical))\b|(?:\.\.\.|…)\W*$|"\s*:|` +
+		`^\W*(?:\[[^\]]*\]\W*)?(?:running|checking|starting|scanning)\b`)
 	reportsProgress = lazy(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
 		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
 	speaksToReader = lazy(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
