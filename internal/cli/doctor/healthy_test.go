@@ -157,6 +157,7 @@ func TestHealthyCommands(t *testing.T) {
 		`bash -c '[[ -x ~/mine ]] && ~/mine'`,
 		`bash -c 'shopt -s nullglob; declare a=1; mapfile b; builtin true; disown'`,
 		`bash -lc mytool`,
+		`cd tools && /bin/sh run.sh`,
 		`gh issue list 2>/dev/null || echo none`,
 		`bash -euo pipefail ` + hook,
 		`bash -euc 'true'`,

@@ -30,25 +30,6 @@ type code struct {
 	endsSoon bool   // an ordinary run may exit without that wait
 }
 
-// definition is a function of the program's own.
-type definition struct {
-	parameters [][]token
-	body       []statement
-	implicit   bool // its body is one expression, which it returns
-	active     bool
-}
-
-// frame is the call being read.
-type frame struct {
-	name string
-	// exits is true if what it returns becomes the exit code.
-	exits    bool
-	implicit bool // as in its definition
-	returned bool
-	result   value
-	late     bool // it runs only after an error or a timer
-}
-
 func newCode(r *reader, lang *language, file string, w wiring) *code {
 	return &code{reader: r, language: lang, wiring: w, file: file, variables: map[string]value{},
 		functions: map[string]*definition{}}
@@ -142,62 +123,6 @@ func (c *code) loop(s statement) {
 		c.variables[head[in-1].text] = value{stdin: sequence.stdin, choices: sequence.choices}
 	}
 	c.branch(spell(s.head), func() { c.block(s.body) })
-}
-
-// definedBy returns the name of the function that a statement defines, or "".
-func (c *code) definedBy(s statement) string {
-	head := s.head
-	if len(head) > 0 && head[0].is("async") {
-		head = head[1:]
-	}
-	switch {
-	case len(head) > 2 && head[0].among("def function"):
-		return head[1].text
-	case len(head) == 2 && c.braces && s.body != nil && !head[0].among("if for while switch catch case default"):
-		return head[0].text
-	case len(head) > 4 && head[0].among("const let var") && isLambda(head[3:]):
-		return head[1].text
-	}
-	return ""
-}
-
-func isLambda(tokens []token) bool {
-	if tokens[0].is("async") {
-		tokens = tokens[1:]
-	}
-	arrow := slices.IndexFunc(tokens, func(t token) bool { return t.is("=>") })
-	return len(tokens) > 0 && tokens[0].is("function") || arrow == 1 ||
-		arrow > 1 && tokens[0].is("(") && tokens[1].is(":")
-}
-
-func (c *code) define(s statement) {
-	if len(s.head) > 0 && s.head[0].is("class") {
-		for _, method := range s.body {
-			c.define(method)
-		}
-	}
-	name := c.definedBy(s)
-	if name == "" {
-		return
-	}
-	d := &definition{body: s.body}
-	if len(s.head) > 4 && s.head[0].among("const let var") {
-		d.body = lambdaBody(s.head[3:])
-		d.implicit = !s.head[len(s.head)-1].is("{")
-	}
-	d.parameters = slices.DeleteFunc(parametersOf(s.head), func(p []token) bool { return p[0].among("self cls") })
-	c.functions[name] = d
-}
-
-func lambdaBody(tokens []token) []statement {
-	if last := tokens[len(tokens)-1]; last.is("{") {
-		return bracedBlock(last.items)
-	}
-	arrow := slices.IndexFunc(tokens, func(t token) bool { return t.is("=>") })
-	if arrow < 0 {
-		return nil
-	}
-	return []statement{{head: tokens[arrow+1:]}}
 }
 
 // nested returns the steps that read adds.
@@ -303,90 +228,6 @@ func (c *code) noteTimer(arguments [][]token) {
 	}
 }
 
-func (c *code) returns(tokens []token) {
-	switch {
-	case c.frame.exits:
-		c.exit(tokens[0], tokens[1:])
-	case c.frame.name == "main" && len(tokens) == 1:
-		c.exit(tokens[0], nil)
-	default:
-		v := c.expression(tokens[1:])
-		if code, _ := strconv.Atoi(v.json); code > 0 { // which some caller may exit with
-			c.steps = append(c.steps, step{kind: handOver})
-		}
-		if c.frame.returned {
-			v = c.frame.result.or(v)
-		}
-		c.frame.result = v
-		c.frame.returned = true
-		c.steps = append(c.steps, step{kind: leave})
-	}
-}
-
-func (c *code) assign(target []token, op token, v value) {
-	first := target[0]
-	whole := len(target) == 1 || target[1].is(":") // which a type follows
-	switch {
-	case spell(target) == "process.exitCode":
-		code, err := strconv.Atoi(v.json)
-		c.doubts.success = c.doubts.success || err != nil || c.status != decides
-		if !c.doubts.success {
-			c.steps = append(c.steps, step{kind: setCode, Place: c.at(first), code: code})
-		}
-	case first.is("{"):
-		c.destructure(first, v)
-	case whole && op.is("="):
-		c.variables[first.text] = v
-	case len(target) > 2 && target[1].is(","):
-		for _, name := range split(target, ",") {
-			c.variables[name[0].text] = value{}
-		}
-	default:
-		c.variables[first.text] = c.variables[first.text].or(value{stdin: v.stdin})
-		if key := target[len(target)-1]; c.variables[first.text].field != "" {
-			c.added = append(c.added, keyOf(key))
-		}
-	}
-}
-
-// keyOf returns the key in `["key"]`, or else the token's text.
-func keyOf(t token) string {
-	if isKey(t) {
-		return t.items[0].text
-	}
-	return t.text
-}
-
-// shadow hides the variables whose names are given to others, until restore is called.
-func (c *code) shadow(names ...[]token) (restore func()) {
-	hidden := map[string]value{}
-	for _, name := range names {
-		if v, ok := c.variables[name[0].text]; ok {
-			hidden[name[0].text] = v
-			delete(c.variables, name[0].text)
-		}
-	}
-	return func() { maps.Copy(c.variables, hidden) }
-}
-
-// destructure reads a pattern such as { tool_name, tool_input: input = {} }.
-func (c *code) destructure(pattern token, from value) {
-	for _, part := range split(pattern.items, ",") {
-		if part[0].kind != word {
-			continue
-		}
-		member := c.member(from, part[0].text, part[0])
-		switch {
-		case len(part) < 3 || !part[1].is(":"):
-			c.variables[part[0].text] = member
-		case part[2].is("{"):
-			c.destructure(part[2], member)
-		default:
-			c.variables[part[2].text] = member
-		}
-	}
-}
-
 // exit reads an exit with the given argument.
 func (c *code) exit(at token, argument []token) {
 	add := func(code int) {
@@ -421,35 +262,6 @@ func (c *code) exit(at token, argument []token) {
 	default:
 		add(Unknown)
 	}
-}
-
-// inline reads a call of one of the program's functions, and returns its result.
-func (c *code) inline(name string, arguments [][]token, exits bool) value {
-	d := c.functions[name]
-	values := c.arguments(arguments)
-	if d.active {
-		return value{}
-	}
-	d.active = true
-	outerFrame := c.frame
-	outerVariables := c.variables
-	c.frame = frame{name: name, exits: exits, implicit: d.implicit}
-	c.variables = maps.Clone(outerVariables)
-	for i, p := range d.parameters {
-		var v value
-		if i < len(values) {
-			v = values[i]
-		}
-		c.assign(p[:1], token{kind: operator, text: "="}, v)
-	}
-	body := c.nested(func() { c.block(d.body) })
-	c.steps = append(c.steps, step{kind: scope, body: body})
-	result := c.frame.result
-	result.stdin = result.stdin || slices.ContainsFunc(d.body, statement.mentionsStdin)
-	c.frame = outerFrame
-	c.variables = outerVariables
-	d.active = false
-	return result
 }
 
 func (s statement) mentionsStdin() bool {

@@ -36,7 +36,7 @@ func (c *code) call(owner value, name string, parens token) value {
 			return value{field: c.in.field()}
 		}
 	case plain.Listed(c.environment, name) && keyed:
-		c.variable(arguments[0][0].text, parens, false)
+		c.variable(arguments[0][0].text, parens)
 	case plain.Listed(c.sleeps, name):
 		c.steps = append(c.steps, pauseFor(spell(parens.items), time.Second, c.wiring)...)
 	case name == "resolve":

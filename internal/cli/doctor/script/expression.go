@@ -89,39 +89,6 @@ func (c *code) expression(tokens []token) (result value) {
 	return result
 }
 
-// callback reads a function that is handed to the one named, which calls it with given.
-func (c *code) callback(receiver string, given value, tokens []token) {
-	outer := c.frame
-	c.frame = frame{name: receiver, late: outer.late}
-	condition := ""
-	if strings.Contains(receiver, "catch") || strings.Contains(receiver, "error") ||
-		strings.Contains(receiver, "Timeout") {
-		condition = Rescue
-		c.frame.late = true
-	}
-	c.branch(condition, func() {
-		for _, parameter := range parametersOf(tokens) {
-			c.assign(parameter[:1], token{kind: operator, text: "="}, given)
-			given = value{}
-		}
-		c.block(lambdaBody(tokens))
-	})
-	c.frame = outer
-}
-
-// parametersOf returns those of a function, be they in parentheses or alone before an arrow.
-func parametersOf(function []token) [][]token {
-	for i, t := range function {
-		switch {
-		case t.is("("):
-			return split(t.items, ",")
-		case t.is("=>") && i > 0:
-			return [][]token{function[i-1 : i]}
-		}
-	}
-	return nil
-}
-
 // operand reads a value with the calls and keys after it, and returns the tokens that follow.
 func (c *code) operand(tokens []token) (value, []token) {
 	start := tokens[0]
@@ -222,7 +189,7 @@ func (c *code) attribute(owner value, name string, key token) value {
 	case key.text == "stdin":
 		return value{stdin: true}
 	case plain.Listed(c.environment, name):
-		c.variable(key.text, key, false)
+		c.variable(key.text, key)
 		return value{}
 	case c.braces && key.text != "length":
 		return c.member(owner, key.text, key)
@@ -236,16 +203,16 @@ func (c *code) index(owner value, name string, key token) value {
 	case plain.Listed(c.argv, name) && key.is(c.firstOperand) && !c.hasArgs:
 		c.Variables = append(c.Variables, Variable{c.at(key), "1", true})
 	case key.kind == quoted && plain.Listed(c.environment, name):
-		c.variable(key.text, key, false)
+		c.variable(key.text, key)
 	case key.kind == quoted:
 		return c.member(owner, key.text, key)
 	}
 	return value{}
 }
 
-func (c *code) variable(name string, at token, optional bool) {
+func (c *code) variable(name string, at token) {
 	if c.world != nil && c.world.Getenv(name) == "" {
-		c.Variables = append(c.Variables, Variable{c.at(at), name, optional})
+		c.Variables = append(c.Variables, Variable{Place: c.at(at), Name: name})
 	}
 }
 

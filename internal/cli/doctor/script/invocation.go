@@ -76,9 +76,9 @@ func Shebang(text string) string {
 	return ""
 }
 
-// Unwrap returns the command behind programs such as env and timeout, or nil
+// unwrap returns the command behind programs such as env and timeout, or nil
 // where an option leaves that unclear.
-func Unwrap(words []string) []string {
+func unwrap(words []string) []string {
 	for len(words) > 1 && plain.Listed("exec env nohup nice timeout", words[0]) {
 		words = words[1:]
 		if strings.HasPrefix(words[0], "-") {

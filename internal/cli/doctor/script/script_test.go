@@ -31,6 +31,24 @@ if "push" in command:
 	// exit 0, ""
 }
 
+func TestBashismsAreThoseOfSh(t *testing.T) {
+	for text, want := range map[string]string{
+		"[[ -f a ]]": "[[", "a=(b)": "arrays", "diff <(a) b": "<()", "echo ${a:1}": "${NAME:…} or ${NAME/…}",
+		"grep a <<<b": "<<<", "source a": "source", "[ a == b ]": "==",
+		"[ a = b ]": "", `[ -n "$BASH" ] && a=(b)`: "",
+	} {
+		for shell, want := range map[string]string{"sh": want, "bash": ""} {
+			got := ""
+			for _, m := range script.Read([]string{shell, "-c", text}, oneFile("")).Mistakes {
+				got += m.Text
+			}
+			if got != want {
+				t.Errorf("%s -c %q: %q, want %q", shell, text, got, want)
+			}
+		}
+	}
+}
+
 func TestCallsThatMultiplyAreCutShort(t *testing.T) {
 	var shell, python strings.Builder
 	for i := range 40 {
@@ -52,6 +70,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("function f(")
 	f.Add("let () {")
 	f.Add("= = =")
+	f.Add(`printf %; printf "\\"; printf "%0" a; printf "%c%b" "" "\\u"; echo -e "\\x"; echo -e "\\"; printf --`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, interpreter := range []string{"bash", "python3", "node", "ruby"} {
 			if s := script.Read([]string{interpreter, "./a"}, oneFile(text)); len(s.Endings) == 0 {

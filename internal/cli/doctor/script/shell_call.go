@@ -212,7 +212,7 @@ func (sh *shell) runDocument(words []string, text string, at Place, w wiring) []
 
 // run reads a call of a program.
 func (sh *shell) run(words []string, at Place, w wiring) []step {
-	words = Unwrap(words)
+	words = unwrap(words)
 	if len(words) == 0 {
 		sh.Partial = true
 		return sh.unknown(at, w)

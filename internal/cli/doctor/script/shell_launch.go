@@ -39,7 +39,7 @@ func (sh *shell) noteLaunch(args []*syntax.Word, words []string, w wiring) {
 		sh.noteUnquoted(arg)
 	}
 	setsPath := sh.assignments["PATH"] > 0 || strings.Contains(strings.Join(words, " "), " PATH=")
-	words = Unwrap(words)
+	words = unwrap(words)
 	if len(words) == 0 {
 		return
 	}
@@ -53,7 +53,8 @@ func (sh *shell) noteLaunch(args []*syntax.Word, words []string, w wiring) {
 	if plain.Listed("[ test command which type hash", words[0]) {
 		sh.probed = append(sh.probed, words...)
 	}
-	if !plain.Listed(builtins, words[0]) && (!sh.lost && !setsPath || filepath.IsAbs(words[0])) {
+	absolute := filepath.IsAbs(words[0]) && (inv.File == "" || filepath.IsAbs(inv.File))
+	if !plain.Listed(builtins, words[0]) && (absolute || !sh.lost && !setsPath) {
 		probed := slices.ContainsFunc(sh.probed, func(word string) bool {
 			return word != "" && (word == words[0] || strings.HasPrefix(inv.File+"/", word+"/"))
 		})

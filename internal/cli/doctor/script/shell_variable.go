@@ -107,7 +107,7 @@ func (sh *shell) produces(stmt *syntax.Stmt, in input) input {
 		}
 		return sh.produces(n.X, in)
 	case *syntax.CallExpr:
-		words := Unwrap(sh.words(n.Args))
+		words := unwrap(sh.words(n.Args))
 		switch {
 		case len(words) == 0:
 			return ""
