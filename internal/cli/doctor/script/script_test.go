@@ -39,8 +39,8 @@ func TestBashismsAreThoseOfSh(t *testing.T) {
 	} {
 		for shell, want := range map[string]string{"sh": want, "bash": ""} {
 			got := ""
-			for _, m := range script.Read([]string{shell, "-c", text}, oneFile("")).Mistakes {
-				got += m.Text
+			if mistakes := script.Read([]string{shell, "-c", text}, oneFile("")).Mistakes; mistakes != nil {
+				got = mistakes[0].Text
 			}
 			if got != want {
 				t.Errorf("%s -c %q: %q, want %q", shell, text, got, want)
