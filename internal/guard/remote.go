@@ -19,7 +19,10 @@ var (
 			"ssh host 'rm -rf ~/code/app'", "kubectl exec db-0 -- find /data -type f -delete",
 			"rsync -a --delete src/ host:code/app",
 		},
-		Passes: []string{"ssh host 'cd app && rm -rf node_modules dist /tmp/upload'", "ssh host rm app/release.tgz"},
+		Passes: []string{
+			"ssh host 'cd app && rm -rf node_modules dist /tmp/upload'", "ssh host rm app/release.tgz",
+			"rsync -a --delete dist/ host:/var/www/app/",
+		},
 	}
 	remoteDiscard = Rule{
 		ID: "remote.discard", Verdict: Ask,
@@ -73,7 +76,11 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 	case effect.Delete:
 		m.judgeDelete(c, p.Dir, e.Path, e.Flags)
 	case effect.Mirror:
-		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), effect.Recursive)
+		flags := effect.Recursive
+		if m.Expendable(name) && world.ServesPages(e.To.Text) { // a deployment, which removes only what an earlier build made
+			flags |= effect.Recoverable
+		}
+		m.judgeDelete(c, p.Dir, e.To.With(world.Join(e.To.Text, "*")), flags)
 	case effect.Chmod:
 		judgeChmodOfAll(c, p.Dir, e)
 	case effect.Discard, effect.Clean, effect.DropRef, effect.DropStash, effect.DropReflog, effect.DropWorktree:

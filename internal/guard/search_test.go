@@ -72,7 +72,7 @@ func TestOtherMachines(t *testing.T) {
 		"delete.vital: ssh host 'rm -rf $TMPDIR/etc'",
 		"remote.discard: ssh host git branch -D wip",
 		"pass: docker compose exec web rm -rf vendor",
-		"remote.delete: rsync -a --delete dist/ host:/var/www/app/",
+		"remote.delete: rsync -a --delete src/ host:/var/www/app/",
 		"remote.delete: rsync -a --delete src host:app",
 		"pass: rsync -a --delete dist host:app",
 		"pass: rsync -a --delete src/ host:/tmp/check/",

@@ -52,7 +52,7 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 		if base := path.Base(source.Text); deletes && (base == "." || path.Ext(base) == "") {
 			_, dir, _ := strings.Cut(to.Text, ":")
 			mirrored := path.Join(cmp.Or(dir, "~"), base)
-			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", "./", mirrored)})
+			u.exec(Effect{Flags: Remote, Words: shell.Words("rsync", "-r", "--delete", path.Clean(source.Text)+"/", mirrored)})
 		}
 	}
 }

@@ -125,6 +125,13 @@ func (w *Remote) mountOf(name string) (innermost effect.Mount, ok bool) {
 	return innermost, innermost.Target != ""
 }
 
+// ServesPages reports whether a path is in a web server's folder, as far as its name can tell.
+func ServesPages(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
+		return plain.Listed("www wwwroot html htdocs httpdocs public public_html", part)
+	})
+}
+
 // Expendable reports whether a path holds nobody's work, as far as its name can
 // tell: it is temporary, installed, a cache, a build's output, or a single file.
 func (w *Remote) Expendable(name string) bool {
