@@ -158,7 +158,8 @@ func holdsAnswer(text string, heard bool) bool {
 	if heard && !strings.HasPrefix(text, "{") && !strings.HasSuffix(text, "}") {
 		return false
 	}
-	text = strings.NewReplacer(`\"`, `"`, `" :`, `":`).Replace(text) // it may have been encoded twice
+	text = strings.ReplaceAll(text, `\"`, `"`) // it may have been encoded twice
+	text = strings.ReplaceAll(text, `" :`, `":`)
 	keys := []string{`"decision":`, `"hookSpecificOutput":`, `"systemMessage":`, `"stopReason":`}
 	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })
 }

@@ -141,6 +141,9 @@ func Parse(data []byte) (*Node, error) {
 
 // Of is [Parse] where text that is not JSON counts as absent.
 func Of(data []byte) *Node {
+	if len(data) == 0 {
+		return nil
+	}
 	root, _ := Parse(data)
 	return root
 }
