@@ -41,7 +41,7 @@ func (p *project) doubtChecks(part *Part) {
 // doubtTests adds the doubt that tests need more than the project's files, unless they are called unit tests.
 func (p *project) doubtTests(part Part, c *Check) {
 	if c.role == test && c.Fault == "" && !unitTests().MatchString(c.Command+" "+c.Dir) {
-		c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(part, *c))
+		c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(part, *c), p.afterAssets(part, *c))
 	}
 }
 
@@ -75,6 +75,16 @@ func (p *project) served(dir string, c Check) string {
 		return needsServers
 	}
 	return ""
+}
+
+// afterAssets doubts tests that CI runs only after it has built a front end. Node's own are judged by what they read.
+func (p *project) afterAssets(part Part, c Check) string {
+	steps := p.habits.at(part.Dir).where(func(x habit) bool { return x.inCI }).running(c.program)
+	isFirst := func(x habit) bool { return !x.built }
+	if part.Language == "Node" || len(steps) == 0 || slices.ContainsFunc(steps, isFirst) || !p.holds(".", "package.json") {
+		return ""
+	}
+	return needsBuild
 }
 
 // A library by which tests start a container or a browser. CI has both at hand, so it shows neither.

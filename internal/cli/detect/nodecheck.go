@@ -76,11 +76,17 @@ func (t *nodeTree) scriptFor(pkg *nodePackage, r role) (unknown *scriptRun) {
 	checks := slices.DeleteFunc(names, func(name string) bool { return !checkName().MatchString(name) })
 	for _, name := range append(inCI, checks...) {
 		run := t.follow(pkg, name)
-		if !run.onlyChecks() || !run.fills(r) || strings.ContainsFunc(name, needsQuoting) || strings.Contains(name, " ") {
+		if !run.fit() || !run.fills(r) || strings.ContainsFunc(name, needsQuoting) || strings.Contains(name, " ") {
 			continue
 		}
-		if r == test && t.isUnitSuite(pkg, name) || r != test && !run.fills(test) {
+		if r == test && !t.isUnitSuite(pkg, name) || r != test && run.fills(test) {
+			continue
+		}
+		if run.onlyChecks() {
 			return run
+		}
+		if r == types { // its program may not work without the other steps
+			unknown = cmp.Or(unknown, run)
 		}
 	}
 	return unknown
