@@ -143,6 +143,7 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		"$this->line('| password: admin123');\nlicenseKey: \"RLYV4-ABCD-1234-ABCD-1234-XXXX\",",
 		"token: ${{ secrets.GITHUB_TOKEN }}\npassword: {{ .Values.db.password }}\nsecret: <%= ENV['S3'] %>",
 		"JWT_SECRET=supersecret\nDB_PASS=storefront123\nAPI_TOKEN=<token>\nSECRET_KEY=changeme\nX_PASSWORD=xxxxxxxx",
+		`OSMOSIS: "osmosis-1", SECRET: "secret-4",`,
 		"password = request.form['password2']\ntoken = base64.b64encode(raw2)\nsecret: z.string().min(32),",
 		"connect(password=db_password, token=self.oauth2Token)\napiKey: process.env.S3_API_KEY,",
 		"key := pkcs8P256PrivateKeyHex\nprivateKey: ed25519PrivateKey,\nPASSWORD_RE = \"[A-Z0-9]{8,64}\"",

@@ -156,7 +156,8 @@ func plainNumbers(value string) bool {
 		switch number := value[start:end]; number {
 		case "2", "16", "32", "64", "256":
 		default:
-			if !strings.HasPrefix(counting, number) {
+			numbered := len(number) == 1 && start > 0 && value[start-1] == '-' // as in secret-4
+			if !numbered && !strings.HasPrefix(counting, number) {
 				return false
 			}
 		}
