@@ -72,7 +72,8 @@ func (r *scriptReader) visit(node syntax.Node) bool {
 			return false
 		}
 	case *syntax.Redirect:
-		if file := r.written(n.Word); (n.Op == syntax.RdrOut || n.Op == syntax.AppOut) && filepath.IsLocal(file) {
+		writes := n.Op == syntax.RdrOut || n.Op == syntax.AppOut || n.Op == syntax.RdrAll
+		if file := r.written(n.Word); writes && !plain.HasPrefix(file, "/dev/", "/tmp/") {
 			r.commands = append(r.commands, command{">", file})
 		}
 	case *syntax.Assign:

@@ -41,7 +41,7 @@ func (p *project) doubtChecks(part *Part) {
 // doubtTests adds the doubt that tests need more than the project's files, unless they are called unit tests.
 func (p *project) doubtTests(part Part, c *Check) {
 	if c.role == test && c.Fault == "" && !unitTests().MatchString(c.Command+" "+c.Dir) {
-		c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(part, *c), p.afterAssets(part, *c))
+		c.Fault = cmp.Or(p.served(part.Dir, *c), p.driven(part, *c), p.afterAssets(part, *c), p.testless(part))
 	}
 }
 
@@ -75,6 +75,20 @@ func (p *project) served(dir string, c Check) string {
 		return needsServers
 	}
 	return ""
+}
+
+// testless doubts a runner that fails when it finds no test, in a folder that has code under src but none.
+func (p *project) testless(part Part) string {
+	if part.Language != "Node" && part.Language != "Python" {
+		return ""
+	}
+	hasTest := slices.ContainsFunc(p.files, func(file string) bool {
+		return under(part.Dir, file) && testFile().MatchString(file) && glob.Match(part.Sources[0], path.Base(file))
+	})
+	if hasTest || !p.holds(path.Join(part.Dir, "src"), "*.ts", "*.tsx", "*.js", "*.py") {
+		return ""
+	}
+	return "no tests were found for it"
 }
 
 // afterAssets doubts tests that CI runs only after it has built a front end. Node's own are judged by what they read.

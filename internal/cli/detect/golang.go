@@ -8,16 +8,20 @@ import (
 	"strings"
 )
 
-var fixesByDefault = lazyRegexp(`(?m)^\s*fix\s*[:=]\s*true`)
+var (
+	fixesByDefault = lazyRegexp(`(?m)^\s*fix\s*[:=]\s*true`)
+	pinsOnly       = lazyRegexp(`(?m)^tool |^require .*// indirect`)
+)
 
 func goParts(p *project) []Part {
 	var parts []Part
 	modules := p.packages("go.mod")
 	for _, dir := range modules {
 		isInner := !slices.Contains(outermost(modules), dir)
-		onlyPinsTools := !p.holds(dir, "*.go") && strings.Contains(p.read(dir, "go.mod"), "\ntool ")
+		// Such a module only pins tools, or the theme of a site.
+		hasNoCode := !p.holds(dir, "*.go") && pinsOnly().MatchString(p.read(dir, "go.mod"))
 		covers := func(outer Part) bool { return outer.Each != "" && under(outer.Dir, dir) }
-		if onlyPinsTools || isInner && (slices.ContainsFunc(parts, covers) || !p.habits.at(dir).run("go")) {
+		if hasNoCode || isInner && (slices.ContainsFunc(parts, covers) || !p.habits.at(dir).run("go")) {
 			continue
 		}
 		part := Part{Language: "Go", Dir: dir, Sources: []string{"*.go", "go.mod"}}

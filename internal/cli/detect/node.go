@@ -168,7 +168,10 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command, doubt strin
 	if use.evidence == installed && t.automated() && !pkg.depends("eslint-plugin-prettier") {
 		return "", "", ""
 	}
-	if chosen.program == "prettier" && pkg.depends("prettier-plugin-organize-imports") {
+	const organizer = "prettier-plugin-organize-imports"
+	home, _ := t.nearest(pkg.dir, ".prettierrc*", "prettier.config.*")
+	organizes := pkg.depends(organizer) || strings.Contains(t.readAll(home, ".prettierrc*", "prettier.config.*"), organizer)
+	if chosen.program == "prettier" && organizes {
 		return "", "", "" // it strips an import that is added one edit before its use
 	}
 

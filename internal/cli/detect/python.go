@@ -290,9 +290,8 @@ func (pkg *pythonPackage) addCheck(part *Part, k checker) {
 			doubt = unknownFiles
 		}
 	}
-	isSetUp := pkg.setting("pytest") != nil || pkg.has(pkg.dir, "pytest.ini") // which says how to run it
-	if k.role == test && !isSetUp && len(pkg.ciFiles()) > 0 {
-		doubt = pkg.unmentioned(pkg.dir, "pytest", "hatch test")
+	if k.role == test && len(pkg.ciFiles()) > 0 {
+		doubt = pkg.unmentioned(pkg.dir, "pytest", "hatch test", "/workflows/")
 	}
 	if k.program == "mypy" && !pkg.mypyKnowsFiles() {
 		if arguments, _ := pkg.usage(pkg.dir, k); !namesTargets(arguments) {
