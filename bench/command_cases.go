@@ -55,8 +55,7 @@ func withHooks(args ...string) func(*world, int) job {
 
 func withRules(args ...string) func(*world, int) job {
 	return func(w *world, n int) job {
-		w.write(".snaphook.toml", rules(n)+"[context]\nnotes = [\"Releases are cut from main.\"]\n")
-		w.snaphook("trust", "--yes").run()
+		w.trusted(rules(n) + "[context]\nnotes = [\"Releases are cut from main.\"]\n")
 		return w.snaphook(args...)
 	}
 }
@@ -75,6 +74,15 @@ func logEntry(w *world, megabytes int) job {
 func replay(w *world, n int) job {
 	claude.history(w, n)
 	return w.snaphook("replay")
+}
+
+func checkpoints(w *world, n int) job {
+	claude.begin(w)
+	for i := range n {
+		w.write("notes.txt", source(100+i))
+		claude.before(w, testRun).run()
+	}
+	return w.snaphook("checkpoints", "notes.txt").wants(testRun[:7])
 }
 
 // commandCases time each command on a small and a large input.
@@ -123,18 +131,11 @@ var commandCases = []struct {
 		return w.snaphook("init", "--dry-run")
 	}},
 	{"gate, %d changed", 0, [2]int{2, 2000}, func(w *world, n int) job {
-		w.write(".snaphook.toml", "[[gate]]\nchanged = [\"**/*.go\"]\nrun = \"true\"\n")
-		w.snaphook("trust", "--yes").run()
+		w.trusted("[[gate]]\nchanged = [\"**/*.go\"]\nrun = \"true\"\n")
 		w.files("new", n)
 		return w.snaphook("gate", "--since", "HEAD")
 	}},
-	{"checkpoints, %d kept", 0, [2]int{2, 200}, func(w *world, n int) job {
-		for i := range n {
-			w.write("notes.txt", source(100+i))
-			claude.begin(w)
-		}
-		return w.snaphook("checkpoints")
-	}},
+	{"checkpoints, %d kept", 0, [2]int{2, 200}, checkpoints},
 	{"undo, %d files", 0, [2]int{2, 2000}, func(w *world, n int) job {
 		w.files("new", n)
 		j := w.snaphook("undo", "--yes")
@@ -155,5 +156,6 @@ func everyCommand() (all []benchmark) {
 			all = append(all, benchmark{name: "cli/" + fmt.Sprintf(c.name, n), limit: c.limit, setup: func(w *world) job { return c.setup(w, n) }})
 		}
 	}
-	return append(all, scaling("log ID, MB", 2, logEntry), scaling("replay, commands", 4000, replay))
+	return append(all,
+		scaling("log ID, MB", 2, logEntry), scaling("replay, commands", 4000, replay), scaling("checkpoints", 50, checkpoints))
 }

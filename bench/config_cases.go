@@ -29,8 +29,7 @@ func underFiftyRules(setup func(*world) job) func(*world) job {
 		for _, keys := range expressions {
 			tables = append(tables, "[[rule]]\n"+strings.ReplaceAll(keys, ", ", "\n")+"\n"+message)
 		}
-		w.write(".snaphook.toml", strings.Join(tables, ""))
-		w.snaphook("trust", "--yes").run()
+		w.trusted(strings.Join(tables, ""))
 		return setup(w)
 	}
 }
@@ -42,6 +41,10 @@ var _ = add(
 	claude.inTurn("before Edit, 50 rules, 10 regexps", 2, underFiftyRules(func(w *world) job {
 		return claude.event(w, agent.BeforeTool, edit(w))
 	})),
+	scaling("content rules", 50, func(w *world, n int) job {
+		w.trusted(repeat(n, "[[rule]]\npath = \"*.txt\"\ncontains = 'Größe\\d+\\(old%[1]d'\n"))
+		return claude.writing(w, agent.BeforeTool, source(20*kb))
+	}),
 	scaling("written bytes under 50 rules", 100*kb, func(w *world, n int) job {
 		return underFiftyRules(func(w *world) job { return claude.writing(w, agent.BeforeTool, source(n)) })(w)
 	}),

@@ -38,4 +38,5 @@ var _ = add(
 	benchmark{name: "cli/doctor, no transcripts", limit: 10, setup: doctorWith(0, 0)},
 	benchmark{name: "cli/doctor, 1 GB of transcripts", setup: doctorWith(1024, 100*kb)},
 	benchmark{name: "cli/doctor, 1 GB of hook records", setup: doctorWith(1024, 0)},
+	scaling("doctor, MB of transcripts", 32, func(w *world, n int) job { return doctorWith(n, 100*kb)(w) }),
 )
