@@ -47,7 +47,7 @@ func TestEndsAsTheStandardContextDoes(t *testing.T) {
 	}
 }
 
-func check(t *testing.T, ctx context.Context, name string, want error) { //nolint:revive // t comes first in a helper
+func check(t *testing.T, ctx context.Context, name string, want error) {
 	t.Helper()
 	if err := ctx.Err(); !errors.Is(err, want) {
 		t.Errorf("%s: got %v, want %v", name, err, want)
