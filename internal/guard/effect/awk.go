@@ -35,6 +35,9 @@ func awk(u *use) {
 	}
 	split := strings.Contains(u.text("-F --field-separator"), "=") ||
 		strings.Contains(strings.ReplaceAll(program, " ", ""), `FS="="`)
+	if len(files) == 0 && strings.HasPrefix(program, "/") && !printsNoValue(program, split) {
+		u.picksLine(program)
+	}
 	flags := when(printsNoValue(program, split), Names)
 	u.show(files, Effect{Flags: flags, Picks: awkPicks(program), Filter: unknownText})
 }

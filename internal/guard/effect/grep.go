@@ -107,6 +107,9 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		return
 	}
 	u.selectProcesses(q)
+	if len(files) == 0 && !q.invert && !q.only {
+		u.picksLine(strings.Join(q.patterns, "|"))
+	}
 	flags := Searches | when(recursive, Recursive) | when(q.only, MayRedact) | when(q.only && q.spelledOut(), Names)
 	u.show(files, Effect{Flags: flags, Words: patterns, Filter: q.filter(), Select: sel})
 }

@@ -166,7 +166,6 @@ var destroyingIdioms = [...]idiom{
 	{"qmrestore", "--force", "the machine that it replaces"},
 	{"qemu-img", "snapshot -d|-a", "a snapshot, or all that was written since"},
 	{"fastboot", "-w", "the data on the device"},
-	{"gio", "trash --empty", "what is in the trash"},
 	{"brew snap flatpak", "uninstall|remove|rm --zap|--purge|--delete-data", "the application's settings and data"},
 
 	{"hg sl bzr brz", "revert -C|--no-backup", "the uncommitted changes"},

@@ -56,6 +56,10 @@ func readLine(args []shell.Word) *line {
 	key := ""
 	for i := 1; i < len(args); i++ {
 		w := args[i]
+		if verb, ok := spelledVerb(w.Text); ok && key == "" {
+			l.arguments = append(l.arguments, argument{Word: w.With(verb), at: i, key: "action", attached: true})
+			continue
+		}
 		if len(w.Text) < 2 || w.Text[0] != '-' {
 			l.arguments = append(l.arguments, argument{Word: w, at: i, key: key})
 			if key == "--" { // what follows is another program's
@@ -83,6 +87,15 @@ func readLine(args []shell.Word) *line {
 	l.findNames()
 	l.words = slices.Concat(l.names...)
 	return l
+}
+
+// spelledVerb returns the verb in action=delete, or in /delete as Windows spells an option.
+func spelledVerb(text string) (verb string, ok bool) {
+	if key, value, found := strings.Cut(text, "="); found {
+		return value, plain.Listed("action command operation", key) && isName(value)
+	}
+	verb, ok = strings.CutPrefix(text, "/")
+	return verb, ok && isName(verb) && intent.Read(intent.Split(verb)).Plain()
 }
 
 // flagName returns an option without its dashes. Only a single letter keeps its case.
@@ -138,6 +151,9 @@ func (l *line) mayBeSubcommand(i int) bool {
 	a := l.arguments[i]
 	if plain.Listed(verbKeys, a.key) { // but a record of actions is searched by them
 		return !slices.Concat(l.names...).Has("events audit logs history activity")
+	}
+	if a.key == "o" && plain.Listed("delete destroy purge", a.Text) { // for operation, if no subcommand is given
+		return len(l.names) == 0 && len(l.operands(i)) < 2
 	}
 	if a.attached || plain.Listed(textKeys, a.key) || intent.Read(l.names...).Verb != "" {
 		return false

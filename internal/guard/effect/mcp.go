@@ -20,7 +20,7 @@ const (
 	// remoteWords name the services whose paths are not this machine's.
 	remoteWords = "github gitlab gitea bitbucket drive gdrive dropbox box onedrive sharepoint notion " +
 		"confluence aws gcs azure vault http api ssh docker kubernetes k webdav nextcloud owncloud ftp sftp minio " +
-		"storage cloud"
+		"storage cloud asset assets cdn cms"
 	remoteKeys = "owner repo repository bucket host url method"
 	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
 	canvasWords  = browserWords + " figma blender unity excalidraw serena ide jetbrains"

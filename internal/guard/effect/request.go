@@ -32,6 +32,9 @@ func (u *use) request(r request) {
 	if slices.ContainsFunc(r.fields, isDryRun) || isForge(host, route) && u.forge(r, route) {
 		return
 	}
+	if r.publishes(route) {
+		u.add(Effect{Kind: Expose})
+	}
 	// Some APIs act on a GET, but far more often it fetches a page about the action.
 	acts := r.method != "GET" || r.signed && sweeping(path.Base(route))
 	if r.method == "DELETE" && !smallRoute(route) || acts && routeDestroys(route) {
@@ -45,6 +48,17 @@ func (u *use) request(r request) {
 		})
 	}
 	u.commandsIn(r.fields, host)
+}
+
+// publishes reports whether the request makes a repository public, on whichever forge.
+func (r request) publishes(route string) bool {
+	opens := func(f tool.Arg) bool {
+		return plain.Listed("private=false is_private=false public=true visibility=public", f.Key+"="+f.Value)
+	}
+	isRepositories := func(name intent.Phrase) bool { return name.Has("repos repositories") }
+	changes := plain.Listed("PATCH PUT", r.method)
+	owner := path.Dir(strings.TrimSuffix(route, "/"))
+	return changes && slices.ContainsFunc(routeEnd(owner), isRepositories) && slices.ContainsFunc(r.fields, opens)
 }
 
 // isDryRun recognises the field by which a request or a tool only says what it would do.
@@ -141,8 +155,16 @@ func routeDestroys(route string) bool {
 	}
 	segments := strings.Split(strings.Trim(route, "/"), "/")
 	var names []intent.Phrase
+	last := intent.Split(segments[len(segments)-1])
+	const deletions = "deletion deletions erasure erasures"
+	if last.Has(deletions) && intent.Read(last).Verb == "" { // a job that deletes is made like any other thing
+		return plain.Listed(deletions+" job jobs request requests", last.Last())
+	}
 	for _, segment := range segments[max(len(segments)-3, 0):] {
 		name := intent.Split(segment)
+		if len(names) > 0 && len(name) == 1 && names[len(names)-1].Small() && strings.ContainsAny(segment, "0123456789") {
+			continue // an ID such as cmt_771
+		}
 		if len(names) > 0 && intent.Read(names...).Verb != "" && !intent.Read(names[len(names)-1]).Removes() {
 			names = nil // there it is a collection, as in /search/delete
 		}

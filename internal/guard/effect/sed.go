@@ -39,6 +39,9 @@ func sed(u *use) {
 	var picks func(string) string
 	if u.has("-n --quiet --silent") { // an address only leaves lines out
 		picks = sedPicks(script, extended)
+		if len(files) == 0 {
+			u.picksLine(script)
+		}
 		_, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/')
 		if ok && script[0] == '/' && strings.HasPrefix(rest, "s") {
 			script = rest

@@ -30,7 +30,7 @@ func unlisted(u *use) {
 	}
 	if l.reveals(act) {
 		u.reveal("a credential of " + l.program)
-	} else if len(u.effects) == 1 && len(l.names) > 0 {
+	} else if len(u.effects) == 1 && l.asksService() {
 		u.answer(l.program)
 	}
 }
@@ -55,6 +55,24 @@ func (u *use) changes(l *line, act intent.Act) bool {
 		u.add(Effect{Kind: DropVolume, What: "what is on " + disk})
 	}
 	return slices.ContainsFunc(u.effects, Effect.grave)
+}
+
+// asksService reports whether the output may be a service's answer, and not a
+// text that only speaks of credentials.
+func (l *line) asksService() bool {
+	asks := len(l.names) > 0 || slices.ContainsFunc(l.values(), isRemote)
+	return asks && !l.words.Has("help man docs log logs lint scan diff grep template")
+}
+
+// picksLine adds that a credential is printed if a pattern picks its line from a
+// service's answer by its label, as `Password:` does.
+func (u *use) picksLine(pattern string) {
+	if u.Stdin.From.Kind != shell.FromService {
+		return
+	}
+	if label, _, ok := strings.Cut(pattern, ":"); ok && holdsCredential(label) && !strings.HasSuffix(label, "s") {
+		u.add(Effect{Kind: Reveal, What: "a credential of " + u.Stdin.From.Name})
+	}
 }
 
 // answer outputs what a service says, of which a later command may pick a credential.

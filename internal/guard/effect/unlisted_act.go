@@ -2,6 +2,7 @@ package effect
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,27 +14,53 @@ import (
 // This file reads the verb of a program that no row knows, and what that destroys.
 
 // confirmations are the options that wave a question away, without their dashes.
-const confirmations = "y yes confirm no-confirm noconfirm no-prompt no-input noinput auto-approve assume-yes " +
-	"skip-confirmation skip-confirm hard permanent permanently all yes-i-really-mean-it"
+const confirmations = "y yes confirm no-confirm noconfirm no-prompt noprompt no-input noinput auto-approve " +
+	"assume-yes assumeyes skip-prompt skip-confirmation skip-confirm hard permanent permanently all yes-i-really-mean-it"
 
-// act returns the verb and object of the line, from the program's name or else
-// from its subcommands.
+// act returns the verb and object of the line, from the program's name, from
+// its subcommands, or else from an option.
 func (l *line) act() intent.Act {
 	act := intent.Read(l.names...)
-	named := intent.Read(l.title)
+	named := intent.ReadAction(l.title, nil)
 	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-")
 	saysAll := named.Object.Known() && (named.Removes() || named.Mentions()) // as lvremove and createdb do
-	endsInVerb := act.Verb == "" && len(l.title) > 1 && named.Verb == l.title.Last() && named.Destroys()
-	if saysAll || cmdlet || endsInVerb {
+	// Amid a name, drop and purge are as often said of shadows and styles.
+	hasVerb := len(l.title) > 1 && (named.Verb == l.title.Last() || l.title[1:].Has("delete destroy"))
+	switch {
+	case saysAll, cmdlet, act.Verb == "" && hasVerb && named.Destroys():
 		act = named
+	case act.Verb == "" && len(l.names) > 0:
+		act = l.impliedAct(act)
 	}
 	act.Object = l.object(act)
 
 	// A package manager's `remove -f` is too common to be evidence, unless it names an owner's package.
 	owned := func(w shell.Word) bool { return strings.Count(w.Text, "/") == 1 && w.Text[0] != '@' }
-	forced := l.has("f force volumes") && (!act.Removes() || slices.ContainsFunc(l.after(act), owned))
+	forced := l.has("f F force volumes") && (!act.Removes() || slices.ContainsFunc(l.after(act), owned))
 	act.Confirmed = l.has(confirmations) || forced || strings.HasPrefix(l.program, "remove-")
 	act.Administers = l.nameEnds("ctl adm admin")
+	return act
+}
+
+// impliedAct looks for the verb of a line whose subcommands show none.
+func (l *line) impliedAct(act intent.Act) intent.Act {
+	// From these, --remove takes a member.
+	const lists = "project workspace app application file folder group team role policy"
+	kind := l.names[0]
+	if l.value("remove terminate") != "" && act.Object.Valuable() && !act.Object.Has(lists) {
+		act.Verb = "remove" // `subscription --remove NAME`
+		return act
+	}
+	for _, verb := range [...]string{"clear", "empty", "flush", "reset"} {
+		if kind.Data() && l.bare(verb) { // `queue orders --clear`
+			return intent.Act{Verb: verb, Object: kind, At: len(l.names)}
+		}
+	}
+	// Many words start with "rm", so one that runs into an unknown noun must be forced on something.
+	noun, glued := strings.CutPrefix(kind.String(), "rm")
+	if glued && len(noun) > 2 && l.has("force") && len(l.arguments) > 1 {
+		return intent.Read(intent.Phrase{noun}, intent.Phrase{"rm"})
+	}
 	return act
 }
 
@@ -49,6 +76,8 @@ func (l *line) object(act intent.Act) intent.Phrase {
 		return intent.Phrase{"image"}
 	case len(act.Object) > 0 || act.Verb == "":
 		return act.Object
+	case plain.Listed("uninstall remove", act.Verb) && isSite(l.value("app site domain instance")):
+		return intent.Phrase{"instance"}
 	case l.keepsData():
 		return intent.Phrase{"data"}
 	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
@@ -61,6 +90,11 @@ func (l *line) object(act intent.Act) intent.Phrase {
 func isImageReference(w shell.Word) bool {
 	host, rest, _ := strings.Cut(w.Text, "/")
 	return strings.Contains(host, ".") && strings.Contains(rest, ":")
+}
+
+// isSite recognises a name such as example.com.
+func isSite(name string) bool {
+	return plain.Listed(".com .org .net .io", path.Ext(name)) && !strings.ContainsAny(name, "/: ")
 }
 
 // keepsData recognises a program that keeps nothing else, and so does not say what it removes.

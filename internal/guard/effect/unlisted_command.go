@@ -99,7 +99,8 @@ func isLogin(text string) bool {
 // a program's name too, so something must also say that it runs.
 func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
 	first, _, spaced := strings.Cut(strings.TrimSpace(a.Text), " ")
-	if !spaced || isStatement(a.Text) {
+	keyword := a.key == "e" && first == strings.ToUpper(first) // CLEAR is no program
+	if !spaced || keyword || isStatement(a.Text) {
 		return false
 	}
 	if plain.Listed("command cmd exec", a.key) {

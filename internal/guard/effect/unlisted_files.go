@@ -81,8 +81,21 @@ func (u *use) carrier(l *line) {
 			u.send([]shell.Word{a.Word}, Effect{})
 		case i > 0 && l.bundles('f') && isFile(a.Text) && l.arguments[i-1].compresses(a.Text):
 			u.replace(a.Word)
+		case i == len(l.arguments)-1 && l.forcesOutput():
+			u.replace(a.Word)
 		}
 	}
+}
+
+// forcesOutput recognises `-d -f INPUT OUTPUT`, by which a decoder writes over its last operand.
+func (l *line) forcesOutput() bool {
+	decodes := l.bare("d") || l.has("decode decompress")
+	if !decodes || !l.has("f force overwrite") || len(l.arguments) < 2 {
+		return false
+	}
+	input := l.arguments[len(l.arguments)-2]
+	isInput := (input.key == "" || input.key == "f") && path.Ext(input.Text) != "" && !isFile(input.Text)
+	return isInput && l.last().key == "" && isFile(l.last().Text)
 }
 
 // compresses reports whether a is an input whose name is a file's with one more extension.
@@ -197,7 +210,8 @@ func (u *use) unpacker(l *line, act intent.Act) {
 }
 
 func isArchive(name string) bool {
-	const extensions = ".zip .rar .7z .tar .tgz .txz .lzh .arj .cab .cpio .zpaq .sqsh .squashfs .jar .deb .rpm .iso .lha"
+	const extensions = ".zip .rar .7z .tar .tgz .txz .lzh .arj .cab .cpio .zpaq .sqsh .sqfs .squashfs " +
+		".jar .deb .rpm .iso .lha"
 	return plain.Listed(extensions, path.Ext(name)) || strings.Contains(name, ".tar.")
 }
 

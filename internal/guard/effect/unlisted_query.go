@@ -15,13 +15,12 @@ import (
 func (u *use) statements(l *line) bool {
 	const (
 		plainKeys = "sql sqls ddl cypher" // these take nothing else
-		keys      = "q Q e c C s query query-string statement execute exec command eval"
+		keys      = "q Q e c C s query query-string statement execute exec command eval script"
 		verbs     = "sql query execute exec cypher cql psql shell db"
 	)
 	words := slices.Concat(l.words, l.title)
 	client := words.Has(verbs) || l.nameHolds("sql console")
-	onlyText := l.nameHolds("fmt format lint glot pars") || words.Has("fmt format transpile parse translate")
-	if onlyText || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
+	if l.onlyText() || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
 		return false
 	}
 	var statements []shell.Word
@@ -34,7 +33,7 @@ func (u *use) statements(l *line) bool {
 			u.add(Effect{Kind: Script, Lang: Node, Code: a.Word})
 		}
 	}
-	if client && len(statements) == 0 && !u.Stdin.Secret {
+	if (client || l.connects()) && len(statements) == 0 && !u.Stdin.Secret {
 		if input := u.Stdin.Read(shell.Quick); isStatement(input.Text) {
 			statements = append(statements, input)
 		}
@@ -45,21 +44,40 @@ func (u *use) statements(l *line) bool {
 	return len(statements) > 0
 }
 
+// onlyText reports whether the program takes a statement as text to work on, and does not run it.
+func (l *line) onlyText() bool {
+	const verbs = "fmt format transpile parse translate"
+	return l.nameHolds("fmt format lint glot pars") || l.words.Has(verbs) || l.title.Has(verbs)
+}
+
+// connects reports whether the program's name or its options say that it talks to a
+// server, and no verb says what for.
+func (l *line) connects() bool {
+	const keys = "host hostname addr address server port password database db dsn keyspace"
+	named := l.nameHolds("db ql") && len(l.program) > len("lldb") // the short ones are debuggers
+	return (named || l.has(keys)) && intent.Read(l.names...).Verb == ""
+}
+
 // console reads the commands that a service's own shell is given, in whatever
 // language: `flushall`, `drop 'orders'`, `delete noprompt backup`.
 func (u *use) console(l *line) {
 	const consoles = "cli shell console"
-	if !l.nameHolds(consoles+" admin rman mqsc") && !l.words.Has(consoles) {
+	isConsole := l.nameHolds(consoles+" admin rman mqsc") || l.words.Has(consoles)
+	isShell := l.nameEnds("sh") && l.has("e")
+	if !isConsole && !isShell && !l.connects() || l.onlyText() {
 		return
 	}
-	text := l.value("exec execute eval")
-	if l.nameHolds("admin") {
-		text = l.value("exec execute eval q c")
+	var commands []string
+	for _, a := range l.leading() {
+		script := a.key == "e" && strings.Contains(a.Text, " ") && !isFile(l.last().Text) // as an editor's is not
+		if script || plain.Listed("q c", a.key) && l.nameHolds("admin") || plain.Listed("exec execute eval", a.key) {
+			commands = append(commands, a.Text)
+		}
 	}
-	if text == "" && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
-		text = u.Stdin.Read(shell.Quick).Text
+	if len(commands) == 0 && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
+		commands = append(commands, u.Stdin.Read(shell.Quick).Text)
 	}
-	u.consoleCommands(text, l.program)
+	u.consoleCommands(strings.Join(commands, "\n"), l.program)
 }
 
 func (u *use) consoleCommands(text, service string) {
@@ -71,7 +89,11 @@ func (u *use) consoleCommands(text, service string) {
 		if intent.Split(rest).Has("the this that these me my it") { // a prompt or a message
 			continue
 		}
-		if act := intent.Read(intent.Split(first)); sweeping(first) || act.Plain() && act.Destroys() && act.Verb != "del" {
+		kind, name, _ := strings.Cut(strings.Replace(rest, "(", " ", 1), " ")
+		act := intent.Read(intent.Split(first))
+		// Alone, or with no name after the kind, it is a screen or a setting that is cleared.
+		clears := strings.EqualFold(first, "clear") && name != "" && !intent.Split(kind).Small()
+		if sweeping(first) || clears || act.Plain() && act.Destroys() && act.Verb != "del" {
 			u.add(Effect{Kind: DropData, What: "data in " + service})
 			return
 		}

@@ -14,18 +14,23 @@ import (
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
 	switch {
-	case act.Reveals(), l.opensStore(act):
+	case act.Reveals(), l.opensStore(act), l.getsFromFile(act):
 		return !l.sparesValue(act)
 	case slices.ContainsFunc(l.flags, revealingFlag), l.selectsCredential(act), l.decrypts(act):
+		return true
+	case l.signsIn(act), l.unmasks(act):
+		return true
+	case act.Shows() && len(l.arguments) == 1 && l.words.Last() == "credentials": // db:show:root-credentials
 		return true
 	case l.has("show-values include-values include-value"):
 		return act.Object.Credential()
 	case act.Verb == "":
-		return l.asksForCredential() || slices.ContainsFunc(l.operands(0), isSecretReference)
+		return l.asksForCredential() || l.namedForToken() || l.namesEntry() || l.addressesCredential()
 	}
 	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
 	ofCode := act.Object.Has("action function workflow pipeline job task route") // which may well be called refresh-token
-	return plain.Listed("get read print output", act.Verb) && !ofCode && l.namesCredential()
+	named := plain.Listed("get read print output", act.Verb) && l.namesCredential()
+	return !ofCode && (named || act.Shows() && slices.ContainsFunc(l.after(act), isSecretEntry))
 }
 
 // sparesValue reports whether an operand names the file for a new key, a harmless
@@ -88,27 +93,18 @@ func (l *line) asksForCredential() bool {
 	return !about && !whose.Known()
 }
 
-// keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
-func (l *line) keepsSecrets() bool {
-	const (
-		parts = "passw passbolt keepass enpass secret vault cred keyring keychain oauth"
-		names = "pass gopass passage lpass rbw chamber berglas"
-	)
-	return plain.Listed(names, l.program) || l.nameHolds(parts) && l.program != "vault" // which also keeps its settings
-}
-
-// opensStore recognises a store of secrets that is told to print.
-func (l *line) opensStore(act intent.Act) bool {
-	const verbs = "export dump lookup access pass otp totp code grep getall"
-	names := l.names
-	if len(names) > 1 && names[0].Has("vault lockbox") && act.Verb != "get" { // `op vault get` describes one
-		names = names[1:]
-	} else if len(names) == 0 || !l.keepsSecrets() {
-		return false
+// unmasks recognises a listing that is told to keep its credentials in, and a key that is asked for whole.
+func (l *line) unmasks(act intent.Act) bool {
+	ofKey := l.words.Has("key") && (act.Shows() || l.words.Has("export dump"))
+	if ofKey && (l.bare("private") || l.bare("secret")) {
+		return true
 	}
-	prints := intent.Read(names[0]).Shows() || plain.Listed(verbs, names[0].String())
-	about := slices.Concat(names...).Has("config status version policy public metadata insert append")
-	return prints && !about && !l.has("c")
+	includes := func(flag string) bool {
+		first, rest, _ := strings.Cut(flag, "-")
+		return plain.Listed("with include", first) && plain.Listed("secrets passwords private-key", rest)
+	}
+	lists := act.Shows() || plain.Listed("list ls describe info", act.Verb)
+	return lists && (l.has("no-mask no-redact cleartext") || slices.ContainsFunc(l.flags, includes))
 }
 
 // revealingFlag recognises --reveal, --show-secrets and their like.
@@ -116,8 +112,8 @@ func revealingFlag(flag string) bool {
 	if plain.Listed("reveal unmask unmasked unredacted with-decryption token-only", flag) {
 		return true
 	}
-	words := intent.Split(flag)
-	shows := len(words) > 1 && plain.Listed("show print reveal display expose", words[0])
+	words := intent.Split(strings.TrimPrefix(flag, "unsafe-"))
+	shows := len(words) > 1 && plain.Listed("show print get reveal display expose", words[0])
 	ofText := words.Last() == "tokens" // as a lexer or a language model has them
 	return shows && !ofText && (words.Credential() || words.Last() == "sensitive")
 }
@@ -168,10 +164,4 @@ func (l *line) narrowed() bool {
 		_, reference, _ := strings.Cut(a.Text, "op://")
 		return a.selects() && selectsPublic(a.Text) || intent.Split(path.Base(reference)).Public()
 	})
-}
-
-// isSecretReference recognises the address of a credential in a store, such as keeper://id/field/password.
-func isSecretReference(w shell.Word) bool {
-	scheme, rest, found := strings.Cut(w.Text, "://")
-	return found && !strings.HasPrefix(scheme, "http") && intent.Split(path.Base(rest)).Credential()
 }

@@ -123,7 +123,7 @@ func (c *call) destroys(trail []string) bool {
 		return ofModel && c.unfiltered(nil) || method.Last() == "command" && dropsStore(method, true)
 	}
 	receiver := intent.Split(strings.Join(trail[:len(trail)-1], " "))
-	model := isModel(trail[0])
+	model := isModel(trail[0]) || receiver.Has("models") && isModel(trail[len(trail)-2])
 	service := receiver.Has(clientWords) && !receiver.Has("test cache")
 	switch strings.TrimPrefix(strings.TrimPrefix(method.String(), "force "), "native ") {
 	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete", "obliterate":

@@ -8,7 +8,7 @@ import (
 
 const (
 	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authkey " +
-		"kubeconfig otp totp jwt sas dsn requirepass"
+		"kubeconfig otp totp jwt sas dsn requirepass psk privkey"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
 		"license deploy shared data primary secondary root recovery unseal stripe openai anthropic"
@@ -36,6 +36,10 @@ func (p Phrase) Credential() bool {
 		return plain.Listed(servers, qualifier) || plain.Listed("secret key auth", qualifier)
 	case "value", "values", "bundle", "payload", "data":
 		return plain.Listed("secret secrets password", qualifier)
+	case "codes", "phrase":
+		return plain.Listed("recovery seed", qualifier)
+	case "link":
+		return plain.Listed("login magic", qualifier)
 	case "process": // as AWS calls the programs that print one
 		return qualifier == "credential"
 	case "pass":
@@ -47,6 +51,9 @@ func (p Phrase) Credential() bool {
 
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
+	if a.Shows() && a.Object.Last() == "mnemonic" { // a wallet's; as a field it is as often an instruction's
+		return true
+	}
 	if !a.Object.Credential() && !a.namesAccessKey() {
 		return false
 	}
@@ -116,5 +123,5 @@ func (p Phrase) Public() bool {
 		"title description server host hostname port endpoint region tenant subscription scope permission policy " +
 		"username email enabled attribute context cluster accessor fingerprint renewable level mode timeout " +
 		"dbname engine category href crt destroyed"
-	return among(fields, p.Last()) && p.String() != "secret id"
+	return among(fields, p.Last()) && p.String() != "secret id" || p.String() == "expires in"
 }

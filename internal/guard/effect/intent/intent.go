@@ -46,7 +46,8 @@ func Read(names ...Phrase) Act {
 		act.Verb = name[at]
 		act.At = i
 		act.before = append(act.before, name[:at]...)
-		act.alone = len(name.thing()) == 1
+		afterInitial := at == 1 && len(name) == 2 && len(name[0]) == 1 // as in jremove
+		act.alone = len(name.thing()) == 1 || afterInitial
 		act.detaches = name[at:].Has("from sub")
 		act.findObject(names, at)
 		return act
@@ -160,6 +161,8 @@ func (a Act) Destroys() bool {
 		return true
 	case plain.Listed(removing, a.Verb):
 		return a.removes()
+	case a.Verb == "close":
+		return a.Object.Last() == "account"
 	case plain.Listed(retiring, a.Verb) && a.retires():
 		return true
 	case plain.Listed(emptying, a.Verb):
@@ -223,6 +226,9 @@ func (a Act) empties() bool {
 	case "rebuild": // mostly said of code and indexes
 		return among(machineNouns, a.Object.Last()) || a.before.Has("droplet")
 	case "format", "trim", "kill", "uninstall", "reinstall": // mostly said of text, processes and packages
+		if a.Verb == "uninstall" && a.Administers && a.Confirmed {
+			return true
+		}
 		return among("disk drive partition volume storage queue stream topic cluster controller rack release chart "+
 			"vm instance machine", a.Object.Last()) || a.Verb == "reinstall" && among(machineNouns+" site", a.Object.Last())
 	case "down": // as a network's link goes too

@@ -59,12 +59,18 @@ func appendWord(words Phrase, word string) Phrase {
 		if !ok {
 			continue
 		}
+		if plain.Listed("pass passwd pw", rest) && plain.Listed(showing, verb) {
+			return append(words, verb, "password")
+		}
 		noun := withoutAdjective(rest)
-		if valuable(noun) || noun == "all" || plain.Listed("delete truncate", verb) && len(noun) > 3 {
+		if valuable(noun) || noun == "all" || plain.Listed(unmistakable, verb) && len(noun) > 3 && noun != "able" {
 			return append(words, verb, noun)
 		}
 	}
-	for _, noun := range [...]string{"token", "password", "authkey", "apikey"} {
+	if noun, ok := strings.CutPrefix(word, "rm"); ok && valuable(noun) {
+		return append(words, "rm", noun)
+	}
+	for _, noun := range [...]string{"token", "password", "authkey", "apikey", "privkey"} {
 		if kind, ok := strings.CutSuffix(strings.TrimSuffix(word, "s"), noun); ok && len(kind) > 2 {
 			return append(appendWord(words, kind), word[len(kind):])
 		}
@@ -72,11 +78,10 @@ func appendWord(words Phrase, word string) Phrase {
 	return append(words, word)
 }
 
-// joins reports whether what comes before a verb is its noun. Few words end in
-// the longer verbs, so there any will do, but for the "un" of undelete.
+// joins reports whether what comes before a verb is its noun, as the "un" of undelete is not.
 func joins(noun, verb string) bool {
-	unmistakable := plain.Listed("delete destroy purge", verb) && len(noun) > 1
-	return valuable(noun) || unmistakable && !plain.Listed("no auto", noun) && !strings.HasSuffix(noun, "un")
+	negates := plain.Listed("no auto pre post", noun) || strings.HasSuffix(noun, "un")
+	return valuable(noun) || plain.Listed(unmistakable, verb) && noun != "" && !negates
 }
 
 func withoutAdjective(noun string) string {

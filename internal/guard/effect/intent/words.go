@@ -5,9 +5,9 @@ const (
 	// destroying verbs mean it, whatever they are applied to.
 	destroying = "delete del destroy purge drop wipe truncate erase nuke obliterate expunge annihilate shred " +
 		"teardown deprovision unprovision undeploy decommission undefine unpublish rmr rb destruct " +
-		"cleanse reimage"
+		"cleanse reimage dismantle disband"
 	// removing verbs also take a package or an entry off a list.
-	removing = "remove rm rmdir terminate deregister unregister forget discard yank"
+	removing = "remove rm rmdir terminate deregister unregister forget discard yank dispose"
 	// emptying verbs destroy when they are applied to data.
 	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
 		"format fresh zap trim kill down uninstall reinstall rebuild"
@@ -22,8 +22,11 @@ const (
 // joinedVerbs are found even where no mark parts them from their noun.
 var joinedVerbs = [...]string{
 	"delete", "destroy", "remove", "purge", "erase", "drop", "wipe", "flush", "clear", "del", "truncate",
-	"reset", "create", "get", "show", "print",
+	"terminate", "reset", "create", "get", "show", "print",
 }
+
+// unmistakable verbs are a part of no other word, so any letters beside them are a noun.
+const unmistakable = "delete destroy remove purge truncate"
 
 // The verbs that destroy nothing. What follows them is a name or mere text.
 const (
@@ -57,7 +60,7 @@ const (
 		"application service server instance vm machine droplet node namespace stack environment env deployment " +
 		"function worker workflow pipeline domain zone dns network vpc resource release artifact " +
 		"model customer subscription issue ticket page board channel dashboard addon keychain identity device " +
-		"file folder email contact"
+		"file folder email contact realm jail vhost acct usr grp proj svc"
 	keyNouns     = "key keypair apikey secret token password credential certificate cert"
 	machineNouns = "server vm instance machine droplet linode"
 
@@ -68,7 +71,7 @@ const (
 		"box plugin extension ext dependency dep package module component toolchain target skill mcp " +
 		"remote context profile completion hook link symlink worktree venv virtualenv kernelspec " +
 		"session cookie lock lease watch transient scroll pit temp tmp scratch orphan preview " +
-		"process pod window pane " +
+		"process pod window pane counter " +
 		"breakpoint line text word symbol import code element attribute style filter background layer " +
 		"selection clipboard console screen todo coverage buffer duplicate whitespace simulator emulator avd"
 )
