@@ -36,7 +36,8 @@ func (p *project) usage(dir string, k checker) (arguments, doubt string) {
 		}
 	}
 	if len(choices) > 0 {
-		return joined(k.always, slices.MinFunc(choices, compareChoices).line), ""
+		best := slices.MinFunc(choices, compareChoices)
+		return joined(k.always, best.line), best.doubt
 	}
 	if len(uses) > 0 {
 		doubt = "the project runs it only on special suites, or with arguments that vary"
@@ -61,6 +62,7 @@ type choice struct {
 	options, paths int
 	leavesOut      bool
 	line           string
+	doubt          string // of an option that the line lacks
 }
 
 // compareChoices puts the everyday run first. That is one called unit tests, or
@@ -69,9 +71,9 @@ func compareChoices(a, b choice) int {
 	rank := func(c choice) []int {
 		kind := slices.Index([]bool{unitTests().MatchString(c.line), c.options+c.paths == 0, c.leavesOut, true}, true)
 		if c.paths == 0 {
-			return []int{kind, c.options, math.MinInt}
+			return []int{kind, min(len(c.doubt), 1), c.options, math.MinInt}
 		}
-		return []int{kind, c.options, -c.paths}
+		return []int{kind, min(len(c.doubt), 1), c.options, -c.paths}
 	}
 	return slices.Compare(rank(a), rank(b))
 }
@@ -99,7 +101,7 @@ const writingOptions = "--cov --cov-config --source --rootdir --basetemp --cache
 // choiceOf returns what a use checks, unless that is a special suite or depends on a variable.
 func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	args, _ := use.after(k.program)
-	if !use.starts(k.tool()) || args.hasAny(otherJobs) || use.hasAny("miri") || k.role == test && args.hasAny(fewTests) {
+	if !use.starts(k.program) || args.hasAny(otherJobs) || use.hasAny("miri") || k.role == test && args.hasAny(fewTests) {
 		return choice{}, false
 	}
 	var paths command
@@ -130,6 +132,7 @@ func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 	}
 	options := own.options(k.flags, k.valued)
 	c := choice{options: len(options) + len(passed), paths: len(paths)}
+	c.doubt = args.unknownOption(k.always, k.flags, k.valued)
 	c.leavesOut = k.role == test && slices.ContainsFunc(options, leavingOut().MatchString)
 	if len(paths) == 1 && plain.Listed(". ./ ./...", paths[0]) {
 		c.paths = 0 // everything

@@ -32,7 +32,8 @@ var (
 	startsServer = lazyRegexp(`docker[ -]compose\b.* (up|run|exec)\b|docker run\b.* (-d|--detach)\b|` +
 		`\b(services?|db|docker)[:-](start|up)\b|systemctl start|service \S+ start`)
 	namesServer = lazyRegexp(`(?i)postgres|mysql|mariadb|redis|valkey|mongo|elastic|kafka|rabbitmq|memcached|compose-`)
-	startsBuild = lazyRegexp(`\b(npm|pnpm|yarn|bun|turbo|nr)\b.* (build|compile)\b|download-artifact`)
+	startsBuild = lazyRegexp(`\b(npm|pnpm|yarn|bun|turbo|nr)\b.* (build|compile)\b|download-artifact|` +
+		`\bcargo build\b.* (-p|--package|--bins?|--examples?)\b|wasm-pack build`)
 )
 
 // learnSteps reads the commands at any depth of a CI file or a Taskfile, and

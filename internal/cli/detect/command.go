@@ -201,12 +201,17 @@ func (c command) runs(programs ...string) bool {
 }
 
 // launchers start the program that is among their arguments, or are a variable for one.
-var launchers = lazyRegexp(`^([${].*|uvx?|poetry|pdm|pipenv|pipx|hatch|pixi|python[\d.]*|coverage|bundle|php|` +
-	`env|time|xargs|sudo|exec|rustup|retry)$`)
+var launchers = lazyRegexp(`^([${].*|uvx?|poetry|pdm|pipenv|pipx|hatch|pixi|python[\d.]*|coverage|bundle|php|go|` +
+	`node|npm|npx|pnpm|yarn|bunx?|c8|nyc|cross-env|dotenv|env|time|timeout|xargs|sudo|exec|rustup|retry)$`)
 
 // starts is [command.runs] for a program that leads the command, or follows a known launcher.
-func (c command) starts(program string) bool {
-	return c[:1].runs(program) || launchers().MatchString(path.Base(c[0])) && c.runs(program)
+// Any other program may run it somewhere else, such as in a container.
+func (c command) starts(programs ...string) bool {
+	isLaunched := launchers().MatchString(path.Base(c[0]))
+	return slices.ContainsFunc(programs, func(program string) bool {
+		name, _, _ := strings.Cut(program, " ")
+		return (isLaunched || c[:1].runs(name)) && c.runs(program)
+	})
 }
 
 // hasAny reports whether the command has one of some words or options, which spaces separate.

@@ -91,11 +91,13 @@ func (p *project) testless(part Part) string {
 	return "no tests were found for it"
 }
 
-// afterAssets doubts tests that CI runs only after it has built a front end. Node's own are judged by what they read.
+// afterAssets doubts tests that CI runs only after it has built a front end, or one of a workspace's programs.
+// Node's own are judged by what they read.
 func (p *project) afterAssets(part Part, c Check) string {
 	steps := p.habits.at(part.Dir).where(func(x habit) bool { return x.inCI }).running(c.program)
 	isFirst := func(x habit) bool { return !x.built }
-	if part.Language == "Node" || len(steps) == 0 || slices.ContainsFunc(steps, isFirst) || !p.holds(".", "package.json") {
+	hasAssets := p.holds(".", "package.json", "Cargo.toml")
+	if part.Language == "Node" || len(steps) == 0 || slices.ContainsFunc(steps, isFirst) || !hasAssets {
 		return ""
 	}
 	return needsBuild
@@ -106,13 +108,15 @@ var (
 	containerDriver = lazyRegexp(`(?i)testcontainers|dockertest|Aspire\.Hosting\.Testing|pytest[_-]docker`)
 	browserDriver   = lazyRegexp(`(?i)puppeteer|selenium|cuprite|chromedp|\bpanther\b|` +
 		`[ "'.]playwright(-core|-go)?["'.;]`)
+	// cargoOutput matches the path of a program that cargo test may not have built.
+	cargoOutput = lazyRegexp(`target/(debug|release)/|(join|push)\("(debug|release)"\)`)
 	// keptApart matches the text of a test that its runner skips unless asked.
 	keptApart = lazyRegexp(`//go:build \w|@playwright/test|SystemTestCase|class \w+IT\b`)
 	testFile  = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
 	importing = lazyRegexp(`(?m)^\s*(import|from|using|use|require|driven_by|Capybara|(\w+ )?"|const .*require\().*`)
 )
 
-// driven doubts a check if one of the tests that it reaches imports such a library.
+// driven doubts a check if one of the tests that it reaches imports such a library, or starts such a program.
 func (p *project) driven(part Part, c Check) string {
 	words := strings.Fields(c.Command)
 	folders := slices.DeleteFunc(words[1:], func(word string) bool { return !p.isPath(c.Dir, word) })
@@ -136,6 +140,8 @@ func (p *project) driven(part Part, c Check) string {
 			return needsServers
 		case browserDriver().MatchString(imports) && !keptApart().MatchString(text):
 			return needsBrowser
+		case path.Ext(file) == ".rs" && cargoOutput().MatchString(text):
+			return needsBuild
 		}
 	}
 	return ""

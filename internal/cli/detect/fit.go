@@ -40,15 +40,15 @@ func programs(list string) []string { return strings.Split(list, ",") }
 
 // checks reports whether a command starts a known checker.
 func (c command) checks() bool {
-	return c.startsTestFile() || c.runs(slices.Concat(typeCheckers, linters, testRunners, otherCheckers)...)
+	return c.startsTestFile() || c.starts(slices.Concat(typeCheckers, linters, testRunners, otherCheckers)...)
 }
 
 func (c command) startsTestFile() bool {
-	return c.runs("node", "tsx") && plain.HasPrefix(path.Clean(c[len(c)-1]), "test/", "tests/", "test.")
+	return c.starts("node", "tsx") && plain.HasPrefix(path.Clean(c[len(c)-1]), "test/", "tests/", "test.")
 }
 
 func (c command) isPlumbing() bool {
-	return plain.Listed(shellPlumbing, c[0]) || c.runs(otherPlumbing...) || c.hasAny("--version")
+	return plain.Listed(shellPlumbing, c[0]) || c.starts(otherPlumbing...) || c.hasAny("--version")
 }
 
 // unfitOption matches an option by which any program fixes, watches, starts a browser,
@@ -72,7 +72,7 @@ var unfitPrograms = []struct{ programs, options string }{
 	{"tsc,mocha,vitest", "-w watch dev"},
 	{"nodemon,react-scripts test,craco test,ng test,ember test,testem,karma,wtr,web-test-runner", ""},
 	{"playwright test,cypress,wdio,nightwatch,testcafe,vscode-test,start-server-and-test,test-storybook", ""},
-	{"docker,docker-compose,podman,kubectl,kind create,tox,nox", ""},
+	{"docker,docker-compose,podman,podman-compose,kubectl,kind create,tox,nox", ""},
 
 	// They install.
 	{"curl,wget,brew,apt-get,npm ci,npm i,rustup add,composer update,setup.py develop", ""},

@@ -19,6 +19,10 @@ var (
 // fileOptions take a value that is not a file to format.
 const fileOptions = "--config --config-path --ignore-path --log-level --cache-location --plugin"
 
+// modeOptions tell a formatter which files to take, and whether to write them.
+const modeOptions = "-c -w -u --write --apply --unsafe --list-different --ignore-unknown --staged --changed " +
+	"--no-errors-on-unmatched --no-error-on-unmatched-pattern --files-ignore-unknown --error-on-warnings --ignore-path"
+
 // fileTypes returns the extensions to which a habit limits a program: none if it gets every file.
 func (x habit) fileTypes(program string) []string {
 	args, _ := x.after(program)
@@ -92,6 +96,7 @@ func (h habits) chooseFormatter(choices []formatterChoice) (chosen formatterChoi
 		if use.dir == "." { // where the formatter starts, and so finds such a file
 			chosen.valued += " " + chosen.files
 		}
+		chosen.doubt = args.unknownOption(chosen.command, chosen.flags, chosen.valued, modeOptions)
 		if chosen.presence < configured && slices.ContainsFunc(args, optionsVariable().MatchString) {
 			chosen.doubt = "it is not known which options the project gives it"
 		}

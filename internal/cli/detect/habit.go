@@ -73,6 +73,7 @@ func (p *project) learn(h habit, script string) {
 			h.dir = moved(h.dir, h.command[len(h.command)-1])
 		case filepath.IsLocal(h.dir) && !h.hasAny("install add require remove which --version"): // to get a tool is not to run it
 			p.habits = append(p.habits, h)
+			h.built = h.built || startsBuild().MatchString(strings.Join(h.command, " "))
 			if text, isShell := p.started(h.dir, h.command); !isShell {
 				p.learnMentions(h.dir, text)
 			}
