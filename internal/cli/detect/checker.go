@@ -118,7 +118,7 @@ func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 		case isSpecial && !isLeftOut && !isDropped:
 			return choice{}, false
 		case isValue || isLeftOut:
-		case choosingVariable().MatchString(arg):
+		case choosingVariable().MatchString(arg), strings.HasPrefix(arg, "../"):
 			return choice{}, false
 		case strings.HasPrefix(option, "-") && !plain.Listed(k.flags, option) && path.Ext(arg) != "" && arg != ".":
 			// A file after an unknown option is likely its value.

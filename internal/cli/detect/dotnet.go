@@ -35,9 +35,9 @@ func dotnetParts(p *project) []Part {
 			framework != "" && (doubt != "" || len(p.matching(dir, "*.sln*", "*proj")) > 1):
 			tests := dotnetTest
 			tests.always = framework
-			p.checkWith(&part, "", tests).Dir = folder
+			p.checkWith(&part, "", tests, p.referencesDriver(folder)).Dir = folder
 		case len(p.matching(dir, "*.sln*", "*proj")) == 1: // the test runners differ in how they take its name
-			tests := p.checkWith(&part, "", dotnetTest, doubt)
+			tests := p.checkWith(&part, "", dotnetTest, doubt, p.referencesDriver(dir))
 			if doubt == "" {
 				tests.lesser = "dotnet build"
 			}
@@ -93,6 +93,22 @@ func (p *project) portableTests(dir string) (folder, framework string) {
 		return folder, ""
 	}
 	return folder, fmt.Sprintf("--framework net%d.0", newest)
+}
+
+var projectReference = lazyRegexp(`<ProjectReference\s+Include="([^"]+)"`)
+
+// referencesDriver doubts the tests in a folder if a project that they use starts a browser or a container.
+func (p *project) referencesDriver(folder string) string {
+	for _, m := range projectReference().FindAllStringSubmatch(p.readAll(folder, "*.?sproj"), -1) {
+		dir, name := path.Split(path.Join(folder, strings.ReplaceAll(m[1], `\`, "/")))
+		switch text := p.readAll(path.Clean(dir), name); {
+		case containerDriver().MatchString(text):
+			return needsServers
+		case browserDriver().MatchString(text):
+			return needsBrowser
+		}
+	}
+	return ""
 }
 
 func addCSharpier(p *project, part *Part) {

@@ -33,6 +33,9 @@ func (p *project) doubtChecks(part *Part) {
 			c.Fault = cmp.Or(c.Fault, whole)
 			c.lesser = ""
 		}
+		if part.Language == "Rust" && c.role == lint { // a macro may embed what was built
+			c.Fault = cmp.Or(c.Fault, p.afterAssets(*part, *c))
+		}
 		p.doubtTests(*part, c)
 		part.fallBack(i)
 	}
@@ -77,7 +80,7 @@ func (p *project) served(dir string, c Check) string {
 	return ""
 }
 
-// testless doubts a runner that fails when it finds no test, in a folder that has code under src but none.
+// testless doubts a runner that fails when it finds no test, in a folder that has code but no test.
 func (p *project) testless(part Part) string {
 	if part.Language != "Node" && part.Language != "Python" {
 		return ""
@@ -85,13 +88,14 @@ func (p *project) testless(part Part) string {
 	hasTest := slices.ContainsFunc(p.files, func(file string) bool {
 		return under(part.Dir, file) && testFile().MatchString(file) && glob.Match(part.Sources[0], path.Base(file))
 	})
-	if hasTest || !p.holds(path.Join(part.Dir, "src"), "*.ts", "*.tsx", "*.js", "*.py") {
+	hasCode := p.holds(path.Join(part.Dir, "src"), "*.ts", "*.js", "*.py") || p.holds(part.Dir, "__init__.py", "*.tsx")
+	if hasTest || !hasCode {
 		return ""
 	}
 	return "no tests were found for it"
 }
 
-// afterAssets doubts tests that CI runs only after it has built a front end, or one of a workspace's programs.
+// afterAssets doubts a check that CI runs only after it has built a front end, or one of a workspace's programs.
 // Node's own are judged by what they read.
 func (p *project) afterAssets(part Part, c Check) string {
 	steps := p.habits.at(part.Dir).where(func(x habit) bool { return x.inCI }).running(c.program)
@@ -110,6 +114,8 @@ var (
 		`[ "'.]playwright(-core|-go)?["'.;]`)
 	// cargoOutput matches the path of a program that cargo test may not have built.
 	cargoOutput = lazyRegexp(`target/(debug|release)/|(join|push)\("(debug|release)"\)`)
+	// liveTest matches one in a folder that a project keeps apart, but that a runner finds unasked.
+	liveTest = lazyRegexp(`(^|/)(e2e|integration|examples?)/(.*/)?(test_[^/]*|[^/]*_test)\.\w+$`)
 	// keptApart matches the text of a test that its runner skips unless asked.
 	keptApart = lazyRegexp(`//go:build \w|@playwright/test|SystemTestCase|class \w+IT\b`)
 	testFile  = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
@@ -129,6 +135,9 @@ func (p *project) driven(part Part, c Check) string {
 		})
 		return isNamed && glob.Any(part.Sources, path.Base(file)) && (!skipsSpecial || !specialRun().MatchString(file))
 	}
+	isGuess := !slices.ContainsFunc(p.habits.at(c.Dir).running(c.program), func(x habit) bool {
+		return part.Language != "Go" || x.hasAny("./...")
+	})
 	for _, file := range p.files {
 		if !under(c.Dir, file) || !testFile().MatchString(file) || isTestData(file) || !reached(file) {
 			continue
@@ -140,6 +149,8 @@ func (p *project) driven(part Part, c Check) string {
 			return needsServers
 		case browserDriver().MatchString(imports) && !keptApart().MatchString(text):
 			return needsBrowser
+		case isGuess && plain.Listed("Go Python", part.Language) && liveTest().MatchString(file) && !keptApart().MatchString(text):
+			return needsServers
 		case path.Ext(file) == ".rs" && cargoOutput().MatchString(text):
 			return needsBuild
 		}

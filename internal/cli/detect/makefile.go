@@ -104,20 +104,26 @@ var makeTargets = [...]string{
 	test:  "unit test-unit unit-test unit-tests test tests check",
 }
 
+// testPrograms tell a check target that runs the tests from one that only lints.
+var testPrograms = append(programs("test,pytest,unittest,gotestsum,ginkgo,nextest,rspec,phpunit,pest"), testRunners...)
+
 // withMakefile lets the root's Makefile stand for the checks of the root's
 // languages, as it knows the flags that they need.
 func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 	text := p.readAll(".", makefiles...)
 	m := readMakefile(text)
 	program := "make "
+	whole := Part{Language: "Make", Dir: "."}
 	for _, part := range parts {
+		if part.Dir == "." {
+			whole.Sources = append(whole.Sources, part.Sources...)
+		}
 		isManaged := part.Language == "Python" && part.Dir == "." && part.Manager != ""
 		// Recipes that never name the manager expect its environment to be active.
 		if isManaged && (!strings.Contains(strings.ToLower(text), part.Manager) || p.habits.run(part.Manager+" make")) {
 			program = part.Manager + " run make "
 		}
 	}
-	whole := Part{Language: "Make", Dir: "."}
 	made := map[string]bool{}
 	var filled []role
 	var run []command
@@ -132,13 +138,18 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 			recipe := node.followCommands(root, m.follow(target, making)...)
 			isSpecial := slices.ContainsFunc(slices.Collect(maps.Keys(making)), specialRun().MatchString)
 			hasOwn := slices.ContainsFunc(parts, func(part Part) bool { return part.Dir == "." && part.has(r) })
-			if isSpecial || !recipe.fit() || recipe.unknown != "" && hasOwn {
+			onlyLints := target == "check" && !anyRuns(recipe.commands, testPrograms...) && recipe.unknown == ""
+			if isSpecial || onlyLints || !recipe.fit() || recipe.unknown != "" && hasOwn {
 				continue
 			}
-			whole.check(r, program+target, recipe.doubt()).program = "make " + target
+			check := whole.check(r, program+target, recipe.doubt())
+			check.program = "make " + target
+			p.doubtTests(whole, check) // before it is taken to cover the other roles
 			if recipe.onlyChecks() {
-				run = append(run, recipe.commands...)
 				filled = append(filled, r)
+			}
+			if check.Fault == "" {
+				run = append(run, recipe.commands...)
 				maps.Copy(made, making)
 			}
 			break
@@ -147,7 +158,6 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 	slices.Reverse(whole.Checks)
 	for i := range parts {
 		if part := &parts[i]; part.Dir == "." {
-			whole.Sources = append(whole.Sources, part.Sources...)
 			part.Checks = slices.DeleteFunc(part.Checks, func(c Check) bool {
 				return slices.Contains(filled, c.role) || anyRuns(run, c.program)
 			})

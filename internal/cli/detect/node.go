@@ -17,6 +17,7 @@ type nodePackage struct {
 	Peers          map[string]string `json:"peerDependencies"`
 	Main           string            `json:"main"`
 	Exports        any               `json:"exports"`
+	ESLint         any               `json:"eslintConfig"`
 	Prettier       any               `json:"prettier"`
 
 	dir       string

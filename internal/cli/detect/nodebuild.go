@@ -44,7 +44,7 @@ func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	built, inCI := t.buildsFirst(pkg, run)
 	// A type checker follows a package's exports, unless its settings lead it to the sources.
 	settings := t.readAll(pkg.dir, "tsconfig*.json") + t.readAll(cmp.Or(pkg.workspace, pkg).dir, "tsconfig*.json")
-	if !inCI && run.fills(types) && t.needsUnbuilt(pkg) && !leadsToSources().MatchString(settings) {
+	if !inCI && t.needsUnbuilt(pkg) && (run.fills(test) || !leadsToSources().MatchString(settings)) {
 		return needsBuild
 	}
 	for script := range run.followed {

@@ -17,7 +17,7 @@ var scriptNames = [...]string{
 	types: "typecheck type-check check-types check:types types:check check:type test:types test:typescript " +
 		"lint:types lint:ts lint:tsc ts:check check:ts tsc:check typecheck:all",
 	lint: "lint:check lint check:lint lint:ci ci:lint lint:all lint:js lint:eslint test:lint eslint",
-	test: "test test:unit test:run test:ci ci:test test:node unit",
+	test: "test:unit test test:run test:ci ci:test test:node unit",
 }
 
 // addChecks gives a package the checks that the workspace around it does not make for it.
@@ -117,7 +117,7 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 		return command, t.unscripted(pkg, command)
 	case lint:
 		for _, use := range t.habits.at(pkg.dir) {
-			if step := checkingStep(use.command, linters); step != "" && use.evidence == scripted {
+			if step := checkingStep(use.command, linters); step != "" && use.evidence == scripted && !t.lacksSettings(pkg, use.command) {
 				return step, ""
 			}
 		}
@@ -170,15 +170,19 @@ func checkingStep(c command, programs []string) string {
 	return line
 }
 
+type tsconfig struct {
+	Files      *[]string `json:"files"`
+	Include    []string  `json:"include"`
+	References []any     `json:"references"`
+}
+
+func (s tsconfig) namesFiles() bool { return len(s.Include) > 0 || s.Files != nil && len(*s.Files) > 0 }
+
 var emitsNothing = lazyRegexp(`"noEmit"\s*:\s*true|@vue/tsconfig`)
 
 // typeCheck returns a command that checks the types of a package which has no script for that.
 func (t *nodeTree) typeCheck(pkg *nodePackage) string {
-	var settings struct {
-		Files      *[]string `json:"files"`
-		Include    []string  `json:"include"`
-		References []any     `json:"references"`
-	}
+	var settings tsconfig
 	if !pkg.depends("typescript") || !t.has(pkg.dir, "tsconfig.json") || !t.writtenInTypeScript(pkg) {
 		return ""
 	}
@@ -197,7 +201,7 @@ func (t *nodeTree) typeCheck(pkg *nodePackage) string {
 	case t.holds(pkg.dir, "*.vue", "*.svelte", "*.astro"): // tsc cannot follow an import of those
 		return ""
 	}
-	namesFiles := len(settings.Include) > 0 || settings.Files != nil && len(*settings.Files) > 0
+	namesFiles := settings.namesFiles()
 	switch {
 	case len(settings.References) > 0 && !namesFiles && emitsNothing().MatchString(t.readAll(pkg.dir, "tsconfig*.json")):
 		// It only leads to the settings that name files.

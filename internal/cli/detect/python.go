@@ -49,7 +49,11 @@ func readPython(p *project, dir string) *pythonPackage {
 func pythonParts(p *project) []Part {
 	var parts []Part
 	var workspaces []string
-	for _, dir := range p.packages("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "Pipfile") {
+	dirs := p.packages("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "Pipfile")
+	if len(dirs) == 0 && p.habits.at(".").run("pytest", "ruff") { // a folder of scripts needs no manifest
+		dirs = []string{"."}
+	}
+	for _, dir := range dirs {
 		if slices.ContainsFunc(workspaces, func(outer string) bool { return under(outer, dir) }) {
 			continue
 		}

@@ -17,7 +17,7 @@ type scriptRun struct {
 	name     string
 	commands []command
 	followed map[scriptID]bool
-	spoiled  bool   // by what no command shows: a name, a test runner's settings, or what the tests import
+	spoiled  bool   // by what no command shows: a name, a tool's settings, or what the tests import
 	unknown  string // a program among the commands of which it is not known what it does
 }
 
@@ -114,12 +114,31 @@ func (t *nodeTree) enterCommands(run *scriptRun, pkg *nodePackage, cs []command)
 			continue
 		}
 		run.spoiled = run.spoiled || c.runs(testRunners...) && t.hasSpecialTests(pkg, c)
+		run.spoiled = run.spoiled || t.lacksSettings(pkg, c)
 		run.commands = append(run.commands, c)
 		_, isShell := t.started(pkg.dir, c)
 		if isFollowed := t.enterNamed(run, pkg, c); !isFollowed && !isShell && !c.checks() && !c.isPlumbing() {
 			run.unknown = cmp.Or(run.unknown, strings.Join(c[:min(len(c), 3)], " "))
 		}
 	}
+}
+
+// lacksSettings reports whether a command starts a checker that finds no settings, or none that name a file.
+// It then fails, asks questions or checks nothing.
+func (t *nodeTree) lacksSettings(pkg *nodePackage, c command) bool {
+	hasCode := func() bool { return t.holds(pkg.dir, "*.ts", "*.tsx", "*.jsx", "*.vue") }
+	switch {
+	case c.hasAny("-p --project -b --build -c --config"), c.runs(workspaceRunners...), c.hasAny("-r --filter"):
+	case c.starts("eslint", "next lint"):
+		_, found := t.nearest(pkg.dir, ".eslintrc*", "eslint.config.*")
+		return !found && pkg.ESLint == nil && cmp.Or(pkg.workspace, pkg).ESLint == nil && hasCode()
+	case c.starts("tsc", "vue-tsc", "tsgo") && !strings.Contains(strings.Join(c, " "), ".ts"):
+		home, found := t.nearest(pkg.dir, "tsconfig.json")
+		var settings tsconfig
+		readJSON(t.readAll(home, "tsconfig.json"), &settings)
+		return !found && hasCode() || settings.Files != nil && !settings.namesFiles()
+	}
+	return false
 }
 
 // hasSpecialTests reports whether the tests that a command starts in a package are no everyday ones.
