@@ -84,6 +84,8 @@ var (
 	specialRun = lazyRegexp(`(?i)e2e|integration|functional|acceptance|/system|slow|bench|fuzz|smoke|mutation|` +
 		`\b(perf|[sd]ast)\b`)
 	leavingOut = lazyRegexp(`^-+(skip|exclude|ignore|deselect)|\bnot |^[~!]`)
+	// foreignTarget matches one of Rust's that is no machine to work on.
+	foreignTarget = lazyRegexp(`\b(wasm32|thumbv\w+|riscv32\w+)-|-unknown-none`)
 	// choosingVariable matches one that holds files or features, not options passed through.
 	choosingVariable = lazyRegexp(`(?i)^\$[({]?(\w*_)?(file|src|source|path|dir|feature)`)
 )
@@ -118,7 +120,7 @@ func (p *project) choiceOf(use habit, k checker) (choice, bool) {
 		case isSpecial && !isLeftOut && !isDropped:
 			return choice{}, false
 		case isValue || isLeftOut:
-		case choosingVariable().MatchString(arg), strings.HasPrefix(arg, "../"):
+		case choosingVariable().MatchString(arg), foreignTarget().MatchString(arg), strings.HasPrefix(arg, "../"):
 			return choice{}, false
 		case strings.HasPrefix(option, "-") && !plain.Listed(k.flags, option) && path.Ext(arg) != "" && arg != ".":
 			// A file after an unknown option is likely its value.

@@ -54,6 +54,7 @@ func (p *project) learnSteps(j job, value any) job {
 		for _, script := range j.expand(script) {
 			j.served = j.served || startsServer().MatchString(script)
 			p.learn(j.habit, script)
+			p.learnTolerated(j.habit, script)
 			j.built = j.built || startsBuild().MatchString(script)
 		}
 	}
@@ -63,6 +64,20 @@ func (p *project) learnSteps(j job, value any) job {
 		}
 	}
 	return j
+}
+
+var ignoresFailure = lazyRegexp(`(?m)^.*\|\| *(true|echo)\b.*`)
+
+// learnTolerated notes the commands of a step in CI that may fail.
+func (p *project) learnTolerated(h habit, script string) {
+	if !h.inCI {
+		return
+	}
+	for _, line := range ignoresFailure().FindAllString(script, -1) {
+		for _, h.command = range commands(line) {
+			p.tolerated = append(p.tolerated, h)
+		}
+	}
 }
 
 // entering returns the job within a table of a CI file.

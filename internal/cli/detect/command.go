@@ -202,7 +202,7 @@ func (c command) runs(programs ...string) bool {
 
 // launchers start the program that is among their arguments, or are a variable for one.
 var launchers = lazyRegexp(`^([${].*|uvx?|poetry|pdm|pipenv|pipx|hatch|pixi|python[\d.]*|coverage|bundle|php|go|` +
-	`node|npm|npx|pnpm|yarn|bunx?|c8|nyc|cross-env|dotenv|env|time|timeout|xargs|sudo|exec|rustup|retry)$`)
+	`node|npm|npx|pnpm|yarn|bunx?|c8|nyc|cross-env|dotenv|env|time|timeout|xargs|sudo|exec|rustup|retry|shell)$`)
 
 // starts is [command.runs] for a program that leads the command, or follows a known launcher.
 // Any other program may run it somewhere else, such as in a container.

@@ -33,6 +33,9 @@ func (p *project) doubtChecks(part *Part) {
 			c.Fault = cmp.Or(c.Fault, whole)
 			c.lesser = ""
 		}
+		if p.tolerated.at(part.Dir).run(c.program) {
+			c.Fault = cmp.Or(c.Fault, "the project's CI lets it fail")
+		}
 		if part.Language == "Rust" && c.role == lint { // a macro may embed what was built
 			c.Fault = cmp.Or(c.Fault, p.afterAssets(*part, *c))
 		}
@@ -86,7 +89,8 @@ func (p *project) testless(part Part) string {
 		return ""
 	}
 	hasTest := slices.ContainsFunc(p.files, func(file string) bool {
-		return under(part.Dir, file) && testFile().MatchString(file) && glob.Match(part.Sources[0], path.Base(file))
+		isTest := under(part.Dir, file) && testFile().MatchString(file) && glob.Match(part.Sources[0], path.Base(file))
+		return isTest && !strings.Contains(p.read(".", file), "@playwright/test")
 	})
 	hasCode := p.holds(path.Join(part.Dir, "src"), "*.ts", "*.js", "*.py") || p.holds(part.Dir, "__init__.py", "*.tsx")
 	if hasTest || !hasCode {

@@ -26,7 +26,7 @@ var phpCheckers = []struct {
 	}, ".php-cs-fixer*"},
 	{checker{role: lint, program: "phpcs", paths: true, flags: "-n", valued: "--standard --extensions"}, "*phpcs.xml*"},
 	{checker{role: lint, program: "ecs", always: "check", paths: true, valued: "--config"}, "ecs.php"},
-	{checker{role: test, program: "pest", paths: true, valued: phpunitOptions}, "phpunit*.xml*"},
+	{checker{role: test, program: "pest", paths: true, flags: "-p", valued: phpunitOptions}, "phpunit*.xml*"},
 	{checker{role: test, program: "phpunit", paths: true, valued: phpunitOptions}, "phpunit*.xml*"},
 }
 

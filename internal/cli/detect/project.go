@@ -34,6 +34,8 @@ type project struct {
 	names  map[string][]string // of the files in each folder
 	habits habits
 
+	tolerated habits // the commands whose failure CI ignores
+
 	broken []string // the manifests that were read and do not parse
 	parsed map[string]bool
 }
