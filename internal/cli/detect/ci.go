@@ -34,6 +34,7 @@ var (
 	namesServer = lazyRegexp(`(?i)postgres|mysql|mariadb|redis|valkey|mongo|elastic|kafka|rabbitmq|memcached|compose-`)
 	startsBuild = lazyRegexp(`\b(npm|pnpm|yarn|bun|turbo|nr)\b.* (build|compile)\b|download-artifact|` +
 		`\bcargo build\b.* (-p|--package|--bins?|--examples?)\b|wasm-pack build`)
+	startsGenerator = lazyRegexp(`\b(npm|npx|pnpm|yarn|bunx?|turbo)\b.*[ :](generate|codegen)\b`)
 )
 
 // learnSteps reads the commands at any depth of a CI file or a Taskfile, and
@@ -42,7 +43,7 @@ func (p *project) learnSteps(j job, value any) job {
 	if list, ok := value.([]any); ok {
 		for _, item := range list {
 			after := p.learnSteps(j, item)
-			j.served, j.built = after.served, after.built
+			j.served, j.built, j.generated = after.served, after.built, after.generated
 		}
 	}
 	v, _ := value.(map[string]any)
@@ -56,6 +57,7 @@ func (p *project) learnSteps(j job, value any) job {
 			p.learn(j.habit, script)
 			p.learnTolerated(j.habit, script)
 			j.built = j.built || startsBuild().MatchString(script)
+			j.generated = j.generated || startsGenerator().MatchString(script)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(v)) {

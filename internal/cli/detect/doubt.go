@@ -75,9 +75,10 @@ func (p *project) served(dir string, c Check) string {
 		steps = own
 	}
 	composed := p.readAll(".", "*compose*.y*ml") + p.readAll(dir, "*compose*.y*ml")
+	hasServers := namesServer().MatchString(composed) || p.has(path.Join(dir, "supabase"), "config.toml")
 	switch {
 	case p.habits.at(dir).where(habit.needsNoServer).run(c.program):
-	case slices.ContainsFunc(steps.in(dir), habit.isServed), len(steps) == 0 && namesServer().MatchString(composed):
+	case slices.ContainsFunc(steps.in(dir), habit.isServed), len(steps) == 0 && hasServers:
 		return needsServers
 	}
 	return ""

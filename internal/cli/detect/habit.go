@@ -34,9 +34,10 @@ type habit struct {
 	hookID  string // by which pre-commit knows it
 
 	// Of a step in CI:
-	inCI   bool
-	served bool // its job has started a server
-	built  bool // its job has built the project
+	inCI      bool
+	served    bool // its job has started a server
+	built     bool // its job has built the project
+	generated bool // its job has generated code
 }
 
 type habits []habit

@@ -145,6 +145,9 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 			check := whole.check(r, program+target, recipe.doubt())
 			check.program = "make " + target
 			p.doubtTests(whole, check) // before it is taken to cover the other roles
+			if r == test {
+				check.Fault = cmp.Or(check.Fault, p.innerDoubt(parts, recipe.commands))
+			}
 			if recipe.onlyChecks() {
 				filled = append(filled, r)
 			}
@@ -167,4 +170,19 @@ func withMakefile(p *project, node *nodeTree, parts []Part) []Part {
 		whole.Sources = append(whole.Sources, "Makefile")
 	}
 	return append(parts, whole)
+}
+
+// innerDoubt returns the doubt of any tests in a folder below the root that some commands may run.
+func (p *project) innerDoubt(parts []Part, cs []command) string {
+	for _, part := range parts {
+		for _, c := range part.Checks {
+			if part.Dir == "." || c.role != test || !anyRuns(cs, c.program) {
+				continue
+			}
+			if p.doubtTests(part, &c); c.Fault != "" {
+				return c.Fault
+			}
+		}
+	}
+	return ""
 }

@@ -41,6 +41,10 @@ func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	case !run.fills(lint) && slices.ContainsFunc(run.commands, namesOutput) && !t.exists(pkg.dir, "dist"):
 		return needsBuild
 	}
+	steps := t.runsInCI(pkg, run.name)
+	if len(steps) > 0 && !slices.ContainsFunc(steps, func(x habit) bool { return !x.generated }) {
+		return "the project generates code before it runs this"
+	}
 	built, inCI := t.buildsFirst(pkg, run)
 	// A type checker follows a package's exports, unless its settings lead it to the sources.
 	settings := t.readAll(pkg.dir, "tsconfig*.json") + t.readAll(cmp.Or(pkg.workspace, pkg).dir, "tsconfig*.json")

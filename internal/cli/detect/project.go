@@ -24,13 +24,14 @@ const (
 	// The folders that hold others' code or output, and those whose packages are for show or for tests.
 	foreignFolders = "node_modules vendor third_party third-party thirdparty external deps target dist build venv"
 	sampleFolders  = "test tests testing spec specs e2e testdata fixture fixtures example examples sample samples " +
-		"demo demos template templates starters playground playgrounds bench benches benchmark benchmarks fuzz"
+		"demo demos template templates starters playground playgrounds bench benches benchmark benchmarks fuzz " +
+		"archived"
 )
 
 // project is a tree of files. Its paths are relative to the root, with slashes.
 type project struct {
 	root   string
-	files  []string            // in order; those that git ignores are left out
+	files  []string            // in order; without those that git ignores, and installed packages
 	names  map[string][]string // of the files in each folder
 	habits habits
 
@@ -52,7 +53,7 @@ func readProject(ctx context.Context, root string) *project {
 func listFiles(ctx context.Context, root string) []string {
 	if repo, ok := git.At(root); ok {
 		if files, err := repo.VisibleFiles(ctx); err == nil {
-			return files
+			return slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "node_modules/") })
 		}
 	}
 	var files []string
