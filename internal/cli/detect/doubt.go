@@ -84,17 +84,26 @@ func (p *project) served(dir string, c Check) string {
 	return ""
 }
 
+// isSettings matches the name of a program that only configures a tool.
+var isSettings = lazyRegexp(`^(\.|(setup|manage|noxfile|tasks)\.py$)|\.(config|conf|workspace)\.`)
+
 // testless doubts a runner that fails when it finds no test, in a folder that has code but no test.
 func (p *project) testless(part Part) string {
 	if part.Language != "Node" && part.Language != "Python" {
 		return ""
 	}
-	hasTest := slices.ContainsFunc(p.files, func(file string) bool {
-		isTest := under(part.Dir, file) && testFile().MatchString(file) && glob.Match(part.Sources[0], path.Base(file))
-		return isTest && !strings.Contains(p.read(".", file), "@playwright/test")
-	})
-	hasCode := p.holds(path.Join(part.Dir, "src"), "*.ts", "*.js", "*.py") || p.holds(part.Dir, "__init__.py", "*.tsx")
-	if hasTest || !hasCode {
+	hasCode := false
+	for _, file := range p.files {
+		name := path.Base(file)
+		if !under(part.Dir, file) || !glob.Match(part.Sources[0], name) || isSettings().MatchString(name) {
+			continue
+		}
+		if testFile().MatchString(file) && !strings.Contains(p.read(".", file), "@playwright/test") {
+			return ""
+		}
+		hasCode = true
+	}
+	if !hasCode {
 		return ""
 	}
 	return "no tests were found for it"

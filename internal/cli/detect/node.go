@@ -162,7 +162,7 @@ func (t *nodeTree) formatter(pkg *nodePackage) (extensions, command, doubt strin
 			program: "prettier", command: "prettier --write",
 			presence: presence(pkg.depends("prettier"), hasPrettierSettings),
 			flags:    "--single-quote --no-semi --use-tabs --no-bracket-spacing --jsx-single-quote --bracket-same-line",
-			valued:   "--print-width --tab-width --trailing-comma --arrow-parens",
+			valued:   "--print-width --tab-width --trailing-comma --arrow-parens --plugin",
 			files:    "--config --ignore-path",
 		},
 	})

@@ -21,7 +21,7 @@ var (
 		"--no-fail-fast --timeout -timeout --count -count -shuffle --tb --noinput --no-input --release --threads --buffer",
 		"--basetemp --results-directory --experimental-cli",
 		// They fit it to the steps and the machines of CI.
-		"--no-build --no-restore --configuration --target",
+		"--no-build --no-restore --configuration --target --required-version",
 		// They only make it stricter.
 		"-race --race --locked --frozen --offline --strict-markers --strict-config --exit-non-zero-on-fix",
 		"--exit-non-zero-on-format --fail-on-skipped --fail-on-risky --fail-on-warning",

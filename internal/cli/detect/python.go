@@ -185,7 +185,7 @@ func (pkg *pythonPackage) formatter() (command, doubt string) {
 		{
 			program: "black", command: "black --quiet", presence: black,
 			flags:  "-S --skip-string-normalization -C --skip-magic-trailing-comma --preview",
-			valued: "-l --line-length",
+			valued: "-l --line-length -t --target-version",
 		},
 	})
 	if use.evidence < scripted && pkg.automated() {
