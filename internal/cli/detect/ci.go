@@ -77,7 +77,9 @@ func (p *project) learnTolerated(h habit, script string) {
 	}
 	for _, line := range ignoresFailure().FindAllString(script, -1) {
 		for _, h.command = range commands(line) {
-			p.tolerated = append(p.tolerated, h)
+			if !h.unfit() { // a fixer is expected to leave some faults
+				p.tolerated = append(p.tolerated, h)
+			}
 		}
 	}
 }

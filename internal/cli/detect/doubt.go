@@ -14,16 +14,17 @@ import (
 // there is no doubt. A doubted entry is left out unless it passes a trial.
 
 const (
-	notRun       = "the project's hooks, scripts and CI do not run it"
-	unknownFiles = "it is not known which files the project gives it"
-	needsBuild   = "the project builds before it runs this"
-	needsServers = "the tests may need servers or containers"
-	needsBrowser = "the tests may need a browser"
+	notRun         = "the project's hooks, scripts and CI do not run it"
+	unknownFiles   = "it is not known which files the project gives it"
+	needsBuild     = "the project builds before it runs this"
+	needsGenerated = "the project generates code before it runs this"
+	needsServers   = "the tests may need servers or containers"
+	needsBrowser   = "the tests may need a browser"
 )
 
 // doubtChecks adds the doubts that hold in every language.
 func (p *project) doubtChecks(part *Part) {
-	whole := p.embedsUnbuilt(*part)
+	whole := cmp.Or(p.embedsUnbuilt(*part), p.bundlesUnbuilt(*part))
 	if !plain.Listed(". src", part.Dir) && len(p.habits.at(part.Dir)) == 0 {
 		whole = cmp.Or(p.unmentioned(part.Dir, strings.ToLower(part.Dir)), whole)
 	}

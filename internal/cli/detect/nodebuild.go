@@ -30,6 +30,20 @@ func (t *nodeTree) unscripted(pkg *nodePackage, command string) string {
 	return notRun
 }
 
+// typeDoubt returns what speaks against any type check of a package.
+func (t *nodeTree) typeDoubt(pkg *nodePackage) string {
+	generatesOnInstall := slices.ContainsFunc(t.packages, func(other *nodePackage) bool {
+		return strings.Contains(strings.Join(texts(other.Scripts["postinstall"], other.Scripts["prepare"]), " "), "generate")
+	})
+	switch {
+	case t.has(pkg.dir, "*.tsbuildinfo"):
+		return "it rewrites a .tsbuildinfo file that git does not ignore"
+	case t.holds(pkg.dir, "*.prisma") && !generatesOnInstall && !t.exists(pkg.dir, "node_modules/.prisma"):
+		return needsGenerated
+	}
+	return ""
+}
+
 // afterBuild doubts a script that reads what has not been built.
 func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	namesOutput := func(c command) bool { return strings.Contains(strings.Join(c, " "), "dist/") }
@@ -43,7 +57,7 @@ func (t *nodeTree) afterBuild(pkg *nodePackage, run *scriptRun) string {
 	}
 	steps := t.runsInCI(pkg, run.name)
 	if len(steps) > 0 && !slices.ContainsFunc(steps, func(x habit) bool { return !x.generated }) {
-		return "the project generates code before it runs this"
+		return needsGenerated
 	}
 	built, inCI := t.buildsFirst(pkg, run)
 	// A type checker follows a package's exports, unless its settings lead it to the sources.

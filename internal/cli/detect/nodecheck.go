@@ -34,6 +34,9 @@ func (t *nodeTree) addChecks(part *Part, pkg *nodePackage, outer Part) {
 			check := part.check(r, launcher+run.name, t.afterBuild(pkg, run), run.doubt())
 			check.program = part.Manager + " " + run.name
 			check.run = run
+			if r == types || run.fills(types) {
+				check.Fault = cmp.Or(check.Fault, t.typeDoubt(pkg))
+			}
 			t.doubtTests(*part, check) // before it is taken to cover the other roles
 		} else if command, doubt := t.withoutScript(pkg, r); command != "" {
 			part.check(r, launch(part.Manager, command), doubt)
@@ -114,7 +117,7 @@ func (t *nodeTree) withoutScript(pkg *nodePackage, r role) (command, doubt strin
 	switch r {
 	case types:
 		command = t.typeCheck(pkg)
-		return command, t.unscripted(pkg, command)
+		return command, cmp.Or(t.unscripted(pkg, command), t.typeDoubt(pkg))
 	case lint:
 		for _, use := range t.habits.at(pkg.dir) {
 			if step := checkingStep(use.command, linters); step != "" && use.evidence == scripted && !t.lacksSettings(pkg, use.command) {

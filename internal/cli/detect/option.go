@@ -13,7 +13,7 @@ var (
 	// reportingOption matches one that sets what a program prints or measures, or where it caches.
 	reportingOption = lazyRegexp(`^-([vq]+|r[a-zA-Z]{1,5}|n(auto|\d+)|j\d+|[xsv]{2,})$|^-+(no-?|with-|force-)?(verbos|quiet|silent|` +
 		`debug|colou?r|ansi|progress|interaction|cov|junit|report|log|output|out-format|(error-|message-)?format|show|` +
-		`display|pretty|durations|stat|capture|cache|profil|testdox|benchmark|teamcity|html|json|error-summary)`)
+		`display|pretty|durations|stat|capture|cache|profil|testdox|benchmark|teamcity|html|json|error-summary|header)`)
 
 	harmlessOptions = strings.Join([]string{
 		// They set the speed, the order, when to stop and where temporary files go.

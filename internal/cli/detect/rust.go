@@ -1,6 +1,12 @@
 package detect
 
-import "slices"
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+)
 
 type cargoManifest struct {
 	Package *struct {
@@ -100,4 +106,25 @@ func addRustfmt(p *project, part *Part, inherited string) {
 	part.format("*.rs", usual.Command, doubt)
 	unusual := slices.DeleteFunc(crates, func(f Formatter) bool { return f.Command == usual.Command })
 	part.Formatters = append(part.Formatters, unusual...)
+}
+
+// bundlesUnbuilt doubts a Tauri app, whose build script fails while a file that it bundles is missing.
+func (p *project) bundlesUnbuilt(part Part) string {
+	for _, dir := range p.folders("tauri.conf.json") {
+		if part.Language != "Rust" || !under(part.Dir, dir) {
+			continue
+		}
+		var settings map[string]any
+		readJSON(p.read(dir, "tauri.conf.json"), &settings)
+		resources := lookUp(settings, "bundle", "resources")
+		renamed, _ := resources.(map[string]any)
+		files := slices.AppendSeq(texts(lookUp(settings, "bundle", "externalBin"), resources), maps.Keys(renamed))
+		for _, file := range files {
+			// A program's name ends in that of its system.
+			if found, _ := fs.Glob(os.DirFS(p.root), path.Join(dir, file)+"*"); len(found) == 0 {
+				return needsBuild
+			}
+		}
+	}
+	return ""
 }
