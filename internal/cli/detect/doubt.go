@@ -122,15 +122,18 @@ func (p *project) afterAssets(part Part, c Check) string {
 	return needsBuild
 }
 
-// A library by which tests start a container or a browser. CI has both at hand, so it shows neither.
+// A library by which tests start a container or a browser, or expect a prepared database.
+// CI may have these at hand, and so not show them.
 var (
-	containerDriver = lazyRegexp(`(?i)testcontainers|dockertest|Aspire\.Hosting\.Testing|pytest[_-]docker`)
-	browserDriver   = lazyRegexp(`(?i)puppeteer|selenium|cuprite|chromedp|\bpanther\b|` +
+	containerDriver = lazyRegexp(`(?i)testcontainers|dockertest|Aspire\.Hosting\.Testing|pytest[_-]docker|` +
+		`Testing\\DatabaseTransactions`)
+	browserDriver = lazyRegexp(`(?i)puppeteer|selenium|cuprite|chromedp|\bpanther\b|` +
 		`[ "'.]playwright(-core|-go)?["'.;]`)
 	// cargoOutput matches the path of a program that cargo test may not have built.
 	cargoOutput = lazyRegexp(`target/(debug|release)/|(join|push)\("(debug|release)"\)`)
 	// liveTest matches one in a folder that a project keeps apart, but that a runner finds unasked.
-	liveTest = lazyRegexp(`(^|/)(e2e|integration|examples?)/(.*/)?(test_[^/]*|[^/]*_test)\.\w+$`)
+	liveTest      = lazyRegexp(`(^|/)(e2e|integration|examples?)/(.*/)?(test_[^/]*|[^/]*_test)\.\w+$`)
+	startsProgram = lazyRegexp(`"os/exec"|/icmd"`)
 	// keptApart matches the text of a test that its runner skips unless asked.
 	keptApart = lazyRegexp(`//go:build \w|@playwright/test|SystemTestCase|class \w+IT\b`)
 	testFile  = lazyRegexp(`(?i)(\b|_)(tests?|specs?)(\b|_)|conftest`)
@@ -159,12 +162,14 @@ func (p *project) driven(part Part, c Check) string {
 		}
 		text := p.read(".", file)
 		imports := strings.Join(importing().FindAllString(text[:min(len(text), 4<<10)], -1), "\n")
+		isLive := isGuess && plain.Listed("Go Python", part.Language) && liveTest().MatchString(file) ||
+			path.Ext(file) == ".go" && liveTest().MatchString(file) && startsProgram().MatchString(imports)
 		switch {
 		case containerDriver().MatchString(imports) && !keptApart().MatchString(text):
 			return needsServers
 		case browserDriver().MatchString(imports) && !keptApart().MatchString(text):
 			return needsBrowser
-		case isGuess && plain.Listed("Go Python", part.Language) && liveTest().MatchString(file) && !keptApart().MatchString(text):
+		case isLive && !keptApart().MatchString(text):
 			return needsServers
 		case path.Ext(file) == ".rs" && cargoOutput().MatchString(text):
 			return needsBuild

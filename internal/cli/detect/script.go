@@ -123,12 +123,18 @@ func (t *nodeTree) enterCommands(run *scriptRun, pkg *nodePackage, cs []command)
 	}
 }
 
+// flatOnly matches the versions of ESLint that do not read .eslintrc.
+var flatOnly = lazyRegexp(`^\D*(9|\d\d)\b`)
+
 // lacksSettings reports whether a command starts a checker that finds no settings, or none that name a file.
 // It then fails, asks questions or checks nothing.
 func (t *nodeTree) lacksSettings(pkg *nodePackage, c command) bool {
 	hasCode := func() bool { return t.holds(pkg.dir, "*.ts", "*.tsx", "*.jsx", "*.vue") }
 	switch {
 	case c.hasAny("-p --project -b --build -c --config"), c.runs(workspaceRunners...), c.hasAny("-r --filter"):
+	case c.starts("eslint") && flatOnly().MatchString(pkg.DevDeps["eslint"]):
+		_, found := t.nearest(pkg.dir, "eslint.config.*")
+		return !found && hasCode()
 	case c.starts("eslint", "next lint"):
 		_, found := t.nearest(pkg.dir, ".eslintrc*", "eslint.config.*")
 		return !found && pkg.ESLint == nil && cmp.Or(pkg.workspace, pkg).ESLint == nil && hasCode()
