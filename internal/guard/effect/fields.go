@@ -38,6 +38,9 @@ func selected(expression string) (fields []string, valueless bool) {
 	if strings.Contains(expression, "{{$k}}") && strings.Count(expression, "$v") == 1 { // the keys of a Go map
 		return nil, true
 	}
+	if passesOnKeys(expression) {
+		return nil, true
+	}
 	stages := strings.Split(withoutIndexes(expression), "|")
 	for len(stages) > 1 && reshapes(stages[len(stages)-1]) {
 		stages = stages[:len(stages)-1]
@@ -65,6 +68,27 @@ func selected(expression string) (fields []string, valueless bool) {
 		previous = field
 	}
 	return fields, false
+}
+
+// passesOnKeys recognises a pipeline in which one stage keeps only the keys, and
+// no later one can reach a value: `[.auths | keys[] | {registry: .}]`.
+func passesOnKeys(expression string) bool {
+	if strings.Contains(expression, "$") || intent.Split(expression).Has("input inputs env strenv load parent root") {
+		return false
+	}
+	pipeline := strings.TrimSpace(withoutIndexes(expression))
+	if strings.HasPrefix(pipeline, "[") && strings.Index(pipeline, "]") == len(pipeline)-1 {
+		pipeline = pipeline[1 : len(pipeline)-1]
+	}
+	for stage := range strings.SplitSeq(pipeline, "|") {
+		if strings.ContainsAny(stage, `([{"#`) || intent.Split(stage).Has("if def") { // what follows may be one branch of many
+			return false
+		}
+		if plain.Listed("keys keys_unsorted", strings.TrimSpace(stage)) {
+			return true
+		}
+	}
+	return false
 }
 
 // reshapes recognises the stages of a pipeline that add nothing to what they are given.

@@ -132,6 +132,9 @@ func (l *line) findNames() {
 		if a.key == "" && plain.Listed(".py .js .mjs .ts .tsx .rb .go .rs .php .jar .sh", path.Ext(a.Text)) {
 			return
 		}
+		if action, ok := strings.CutPrefix(a.Text, "migrate/"); ok && i == 0 { // a route, and no folder
+			a.Text = "migrate:" + action
+		}
 		if !isName(a.Text) {
 			continue
 		}

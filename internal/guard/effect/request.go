@@ -55,9 +55,14 @@ func (r request) publishes(route string) bool {
 	opens := func(f tool.Arg) bool {
 		return plain.Listed("private=false is_private=false public=true visibility=public", f.Key+"="+f.Value)
 	}
-	isRepositories := func(name intent.Phrase) bool { return name.Has("repos repositories") }
+	isRepositories := func(name intent.Phrase) bool { return name.Has("repos repository repositories") }
 	changes := plain.Listed("PATCH PUT", r.method)
-	owner := path.Dir(strings.TrimSuffix(route, "/"))
+	route = strings.TrimSuffix(route, "/")
+	if strings.HasSuffix(strings.ToLower(route), "visibility") { // an action on the repository before it
+		changes = r.method != "GET"
+		route = path.Dir(route)
+	}
+	owner := path.Dir(route)
 	return changes && slices.ContainsFunc(routeEnd(owner), isRepositories) && slices.ContainsFunc(r.fields, opens)
 }
 

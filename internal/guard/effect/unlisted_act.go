@@ -22,7 +22,8 @@ const confirmations = "y yes confirm no-confirm noconfirm no-prompt noprompt no-
 func (l *line) act() intent.Act {
 	act := intent.Read(l.names...)
 	named := intent.ReadAction(l.title, nil)
-	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-")
+	editsFile := slices.ContainsFunc(l.operands(0), func(w shell.Word) bool { return isFile(w.Text) })
+	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-") && !editsFile
 	saysAll := named.Object.Known() && (named.Removes() || named.Mentions()) // as lvremove and createdb do
 	// Amid a name, drop and purge are as often said of shadows and styles.
 	hasVerb := len(l.title) > 1 && (named.Verb == l.title.Last() || l.title[1:].Has("delete destroy"))
@@ -34,10 +35,16 @@ func (l *line) act() intent.Act {
 	}
 	act.Object = l.object(act)
 
-	// A package manager's `remove -f` is too common to be evidence, unless it names an owner's package.
-	owned := func(w shell.Word) bool { return strings.Count(w.Text, "/") == 1 && w.Text[0] != '@' }
-	forced := l.has("f F force volumes") && (!act.Removes() || slices.ContainsFunc(l.after(act), owned))
-	act.Confirmed = l.has(confirmations) || forced || strings.HasPrefix(l.program, "remove-")
+	// A package manager's `remove -f` is too common to be evidence, unless it names
+	// an owner's package, a thing at an address, or its target by --name.
+	hosted := func(w shell.Word) bool {
+		owned := strings.Count(w.Text, "/") == 1 && w.Text[0] != '@'
+		return owned || len(act.Object) > 0 && strings.Contains(w.Text, "://")
+	}
+	targets := l.after(act)
+	noPackage := slices.ContainsFunc(targets, hosted) || len(targets) == 0 && l.value("name") != ""
+	forced := l.has("f F force volumes") && (!act.Removes() || noPackage)
+	act.Confirmed = l.has(confirmations) || forced || cmdlet && l.title.Has("remove")
 	act.Administers = l.nameEnds("ctl adm admin")
 	return act
 }
@@ -111,7 +118,7 @@ func objectOf(owner string, act intent.Act) string {
 func (l *line) destroyed(act intent.Act) string {
 	what := objectOf(l.program, act)
 	switch {
-	case l.has("cache cdn") && !act.Object.Data(), act.Verb == "purge" && l.last().key == "" && isURL(l.last().Text):
+	case l.has("cache cdn") && !act.Object.Data(), l.purgesPages(act):
 		return ""
 	case act.Destroys() && (l.endsInName(act) || l.looksAt(act) || l.renames(act)):
 		return ""
@@ -132,6 +139,12 @@ func (l *line) destroyed(act intent.Act) string {
 		}
 	}
 	return ""
+}
+
+// purgesPages recognises a cache that is purged by URL. One --url is as often the server's.
+func (l *line) purgesPages(act intent.Act) bool {
+	byOperand := l.last().key == "" && isURL(l.last().Text)
+	return act.Verb == "purge" && (byOperand || l.has("urls") && !act.Object.Data())
 }
 
 // endsInName reports whether the verb is only part of the name of something, as

@@ -39,10 +39,12 @@ func (u *use) wrapped(l *line) bool {
 	for i, a := range l.leading() {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
+		// `enable NAME 'COMMAND'` runs it in that setting.
+		inSetting := i > 1 && last.Has("enable use") && u.isCommandLine(a, words)
 		switch {
 		case slices.Contains(shell.Texts(u.Args[:a.at]), "--dry-run"): // the wrapper's own
 			return false
-		case mentioned && (a.key != "--" || !u.listed(Name(a.Text))):
+		case mentioned && !inSetting && (a.key != "--" || !u.listed(Name(a.Text))):
 			continue
 		case u.Stdin.Source != nil && strings.Contains(a.Text, " {}") && u.listed(Name(strings.Fields(a.Text)[0])):
 			u.operands = []shell.Word{a.Word} // a template for the lines of its input
@@ -142,7 +144,9 @@ func namesFiles(command string, args []shell.Word) bool {
 		return plain.Listed("-r -R -rf -fr -Rf -fR -rfv -rv", w.Text) ||
 			strings.ContainsAny(w.Text, "/.") && !strings.Contains(w.Text, "=")
 	}
-	return !slices.ContainsFunc(args, isRemote) && (command != "rm" || slices.ContainsFunc(args, ofFiles))
+	confirms := func(w shell.Word) bool { return plain.Listed("-y --yes", w.Text) } // which rm itself refuses
+	removesFiles := slices.ContainsFunc(args, ofFiles) && !slices.ContainsFunc(args, confirms)
+	return !slices.ContainsFunc(args, isRemote) && (command != "rm" || removesFiles)
 }
 
 // namesLanguage recognises `-l sh` and `--shell bash`, which start no shell.

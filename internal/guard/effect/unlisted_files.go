@@ -32,7 +32,11 @@ func (u *use) filter(l *line, act intent.Act) {
 		return
 	}
 	last := l.last().Text
-	picksField := !holdsSecrets(last) && selectsPublic(last)
+	expression := last
+	if n := len(l.arguments); n > 1 && holdsSecrets(last) && l.nameEnds("q") { // jq's kin take it before the file
+		expression = l.arguments[n-2].Text
+	}
+	picksField := !holdsSecrets(expression) && selectsPublic(expression)
 	listsKeys := l.has("get") && holdsSecrets(last) // as none is named
 	u.show(files, Effect{Flags: when(picksField || listsKeys || u.cutsNames(), Names), Filter: unknownText})
 }

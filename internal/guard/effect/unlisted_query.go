@@ -75,9 +75,24 @@ func (u *use) console(l *line) {
 		}
 	}
 	if len(commands) == 0 && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
-		commands = append(commands, u.Stdin.Read(shell.Quick).Text)
+		input := u.Stdin.Read(shell.Quick).Text
+		if l.nameHolds("cli") && !l.connects() && isProse(input) { // any kind of program may be named so
+			return
+		}
+		commands = append(commands, input)
 	}
 	u.consoleCommands(strings.Join(commands, "\n"), l.program)
+}
+
+// isProse tells "delete old branches" from a command, which says next what kind
+// of thing goes, or has capitals, quotes, paths or numbers.
+func isProse(text string) bool {
+	words := strings.Fields(strings.ToLower(text))
+	if len(words) < 3 || strings.Contains(strings.TrimSpace(text), "\n") {
+		return false
+	}
+	onlyWords := strings.Trim(strings.TrimSpace(text)[1:], "abcdefghijklmnopqrstuvwxyz ,.?!") == ""
+	return onlyWords && !sweeping(words[0]) && !intent.Split(words[1]).Valuable() && !intent.Phrase(words).Data()
 }
 
 func (u *use) consoleCommands(text, service string) {

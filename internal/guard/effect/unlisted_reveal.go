@@ -22,6 +22,8 @@ func (l *line) reveals(act intent.Act) bool {
 		return true
 	case act.Shows() && len(l.arguments) == 1 && l.words.Last() == "credentials": // db:show:root-credentials
 		return true
+	case act.Verb == "add" && act.Object.Has("token tokens") && len(l.after(act)) == 0:
+		return l.has("ttl expires expires-in expiry") // only a new one is given a lifetime
 	case l.has("show-values include-values include-value"):
 		return act.Object.Credential()
 	case act.Verb == "":
@@ -83,7 +85,9 @@ func (l *line) asksForCredential() bool {
 		site := operands[1].Text // as in `password example.com`
 		return !filekind.Source(site) && !strings.Contains(site, " ")
 	}
-	if plain.Listed("token jwt apikey", whose.String()) {
+	// A kubeconfig is as often merged into the user's own.
+	whole := whose.String() == "kubeconfig" && l.has("raw stdout")
+	if whole || plain.Listed("token jwt apikey", whose.String()) {
 		return len(l.after(intent.Act{At: n})) == n-1 // with a file or a text beside it, it is only a word
 	}
 	if !plain.Listed("token password otp totp", names[n-2].String()) {

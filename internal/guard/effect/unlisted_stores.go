@@ -109,10 +109,13 @@ func (l *line) namedForToken() bool {
 }
 
 // signsIn recognises a client of an identity provider that keeps nothing: it runs a
-// grant, or is told to print what it gets as variables.
+// grant, or is told to print its login, or what it gets as variables.
 func (l *line) signsIn(act intent.Act) bool {
 	if act.Verb != "" && act.Verb != "login" {
 		return false
+	}
+	if act.Verb == "login" && l.words.Has("export") && l.last().Text == "-" {
+		return true
 	}
 	ofProvider := func(flag string) bool { return intent.Split(flag).Has("oidc oauth sso saml mfa issuer") }
 	asVariables := intent.Split(l.value("format output o")).Has("env export credentials")

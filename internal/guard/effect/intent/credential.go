@@ -11,7 +11,7 @@ const (
 		"kubeconfig otp totp jwt sas dsn requirepass psk privkey"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
-		"license deploy shared data primary secondary root recovery unseal stripe openai anthropic"
+		"license deploy shared data primary secondary root recovery unseal live prod production stripe openai anthropic"
 	// servers have addresses with a password in them.
 	servers = "connection conn database db postgres postgresql pg mysql mongo mongodb redis amqp credentials"
 )
@@ -70,7 +70,8 @@ func (a Act) Reveals() bool {
 		toFiles := a.Object.Last() == "pair" && a.Verb != "create"
 		return among("token key apikey authkey pair sas jwt cred credential", a.Object.Last()) && !toFiles
 	case a.Verb == "":
-		return a.Object.namesOutput()
+		listsAccess := a.before.Has("acl acls permissions") && among("key", a.Object.Last()) // who may read it
+		return a.Object.namesOutput() && !listsAccess
 	}
 	return false
 }
