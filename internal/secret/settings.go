@@ -84,7 +84,7 @@ func settingAt(text string, at, lineEnd int) (s Setting, ok bool) {
 	// A line of base64 may end in a sign, and an address may hold one.
 	name = strings.TrimSuffix(name, "\u00a0")
 	s.Name = name[word.start(name, len(name)):]
-	if s.Name == "" || len(s.Name) > longestName || generated(name, 24) && skip(line, end, "=") == lineEnd {
+	if s.Name == "" || len(s.Name) > longestName || skip(line, end, "=") == lineEnd && generated(name, 24) {
 		return s, false
 	}
 	s.Start, s.End = settingValue(text, skip(line, end, " \t"), lineEnd, s.Disabled)
