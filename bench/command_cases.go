@@ -138,9 +138,10 @@ var commandCases = []struct {
 	{"checkpoints, %d kept", 0, [2]int{2, 200}, checkpoints},
 	{"undo, %d files", 0, [2]int{2, 2000}, func(w *world, n int) job {
 		w.files("new", n)
-		j := w.snaphook("undo", "--yes")
+		j := w.snaphook("undo", "--yes").wants("Restored")
 		j.before = func() {
 			claude.begin(w)
+			claude.before(w, "make clean").run()
 			check(os.RemoveAll(filepath.Join(w.project, "new")))
 			claude.event(w, agent.Stop).run()
 		}
