@@ -9,6 +9,7 @@ package main
 import (
 	"os"
 
+	_ "github.com/snaphook/snaphook/cmd/internal/stack" // saves moving the stack twice
 	"github.com/snaphook/snaphook/internal/cli"
 )
 
