@@ -61,6 +61,7 @@ func (r *Report) warn(at settings.Origin, check, problem, consequence, fix strin
 
 // Examine checks the hooks of a session, and snaphook's own setup in its folder.
 func Examine(ctx context.Context, l *settings.Layers) *Report {
+	gitFault := startGit(ctx, l)
 	c := config.Peek(l.Dir)
 	agents := startAgents(ctx, l, c)
 	steps := (&engine.Engine{Settings: l}).Survey()
@@ -85,7 +86,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		}
 		r.Repairs.add(h.repairs())
 	}
-	r.own(ctx, l, c, agents)
+	r.own(c, agents, gitFault)
 	r.mask()
 	return r
 }

@@ -29,6 +29,16 @@ func startAgents(ctx context.Context, l *settings.Layers, c *config.Config) <-ch
 	return done
 }
 
+// startGit returns what is wrong with git. Where that is sure to be asked, it
+// finds out at once, while the other core is idle.
+func startGit(ctx context.Context, l *settings.Layers) func() error {
+	fault := sync.OnceValue(func() error { return git.Check(ctx) })
+	if slices.ContainsFunc(l.Files, holdsOwnHooks) {
+		go func() { _ = fault() }() // it keeps the result
+	}
+	return fault
+}
+
 func holdsOwnHooks(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, isOwn) }
 
 func isOwn(h settings.Handler) bool {
@@ -37,18 +47,15 @@ func isOwn(h settings.Handler) bool {
 }
 
 // own reports on snaphook itself.
-func (r *Report) own(ctx context.Context, l *settings.Layers, c *config.Config, agents <-chan []install.Status) {
+func (r *Report) own(c *config.Config, agents <-chan []install.Status, gitFault func() error) {
 	r.config(c)
 	r.gates(c)
-	checkGit := sync.OnceFunc(func() { r.git(ctx) })
-	if slices.ContainsFunc(l.Files, holdsOwnHooks) {
-		checkGit() // while the handler is still being tried
+	statuses := <-agents
+	if slices.ContainsFunc(statuses, func(s install.Status) bool { return s.Registered }) {
+		r.git(gitFault())
 	}
 	told := map[string]bool{}
-	for _, s := range <-agents {
-		if s.Registered {
-			checkGit()
-		}
+	for _, s := range statuses {
 		r.Agents = append(r.Agents, Agent{s.Agent.Name, s.Agent.Title, s.Registered, s.On})
 		for _, p := range s.Problems {
 			// Agents share files and handlers, and so their problems.
@@ -72,8 +79,8 @@ func (r *Report) config(c *config.Config) {
 	}
 }
 
-func (r *Report) git(ctx context.Context) {
-	if err := git.Check(ctx); err != nil {
+func (r *Report) git(err error) {
+	if err != nil {
 		r.find(settings.Origin{Path: "git"}, "git", err.Error(),
 			"snaphook cannot tell what is unsaved in a repository", "install a current git")
 	}
