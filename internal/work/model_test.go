@@ -326,3 +326,28 @@ func (m *model) settle(news string, interrupted bool, sessions int) {
 		p.harmed = false
 	}
 }
+
+// A question that another session has left open changes nothing, however long it stays open.
+func TestUndoKeepsWhatTheUserSavesDuringAnotherSessionsQuestion(t *testing.T) {
+	r := newRig(t)
+	r.start("app")
+	r.repo("app")
+	r.put("app/README.md", lines("edited", 400))
+	r.session = "s2"
+	r.prompt()
+	if !r.use("Bash", object{"command": "git reset -q --hard"}, false, nil) {
+		t.Fatal("the reset was not asked about")
+	}
+
+	r.session = "s1"
+	r.prompt()
+	r.put("app/notes.md", lines("first", 400))
+	r.program("rm notes.md README.md")
+	anew := lines("second", 200)
+	r.put("app/notes.md", anew)
+	r.stop()
+	r.undo()
+	if got := r.read("app/notes.md"); got != anew {
+		t.Errorf("undo replaced the user's new text with %.40q", got)
+	}
+}

@@ -66,9 +66,12 @@ func (c *call) running() bool { return c.to == 0 }
 
 func (c *call) ended() bool { return c.returned != 0 }
 
-// declined reports whether the user most likely refused a call that is over: no
-// end was reported, and it is too quick to have been interrupted.
-func (c *call) declined() bool { return c.Asked && !c.ended() && !c.running() && c.Reach != Opaque }
+// unapproved reports whether a call was put to the user and has most likely not
+// run: no end was reported, and it is too quick to be under way or interrupted.
+func (c *call) unapproved() bool { return c.Asked && !c.ended() && c.Reach != Opaque }
+
+// declined reports whether the user most likely refused a call that is over.
+func (c *call) declined() bool { return c.unapproved() && !c.running() }
 
 // cutOff reports whether a call was refused or interrupted at a time that is not
 // known. What changed after it began may as well be the user's work.

@@ -87,7 +87,7 @@ func (l *ledger) explain(t *tree, rel string) *entry {
 		return nil
 	}
 	for _, c := range slices.Backward(l.callsIn(t)) {
-		if !c.declined() && changedDuring(c, t.abs(rel)) && !l.claimedByOthers(t, rel) {
+		if !c.unapproved() && changedDuring(c, t.abs(rel)) && !l.claimedByOthers(t, rel) {
 			e := l.change(t, c, rel, origin{commit: t.head}, is)
 			l.setHistory(c, t, e, l.freshHistory())
 			if is.size >= maxAssumed && !e.named {
