@@ -351,3 +351,21 @@ func TestUndoKeepsWhatTheUserSavesDuringAnotherSessionsQuestion(t *testing.T) {
 		t.Errorf("undo replaced the user's new text with %.40q", got)
 	}
 }
+
+func TestAnEmptiedFileDoesNotHideAnEarlierLoss(t *testing.T) {
+	r := newRig(t)
+	r.put("app/main.py", lines("committed", 200))
+	r.start("app")
+	r.repo("app")
+	work := lines("user", 400)
+	r.put("app/main.py", work)
+	r.prompt()
+	r.program("git reset -q --hard")
+	r.put("app/main.py", "")
+	r.program("git checkout -q -- .")
+	r.stop()
+	r.undo()
+	if got := r.read("app/main.py"); got != work {
+		t.Errorf("undo left %.40q", got)
+	}
+}

@@ -96,12 +96,12 @@ func (l *ledger) suspectAt(root, rel string) *suspect {
 }
 
 // add keeps a suspect. Of two versions of one file the first is kept, unless
-// no agent wrote the second: that is then the user's latest text.
+// the second has text that no agent wrote: that is then the user's latest.
 func (l *ledger) add(ctx context.Context, s suspect, was checkpoint.File) {
 	switch old := l.suspectAt(s.before.root, s.path); {
 	case old == nil:
 		l.suspects = append(l.suspects, s)
-	case old.redone, len(s.history) == 1 && !l.leftByOthers(ctx, *old, versionOf(was)):
+	case old.redone, len(s.history) == 1 && holdsText(was) && !l.leftByOthers(ctx, *old, versionOf(was)):
 		*old = s
 	}
 }
@@ -110,7 +110,7 @@ func (l *ledger) add(ctx context.Context, s suspect, was checkpoint.File) {
 // Undo must then keep it, whatever the agent adds.
 func (l *ledger) noteRewritten(ctx context.Context, t *tree, was checkpoint.File) {
 	s := l.suspectAt(t.root, was.Path)
-	if s != nil && was.State != checkpoint.Deleted && !s.instead.Has(was.Hash) {
+	if s != nil && was.State != checkpoint.Deleted && holdsText(was) && !s.instead.Has(was.Hash) {
 		s.redone = s.redone || !l.leftByAnAgent(ctx, *s, versionOf(was))
 	}
 }
