@@ -14,6 +14,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/agent/launch"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -36,10 +37,9 @@ func Script(handler, always string) string {
 			script.WriteString(line)
 		}
 	}
-	return strings.NewReplacer("HANDLER", quote(handler)+" "+Flag, "ALWAYS", quote(always)).Replace(script.String())
+	words := strings.NewReplacer("HANDLER", launch.ShWord(handler)+" "+Flag, "ALWAYS", launch.ShWord(always))
+	return words.Replace(script.String())
 }
-
-func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
 
 // Install adds a [Script] to the file that the client runs before each command,
 // unless it is there already.
