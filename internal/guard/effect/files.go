@@ -203,6 +203,7 @@ func chmod(u *use) {
 	u.each(Chmod, when(u.has("-R --recursive"), Recursive), files)
 }
 
+//go:noinline
 func (u *use) print(w shell.Word, text string) { u.add(Effect{Kind: Print, Path: w.With(text + "\n")}) }
 
 func dirname(u *use) {

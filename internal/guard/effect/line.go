@@ -188,6 +188,7 @@ func isName(text string) bool {
 	return ext == "" || intent.Read(intent.Split(ext)).Verb != ""
 }
 
+//go:noinline
 func (l *line) has(flags string) bool {
 	return slices.ContainsFunc(l.flags, func(flag string) bool { return plain.Listed(flags, flag) })
 }

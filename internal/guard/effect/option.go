@@ -100,6 +100,8 @@ func (u *use) place(words string) int {
 }
 
 // has reports whether one of the named options is on.
+//
+//go:noinline
 func (u *use) has(names string) bool {
 	return slices.ContainsFunc(u.options, func(o option) bool {
 		return o.is(names) && (plain.Listed(u.row.values, o.name) || o.value.Text != "false" && o.value.Text != "none")
@@ -107,6 +109,8 @@ func (u *use) has(names string) bool {
 }
 
 // all returns the values of the named options.
+//
+//go:noinline
 func (u *use) all(names string) (values []shell.Word) {
 	for _, o := range u.options {
 		if o.is(names) {

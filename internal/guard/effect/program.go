@@ -238,8 +238,13 @@ func (u *use) excuse() {
 	})
 }
 
+// add records effects. It and the other helpers of the rows are called from
+// hundreds of places, and inlining them would make the package twice as large.
+//
+//go:noinline
 func (u *use) add(effects ...Effect) { u.effects = append(u.effects, effects...) }
 
+//go:noinline
 func (u *use) each(kind Kind, flags Flag, paths []shell.Word) {
 	for _, p := range paths {
 		u.add(Effect{Kind: kind, Flags: flags, Path: p})
@@ -247,6 +252,8 @@ func (u *use) each(kind Kind, flags Flag, paths []shell.Word) {
 }
 
 // operand returns the i-th operand, or an empty word.
+//
+//go:noinline
 func (u *use) operand(i int) shell.Word {
 	if 0 <= i && i < len(u.operands) {
 		return u.operands[i]

@@ -183,6 +183,7 @@ func nodeBinary(u *use) {
 // inner returns the command that a wrapper runs.
 func (u *use) inner() []shell.Word { return u.from(max(u.row.rest, 1) - 1) }
 
+//go:noinline
 func (u *use) exec(e Effect) {
 	e.Kind = Exec
 	if len(e.Words) > 0 {
@@ -190,6 +191,7 @@ func (u *use) exec(e Effect) {
 	}
 }
 
+//go:noinline
 func (u *use) script(code shell.Word) { u.add(Effect{Kind: Script, Lang: Shell, Code: code}) }
 
 func wrap(u *use) { u.exec(Effect{Words: u.inner(), Dir: u.text(chdirValues), Env: u.envFiles()}) }

@@ -96,6 +96,7 @@ func withoutAdjective(noun string) string {
 // Has reports whether p has any word of a list.
 func (p Phrase) Has(list string) bool { return p.index(list) >= 0 }
 
+//go:noinline
 func (p Phrase) index(list string) int {
 	return slices.IndexFunc(p, func(word string) bool { return plain.Listed(list, word) })
 }
