@@ -22,9 +22,6 @@ const (
 	kubeListValues = kubectlValues + "-f -k -l -o --filename --kustomize --selector --field-selector --output " +
 		"--grace-period --timeout"
 
-	unusedVolumes  = "the data in every unused volume"
-	projectVolumes = "the data in the project's volumes"
-
 	// routineKinds are what a cluster makes again by itself, or holds for a short while.
 	routineKinds = "po pod pods job jobs rs replicaset replicasets ev event events lease leases ep endpoints csr"
 )
@@ -32,26 +29,6 @@ const (
 // containerPrograms run containers and clusters. Containers, images and
 // networks are made again by a command, and volumes are not.
 var containerPrograms = []program{
-	{
-		names: engines, verb: "volume rm|remove", values: dockerValues, is: DropVolume, what: "the data in the volume",
-		does: named, example: "docker volume rm pgdata",
-	},
-	{
-		names: engines, verb: "volume prune", values: dockerValues, is: DropVolume, what: unusedVolumes,
-		example: "docker volume prune",
-	},
-	{
-		names: engines, verb: "system prune", needs: "--volumes", values: dockerValues, is: DropVolume,
-		what: unusedVolumes, example: "docker system prune --volumes",
-	},
-	{
-		names: engines, verb: "compose down|rm", needs: "-v --volumes", values: composeValues, is: DropVolume,
-		what: projectVolumes, example: "docker compose down -v",
-	},
-	{
-		names: "docker-compose podman-compose sail", verb: "down|rm", needs: "-v --volumes", values: composeValues,
-		is: DropVolume, what: projectVolumes, example: "docker-compose down -v",
-	},
 	{names: engines, verb: "rm", values: dockerValues, does: removeContainers, example: "docker rm -v db"},
 	{
 		names: engines, verb: "container rm|remove", values: dockerValues, does: removeContainers,
@@ -67,14 +44,6 @@ var containerPrograms = []program{
 	},
 	{names: engines, verb: "logs|images|inspect", example: "docker logs web"},
 	{names: engines, verb: "secret|swarm", values: dockerValues, does: unlisted, example: "docker secret rm db"},
-	{
-		names: "podman", verb: "system|machine reset|rm", is: DropVolume, what: "every container and volume",
-		example: "podman system reset",
-	},
-	{
-		names: "colima vagrant", verb: "delete|destroy", is: DropVolume, what: "the virtual machine and its disks",
-		example: "vagrant destroy",
-	},
 	{
 		names: "wsl", needs: "--unregister", is: DropVolume, what: "every file in the distribution", does: named,
 		example: "wsl --unregister Ubuntu",
@@ -94,10 +63,6 @@ var containerPrograms = []program{
 		example: "kubectl auth can-i delete pods",
 	},
 	{names: "minikube", verb: "image", is: Opaque, example: "minikube image rm app"},
-	{
-		names: "helm", verb: "uninstall|delete|del|un", values: "-n --namespace --kube-context --kubeconfig --timeout",
-		is: DropCloud, what: "the Helm release", does: named, example: "helm uninstall -n prod api",
-	},
 }
 
 func removeContainers(u *use) {

@@ -41,37 +41,7 @@ var databasePrograms = []program{
 		example: "redis-cli -n 1 FLUSHDB",
 	},
 	{
-		names: "cockroach", verb: "sql", values: "-e -f -d -u --execute --file --database --user --host --url",
-		does: querySQL, example: "cockroach sql -f drop.sql",
-	},
-	{
-		names: "clickhouse-client clickhouse", values: "-q -d -h -u --query --database --host --user", does: querySQL,
-		example: "clickhouse-client -q 'DROP TABLE t'",
-	},
-	{
-		names: "sqlcmd", verb: "query", values: "-d --database", does: queryOperands,
-		example: "sqlcmd query 'DROP TABLE t'",
-	},
-	{
-		names: "sqlcmd cqlsh snowsql", values: "-Q -q -e -f -i -S -U -P -d -k -u --query --execute --file",
-		does: querySQL, example: "sqlcmd -i drop.sql",
-	},
-	{names: "bq", verb: "** query", unless: "--dry_run", does: queryOperands, example: "bq query 'DROP TABLE t'"},
-	{names: "turso", verb: "db shell *", does: queryOperands, example: "turso db shell app 'DROP TABLE t'"},
-	{
-		names: "wrangler", verb: "d1 execute", values: "--command --file", does: querySQL,
-		example: "wrangler d1 execute app --file drop.sql",
-	},
-	{
-		names: "prisma", verb: "db execute", values: "--file --schema --url", does: querySQL,
-		example: "prisma db execute --file drop.sql",
-	},
-	{
-		names: "heroku", verb: "pg:psql|psql", values: "-a -c -f --app --command --file", does: psql,
-		example: "heroku pg:psql -f drop.sql",
-	},
-	{
-		names: "rails manage.py django-admin django artisan", verb: "dbconsole|db|dbshell", does: querySQL,
+		names: "rails manage.py django-admin django artisan", verb: "dbconsole|db|dbshell", does: queryInput,
 		example: "rails dbconsole",
 	},
 
@@ -79,40 +49,15 @@ var databasePrograms = []program{
 		names: "dropdb", values: postgresValues, unless: "-V --version", is: DropData, what: "the database",
 		does: named, example: "dropdb -h db -U admin shop",
 	},
-	{
-		names: "pg_restore", needs: "-c --clean", values: postgresValues + "-f -j -n -t -F --file",
-		unless: "-l -f --list --file", is: DropData, what: "the tables that the dump replaces",
-		example: "pg_restore --clean -d shop a.dump",
-	},
-	{
-		names: "pg_dropcluster pg_resetwal", unless: "-n -V", is: DropData, what: "the data of a PostgreSQL cluster",
-		example: "pg_dropcluster 16 main",
-	},
-	{
-		names: "mysqladmin mariadb-admin", verb: "** drop", whole: true, is: DropData, what: "the database",
-		does: named, example: "mysqladmin drop shop",
-	},
 	{names: "mysqladmin mariadb-admin", whole: true, is: Opaque, example: "mysqladmin flush-tables"},
-	{
-		names: "mongorestore mongoimport", needs: "--drop", is: DropData, what: "the collections that it replaces",
-		example: "mongorestore --drop dump",
-	},
-	{
-		names: "influx", verb: "bucket|org delete", is: DropData, what: "an InfluxDB bucket",
-		example: "influx bucket delete -n shop",
-	},
-	{
-		names: "kafka-topics kafka-topics.sh", needs: "--delete", values: "--delete-config", is: DropData,
-		what: "a Kafka topic", example: "kafka-topics --delete --topic orders",
-	},
-	{
-		names: "etcdctl", verb: "** del", needs: "--prefix --from-key", is: DropData, what: "the etcd keys under",
-		does: named, example: "etcdctl del --prefix /app",
-	},
 	{names: "etcdctl", verb: "** del", is: Opaque, example: "etcdctl del /app/lock"},
 }
 
-func isStatement(text string) bool { return sql.Starts(text) }
+// isStatement reports whether text is for a database, by any of its first statements.
+func isStatement(text string) bool {
+	const mostStatements = 20
+	return sql.Starts(text) || slices.ContainsFunc(strings.SplitAfterN(text, ";", mostStatements)[1:], sql.Starts)
+}
 
 // query runs the statements and the files that are given, or else the input.
 func (u *use) query(e Effect, statements, files []shell.Word) {
@@ -131,11 +76,7 @@ func (u *use) query(e Effect, statements, files []shell.Word) {
 
 func psql(u *use) { u.query(Effect{Lang: Postgres}, u.all("-c --command"), u.all("-f --file")) }
 
-func querySQL(u *use) {
-	u.query(Effect{Lang: Postgres}, u.all("-e -q -Q -c --execute --query --command"), u.all("-f -i --file"))
-}
-
-func queryOperands(u *use) { u.query(Effect{Lang: Postgres}, u.operands, nil) }
+func queryInput(u *use) { u.query(Effect{Lang: Postgres}, nil, nil) }
 
 func mysql(u *use) {
 	// What follows -p is a password, not more options.

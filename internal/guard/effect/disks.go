@@ -47,10 +47,6 @@ var diskPrograms = []program{
 		example: "diskutil apfs deleteVolume disk3s1",
 	},
 	{names: "mdadm", needs: "--zero-superblock", each: Format, example: "mdadm --zero-superblock /dev/sdb1"},
-	{
-		names: "zfs", verb: "rollback", is: DropVolume, what: "all that was written since", does: named,
-		example: "zfs rollback tank/data@old",
-	},
 	{names: "zpool zfs", verb: "destroy", unless: "-n", does: formatAnyDisk, example: "zfs destroy tank/data"},
 }
 

@@ -15,17 +15,9 @@ import (
 const ghValues = "-R -X -H -f -F -d -t -b -q --repo --method --header --field --raw-field --input --desc " +
 	"--title --body --body-file --jq --visibility"
 
-// forgePrograms work on GitHub, GitLab and the registries of packages.
+// forgePrograms work on GitHub, GitLab and other hosts of code.
 var forgePrograms = []program{
 	{names: "gh", verb: "pr|issue|run|repo|release|workflow view|list|diff|checks|status", example: "gh pr view 7"},
-	{
-		names: "gh glab", verb: "repo delete", values: ghValues, is: Unpublish, what: "the repository", does: named,
-		example: "gh repo delete acme/app",
-	},
-	{
-		names: "gh glab", verb: "release delete|delete-asset", values: ghValues, is: Unpublish, what: "the release",
-		does: named, example: "gh release delete v1",
-	},
 	{
 		names: "gh", verb: "repo sync", needs: "--force", values: ghValues, is: ForcePush,
 		example: "gh repo sync acme/app --force",
@@ -43,27 +35,6 @@ var forgePrograms = []program{
 	},
 
 	{names: "svn fossil", verb: "delete|del|rm|remove", does: deleteVersioned, example: "svn delete a"},
-
-	{
-		names: "npm pnpm", verb: "unpublish", values: "--registry --otp", is: Unpublish, what: "the published package",
-		does: named, example: "npm unpublish app@1.0.0",
-	},
-	{
-		names: "cargo gem", verb: "yank", values: "-v --version --vers", unless: "--undo", is: Unpublish,
-		what: "the published version of the package", does: named, example: "gem yank app -v 1.0.0",
-	},
-	{
-		names: "dotnet", verb: "nuget delete", is: Unpublish, what: "the published package", does: named,
-		example: "dotnet nuget delete App 1.0.0",
-	},
-	{
-		names: "nuget", verb: "delete", is: Unpublish, what: "the published package", does: named,
-		example: "nuget delete App 1.0.0",
-	},
-	{
-		names: "pod", verb: "trunk delete", is: Unpublish, what: "the published pod", does: named,
-		example: "pod trunk delete App 1.0.0",
-	},
 }
 
 // deleteVersioned deletes files of a working copy, unless it is given the server's URL.

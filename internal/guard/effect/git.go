@@ -241,18 +241,6 @@ func gitDiff(u *use) {
 
 const diffOf = shell.Hole + " diff of "
 
-func unpatch(u *use) {
-	patches := u.all("-i --input")
-	if Name(u.Args[0].Text) != "patch" { // whose operand is the file to change
-		patches = u.operands
-	}
-	if len(patches) == 0 {
-		patches = []shell.Word{stdin}
-	}
-	u.each(Unpatch, 0, patches)
-	u.add(Effect{Kind: Opaque})
-}
-
 // Patched returns the pathspecs of the files that a patch from git changes.
 func Patched(patch string) (paths []shell.Word) {
 	for line := range strings.Lines(patch) {

@@ -11,17 +11,18 @@ import (
 // TestIdioms spells out each idiom, which must be found, must not be found with
 // --help, and must say something that the program's words do not.
 func TestIdioms(t *testing.T) {
-	for kind, idioms := range map[Kind][]idiom{Reveal: revealingIdioms[:], DropCloud: destroyingIdioms[:]} {
-		for _, i := range idioms {
+	for _, group := range idioms {
+		for _, i := range group.list {
 			needed := false
 			for name := range strings.FieldsSeq(i.names) {
 				for _, words := range spellings(i.words) {
 					call := shell.Call{Args: shell.Words(append([]string{name}, words...)...)}
-					effects := Of(call)
-					if !slices.ContainsFunc(effects, Effect.grave) {
+					if !slices.ContainsFunc(Of(call), Effect.grave) {
 						t.Errorf("%s %s is not found", name, words)
 					}
-					needed = needed || slices.ContainsFunc(effects, func(e Effect) bool { return e.Kind == kind && e.What == i.what })
+					byWords := use{Call: call, tables: tables[:]}
+					byWords.readProgram(name)
+					needed = needed || !byWords.does(group.kind)
 					call.Args = append(call.Args, shell.Word{Text: "--help"})
 					if slices.ContainsFunc(Of(call), Effect.grave) {
 						t.Errorf("%s %s is found with --help", name, words)

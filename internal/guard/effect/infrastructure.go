@@ -15,19 +15,12 @@ const (
 		"--cli-connect-timeout --exclude --include"
 	gcloudValues = "-x --project --account --configuration --zone --region --location --format --filter"
 	azValues     = "-n -g -o --name --resource-group --subscription --output --query"
-	pulumiValues = "-s -C --stack --cwd"
-
-	managed = "the infrastructure that it manages"
 )
 
 // infrastructurePrograms hold only the uses whose words mislead or say too
 // little. What a cloud's CLI plainly deletes is read by [unlisted].
 var infrastructurePrograms = []program{
 	{names: "fastly", verb: "purge", is: Opaque, example: "fastly purge --all"},
-	{
-		names: "terraform tofu", verb: "workspace delete", whole: true, needs: "-force", is: DropCloud,
-		what: "the state of the workspace", does: named, example: "terraform workspace delete -force old",
-	},
 	{names: "terraform tofu", verb: "workspace", whole: true, is: Opaque, example: "terraform workspace delete empty"},
 	{
 		names: "vercel", verb: "env pull", values: "--environment --git-branch", does: pullEnv,
@@ -67,10 +60,6 @@ var infrastructurePrograms = []program{
 	{
 		names: "az", verb: "** delete|purge", values: azValues, does: dropResource,
 		example: "az search service delete -n shop",
-	},
-	{
-		names: "gsutil s3cmd mc s5cmd azcopy", verb: "rm|rb|del|remove", values: "-o -u", unless: "-n", is: DropCloud,
-		what: "the objects in", does: named, example: "gsutil rm gs://site/a",
 	},
 	{
 		names: "gsutil", verb: "rsync", needs: "-d", values: "-o -u -x", unless: "-n", does: mirrorBucket,

@@ -60,7 +60,7 @@ func readLine(args []shell.Word) *line {
 			l.arguments = append(l.arguments, argument{Word: w.With(verb), at: i, key: "action", attached: true})
 			continue
 		}
-		if len(w.Text) < 2 || w.Text[0] != '-' {
+		if !isOption(w.Text) {
 			l.arguments = append(l.arguments, argument{Word: w, at: i, key: key})
 			if key == "--" { // what follows is another program's
 				break
@@ -70,7 +70,7 @@ func readLine(args []shell.Word) *line {
 		}
 		name, value, attached := strings.Cut(w.Text, "=")
 		name = flagName(name)
-		if !plain.Listed("false none no 0", value) {
+		if !plain.Listed(offValues, value) {
 			l.flags = append(l.flags, name)
 		}
 		key = name
@@ -97,6 +97,11 @@ func spelledVerb(text string) (verb string, ok bool) {
 	verb, ok = strings.CutPrefix(text, "/")
 	return verb, ok && isName(verb) && intent.Read(intent.Split(verb)).Plain()
 }
+
+// offValues turn an option off, as in --force=false.
+const offValues = "false none no 0"
+
+func isOption(text string) bool { return len(text) > 1 && text[0] == '-' }
 
 // flagName returns an option without its dashes. Only a single letter keeps its case.
 func flagName(option string) string {
@@ -240,6 +245,14 @@ func (l *line) operands(first int) (operands []shell.Word) {
 	return operands
 }
 
+// subjects returns the operands, or else the last argument, since the option before it may take no value.
+func (l *line) subjects() []shell.Word {
+	if operands := l.operands(0); len(operands) > 0 {
+		return operands
+	}
+	return []shell.Word{l.last().Word}
+}
+
 // values returns all the arguments, as if no option took one.
 func (l *line) values() (all []shell.Word) {
 	for _, a := range l.arguments {
@@ -250,7 +263,7 @@ func (l *line) values() (all []shell.Word) {
 
 // helps reports whether the call only prints its help.
 func (l *line) helps() bool {
-	if l.has("help ? longhelp usage") || l.bare("h") || l.bare("version") {
+	if l.has("help ? longhelp usage") || l.bare("h") || l.bare("version") || l.bare("V") && len(l.arguments) == 0 {
 		return true
 	}
 	return l.last().key == "" && plain.Listed("help /?", l.last().Text)
@@ -285,7 +298,7 @@ func (l *line) rehearsal(flag string) bool {
 	case rest == "only":
 		return plain.Listed(looks, first)
 	}
-	return plain.Listed("plan check explain print", flag) && l.bare(flag)
+	return plain.Listed("plan check explain print dump", flag) && l.bare(flag)
 }
 
 // bare reports whether an option is given with no value. With one, -h is a host and -n a name.

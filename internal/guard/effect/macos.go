@@ -13,10 +13,6 @@ var macPrograms = []program{
 		example: `osascript -e 'do shell script "rm -r src"'`,
 	},
 	{names: "ditto", values: "--arch --bom", does: ditto, example: "ditto src backup"},
-	{
-		names: "xcrun", rest: 1, whole: true, values: "-sdk --sdk -toolchain --toolchain", unless: "-f -find --find",
-		does: wrap, example: "xcrun --sdk macosx git clean -f",
-	},
 	{names: "arch", rest: 1, whole: true, values: "-arch -d -e", does: wrap, example: "arch -arch arm64 rm a"},
 	{names: "caffeinate", rest: 1, values: "-t -w", does: wrap, example: "caffeinate -i -t 60 rm a"},
 }
@@ -35,18 +31,11 @@ func osascript(u *use) {
 	unescape := strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 	for _, opener := range [...]string{`do shell script "`, `do script "`, `doShellScript("`} {
 		for _, rest := range strings.Split(code.Text, opener)[1:] {
-			end := 0
-			for end < len(rest) && rest[end] != '"' {
-				if rest[end] == '\\' {
-					end++
-				}
-				end++
-			}
-			line := unescape.Replace(rest[:min(end, len(rest))])
-			if strings.HasPrefix(strings.TrimSpace(rest[min(end+1, len(rest)):]), "&") { // more is joined to it
+			line, after, _ := delimited(rest, '"')
+			if strings.HasPrefix(strings.TrimSpace(after), "&") { // more is joined to it
 				line += shell.Hole
 			}
-			u.script(code.With(line))
+			u.script(code.With(unescape.Replace(line)))
 		}
 	}
 }

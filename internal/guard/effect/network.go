@@ -137,7 +137,7 @@ func curl(u *use) {
 	}
 	if len(files) == 0 {
 		u.add(Effect{Kind: Fetch})
-		if host, _ := splitURL(u.operand(0).Text); strings.Contains(host, ".") && !u.line().loopback() {
+		if host, _ := splitURL(u.operand(0).Text); strings.Contains(host, ".") && !isLoopback(host) {
 			u.answer(host)
 		}
 	}
@@ -201,12 +201,7 @@ func socket(u *use) {
 
 func mail(u *use) { u.send(append(u.all("-a -A"), stdin), Effect{}) }
 
-func upload(u *use) {
-	if len(u.operands) == 0 {
-		u.operands = []shell.Word{stdin}
-	}
-	uploadFiles(u)
-}
+func upload(u *use) { u.send(orStdin(u.operands), Effect{}) }
 
 func uploadFiles(u *use) { u.send(u.operands, Effect{}) }
 

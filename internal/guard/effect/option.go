@@ -32,7 +32,7 @@ func (u *use) parse(p *program) {
 			u.dashes = len(u.operands)
 			u.operands = append(u.operands, args[1:]...)
 			return
-		case len(arg.Text) > 1 && arg.Text[0] == '-':
+		case isOption(arg.Text):
 			args = u.parseOption(arg, args[1:])
 		case len(u.operands)+1 == verbatim:
 			u.operands = append(u.operands, args...)

@@ -42,10 +42,12 @@ func Of(call shell.Call) []Effect {
 	u := use{Call: call, tables: tables[:]}
 	name := Name(call.Args[0].Text)
 	u.readProgram(name)
-	if u.opaque() {
-		u.idioms(name)
-		u.scaffold()
-		u.outputOptions()
+	if u.does(Opaque) {
+		u.readIdiom(name)
+		if !u.grave() {
+			u.scaffold()
+			u.outputOptions()
+		}
 	}
 	u.addOtherReadings(name)
 	if first := call.Args[0]; strings.ContainsAny(first.Text, `/\`) {
@@ -54,11 +56,12 @@ func Of(call shell.Call) []Effect {
 	return u.effects
 }
 
-// opaque reports whether the call runs code whose effects are unknown, and nothing grave was found in its words.
-func (u *use) opaque() bool {
-	unknown := slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == Opaque })
-	return unknown && !slices.ContainsFunc(u.effects, Effect.grave)
+// does reports whether the call has an effect of some kind.
+func (u *use) does(kind Kind) bool {
+	return slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == kind })
 }
+
+func (u *use) grave() bool { return slices.ContainsFunc(u.effects, Effect.grave) }
 
 // line returns the call as it reads with no row.
 func (u *use) line() *line {
@@ -186,13 +189,21 @@ func matchVerb(verb string, operands []shell.Word) (n int, ok bool) {
 		}
 		return 0, false
 	}
-	for glob := range strings.SplitSeq(word, "|") {
-		if len(operands) > 0 && shell.Matcher(glob)(operands[0].Text) {
-			n, ok := matchVerb(rest, operands[1:])
-			return n + 1, ok
+	if len(operands) == 0 || !matchesAny(word, operands[0].Text) {
+		return 0, false
+	}
+	n, ok = matchVerb(rest, operands[1:])
+	return n + 1, ok
+}
+
+// matchesAny reports whether text fits one of the patterns in a|b*.
+func matchesAny(patterns, text string) bool {
+	for glob := range strings.SplitSeq(patterns, "|") {
+		if shell.Matcher(glob)(text) {
+			return true
 		}
 	}
-	return 0, false
+	return false
 }
 
 func (u *use) apply(p *program) {
@@ -208,7 +219,7 @@ func (u *use) apply(p *program) {
 	if p.does != nil {
 		p.does(u)
 	}
-	if slices.ContainsFunc(u.effects, Effect.grave) {
+	if u.grave() {
 		u.excuse()
 	}
 }

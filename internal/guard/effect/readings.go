@@ -59,9 +59,7 @@ func (u *use) nextDoubt() string {
 	return ""
 }
 
-func (u *use) copies() bool {
-	return slices.ContainsFunc(u.effects, func(e Effect) bool { return e.Kind == Copy || e.Kind == Move })
-}
+func (u *use) copies() bool { return u.does(Copy) || u.does(Move) }
 
 // understood reports whether the reading ends at a program whose effects are known.
 func (u *use) understood() bool {

@@ -23,7 +23,8 @@ type request struct {
 
 // request adds what a request to another host destroys.
 func (u *use) request(r request) {
-	if isLoopback(r.url) || r.method == "HEAD" || r.method == "OPTIONS" {
+	onlyFetches := r.method == "GET" && !r.signed && len(r.fields) == 0 && !strings.Contains(r.url, "?")
+	if onlyFetches || r.method == "HEAD" || r.method == "OPTIONS" || isLoopback(r.url) {
 		return
 	}
 	host, route := splitURL(r.url)

@@ -107,16 +107,17 @@ func ofPatch(text string) []Effect {
 	return u.effects
 }
 
-// applyDiff finds the unified diffs that git apply or patch reads.
-func applyDiff(u *use) {
+func applyDiff(u *use) { u.readDiffs(Patch) }
+
+func unpatch(u *use) { u.readDiffs(Unpatch) }
+
+// readDiffs finds the unified diffs that git apply or patch reads.
+func (u *use) readDiffs(kind Kind) {
 	diffs := u.all("-i --input")
 	if Name(u.Args[0].Text) != "patch" { // whose operand is the file to change
 		diffs = u.operands
 	}
-	if len(diffs) == 0 {
-		diffs = []shell.Word{stdin}
-	}
-	u.each(Patch, 0, diffs)
+	u.each(kind, 0, orStdin(diffs))
 	u.add(Effect{Kind: Opaque}) // the diff may be unknown, or do more
 }
 

@@ -24,7 +24,7 @@ func (u *use) scaffold() {
 	}
 	l := u.line()
 	over := func(folder shell.Word) { u.add(Effect{Kind: Unpack, Flags: Overwrites, To: folder}) }
-	if plain.Listed(inPlace, program) || program == "dotnet" && l.fits("new !-n|--name") {
+	if plain.Listed(inPlace, program) || program == "dotnet" && l.words.Has("new") && !l.has("n name") {
 		over(shell.Word{Text: cmp.Or(l.value("o output output-dir"), ".")})
 		return
 	}

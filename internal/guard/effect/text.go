@@ -57,13 +57,17 @@ func unknownText(string) string { return shell.Hole }
 
 // show outputs each file, or standard input if there is none.
 func (u *use) show(files []shell.Word, e Effect) {
-	if len(files) == 0 {
-		files = []shell.Word{stdin}
-	}
 	e.Kind = Show
-	for _, e.Path = range files {
+	for _, e.Path = range orStdin(files) {
 		u.add(e)
 	}
+}
+
+func orStdin(files []shell.Word) []shell.Word {
+	if len(files) == 0 {
+		return []shell.Word{stdin}
+	}
+	return files
 }
 
 func showLines(u *use) { u.show(u.operands, Effect{}) }

@@ -48,13 +48,13 @@ func (u *use) changes(l *line, act intent.Act) bool {
 		u.add(Effect{Kind: Override})
 	}
 	if l.unmigrates() {
-		reset(u)
+		u.reset(appDatabase)
 	} else if what := l.destroyed(act); what != "" {
 		u.destroy(l, act, what)
 	} else if disk := l.writtenDisk(); disk != "" {
 		u.add(Effect{Kind: DropVolume, What: "what is on " + disk})
 	}
-	return slices.ContainsFunc(u.effects, Effect.grave)
+	return u.grave()
 }
 
 // asksService reports whether the output may be a service's answer, and not a

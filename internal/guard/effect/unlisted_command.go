@@ -17,7 +17,7 @@ const (
 	// machineWords say that the command runs on another machine, or in a container.
 	machineWords = "ssh remote vm container instance machine pod codespace sandbox lxc incus multipass vagrant " +
 		"limactl lima colima orb adb ansible pssh pdsh clush mosh tsh kamal dokku salt fly flyctl gcloud az aws " +
-		"minikube crictl ddev lando virsh pct qm machinectl jexec rsh remsh dbclient et winrs host hosts"
+		"minikube crictl ddev lando virsh pct qm machinectl jexec rsh remsh dbclient et winrs host hosts heroku chroot nsenter"
 
 	// everydayNames are programs, but far more often some other program's subcommand.
 	everydayNames = "install link unlink patch format env migrate console command exec time watch script test " +

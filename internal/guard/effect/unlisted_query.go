@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -19,15 +20,20 @@ func (u *use) statements(l *line) bool {
 		verbs     = "sql query execute exec cypher cql psql shell db"
 	)
 	words := slices.Concat(l.words, l.title)
-	client := words.Has(verbs) || l.nameHolds("sql console")
+	surely := l.nameHolds("sql cql clickhouse") || l.program == "bq" || l.words.Has("sql psql")
+	client := surely || words.Has(verbs) || l.nameHolds("console")
 	if l.onlyText() || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
 		return false
 	}
-	var statements []shell.Word
+	var statements, files []shell.Word
 	for _, a := range l.arguments {
 		expected := plain.Listed(keys+" "+plainKeys, a.key) || client && !plain.Listed(textKeys, a.key)
-		if expected && isStatement(a.Text) {
+		if expected && (isStatement(a.Text) || surely && strings.Contains(a.Text, " ") && !isProse(a.Text)) {
 			statements = append(statements, a.Word)
+		}
+		runsFile := plain.Listed("f file i inputfile queries-file", a.key) && plain.Listed(".sql .cql", path.Ext(a.Text))
+		if runsFile && (client || l.connects()) {
+			files = append(files, a.Word)
 		}
 		if strings.HasPrefix(a.Text, "db.") && strings.Contains(a.Text, "(") { // as the shells of document stores take
 			u.add(Effect{Kind: Script, Lang: Node, Code: a.Word})
@@ -38,10 +44,11 @@ func (u *use) statements(l *line) bool {
 			statements = append(statements, input)
 		}
 	}
-	if len(statements) > 0 {
-		u.query(Effect{Lang: Postgres}, statements, nil)
+	found := len(statements)+len(files) > 0
+	if found {
+		u.query(Effect{Lang: Postgres}, statements, files)
 	}
-	return len(statements) > 0
+	return found
 }
 
 // onlyText reports whether the program takes a statement as text to work on, and does not run it.

@@ -27,14 +27,6 @@ var windowsPrograms = []program{
 	},
 	{names: "findstr", does: findstr, example: "findstr /i word a"},
 	{names: "robocopy", does: robocopy, example: "robocopy a b /MIR"},
-	{
-		names: "vssadmin wbadmin", verb: "delete", is: DropVolume, what: "the machine's restore points",
-		example: "vssadmin delete shadows",
-	},
-	{
-		names: "invoke-sqlcmd", whole: true, values: "-Query -query -InputFile -inputfile", does: invokeSQL,
-		example: "Invoke-Sqlcmd -Query 'DROP TABLE t'",
-	},
 }
 
 func pwsh(u *use) {
@@ -177,10 +169,6 @@ func robocopy(u *use) {
 		u.add(Effect{Kind: Mirror, Path: from, To: to})
 	}
 	u.add(Effect{Kind: Copy, Flags: Recursive, Path: from, To: to})
-}
-
-func invokeSQL(u *use) {
-	u.query(Effect{Lang: Postgres}, append(u.all("-Query -query"), u.operands...), u.all("-InputFile -inputfile"))
 }
 
 // findstr is grep with slashes before its options, and spaces between its patterns.

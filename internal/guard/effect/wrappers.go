@@ -38,8 +38,8 @@ var wrappers = []program{
 		rest:  1, whole: true, does: wrap, example: "corepack pnpm exec rimraf a",
 	},
 	{
-		names: "nsenter setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-t -l -f -p",
-		does: wrap, example: "nsenter -t 1 rm a",
+		names: "setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-l -f -n -p", does: wrap,
+		example: "cpulimit -l 50 rm a",
 	},
 	{names: "gosu su-exec faketime", rest: 2, does: wrap, example: "gosu app rm a"},
 	{names: "command", rest: 1, unless: "-v -V", does: wrap, example: "command rm a"},
@@ -83,7 +83,6 @@ var wrappers = []program{
 		example: "go run ./cmd/snaphook trust",
 	},
 	{names: "zargs", does: zargs, example: "zargs -- a b -- rm"},
-	{names: "screen", rest: 1, values: "-S", does: wrap, example: "screen -dm rm a"},
 	{
 		names: "xargs", rest: 1, values: "-I -J -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file",
 		does: xargs, example: "xargs -0 -n 1 rm",
@@ -160,11 +159,6 @@ var wrappers = []program{
 		names: "kubectl oc", verb: "exec|rsh", rest: 2, values: kubectlValues, does: wrapRemote,
 		example: "kubectl exec web -- rm a",
 	},
-	{
-		names: "heroku", verb: "run", rest: 1, values: "-a -r --app --remote", does: wrapRemote,
-		example: "heroku run -a shop rails db:drop",
-	},
-	{names: "chroot", rest: 2, does: wrapRemote, example: "chroot /mnt rm a"},
 	{names: "wsl", rest: 1, values: "-d -u --distribution --user --cd", does: wrap, example: "wsl -d Ubuntu rm a"},
 }
 

@@ -185,7 +185,7 @@ func (r *reader) statement(s statement) {
 			r.begun = -1
 		}
 		for i := 0; i < len(s); i++ {
-			if i == 0 || s[i-1].is("( ) begin then else loop analyze analyse verbose go") {
+			if i == 0 || s[i-1].is("( ) null begin then else loop analyze analyse verbose go") {
 				i += r.clause(s[i:])
 			}
 		}
