@@ -26,13 +26,15 @@ const (
 func assignments(text string, mode strictness) []Match {
 	var found []Match
 	tableEnd := 0
-	for at := clues.next(text, 0); at >= 0; at = clues.next(text, at) {
+	names := newFinder(clues, true)
+	known := hints{}
+	for at := names.next(text, 0); at >= 0; at = names.next(text, at) {
 		start := word.start(text, at)
 		at = word.end(text, at)
 		if at-start > longestName || start == at {
 			continue
 		}
-		if start >= tableEnd && bordered(text, start, at) && hintOf(text[start:at]) > keyName {
+		if start >= tableEnd && bordered(text, start, at) && known.of(text[start:at]) > keyName {
 			var cells []Match
 			cells, tableEnd = columns(text, start)
 			found = append(found, cells...)
@@ -40,7 +42,7 @@ func assignments(text string, mode strictness) []Match {
 		// The start of a value tells enough, and a long line may hold many names.
 		near := text[:min(len(text), at+glance)]
 		var a assignment
-		if !a.read(near, start, at, mode) {
+		if !a.read(near, start, at, mode, known) {
 			continue
 		}
 		kind := a.kind()
@@ -74,7 +76,7 @@ func (a *assignment) kind() string {
 
 // read reads what follows the name at text[start:end]. It reports false if that
 // is no value, or the name is not that of a credential.
-func (a *assignment) read(text string, start, end int, mode strictness) bool {
+func (a *assignment) read(text string, start, end int, mode strictness, known hints) bool {
 	if among(byteAt(text, end), ".([{);") {
 		return false
 	}
@@ -96,7 +98,7 @@ func (a *assignment) read(text string, start, end int, mode strictness) bool {
 	case among(a.lead, ". ") && strings.EqualFold(a.name, "key"): // as in stripe.api.key and Secret Key
 		a.hint = hintOf(text[letters.start(text, start-1):end])
 	default:
-		a.hint = hintOf(a.name)
+		a.hint = known.of(a.name)
 	}
 	if a.hint < keyName {
 		return false

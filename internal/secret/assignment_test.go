@@ -189,7 +189,7 @@ func TestEveryCredentialsWordHasAClue(t *testing.T) {
 		secret token apikey accesskey credential credentials creds authorization auth pat jwt bearer key keys salt
 		pepper secrets tokens hmac psk seed cookie sig signature sessionid sessid recovery_phrase`
 	for w := range strings.FieldsSeq(words) {
-		if name := "db_" + w; !credentialName(name) || !clues.occursIn(name) {
+		if name := "db_" + w; !credentialName(name) || !contains(name, clues...) {
 			t.Errorf("%s is never found", w)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 )
 
 // testCode holds what only the source of a test has.
-var testCode = finder{texts: []string{
+var testCode = []string{
 	"testing.T)", "t.Error", "t.Fatal", "t.Run(", "func Example", "self.assert", "pytest.raises", "def test_",
 	"assert.equal", "assert.Equal", "assert.strictEqual", "assert.deep", "assertEquals(", "assert_eq!(", "Assert.",
 	"expect(", "it('should", `it("should`, "#[test]", "@Test", "[Fact]", "ExUnit.Case",
-}}
+}
 
 // withoutExamples drops the matches that are literals in a test's source, examples
 // in a manual or meant to be public, unless a service has issued them. Tests and
@@ -21,9 +21,13 @@ func withoutExamples(text string, matches []Match, mode strictness) []Match {
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
 	}
-	cues := slices.Collect(testCode.all(text))
+	var cues []int
+	if contains(text, `"`, "'", "`") {
+		tests := newFinder(testCode, false)
+		cues = slices.Collect(tests.all(text))
+	}
 	manual := mode == lenient && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
-	searched := mode == lenient && contains(text, ".md", "test", "spec")
+	searched := mode == lenient && contains(text, examplePaths...)
 	for i, m := range matches {
 		if !m.homemade() {
 			continue
@@ -76,6 +80,9 @@ func inManual(text string, m Match) bool {
 // thoughtUp reports whether a person may have made a match up.
 func thoughtUp(text string, m Match) bool { return !generated(text[m.Start:m.End], 16) }
 
+// examplePaths are parts of the paths of manuals and tests.
+var examplePaths = []string{".md", "/test_", "_test.", ".test.", "_spec.", ".spec."}
+
 // foundInExamples reports whether a match is a made-up password that a search has found in Markdown or in a test.
 func foundInExamples(text string, m Match) bool {
 	_, line := leadUp(text, m)
@@ -83,8 +90,7 @@ func foundInExamples(text string, m Match) bool {
 	if byteAt(line, len(path)) != ':' || strings.Contains(path, ".env") {
 		return false
 	}
-	examples := hasSuffix(path, ".md", ".mdx") || contains(path, "/test_", "_test.", ".test.", "_spec.", ".spec.")
-	return examples && thoughtUp(text, m)
+	return contains(path, examplePaths...) && thoughtUp(text, m)
 }
 
 // published reports whether a match is for every visitor of a page: the key of

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math/bits"
 	"strings"
-	"sync"
 )
 
 // A finder looks for some fixed texts at once.
@@ -15,9 +14,7 @@ import (
 type finder struct {
 	texts   []string
 	anyCase bool
-
-	once   sync.Once
-	misses [32]uint64 // by the low bits of a byte, which both cases share
+	misses  [32]uint64 // by the low bits of a byte, which both cases share
 }
 
 const (
@@ -27,22 +24,23 @@ const (
 	allMiss   = (1<<laneWidth - 1) << lastLane // the least state in which no text ends
 )
 
-func (f *finder) build() {
-	for c := range f.misses {
-		f.misses[c] = ^uint64(0)
-	}
-	for n, text := range f.texts {
+func newFinder(texts []string, anyCase bool) finder {
+	f := finder{texts: texts, anyCase: anyCase}
+	var anything uint64 // may precede a short text
+	for n, text := range texts {
 		for lane := range lanes {
 			bit := uint64(1) << (lane*laneWidth + n%laneWidth)
 			if i := len(text) - lanes + lane; i >= 0 {
-				f.misses[text[i]%32] &^= bit
-				continue
-			}
-			for c := range f.misses { // anything may precede a short text
-				f.misses[c] &^= bit
+				f.misses[text[i]%32] |= bit
+			} else {
+				anything |= bit
 			}
 		}
 	}
+	for c, hits := range f.misses {
+		f.misses[c] = ^(hits | anything)
+	}
+	return f
 }
 
 // all yields each place in text at which one of the texts ends.
@@ -56,7 +54,6 @@ func (f *finder) all(text string) iter.Seq[int] {
 
 // next returns the first place after i at which one of the texts ends, or -1.
 func (f *finder) next(text string, i int) int {
-	f.once.Do(f.build)
 	var state uint64
 	for n := i - lanes + 1; n < i; n++ {
 		state = state<<laneWidth | f.misses[byteAt(text, n)%32]

@@ -36,13 +36,13 @@ func newIndex(secrets []Secret) *index {
 	seen := map[string]bool{}
 	for _, s := range secrets {
 		if s.Weak || len(unescape(nil, s.Text, nil)) < MinLength {
-			x.weak.add(s)
+			x.weak = append(x.weak, s)
 		} else if !seen[s.Text] {
 			seen[s.Text] = true
 			needlesFor(s, x.add)
 		}
 	}
-	x.grams = make(gramSet, 1+2*len(x.anchors))
+	x.grams = make(gramSet, 1+len(x.anchors)/2)
 	x.heads = make([]int32, 1+len(x.anchors))
 	for i := range x.anchors {
 		a := &x.anchors[i]

@@ -2,9 +2,13 @@ package secret
 
 import (
 	b64 "encoding/base64"
+	b16 "encoding/hex"
 	"fmt"
 	"html"
+	"maps"
+	"math/rand/v2"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,24 +25,25 @@ func knowing(env string) *Redactor {
 	return New(func() Sources { return Sources{Files: []File{{Text: env}}} })
 }
 
+var spellings = map[string]func(string) string{
+	"plain":   func(s string) string { return s },
+	"query":   url.QueryEscape,
+	"path":    url.PathEscape,
+	"twice":   func(s string) string { return url.QueryEscape(url.QueryEscape(s)) },
+	"HTML":    html.EscapeString,
+	"Compose": func(s string) string { return strings.ReplaceAll(s, "$", "$$") },
+	"JSON": func(s string) string {
+		data, _ := json.Marshal(s, jsontext.EscapeForHTML(true))
+		return strings.ReplaceAll(strings.Trim(string(data), `"`), "/", `\/`)
+	},
+	"hex":      func(s string) string { return fmt.Sprintf("% x", s) },
+	"spread":   func(s string) string { return strings.Join(strings.Split(s, ""), "   ") },
+	"UTF-16":   func(s string) string { return strings.Join(strings.Split(s, ""), "\x00") },
+	"wrapped":  func(s string) string { return s[:5] + "\r\n    " + s[5:] },
+	"coloured": func(s string) string { return s[:3] + "\x1b[01;31m\x1b[K" + s[3:6] + "\x1b[m" + s[6:] },
+}
+
 func TestKnownValuesInEverySpelling(t *testing.T) {
-	spellings := map[string]func(string) string{
-		"plain":   func(s string) string { return s },
-		"query":   url.QueryEscape,
-		"path":    url.PathEscape,
-		"twice":   func(s string) string { return url.QueryEscape(url.QueryEscape(s)) },
-		"HTML":    html.EscapeString,
-		"Compose": func(s string) string { return strings.ReplaceAll(s, "$", "$$") },
-		"JSON": func(s string) string {
-			data, _ := json.Marshal(s, jsontext.EscapeForHTML(true))
-			return strings.ReplaceAll(strings.Trim(string(data), `"`), "/", `\/`)
-		},
-		"hex":      func(s string) string { return fmt.Sprintf("% x", s) },
-		"spread":   func(s string) string { return strings.Join(strings.Split(s, ""), "   ") },
-		"UTF-16":   func(s string) string { return strings.Join(strings.Split(s, ""), "\x00") },
-		"wrapped":  func(s string) string { return s[:5] + "\r\n    " + s[5:] },
-		"coloured": func(s string) string { return s[:3] + "\x1b[01;31m\x1b[K" + s[3:6] + "\x1b[m" + s[6:] },
-	}
 	for seed := range uint64(8) {
 		variables := secrettest.Variables(seed)
 		env := secrettest.Harmless + secrettest.Env(variables)
@@ -121,6 +126,62 @@ func TestWhatACredentialSharesWithOtherText(t *testing.T) {
 	checkMarked(t, knowing(key).Mask,
 		"-----BEGIN CERTIFICATE-----\nMIIC\n"+line+"\n-----END CERTIFICATE-----\n«"+line+"»",
 		"ssh-rsa AAAAB3NzaC1yc2E"+line+" ann@laptop «"+line+"»")
+}
+
+// TestSieveChangesNoResult compares the search of a short text with that for all values.
+func TestSieveChangesNoResult(t *testing.T) {
+	forms := []string{
+		"NAME=VALUE", "NAME='VALUE' # a remark", "# NAME=VALUE", "NAME: |\n  VALUE", "NAME=a1,VALUE,b2",
+		"URL=redis://me:VALUE@cache", "<NAME>VALUE</NAME>", "run it with NAME=VALUE", `{"NAME":"VALUE"}`,
+		"id,NAME\n1,VALUE", "kind: Secret\nNAME: ENCODED",
+	}
+	encodings := []func([]byte) string{
+		func(data []byte) string { return string(data) },
+		b16.EncodeToString, b64.StdEncoding.EncodeToString, b64.RawURLEncoding.EncodeToString,
+	}
+	ways := slices.Sorted(maps.Keys(spellings))
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(from string, n int) string {
+		all := []rune(from)
+		drawn := make([]rune, n)
+		for i := range drawn {
+			drawn[i] = all[random.IntN(len(all))]
+		}
+		return string(drawn)
+	}
+	alphabets := []string{"0123456789", base64Digits, base64Digits + "+/", base64Digits + "  %&$\\@!<?~>", "aB3äß€"}
+	const rounds = 20000
+	masked := 0
+	for range rounds {
+		value := draw(alphabets[random.IntN(len(alphabets))], 4+random.IntN(4+random.IntN(40)))
+		fill := strings.NewReplacer("NAME", "DB_PASSWORD", "VALUE", value, "ENCODED", encodings[2]([]byte(value)))
+		file := "PORT=3000\n" + fill.Replace(forms[random.IntN(len(forms))]) + "\n"
+		shown := value
+		if random.IntN(3) == 0 {
+			shown = value[random.IntN(len(value)/2):]
+		}
+		text := encodings[random.IntN(len(encodings))]([]byte(draw("x:", random.IntN(3)) + shown + draw("@\n", 1)))
+		if random.IntN(2) == 0 {
+			text = text[random.IntN(3) : len(text)-random.IntN(2)]
+		}
+		text = [...]string{"saw it ", "DB_PASSWORD: "}[random.IntN(2)] + spellings[ways[random.IntN(len(ways))]](text+" ok")
+
+		st := newStore(Sources{Files: []File{{Text: file}}})
+		want := newIndex(st.secrets(nil)).find(text)
+		if got := newIndex(st.secrets(newSieve(text))).find(text); !slices.Equal(merge(got, nil), merge(want, nil)) {
+			t.Errorf("with %q, %q has %v, not %v", file, text, got, want)
+		}
+		masked += min(1, len(want))
+	}
+	if masked < rounds/4 {
+		t.Errorf("only %d texts had a value", masked)
+	}
+}
+
+func TestSieveRulesOutAllForAnOrdinaryCommand(t *testing.T) {
+	if newSieve("git log --oneline -50 | grep -i fix | head -5").passes(secrettest.Env(secrettest.Variables(0)), MinLength) {
+		t.Error("the file passes")
+	}
 }
 
 func TestKnownValueAcrossPieces(t *testing.T) {

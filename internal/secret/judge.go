@@ -35,20 +35,18 @@ type Secret struct {
 // Secrets returns the credentials in a file that is meant to hold some, in order.
 func (j Judge) Secrets(text string) []Secret {
 	settings := Settings(text)
-	return j.secretsAmong(settings, settings, anyText)
+	return j.secretsAmong(settings, settings, nil)
 }
 
-func anyText(string) bool { return true }
-
-// secretsAmong returns the credentials in some of the settings, as far as their text is wanted.
-func (j Judge) secretsAmong(some, all []Setting, wanted func(string) bool) []Secret {
+// secretsAmong returns the credentials in some of the settings, as far as they pass a sieve.
+func (j Judge) secretsAmong(some, all []Setting, wanted *sieve) []Secret {
 	var secrets []Secret
 	for _, s := range some {
-		if wanted(s.Text) {
+		if wanted.passes(s.Text, MinLength) {
 			secrets = append(secrets, j.candidates(s)...)
 		}
 	}
-	secrets = slices.DeleteFunc(secrets, func(s Secret) bool { return !wanted(s.Text) })
+	secrets = slices.DeleteFunc(secrets, func(s Secret) bool { return !wanted.passes(s.Text, leastPart) })
 	if len(secrets) == 0 {
 		return nil
 	}
@@ -68,7 +66,7 @@ func (j Judge) secretsAmong(some, all []Setting, wanted func(string) bool) []Sec
 		if j.Wary {
 			return placeholder(s.Text)
 		}
-		return len(s.Text) < 4 || standIn(s.Text, own)
+		return len(s.Text) < gram || standIn(s.Text, own)
 	})
 }
 

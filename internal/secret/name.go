@@ -15,10 +15,10 @@ const (
 
 // clues has a part of each word that can make a name a credential's. Looking
 // for them spares reading every name in a text.
-var clues = finder{anyCase: true, texts: []string{
+var clues = []string{
 	"pass", "secret", "token", "key", "auth", "cred", "sig", "_pat", "pwd", "jwt", "psk", "_pw", "-pw", "dpw",
 	"bearer", "cookie", "salt", "pepper", "hmac", "seed", "phrase", "mnemonic", "sessionid", "sessid",
-}}
+}
 
 // hintOf reads a name. The last word that tells anything decides, so that
 // PASSWORD_FILE and max_tokens_count hold no credential.
@@ -50,6 +50,18 @@ func hintOf(name string) hint {
 		return harmlessName
 	}
 	return result
+}
+
+// hints remembers [hintOf] for a text, in which few names come up many times.
+type hints map[string]hint
+
+func (all hints) of(name string) hint {
+	h, ok := all[name]
+	if !ok {
+		h = hintOf(name)
+		all[name] = h
+	}
+	return h
 }
 
 // wordHint reads one word of a name, in lower case.

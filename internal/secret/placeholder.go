@@ -2,26 +2,37 @@ package secret
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// sampleMarks are what samples have in them.
-var sampleMarks = finder{anyCase: true, texts: []string{
-	"example", "xxxxx", "-xxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake", ".fake.",
-	"sample-", "sample_", "...", "…", "***", "•••", markerPrefix,
-	"abcdefg", "1234567", "00000000", // which a lazy password may have too
-}}
+var (
+	samplesOnce sync.Once
+	samples     finder
+)
+
+// sampleMarks finds what samples have in them.
+func sampleMarks() *finder {
+	samplesOnce.Do(func() {
+		samples = newFinder([]string{
+			"example", "xxxxx", "-xxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake",
+			".fake.", "sample-", "sample_", "...", "…", "***", "•••", markerPrefix,
+			"abcdefg", "1234567", "00000000", // which a lazy password may have too
+		}, true)
+	})
+	return &samples
+}
 
 // sample reports whether what looks like a credential only shows its form.
 func sample(value string) bool {
-	return monotonous(value) || documented(value) || sampleMarks.occursIn(value)
+	return monotonous(value) || documented(value) || sampleMarks().occursIn(value)
 }
 
 // declaredSample is like [sample], but takes nobody's lazy password for one.
 func declaredSample(value string) bool {
 	repeats := len(value) > 2 && value[1:] == value[:len(value)-1]
-	for end := range sampleMarks.all(value) {
+	for end := range sampleMarks().all(value) {
 		if !hasSuffix(lowerASCII(value[:end]), "abcdefg", "1234567", "00000000") {
 			return true
 		}

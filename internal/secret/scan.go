@@ -35,6 +35,9 @@ func until(text string, i int, set string) int {
 	return len(text)
 }
 
+// lineEnd returns the first index from i on of a line break, or the text's length.
+func lineEnd(text string, i int) int { return (^lineBreak).end(text, i) }
+
 // byteAt returns the byte at i, or a line break for a place outside text.
 func byteAt(text string, i int) byte {
 	if i < 0 || i >= len(text) {

@@ -19,16 +19,16 @@ import (
 // A Redactor hides credentials. It is safe for concurrent use. A nil Redactor
 // knows no values, and so goes by form and name alone.
 type Redactor struct {
-	store    func() *store
-	whole    func() *index // of all that the store holds
-	searches atomic.Int32
+	store  func() *store
+	whole  func() *index // of all that the store holds
+	sieved atomic.Int64  // bytes of texts and of values
 }
 
 // New returns a Redactor that knows the credentials in some sources. It calls
 // load at most once, when it first has a text to search.
 func New(load func() Sources) *Redactor {
 	r := &Redactor{store: sync.OnceValue(func() *store { return newStore(load()) })}
-	r.whole = sync.OnceValue(func() *index { return newIndex(r.store().secrets(anyText)) })
+	r.whole = sync.OnceValue(func() *index { return newIndex(r.store().secrets(nil)) })
 	return r
 }
 
@@ -37,12 +37,14 @@ func (r *Redactor) Known(text string) []Match {
 	if r == nil || len(text) < MinLength {
 		return nil
 	}
-	// An ordinary event has a few short texts, which are not worth an index of all values.
-	if len(text) > piece || r.searches.Add(1) > 32 {
+	// An ordinary event has a few short texts, which are not worth an index of all
+	// values. That costs about as much as sieving the sources this many times.
+	const worthIndex = 16
+	st := r.store()
+	if r.sieved.Add(int64(len(text)+st.size)) > int64(worthIndex*st.size) {
 		return merge(r.whole().find(text), nil)
 	}
-	s := newSieve(text)
-	return merge(newIndex(r.store().secrets(s.passes)).find(text), nil)
+	return merge(newIndex(st.secrets(newSieve(text))).find(text), nil)
 }
 
 // Match is one credential in a text.
@@ -98,16 +100,19 @@ func (r *Redactor) find(text string, mode strictness) []Match {
 	if len(text) < MinLength {
 		return nil
 	}
+	known := ahead(text, func() []Match { return r.Known(text) })
 	formed, named := byShape(text, mode)
 	// Of two matches that start together, the one that is merged first names the kind.
-	return merge(merge(formed, r.Known(text)), named)
+	return merge(merge(formed, known()), named)
 }
 
 // byShape returns the credentials that their own form gives away, and those that the text around them does.
 func byShape(coloured string, mode strictness) (formed, named []Match) {
 	text := uncoloured(coloured)
+	assigned := ahead(text, func() []Match { return assignments(text, mode) })
 	formed = merge(tokens(text), privateKeys(text))
-	named = merge(merge(urls(text, mode), assignments(text, mode)), passwordOptions(text, mode))
+	named = merge(urls(text, mode), passwordOptions(text, mode))
+	named = merge(named, assigned())
 	if mode == strict {
 		named = merge(named, idioms(text))
 	} else {
@@ -119,6 +124,19 @@ func byShape(coloured string, mode strictness) (formed, named []Match) {
 		recolour(coloured, named)
 	}
 	return formed, named
+}
+
+// ahead starts the search of a long text on another core, and returns a function that waits for it.
+func ahead(text string, search func() []Match) func() []Match {
+	if len(text) <= piece {
+		return search
+	}
+	once := sync.OnceValue(search)
+	go func() {
+		defer func() { _ = recover() }() // the caller gets the same panic
+		once()
+	}()
+	return once
 }
 
 // add appends a match. It doubles a full list, which for a text full of credentials spares most of the copying.

@@ -21,7 +21,7 @@ func Settings(text string) []Setting {
 	armour := "" // the header of the key or certificate that is being read
 	opener := "" // the name of the last setting, if its value is on the lines below
 	for at := 0; at < len(text); {
-		end := until(text, at, "\r\n")
+		end := lineEnd(text, at)
 		line := strings.TrimSpace(text[at:end])
 		s, isSetting := settingAt(text, at, end)
 		value := ""
@@ -38,7 +38,7 @@ func Settings(text string) []Setting {
 			if skip(s.Text, 0, `|>-+\`) == len(s.Text) && !s.Disabled {
 				opener = s.Name
 			}
-			end = until(text, s.End, "\r\n")
+			end = lineEnd(text, s.End)
 			settings = appendWords(append(settings, s), text[:end], min(end, s.End+1), true)
 		case armour == "" && value != "":
 			start := at + strings.Index(text[at:end], value)
@@ -60,9 +60,9 @@ func item(line string) string {
 	return line
 }
 
-// settingAt reads the line text[at:lineEnd]. A quoted value may go on beyond it.
-func settingAt(text string, at, lineEnd int) (s Setting, ok bool) {
-	line := text[:lineEnd]
+// settingAt reads the line text[at:eol]. A quoted value may go on beyond it.
+func settingAt(text string, at, eol int) (s Setting, ok bool) {
+	line := text[:eol]
 	at = skip(line, at, " \t")
 	s.Disabled = among(byteAt(line, at), "#;")
 	at = skip(line, at, "#; \t")
@@ -72,7 +72,7 @@ func settingAt(text string, at, lineEnd int) (s Setting, ok bool) {
 		}
 	}
 	start := skip(line, at, `"'`)
-	end := until(line, start, "= \t\"'")
+	end := (^(equalSign | blanks | quotes)).end(line, start)
 	name, yaml := strings.CutSuffix(line[start:end], ":")
 	if !yaml {
 		end = skip(line, end, "\"' \t")
@@ -84,20 +84,20 @@ func settingAt(text string, at, lineEnd int) (s Setting, ok bool) {
 	// A line of base64 may end in a sign, and an address may hold one.
 	name = strings.TrimSuffix(name, "\u00a0")
 	s.Name = name[word.start(name, len(name)):]
-	if s.Name == "" || len(s.Name) > longestName || skip(line, end, "=") == lineEnd && generated(name, 24) {
+	if s.Name == "" || len(s.Name) > longestName || skip(line, end, "=") == eol && generated(name, 24) {
 		return s, false
 	}
-	s.Start, s.End = settingValue(text, skip(line, end, " \t"), lineEnd, s.Disabled)
+	s.Start, s.End = settingValue(text, skip(line, end, " \t"), eol, s.Disabled)
 	s.Text = text[s.Start:s.End]
 	return s, !strings.Contains(name, "://")
 }
 
 // settingValue returns the bounds of the value at start, without its quotes or a comment.
-func settingValue(text string, start, lineEnd int, oneLine bool) (from, to int) {
+func settingValue(text string, start, eol int, oneLine bool) (from, to int) {
 	if quote := byteAt(text, start); among(quote, "\"'`") {
 		reach := text[:min(len(text), start+longestValue)]
 		if oneLine {
-			reach = text[:lineEnd]
+			reach = text[:eol]
 		}
 		from, to = quotedAt(reach, start)
 		// An open quote must not swallow the settings up to the next one.
@@ -106,7 +106,7 @@ func settingValue(text string, start, lineEnd int, oneLine bool) (from, to int) 
 			return from, to
 		}
 	}
-	value, _, _ := strings.Cut(text[start:lineEnd], " #")
+	value, _, _ := strings.Cut(text[start:eol], " #")
 	value, _, _ = strings.Cut(value, "\t#")
 	if strings.HasPrefix(value, "#") && among(byteAt(text, start-1), " \t") {
 		value = ""

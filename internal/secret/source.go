@@ -28,38 +28,44 @@ type store struct {
 	files   []File
 	in      [][]Setting // each of the files
 	environ []Setting
+	size    int // of the files and the variables, in bytes
 }
 
 func newStore(sources Sources) *store {
 	st := &store{judge: sources.Judge, files: sources.Files}
-	for _, f := range sources.Files {
+	for i, f := range sources.Files {
 		settings := Settings(f.Text)
 		value := strings.TrimSpace(f.Text)
 		if word.holds(f.Name) && credentialName(f.Name) && !strings.ContainsAny(value, " \n") {
 			settings = []Setting{{Name: f.Name, Text: value}}
 		}
 		if strings.Contains(f.Text, "kind: Secret") {
-			settings = withDecoded(settings)
+			settings, st.files[i].Text = withDecoded(settings, f.Text)
 		}
 		st.in = append(st.in, settings)
+		st.size += len(f.Text)
 	}
+	names := newFinder(clues, true)
 	for _, variable := range sources.Environ {
 		name, value, _ := strings.Cut(variable, "=")
-		if word.holds(name) && (clues.occursIn(name) || strings.Contains(value, "://")) {
+		if word.holds(name) && (names.occursIn(name) || strings.Contains(value, "://")) {
 			st.environ = append(st.environ, Setting{Name: name, Text: value})
+			st.size += len(variable)
 		}
 	}
 	return st
 }
 
-// secrets returns the credentials whose text is wanted.
-func (st *store) secrets(wanted func(string) bool) []Secret {
+// secrets returns the credentials that pass a sieve.
+func (st *store) secrets(wanted *sieve) []Secret {
 	var secrets []Secret
 	for i, settings := range st.in {
-		if !slices.ContainsFunc(settings, func(s Setting) bool { return wanted(s.Text) }) {
-			continue
+		values := settings
+		if text := st.files[i].Text; !wanted.passes(text, MinLength) {
+			values = wanted.short(settings)
+		} else if wanted.passes(text, shortestNested) {
+			values = slices.Concat(settings, nested(text, settings))
 		}
-		values := slices.Concat(settings, nested(st.files[i].Text, settings))
 		for _, s := range st.judge.secretsAmong(values, settings, wanted) {
 			if !s.Weak || !st.files[i].Mixed {
 				secrets = append(secrets, s)
@@ -68,7 +74,7 @@ func (st *store) secrets(wanted func(string) bool) []Secret {
 	}
 	// The environment is full of random values that are no secret.
 	variables := slices.DeleteFunc(slices.Clone(st.environ), func(s Setting) bool {
-		return !wanted(s.Text) || !credentialName(s.Name) && !compound(s.Text)
+		return !wanted.passes(s.Text, MinLength) || !credentialName(s.Name) && !compound(s.Text)
 	})
 	if len(variables) == 0 {
 		return secrets
@@ -76,6 +82,9 @@ func (st *store) secrets(wanted func(string) bool) []Secret {
 	loaded := slices.Concat(st.in...) // whose defaults it may hold
 	return append(secrets, st.judge.secretsAmong(variables, loaded, wanted)...)
 }
+
+// shortestNested is the least length of what [nested] returns.
+const shortestNested = 8
 
 // nested returns the credentials that a file holds in other ways than as a
 // line's value: in XML, a table, minified JSON or a list.
@@ -112,15 +121,17 @@ func partsOf(s Setting) []Setting {
 	return parts
 }
 
-// withDecoded follows each setting that is text in base64, as those of Kubernetes are, with that text.
-func withDecoded(settings []Setting) []Setting {
-	var all []Setting
+// withDecoded follows each setting that is text in base64, as those of
+// Kubernetes are, with that text. It also adds it to the file's.
+func withDecoded(settings []Setting, file string) (all []Setting, text string) {
+	lines := []string{file}
 	for _, s := range settings {
 		all = append(all, s)
 		if data, err := b64.StdEncoding.DecodeString(s.Text); err == nil && utf8.Valid(data) {
 			s.Text = strings.TrimSpace(string(data))
 			all = append(all, s)
+			lines = append(lines, s.Text)
 		}
 	}
-	return all
+	return all, strings.Join(lines, "\n")
 }

@@ -29,13 +29,8 @@ func unescape(buf []byte, text string, origins []int32) []byte {
 	out := buf[len(buf):cap(buf)]
 	n := 0
 	for i := 0; i < len(text); i++ {
-		if origins != nil {
-			origins[n] = int32(i)
-		}
-		if fate := fates[text[i]]; fate != opensEscape {
-			out[n] = text[i]
-			n += int(dropped - fate) // with no branch, as blanks come at random
-			continue
+		if i, n = copyPlain(out, n, text, i, origins); i == len(text) {
+			break
 		}
 		r, width := escapeAt(text[i:])
 		switch {
@@ -54,6 +49,21 @@ func unescape(buf []byte, text string, origins []int32) []byte {
 		i += width - 1
 	}
 	return buf[:len(buf)+n]
+}
+
+// copyPlain copies text[i:] to out[n:] up to an escape, and returns how far both have got.
+func copyPlain(out []byte, n int, text string, i int, origins []int32) (read, written int) {
+	for offset, c := range []byte(text[i:]) {
+		if origins != nil {
+			origins[n] = int32(i + offset)
+		}
+		if fates[c] == opensEscape {
+			return i + offset, n
+		}
+		out[n] = c
+		n += int(dropped - fates[c]) // with no branch, as blanks come at random
+	}
+	return len(text), n
 }
 
 // nothing is what an escape stands for if it is only dropped.

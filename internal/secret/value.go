@@ -13,7 +13,7 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 	if a.quoted {
 		a.start, a.end = quotedAt(text, start)
 		if a.end == len(text) { // the quote is never closed
-			a.end = until(text, a.start, "\r\n")
+			a.end = lineEnd(text, a.start)
 		}
 	}
 	if end := letters.end(text, a.start); byteAt(text, end) == ' ' && isScheme(text[a.start:end]) {

@@ -4,23 +4,20 @@ import "strings"
 
 // weakValues are the known values that are too short or too plain to look for
 // everywhere. They count only after their own name, and as a URL's password.
-type weakValues struct {
-	secrets []Secret
-	texts   finder
-}
+type weakValues []Secret
 
-func (w *weakValues) add(s Secret) {
-	w.secrets = append(w.secrets, s)
-	w.texts.texts = append(w.texts.texts, s.Text)
-}
-
-func (w *weakValues) find(text string) []Match {
-	if len(w.secrets) == 0 {
+func (w weakValues) find(text string) []Match {
+	if len(w) == 0 {
 		return nil
 	}
+	var texts []string
+	for _, s := range w {
+		texts = append(texts, s.Text)
+	}
+	values := newFinder(texts, false)
 	var found []Match
-	for end := range w.texts.all(text) {
-		for _, s := range w.secrets {
+	for end := range values.all(text) {
+		for _, s := range w {
 			before, ok := strings.CutSuffix(text[:end], s.Text)
 			if !ok {
 				continue

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
@@ -71,7 +72,8 @@ func published(templates []string) (values []string) {
 
 func read(path string, limit int) string {
 	data, _ := state.ReadSmall(path, int64(limit))
-	return string(plain.Decode(data))
+	data = plain.Decode(data)
+	return unsafe.String(unsafe.SliceData(data), len(data)) // nothing else has the bytes
 }
 
 // valueName returns the name for a file's value, should it hold just one.

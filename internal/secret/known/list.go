@@ -1,6 +1,7 @@
 package known
 
 import (
+	"io"
 	"os"
 	"strings"
 	"time"
@@ -18,8 +19,10 @@ func (p Project) files() *files {
 		return p.search()
 	}
 	subject := strings.Join(append([]string{p.Root}, p.Secret...), "\n")
-	if found := readList(p.List, subject); found != nil && !p.Renew {
-		return found
+	if !p.Renew {
+		if found := readList(p.List, subject); found != nil {
+			return found
+		}
 	}
 	found := p.search()
 	_ = state.WriteFile(p.List, []byte(found.encode(subject))) // without it, the next event searches again
@@ -42,11 +45,19 @@ func (f *files) encode(subject string) string {
 
 // readList returns what a list holds, or nil if it is missing, of another subject or out of date.
 func readList(path, subject string) *files {
-	info, err := os.Stat(path)
+	f, err := state.Open(path, os.O_RDONLY)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	info, err := f.Stat()
 	if err != nil || time.Since(info.ModTime()).Abs() > listLife {
 		return nil
 	}
-	data, _ := state.ReadFile(path) // an empty list has no subject
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return nil
+	}
 	parts := strings.Split(string(data), "\x00")
 	found := new(files)
 	kinds := found.kinds()

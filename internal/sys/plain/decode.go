@@ -10,6 +10,9 @@ import (
 // Decode returns a file's bytes as UTF-8 with no byte-order mark. A mark also
 // tells UTF-16, which is how Windows PowerShell saves text.
 func Decode(data []byte) []byte {
+	if len(data) == 0 || data[0] < 0xef { // which starts no mark
+		return data
+	}
 	text, _, _ := transform.Bytes(decoder(), data) // it replaces what it cannot decode
 	return text
 }
