@@ -164,7 +164,7 @@ func TestSieveChangesNoResult(t *testing.T) {
 		if random.IntN(2) == 0 {
 			text = text[random.IntN(3) : len(text)-random.IntN(2)]
 		}
-		text = [...]string{"saw it ", "DB_PASSWORD: "}[random.IntN(2)] + spellings[ways[random.IntN(len(ways))]](text+" ok")
+		text = [...]string{"saw it ", "DB_PASSWORD: "}[random.IntN(2)] + spellings[ways[random.IntN(len(ways))]](text+" is all")
 
 		st := newStore(Sources{Files: []File{{Text: file}}})
 		want := newIndex(st.secrets(nil)).find(text)
