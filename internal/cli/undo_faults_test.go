@@ -3,11 +3,13 @@
 package cli_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -96,15 +98,26 @@ func (r faultRig) wantFirstRestored() {
 	}
 }
 
-// awaitPruning waits for the process that a handler has started to prune, if one is due.
+// makePruningDue has the store forget when it was pruned, and no checkpoint.
+func (r faultRig) makePruningDue() {
+	store, _ := checkpoint.Open(checkpoint.Limits{})
+	journal, _ := state.Path("checkpoints", "v1", "journal")
+	_, err := store.Save(r.Context(), checkpoint.Request{Root: r.dir, Kind: checkpoint.Stop, Only: true})
+	if err = errors.Join(err, os.Remove(journal)); err != nil {
+		r.Fatal(err)
+	}
+}
+
+// awaitPruning waits for the process that a handler has started to prune.
 func (r faultRig) awaitPruning() {
-	ledger, _ := state.Path("checkpoints", "v1", "ledger")
+	journal, _ := state.Path("checkpoints", "v1", "journal")
+	neverPruned := regexp.MustCompile(` 0 0 \S+ \S+\n$`)
 	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(10 * time.Millisecond) {
-		if text, _ := os.ReadFile(ledger); !strings.HasPrefix(string(text), "pruned 0") {
+		if text, _ := os.ReadFile(journal); !neverPruned.Match(text) {
 			break
 		}
 	}
-	lock, err := state.Lock(r.Context(), filepath.Join(filepath.Dir(ledger), "pruning"))
+	lock, err := state.Lock(r.Context(), filepath.Join(filepath.Dir(journal), "pruning"))
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -121,8 +134,7 @@ func TestCheckpointSurvivesKills(t *testing.T) {
 	const kills = 25
 	for i := range kills {
 		r.churn(i + 1)
-		ledger, _ := state.Path("checkpoints", "v1", "ledger")
-		_ = os.Remove(ledger) // so that it prunes too
+		r.makePruningDue()
 		cmd := r.destructive(fmt.Sprint("killed", i), "")
 		cmd.Stdout = io.Discard
 		if err := cmd.Start(); err != nil {
@@ -135,6 +147,39 @@ func TestCheckpointSurvivesKills(t *testing.T) {
 	r.wantGuarded(r.destructive("last", ""))
 	r.awaitPruning()
 	r.wantFirstRestored()
+}
+
+// TestEditsSurviveKillsAndEachOther has handlers share the journal, fill it and
+// unpack it, while every third is killed.
+func TestEditsSurviveKillsAndEachOther(t *testing.T) {
+	r := newFaultRig(t)
+	const handlers = 100
+	text := func(i int) string { return strings.Repeat(fmt.Sprintln("version", i), 5000) }
+	var all sync.WaitGroup
+	var answered [handlers]bool
+	for i := range handlers {
+		name := fmt.Sprint("edited/", i)
+		gittest.Write(t, r.dir, name, text(i))
+		cmd := r.handler(fmt.Sprint("s", i), "", fmt.Sprintf(`"hook_event_name":"PreToolUse","tool_name":"Edit",`+
+			`"tool_input":{"file_path":%q,"old_string":"v","new_string":"w"}`, filepath.Join(r.dir, name)))
+		all.Go(func() {
+			if cmd.Start() == nil && i%3 == 0 {
+				time.Sleep(time.Duration(i) * 100 * time.Microsecond)
+				_ = cmd.Process.Kill()
+			}
+			answered[i] = cmd.Wait() == nil
+		})
+	}
+	all.Wait()
+	held := map[string]bool{}
+	for _, c := range r.wantWhole() {
+		held[c.Files[0].Hash] = true
+	}
+	for i := range handlers {
+		if (answered[i] || i%3 != 0) && !held[checkpoint.Sum([]byte(text(i)))] {
+			t.Errorf("file %d was not saved", i)
+		}
+	}
 }
 
 func TestCheckpointSurvivesFailedWrites(t *testing.T) {
@@ -173,9 +218,10 @@ func TestHundredHandlersWhilePruning(t *testing.T) {
 	r := newFaultRig(t)
 	r.churn(0)
 	r.wantGuarded(r.destructive("old", ""))
+	r.makePruningDue()
 	trees, _ := state.Path("checkpoints", "v1", "trees")
 	old, _ := filepath.Glob(filepath.Join(trees, "*", "*-"+checkpoint.Key("old")+"-*"))
-	for _, name := range append(old, filepath.Join(trees, "..", "ledger")) {
+	for _, name := range old {
 		if err := os.Remove(name); err != nil {
 			t.Fatal(err)
 		}

@@ -361,6 +361,7 @@ func TestClockSetBack(t *testing.T) {
 		ns, _ := strconv.ParseInt(when, 10, 64)
 		r.must(os.Rename(name, fmt.Sprint(filepath.Dir(name), "/", ns+int64(time.Hour), "-", rest)))
 	}
+	r.must(os.Remove(r.path(objects + "../journal"))) // it knows the true times
 	check := r.work("app/notes.md", 100)
 	r.prompt()
 	r.program(sweep)

@@ -45,52 +45,64 @@ func Open[T any, P Value[T]](ctx context.Context, path string, v P) (*File, erro
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	if !decode(stored, v.Fields) {
+	stored, ok := decode(stored, v.Fields)
+	if !ok {
 		*v = *new(T)
-		stored = encode(v.Fields)
+		stored = encode(v.Fields, 0)
 	}
 	return &File{file: file, fields: v.Fields, stored: stored, length: length}, nil
 }
 
 // Save writes the value, if it has changed.
 func (f *File) Save() error {
-	data := encodeIn(make([]byte, 0, len(f.stored)+256), f.fields)
+	data := encode(f.fields, len(f.stored))
 	if bytes.Equal(data, f.stored) {
 		return nil
 	}
 	if _, err := f.file.WriteAt(data, 0); err != nil {
 		return err
 	}
-	shrinks := int64(len(data)) < f.length
 	f.stored = data
-	f.length = int64(len(data))
-	if shrinks {
-		return f.file.Truncate(f.length)
+	f.length = max(f.length, int64(len(data)))
+	if f.length-int64(len(data)) < slack {
+		return nil
 	}
-	return nil
+	f.length = int64(len(data))
+	return f.file.Truncate(f.length)
 }
 
 // Close releases the lock. It does not save.
 func (f *File) Close() error { return f.file.Close() }
 
-const sumSize = 8
+// A file has a checksum, its own size and the value. Up to slack bytes of an
+// earlier value may follow, since cutting them off costs as much as the write.
+const (
+	sumSize    = 8
+	headerSize = sumSize + 4
+	slack      = 1 << 10
+)
 
-func encode(fields func(*Codec)) []byte { return encodeIn(make([]byte, 0, 256), fields) }
-
-func encodeIn(buffer []byte, fields func(*Codec)) []byte {
-	c := Codec{data: buffer[:sumSize]}
+// encode is given the size that the value had last.
+func encode(fields func(*Codec), size int) []byte {
+	c := Codec{data: make([]byte, headerSize, size+256)}
 	fields(&c)
+	binary.LittleEndian.PutUint32(c.data[sumSize:], uint32(len(c.data)))
 	binary.LittleEndian.PutUint64(c.data, sum(c.data[sumSize:]))
 	return c.data
 }
 
-func decode(data []byte, fields func(*Codec)) bool {
-	if len(data) < sumSize || binary.LittleEndian.Uint64(data) != sum(data[sumSize:]) {
-		return false
+// decode returns the part of data that holds the value.
+func decode(data []byte, fields func(*Codec)) ([]byte, bool) {
+	if len(data) < headerSize {
+		return nil, false
 	}
-	c := Codec{data: data[sumSize:], reading: true}
+	size := int(binary.LittleEndian.Uint32(data[sumSize:]))
+	if size < headerSize || size > len(data) || binary.LittleEndian.Uint64(data) != sum(data[sumSize:size]) {
+		return nil, false
+	}
+	c := Codec{data: data[headerSize:size], reading: true}
 	fields(&c)
-	return !c.bad && len(c.data) == 0
+	return data[:size], !c.bad && len(c.data) == 0
 }
 
 // sum is FNV-1a on eight bytes at a time, since a value may have megabytes.

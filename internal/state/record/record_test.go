@@ -1,7 +1,6 @@
 package record
 
 import (
-	"encoding/binary"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -42,7 +41,8 @@ func update(t *testing.T, path string, change func(*sample)) sample {
 func TestValueComesBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "record")
 	leaf := sample{names: []string{}, children: []*sample{}}
-	for _, want := range []sample{{-1 << 62, true, []string{"", "not \xff text\n"}, []*sample{&leaf}}, leaf} {
+	long := sample{names: make([]string, 2*slack), children: []*sample{}}
+	for _, want := range []sample{{-1 << 62, true, []string{"", "not \xff text\n"}, []*sample{&leaf}}, leaf, long, leaf} {
 		update(t, path, func(s *sample) { *s = want })
 		if got := update(t, path, func(*sample) {}); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
@@ -52,8 +52,8 @@ func TestValueComesBack(t *testing.T) {
 
 func TestDamageIsForgotten(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "record")
-	data := encode((&sample{count: 7, names: []string{"a"}}).Fields)
-	data[sumSize]++
+	data := encode((&sample{count: 7, names: []string{"a"}}).Fields, 0)
+	data[headerSize]++
 	if err := os.WriteFile(path, append(data, "and much more"...), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -77,14 +77,14 @@ func TestChangesDoNotOverlap(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(encode((&sample{3, true, []string{"a"}, []*sample{{}}}).Fields)[sumSize:])
+	f.Add(encode((&sample{3, true, []string{"a"}, []*sample{{}}}).Fields, 0)[headerSize:])
 	f.Add([]byte{0, 0, 0xfe, 0xff, 0xff, 0x7f})
 	f.Fuzz(func(t *testing.T, body []byte) {
 		var first, second sample
-		if !decode(append(binary.LittleEndian.AppendUint64(nil, sum(body)), body...), first.Fields) {
+		if _, ok := decode(encode(func(c *Codec) { c.data = append(c.data, body...) }, 0), first.Fields); !ok {
 			return
 		}
-		if !decode(encode(first.Fields), second.Fields) || !reflect.DeepEqual(first, second) {
+		if _, ok := decode(encode(first.Fields, 0), second.Fields); !ok || !reflect.DeepEqual(first, second) {
 			t.Errorf("%+v came back as %+v", first, second)
 		}
 	})

@@ -103,6 +103,14 @@ func (r Repo) Paused() (operation string, since time.Time) {
 	return "", time.Time{}
 }
 
+// Unfinished returns when an operation that writes files stopped for the user, or the zero time.
+func (r Repo) Unfinished() time.Time {
+	if operation, since := r.Paused(); operation != "bisect" {
+		return since
+	}
+	return time.Time{}
+}
+
 // RemoteURL returns the first remote address in the repository's configuration,
 // as it is written there. It starts no git.
 func (r Repo) RemoteURL() string {

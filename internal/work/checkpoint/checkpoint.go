@@ -61,6 +61,8 @@ type Checkpoint struct {
 	Dropped []string // the refs that the call meant to drop
 	Packs   []Pack   // the commits that Tips lead to and no remote has, oldest first
 
+	Paused time.Time // when a merge or the like stopped for the user, if one has; not stored
+
 	old bool // the first release wrote it
 }
 

@@ -49,7 +49,7 @@ func (t *taker) examine(f *File) bool {
 		f.State = Deleted
 		return tracked
 	}
-	f.Merged = mergeable && !info.ModTime().After(t.paused)
+	f.Merged = mergeable && !info.ModTime().After(t.Paused)
 	f.stamp = fsinfo.StampOf(info, t.Taken)
 
 	old, _ := t.previous.File(f.Path)
@@ -179,8 +179,23 @@ func (t *taker) put(ctx context.Context, r io.Reader, size int64) (string, int64
 	if _, err := content.ReadFrom(io.LimitReader(r, limit)); err != nil {
 		return "", 0, err
 	}
-	hash, err := t.store.putBytes(content.Bytes())
-	return hash, int64(content.Len()), err
+	data := content.Bytes()
+	if t.journaled {
+		hash := Sum(data)
+		t.contents = append(t.contents, entry{name: objectsDir + hash, scope: Named, data: data})
+		return hash, int64(len(data)), nil
+	}
+	hash, err := t.store.putBytes(data)
+	return hash, int64(len(data)), err
+}
+
+// fitsJournal reports whether the checkpoint is for an edit of a few small files.
+func (t *taker) fitsJournal() bool {
+	var size int64
+	for _, f := range t.Files {
+		size += f.Size
+	}
+	return t.Kind == Write && len(t.Files) <= maxEdited && size < t.store.limits.large()/4
 }
 
 // saveStaged copies the versions that only the index holds. One that cannot

@@ -104,9 +104,7 @@ func HeadAt(abs string, limit int) []byte {
 	if err != nil {
 		return nil
 	}
-	defer r.Close()
-	head, _ := io.ReadAll(io.LimitReader(r, int64(limit))) // a part is as good as a shorter limit
-	return head
+	return head(r, limit)
 }
 
 // Head is [HeadAt] for the copy of a file.
@@ -114,5 +112,15 @@ func (s *Store) Head(f File, limit int) []byte {
 	if f.Hash == "" || f.Mode == os.ModeSymlink {
 		return nil
 	}
-	return HeadAt(s.object(f.Hash), limit)
+	r, err := s.open(f.Hash)
+	if err != nil {
+		return nil
+	}
+	return head(r, limit)
+}
+
+func head(r io.ReadCloser, limit int) []byte {
+	defer r.Close()
+	data, _ := io.ReadAll(io.LimitReader(r, int64(limit))) // a part is as good as a shorter limit
+	return data
 }

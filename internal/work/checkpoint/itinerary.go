@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
@@ -23,7 +24,7 @@ type itinerary struct {
 func newItinerary(d Danger) *itinerary {
 	it := &itinerary{project: d.Project, byRoot: map[string]int{}}
 	if d.Anywhere {
-		for _, dir := range append([]string{d.Dir}, d.Dirs...) {
+		for _, dir := range slices.Compact(append([]string{d.Dir}, d.Dirs...)) {
 			it.enter(fspath.Physical(dir))
 		}
 	}

@@ -38,7 +38,7 @@ type needs struct {
 // needsOf leaves out the parts of a long list that are in seen, and adds the
 // others to that. A large tree's checkpoints share nearly all of theirs.
 func (s *Store) needsOf(ref Ref, seen map[string]bool) (*needs, error) {
-	n := &needs{Ref: ref, own: sizeOf(s.path("trees", ref.place()))}
+	n := &needs{Ref: ref, own: sizeOf(s.path(ref.file()))}
 	var fresh []string
 	c, err := s.load(ref, func(hash string) ([]File, error) {
 		if seen[ref.tree+hash] {
@@ -154,7 +154,7 @@ func (s *Store) choose(refs []Ref) (*selection, error) {
 		keep.add(n, n.small)
 	}
 	passing := passingVersions(pinned)
-	maps.DeleteFunc(passing, func(o object, _ bool) bool { return fspath.Exists(s.path("pins", o.hash)) })
+	maps.DeleteFunc(passing, func(o object, _ bool) bool { return fspath.Exists(s.path(pinsDir + o.hash)) })
 	for _, n := range pinned {
 		keep.add(n, slices.DeleteFunc(slices.Clone(n.bulk), func(o object) bool { return passing[o] }))
 	}
@@ -217,7 +217,7 @@ func runningTurns(refs []Ref) map[string]bool {
 // a running turn's programs write and replace.
 func (s *Store) Pin(f File) {
 	if f.Hash != "" && churns(f) {
-		_ = state.Append(s.path("pins", f.Hash), nil) // on a full disk there is no more to be done
+		_ = state.Append(s.path(pinsDir+f.Hash), nil) // on a full disk there is no more to be done
 	}
 }
 

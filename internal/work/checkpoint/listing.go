@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path"
@@ -23,7 +24,8 @@ const maxWalk = 20_000
 // listing decides which files a checkpoint looks at.
 type listing struct {
 	root     string
-	named    map[string]bool // the paths in danger
+	paths    []string        // in danger
+	named    map[string]bool // the same
 	kinds    *filekind.Tree
 	deadline time.Time
 
@@ -37,7 +39,7 @@ type listing struct {
 }
 
 func newListing(root string, paths []string) *listing {
-	l := &listing{root: root, named: map[string]bool{}, files: map[string]File{}}
+	l := &listing{root: root, paths: paths, named: map[string]bool{}, files: map[string]File{}}
 	l.kinds = filekind.NewTree(os.DirFS(root))
 	for _, rel := range paths {
 		l.named[rel] = true
@@ -82,8 +84,15 @@ func (l *listing) addFolder() {
 }
 
 // addNamed lists the paths in danger and nothing else.
-func (l *listing) addNamed() {
-	for _, rel := range slices.Sorted(maps.Keys(l.named)) {
+func (l *listing) addNamed(ctx context.Context) {
+	var tracks func(string) bool
+	l.kinds.Tracks = func(dir string) bool { // seldom asked
+		if repo, inGit := git.At(l.root); inGit && tracks == nil {
+			tracks = repo.Tracker(ctx)
+		}
+		return tracks != nil && tracks(dir)
+	}
+	for _, rel := range l.paths {
 		l.addPath(rel, Unknown)
 	}
 }
@@ -91,7 +100,7 @@ func (l *listing) addNamed() {
 // addCut lists the paths in danger that a limit has cut off.
 func (l *listing) addCut() {
 	cut := slices.Clone(l.cut)
-	for _, rel := range slices.Sorted(maps.Keys(l.named)) {
+	for _, rel := range l.paths {
 		state := Untracked
 		if under(rel, l.ignored...) {
 			state = Ignored
@@ -112,6 +121,9 @@ func (l *listing) addPath(rel string, state State) {
 		l.files[rel] = File{Path: rel, State: Deleted}
 	case l.files[rel].State != Tracked:
 		l.files[rel] = File{Path: rel, State: state}
+		if state == Unknown && err == nil && info.Size()%sqlitePage == 0 {
+			l.addLogs(rel)
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ func (s *Store) SaveLoss(ctx context.Context, c *Checkpoint) error {
 		c.GitDir = last.GitDir
 	}
 	c.sort()
-	return s.write(c)
+	return s.write(ctx, c)
 }
 
 // stillLost reports whether a file of a loss has neither come back under root,

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"strconv"
@@ -26,7 +25,10 @@ var ErrPruned = errors.New("its copy was removed to make room, or found damaged"
 // later write to one shows without reading it.
 const sealedAt = 1_600_000_000
 
-func (s *Store) object(hash string) string { return s.dir + "/objects/" + hash }
+func (s *Store) object(hash string) string { return s.path(objectsDir + hash) }
+
+// onDisk rounds a size up to the blocks that most file systems spend on it.
+func onDisk(size int64) int64 { return (size + 4095) &^ 4095 }
 
 // has reports whether an object looks as it was written. Its size finds those
 // that a power cut leaves empty.
@@ -38,7 +40,7 @@ func (s *Store) has(hash string, size int64) bool {
 // put stores what fill writes, and returns its hash and size. A failure of the
 // store, as opposed to one of fill, is an [unstoredError].
 func (s *Store) put(fill func(io.Writer) error) (string, int64, error) {
-	draft, err := state.Create(s.path("objects"))
+	draft, err := state.Create(s.path(objectsDir))
 	if err != nil {
 		return "", 0, unstoredError{err}
 	}
@@ -78,7 +80,7 @@ func (s *Store) putBytes(data []byte) (string, error) {
 		return hash, nil
 	}
 	err := s.withReserve(func() error {
-		draft, err := state.Create(s.path("objects"))
+		draft, err := state.Create(s.path(objectsDir))
 		if err != nil {
 			return err
 		}
@@ -97,7 +99,7 @@ func (s *Store) putBytes(data []byte) (string, error) {
 // putLarge stores a file as a clone where the disk can, and otherwise as a copy.
 func (s *Store) putLarge(ctx context.Context, file *os.File, limit int64) (string, int64, error) {
 	draft := s.object(state.TempPrefix + strconv.FormatUint(rand.Uint64(), 36))
-	if os.MkdirAll(s.path("objects"), 0o700) != nil || fsinfo.Clone(file, draft) != nil {
+	if os.MkdirAll(s.path(objectsDir), 0o700) != nil || fsinfo.Clone(file, draft) != nil {
 		return s.put(func(w io.Writer) error { return s.copy(ctx, w, io.LimitReader(file, limit)) })
 	}
 	defer func() { _ = os.Remove(draft) }() // unless it has become the object
@@ -142,29 +144,48 @@ func (s *Store) hash(ctx context.Context, r io.Reader) (string, int64, error) {
 	return hex.EncodeToString(h.Sum(nil)), w.size, nil
 }
 
+// open opens a stored content, without checking it.
+func (s *Store) open(hash string) (io.ReadCloser, error) {
+	if f, err := state.Open(s.object(hash), os.O_RDONLY); !os.IsNotExist(err) {
+		return f, err
+	}
+	data, err := s.readFile(objectsDir + hash)
+	if os.IsNotExist(err) {
+		return nil, ErrPruned
+	}
+	return io.NopCloser(bytes.NewReader(data)), err
+}
+
 // get writes a stored content to w. After an error, what w got is worthless.
 func (s *Store) get(w io.Writer, hash string) error {
-	f, err := state.Open(s.object(hash), os.O_RDONLY)
-	if errors.Is(err, fs.ErrNotExist) {
-		return ErrPruned
-	} else if err != nil {
+	r, err := s.open(hash)
+	if err != nil {
 		return err
 	}
-	got, _, err := s.hash(context.Background(), io.TeeReader(f, w))
-	_ = f.Close()
+	got, _, err := s.hash(context.Background(), io.TeeReader(r, w))
+	_ = r.Close()
 	if err == nil && got != hash {
-		// Unsealed, it is replaced by the next checkpoint of this content.
-		_ = os.Chtimes(f.Name(), time.Time{}, time.Now())
-		return ErrDamaged
+		return s.damaged(hash)
 	}
 	return err
 }
 
 // Read returns the stored content that has a hash.
 func (s *Store) Read(hash string) ([]byte, error) {
-	var buf bytes.Buffer
-	err := s.get(&buf, hash)
-	return buf.Bytes(), err
+	data, err := s.readFile(objectsDir + hash)
+	switch {
+	case os.IsNotExist(err):
+		return nil, ErrPruned
+	case err == nil && Sum(data) != hash:
+		return nil, s.damaged(hash)
+	}
+	return data, err
+}
+
+// damaged unseals an object, so that the next checkpoint of its content replaces it.
+func (s *Store) damaged(hash string) error {
+	_ = os.Chtimes(s.object(hash), time.Time{}, time.Now())
+	return ErrDamaged
 }
 
 type unstoredError struct{ error }

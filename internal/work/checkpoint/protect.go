@@ -103,6 +103,9 @@ func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
 		small := isFile && f.Mode != fs.ModeSymlink && f.Size < s.limits.large()
 		return small && room.refuses(f.Size) == "" || filekind.Generated(filepath.Dir(abs))
 	})
+	if len(destroyed) == 0 {
+		return nil
+	}
 	plan := newItinerary(Danger{Paths: fspath.Places(destroyed)})
 	var paths []string
 	for i := 0; i < len(plan.requests); i++ { //nolint:intrange // it grows on the way

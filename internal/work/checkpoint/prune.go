@@ -30,7 +30,8 @@ func (s *Store) Prune(ctx context.Context) error {
 	}
 	defer pruning.Close()
 
-	objects, err := readNames(s.path("objects"))
+	_ = s.retally(ctx, func(*tally) {}) // what stays in the journal is kept
+	objects, err := readNames(s.path(objectsDir))
 	if err != nil {
 		return err
 	}
@@ -44,12 +45,12 @@ func (s *Store) Prune(ctx context.Context) error {
 	}
 	for _, ref := range refs {
 		if !keep.refs[ref.place()] {
-			_ = os.Remove(s.path("trees", ref.place())) // if it stays, it is found and kept below
+			_ = os.Remove(s.path(ref.file())) // if it stays, it is found and kept below
 		}
 	}
 	litter := slices.DeleteFunc(objects, func(name string) bool { return keep.objects[name] })
 	for batch := range slices.Chunk(litter, sweepBatch) {
-		err := s.alone(ctx, keep, func(Ref) error {
+		err := s.alone(ctx, keep, func() error {
 			s.sweep(batch, keep)
 			return nil
 		})
@@ -58,15 +59,31 @@ func (s *Store) Prune(ctx context.Context) error {
 		}
 	}
 	s.sweepTrees()
-	return s.alone(ctx, keep, func(last Ref) error {
-		text := entry{keep.size, Named, last}.appendTo(appendHeading(nil, time.Now()))
-		return state.WriteFile(s.path(ledgerFile), text)
+	return s.alone(ctx, keep, func() error {
+		return s.retally(ctx, func(t *tally) {
+			t.size = keep.size
+			t.left = keep.size
+			t.pruned = time.Now().Unix()
+		})
 	})
 }
 
-// alone calls do while nobody adds to the store, once keep has what was added
-// so far. It passes the latest checkpoint.
-func (s *Store) alone(ctx context.Context, keep *selection, do func(last Ref) error) error {
+// retally unpacks the journal, with its figures corrected.
+func (s *Store) retally(ctx context.Context, correct func(*tally)) error {
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	j, err := s.lockJournal(ctx)
+	if err != nil {
+		return err
+	}
+	defer j.Close()
+	t := s.tally(j)
+	correct(&t)
+	return s.unpack(&j, &t)
+}
+
+// alone calls do while nobody adds to the store, once keep has what was added so far.
+func (s *Store) alone(ctx context.Context, keep *selection, do func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	lock, err := state.Lock(ctx, s.path("lock"))
@@ -78,10 +95,8 @@ func (s *Store) alone(ctx context.Context, keep *selection, do func(last Ref) er
 	if err != nil {
 		return err
 	}
-	var last Ref
 	seen := map[string]bool{}
 	for _, ref := range refs {
-		last = ref
 		if keep.refs[ref.place()] {
 			continue
 		}
@@ -91,7 +106,7 @@ func (s *Store) alone(ctx context.Context, keep *selection, do func(last Ref) er
 		}
 		keep.add(n, n.small, n.bulk)
 	}
-	return do(last)
+	return do()
 }
 
 func (s *Store) sweep(names []string, keep *selection) {
@@ -104,14 +119,14 @@ func (s *Store) sweep(names []string, keep *selection) {
 
 // sweepTrees removes abandoned drafts, and all trace of a root with no checkpoints.
 func (s *Store) sweepTrees() {
-	trees, _ := readNames(s.path("trees")) // it was readable a moment ago
+	trees, _ := readNames(s.path(treesDir)) // it was readable a moment ago
 	for _, tree := range trees {
-		names, _ := readNames(s.path("trees", tree))
+		names, _ := readNames(s.path(treesDir + tree))
 		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, state.TempPrefix) }) {
-			_ = state.Prune(s.path("trees", tree), state.Limits{})
+			_ = state.Prune(s.path(treesDir+tree), state.Limits{})
 		}
-		_ = os.Remove(s.path("trees", tree)) // if it is empty
+		_ = os.Remove(s.path(treesDir + tree)) // if it is empty
 	}
-	_ = state.Prune(s.path("pins"), state.Limits{Age: s.limits.Age})
-	_ = state.Prune(s.path("scans"), state.Limits{Age: s.limits.Age, Bytes: s.limits.Total / 10})
+	_ = state.Prune(s.path(pinsDir), state.Limits{Age: s.limits.Age})
+	_ = state.Prune(s.path(scansDir), state.Limits{Age: s.limits.Age, Bytes: s.limits.Total / 10})
 }

@@ -34,6 +34,9 @@ func (r Ref) By(session string) bool { return r.session == Key(session) }
 // place is the checkpoint's path under trees.
 func (r Ref) place() string { return r.tree + "/" + r.Name() }
 
+// file is the checkpoint's path in the store.
+func (r Ref) file() string { return treesDir + r.place() }
+
 func parseRef(tree, name string) (Ref, bool) {
 	when, rest, _ := strings.Cut(name, "-")
 	session, kind, ok := strings.Cut(rest, "-")

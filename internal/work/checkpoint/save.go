@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -43,10 +44,10 @@ func (s *Store) Save(ctx context.Context, req Request) (*Checkpoint, error) {
 // Mark notes that a turn begins in a folder, without looking at any file. Since
 // each call is preceded by a copy of what it may change, the checkpoints that
 // follow tell how things stood at the mark.
-func (s *Store) Mark(dir, project, session, label string) error {
+func (s *Store) Mark(ctx context.Context, dir, project, session, label string) error {
 	root := cmp.Or(rootOf(fspath.Physical(dir), project), project)
 	defer s.keepReserve()
-	return s.write(newCheckpoint(Request{Root: root, Kind: Prompt, Session: session, Label: label}))
+	return s.write(ctx, newCheckpoint(Request{Root: root, Kind: Prompt, Session: session, Label: label}))
 }
 
 // Look is the checkpoint that [Store.Save] would take, good for comparing
@@ -84,25 +85,37 @@ type taker struct {
 	depth    depth
 	list     *listing
 	previous *Checkpoint // of the same root; may be nil
-	paused   time.Time   // when a merge or the like stopped for the user, if one has
 	deadline time.Time   // after which no more bulk is begun
 	room     room
 	err      error
+
+	journaled bool     // its contents go into the journal with it
+	contents  []entry  // those that do
+	lock      *os.File // otherwise, keeps pruning from them until it is written
 }
 
 func (s *Store) save(ctx context.Context, req Request, copyUntil time.Time) *taker {
-	lock, err := s.share(ctx)
-	if err != nil {
-		t := s.take(ctx, req, measuring, copyUntil)
-		t.fail(err)
-		return t
-	}
-	defer lock.Close()
 	t := s.take(ctx, req, storing, copyUntil)
-	if err := s.write(t.Checkpoint); err != nil {
+	defer t.lock.Close()
+	if t.depth != storing {
+		t.fail(t.err)
+	} else if err := s.write(ctx, t.Checkpoint, t.contents...); err != nil {
 		t.fail(err)
 	}
 	return t
+}
+
+// prepare settles where the contents go. If nowhere, the files are only measured.
+func (t *taker) prepare(ctx context.Context) {
+	t.journaled = t.fitsJournal()
+	if t.journaled {
+		return
+	}
+	var err error
+	if t.lock, err = t.store.share(ctx); err != nil {
+		t.err = err
+		t.depth = measuring
+	}
 }
 
 // fail notes that the checkpoint is not in the store, and so holds nothing.
@@ -124,13 +137,16 @@ func (s *Store) take(ctx context.Context, req Request, depth depth, copyUntil ti
 		list:       newListing(req.Root, req.Paths),
 		room:       s.newRoom(req.Kind),
 	}
-	repo, inGit := git.At(req.Root)
+	var repo git.Repo
+	var inGit bool
 	var status *scan.Result
 	if !req.Only {
+		repo, inGit = git.At(req.Root)
 		t.previous = s.previous(req.Root)
 	}
-	if inGit && !req.Only {
+	if inGit {
 		t.GitDir = fspath.Physical(repo.CommonDir)
+		t.Paused = repo.Unfinished()
 		status = t.survey(ctx, repo)
 	} else if t.previous != nil {
 		t.GitDir = t.previous.GitDir
@@ -153,15 +169,15 @@ func (s *Store) take(ctx context.Context, req Request, depth depth, copyUntil ti
 		t.Scope = Folder
 		t.list.addFolder()
 	default:
-		if inGit {
-			t.list.kinds.Tracks = repo.Tracker(ctx)
-		}
-		t.list.addNamed()
+		t.list.addNamed(ctx)
 	}
 	t.list.pairDatabases()
 	t.examineAll()
+	if depth == storing {
+		t.prepare(ctx)
+	}
 	t.copyAll(ctx)
-	if status != nil && depth == storing && s.limits.Total > 0 {
+	if status != nil && t.depth == storing && s.limits.Total > 0 {
 		t.saveStaged(ctx, repo)
 		t.saveCommits(ctx, repo, status.Tips)
 	}
@@ -176,7 +192,7 @@ func (t *taker) survey(ctx context.Context, repo git.Repo) *scan.Result {
 	}
 	ctx, cancel := deadline.After(ctx, budget)
 	defer cancel()
-	status, err := scan.Status(ctx, repo, t.store.path("scans", Key(t.Root)))
+	status, err := scan.Status(ctx, repo, t.store.path(scansDir+Key(t.Root)))
 	if err != nil {
 		if ctx.Err() != nil {
 			err = git.ErrHangs
@@ -187,9 +203,6 @@ func (t *taker) survey(ctx context.Context, repo git.Repo) *scan.Result {
 	t.Head = status.Head
 	t.Branch = status.Branch
 	t.Origin = origin(repo)
-	if operation, since := repo.Paused(); operation != "bisect" {
-		t.paused = since
-	}
 	return status
 }
 

@@ -11,6 +11,7 @@ import (
 // whole only with its own log, and another's log would corrupt it.
 const (
 	sqliteMagic = "SQLite format 3\x00"
+	sqlitePage  = 512 // of which its size is a multiple
 	logIndex    = "-shm"
 )
 
@@ -30,9 +31,6 @@ func isDatabase(abs string) bool { return string(HeadAt(abs, len(sqliteMagic))) 
 
 // pairDatabases lists each database that has a log, and marks it as in use.
 func (l *listing) pairDatabases() {
-	for rel := range l.named {
-		l.addLogs(rel)
-	}
 	for rel, f := range l.files {
 		name, ok := databaseOf(rel)
 		if !ok || f.State == Deleted || !isDatabase(l.abs(name)) {
@@ -54,9 +52,6 @@ func (l *listing) pairDatabases() {
 
 // addLogs lists the logs beside a database that a call names.
 func (l *listing) addLogs(db string) {
-	if f, listed := l.files[db]; !listed || f.State != Unknown {
-		return
-	}
 	for _, suffix := range logSuffixes {
 		if _, err := os.Lstat(l.abs(db + suffix)); err == nil && isDatabase(l.abs(db)) {
 			l.files[db+suffix] = File{Path: db + suffix, State: Unknown}
@@ -101,7 +96,7 @@ func (p *Plan) addLogs(db string) {
 
 func (p *Plan) holdsDatabase(rel string) bool {
 	f, _ := p.From.File(rel)
-	return f.Hash != "" && isDatabase(p.store.object(f.Hash))
+	return string(p.store.Head(f, len(sqliteMagic))) == sqliteMagic
 }
 
 // pairProblems holds back a database whose log has a problem, and the reverse.

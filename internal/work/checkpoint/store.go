@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +20,7 @@ import (
 type Store struct {
 	dir    string
 	limits Limits
-	added  int64             // bytes written and not yet entered in the ledger
+	added  int64             // bytes written and not yet entered in the journal
 	parts  map[string][]File // by hash
 	untidy bool              // the last write found pruning due
 	buf    []byte
@@ -39,7 +38,16 @@ func OpenAt(dir string, limits Limits) *Store {
 	return &Store{dir: dir, limits: limits, parts: map[string][]File{}}
 }
 
-func (s *Store) path(elem ...string) string { return filepath.Join(s.dir, filepath.Join(elem...)) }
+// The store's folders.
+const (
+	objectsDir = "objects/"
+	treesDir   = "trees/"
+	scansDir   = "scans/"
+	pinsDir    = "pins/"
+)
+
+// path returns the place on the disk of one of the store's files.
+func (s *Store) path(name string) string { return s.dir + filepath.FromSlash("/"+name) }
 
 func (s *Store) share(ctx context.Context) (*os.File, error) {
 	return state.LockShared(ctx, s.path("lock"))
@@ -56,27 +64,44 @@ func (s *Store) Since(root string, first Ref) []Ref {
 
 // All returns the checkpoints of every root, oldest first.
 func (s *Store) All() ([]Ref, error) {
-	trees, err := readNames(s.path("trees"))
-	var all []Ref
-	for _, tree := range trees {
-		refs, listErr := s.list(tree)
-		all = append(all, refs...)
-		err = errors.Join(err, listErr)
-	}
-	slices.SortFunc(all, byTime)
-	return all, err
+	waiting := s.waiting()
+	trees, err := readNames(s.path(treesDir))
+	all, listErr := s.addFiles(waiting, trees...)
+	return all, errors.Join(err, listErr)
 }
 
 func (s *Store) list(tree string) ([]Ref, error) {
-	names, err := readNames(s.path("trees", tree))
-	refs := make([]Ref, 0, len(names))
-	for _, name := range names {
-		if ref, ok := parseRef(tree, name); ok {
+	return s.addFiles(slices.DeleteFunc(s.waiting(), func(r Ref) bool { return r.tree != tree }), tree)
+}
+
+// waiting returns the checkpoints in the journal. Ask before listing the others,
+// among which they may be at any moment.
+func (s *Store) waiting() []Ref {
+	j := s.openJournal()
+	defer j.Close()
+	var refs []Ref
+	for e := range j.entries() {
+		if ref, ok := e.ref(); ok && !e.isNote() {
 			refs = append(refs, ref)
 		}
 	}
+	return refs
+}
+
+// addFiles adds to refs the checkpoints in some folders, and sorts them.
+func (s *Store) addFiles(refs []Ref, trees ...string) ([]Ref, error) {
+	var failed error
+	for _, tree := range trees {
+		names, err := readNames(s.path(treesDir + tree))
+		failed = errors.Join(failed, err)
+		for _, name := range names {
+			if ref, ok := parseRef(tree, name); ok {
+				refs = append(refs, ref)
+			}
+		}
+	}
 	slices.SortFunc(refs, byTime)
-	return refs, err
+	return slices.Compact(refs), failed
 }
 
 // readNames lists a folder, in no order. Where none is, there are no names.
@@ -95,6 +120,23 @@ func readNames(dir string) ([]string, error) {
 	return names, err
 }
 
+// readFile reads one of the store's files, which may still be in the journal.
+func (s *Store) readFile(name string) ([]byte, error) {
+	if data, err := state.ReadFile(s.path(name)); !os.IsNotExist(err) {
+		return data, err
+	}
+	j := s.openJournal()
+	defer j.Close()
+	for e := range j.entries() {
+		if e.name == name && !e.isNote() {
+			if data, ok := j.read(e); ok {
+				return data, nil
+			}
+		}
+	}
+	return state.ReadFile(s.path(name)) // it may just have been moved there
+}
+
 // Load reads a checkpoint.
 func (s *Store) Load(ref Ref) (*Checkpoint, error) { return s.load(ref, s.part) }
 
@@ -108,7 +150,7 @@ func (s *Store) Find(root, name string) (*Checkpoint, error) {
 }
 
 func (s *Store) load(ref Ref, part partLoader) (*Checkpoint, error) {
-	data, err := state.ReadFile(s.path("trees", ref.place()))
+	data, err := s.readFile(ref.file())
 	var c *Checkpoint
 	if err == nil {
 		c, err = decode(data, part)
@@ -164,32 +206,34 @@ func (s *Store) part(hash string) ([]File, error) {
 	return c.Files, nil
 }
 
-// write adds a checkpoint whose contents are stored already, after all others.
-func (s *Store) write(c *Checkpoint) error {
-	data, err := c.encode(s.putBytes)
-	l, ledgerErr := s.openLedger(os.O_RDWR | os.O_APPEND | os.O_CREATE)
-	if ledgerErr == nil {
-		defer l.Close()
+// previous returns a root's last checkpoint of all unsaved work, or with none
+// its last of any files, or nil. It spares reading the files that are unchanged.
+func (s *Store) previous(root string) *Checkpoint {
+	tree := Key(root)
+	j := s.openJournal()
+	defer j.Close()
+	for e := range j.entries() {
+		if ref, ok := e.ref(); ok && ref.tree == tree && e.scope != Named {
+			if c, err := s.Load(ref); err == nil {
+				return c
+			}
+		}
 	}
-	size, last := l.end()
-	c.Ref = Ref{Time: s.nextTime(last), Kind: c.Kind, tree: Key(c.Root), session: Key(c.Session)}
-	if err == nil {
-		err = s.withReserve(func() error { return state.WriteFile(s.path("trees", c.place()), data) })
-	}
-	if err = cmp.Or(err, ledgerErr); err != nil {
-		s.untidy = s.pruningIsDue(l, size)
-		return s.blame(err)
-	}
-	size += s.added + onDisk(int64(len(data)))
-	s.added = 0
-	return s.blame(s.enter(l, entry{size, c.Scope, c.Ref}))
-}
 
-// blame names the store in place of one of its drafts, so that a lasting fault
-// reads the same each time, and is told once.
-func (s *Store) blame(err error) error {
-	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
-		return &fs.PathError{Op: "write to", Path: s.dir, Err: onDisk.Err}
+	refs, _ := s.list(tree) // without it, every file is read again
+	refs = slices.DeleteFunc(refs, func(r Ref) bool { return r.Kind != Call && r.Kind != Stop && r.Kind != Write })
+	var named *Checkpoint
+	left := 50 // to read
+	for _, ref := range slices.Backward(refs) {
+		if left == 0 || named != nil && ref.Kind == Write {
+			continue
+		}
+		left--
+		c, _ := s.Load(ref) // as said
+		if c != nil && c.Whole() {
+			return c
+		}
+		named = cmp.Or(named, c)
 	}
-	return err
+	return named
 }

@@ -9,10 +9,7 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/proc"
 )
 
-const (
-	pruneFlag = "--prune"
-	maxLedger = 256 << 10 // bytes
-)
+const pruneFlag = "--prune"
 
 // servesPruning is set in a program that can be started again to prune.
 var servesPruning bool
@@ -58,16 +55,12 @@ func (s *Store) TidyLater() {
 
 // pruningIsDue reports whether the store nears its limit, or has not been pruned
 // for a day, or for less where checkpoints are kept only briefly.
-func (s *Store) pruningIsDue(l ledger, size int64) bool {
-	if l.length == 0 {
-		return false
-	}
-	when, left := l.lastPruning()
-	since := time.Since(when).Abs()
-	if l.length > maxLedger || since > min(24*time.Hour, s.limits.Age/4) {
+func (s *Store) pruningIsDue(t tally) bool {
+	since := time.Since(time.Unix(t.pruned, 0)).Abs()
+	if since > min(24*time.Hour, s.limits.Age/4) {
 		return true
 	}
 	// What the last pruning had to keep, the next would too, until a turn ends.
 	tenth := s.limits.Total / 10
-	return size > 9*tenth && (size > left+tenth || since > time.Minute)
+	return t.size > 9*tenth && (t.size > t.left+tenth || since > time.Minute)
 }

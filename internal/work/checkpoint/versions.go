@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 )
 
@@ -140,7 +141,7 @@ func (h *History) Versions(ctx context.Context, rel string) []Version {
 		if !listed || f.State == Deleted {
 			continue
 		}
-		if f.Hash != "" && sizeOf(h.store.object(f.Hash)) < f.Size {
+		if f.Hash != "" && f.Size > 0 && f.Mode != fs.ModeSymlink && len(h.store.Head(f, 1)) == 0 {
 			f.Gap = Pruned
 		}
 		if n := len(versions); n > 0 && versions[n-1].Same(f) && versions[n-1].Gap == f.Gap {

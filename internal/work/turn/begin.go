@@ -137,7 +137,7 @@ func (l *ledger) enterCheckpoint(ctx context.Context, c *call, now *checkpoint.C
 		t.outside = now.Scope == checkpoint.Folder && t.root != l.firstProject()
 		l.look(ctx, t, now)
 		t.stale = t.stale || c.Reach != Named
-		c.merging = c.merging || unfinished(t.root)
+		c.merging = c.merging || !now.Paused.IsZero()
 		return
 	}
 	for _, f := range now.Files {

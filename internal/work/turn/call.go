@@ -209,11 +209,7 @@ func (l *ledger) abandon(ctx context.Context, c *call) {
 // unfinished reports whether a merge, a rebase or the like waits under root.
 func unfinished(root string) bool {
 	repo, ok := git.At(root)
-	if !ok {
-		return false
-	}
-	operation, _ := repo.Paused()
-	return operation != "" && operation != "bisect"
+	return ok && !repo.Unfinished().IsZero()
 }
 
 // outlast waits until files get later times than that of this step. A kernel

@@ -45,7 +45,7 @@ func (l *ledger) look(ctx context.Context, t *tree, now *checkpoint.Checkpoint) 
 	t.lookName = now.Name()
 	t.lookedAt = l.now
 	t.stale = slices.ContainsFunc(l.callsIn(t), (*call).running)
-	if t.head == "" || !unfinished(t.root) {
+	if t.head == "" || now.Paused.IsZero() {
 		t.head = now.Head
 		t.headAt = l.now
 	}
@@ -145,9 +145,12 @@ func (l *ledger) claimedByOthers(t *tree, rel string) bool {
 // enterCommits enters the files that the session's calls changed and committed,
 // merged or rebased. Switching branches and pulling change none.
 func (l *ledger) enterCommits(ctx context.Context, t *tree, last, now *checkpoint.Checkpoint) {
-	repo, inGit := git.At(t.root)
 	calls := l.callsIn(t)
-	if !inGit || now.Head == t.head || len(calls) == 0 || unfinished(t.root) {
+	if now.Head == t.head || len(calls) == 0 || !now.Paused.IsZero() {
+		return
+	}
+	repo, inGit := git.At(t.root)
+	if !inGit {
 		return
 	}
 	c := calls[len(calls)-1]

@@ -83,5 +83,6 @@ func sameEnds(a, b []byte) int {
 
 // isText tells text from other data as git does, but knows UTF-16.
 func isText(data []byte) bool {
-	return bytes.IndexByte(plain.Decode(data[:min(len(data), 8000)]), 0) < 0
+	head := data[:min(len(data), 8000)]
+	return bytes.IndexByte(head, 0) < 0 || bytes.IndexByte(plain.Decode(head), 0) < 0
 }

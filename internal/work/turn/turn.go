@@ -148,7 +148,7 @@ func (s Session) Prompt(ctx context.Context, dir, label string) (losses []Loss, 
 		l.turn++
 		l.label = label
 	})
-	return losses, errors.Join(err, s.Store.Mark(dir, s.firstProject(), string(s.ID), label))
+	return losses, errors.Join(err, s.Store.Mark(ctx, dir, s.firstProject(), string(s.ID), label))
 }
 
 // Resume notes a prompt that nobody typed. If it names a call that went on in
