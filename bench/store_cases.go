@@ -144,9 +144,10 @@ var _ = add(
 		j.against = new(calls(w.another()))
 		j.before = func() {
 			time.Sleep(300 * time.Millisecond) // for the last pruning to end
-			ledger := must(os.OpenFile(filepath.Join(w.home, ".local/state/snaphook/checkpoints/v1/ledger"), os.O_WRONLY, 0))
-			must(ledger.WriteString("pruned 1000000000"))
-			check(ledger.Close())
+			journal := must(os.OpenFile(filepath.Join(w.home, ".local/state/snaphook/checkpoints/v1/journal"), os.O_WRONLY|os.O_APPEND, 0))
+			const prunedLongAgo = "\n@ %[1]d %[1]d 0 0 %[2]d 1000000000 0 named journal\n"
+			must(fmt.Fprintf(journal, prunedLongAgo, must(journal.Stat()).Size(), time.Now().UnixNano()))
+			check(journal.Close())
 		}
 		j.against.before = func() { time.Sleep(300 * time.Millisecond) }
 		return j

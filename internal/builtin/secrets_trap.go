@@ -36,7 +36,12 @@ func steerTrap(j *Job, blocked bool) {
 	const mainAgent = "main"
 	switch {
 	case j.Unreported || j.Attended && j.Source != "compact":
-		_ = j.State().Write(maskAlways, []byte(cmp.Or(j.Subagent, mainAgent)))
+		asker := cmp.Or(j.Subagent, mainAgent)
+		if askedBy, _ := j.State().Read(maskAlways); askedBy == nil {
+			_ = j.State().Append(maskAlways, []byte(asker))
+		} else if string(askedBy) != asker { // replacing a file has ext4 write it to the disk at once
+			_ = j.State().Write(maskAlways, []byte(asker))
+		}
 	case j.Agent != agent.Claude || blocked:
 		return
 	case j.Kind == agent.Prompt:
