@@ -34,7 +34,30 @@ func doctorWith(megabytes, pace int) func(*world) job {
 	}
 }
 
+// doctorAgainstRelease holds doctor, with one hook and no transcripts, against the released one.
+func doctorAgainstRelease(installed bool) func(*world) job {
+	return func(w *world) job {
+		releasedProgram(w.root, "snaphook-handler")
+		old := doctorOf(w.another(), releasedProgram(w.root, "snaphook"), installed)
+		j := doctorOf(w, w.snaphook().argv[0], installed)
+		j.against = &old
+		return j
+	}
+}
+
+func doctorOf(w *world, snaphook string, installed bool) job {
+	w.env = []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
+	if installed { // with no client to ask for its version, the entries start a shell: the slowest form
+		job{world: w, argv: []string{snaphook, "install"}}.run()
+	}
+	j := doctorWith(0, 0)(w).wants("o faults")
+	j.argv[0] = snaphook
+	return j
+}
+
 var _ = add(
+	benchmark{name: "cli/doctor, against the release", limit: 1, setup: doctorAgainstRelease(false)},
+	benchmark{name: "cli/doctor, installed, against the release", limit: 1, setup: doctorAgainstRelease(true)},
 	benchmark{name: "cli/doctor, no transcripts", limit: 10, setup: doctorWith(0, 0)},
 	benchmark{name: "cli/doctor, 1 GB of transcripts", setup: doctorWith(1024, 100*kb)},
 	benchmark{name: "cli/doctor, 1 GB of hook records", setup: doctorWith(1024, 0)},

@@ -13,7 +13,7 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 )
 
-var released = flag.String("released", "31175c1", "the `commit` whose handler a whole turn is held against")
+var released = flag.String("released", "31175c1", "the `commit` that a whole turn and doctor are held against")
 
 var _ = add(wholeTurn(100), wholeTurn(50_000))
 
@@ -33,7 +33,7 @@ func wholeTurn(n int) benchmark {
 		old := *w
 		old.env = append(slices.Clone(w.env), "XDG_STATE_HOME="+filepath.Join(w.dir, "released-state"))
 		j := ordinaryTurn(w, w.program("snaphook-handler").argv)
-		j.against = new(ordinaryTurn(&old, []string{releasedHandler(w.root)}))
+		j.against = new(ordinaryTurn(&old, []string{releasedProgram(w.root, "snaphook-handler")}))
 		return j
 	}}
 }
@@ -80,17 +80,17 @@ func ordinaryTurn(w *world, handler []string) job {
 	return turn
 }
 
-// releasedHandler builds the handler of the released commit, once.
-func releasedHandler(root string) string {
+// releasedProgram builds a program of the released commit, once.
+func releasedProgram(root, name string) string {
 	dir := filepath.Join(root, "released")
-	handler := filepath.Join(dir, "snaphook-handler")
-	if _, err := os.Stat(handler); err == nil {
-		return handler
+	program := filepath.Join(dir, "bin", name)
+	if _, err := os.Stat(program); err == nil {
+		return program
 	}
-	const script = `mkdir -p "$1" && git archive "$2" | tar -x -C "$1" && cd "$1" && go build ./cmd/snaphook-handler`
-	build := exec.Command("sh", "-c", script, "sh", dir, *released)
+	const script = `mkdir -p "$1" && git archive "$2" | tar -x -C "$1" && cd "$1" && go build -o bin/ "./cmd/$3"`
+	build := exec.Command("sh", "-c", script, "sh", dir, *released, name)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	build.Stderr = os.Stderr
 	check(build.Run())
-	return handler
+	return program
 }

@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"context"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/cli/doctor"
+	"github.com/snaphook/snaphook/settings"
 )
 
 func doctorCommand() *cobra.Command {
@@ -19,22 +23,21 @@ do not do what they seem to, and checks that snaphook itself is on in each agent
 It runs none of the project's code. A fault makes it exit 1; a warning does not.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := interruptible(cmd)
-			defer stop()
 			if sample {
+				ctx, stop := interruptible(cmd)
+				defer stop()
 				return sendSample(ctx, cmd)
 			}
 			l, err := client.load()
 			if err != nil {
 				return err
 			}
-			report := doctor.Examine(ctx, l)
-			if ctx.Err() != nil {
-				return ctx.Err()
+			report, err := examine(cmd, l)
+			if err != nil {
+				return err
 			}
 			v := newViewWith(stdout(cmd), l, report.Redactor)
 			if fix.wanted {
-				stop() // so that Ctrl-C ends the question
 				changed, err := fix.run(cmd, v, report.Repairs)
 				if err != nil {
 					return err
@@ -60,4 +63,20 @@ It runs none of the project's code. A fault makes it exit 1; a warning does not.
 	jsonFlag(cmd, &asJSON)
 	cmd.MarkFlagsMutuallyExclusive("notify", "json", "fix")
 	return cmd
+}
+
+// examine lets Ctrl-C end a handler that hangs. Catching signals takes two threads and
+// a tenth of a usual run, so it begins only when a run has become unusually long.
+func examine(cmd *cobra.Command, l *settings.Layers) (*doctor.Report, error) {
+	const usual = 50 * time.Millisecond
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	defer time.AfterFunc(usual, func() {
+		interrupted, stop := interruptible(cmd)
+		defer stop()
+		context.AfterFunc(interrupted, cancel)
+		<-ctx.Done()
+	}).Stop()
+	report := doctor.Examine(ctx, l)
+	return report, ctx.Err()
 }

@@ -56,7 +56,13 @@ func parseShell(line string) Parsed {
 	return Parsed{Program: line}
 }
 
-func shUnquote(word string) string { return strings.NewReplacer(`'\''`, "'", "'", "").Replace(word) }
+func shUnquote(word string) string {
+	parts := strings.Split(word, `'\''`)
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(part, "'", "")
+	}
+	return strings.Join(parts, "'")
+}
 
 func powershellUnquote(text string) string {
 	for _, quote := range powershellQuotes {

@@ -12,7 +12,6 @@ import (
 	"context"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/snaphook/snaphook/engine"
@@ -61,9 +60,8 @@ func (r *Report) warn(at settings.Origin, check, problem, consequence, fix strin
 
 // Examine checks the hooks of a session, and snaphook's own setup in its folder.
 func Examine(ctx context.Context, l *settings.Layers) *Report {
-	gitFault := startGit(ctx, l)
 	c := config.Peek(l.Dir)
-	agents := startAgents(ctx, l, c)
+	agents := install.Examine(ctx, l, c.On("guard")) // first, since it starts programs
 	steps := (&engine.Engine{Settings: l}).Survey()
 	r := &Report{Hooks: len(steps), History: history.Load(l.UserDir, l.Dir), Redactor: c.Redactor()}
 	r.files(l)
@@ -86,20 +84,26 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		}
 		r.Repairs.add(h.repairs())
 	}
-	r.own(c, agents, gitFault)
+	r.own(ctx, c, agents)
 	r.mask()
 	return r
 }
 
+// inParallel checks a share of the handlers on each processor. A few are done before a thread has started.
 func inParallel(handlers []*handler, check func(*handler)) {
-	var wg sync.WaitGroup
-	for share := range slices.Chunk(handlers, 1+len(handlers)/runtime.GOMAXPROCS(0)) {
-		wg.Go(func() {
-			for _, h := range share {
-				check(h)
-			}
-		})
+	const fewest = 16
+	checkAll := func(share []*handler) {
+		for _, h := range share {
+			check(h)
+		}
 	}
+	size := max(fewest, 1+len(handlers)/runtime.GOMAXPROCS(0))
+	var wg sync.WaitGroup
+	for ; len(handlers) > size; handlers = handlers[size:] {
+		share := handlers[:size]
+		wg.Go(func() { checkAll(share) })
+	}
+	checkAll(handlers)
 	wg.Wait()
 }
 

@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
@@ -21,38 +20,23 @@ type Agent struct {
 	On         bool   `json:"on"`
 }
 
-// startAgents finds out whether snaphook is on in each agent. That starts its handler,
-// and is most of doctor's time, so it goes on beside the rest.
-func startAgents(ctx context.Context, l *settings.Layers, c *config.Config) <-chan []install.Status {
-	done := make(chan []install.Status, 1)
-	go func() { done <- install.Examine(ctx, l, c.On("guard")) }()
-	return done
-}
-
-// startGit returns what is wrong with git. Where that is sure to be asked, it
-// finds out at once, while the other core is idle.
-func startGit(ctx context.Context, l *settings.Layers) func() error {
-	fault := sync.OnceValue(func() error { return git.Check(ctx) })
-	if slices.ContainsFunc(l.Files, holdsOwnHooks) {
-		go func() { _ = fault() }() // it keeps the result
-	}
-	return fault
-}
-
-func holdsOwnHooks(f *settings.File) bool { return slices.ContainsFunc(f.Handlers, isOwn) }
-
 func isOwn(h settings.Handler) bool {
 	_, own := install.Program(h.Command, h.Args != nil)
 	return own
 }
 
 // own reports on snaphook itself.
-func (r *Report) own(c *config.Config, agents <-chan []install.Status, gitFault func() error) {
+func (r *Report) own(ctx context.Context, c *config.Config, agents *install.Examination) {
+	var gitErr error
+	if agents.HasEntries { // while the handler is being tried
+		gitErr = git.Check(ctx)
+	}
 	r.config(c)
 	r.gates(c)
-	statuses := <-agents
-	if slices.ContainsFunc(statuses, func(s install.Status) bool { return s.Registered }) {
-		r.git(gitFault())
+	statuses := agents.Wait()
+	if gitErr != nil && slices.ContainsFunc(statuses, func(s *install.Status) bool { return s.Registered }) {
+		r.find(settings.Origin{Path: "git"}, "git", gitErr.Error(),
+			"snaphook cannot tell what is unsaved in a repository", "install a current git")
 	}
 	told := map[string]bool{}
 	for _, s := range statuses {
@@ -76,13 +60,6 @@ func (r *Report) config(c *config.Config) {
 			consequence = "that whole " + p.Dropped + " is ignored"
 		}
 		r.find(at, "config-"+string(p.Kind), p.Text, consequence, p.Fix)
-	}
-}
-
-func (r *Report) git(err error) {
-	if err != nil {
-		r.find(settings.Origin{Path: "git"}, "git", err.Error(),
-			"snaphook cannot tell what is unsaved in a repository", "install a current git")
 	}
 }
 

@@ -191,18 +191,14 @@ func (f *file) hooks() []hook {
 // readHook reads an entry, and reports whether it is snaphook's.
 func readHook(v *hujson.Value) (h hook, ours bool) {
 	member := func(key string) string { return text(lookup(v, key)) }
-	h.Entry = agent.Entry{
-		Command:    member("command"),
-		Bash:       member("bash"),
-		PowerShell: member("powershell"),
-		Status:     member("statusMessage"),
-	}
-	h.Timeout, _ = strconv.ParseFloat(member("timeout"), 64) // without one, the agent's default holds
-	h.TimeoutSec, _ = strconv.ParseFloat(member("timeoutSec"), 64)
-	if args := lookup(v, "args"); args != nil {
+	h.Entry = agent.Entry{Command: member("command"), Bash: member("bash"), PowerShell: member("powershell")}
+	if lookup(v, "args") != nil {
 		h.Args = []string{}
 	}
 	h.Parsed, ours = launch.Parse(cmp.Or(h.Command, h.Bash, h.PowerShell), h.Args != nil)
+	h.Status = member("statusMessage")
+	h.Timeout, _ = strconv.ParseFloat(cmp.Or(member("timeout"), "0"), 64) // without one, the agent's default holds
+	h.TimeoutSec, _ = strconv.ParseFloat(cmp.Or(member("timeoutSec"), "0"), 64)
 	return h, ours
 }
 

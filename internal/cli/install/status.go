@@ -3,6 +3,7 @@ package install
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -18,34 +19,48 @@ type Status struct {
 	Registered bool // it reads a file in which snaphook is registered
 	On         bool // it would run the guard from at least one, and the guard answers
 	Problems   []agent.Problem
+	here       bool // it is on this machine
 }
 
-// Examine returns the status of each agent that is on this machine or has
+// Examine starts to find the status of each agent that is on this machine or has
 // snaphook's entries, for a session in the folder of the layers. It tries each
 // guard as its agent would start it, but runs none of a project's code.
 // Unless guarding is true, the user has switched the guard off on purpose.
-func Examine(ctx context.Context, l *settings.Layers, guarding bool) []Status {
-	x := &examiner{layers: l, guarding: guarding}
-	statuses := make([]*Status, len(agent.All))
-	var running sync.WaitGroup
-	for i, a := range agent.All {
-		running.Go(func() { statuses[i] = x.status(ctx, a) })
-	}
-	running.Wait()
-
-	var all []Status
-	for _, s := range statuses {
-		if s != nil {
-			all = append(all, *s)
+func Examine(ctx context.Context, l *settings.Layers, guarding bool) *Examination {
+	x := &Examination{layers: l, project: projectRoot(l.Dir), guarding: guarding}
+	for _, a := range agent.All {
+		s := &Status{Agent: a, here: found(a)}
+		x.statuses = append(x.statuses, s)
+		if files := x.files(a, s.here); files != nil {
+			x.HasEntries = true
+			x.trials.Go(func() { x.judge(ctx, s, files) })
+			runtime.Gosched() // the trial takes longest, so it gets this thread while another wakes
 		}
 	}
-	return all
+	return x
+}
+
+// Examination is under way until [Examination.Wait] returns.
+type Examination struct {
+	HasEntries bool // some agent reads a file that names snaphook
+
+	layers   *settings.Layers
+	project  string
+	guarding bool
+	statuses []*Status
+	trials   sync.WaitGroup
+}
+
+// Wait returns the statuses.
+func (x *Examination) Wait() []*Status {
+	x.trials.Wait()
+	return slices.DeleteFunc(x.statuses, func(s *Status) bool { return !s.here && !s.Registered })
 }
 
 // Registered returns the agent's own files that hold snaphook's entries.
 func Registered(a *agent.Agent, dir string) []string {
 	var paths []string
-	for _, f := range registeredFiles(a, dir, everyScope) {
+	for _, f := range registeredFiles(a, dir, projectRoot(dir), everyScope) {
 		paths = append(paths, f.path)
 	}
 	return paths
@@ -59,9 +74,8 @@ type registered struct {
 	ignored error // why the agent ignores the file
 }
 
-func registeredFiles(a *agent.Agent, dir string, scopes []settings.Source) []registered {
+func registeredFiles(a *agent.Agent, dir, project string, scopes []settings.Source) []registered {
 	var files []registered
-	project := projectRoot(dir)
 	for _, scope := range scopes {
 		if !fspath.Exists(filepath.Join(a.Folder(scope, project), a.HooksFile(scope))) { // as most do not
 			continue
@@ -80,23 +94,16 @@ func registeredFiles(a *agent.Agent, dir string, scopes []settings.Source) []reg
 	return files
 }
 
-// examiner holds what the examinations of all agents share.
-type examiner struct {
-	layers   *settings.Layers
-	guarding bool
-}
-
-// status returns nil for an agent that is not here and has no entries.
-func (x *examiner) status(ctx context.Context, a *agent.Agent) *Status {
-	s := &Status{Agent: a}
-	here := found(a)
+// judge fills in a status from the files that its agent reads.
+func (x *Examination) judge(ctx context.Context, s *Status, files []registered) {
+	a := s.Agent
 	var dormant []agent.Problem // these matter only if no other file is in force
-	for _, f := range x.files(a, here) {
+	for _, f := range files {
 		own := f.agent == a.Owner()
 		faults, obstacles := x.problems(ctx, a, f)
 		works := len(obstacles) == 0 && !slices.ContainsFunc(faults, disables)
 		switch {
-		case !here && slices.ContainsFunc(obstacles, isSkipped):
+		case !s.here && slices.ContainsFunc(obstacles, isSkipped):
 			continue // a teammate's agent, which this user has no reason to approve
 		case own:
 			dormant = plain.AppendNew(dormant, obstacles...)
@@ -113,10 +120,6 @@ func (x *examiner) status(ctx context.Context, a *agent.Agent) *Status {
 	}
 	// Every file's entries run, so one that blocks everything spoils the rest.
 	s.On = s.On && !slices.ContainsFunc(s.Problems, func(p agent.Problem) bool { return p.Kind == agent.Blocking })
-	if !here && !s.Registered {
-		return nil
-	}
-	return s
 }
 
 func disables(p agent.Problem) bool { return p.Kind.Disables() }
@@ -125,8 +128,8 @@ func isSkipped(p agent.Problem) bool { return p.Kind == agent.Skipped }
 
 // files returns the files with snaphook's entries that an agent reads. Other
 // agents' files count only if it is on this machine.
-func (x *examiner) files(a *agent.Agent, here bool) []registered {
-	files := registeredFiles(a, x.layers.Dir, everyScope)
+func (x *Examination) files(a *agent.Agent, here bool) []registered {
+	files := registeredFiles(a, x.layers.Dir, x.project, everyScope)
 	if a.Format.Plugins != nil {
 		for _, path := range a.Format.Plugins(x.layers) {
 			f := &file{agent: a, scope: settings.Plugin}
@@ -137,7 +140,7 @@ func (x *examiner) files(a *agent.Agent, here bool) []registered {
 	}
 	for _, host := range a.Guest {
 		if here {
-			files = append(files, registeredFiles(host.Agent, x.layers.Dir, host.Scopes)...)
+			files = append(files, registeredFiles(host.Agent, x.layers.Dir, x.project, host.Scopes)...)
 		}
 	}
 	return files
@@ -145,7 +148,7 @@ func (x *examiner) files(a *agent.Agent, here bool) []registered {
 
 // problems returns what is wrong with a file's entries, and the agent's own
 // reasons not to run them.
-func (x *examiner) problems(ctx context.Context, a *agent.Agent, f registered) (faults, obstacles []agent.Problem) {
+func (x *Examination) problems(ctx context.Context, a *agent.Agent, f registered) (faults, obstacles []agent.Problem) {
 	if f.ignored != nil {
 		p := agent.Problem{File: f.path, Fix: "correct the file"}
 		p.Message = a.Title + " ignores the file, and so snaphook: " + f.ignored.Error()

@@ -111,7 +111,7 @@ func (t *trial) check(ctx context.Context) (stopped bool, err error) {
 }
 
 // try starts the file's guard as the agent a would, and returns what is wrong.
-func (x *examiner) try(ctx context.Context, a *agent.Agent, f *file) []agent.Problem {
+func (x *Examination) try(ctx context.Context, a *agent.Agent, f *file) []agent.Problem {
 	h := f.guard()
 	handler, _ := lookHandler(h.Program) // it has been found before
 	problem := func(kind agent.ProblemKind, message, fix string) []agent.Problem {
@@ -122,7 +122,11 @@ func (x *examiner) try(ctx context.Context, a *agent.Agent, f *file) []agent.Pro
 			"remove that entry, or run `"+f.installCommand()+"`")
 	}
 	t := trial{agent: a, handler: handler}
-	if !fromProject(f.scope) || f.wroteItself(h) {
+	usual := f.wroteItself(h)
+	// In /bin/sh, the usual line for an absolute path does nothing but start the handler.
+	onlyExecs := usual && filepath.IsAbs(h.Program) &&
+		slices.Equal(a.Start(h.Entry, "", runtime.GOOS).Args, []string{"/bin/sh", "-c", h.Command})
+	if !onlyExecs && (usual || !fromProject(f.scope)) {
 		t.entry = &h.Entry
 	}
 
@@ -172,8 +176,7 @@ func (f *file) wroteItself(h hook) bool {
 	}
 	for _, required := range []bool{false, true} {
 		for _, r := range registrations(f.agent, f.target(h.Program, required)) {
-			e := f.agent.Format.Entry(r)
-			if r.Guards() && e.Args == nil && e.Lines() == h.Lines() {
+			if r.Guards() && f.agent.Format.Entry(r).Lines() == h.Lines() {
 				return true
 			}
 		}
@@ -187,7 +190,7 @@ func usersOwn(a *agent.Agent, handler string) bool {
 	sibling, _ := FindHandler() // if there is none, nothing is the same
 	usual, _ := lookHandler(launch.Handler)
 	known := []string{sibling, usual}
-	for _, f := range registeredFiles(a, "", []settings.Source{settings.Managed, settings.User}) {
+	for _, f := range registeredFiles(a, "", "", []settings.Source{settings.Managed, settings.User}) {
 		for _, h := range f.hooks() {
 			known = append(known, h.Program)
 		}
