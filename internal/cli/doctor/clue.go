@@ -18,7 +18,8 @@ var (
 	// exitsUnseen is for an exit code that is worked out.
 	exitsUnseen = sign("xit", `\bexit "?\$|[eE]xit\([A-Za-z_]\w*[()]`)
 	// knowsRepeat is for the event's own flag, and for the means to remember a round.
-	knowsRepeat = sign("ctive CTIVE session touch rite", `(?i)stop_?hook_?active|session_id|\btouch\b|write_?(?:text|file)`)
+	knowsRepeat = sign("ctive CTIVE session touch rite ounter OUNTER ttempt TTEMPT",
+		`(?i)stop_?hook_?active|session_id|\btouch\b|write_?(?:text|file)|counter|attempts?_?(?:file|count)`)
 	knowsOthers = sign("ursor URSOR emini EMINI opilot OPILOT odex ODEX", `(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
 )
 

@@ -107,8 +107,11 @@ func (h *handler) misspelt(path string) string {
 
 // reads reports whether the script reads a field, or at least names it as it would to do so.
 func (h *handler) reads(path string) bool {
-	if slices.ContainsFunc(h.script.Fields, func(f script.Field) bool { return f.Path == path }) {
-		return true
+	isRead := func(f script.Field) bool { return f.Path == path }
+	// A name that is known to be read elsewhere, as in tool_response.error, proves nothing.
+	isElsewhere := func(f script.Field) bool { return strings.HasSuffix(f.Path, "."+path) }
+	if known := h.script.Fields; slices.ContainsFunc(known, isRead) || slices.ContainsFunc(known, isElsewhere) {
+		return slices.ContainsFunc(known, isRead)
 	}
 	for key := range strings.SplitSeq(path, ".") {
 		named := func(before string) bool { return hasName(h.script.Text, before+key) }

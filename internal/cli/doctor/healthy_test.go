@@ -172,6 +172,7 @@ func TestHealthyCommands(t *testing.T) {
 		`for f in ~/a ~/b; do [ -x "$f" ] && "$f"; done`,
 		`test -d ~/tools || exit 0; ~/tools/run`,
 		`grep -q Darwin /etc/os && afplay a`,
+		`grep -q dart && command -v flutter && flutter doctor >log || true`,
 		hook + ` >>"$CLAUDE_PROJECT_DIR"/.claude/log`,
 		`~/app/hoo\k`,
 		`npm run -s check --prefix "$CLAUDE_PROJECT_DIR" >&2 || exit 2`,

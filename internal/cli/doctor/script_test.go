@@ -37,6 +37,8 @@ func checkScripts(t *testing.T, cases []scriptCase) {
 
 func TestAnswersInShell(t *testing.T) {
 	checkScripts(t, []scriptCase{
+		{"Stop", "", bash + `sync || echo 'Warning: the push failed' >&2`, ""},
+		{"Stop", "", bash + "n=$(cat \"$COUNTER\")\n[ $n -lt 3 ] && { echo $((n+1)) >\"$COUNTER\"; echo More >&2; exit 2; }", ""},
 		{"PreToolUse", "Bash", bash + `jq -n --arg r "$x" '{hookSpecificOutput: {permissionDecision: "deny", permissionDecisionReason: $r}}'`, "invalid-answer"},
 		{"PreToolUse", "Bash", bash + `jq -n --arg r "$x" '{hookSpecificOutput: {hookEventName: "PreToolUse", permissionDecision: $r}}'`, ""},
 		{"PreToolUse", "Bash", bash + "cat <<END\n{\"decision\": \"deny\", \"reason\": $(why)}\nEND", "invalid-answer"},
@@ -139,6 +141,7 @@ func TestInput(t *testing.T) {
 	checkScripts(t, []scriptCase{
 		{"PreToolUse", "Bash", bash + `in=$(cat); c=$(echo "$in" | jq -r '.command // empty')`, "field"},
 		{"PreToolUse", "Bash", bash + `c=$(jq -r '.tool_input.command // .command // .toolArgs.command')`, ""},
+		{"PostToolUseFailure", "Bash", bash + `e=$(jq -r .tool_response.error)`, "field"},
 		{"PreToolUse", "Edit", bash + `args=$(jq .tool_input); file_path=$(jq -r .path <<<"$args")`, "field"},
 		{"PreToolUse", "mcp__fs__write", bash + `jq -r .tool_input.path`, ""},
 		{"PreToolUse", "Edit", bash + `jq -r .command package.json; cat a.json | jq .path`, ""},
@@ -254,6 +257,7 @@ func TestComparisons(t *testing.T) {
 	checkScripts(t, []scriptCase{
 		{"PreToolUse", "Read", path + `case $f in .env|secrets/*) no ;; *) ;; esac`, "comparison"},
 		{"PreToolUse", "Read", path + `case $f in .env|*/.env) no ;; esac`, ""},
+		{"PreToolUse", "Read", node + `const f = e.tool_input.file_path; if (typeof f !== "string") process.exit(0)`, ""},
 		{"PreToolUse", "Read", path + `f=${f#$PWD/}; [[ $f == src/* ]] && no`, ""},
 		{"PreToolUse", "Read", path + `g=${f##*/}; [ "$g" = .env ] && no`, ""},
 		{"PreToolUse", "Read", path + `[ "$f" = "$CLAUDE_PROJECT_DIR/.env" ] && no`, ""},

@@ -26,7 +26,7 @@ var (
 		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
 	speaksToReader = lazy(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
 	tellsOfFailure = lazy(`(?i)\bfail(?:ed|ure)\b|\berror\b|exit code`)
-	namesCheck     = lazy(`(?i)test|lint|build|type|syntax|compil|commit|push|\b(?:fix|run|must|please)\b`)
+	namesCheck     = lazy(`(?i)test|lint|build|type|syntax|compil|\b(?:fix|run|must|please)\b`)
 
 	refuses = lazy(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|` +
 		`prohibit|🚫|⛔`)

@@ -62,7 +62,7 @@ func (c *code) expression(tokens []token) (result value) {
 	joins := true      // every operator so far is "+"
 	for first := true; len(tokens) > 0; {
 		t := tokens[0]
-		if t.kind == operator && !t.among("( [ {") || t.among("await new raise or and not in is if else as") {
+		if t.kind == operator && !t.among("( [ {") || t.among("await new raise or and not in is if else as typeof") {
 			joins = joins && t.among("+ await")
 			relation = t
 			tokens = tokens[1:]
@@ -73,6 +73,9 @@ func (c *code) expression(tokens []token) (result value) {
 		v, tokens = c.operand(tokens)
 		if relation.among("or || ??") && result.field == "" && v.field != "" && len(c.Fields) > fields {
 			c.Fields = c.Fields[:len(c.Fields)-1] // it only stands in for something else
+		}
+		if relation.is("typeof") {
+			v = value{}
 		}
 		c.relate(left, relation, v)
 		left = v

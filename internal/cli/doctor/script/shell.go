@@ -235,10 +235,7 @@ func (sh *shell) or(n *syntax.BinaryCmd, w wiring) []step {
 		left.status = lost
 	}
 	mistakes := len(sh.Mistakes)
-	steps := sh.list([]*syntax.Stmt{lastOfChain(n.X)}, left)
-	if chain, ok := n.X.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
-		steps = append(sh.stmt(chain.X, w.tested()), step{kind: branch, text: sh.spelling(chain.X), body: steps})
-	}
+	steps := sh.stmt(n.X, left)
 	if firstWord(otherwise) == firstWord(sh.spelling(n.X)) { // it tries again in another way
 		sh.forgiveStreams(mistakes)
 	}
@@ -248,14 +245,6 @@ func (sh *shell) or(n *syntax.BinaryCmd, w wiring) []step {
 func firstWord(command string) string {
 	word, _, _ := strings.Cut(command, " ")
 	return word
-}
-
-// lastOfChain returns b of "a && b", whose status is the one that "||" may discard.
-func lastOfChain(stmt *syntax.Stmt) *syntax.Stmt {
-	if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
-		return chain.Y
-	}
-	return stmt
 }
 
 func (sh *shell) pipe(n *syntax.BinaryCmd, w wiring) []step {
