@@ -8,7 +8,7 @@
 package main
 
 import (
-	_ "github.com/snaphook/snaphook/cmd/internal/stack" // saves moving the stack twice
+	_ "github.com/snaphook/snaphook/cmd/internal/early" // must be first
 	"github.com/snaphook/snaphook/internal/handler"
 )
 

@@ -9,8 +9,12 @@ package main
 import (
 	"os"
 
-	_ "github.com/snaphook/snaphook/cmd/internal/stack" // saves moving the stack twice
+	_ "github.com/snaphook/snaphook/cmd/internal/early" // must be first
 	"github.com/snaphook/snaphook/internal/cli"
+	"github.com/snaphook/snaphook/internal/sys/cores"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	cores.All()
+	os.Exit(cli.Main())
+}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/snaphook/snaphook/internal/sys/cores"
 )
 
 // A Redactor hides credentials. It is safe for concurrent use. A nil Redactor
@@ -131,6 +133,7 @@ func ahead(text string, search func() []Match) func() []Match {
 	if len(text) <= piece {
 		return search
 	}
+	cores.All()
 	once := sync.OnceValue(search)
 	go func() {
 		defer func() { _ = recover() }() // the caller gets the same panic

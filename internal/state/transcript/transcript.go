@@ -16,7 +16,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +24,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/cores"
 )
 
 const (
@@ -149,7 +149,7 @@ func compress(ctx context.Context, w io.Writer, content *io.SectionReader) error
 		zip *gzip.Writer
 		out bytes.Buffer
 		err error
-	}, min(int64(runtime.GOMAXPROCS(0)), 8, 1+content.Size()/chunkSize))
+	}, min(int64(cores.All()), 8, 1+content.Size()/chunkSize))
 	for offset := int64(0); offset < content.Size(); {
 		var round sync.WaitGroup
 		for i := 0; i < len(workers) && offset < content.Size(); i, offset = i+1, offset+chunkSize {

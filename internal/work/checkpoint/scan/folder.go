@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/cores"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
@@ -85,8 +85,10 @@ func inParallel(n int, do func(i int)) {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n/perWorker, 8) - 1 {
-		workers.Go(work)
+	if n >= 2*perWorker {
+		for range min(cores.All(), n/perWorker, 8) - 1 {
+			workers.Go(work)
+		}
 	}
 	work()
 	workers.Wait()

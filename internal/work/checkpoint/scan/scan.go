@@ -18,6 +18,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/snaphook/snaphook/internal/state/record"
+	"github.com/snaphook/snaphook/internal/sys/cores"
 	"github.com/snaphook/snaphook/internal/sys/deadline"
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -168,6 +169,7 @@ func (r *Result) ask(ctx context.Context, repo git.Repo, paths []string, settled
 	var others sync.WaitGroup
 	var hiddenErr, tipsErr error
 	if !settled {
+		cores.All()
 		others.Go(func() { r.hidden, hiddenErr = repo.Hidden(ctx) })
 		others.Go(func() { r.Tips, tipsErr = repo.Tips(ctx) })
 	}
