@@ -62,6 +62,9 @@ func TestTrap(t *testing.T) {
 		{"own trap, success", "trap 'echo bye' EXIT; echo ok", "ok\nbye\n", 0},
 		{"own trap that fails", "trap 'echo $T; exit 6' EXIT", mask, 6},
 		{"exec", "echo $T && exec sh -c 'exit 8'", mask, 8},
+		{"signal", "echo $T; kill $$; echo on", mask, -1},
+		{"signal from a program", "echo $T; sh -c 'kill $PPID; sleep 0.2'; echo on", mask, -1},
+		{"own trap for a signal", "trap 'echo $T; exit 3' TERM; kill $$; echo on", mask, 3},
 		{"subshell", "(echo $T; exit 2); echo on", token + "on\n", 0},
 		{"redirected", "echo $T; { echo $T; exit 9; } >kept", mask, 9},
 	} {
