@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/client"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
 // Verdict is the part of an outcome that can depend on which hook ends first.
@@ -132,9 +131,7 @@ func (m *merger) note(format string, args ...any) {
 
 // allowedSequence is the terminal sequences that the client passes on: a bell,
 // a title or a notification.
-var allowedSequence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\a|\x1b\](?:0|1|2|9|99|777);[^\x00-\x1f]*(?:\a|\x1b\\))+$`)
-})
+var allowedSequence = regex.Lazy(`^(?:\a|\x1b\](?:0|1|2|9|99|777);[^\x00-\x1f]*(?:\a|\x1b\\))+$`)
 
 // addMessages takes from a result all that does not depend on the decision.
 func (m *merger) addMessages(r Result) {

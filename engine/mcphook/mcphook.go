@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +23,7 @@ import (
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 	"github.com/snaphook/snaphook/internal/sys/version"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -183,7 +183,7 @@ func (t *headerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(req)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`) })
+var placeholder = regex.Lazy(`\$\{[A-Za-z_][^}]*\}`)
 
 // fill replaces each ${a.b} in the strings of v with that part of the event.
 func fill(v any, event *jsontree.Node) any {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
@@ -11,6 +9,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/doctor"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -28,8 +27,12 @@ func (f *fixer) register(cmd *cobra.Command) {
 // run shows the repairs and makes them, and reports whether it changed anything.
 func (f *fixer) run(cmd *cobra.Command, v view, repairs doctor.Repairs) (changed bool, err error) {
 	var edits []*install.Edit
-	for _, path := range slices.Sorted(maps.Keys(repairs.Values)) {
-		edit, err := install.NewEdit(path, repairs.Values[path])
+	var paths []string
+	for _, s := range repairs.Values {
+		paths = plain.AppendNew(paths, s.Path)
+	}
+	for _, path := range paths {
+		edit, err := install.NewEdit(path, repairs.Values)
 		if err != nil {
 			return false, err
 		}

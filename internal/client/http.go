@@ -3,15 +3,13 @@ package client
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
-var variable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*\}|\$[A-Z_][A-Z0-9_]*`)
-})
+var variable = regex.Lazy(`\$\{[A-Z_][A-Z0-9_]*\}|\$[A-Z_][A-Z0-9_]*`)
 
 // ExpandHeader fills in the $NAME and ${NAME} of a header's value, and keeps it to one line.
 func ExpandHeader(template string, value func(name string) string) string {

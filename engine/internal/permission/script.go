@@ -3,14 +3,13 @@ package permission
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
 // script is a shell command as the client reads it to match rules. The client
@@ -40,10 +39,8 @@ const (
 
 // oddText is what makes the client give up before it parses: escaped or unusual
 // white space, and zsh's own expansions.
-var oddText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\[ \t]|[\x{a0}\x{1680}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}]|` +
-		`~\[|(?:^|[\s;&|])=[A-Za-z_]`)
-})
+var oddText = regex.Lazy(`\\[ \t]|[\x{a0}\x{1680}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}]|` +
+	`~\[|(?:^|[\s;&|])=[A-Za-z_]`)
 
 func analyse(command, home string) *script {
 	s := &script{vars: map[string]string{"HOME": home}}

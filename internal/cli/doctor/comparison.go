@@ -61,10 +61,7 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 func (h *handler) neverSent(name string) (why, fix string) {
 	tools := strings.Fields(client.Tools)
 	isMatched := func(tool string) bool {
-		return slices.ContainsFunc(h.sharers, func(s *handler) bool {
-			m, _ := client.Compile(s.Matcher) // an invalid one matches nothing
-			return m.Matches(tool)
-		})
+		return slices.ContainsFunc(h.sharers, func(s *handler) bool { return s.matcher.Matches(tool) })
 	}
 	if slices.ContainsFunc(tools, func(tool string) bool { return isMatched(tool) && usesWord(h.script.Text, tool) }) {
 		return "", "" // perhaps in a test that the reader could not follow

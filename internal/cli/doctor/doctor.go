@@ -82,7 +82,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		for _, f := range h.findings {
 			r.add(h.Origin, f)
 		}
-		r.Repairs.add(h.repairs())
+		r.addRepairs(h)
 	}
 	r.own(ctx, c, agents)
 	r.mask()

@@ -3,15 +3,14 @@ package doctor
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 	"github.com/snaphook/snaphook/settings"
 )
 
@@ -179,11 +178,9 @@ func reportsWithOne(e script.Ending) *Finding {
 }
 
 // typedHole matches a key whose value is unknown, and cannot be just any text.
-var typedHole = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(hookEventName|decision|permissionDecision|behavior|action|continue|` +
-		`suppressOutput|retry|` +
-		`updatedInput|hookSpecificOutput|watchPaths|updatedPermissions|interrupt)"\s*:\s*"` + script.Hole + `"`)
-})
+var typedHole = regex.Lazy(`"(hookEventName|decision|permissionDecision|behavior|action|continue|` +
+	`suppressOutput|retry|` +
+	`updatedInput|hookSpecificOutput|watchPaths|updatedPermissions|interrupt)"\s*:\s*"` + script.Hole + `"`)
 
 // outputOf returns an ending as output that the engine can read, if enough of it is known.
 func outputOf(e script.Ending, event hook.Name) (engine.Output, bool) {
@@ -212,9 +209,7 @@ func outputOf(e script.Ending, event hook.Name) (engine.Output, bool) {
 	return out, known && (out.Stdout[0] != '{' || jsontree.Of([]byte(out.Stdout)) != nil)
 }
 
-var bareHole = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`("\s*:\s*)` + script.Hole + `(\s*[,}])`)
-})
+var bareHole = regex.Lazy(`("\s*:\s*)` + script.Hole + `(\s*[,}])`)
 
 // quoteHoles makes a string of each value that is a Hole.
 func quoteHoles(text string) string {

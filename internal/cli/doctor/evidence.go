@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/snaphook/snaphook/engine"
@@ -17,6 +15,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
 // Record is what transcripts show of a hook since it last changed.
@@ -271,7 +270,7 @@ func (h *handler) failureMeans() string {
 	return "the client carries on without it, and the model is not told"
 }
 
-var pathInError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:/[\w.@-]+){2,}`) })
+var pathInError = regex.Lazy(`(?:/[\w.@-]+){2,}`)
 
 // isFixed reports whether the cause of a crash has gone without a change to the
 // hook's own files: a run bit has been set, or a module that it names has changed.

@@ -15,7 +15,7 @@ import (
 
 // toolsOf returns the tools that a hook is for, or nil if it may be for ones whose input is not known.
 func toolsOf(h settings.Handler) (tools []string) {
-	for _, name := range exactNames(h.Matcher) {
+	for _, name := range matcherOf(h.Matcher).Names {
 		name = client.CurrentName(name)
 		switch {
 		case client.Input(name) != nil:
@@ -107,11 +107,11 @@ func (h *handler) misspelt(path string) string {
 
 // reads reports whether the script reads a field, or at least names it as it would to do so.
 func (h *handler) reads(path string) bool {
-	isRead := func(f script.Field) bool { return f.Path == path }
-	// A name that is known to be read elsewhere, as in tool_response.error, proves nothing.
-	isElsewhere := func(f script.Field) bool { return strings.HasSuffix(f.Path, "."+path) }
-	if known := h.script.Fields; slices.ContainsFunc(known, isRead) || slices.ContainsFunc(known, isElsewhere) {
-		return slices.ContainsFunc(known, isRead)
+	if slices.ContainsFunc(h.script.Fields, func(f script.Field) bool { return f.Path == path }) {
+		return true
+	}
+	if slices.ContainsFunc(h.script.Fields, func(f script.Field) bool { return strings.HasSuffix(f.Path, "."+path) }) {
+		return false // its name is accounted for, as "error" is by tool_response.error
 	}
 	for key := range strings.SplitSeq(path, ".") {
 		named := func(before string) bool { return hasName(h.script.Text, before+key) }
@@ -178,11 +178,11 @@ func (h *handler) inputFields() (paths []string) {
 
 func (h *handler) readsToolInput() bool { return slices.ContainsFunc(h.inputFields(), h.reads) }
 
-var isExitCode = lazy(`(?i)^(?:tool_response\.)?(?:exit|return)_?code$`)
+var isExitCode = pattern(`(?i)^(?:tool_response\.)?(?:exit|return)_?code$`)
 
 // checkNewText looks for a guard of both Write and Edit that knows only where one of them has its text.
 func (h *handler) checkNewText() {
-	tools := exactNames(h.Matcher)
+	tools := h.matcher.Names
 	if h.Event != hook.PreToolUse || !slices.Contains(tools, "Write") || !slices.Contains(tools, "Edit") {
 		return
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/snaphook/snaphook/engine"
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
@@ -22,9 +24,10 @@ import (
 // handler is one hook under examination.
 type handler struct {
 	settings.Handler
-	layers *settings.Layers
-	rules  hook.Rules
-	env    []string
+	layers  *settings.Layers
+	rules   hook.Rules
+	matcher client.Matcher
+	env     []string
 	// off is true if the settings keep it from running, and own if it is snaphook's.
 	off, own bool
 
@@ -37,7 +40,8 @@ type handler struct {
 	record  *Record
 
 	findings findings
-	fixes    fixes
+	repairs  Repairs
+	edits    []udiff.Edit // to its shell command
 }
 
 func newHandlers(l *settings.Layers, steps []engine.Step) []*handler {
@@ -46,6 +50,7 @@ func newHandlers(l *settings.Layers, steps []engine.Step) []*handler {
 	for i, s := range steps {
 		h := &handler{Handler: s.Handler, layers: l, env: append(env, s.Variables()...), off: s.Skip != ""}
 		h.rules, _ = s.Event.Rules()
+		h.matcher = matcherOf(s.Matcher)
 		h.own = isOwn(s.Handler)
 		handlers[i] = h
 	}

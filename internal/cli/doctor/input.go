@@ -66,7 +66,7 @@ func (h *handler) checkMistake(s script.Mistake) {
 
 var (
 	// carriesEvent matches the variables of many tutorials, and of no release.
-	carriesEvent = sign("TOOL FILE PROMPT CLAUDE HOOK",
+	carriesEvent = linePattern("TOOL FILE PROMPT CLAUDE HOOK",
 		`^(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|SUCCESS|USE|COMMAND|FILE)\w*|`+
 			`USER_PROMPT)$|^(?:PROMPT|FILE_PATH|HOOK_(?:INPUT|EVENT|DATA|PAYLOAD))$|`+
 			`^CLAUDE_(?:FILE|(?:MODIFIED|EDITED|CHANGED)_FILE|PROMPT|`+
@@ -75,7 +75,7 @@ var (
 	// namesField lists, squashed, the variables that people expect to hold a part of a call.
 	namesField = "file files filepath filepaths filename command cmd arguments input tool toolname toolinput"
 	// hasPlaceholder is for the templates of other tools.
-	hasPlaceholder = sign("{{", `(?i)\{\{ *(?:tool|file|path|input|command|prompt)[\w.]* *\}\}`)
+	hasPlaceholder = linePattern("{{", `(?i)\{\{ *(?:tool|file|path|input|command|prompt)[\w.]* *\}\}`)
 	namesProject   = "CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_WORKING_DIR CLAUDE_PLUGIN_ROOT"
 )
 

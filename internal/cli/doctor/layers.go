@@ -28,8 +28,7 @@ func (r *Report) files(l *settings.Layers) {
 			r.find(p.Origin, "ignored-file", p.Message,
 				"Claude Code ignores the whole file, with all its hooks and deny rules", p.Fix)
 		case p.Loses == settings.WholePlugin:
-			r.find(p.Origin, "ignored-plugin", p.Message, "Claude Code rejects the whole plugin, with all its hooks",
-				p.Fix)
+			r.find(p.Origin, "ignored-plugin", p.Message, "Claude Code rejects the whole plugin, with all its hooks", p.Fix)
 		default:
 			r.find(p.Origin, "dropped-"+string(p.Loses), p.Message, "Claude Code ignores this "+string(p.Loses), p.Fix)
 		}
@@ -53,9 +52,7 @@ func (r *Report) switchedOff(l *settings.Layers) {
 		awaitsTrust := f.Source == settings.Subagent && f.Ignored() == nil && !l.Bare
 		if key, at := l.SwitchedOff(f); key != "" {
 			s := setting{key, at}
-			if victims[s] == 0 {
-				order = append(order, s)
-			}
+			order = plain.AppendNew(order, s)
 			victims[s] += len(f.Handlers)
 		} else if why := l.Off(f); awaitsTrust && why != "" {
 			r.warn(f.Handlers[0].Origin, "disabled", why,

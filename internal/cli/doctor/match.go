@@ -45,19 +45,17 @@ func someValues(event hook.Name) []string {
 // overlap reports whether some event matches both handlers.
 func overlap(a, b settings.Handler) bool {
 	rules, _ := a.Event.Rules()
-	x, _ := client.Compile(a.Matcher) // an invalid one matches nothing
-	y, _ := client.Compile(b.Matcher)
+	x := matcherOf(a.Matcher)
+	y := matcherOf(b.Matcher)
 	both := func(v string) bool { return x.Matches(v) && y.Matches(v) }
 	return rules.MatcherField == "" || a.Matcher == b.Matcher ||
 		slices.ContainsFunc(slices.Concat(values(rules), x.Names, y.Names), both)
 }
 
-// exactNames returns the names that a matcher lists, or nil if it is no list.
-func exactNames(matcher string) []string {
-	if m, err := client.Compile(matcher); err == nil {
-		return m.Names
-	}
-	return nil
+// matcherOf compiles a matcher. An invalid one, which is reported by itself, matches nothing.
+func matcherOf(text string) client.Matcher {
+	m, _ := client.Compile(text)
+	return m
 }
 
 // checkMatcher looks for a valid matcher that matches less or more than it seems to.
@@ -65,21 +63,23 @@ func (h *handler) checkMatcher() {
 	if plain.Listed("* .* .+ ^.*$ (.*)", h.Matcher) || h.Matcher == "" {
 		return
 	}
-	m, _ := client.Compile(h.Matcher) // an invalid one has been reported
+	m := h.matcher
 	quoted := fmt.Sprintf("the matcher %q", h.Matcher)
 	forTools := h.rules.Has(hook.Tool)
-	switch names := exactNames(h.Matcher); {
+	switch {
 	case h.rules.MatcherField == "":
 		h.note(warning, "matcher", fmt.Sprintf("%s ignores %s", h.Event, quoted), "the hook runs every time",
 			"remove the matcher, and test in the hook").cause = "ignored on " + string(h.Event)
-	case names != nil:
-		h.checkNames(names)
+	case m.Names != nil:
+		h.checkNames(m.Names)
 	case m.Matches("") && hasEmptyAlternative(h.Matcher):
 		h.note(fault, "matcher", quoted+" is a regular expression with an empty alternative, which matches anything",
 			"the hook runs for every "+h.rules.MatcherField,
 			`list names with single bars between them, as in "Edit|Write"`)
 	case slices.ContainsFunc(values(h.rules), m.Matches):
-		h.checkAlternatives()
+		if forTools {
+			h.checkAlternatives()
+		}
 	case forTools && !strings.Contains(h.Matcher, "mcp__") && !m.Matches("mcp__server__tool"):
 		h.checkToolPattern(values(h.rules))
 	case h.rules.MatcherValues != nil:
@@ -88,20 +88,15 @@ func (h *handler) checkMatcher() {
 	}
 }
 
-var hasEmptyAlternative = lazy(`^\||\|\||\|$`)
+var hasEmptyAlternative = pattern(`^\||\|\||\|$`)
 
 // checkAlternatives looks for a part of a working regular expression that is
 // written as a permission rule, or with spaces around its bar.
 func (h *handler) checkAlternatives() {
-	if !h.rules.Has(hook.Tool) {
-		return
-	}
-	m, _ := client.Compile(h.Matcher)
 	for part := range strings.SplitSeq(h.Matcher, "|") {
 		tool, _, _ := strings.Cut(strings.TrimSpace(part), "(")
-		if plain.Listed(client.Tools, tool) && !m.Matches(tool) && strings.ContainsAny(part, " :") {
-			h.note(fault, "matcher", fmt.Sprintf("the matcher is a regular expression, in which %q matches no tool",
-				part),
+		if plain.Listed(client.Tools, tool) && !h.matcher.Matches(tool) && strings.ContainsAny(part, " :") {
+			h.note(fault, "matcher", fmt.Sprintf("the matcher is a regular expression, in which %q matches no tool", part),
 				"the hook misses every "+tool, `name the tool alone, with no spaces; "if" can test the call`)
 		}
 	}
@@ -149,7 +144,7 @@ func isLower(name string) bool { return strings.IndexFunc(name, unicode.IsLower)
 // tools. It may be for an MCP tool, so it is doubted only if the mistake is plain.
 func (h *handler) checkToolPattern(tools []string) {
 	quoted := fmt.Sprintf("the matcher %q", h.Matcher)
-	lower, _ := client.Compile(strings.ToLower(h.Matcher)) // an invalid one matches nothing
+	lower := matcherOf(strings.ToLower(h.Matcher))
 	anyCase := slices.IndexFunc(tools, func(tool string) bool { return lower.Matches(strings.ToLower(tool)) })
 	rule := slices.IndexFunc(tools, func(tool string) bool {
 		return plain.HasPrefix(h.Matcher, tool+"(", tool+":", tool+`\(`)
@@ -219,52 +214,4 @@ func (h *handler) doubt(name string) string {
 		return `name a tool, such as "Bash" or "mcp__server__tool"`
 	}
 	return ""
-}
-
-const oneEach = "give each pattern a hook of its own"
-
-// checkIf looks for a valid "if" that the matcher or its own pattern defeats.
-func (h *handler) checkIf() {
-	if h.If == "" {
-		return
-	}
-	rule, _ := client.ParseRule(h.If)
-	m, _ := client.Compile(h.Matcher) // an invalid one has been reported
-	takes := m.Takes(client.CurrentName(rule.Tool)) || rule.Tool == "Bash" && m.Matches("Monitor")
-	switch fix := h.doubt(rule.Tool); {
-	case fix != "":
-		h.fixIfCase(h.dead("if", fmt.Sprintf(`"if" names %q, which is no tool`, rule.Tool), fix))
-	case joinsRules(h.If):
-		h.dead("if", fmt.Sprintf(`"if" takes one rule, and reads all of %q as a single pattern`, rule.Pattern), oneEach)
-	case !takes:
-		problem := fmt.Sprintf(`"if" is about %s, which the matcher %q does not take`, rule.Tool, h.Matcher)
-		h.dead("if", problem, "make them name the same tool")
-	case client.IsShell(rule.Tool) && strings.Contains(rule.Pattern, "|"):
-		h.dead("if", `"if" is compared with each command of a pipeline, and has no alternatives`, oneEach)
-	case plain.Listed("Read Edit Write", rule.Tool):
-		h.checkIfPath(rule, m)
-	}
-}
-
-var joinsRules = lazy(`\)\s*(?:\|+|,|&&|or|OR)?\s*[A-Z]\w+\(`)
-
-func (h *handler) checkIfPath(rule client.Rule, m client.Matcher) {
-	absolute := h.layers.Home != "" && plain.HasPrefix(rule.Pattern, h.layers.Dir+"/", h.layers.Home+"/")
-	other := "Edit"
-	if rule.Tool == "Edit" {
-		other = "Write"
-	}
-	coversOther := func(g settings.Hook) bool { return g.Event == h.Event && strings.HasPrefix(g.If, other) }
-	switch {
-	case strings.Contains(rule.Pattern, "{") && strings.Contains(rule.Pattern, ","):
-		h.dead("if", `"if" does not expand braces`, oneEach)
-	case strings.Contains(rule.Pattern, "|"):
-		h.dead("if", `in "if", a bar is part of the file's name`, oneEach)
-	case absolute && strings.Contains(rule.Pattern, "*"):
-		h.dead("if", `in "if", a pattern with one slash in front starts at the project's root`,
-			"start an absolute one with two")
-	case rule.Tool != "Read" && slices.Contains(m.Names, other) && !slices.ContainsFunc(h.layers.Hooks(), coversOther):
-		h.note(fault, "if", fmt.Sprintf(`"if" %q holds only for %s`, h.If, rule.Tool), "the hook misses every "+other,
-			fmt.Sprintf(`add a copy of the hook with "if": %q`, other+strings.TrimPrefix(h.If, rule.Tool)))
-	}
 }

@@ -68,7 +68,8 @@ func (h *handler) checkFile(l script.Launch, name, interpreter string) {
 	case direct && runtime.GOOS != "windows" && info.Mode()&0o111 == 0:
 		f := h.dead("not-executable", "the file "+path+" is not executable", "run chmod +x "+path)
 		f.cause = filepath.Dir(path)
-		h.fixRunBit(f, path)
+		f.Fixable = true
+		h.repairs.RunBits = append(h.repairs.RunBits, path)
 	}
 	h.files = append(h.files, path)
 	if l.Dir == "" && !filepath.IsAbs(name) {
@@ -150,7 +151,7 @@ func inESModule(path string) bool {
 func needsJQ(text string) bool { return callsJQ(text) && !probesJQ(text) }
 
 var (
-	callsRequire = sign("require(", `(?m)^(?:const|let|var) .*\brequire\(`)
-	callsJQ      = sign("jq", "(?m)^(?:[^#\n]*(?:[|(;&`]|if|then))?\\s*jq\\s")
-	probesJQ     = lazy(`(?:command -v|which|type|hash) +jq\b`)
+	callsRequire = linePattern("require(", `(?m)^(?:const|let|var) .*\brequire\(`)
+	callsJQ      = linePattern("jq", "(?m)^(?:[^#\n]*(?:[|(;&`]|if|then))?\\s*jq\\s")
+	probesJQ     = pattern(`(?:command -v|which|type|hash) +jq\b`)
 )

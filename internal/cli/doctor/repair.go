@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,24 +21,8 @@ import (
 
 // Repairs are the mechanical changes that "doctor --fix" makes.
 type Repairs struct {
-	// Values are the changes to each settings file.
-	Values map[string][]install.Substitution
-	// RunBits are the files to make executable.
-	RunBits []string
-}
-
-func (r *Repairs) add(more Repairs) {
-	for path, values := range more.Values {
-		if r.Values == nil {
-			r.Values = map[string][]install.Substitution{}
-		}
-		r.Values[path] = append(r.Values[path], values...)
-	}
-	for _, path := range more.RunBits {
-		if !slices.Contains(r.RunBits, path) {
-			r.RunBits = append(r.RunBits, path)
-		}
-	}
+	Values  []install.Substitution
+	RunBits []string // the files to make executable
 }
 
 // SetRunBit lets those who may read a file run it.
@@ -57,49 +40,24 @@ func isEditable(at settings.Origin) bool {
 	return slices.Contains(own, at.Source) && filepath.IsAbs(at.Path)
 }
 
-// fixes collects the repairs of one handler.
-type fixes struct {
-	values  []install.Substitution
-	runBits []string
-	edits   []udiff.Edit // to its shell command
-}
-
-func (m *fixes) edit(e udiff.Edit) {
-	if !slices.Contains(m.edits, e) {
-		m.edits = append(m.edits, e)
+// addRepairs takes a handler's, with the edits of its command as one.
+func (r *Report) addRepairs(h *handler) {
+	if command, err := udiff.Apply(h.Command, h.edits); err == nil {
+		h.substitute("command", h.Command, command)
 	}
+	r.Repairs.Values = append(r.Repairs.Values, h.repairs.Values...)
+	r.Repairs.RunBits = plain.AppendNew(r.Repairs.RunBits, h.repairs.RunBits...)
 }
 
-func (h *handler) repairs() Repairs {
-	values := h.fixes.values
-	if command, err := udiff.Apply(h.Command, h.fixes.edits); err == nil && command != h.Command {
-		values = append(values, h.substitution("command", h.Command, command))
+// substitute plans to change one of the hook's values, and reports whether it can.
+func (h *handler) substitute(key, before, after string) bool {
+	if !isEditable(h.Origin) || before == after {
+		return false
 	}
-	r := Repairs{RunBits: h.fixes.runBits}
-	if values != nil {
-		r.Values = map[string][]install.Substitution{h.Path: values}
-	}
-	return r
-}
-
-func (h *handler) substitution(key, before, after string) install.Substitution {
-	return install.Substitution{Event: string(h.Event), Command: h.Command, Key: key, Old: before, New: after}
-}
-
-func (h *handler) substitute(f *Finding, key, before, after string) {
-	if isEditable(h.Origin) && before != after {
-		h.fixes.values = append(h.fixes.values, h.substitution(key, before, after))
-		f.Fixable = true
-	}
-}
-
-func (h *handler) fixRunBit(f *Finding, path string) {
-	h.fixes.runBits = append(h.fixes.runBits, path)
-	f.Fixable = true
-}
-
-func (h *handler) fixTimeout(f *Finding) {
-	h.substitute(f, "timeout", fmt.Sprintf("%.0f", h.Timeout), fmt.Sprintf("%g", h.Timeout/1000))
+	h.repairs.Values = append(h.repairs.Values, install.Substitution{
+		Path: h.Path, Event: string(h.Event), Command: h.Command, Key: key, Old: before, New: after,
+	})
+	return true
 }
 
 // canEdit reports whether a span lies in the hook's "command", and that may be changed.
@@ -113,7 +71,7 @@ func (h *handler) fixQuotes(f *Finding, variable script.Span) {
 		return
 	}
 	for _, at := range []int{variable.Start, variable.End} {
-		h.fixes.edit(udiff.Edit{Start: at, End: at, New: `"`})
+		h.edits = plain.AppendNew(h.edits, udiff.Edit{Start: at, End: at, New: `"`})
 	}
 	f.Fixable = true
 }
@@ -124,7 +82,7 @@ func (h *handler) fixRelative(f *Finding, name string) {
 		if name == h.Command {
 			key = "command"
 		}
-		h.substitute(f, key, name, "${CLAUDE_PROJECT_DIR}/"+strings.TrimPrefix(name, "./"))
+		f.Fixable = h.substitute(key, name, "${CLAUDE_PROJECT_DIR}/"+strings.TrimPrefix(name, "./"))
 		return
 	}
 	for _, path := range h.script.Relative {
@@ -135,7 +93,7 @@ func (h *handler) fixRelative(f *Finding, name string) {
 		if strings.HasPrefix(h.Command[path.Start:], "./") {
 			end += len("./")
 		}
-		h.fixes.edit(udiff.Edit{Start: path.Start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
+		h.edits = plain.AppendNew(h.edits, udiff.Edit{Start: path.Start, End: end, New: `"$CLAUDE_PROJECT_DIR"/`})
 		f.Fixable = true
 	}
 }
@@ -153,12 +111,12 @@ func (h *handler) fixMatcherCase(f *Finding) {
 	fixed := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string {
 		return recase(word, known)
 	})
-	h.substitute(f, "matcher", h.Matcher, fixed)
+	f.Fixable = h.substitute("matcher", h.Matcher, fixed)
 }
 
 func (h *handler) fixIfCase(f *Finding) {
 	rule, _ := client.ParseRule(h.If)
-	h.substitute(f, "if", h.If, recase(rule.Tool, values(h.rules))+h.If[len(rule.Tool):])
+	f.Fixable = h.substitute("if", h.If, recase(rule.Tool, values(h.rules))+h.If[len(rule.Tool):])
 }
 
 // eventCase fixes the events whose names are in the wrong letters. The client drops their hooks unseen.
@@ -174,7 +132,7 @@ func (r *Report) eventCase(l *settings.Layers) {
 			if events.Get(right) != nil { // it is right already, or two lists would have to be joined
 				continue
 			}
-			r.Repairs.add(Repairs{Values: map[string][]install.Substitution{file.Path: {{Old: event.Key, New: right}}}})
+			r.Repairs.Values = append(r.Repairs.Values, install.Substitution{Path: file.Path, Old: event.Key, New: right})
 			for i, f := range r.Findings {
 				r.Findings[i].Fixable = f.Fixable || f.Path == file.Path && f.Line == event.Line
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/doctor/history"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/cli/term"
-	"github.com/snaphook/snaphook/internal/client"
 )
 
 // slow is how long a hook may take on every call before that is reported.
@@ -26,7 +25,7 @@ func (h *handler) checkTimeout() {
 	f.cause = "milliseconds"
 	meant := time.Duration(h.Timeout) * time.Millisecond
 	if !slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= meant }) {
-		h.fixTimeout(f)
+		f.Fixable = h.substitute("timeout", fmt.Sprintf("%.0f", h.Timeout), fmt.Sprintf("%g", h.Timeout/1000))
 	}
 }
 
@@ -103,6 +102,6 @@ func checkCalls(handlers []*handler, calls []history.Call) {
 
 // delays reports whether a call of a tool may wait for the hook.
 func (h *handler) delays(tool string) bool {
-	m, _ := client.Compile(h.Matcher) // an invalid one matches nothing
-	return (h.Event == hook.PreToolUse || h.Event == hook.PostToolUse) && !h.off && !h.Background() && m.Matches(tool)
+	aroundCall := h.Event == hook.PreToolUse || h.Event == hook.PostToolUse
+	return aroundCall && !h.off && !h.Background() && h.matcher.Matches(tool)
 }

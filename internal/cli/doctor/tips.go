@@ -62,10 +62,10 @@ func (h *handler) suggestBuiltin() {
 }
 
 var (
-	writesFile = sign(">", `(?m)(?:>>|\s>) *["$\w.~]|>> *\/[^d]`)
+	writesFile = linePattern(">", `(?m)(?:>>|\s>) *["$\w.~]|>> *\/[^d]`)
 	// branches is for a choice that is not a "case".
-	branches    = lazy(`\b(?:if|grep|while|for)\b|\[ `)
-	isFormatter = lazy(`\b(?:prettier|gofmt|goimports|gofumpt|black|ruff format|rustfmt|biome format|` +
+	branches    = pattern(`\b(?:if|grep|while|for)\b|\[ `)
+	isFormatter = pattern(`\b(?:prettier|gofmt|goimports|gofumpt|black|ruff format|rustfmt|biome format|` +
 		`clang-format|shfmt)\b`)
 )
 

@@ -1,37 +1,36 @@
 package doctor
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
 // The client drops a note of progress just as it drops a warning. Only the words
 // tell which was meant to be read.
 
 var (
-	alarms = lazy(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|` +
+	alarms = pattern(`(?i)[⚠❌✗🚫🛑⛔🚨❗💡]|警告|注意|提醒|` +
 		`\b(?:warn(?:ing)?s?|remind(?:er)?|remember|please|should|must|consider|` +
 		`don'?t|do not|never|make sure|avoid|careful|caution|attention|important|forgot|instead|violations?|` +
 		`block(?:ed)?|den(?:y|ied)|forbidden|not allowed|errors?|fail(?:s|ed|ing|ures?)?|detected)\b`)
-	reassures = lazy(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|` +
+	reassures = pattern(`(?i)[✅✓✔]|\w[/.]errors?\b|\berrors?[/.]\w|\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|` +
 		`issues|warnings|fail|problems|violations)|` +
 		`\b(?:skip\w*|success\w*|debug|non-?(?:blocking|fatal|critical))\b|(?:\.\.\.|…)\W*$|"\s*:|` +
 		`^\W*(?:\[[^\]]*\]\W*)?(?:running|checking|starting|scanning)\b`)
-	reportsProgress = lazy(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
+	reportsProgress = pattern(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
 		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
-	speaksToReader = lazy(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
-	tellsOfFailure = lazy(`(?i)\bfail(?:ed|ure)\b|\berror\b|exit code`)
-	namesCheck     = lazy(`(?i)test|lint|build|type|syntax|compil|\b(?:fix|run|must|please)\b`)
+	speaksToReader = pattern(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
+	tellsOfFailure = pattern(`(?i)\bfail(?:ed|ure)\b|\berror\b|exit code`)
+	namesCheck     = pattern(`(?i)test|lint|build|type|syntax|compil|\b(?:fix|run|must|please)\b`)
 
-	refuses = lazy(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|` +
+	refuses = pattern(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|` +
 		`prohibit|🚫|⛔`)
 	// crashes is what shells and interpreters say when a hook itself is broken.
-	crashes = lazy(`(?m)Traceback \(most|^\s*\w*(?:Syntax|Reference|Type|Name|Import|ModuleNotFound|Key)Error\b|` +
+	crashes = pattern(`(?m)Traceback \(most|^\s*\w*(?:Syntax|Reference|Type|Name|Import|ModuleNotFound|Key)Error\b|` +
 		`Cannot find module|: (?:command )?not found$|[Nn]o such device or address|executable file not found|` +
 		`[Ss]yntax error(?::| near)|` +
 		`Bad substitution|` +
@@ -70,7 +69,7 @@ func toneOf(line string) tone {
 	return neutral
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\x1b|\\033|\\x1b|\\e)\[[0-9;]*m`) })
+var colours = regex.Lazy(`(?:\x1b|\\033|\\x1b|\\e)\[[0-9;]*m`)
 
 // loudest returns the line of text that most asks to be read.
 func loudest(text string) (loudest string, level tone) {

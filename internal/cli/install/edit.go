@@ -13,6 +13,7 @@ import (
 // Substitution changes one value of a hook in Claude Code's settings. With no
 // Event, it changes the name of an event.
 type Substitution struct {
+	Path string // of the file
 	// Event and Command pick the hook.
 	Event, Command string
 	// Key is of the hook, or "matcher". For "args" each item is meant.
@@ -27,7 +28,7 @@ type Edit struct {
 	file          snapshot
 }
 
-// NewEdit works out what substitutions make of a file.
+// NewEdit works out what those of the substitutions that are for a file make of it.
 func NewEdit(path string, substitutions []Substitution) (*Edit, error) {
 	file, err := readSnapshot(path)
 	if err != nil {
@@ -41,7 +42,7 @@ func NewEdit(path string, substitutions []Substitution) (*Edit, error) {
 	targets := map[*hujson.Value]string{}
 	for _, s := range substitutions {
 		for _, v := range s.candidates(lookup(&d.root, "hooks")) {
-			if text(v) == s.Old {
+			if s.Path == path && text(v) == s.Old {
 				targets[v] = s.New
 			}
 		}

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -9,9 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Restore puts the transcript back where its agent looks for it, and reports
@@ -51,42 +51,24 @@ func (b Backup) Opening() (prompt, dir string) {
 		lines := bufio.NewScanner(io.LimitReader(zip, chunkSize))
 		lines.Buffer(nil, chunkSize)
 		for prompt == "" && lines.Scan() {
-			var record struct {
-				Type    string `json:"type"`
-				Meta    bool   `json:"isMeta"`
-				Dir     string `json:"cwd"`
-				Message struct {
-					Content content `json:"content"`
-				} `json:"message"`
-			}
-			if json.Unmarshal(lines.Bytes(), &record) != nil {
-				continue
-			}
-			if dir == "" {
-				dir = record.Dir
-			}
-			// The client's own messages, such as a slash command's, are in tags.
-			if text := string(record.Message.Content); record.Type == "user" && !record.Meta && !strings.HasPrefix(text, "<") {
-				prompt = text
-			}
+			record := jsontree.Of(lines.Bytes())
+			dir = cmp.Or(dir, record.Get("cwd").Text())
+			prompt = promptIn(record)
 		}
 		return nil
 	})
 	return prompt, dir
 }
 
-// content is a message's text, given as a string or as a list of blocks.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	var blocks []struct {
-		Text string `json:"text"`
+// promptIn returns what a person typed, if a record holds that.
+func promptIn(record *jsontree.Node) string {
+	content := record.Get("message", "content")
+	if blocks := content.All(); len(blocks) > 0 {
+		content = blocks[len(blocks)-1].Get("text")
 	}
-	if json.Unmarshal(data, &blocks) != nil {
-		return json.Unmarshal(data, (*string)(c))
+	// The client's own messages, such as a slash command's, are in tags.
+	if record.Get("type").Text() != "user" || record.Get("isMeta").True() || strings.HasPrefix(content.Text(), "<") {
+		return ""
 	}
-	if len(blocks) > 0 {
-		*c = content(blocks[len(blocks)-1].Text)
-	}
-	return nil
+	return content.Text()
 }

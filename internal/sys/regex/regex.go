@@ -11,6 +11,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -19,6 +20,11 @@ const flags = syntax.Perl &^ syntax.OneLine
 
 // maxSize bounds the work on each byte of a text, which repeats such as {900} multiply.
 const maxSize = 5000
+
+// Lazy defers the compilation of one of the program's own expressions, which most runs never need.
+func Lazy(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
 
 // Check says what is wrong with an expression, in a clause that follows its name.
 func Check(expr string) error {

@@ -2,10 +2,8 @@ package history
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -14,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
 // record is a line of a transcript.
@@ -214,9 +213,7 @@ func refusal(text, middle, end string) []Run {
 	return []Run{{Event: hook.Name(event), Subject: subject, Output: engine.Output{Code: 2}, quoted: quoted}}
 }
 
-var compactionReport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(PreCompact|PostCompact) \[(.*?)\] (failed|completed successfully):? ?`)
-})
+var compactionReport = regex.Lazy(`(PreCompact|PostCompact) \[(.*?)\] (failed|completed successfully):? ?`)
 
 // compactionRuns reads the output of /compact, which reports on each hook in turn.
 func compactionRuns(text string) (runs []Run) {
