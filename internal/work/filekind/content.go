@@ -2,6 +2,7 @@ package filekind
 
 import (
 	"bytes"
+	"encoding/binary"
 	"path"
 	"strings"
 
@@ -26,12 +27,29 @@ func Format(head []byte) string {
 	return ""
 }
 
-// Original reports whether data comes from a camera or from a designer's tool,
-// so that no program in a project writes it anew.
-func Original(name string, head []byte) bool {
+// Original reports whether a file has a format of cameras or of designers'
+// tools, so that no program in a project writes it anew.
+func Original(name string) bool {
 	const types = ".psd .xcf .kra .ai .fig .sketch .blend .aep .kdbx .heic .dng .cr2 .cr3 .nef .arw .mov"
-	photo := bytes.HasPrefix(head, []byte("\xff\xd8")) && bytes.Contains(head[:min(len(head), 64)], []byte("Exif"))
-	return photo || plain.Listed(types, strings.ToLower(path.Ext(name)))
+	return plain.Listed(types, strings.ToLower(path.Ext(name)))
+}
+
+// Taken returns when a camera took a JPEG, from Exif's DateTimeOriginal, or "".
+func Taken(head []byte) string {
+	const length = 20
+	_, exif, _ := bytes.Cut(head, []byte("Exif\x00\x00"))
+	// The field's tag, type and length, which the offset of its text follows.
+	field := "\x90\x03\x00\x02\x00\x00\x00\x14"
+	uint32Of := binary.BigEndian.Uint32
+	if bytes.HasPrefix(exif, []byte("II")) {
+		field = "\x03\x90\x02\x00\x14\x00\x00\x00"
+		uint32Of = binary.LittleEndian.Uint32
+	}
+	_, offset, _ := bytes.Cut(exif, []byte(field))
+	if !bytes.HasPrefix(head, []byte("\xff\xd8")) || len(offset) < 4 || int64(uint32Of(offset))+length > int64(len(exif)) {
+		return ""
+	}
+	return string(exif[uint32Of(offset):][:length])
 }
 
 // compiled recognises a program, its symbols or a profile by its first bytes.

@@ -38,3 +38,22 @@ func TestKinds(t *testing.T) {
 		}
 	}
 }
+
+func FuzzTaken(f *testing.F) {
+	const when = "2020:07:01 12:00:00\x00"
+	for _, tiff := range []string{
+		"MM\x00*\x90\x03\x00\x02\x00\x00\x00\x14\x00\x00\x00\x10",
+		"II*\x00\x03\x90\x02\x00\x14\x00\x00\x00\x10\x00\x00\x00",
+	} {
+		photo := []byte("\xff\xd8\xff\xe1..Exif\x00\x00" + tiff + when)
+		if got := filekind.Taken(photo); got != when {
+			f.Errorf("got %q", got)
+		}
+		f.Add(photo)
+	}
+	f.Fuzz(func(t *testing.T, head []byte) {
+		if taken := filekind.Taken(head); !strings.Contains(string(head), taken) {
+			t.Errorf("%q is made up", taken)
+		}
+	})
+}

@@ -92,13 +92,20 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 	next.setTargets(p.places)
 	next.outputs = slices.DeleteFunc(slices.Clone(next.Mentioned), fspath.Exists)
 	return s.update(ctx, func(l *ledger) {
+		looked := false
+		for _, now := range p.Saved {
+			if now.Whole() {
+				l.tree(ctx, now.Root).now = now
+				looked = true
+			}
+		}
 		// No end is reported of a call that was refused, nor by some agents of one that failed.
 		for _, c := range l.calls {
 			if c.running() && c.Agent == next.Agent && !c.Background {
 				l.finish(ctx, c)
 			}
 		}
-		if slices.ContainsFunc(p.Saved, (*checkpoint.Checkpoint).Whole) {
+		if looked {
 			l.reviewDetached(ctx)
 		}
 		l.count++

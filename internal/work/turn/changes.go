@@ -60,7 +60,7 @@ func (s Session) Changes(ctx context.Context, wanted func(root string, paths []s
 			}
 			if fspath.Exists(root) && wanted(root, paths) {
 				changed.Unfinished = unfinished(root)
-				changed.Now = l.Store.Look(ctx, root)
+				changed.Now = l.present(ctx, t)
 				changed.Files = l.differing(ctx, t, changed.Now, paths)
 			}
 			all.Trees = append(all.Trees, changed)

@@ -95,7 +95,9 @@ func (inq *inquiry) fateOfData(was, is checkpoint.File, statelike bool) Fate {
 	case database:
 		return Intact // however much of it changes
 	}
-	original := filekind.Original(was.Path, old)
+	// A photo that is still the same shot, and not much the worse, has been encoded again.
+	taken := filekind.Taken(old)
+	original := filekind.Original(was.Path) || taken != "" && (taken != filekind.Taken(now) || is.Size < was.Size/3*2)
 	halved := is.Size < was.Size/2 && !statelike
 	unlike := old[0] != now[0] && was.State != checkpoint.Ignored
 	if (original || halved || unlike) && inq.mostlyGone(old, now) {
@@ -142,15 +144,16 @@ func (inq *inquiry) reverted(ctx context.Context, was checkpoint.File) bool {
 			return true
 		}
 	}
-	if inq.before.Scope != checkpoint.Worktree || was.State == checkpoint.Ignored || inq.isModified(ctx, was.Path) {
+	if inq.before.Scope != checkpoint.Worktree || was.State == checkpoint.Ignored {
+		return false
+	}
+	if inq.tree.now == nil && inq.isModified(ctx, was.Path) {
 		return false
 	}
 	// Unlike git status, a look sees the edits that skip-worktree hides.
-	if inq.present == nil {
-		inq.present = inq.Store.Look(ctx, inq.tree.root)
-	}
-	_, unsaved := inq.present.File(was.Path)
-	return inq.present.Scope == checkpoint.Worktree && !unsaved
+	now := inq.present(ctx, inq.tree)
+	_, unsaved := now.File(was.Path)
+	return now.Scope == checkpoint.Worktree && !unsaved
 }
 
 // isModified reports whether a file plainly differs from the index, which spares

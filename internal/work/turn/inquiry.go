@@ -25,8 +25,7 @@ type inquiry struct {
 	since  int64
 	call   *call // nil at the end of the turn
 
-	texts    map[string][]byte      // as committed
-	present  *checkpoint.Checkpoint // all unsaved work
+	texts    map[string][]byte // as committed
 	modified map[string]bool
 	undos    []*checkpoint.Checkpoint
 	heirs    *heirs

@@ -51,6 +51,14 @@ func (l *ledger) look(ctx context.Context, t *tree, now *checkpoint.Checkpoint) 
 	}
 }
 
+// present returns all unsaved work in a tree, as it stands during this step.
+func (l *ledger) present(ctx context.Context, t *tree) *checkpoint.Checkpoint {
+	if t.now == nil {
+		t.now = l.Store.Look(ctx, t.root)
+	}
+	return t.now
+}
+
 // lastLook returns a tree's last checkpoint of all unsaved work, or nil.
 func (l *ledger) lastLook(t *tree) *checkpoint.Checkpoint {
 	if t.last == nil && t.lookName != "" {

@@ -56,7 +56,9 @@ func TestWhatAProgramOverwrites(t *testing.T) {
 	data := func(name, start string) string {
 		return "{ printf '" + start + "'; head -c 3000 /dev/urandom; printf '\\0'; } >" + name
 	}
-	const png, jpeg, sqlite = `\211PNG`, `\377\330\377\341..Exif`, `SQLite format 3`
+	const png, jpeg, sqlite = `\211PNG`, `\377\330\377\341..Exif\0\0`, `SQLite format 3`
+	const photo = jpeg + `MM\0*\220\3\0\2\0\0\0\24\0\0\0\020`
+	const noon, dusk = photo + "2020:07:01 12:00:00.", photo + "2020:07:01 21:00:00."
 	var stories []story
 	for _, tt := range []struct {
 		name, before, after string
@@ -65,12 +67,16 @@ func TestWhatAProgramOverwrites(t *testing.T) {
 		{"scan.png", png, "other", true},
 		{"ignored/scan.png", png, "other", true},
 		{"ignored/dev.db", sqlite, "other", true},
-		{"ignored/holiday.jpg", jpeg, jpeg, true},
+		{"ignored/holiday.jpg", noon, dusk, true},
+		{"ignored/holiday.jpg", noon, jpeg, true},
+		{"ignored/large.jpg", noon + strings.Repeat("x", 2000), noon, true},
 		{"ignored/poster.psd", "8BPS", "8BPS", true},
 		{"recording.raw", "one", "two", true},
 
 		{"plot.png", png, png, false},
 		{"ignored/plot.png", png, png, false},
+		{"ignored/chart.jpg", jpeg, jpeg, false},
+		{"ignored/thumbnail.jpg", noon, noon, false},
 		{"dev.db", sqlite, sqlite, false},
 		{"ignored/state", "one", "two", false},
 	} {

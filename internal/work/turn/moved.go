@@ -65,7 +65,7 @@ func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
 		}
 	}
 	if inq.call != nil && inq.call.Reach != Named && inq.before.Scope != checkpoint.Named {
-		for _, f := range inq.Store.Look(ctx, t.root).Files {
+		for _, f := range inq.present(ctx, t).Files {
 			if was, listed := inq.before.File(f.Path); !listed || versionOf(was) != versionOf(f) {
 				changed = append(changed, f.Path)
 			}

@@ -24,8 +24,8 @@ type tree struct {
 	headAt   int64
 
 	// Loaded on first use.
-	last    *checkpoint.Checkpoint
-	claimed map[string]bool
+	last, now *checkpoint.Checkpoint
+	claimed   map[string]bool
 }
 
 func (t *tree) Fields(c *record.Codec) {
