@@ -106,18 +106,14 @@ func (j *Job) claim(ctx context.Context) session.Claim {
 	if j.claimed.ID != "" {
 		return j.claimed
 	}
-	// A long text is known well enough by its length and its start.
-	var event strings.Builder
-	for _, part := range append([]string{
+	event := session.Fingerprint(
 		strconv.Itoa(int(j.Kind)), j.Subagent, j.CallID, j.Dir, j.Source, j.Message, j.File,
-		j.Prompt, j.Call.Command, j.Call.Content,
-	}, j.Call.Paths...) {
-		event.WriteString(strconv.Itoa(len(part)) + ":" + part[:min(len(part), 4096)])
-	}
+		j.Prompt, j.Call.Command, j.Call.Content, strings.Join(j.Call.Paths, "\x00"),
+	)
 	ctx, cancel := deadline.After(ctx, time.Second)
 	defer cancel()
 	var err error
-	j.claimed, err = j.State().Claim(ctx, session.Delivery{Event: event.String(), Unique: j.CallID != "", Copy: j.Copy})
+	j.claimed, err = j.State().Claim(ctx, session.Delivery{Event: event, Unique: j.CallID != "", Copy: j.Copy})
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		j.stateless = true
 		j.Tell("stateless", "cannot write to its state folder ("+err.Error()+"). The guard is on, "+

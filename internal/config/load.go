@@ -38,9 +38,11 @@ func load(managedFile, dir string, forEvent bool) *Config {
 	}
 
 	// Tables are read in a fixed order, but people mend a file from the top.
-	slices.SortStableFunc(m.Problems, func(a, b Problem) int {
-		return cmp.Or(slices.Index(m.Files, a.File)-slices.Index(m.Files, b.File), a.Line-b.Line)
-	})
+	if len(m.Problems) > 1 {
+		slices.SortStableFunc(m.Problems, func(a, b Problem) int {
+			return cmp.Or(slices.Index(m.Files, a.File)-slices.Index(m.Files, b.File), a.Line-b.Line)
+		})
+	}
 	if len(m.held) == 0 {
 		return m.Config
 	}

@@ -6,11 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
-// Path joins elem to the state folder, which may not exist yet.
-func Path(elem ...string) (string, error) {
+// Path returns a path in the state folder, which may not exist yet, by the names of its elements.
+func Path(names ...string) (string, error) {
 	base, folder := os.Getenv("XDG_STATE_HOME"), "snaphook"
 	if !filepath.IsAbs(base) {
 		base, _ = os.UserHomeDir() // its error does not say what to do
@@ -19,7 +20,9 @@ func Path(elem ...string) (string, error) {
 	if !filepath.IsAbs(base) {
 		return "", &fs.PathError{Op: "find", Path: "~", Err: errors.New("there is no home folder; set HOME or XDG_STATE_HOME")}
 	}
-	return filepath.Join(append([]string{base, folder}, elem...)...), nil
+	// Names need no cleaning, which an event would pay for several times.
+	elements := append(make([]string, 0, 8), filepath.Join(base, folder))
+	return strings.Join(append(elements, names...), string(filepath.Separator)), nil
 }
 
 // Open is [os.OpenFile] for private files. With O_CREATE it also makes missing

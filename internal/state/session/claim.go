@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"hash/fnv"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -15,9 +16,20 @@ import (
 
 // Delivery is one event as it reaches one registered copy of the handler.
 type Delivery struct {
-	Event  string // equal in all copies
+	Event  uint64 // its [Fingerprint], equal in all copies
 	Unique bool   // no later event can look the same, as when it holds a call's id
 	Copy   string // tells this registration from the others
+}
+
+// Fingerprint sums up the parts of an event. A long one is known well enough by its length and its start.
+func Fingerprint(parts ...string) uint64 {
+	h := fnv.New64a()
+	var length [8]byte
+	for _, part := range parts {
+		h.Write(binary.LittleEndian.AppendUint64(length[:0], uint64(len(part))))
+		h.Write([]byte(part[:min(len(part), 4096)]))
+	}
+	return h.Sum64()
 }
 
 // Claim says which copy of the handler acts on an event.
@@ -39,7 +51,7 @@ const (
 func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 	now := time.Now().UnixNano()
 	me := uint16(hash(d.Copy)) | 1
-	mine := record{event: hash(d.Event), copies: uint64(me), time: now, id: rand.Uint32(), pid: uint32(os.Getpid())}
+	mine := record{event: d.Event, copies: uint64(me), time: now, id: rand.Uint32(), pid: uint32(os.Getpid())}
 	won := Claim{ID: mine.name(), First: true}
 
 	path, err := s.Path("claims")
@@ -52,7 +64,7 @@ func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 	}
 	defer f.Close()
 	var table [maxClaims * recordSize]byte
-	if _, err := f.ReadAt(table[:], 0); err != nil && !errors.Is(err, io.EOF) {
+	if _, err := f.Read(table[:]); err != nil && !errors.Is(err, io.EOF) {
 		return won, err
 	}
 

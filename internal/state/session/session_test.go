@@ -39,13 +39,13 @@ func TestClaim(t *testing.T) {
 		Delivery
 		first bool
 	}{
-		{Delivery{"call", true, "user"}, true},
-		{Delivery{"call", true, "user"}, false},
-		{Delivery{"stop", false, "user"}, true},
-		{Delivery{"stop", false, "plugin"}, false},
-		{Delivery{"stop", false, "plugin"}, true}, // a second stop, with the copies in another order
-		{Delivery{"stop", false, "user"}, false},
-		{Delivery{"stop", false, "user"}, true},
+		{Delivery{Fingerprint("call"), true, "user"}, true},
+		{Delivery{Fingerprint("call"), true, "user"}, false},
+		{Delivery{Fingerprint("stop"), false, "user"}, true},
+		{Delivery{Fingerprint("stop"), false, "plugin"}, false},
+		{Delivery{Fingerprint("stop"), false, "plugin"}, true}, // a second stop, with the copies in another order
+		{Delivery{Fingerprint("stop"), false, "user"}, false},
+		{Delivery{Fingerprint("stop"), false, "user"}, true},
 	} {
 		got, err := Session("s").Claim(t.Context(), step.Delivery)
 		if err != nil || got.First != step.first || (got.ID != last.ID) != step.first || len(got.ID) != 8 {
@@ -66,7 +66,7 @@ func TestClaimsAreBoundedAndOutliveDamage(t *testing.T) {
 		var copies sync.WaitGroup
 		for range 3 {
 			copies.Go(func() {
-				if c, _ := s.Claim(t.Context(), Delivery{Event: strconv.Itoa(event), Unique: true}); c.First {
+				if c, _ := s.Claim(t.Context(), Delivery{Event: Fingerprint(strconv.Itoa(event)), Unique: true}); c.First {
 					won.Add(1)
 				}
 			})
@@ -82,7 +82,7 @@ func TestClaimsAreBoundedAndOutliveDamage(t *testing.T) {
 func TestClaimHoldsWhileItsWinnerRuns(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	s := Session("s")
-	stop := Delivery{Event: "stop", Copy: "user"}
+	stop := Delivery{Event: Fingerprint("stop"), Copy: "user"}
 	for _, tt := range []struct {
 		name  string
 		pid   int
@@ -95,7 +95,7 @@ func TestClaimHoldsWhileItsWinnerRuns(t *testing.T) {
 		{"it lies far in the future", os.Getppid(), -2 * claimLife, true},
 	} {
 		earlier := record{
-			event: hash(stop.Event), copies: uint64(uint16(hash(stop.Copy)) | 1),
+			event: stop.Event, copies: uint64(uint16(hash(stop.Copy)) | 1),
 			time: time.Now().Add(-tt.age).UnixNano(), pid: uint32(tt.pid),
 		}
 		if err := s.Write("claims", earlier.bytes()); err != nil {
