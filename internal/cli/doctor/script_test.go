@@ -79,6 +79,8 @@ func TestAnswersInShell(t *testing.T) {
 
 func TestAnswersInCode(t *testing.T) {
 	checkScripts(t, []scriptCase{
+		{"PostToolUse", "Edit", node + `try { execSync('tsc') } catch (e) { console.error('Type errors: ' + e.stdout) }`, "lost-message"},
+		{"PostToolUse", "Edit", node + `try { execSync('tsc') } catch (e) { console.error('Type errors: ' + e.message) }`, ""},
 		{"PreToolUse", "Bash", python + `
 def deny(reason):
     out = {"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": f"No: {reason}"}}
@@ -171,6 +173,7 @@ text = read().get("user_prompt", "")`, "field"},
 		{"PostToolUse", "Write", node + `const e = JSON.parse(await Bun.stdin.text()); go(e.tool_input.file_path.length)`, ""},
 		{"PostToolUse", "Write", node + `const e = JSON.parse(fs.readFileSync('/dev/stdin', 'utf8'))`, "stream"},
 		{"PostToolUse", "Write", node + `const file = process.argv[2]`, "variable"},
+		{"PostToolUse", "Write", node + `const root = process.argv[2] || process.cwd()`, ""},
 		// Its Stop code may be for an entry elsewhere.
 		{"PreToolUse", "Bash", python + "d = json.load(sys.stdin)\nif d['hook_event_name'] == 'Stop':\n    d['stop_hook_active']", ""},
 	})

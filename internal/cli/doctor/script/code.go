@@ -39,10 +39,10 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	c := newCode(r, lang, start.File, w)
 	c.hasArgs = hasArgs
 	tokens := lex(text, lang, start.Line)
-	if mentionsStdin(tokens) || lang == &python && strings.Contains(text, "(input(") {
+	if anywhere(tokens, namesStdin) || lang == &python && strings.Contains(text, "(input(") {
 		r.takeInput(start, "the script", w)
 	}
-	r.Partial = r.Partial || lang == &ruby || strings.Contains(text, "sys.path.") || c.importsOwnCode(tokens)
+	r.Partial = r.Partial || lang == &ruby || strings.Contains(text, "sys.path.") || anywhere(tokens, c.importsOwnCode)
 	c.block(lang.statements(tokens))
 	if c.endsSoon {
 		return c.steps
@@ -50,17 +50,31 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	return append(c.steps, c.timer...)
 }
 
-// mentionsStdin reports whether tokens name standard input, or its number.
-func mentionsStdin(tokens []token) bool {
+// anywhere reports whether a test holds at some index of tokens, or of a group among them.
+func anywhere(tokens []token, holds func(tokens []token, i int) bool) bool {
 	for i, t := range tokens {
-		byNumber := i > 0 && tokens[i-1].among("readFileSync readFile open") && len(t.items) > 0 && t.items[0].is("0")
-		byName := t.kind == word && strings.Contains(strings.ToLower(t.text), "stdin") || t.text == "/dev/stdin" ||
-			t.is("fileinput")
-		if byNumber || byName || mentionsStdin(t.items) {
+		if holds(tokens, i) || anywhere(t.items, holds) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s statement) has(holds func(tokens []token, i int) bool) bool {
+	return anywhere(s.head, holds) || slices.ContainsFunc(s.body, func(inner statement) bool { return inner.has(holds) })
+}
+
+// namesStdin is for the name of standard input, and its number.
+func namesStdin(tokens []token, i int) bool {
+	t := tokens[i]
+	byNumber := i > 0 && tokens[i-1].among("readFileSync readFile open") && len(t.items) > 0 && t.items[0].is("0")
+	return byNumber || t.kind == word && strings.Contains(strings.ToLower(t.text), "stdin") ||
+		t.text == "/dev/stdin" || t.is("fileinput")
+}
+
+// readsChildOutput is for what an exception holds of a program that has failed.
+func readsChildOutput(tokens []token, i int) bool {
+	return i > 1 && tokens[i].is("stdout") && tokens[i-1].among(". ?.") && !tokens[i-2].among("sys process Deno Bun")
 }
 
 func (c *code) at(t token) Place { return Place{c.file, t.line} }
@@ -79,10 +93,14 @@ func (c *code) block(block []statement) {
 		case c.definedBy(s) != "", first.among("class import from interface type"):
 			continue
 		case first.among("except catch rescue"):
-			if s.mentionsStdin() {
+			if s.has(namesStdin) {
 				c.forgiveStreams(mistakesBeforeTry)
 			}
-			c.branch(Rescue, func() {
+			condition := Rescue
+			if s.has(readsChildOutput) { // then it is no accident, but a program's verdict
+				condition = "the program fails"
+			}
+			c.branch(condition, func() {
 				defer c.shadow(parametersOf(s.head)...)()
 				c.block(s.body)
 			})
@@ -262,8 +280,4 @@ func (c *code) exit(at token, argument []token) {
 	default:
 		add(Unknown)
 	}
-}
-
-func (s statement) mentionsStdin() bool {
-	return mentionsStdin(s.head) || slices.ContainsFunc(s.body, statement.mentionsStdin)
 }

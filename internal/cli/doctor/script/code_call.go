@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,10 @@ func (c *code) call(owner value, name string, parens token) value {
 		c.variable(arguments[0][0].text, parens)
 	case plain.Listed(c.sleeps, name):
 		c.steps = append(c.steps, pauseFor(spell(parens.items), time.Second, c.wiring)...)
+	case method == "cwd" || method == "getcwd": // an argument with that default is a folder, and no part of the event
+		c.Variables = slices.DeleteFunc(c.Variables, func(v Variable) bool {
+			return v.Name == "1" && v.File == c.file && v.Line <= parens.line && parens.line <= v.Line+2
+		})
 	case name == "resolve":
 		c.resolved = c.resolved.or(c.expression(parens.items))
 	case name == "Promise":

@@ -104,7 +104,7 @@ func (c *code) inline(name string, arguments [][]token, exits bool) value {
 	body := c.nested(func() { c.block(d.body) })
 	c.steps = append(c.steps, step{kind: scope, body: body})
 	result := c.frame.result
-	result.stdin = result.stdin || slices.ContainsFunc(d.body, statement.mentionsStdin)
+	result.stdin = result.stdin || statement{body: d.body}.has(namesStdin)
 	c.frame = outerFrame
 	c.variables = outerVariables
 	d.active = false

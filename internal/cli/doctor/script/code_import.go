@@ -6,15 +6,10 @@ import (
 	"strings"
 )
 
-// importsOwnCode reports whether a program imports a module of its project. That is
+// importsOwnCode is for the import of a module of the program's project. That is
 // not read, and may take the event or give the answer.
-func (c *code) importsOwnCode(tokens []token) bool {
-	for i, t := range tokens {
-		if i > 0 && tokens[i-1].among("import from require") && c.isOwnModule(tokens[i:]) || c.importsOwnCode(t.items) {
-			return true
-		}
-	}
-	return false
+func (c *code) importsOwnCode(tokens []token, i int) bool {
+	return i > 0 && tokens[i-1].among("import from require") && c.isOwnModule(tokens[i:])
 }
 
 // isOwnModule reports whether tokens begin with the name of such a module.
