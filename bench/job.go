@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,23 +68,21 @@ func (j job) run(extra ...*os.File) float64 {
 	return total
 }
 
-// medians times the jobs in turn, so that the machine's moods hit all alike.
-func medians(jobs []job, budget time.Duration) []float64 {
+// compare returns the median time of a job, and its ratio to the yardstick's. They
+// run in random order, so that the machine's moods and caches treat both alike.
+func compare(j, yardstick job, budget time.Duration) (ms, ratio float64) {
 	const warmUp, atLeast = 2, 9
-	samples := make([][]float64, len(jobs))
+	jobs := [...]job{j, yardstick}
+	var samples [len(jobs)][]float64
 	for round, start := 0, time.Now(); round < warmUp+atLeast || time.Since(start) < budget; round++ {
-		for i := range jobs {
-			i = (i + round) % len(jobs)
+		for _, i := range rand.Perm(len(jobs)) {
 			if ms := jobs[i].run(); round >= warmUp {
 				samples[i] = append(samples[i], ms)
 			}
 		}
 	}
-	var result []float64
-	for _, s := range samples {
-		result = append(result, median(s))
-	}
-	return result
+	ms = median(samples[0])
+	return ms, ms / median(samples[1])
 }
 
 func median(samples []float64) float64 {

@@ -103,25 +103,24 @@ func (b benchmark) run(w *world) (within bool, err error) {
 		}
 	}()
 	j := b.setup(w)
-	jobs := []job{j, w.program("empty")}
+	yardstick := w.program("empty")
 	if j.against != nil {
-		jobs[1] = *j.against
+		yardstick = *j.against
 	}
-	if _, err := exec.LookPath("jq"); err == nil && j.tutorial {
-		jobs = append(jobs, w.tutorial(j))
-	}
-	times := medians(jobs, *budget)
-	ratio, size := times[0]/times[1], j.peak()
-	growth := size / jobs[1].peak()
+	ms, ratio := compare(j, yardstick, *budget)
+	size := j.peak()
+	growth := size / yardstick.peak()
 
 	slow := b.limit > 0 && ratio > b.limit
 	large := b.maxMB > 0 && size > b.maxMB || j.scales && growth > b.limit
-	cells := []string{b.name, fmt.Sprintf("%.2f", times[0]), factor(ratio, slow), "", fmt.Sprintf("%.1f", size), factor(growth, large), ""}
+	cells := []string{b.name, fmt.Sprintf("%.2f", ms), factor(ratio, slow), "", fmt.Sprintf("%.1f", size), factor(growth, large), ""}
 	if b.limit > 0 {
 		cells[3] = fmt.Sprintf("%g×", b.limit)
 	}
-	if len(times) > 2 {
-		cells[6] = fmt.Sprintf("%.0f×", times[2]/times[1])
+	// The script is timed apart, since whatever runs after it finds the processor's caches cold.
+	if _, err := exec.LookPath("jq"); err == nil && j.tutorial {
+		_, ratio := compare(w.tutorial(j), yardstick, 0)
+		cells[6] = fmt.Sprintf("%.0f×", ratio)
 	}
 	row(cells...)
 	return !slow && !large, nil

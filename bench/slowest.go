@@ -53,8 +53,7 @@ func slowest(w *world, path string) {
 	slices.SortFunc(timings, func(a, b timing) int { return cmp.Compare(b.best, a.best) })
 	worst := timings[:len(timings)/100+1]
 	for i := range worst {
-		times := medians([]job{claude.before(w, worst[i].command).wants(""), empty}, *budget/5)
-		worst[i].ratio = times[0] / times[1]
+		_, worst[i].ratio = compare(claude.before(w, worst[i].command).wants(""), empty, *budget/5)
 	}
 	slices.SortFunc(worst, func(a, b timing) int { return cmp.Compare(b.ratio, a.ratio) })
 	fmt.Printf("median %.2f×; median of the slowest 1%% %.2f× (limit 3×)\n\n", median(ratios), worst[len(worst)/2].ratio)

@@ -13,9 +13,43 @@ import (
 	"github.com/snaphook/snaphook/internal/agent"
 )
 
-var released = flag.String("released", "31175c1", "the `commit` that a whole turn and doctor are held against")
+var released = flag.String("released", "31175c1", "the `commit` that commands, turns and doctor are held against")
 
-var _ = add(wholeTurn(100), wholeTurn(50_000))
+var _ = add(
+	wholeTurn(100),
+	wholeTurn(50_000),
+	oneCommand("git status", "git status"),
+	oneCommand("pipeline", pipeline),
+	oneCommand("curl", "curl -s https://api.example.com/v1/items | jq .name"),
+	oneCommand("grep", `cd api && grep -rn "func New" --include=*.go . | head -20`),
+)
+
+// oneCommand holds the handler's time before a shell command against the released handler's.
+func oneCommand(name, command string) benchmark {
+	return benchmark{name: "turn/before " + name + ", against the release", limit: 1, setup: func(w *world) job {
+		before := func(w *world, handler []string) job {
+			for _, kind := range []agent.Kind{agent.SessionStart, agent.Prompt} {
+				opening := claude.event(w, kind, object{"source": "startup", "prompt": "Fix the failing test"})
+				opening.argv = handler
+				opening.run()
+			}
+			j := claude.before(w, command)
+			j.argv = handler
+			j.tutorial = false
+			return j
+		}
+		j := before(w, w.program("snaphook-handler").argv)
+		j.against = new(before(asReleased(w)))
+		return j
+	}}
+}
+
+// asReleased returns the world with a state folder of the release's own, and the release's handler.
+func asReleased(w *world) (*world, []string) {
+	old := *w
+	old.env = append(slices.Clone(w.env), "XDG_STATE_HOME="+filepath.Join(w.dir, "released-state"))
+	return &old, []string{releasedProgram(w.root, "snaphook-handler")}
+}
 
 // wholeTurn holds the handler's total time for an ordinary turn, in a repository of
 // n files, against that of the released handler in the same repository.
@@ -30,10 +64,8 @@ func wholeTurn(n int) benchmark {
 		time.Sleep(time.Second) // until git trusts the times in its index
 		w.git("status")
 
-		old := *w
-		old.env = append(slices.Clone(w.env), "XDG_STATE_HOME="+filepath.Join(w.dir, "released-state"))
 		j := ordinaryTurn(w, w.program("snaphook-handler").argv)
-		j.against = new(ordinaryTurn(&old, []string{releasedProgram(w.root, "snaphook-handler")}))
+		j.against = new(ordinaryTurn(asReleased(w)))
 		return j
 	}}
 }
