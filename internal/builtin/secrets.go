@@ -129,7 +129,10 @@ func credentials(found []secret.Match) string {
 		count = strconv.Itoa(len(found)) + " credentials"
 	}
 	const most = 20
-	kinds := secret.Kinds(found)
+	var kinds []string
+	for _, m := range found {
+		kinds = plain.AppendNew(kinds, m.Kind)
+	}
 	if len(kinds) > most {
 		kinds = append(kinds[:most], "and "+strconv.Itoa(len(kinds)-most)+" more")
 	}

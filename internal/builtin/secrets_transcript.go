@@ -9,12 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/jsontree"
 )
 
 // Claude Code adds some text to the conversation through no hook: files that it
@@ -23,22 +21,7 @@ import (
 // transcriptRead is the session's record of how far the transcript has been checked.
 const transcriptRead = "secrets-read"
 
-// An addition is a line of the transcript that holds a file or a part of one, or a command or its output.
-type addition struct {
-	Message struct {
-		Content string `json:"content"`
-	} `json:"message"`
-	Attachment struct {
-		Filename string `json:"filename"`
-		Snippet  string `json:"snippet"` // the lines that have changed
-		Content  struct {
-			File struct {
-				Content string `json:"content"`
-			} `json:"file"`
-		} `json:"content"`
-	} `json:"attachment"`
-}
-
+// isAddition reports whether a line of the transcript holds a file or a part of one, or a command or its output.
 func isAddition(line []byte) bool {
 	return bytes.Contains(line, []byte(`"attachment":{"type":"edited_text_file"`)) ||
 		bytes.Contains(line, []byte(`"attachment":{"type":"file"`)) ||
@@ -80,13 +63,14 @@ func checkTranscript(ctx context.Context, j *Job) (reply agent.Reply, err error)
 
 // credentialsAdded returns what a line adds to the conversation, in words, and the credentials in it.
 func credentialsAdded(r *secret.Redactor, line []byte) (where string, found []secret.Match) {
-	var record addition
-	if !isAddition(line) || json.Unmarshal(line, &record, jsontext.AllowInvalidUTF8(true)) != nil {
+	if !isAddition(line) {
 		return "", nil
 	}
-	if command := record.Message.Content; command != "" {
+	record := jsontree.Of(line)
+	if command := record.Get("message", "content").Text(); command != "" {
 		return "your own ! command", r.Find(strings.ReplaceAll(command, "</bash-", "\n"))
 	}
-	a := record.Attachment
-	return "Claude Code's own note on " + strconv.Quote(a.Filename), r.Find(a.Snippet + a.Content.File.Content)
+	a := record.Get("attachment")
+	text := a.Get("snippet").Text() + a.Get("content", "file", "content").Text()
+	return "Claude Code's own note on " + strconv.Quote(a.Get("filename").Text()), r.Find(text)
 }

@@ -102,14 +102,7 @@ func (a alphabet) start(text string, i int) int {
 func (a alphabet) holds(text string) bool { return a.end(text, 0) == len(text) }
 
 // occursIn reports whether text has any of a's characters.
-func (a alphabet) occursIn(text string) bool {
-	for i := range len(text) {
-		if a.has(text[i]) {
-			return true
-		}
-	}
-	return false
-}
+func (a alphabet) occursIn(text string) bool { return !(^a).holds(text) }
 
 // runs yields the start and end of each run of at least n of a's characters.
 // It probes every nth byte, as a run that long must cover one of those.

@@ -99,6 +99,7 @@ func TestNamedCredentials(t *testing.T) {
 		"Using generated security password: «b84e4048-15dc-4dd0-8640-f4f60813c8af»\n",
 		"posting to https://chat.test/hooks/«"+v+"».",
 		"SMTP_PASSWORD=«sunflower83»",
+		"data:\n  password: «SGFyYm91cjI5MzE=»",
 		"the admin password is «"+v+"»",
 		" id | name | api_key\n----+------+--------\n  1 | web  | «"+v+"»\n  2 | cli  | «"+v+"x»\n(2 rows)",
 		"user,password,role\nann,«Wint3r!2931»,admin\n",
@@ -170,6 +171,9 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		"proxy: `http://hello:world@${proxy.host}`",
 		`echo -n "$PASSWORD" | sha256sum`,
 		"UserPassword *CloudV1AuthConfig\n#define TPM_RS_PW (TPM_RH)(0x40000009)",
+		`SHA2_PASSWORD: "SHA2_PASSWORD", fakeToken = "`+v+`"`+"\nlog(`made secret projects/${projectId}/secrets`)",
+		"secret: ZXhhbXBsZS1hcHAtc2VjcmV0\naccessToken: dGhpcyBpcyBub3QgYSByZWFsIHZhbHVl",
+		"/**\n"+strings.Repeat(" * More.\n", 200)+" * token: '"+v+"'\n */",
 		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)

@@ -3,7 +3,7 @@ package secret
 import "strings"
 
 // esc opens a terminal's colour code.
-const esc = 0x1b
+const esc = '\x1b'
 
 // colourEnd returns the end of the colour code at i.
 func colourEnd(text string, i int) int {
@@ -14,24 +14,16 @@ func colourEnd(text string, i int) int {
 	return end + oneIf(letters.at(text, end))
 }
 
-// nextColour returns the start of the first colour code from i on, or the text's length.
-func nextColour(text string, i int) int {
-	if n := strings.IndexByte(text[i:], esc); n >= 0 {
-		return i + n
-	}
-	return len(text)
-}
-
 // uncoloured returns text without its colour codes.
 func uncoloured(text string) string {
-	end := nextColour(text, 0)
+	end := until(text, 0, string(esc))
 	if end == len(text) {
 		return text
 	}
 	var plain strings.Builder
 	plain.Grow(len(text))
 	for start := 0; start < len(text); start = colourEnd(text, end) {
-		end = nextColour(text, start)
+		end = until(text, start, string(esc))
 		plain.WriteString(text[start:end])
 	}
 	return plain.String()
@@ -39,13 +31,13 @@ func uncoloured(text string) string {
 
 // recolour moves matches, which are in order, from the uncoloured form of a text to the text itself.
 func recolour(text string, matches []Match) {
-	colour := nextColour(text, 0)
+	colour := until(text, 0, string(esc))
 	removed := 0
 	place := func(at int) int {
 		for at+removed >= colour {
 			end := colourEnd(text, colour)
 			removed += end - colour
-			colour = nextColour(text, end)
+			colour = until(text, end, string(esc))
 		}
 		return at + removed
 	}

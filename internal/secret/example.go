@@ -66,15 +66,15 @@ func nearCue(m Match, cues []int) bool {
 // inManual reports whether a match is an example. In a doc comment any is. In
 // Markdown and other comments, only a password that someone thought up is.
 func inManual(text string, m Match) bool {
-	before, line := leadUp(text, m)
+	const longestBlock = 16 << 10
+	before := text[max(0, m.Start-longestBlock):m.Start]
+	_, line := leadUp(text, m)
 	start := line[(digits|blanks).end(line, 0):] // as the agent's tools number lines
 	inBlock := strings.HasPrefix(start, "* ") && len(start) < len(line)
 	if inBlock && strings.Contains(before, "/**") || plain.HasPrefix(start, "/// ", "//! ") {
 		return true
 	}
-	const longestBlock = 16 << 10
-	return thoughtUp(text, m) &&
-		(plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(text[max(0, m.Start-longestBlock):m.Start], "```"))
+	return thoughtUp(text, m) && (plain.HasPrefix(start, "// ", ">>> ") || strings.Contains(before, "```"))
 }
 
 // thoughtUp reports whether a person may have made a match up.

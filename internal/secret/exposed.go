@@ -4,6 +4,8 @@ import (
 	b64 "encoding/base64"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // exposed reports whether the value is a credential even in source code and manuals.
@@ -12,8 +14,14 @@ func (a *assignment) exposed() bool {
 	if len(a.value) < MinLength || a.hint == keyName && !a.unambiguous() {
 		return false
 	}
-	if user, pass, ok := a.basicLogin(); ok {
-		return !documented(a.value) && !dummyPassword(user, pass, "")
+	if text := decoded(a.value); text != "" {
+		user, pass, _ := strings.Cut(text, ":")
+		if strings.EqualFold(a.scheme, "Basic") && pass != "" && word.holds(user) {
+			return !documented(a.value) && !dummyPassword(user, pass, "")
+		}
+		if phrasal.holds(text) && standIn(text, "") || contains(text, "not real", "not a real", "not my real") {
+			return false
+		}
 	}
 	simple := alnum.holds(a.value)
 	isRandom := (simple || unbroken.holds(a.value)) && random(a.value)
@@ -33,7 +41,7 @@ func (a *assignment) exposed() bool {
 	default:
 		likely = isRandom && len(a.value) >= 12 || a.printed() && a.passwordLike() || strong(a.value)
 	}
-	if !likely || sample(a.value) {
+	if !likely || sample(a.value) || a.value == a.name || madeUp(a.name) {
 		return false
 	}
 	if isRandom && simple && a.last == '\n' && !strings.HasPrefix(a.value, "0x") {
@@ -45,15 +53,21 @@ func (a *assignment) exposed() bool {
 	return !lookalike(a.value) && !reference(a.value) && !stockPhrase(a.value, "")
 }
 
-// basicLogin decodes the value of a header for HTTP's basic authentication.
-func (a *assignment) basicLogin() (user, pass string, ok bool) {
-	if !strings.EqualFold(a.scheme, "Basic") {
-		return "", "", false
+// decoded returns the line of text that a value spells in base64, or "".
+func decoded(value string) string {
+	var buf [96]byte
+	if b64.StdEncoding.DecodedLen(len(value)) > len(buf) {
+		return ""
 	}
-	login, err := b64.StdEncoding.DecodeString(a.value)
-	user, pass, ok = strings.Cut(string(login), ":")
-	return user, pass, ok && err == nil && pass != "" && word.holds(user) && utf8.Valid(login)
+	n, err := b64.StdEncoding.Decode(buf[:], []byte(value))
+	if err != nil || !utf8.Valid(buf[:n]) {
+		return ""
+	}
+	return string(buf[:n])
 }
+
+// madeUp reports whether a name in code says that its value is no real one.
+func madeUp(name string) bool { return plain.HasPrefix(name, "fake", "mock", "dummy") && mixed(name) }
 
 // keyLike reports whether a program may have issued the value. Only those that
 // make up their own secret, as Django does, put brackets and the like in it.

@@ -39,7 +39,7 @@ func newIndex(secrets []Secret) *index {
 			x.weak = append(x.weak, s)
 		} else if !seen[s.Text] {
 			seen[s.Text] = true
-			needlesFor(s, x.add)
+			x.add(needlesFor(s))
 		}
 	}
 	x.grams = make(gramSet, 1+len(x.anchors)/2)
@@ -53,17 +53,16 @@ func newIndex(secrets []Secret) *index {
 	return x
 }
 
-// add anchors a needle so closely that any part which counts covers an anchor.
-func (x *index) add(n needle) {
-	if len(n.text) < MinLength {
-		return
-	}
-	for start := 0; start+MinLength <= len(n.text); start += n.least - MinLength + 1 {
-		for offset := start; offset < start+stride; offset++ {
-			x.anchors = append(x.anchors, anchor{gramAt(n.text, offset), int32(len(x.needles)), int32(offset), 0})
+// add anchors each needle so closely that any part which counts covers an anchor.
+func (x *index) add(needles []needle) {
+	for _, n := range needles {
+		for start := 0; start+MinLength <= len(n.text); start += n.least - MinLength + 1 {
+			for offset := start; offset < start+stride; offset++ {
+				x.anchors = append(x.anchors, anchor{gramAt(n.text, offset), int32(len(x.needles)), int32(offset), 0})
+			}
 		}
+		x.needles = append(x.needles, n)
 	}
-	x.needles = append(x.needles, n)
 }
 
 // find returns where the values are in text. Some of the matches may overlap.

@@ -35,11 +35,11 @@ type Secret struct {
 // Secrets returns the credentials in a file that is meant to hold some, in order.
 func (j Judge) Secrets(text string) []Secret {
 	settings := Settings(text)
-	return j.secretsAmong(settings, settings, nil)
+	return j.secretsAmong(settings, [][]Setting{settings}, nil)
 }
 
-// secretsAmong returns the credentials in some of the settings, as far as they pass a sieve.
-func (j Judge) secretsAmong(some, all []Setting, wanted *sieve) []Secret {
+// secretsAmong returns the credentials in some settings of the files, as far as they pass a sieve.
+func (j Judge) secretsAmong(some []Setting, files [][]Setting, wanted *sieve) []Secret {
 	var secrets []Secret
 	for _, s := range some {
 		if wanted.passes(s.Text, MinLength) {
@@ -50,7 +50,7 @@ func (j Judge) secretsAmong(some, all []Setting, wanted *sieve) []Secret {
 	if len(secrets) == 0 {
 		return nil
 	}
-	own := j.ownWords(all)
+	own := j.ownWords(slices.Concat(files...))
 	var published []string
 	if j.Published != nil {
 		published = j.Published()

@@ -8,7 +8,8 @@ import (
 
 // lookalike reports whether a value that stands beside a credential's name is something else.
 func lookalike(value string) bool {
-	return location(value) || version(value) || pattern(value) || rate(value) || passwordHash(value) || public(value)
+	_, field, _ := strings.Cut(value, "${") // of a template
+	return letters.at(field, 0) && wordy(field) || location(value) || version(value) || pattern(value) || rate(value) || passwordHash(value) || public(value)
 }
 
 // public reports whether a value is of a kind that is made to be handed out: an
@@ -29,16 +30,16 @@ func identifier(name, value string) bool {
 		return false
 	}
 	count := 0
-	lower := lowerASCII(name)
 	for start, end := range words(name) {
-		if resourceWord(lower[start:end]) {
+		w := strings.ToLower(name[start:end])
+		if resourceWord(w) {
 			return true
 		}
-		count += oneIf(!variantWord(lower[start:end]))
+		count += oneIf(!variantWord(w))
 	}
 	prefix := value[:small.end(value, 0)]
 	prefixed := resourceWord(prefix) && among(byteAt(value, len(prefix)), "-_")
-	return prefixed || uuid(value) && count > 1 && !contains(lower, "api", "licen")
+	return prefixed || uuid(value) && count > 1 && !contains(strings.ToLower(name), "api", "licen")
 }
 
 func uuid(value string) bool {
@@ -94,7 +95,7 @@ func rate(value string) bool {
 func preference(value string) bool {
 	pair, attributes, _ := strings.Cut(value, ";")
 	_, content, _ := strings.Cut(pair, "=")
-	return len(content) < 8 && contains(lowerASCII(attributes), "path=", "max-age=", "expires=")
+	return len(content) < 8 && contains(strings.ToLower(attributes), "path=", "max-age=", "expires=")
 }
 
 // quantity reports whether a value is a small number, perhaps with a unit: 3600, 15m.

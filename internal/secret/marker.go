@@ -47,12 +47,3 @@ func Markers(text string) []string {
 	}
 	return markers
 }
-
-// Kinds returns the kinds of the matches, each once, in order of appearance.
-func Kinds(matches []Match) []string {
-	var kinds []string
-	for _, m := range matches {
-		kinds = plain.AppendNew(kinds, m.Kind)
-	}
-	return kinds
-}

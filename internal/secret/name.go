@@ -29,9 +29,8 @@ func hintOf(name string) hint {
 	result := noHint
 	previous := ""
 	forAll := false
-	lower := lowerASCII(name)
 	for start, end := range words(name) {
-		w := lower[start:end]
+		w := strings.ToLower(name[start:end])
 		if digits.has(w[0]) || variantWord(w) {
 			continue
 		}
@@ -164,7 +163,7 @@ func resourceWord(w string) bool {
 
 // lookupKey reports whether a name is that of a key by which something is found, unless that is random.
 func lookupKey(name string) bool {
-	return hasSuffix(lowerASCII(name), "project_key", "space_key", "storage_key", "kms_key", "s3_key", "primary_key")
+	return hasSuffix(strings.ToLower(name), "project_key", "space_key", "storage_key", "kms_key", "s3_key", "primary_key")
 }
 
 // variantWord reports whether a word only says which of several a name is.

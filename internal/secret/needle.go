@@ -4,6 +4,7 @@ import (
 	"bytes"
 	b64 "encoding/base64"
 	b16 "encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -21,19 +22,20 @@ type needle struct {
 	word  bool   // it may be part of another word or number, and does not count there
 }
 
-// needlesFor calls each on the needles that find a value.
-func needlesFor(s Secret, each func(needle)) {
+// needlesFor returns the needles that find a value.
+func needlesFor(s Secret) (needles []needle) {
 	part := tellingPart(s)
 	plain := alnum.holds(s.Text) && !random(s.Text)
 	word := len(s.Text) < leastPart && (letters.holds(s.Text) || digits.holds(s.Text))
-	spell(nil, s.Text, func(text []byte) {
+	for _, text := range spell(s.Text) {
 		least := max(min(len(text), leastPart), len(text)*part/len(s.Text))
 		literal := string(text) == s.Text
-		each(needle{s.Name, text, least, plain && literal, word && literal})
-	})
-	if signature := jwtSignature(s.Text); signature != "" {
-		needlesFor(Secret{Name: s.Name, Text: signature}, each)
+		needles = append(needles, needle{s.Name, text, least, plain && literal, word && literal})
 	}
+	if signature := jwtSignature(s.Text); signature != "" {
+		return append(needles, needlesFor(Secret{Name: s.Name, Text: signature})...)
+	}
+	return needles
 }
 
 // tellingPart returns how many bytes of a value give it away.
@@ -49,37 +51,22 @@ func tellingPart(s Secret) int {
 	return min(len(s.Text), leastPart)
 }
 
-// spell calls each on the ways in which an unescaped text may spell a value. It
-// appends them to buf, and returns that.
-func spell(buf []byte, value string, each func([]byte)) []byte {
-	emit := func(longer []byte) {
-		each(longer[len(buf):])
-		buf = longer
+// spell returns the ways in which an unescaped text may spell a value.
+func spell(value string) [][]byte {
+	all := [][]byte{
+		unescape(nil, value, nil),
+		unescape(nil, strings.ReplaceAll(value, " ", "+"), nil), // as a form's field
+		b16.AppendEncode(nil, []byte(value)),
 	}
-	emit(unescape(buf, value, nil))
-	if strings.Contains(value, " ") {
-		emit(unescape(buf, strings.ReplaceAll(value, " ", "+"), nil)) // as a form's field
-	}
-
-	start := len(buf)
-	buf = append(append(buf, 0, 0), value...)
-	padded := buf[start:]
-	emit(b16.AppendEncode(buf, padded[2:]))
-
 	// Base64 spells a value in three ways, by where it starts in a group of three
 	// bytes. The characters at either end also depend on what lies around it.
 	for before := range 3 {
 		for _, encoding := range [...]*b64.Encoding{b64.RawStdEncoding, b64.RawURLEncoding} {
-			start := len(buf)
-			buf = encoding.AppendEncode(buf, padded[2-before:])
-			text := buf[start+(8*before+5)/6 : start+8*(before+len(value))/6]
-			each(text)
-			if bytes.IndexByte(text, '+') < 0 && bytes.IndexByte(text, '/') < 0 {
-				break // both spell it alike
-			}
+			text := encoding.AppendEncode(nil, append(make([]byte, before), value...))
+			all = append(all, text[(8*before+5)/6:8*(before+len(value))/6])
 		}
 	}
-	return buf
+	return slices.CompactFunc(all, bytes.Equal)
 }
 
 // A hit is a place in an unescaped text that has a part of a needle.

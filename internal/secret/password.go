@@ -27,7 +27,7 @@ func describesItself(value string) bool {
 
 // caption reports whether some words only name a password, as "Master Password" does.
 func caption(value string) bool {
-	return len(value) <= 20 && strings.HasSuffix(lowerASCII(value), "password")
+	return len(value) <= 20 && strings.HasSuffix(strings.ToLower(value), "password")
 }
 
 // mixed reports whether a value has letters of both cases.
@@ -60,7 +60,7 @@ func (a *assignment) phraseEnd(text string, start int) int {
 	phrase := text[start:end]
 	groups := count == 4 && len(phrase) == 19 && phrase[4] == ' ' && phrase[9] == ' ' && random(phrase)
 	wallet := count >= 12 && count%3 == 0 && !contains(phrase, " the ", " and ", " for ") && // which are in no word list
-		contains(lowerASCII(a.name), "mnemonic", "phrase")
+		contains(strings.ToLower(a.name), "mnemonic", "phrase")
 	if (groups || wallet) && !word.at(text, end) && hintOf(a.name) == passwordName {
 		return end
 	}

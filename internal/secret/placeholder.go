@@ -33,7 +33,7 @@ func sample(value string) bool {
 func declaredSample(value string) bool {
 	repeats := len(value) > 2 && value[1:] == value[:len(value)-1]
 	for end := range sampleMarks().all(value) {
-		if !hasSuffix(lowerASCII(value[:end]), "abcdefg", "1234567", "00000000") {
+		if !hasSuffix(strings.ToLower(value[:end]), "abcdefg", "1234567", "00000000") {
 			return true
 		}
 	}
@@ -105,9 +105,8 @@ func placeholder(value string) bool {
 	if reference(value) || declaredSample(value) {
 		return true
 	}
-	lower := lowerASCII(value)
 	for start, end := range words(value) {
-		if stockOf(lower[start:end]) == fillMeInWord {
+		if stockOf(strings.ToLower(value[start:end])) == fillMeInWord {
 			return stockPhrase(value, "")
 		}
 	}
@@ -125,7 +124,7 @@ func stockPhrase(value, ownWords string) bool {
 	if len(value) > 100 {
 		return false
 	}
-	lower := lowerASCII(value)
+	lower := strings.ToLower(value)
 	switch lower {
 	case "p4ss", "p@ss", "p@ssword", "p@ssw0rd", "p@55w0rd", "pa$$word", "pa$$w0rd", "yourstrong@passw0rd":
 		return true

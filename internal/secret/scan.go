@@ -78,18 +78,6 @@ func words(name string) iter.Seq2[int, int] {
 	}
 }
 
-// lowerASCII is like [strings.ToLower], but moves no byte from its place.
-func lowerASCII(text string) string {
-	if !capital.occursIn(text) {
-		return text
-	}
-	lower := []byte(text)
-	for i, c := range lower {
-		lower[i] += byte(oneIf(capital.has(c))) * ('a' - 'A')
-	}
-	return string(lower)
-}
-
 func hasSuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

@@ -24,63 +24,72 @@ type File struct {
 // A store holds the settings of all sources, as yet unjudged. Judging them all
 // costs more than the rest of an ordinary event, and few ever show up in a text.
 type store struct {
-	judge   Judge
-	files   []File
-	in      [][]Setting // each of the files
-	environ []Setting
-	size    int // of the files and the variables, in bytes
+	Sources
+	in        [][]Setting // each of the files
+	variables []Setting
+	size      int // of the files and the variables, in bytes
 }
 
 func newStore(sources Sources) *store {
-	st := &store{judge: sources.Judge, files: sources.Files}
-	for i, f := range sources.Files {
-		settings := Settings(f.Text)
-		value := strings.TrimSpace(f.Text)
-		if word.holds(f.Name) && credentialName(f.Name) && !strings.ContainsAny(value, " \n") {
-			settings = []Setting{{Name: f.Name, Text: value}}
-		}
-		if strings.Contains(f.Text, "kind: Secret") {
-			settings, st.files[i].Text = withDecoded(settings, f.Text)
-		}
-		st.in = append(st.in, settings)
-		st.size += len(f.Text)
+	st := &store{Sources: sources}
+	for i := range st.Files {
+		st.in = append(st.in, st.Files[i].read())
+		st.size += len(st.Files[i].Text)
 	}
 	names := newFinder(clues, true)
-	for _, variable := range sources.Environ {
+	for _, variable := range st.Environ {
+		// The environment is full of random values that are no secret.
 		name, value, _ := strings.Cut(variable, "=")
-		if word.holds(name) && (names.occursIn(name) || strings.Contains(value, "://")) {
-			st.environ = append(st.environ, Setting{Name: name, Text: value})
+		named := names.occursIn(name) && (credentialName(name) || compound(value))
+		if word.holds(name) && (named || strings.Contains(value, "://")) {
+			st.variables = append(st.variables, Setting{Name: name, Text: value})
 			st.size += len(variable)
 		}
 	}
 	return st
 }
 
+// read returns a file's settings. Those that Kubernetes keeps in base64 also
+// count as what they spell, which it adds to the file's text.
+func (f *File) read() []Setting {
+	value := strings.TrimSpace(f.Text)
+	if word.holds(f.Name) && credentialName(f.Name) && !strings.ContainsAny(value, " \n") {
+		return []Setting{{Name: f.Name, Text: value}}
+	}
+	settings := Settings(f.Text)
+	if !strings.Contains(f.Text, "kind: Secret") {
+		return settings
+	}
+	lines := []string{f.Text}
+	for _, s := range settings {
+		if data, err := b64.StdEncoding.DecodeString(s.Text); err == nil && utf8.Valid(data) {
+			s.Text = strings.TrimSpace(string(data))
+			settings = append(settings, s)
+			lines = append(lines, s.Text)
+		}
+	}
+	f.Text = strings.Join(lines, "\n")
+	return settings
+}
+
 // secrets returns the credentials that pass a sieve.
 func (st *store) secrets(wanted *sieve) []Secret {
 	var secrets []Secret
-	for i, settings := range st.in {
-		values := settings
-		if text := st.files[i].Text; !wanted.passes(text, MinLength) {
-			values = wanted.short(settings)
-		} else if wanted.passes(text, shortestNested) {
-			values = slices.Concat(settings, nested(text, settings))
+	for i, f := range st.Files {
+		values := st.in[i]
+		if !wanted.passes(f.Text, MinLength) {
+			values = wanted.short(values)
+		} else if wanted.passes(f.Text, shortestNested) {
+			values = slices.Concat(values, nested(f.Text, values))
 		}
-		for _, s := range st.judge.secretsAmong(values, settings, wanted) {
-			if !s.Weak || !st.files[i].Mixed {
+		for _, s := range st.secretsAmong(values, st.in[i:i+1], wanted) {
+			if !s.Weak || !f.Mixed {
 				secrets = append(secrets, s)
 			}
 		}
 	}
-	// The environment is full of random values that are no secret.
-	variables := slices.DeleteFunc(slices.Clone(st.environ), func(s Setting) bool {
-		return !wanted.passes(s.Text, MinLength) || !credentialName(s.Name) && !compound(s.Text)
-	})
-	if len(variables) == 0 {
-		return secrets
-	}
-	loaded := slices.Concat(st.in...) // whose defaults it may hold
-	return append(secrets, st.judge.secretsAmong(variables, loaded, wanted)...)
+	// The environment may hold the defaults of any file.
+	return append(secrets, st.secretsAmong(st.variables, st.in, wanted)...)
 }
 
 // shortestNested is the least length of what [nested] returns.
@@ -90,17 +99,16 @@ const shortestNested = 8
 // line's value: in XML, a table, minified JSON or a list.
 func nested(text string, settings []Setting) []Setting {
 	var found []Setting
-	for _, m := range assignments(text, strict) {
-		value := text[m.Start:m.End]
-		i, _ := slices.BinarySearchFunc(settings, m.Start, func(s Setting, at int) int { return s.Start - at })
-		read := i < len(settings) && settings[i].Text == value && credentialName(settings[i].Name)
-		if !read && (chosen(value) || generated(value, 12)) {
-			found = append(found, Setting{Name: password, Text: value})
+	read := map[string]bool{}
+	for _, s := range settings {
+		if credentialName(s.Name) {
+			read[s.Text] = true
+			found = append(found, partsOf(s)...)
 		}
 	}
-	for _, s := range settings {
-		if strings.ContainsAny(s.Text, ",:#") && credentialName(s.Name) && !compound(s.Text) && !reference(s.Text) {
-			found = append(found, partsOf(s)...)
+	for _, m := range assignments(text, strict) {
+		if value := text[m.Start:m.End]; !read[value] && (chosen(value) || generated(value, 12)) {
+			found = append(found, Setting{Name: password, Text: value})
 		}
 	}
 	return found
@@ -110,6 +118,9 @@ func nested(text string, settings []Setting) []Setting {
 // keys in a list, the password in user:password, and what precedes a #, where
 // some readers see a comment.
 func partsOf(s Setting) []Setting {
+	if !strings.ContainsAny(s.Text, ",:#") || compound(s.Text) || reference(s.Text) {
+		return nil
+	}
 	_, pass, _ := strings.Cut(s.Text, ":")
 	uncommented, _, _ := strings.Cut(s.Text, "#")
 	var parts []Setting
@@ -119,19 +130,4 @@ func partsOf(s Setting) []Setting {
 		}
 	}
 	return parts
-}
-
-// withDecoded follows each setting that is text in base64, as those of
-// Kubernetes are, with that text. It also adds it to the file's.
-func withDecoded(settings []Setting, file string) (all []Setting, text string) {
-	lines := []string{file}
-	for _, s := range settings {
-		all = append(all, s)
-		if data, err := b64.StdEncoding.DecodeString(s.Text); err == nil && utf8.Valid(data) {
-			s.Text = strings.TrimSpace(string(data))
-			all = append(all, s)
-			lines = append(lines, s.Text)
-		}
-	}
-	return all, strings.Join(lines, "\n")
 }

@@ -87,7 +87,7 @@ func userSecret(authority, colon, at string, mode strictness) (start, end int) {
 	}
 	if pass == "" || pass == "x-oauth-basic" {
 		// Sentry's key may only report errors, and is meant to ship in code.
-		shipped := mode != strict && strings.Contains(host, "sentry.io")
+		shipped := mode != strict && contains(host, "sentry.io", "getsentry.com")
 		if len(user) >= 20 && word.holds(user) && drawn(user) && !shipped {
 			return 0, len(user)
 		}
