@@ -174,6 +174,8 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		`SHA2_PASSWORD: "SHA2_PASSWORD", fakeToken = "`+v+`"`+"\nlog(`made secret projects/${projectId}/secrets`)",
 		"secret: ZXhhbXBsZS1hcHAtc2VjcmV0\naccessToken: dGhpcyBpcyBub3QgYSByZWFsIHZhbHVl",
 		"/**\n"+strings.Repeat(" * More.\n", 200)+" * token: '"+v+"'\n */",
+		`{'hashedPassword': '`+v+`'} otpauth://totp/a?secret=JBSWY3DPEHPK3PXP secret: "GEZDGNBVGY3TQOJQGEZDGNBVGY"`,
+		`{"sourcesContent":["/**\n * token: '`+v+`'\n */"]}`,
 		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)

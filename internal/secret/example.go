@@ -69,6 +69,9 @@ func inManual(text string, m Match) bool {
 	const longestBlock = 16 << 10
 	before := text[max(0, m.Start-longestBlock):m.Start]
 	_, line := leadUp(text, m)
+	if at := strings.LastIndex(line, `\n`); at >= 0 { // as in a source map
+		line = line[at+len(`\n`):]
+	}
 	start := line[(digits|blanks).end(line, 0):] // as the agent's tools number lines
 	inBlock := strings.HasPrefix(start, "* ") && len(start) < len(line)
 	if inBlock && strings.Contains(before, "/**") || plain.HasPrefix(start, "/// ", "//! ") {

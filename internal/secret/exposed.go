@@ -16,7 +16,7 @@ func (a *assignment) exposed() bool {
 	}
 	if text := decoded(a.value); text != "" {
 		user, pass, _ := strings.Cut(text, ":")
-		if strings.EqualFold(a.scheme, "Basic") && pass != "" && word.holds(user) {
+		if strings.EqualFold(a.scheme, "Basic") && pass != "" && dotted.holds(user) {
 			return !documented(a.value) && !dummyPassword(user, pass, "")
 		}
 		if phrasal.holds(text) && standIn(text, "") || contains(text, "not real", "not a real", "not my real") {

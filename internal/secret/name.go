@@ -31,6 +31,9 @@ func hintOf(name string) hint {
 	forAll := false
 	for start, end := range words(name) {
 		w := strings.ToLower(name[start:end])
+		if w == "hashed" {
+			return harmlessName
+		}
 		if digits.has(w[0]) || variantWord(w) {
 			continue
 		}

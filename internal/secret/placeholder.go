@@ -18,6 +18,7 @@ func sampleMarks() *finder {
 		samples = newFinder([]string{
 			"example", "xxxxx", "-xxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake",
 			".fake.", "sample-", "sample_", "...", "…", "***", "•••", markerPrefix,
+			"gezdgnbv",                       // 12345 in base32
 			"abcdefg", "1234567", "00000000", // which a lazy password may have too
 		}, true)
 	})
@@ -43,7 +44,7 @@ func declaredSample(value string) bool {
 // documented knows, by their ends, the well-formed keys that issuers and standards print as examples.
 func documented(value string) bool {
 	switch value[max(0, len(value)-6):] {
-	case "zdp7dc", "4olfQ2", "Qssw5c", "p-QV30", "GMGw==", "LaLaSw", "23ew11", // of services
+	case "zdp7dc", "4olfQ2", "Qssw5c", "p-QV30", "GMGw==", "LaLaSw", "23ew11", "PK3PXP", // of services
 		"cMWpAA", "TlKWIA", "F0M2JW", "3klru7", "jfhq22", "FtZQ==": // of RFCs
 		return true
 	}
