@@ -3,7 +3,6 @@ package builtin
 import (
 	"context"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/agent"
@@ -140,12 +139,7 @@ func (j *Job) short(abs string) string {
 
 const maxNames = 10
 
-func someOf(names []string) string {
-	if len(names) > maxNames {
-		return strings.Join(names[:maxNames], ", ") + " and " + strconv.Itoa(len(names)-maxNames) + " more"
-	}
-	return strings.Join(names, ", ")
-}
+func someOf(names []string) string { return plain.FirstFew(names, maxNames) }
 
 // tellOrKeep answers with a notice, or keeps it if the agent would drop it here.
 func (j *Job) tellOrKeep(notice string) agent.Reply {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -127,14 +128,6 @@ func previewGaps(p *term.Printer, files []checkpoint.File) {
 		p.Println("\nNot saved:")
 	}
 	for _, gap := range gaps {
-		p.Wrap("  ", term.Escape(firstFew(names[gap]))+" ("+gap.Explain()+")")
+		p.Wrap("  ", term.Escape(plain.FirstFew(names[gap], 8))+" ("+gap.Explain()+")")
 	}
-}
-
-func firstFew(names []string) string {
-	const most = 8
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

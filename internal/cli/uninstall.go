@@ -13,6 +13,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/cli/term"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -75,7 +76,7 @@ func confirmPurge(cmd *cobra.Command) error {
 		for _, tip := range loss.Tips {
 			names = append(names, tip.String())
 		}
-		p.Wrap("  ", term.Escape(fmt.Sprintf("%s in %s (snaphook undo %s)", firstFew(names), loss.Root, loss.ID())))
+		p.Wrap("  ", term.Escape(fmt.Sprintf("%s in %s (snaphook undo %s)", plain.FirstFew(names, 8), loss.Root, loss.ID())))
 	}
 	agreed, err := p.Confirm(cmd.InOrStdin(), "Erase it?")
 	if err == nil && !agreed {

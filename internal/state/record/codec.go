@@ -24,14 +24,16 @@ func Int[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](c *Codec, n *T) {
 	c.data = c.data[size:]
 }
 
-// Bool passes a flag.
-func Bool(c *Codec, flag *bool) {
-	n := 0
-	if *flag {
-		n = 1
+// Bool passes some flags.
+func Bool(c *Codec, flags ...*bool) {
+	for _, flag := range flags {
+		n := 0
+		if *flag {
+			n = 1
+		}
+		Int(c, &n)
+		*flag = n != 0
 	}
-	Int(c, &n)
-	*flag = n != 0
 }
 
 // Text passes a string, which need not be UTF-8, or bytes.

@@ -53,6 +53,17 @@ func Open[T any, P Value[T]](ctx context.Context, path string, v P) (*File, erro
 	return &File{file: file, fields: v.Fields, stored: stored, length: length}, nil
 }
 
+// Update lets change read and change the value at path, under its lock.
+func Update[T any, P Value[T]](ctx context.Context, path string, change func(P)) error {
+	v := P(new(T))
+	file, err := Open(ctx, path, v)
+	if err != nil {
+		return err
+	}
+	change(v)
+	return errors.Join(file.Save(), file.Close())
+}
+
 // Save writes the value, if it has changed.
 func (f *File) Save() error {
 	data := encode(f.fields, len(f.stored))

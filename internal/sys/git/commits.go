@@ -8,8 +8,9 @@ import (
 	"time"
 )
 
-// The prefixes of the full names of refs.
+// The full names of refs, and their prefixes.
 const (
+	StashRef     = "refs/stash" // whose reflog holds the stashes
 	BranchPrefix = "refs/heads/"
 	tagPrefix    = "refs/tags/"
 )

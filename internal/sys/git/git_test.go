@@ -34,7 +34,7 @@ func status(t *testing.T, r Repo, paths ...string) (Status, []string) {
 	}
 	var lines []string
 	for _, e := range s.Entries {
-		lines = append(lines, strings.TrimSpace(string(e.Index)+string(e.Worktree)+" "+e.Path+" "+e.From))
+		lines = append(lines, string(e.Index)+string(e.Worktree)+" "+e.Path)
 	}
 	return s, lines
 }
@@ -84,7 +84,7 @@ func TestStatus(t *testing.T) {
 
 	r := find(t, dir)
 	s, got := status(t, r)
-	if want := []string{".M edit me", ".D gone", "R. new old", "?? d/*", "?? d/x\ny", "!! a.db", "!! out/"}; !slices.Equal(got, want) {
+	if want := []string{".M edit me", ".D gone", "R. new", "?? d/*", "?? d/x\ny", "!! a.db", "!! out/"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if len(s.Head) != 40 || s.Branch != "main" || s.Upstream != "base" || s.Ahead != 1 || s.Behind != 0 {

@@ -28,7 +28,6 @@ type Entry struct {
 	// Path is relative to the root, with forward slashes. It ends in one for an
 	// ignored folder or a nested repository, whose files are not listed.
 	Path string
-	From string // the path before a rename
 	// Both are Untracked, both Ignored or both Unmerged for such a path.
 	Index, Worktree State
 	Submodule       bool
@@ -109,7 +108,7 @@ func parseStatus(out string) (Status, error) {
 			e.IndexID = f[6]
 		}
 		if kind == "2" {
-			e.From, out, _ = strings.Cut(out, "\x00")
+			_, out, _ = strings.Cut(out, "\x00") // the path before a rename
 		}
 		s.Entries = append(s.Entries, e)
 	}

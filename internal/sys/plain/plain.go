@@ -61,5 +61,13 @@ func Flat(text string, limit int) string {
 	return text
 }
 
+// FirstFew lists at most some number of names, and counts the rest.
+func FirstFew(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return strings.Join(names[:most], ", ") + " and " + strconv.Itoa(len(names)-most) + " more"
+}
+
 // Invisible reports whether r is neither a mark on the screen nor a plain space.
 func Invisible(r rune) bool { return r < ' ' || r > '~' && !unicode.IsPrint(r) }

@@ -171,7 +171,9 @@ func (t *taker) put(ctx context.Context, r io.Reader, size int64) (string, int64
 	file, isFile := r.(*os.File)
 	switch {
 	case t.depth == hashing:
-		return t.store.hash(ctx, io.LimitReader(r, limit))
+		d := newDigest(io.Discard)
+		err := t.store.copy(ctx, d, io.LimitReader(r, limit))
+		return d.sum(), d.size, err
 	case isFile && size >= t.store.limits.large():
 		return t.store.putLarge(ctx, file, limit)
 	}

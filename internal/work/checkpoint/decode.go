@@ -69,25 +69,14 @@ type reader struct {
 
 // header skips a line that it does not know, as a later release may add some.
 func (r *reader) header(word string, c *Checkpoint) {
+	for _, field := range c.texts() {
+		if field.word == word {
+			*field.value = r.quoted()
+		}
+	}
 	switch word {
-	case "root":
-		c.Root = r.quoted()
-	case "project":
-		c.Project = r.quoted()
-	case "scope":
-		c.Scope = Scope(r.quoted())
-	case "session":
-		c.Session = r.quoted()
-	case "label":
-		c.Label = r.quoted()
 	case "head":
-		c.Head = r.hex(r.quoted())
-	case "branch":
-		c.Branch = r.quoted()
-	case "origin":
-		c.Origin = r.quoted()
-	case "gitdir":
-		c.GitDir = r.quoted()
+		r.hex(c.Head)
 	case "taken":
 		c.Taken = time.Unix(0, r.integer())
 	case "tip":

@@ -94,8 +94,11 @@ func (s *Store) HashAt(abs string) string {
 		return ""
 	}
 	defer r.Close()
-	hash, _, _ := s.hash(context.Background(), r)
-	return hash
+	d := newDigest(io.Discard)
+	if s.copy(context.Background(), d, r) != nil {
+		return ""
+	}
+	return d.sum()
 }
 
 // HeadAt returns the first bytes of the regular file at abs, or none.

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -91,35 +92,21 @@ const (
 
 // Explain returns the reason in words.
 func (g Gap) Explain() string {
-	switch g {
-	case TooLarge:
-		return "larger than the limit for one file, checkpoint.max_file"
-	case TooMany:
-		return "too many files"
-	case NoRoom:
-		return "no room within checkpoint.max_total, or on the disk"
-	case NoTime:
-		return "the time for a checkpoint ran out"
-	case TooSlow:
-		return "copying it takes too long"
-	case Unreadable:
-		return "could not be read"
-	case Unstored:
-		return "the store could not be written"
-	case Nested:
-		return "a repository with checkpoints of its own"
-	case Private:
-		return "programs' own data"
-	case Personal:
-		return "in a home folder, Documents, hidden folders and the like are left out"
-	case InCloud:
-		return "not downloaded to this disk"
-	case BuildOutput:
-		return "generated"
-	case Pruned:
-		return "removed to make room"
-	}
-	return string(g)
+	return cmp.Or(map[Gap]string{
+		TooLarge:    "larger than the limit for one file, checkpoint.max_file",
+		TooMany:     "too many files",
+		NoRoom:      "no room within checkpoint.max_total, or on the disk",
+		NoTime:      "the time for a checkpoint ran out",
+		TooSlow:     "copying it takes too long",
+		Unreadable:  "could not be read",
+		Unstored:    "the store could not be written",
+		Nested:      "a repository with checkpoints of its own",
+		Private:     "programs' own data",
+		Personal:    "in a home folder, Documents, hidden folders and the like are left out",
+		InCloud:     "not downloaded to this disk",
+		BuildOutput: "generated",
+		Pruned:      "removed to make room",
+	}[g], string(g))
 }
 
 // Exposes reports whether what has this gap could be lost for good.

@@ -53,14 +53,24 @@ func (c *Checkpoint) encode(put func([]byte) (string, error)) ([]byte, error) {
 	return seal(out), nil
 }
 
+// text is a line of the header that holds one string.
+type text struct {
+	word  string
+	value *string
+}
+
+func (c *Checkpoint) texts() [9]text {
+	return [...]text{
+		{"root", &c.Root}, {"project", &c.Project}, {"scope", (*string)(&c.Scope)}, {"session", &c.Session},
+		{"label", &c.Label}, {"head", &c.Head}, {"branch", &c.Branch}, {"origin", &c.Origin}, {"gitdir", &c.GitDir},
+	}
+}
+
 func (c *Checkpoint) header() []byte {
 	out := append(make([]byte, 0, 512), magic...)
-	for _, field := range [...][2]string{
-		{"root", c.Root}, {"project", c.Project}, {"scope", string(c.Scope)}, {"session", c.Session},
-		{"label", c.Label}, {"head", c.Head}, {"branch", c.Branch}, {"origin", c.Origin}, {"gitdir", c.GitDir},
-	} {
-		if field[1] != "" {
-			out = append(strconv.AppendQuote(append(out, field[0]+" "...), field[1]), '\n')
+	for _, field := range c.texts() {
+		if *field.value != "" {
+			out = append(strconv.AppendQuote(append(out, field.word+" "...), *field.value), '\n')
 		}
 	}
 	if !c.Taken.IsZero() {

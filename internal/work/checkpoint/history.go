@@ -31,7 +31,8 @@ func (s *Store) History(ctx context.Context, dir string) (*History, error) {
 		if inGit && len(h.Refs) == 0 && err == nil {
 			h.Refs, err = s.orphaned(ctx, repo)
 		}
-		ownRoot := len(h.Refs) > 0 && !withinRepo(root)
+		_, inRepo := git.Find(root)
+		ownRoot := len(h.Refs) > 0 && (!inRepo || !fspath.Exists(root))
 		if inGit || ownRoot || err != nil {
 			return h, err
 		}
@@ -39,13 +40,6 @@ func (s *Store) History(ctx context.Context, dir string) (*History, error) {
 			return &History{Root: dir, store: s}, nil
 		}
 	}
-}
-
-// withinRepo reports whether a folder exists, and is a part of a working tree.
-func withinRepo(dir string) bool {
-	_, inGit := git.Find(dir)
-	_, err := os.Lstat(dir)
-	return inGit && err == nil
 }
 
 func (s *Store) historyOf(root string) (*History, error) {

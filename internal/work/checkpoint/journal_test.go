@@ -3,6 +3,7 @@
 package checkpoint
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -124,7 +125,8 @@ func TestWhatCannotBeUnpackedStaysReadable(t *testing.T) {
 func TestTimeNeverGoesBack(t *testing.T) {
 	d := newDesk(t)
 	ahead := time.Now().Add(time.Hour)
-	d.must(d.store().retally(t.Context(), func(t *tally) { t.last = ahead.UnixNano() }))
+	j, err := d.store().lockJournal(t.Context())
+	d.must(errors.Join(err, d.store().unpack(&j, tally{last: ahead.UnixNano(), pruned: time.Now().Unix()}), j.Close()))
 	for i, kind := range []Kind{Write, Stop, Write, Write} {
 		ref := d.save(kind, fmt.Sprint(i))
 		if !ref.Time.After(ahead) {

@@ -165,7 +165,8 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 	}
 	now := h.look(ctx)
 	var made []git.Made
-	if repo, ok := git.At(h.Root); ok && !fresh {
+	repo, inGit := git.At(h.Root)
+	if inGit && !fresh {
 		made = repo.MadeSince(ctx, last.Taken, last.Head)
 	}
 	elsewhere := map[string]bool{}
@@ -188,12 +189,13 @@ func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
 		if !isWork || f.Hash == "" || elsewhere[f.Hash] {
 			continue
 		}
-		if h.store.reverted(now, f) && !committed(made, f) {
+		committed := slices.ContainsFunc(made, func(m git.Made) bool { return m.Has(f.Path) })
+		if !committed && h.store.reverted(now, f) {
 			f.Instead = Hashes(h.store.HashAt(now.Abs(f.Path)))
 			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
 		}
 	}
-	if len(loss.Files) == 0 && len(missingTipsAt(ctx, h.Root, loss.Tips)) == 0 {
+	if len(loss.Files) == 0 && (!inGit || len(loss.Tips) == 0 || len(missingTips(ctx, repo, loss.Tips)) == 0) {
 		return nil
 	}
 	loss.sort()
@@ -232,9 +234,4 @@ func (s *Store) reverted(now *Checkpoint, was File) bool {
 		return false
 	}
 	return now.Scope == Worktree && now.Covers(was.Path) && is.Hash != was.Hash
-}
-
-// committed reports whether one of some commits or stashes has taken a file.
-func committed(made []git.Made, f File) bool {
-	return slices.ContainsFunc(made, func(m git.Made) bool { return m.Has(f.Path) })
 }

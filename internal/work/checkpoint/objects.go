@@ -2,10 +2,12 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"hash"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -45,55 +47,46 @@ func (s *Store) put(fill func(io.Writer) error) (string, int64, error) {
 		return "", 0, unstoredError{err}
 	}
 	defer draft.Discard()
-	h := sha256.New()
-	w := &storeWriter{to: draft}
-	err = fill(io.MultiWriter(w, h))
-	if w.err != nil {
-		return "", 0, unstoredError{w.err}
+	d := newDigest(draft)
+	err = fill(d)
+	if d.err != nil {
+		return "", 0, unstoredError{d.err}
 	} else if err != nil {
 		return "", 0, err
 	}
-	hash := hex.EncodeToString(h.Sum(nil))
-	if s.has(hash, w.size) {
-		return hash, w.size, nil
-	}
-	return hash, w.size, s.admit(draft.Name(), hash, w.size, draft.Commit)
+	return s.admit(draft.Name(), d, draft.Commit)
 }
 
-// admit seals a draft and has commit make it an object.
-func (s *Store) admit(draft, hash string, size int64, commit func(to string) error) error {
+// admit seals a draft and has commit make it an object, unless the store has that.
+func (s *Store) admit(draft string, d *digest, commit func(to string) error) (string, int64, error) {
+	hash := d.sum()
+	if s.has(hash, d.size) {
+		return hash, d.size, nil
+	}
 	err := os.Chtimes(draft, time.Time{}, time.Unix(sealedAt, 0))
 	if err == nil {
 		err = commit(s.object(hash))
 	}
 	if err != nil {
-		return unstoredError{err}
+		return "", 0, unstoredError{err}
 	}
-	s.added += onDisk(size)
-	return nil
+	s.added += onDisk(d.size)
+	return hash, d.size, nil
 }
 
 func (s *Store) putBytes(data []byte) (string, error) {
 	hash := Sum(data)
-	size := int64(len(data))
-	if s.has(hash, size) {
+	if s.has(hash, int64(len(data))) {
 		return hash, nil
 	}
-	err := s.withReserve(func() error {
-		draft, err := state.Create(s.path(objectsDir))
-		if err != nil {
+	err := s.withReserve(func() (err error) {
+		hash, _, err = s.put(func(w io.Writer) error {
+			_, err := w.Write(data)
 			return err
-		}
-		defer draft.Discard()
-		if _, err := draft.Write(data); err != nil {
-			return err
-		}
-		return s.admit(draft.Name(), hash, size, draft.Commit)
+		})
+		return err
 	})
-	if err != nil {
-		return "", unstoredError{err}
-	}
-	return hash, nil
+	return hash, err
 }
 
 // putLarge stores a file as a clone where the disk can, and otherwise as a copy.
@@ -108,11 +101,11 @@ func (s *Store) putLarge(ctx context.Context, file *os.File, limit int64) (strin
 		return "", 0, unstoredError{err}
 	}
 	defer clone.Close()
-	hash, size, err := s.hash(ctx, clone)
-	if err != nil || s.has(hash, size) {
-		return hash, size, err
+	d := newDigest(io.Discard)
+	if err := s.copy(ctx, d, clone); err != nil {
+		return "", 0, err
 	}
-	return hash, size, s.admit(draft, hash, size, func(to string) error { return os.Rename(draft, to) })
+	return s.admit(draft, d, func(to string) error { return os.Rename(draft, to) })
 }
 
 // copy copies r to w until ctx ends.
@@ -120,28 +113,13 @@ func (s *Store) copy(ctx context.Context, w io.Writer, r io.Reader) error {
 	if s.buf == nil {
 		s.buf = make([]byte, 64<<10)
 	}
+	const stretch = 256 << 10
 	for ctx.Err() == nil {
-		n, readErr := r.Read(s.buf)
-		if _, err := w.Write(s.buf[:n]); err != nil {
+		if n, err := io.CopyBuffer(w, io.LimitReader(r, stretch), s.buf); err != nil || n < stretch {
 			return err
-		}
-		if errors.Is(readErr, io.EOF) {
-			return nil
-		} else if readErr != nil {
-			return readErr
 		}
 	}
 	return ctx.Err()
-}
-
-// hash returns the hash and size of what r yields.
-func (s *Store) hash(ctx context.Context, r io.Reader) (string, int64, error) {
-	h := sha256.New()
-	w := &storeWriter{to: h}
-	if err := s.copy(ctx, w, r); err != nil {
-		return "", 0, err
-	}
-	return hex.EncodeToString(h.Sum(nil)), w.size, nil
 }
 
 // open opens a stored content, without checking it.
@@ -162,9 +140,10 @@ func (s *Store) get(w io.Writer, hash string) error {
 	if err != nil {
 		return err
 	}
-	got, _, err := s.hash(context.Background(), io.TeeReader(r, w))
-	_ = r.Close()
-	if err == nil && got != hash {
+	defer r.Close()
+	d := newDigest(w)
+	err = s.copy(context.Background(), d, r)
+	if err == nil && d.sum() != hash {
 		return s.damaged(hash)
 	}
 	return err
@@ -192,21 +171,22 @@ type unstoredError struct{ error }
 
 func (e unstoredError) Unwrap() error { return e.error }
 
-// storeWriter counts what passes, and keeps its own failure apart from a reader's.
-type storeWriter struct {
+// digest hashes and counts what it passes on, and keeps its own failure apart from a reader's.
+type digest struct {
 	to   io.Writer
+	hash hash.Hash
 	size int64
 	err  error
 }
 
-func (w *storeWriter) Write(p []byte) (int, error) {
-	if len(p) == 0 {
-		return 0, nil
-	}
-	n, err := w.to.Write(p)
-	w.size += int64(n)
-	if err != nil {
-		w.err = err
-	}
+func newDigest(to io.Writer) *digest { return &digest{to: to, hash: sha256.New()} }
+
+func (d *digest) sum() string { return hex.EncodeToString(d.hash.Sum(nil)) }
+
+func (d *digest) Write(p []byte) (int, error) {
+	d.size += int64(len(p))
+	d.hash.Write(p)
+	n, err := d.to.Write(p)
+	d.err = cmp.Or(d.err, err)
 	return n, err
 }

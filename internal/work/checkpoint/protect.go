@@ -49,11 +49,11 @@ func (s *Store) Protect(ctx context.Context, d Danger) (Protection, error) {
 	var p Protection
 	var err error
 	deadline := time.Now().Add(copyBudget)
-	plan := newItinerary(d)
-	for i := 0; i < len(plan.requests); i++ { //nolint:intrange // it grows on the way
-		req := plan.requests[i]
+	roots := newRootList(d)
+	for i := 0; i < len(roots.requests); i++ { //nolint:intrange // it grows on the way
+		req := roots.requests[i]
 		// A tree that the call does not name must leave time for the answer.
-		late := i >= plan.named && time.Since(deadline) > copyBudget
+		late := i >= roots.named && time.Since(deadline) > copyBudget
 		if late || i > 0 && ctx.Err() != nil {
 			p.addSkipped(req, d)
 			continue
@@ -69,7 +69,7 @@ func (s *Store) Protect(ctx context.Context, d Danger) (Protection, error) {
 		err = cmp.Or(err, t.err)
 		p.add(t.Checkpoint, d)
 		if !req.Only || len(t.list.repos) > 0 {
-			plan.follow(t.list, d.Anywhere && !req.Only)
+			roots.follow(t.list, d.Anywhere && !req.Only)
 		}
 	}
 	return p, err
@@ -106,10 +106,10 @@ func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
 	if len(destroyed) == 0 {
 		return nil
 	}
-	plan := newItinerary(Danger{Paths: fspath.Places(destroyed)})
+	roots := newRootList(Danger{Paths: fspath.Places(destroyed)})
 	var paths []string
-	for i := 0; i < len(plan.requests); i++ { //nolint:intrange // it grows on the way
-		req := plan.requests[i]
+	for i := 0; i < len(roots.requests); i++ { //nolint:intrange // it grows on the way
+		req := roots.requests[i]
 		req.Only = len(req.Paths) > 0 // which is quicker, and mostly enough
 		t := s.take(ctx, req, measuring, time.Now().Add(copyBudget))
 		unheld := t.unheldOf(destroyed)
@@ -121,7 +121,7 @@ func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
 		for _, u := range unheld {
 			paths = append(paths, u.Path)
 		}
-		plan.follow(t.list, false)
+		roots.follow(t.list, false)
 	}
 	return paths
 }

@@ -30,7 +30,6 @@ func (s *Store) Prune(ctx context.Context) error {
 	}
 	defer pruning.Close()
 
-	_ = s.retally(ctx, func(*tally) {}) // what stays in the journal is kept
 	objects, err := readNames(s.path(objectsDir))
 	if err != nil {
 		return err
@@ -50,8 +49,12 @@ func (s *Store) Prune(ctx context.Context) error {
 	}
 	litter := slices.DeleteFunc(objects, func(name string) bool { return keep.objects[name] })
 	for batch := range slices.Chunk(litter, sweepBatch) {
-		err := s.alone(ctx, keep, func() error {
-			s.sweep(batch, keep)
+		err := s.alone(ctx, keep, func(*journal) error {
+			for _, name := range batch {
+				if !keep.objects[name] {
+					_ = os.Remove(s.object(name)) // the next pruning tries again
+				}
+			}
 			return nil
 		})
 		if err != nil {
@@ -59,31 +62,13 @@ func (s *Store) Prune(ctx context.Context) error {
 		}
 	}
 	s.sweepTrees()
-	return s.alone(ctx, keep, func() error {
-		return s.retally(ctx, func(t *tally) {
-			t.size = keep.size
-			t.left = keep.size
-			t.pruned = time.Now().Unix()
-		})
+	return s.alone(ctx, keep, func(j *journal) error {
+		return s.unpack(j, tally{size: keep.size, left: keep.size, pruned: time.Now().Unix(), last: s.tally(*j).last})
 	})
 }
 
-// retally unpacks the journal, with its figures corrected.
-func (s *Store) retally(ctx context.Context, correct func(*tally)) error {
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	j, err := s.lockJournal(ctx)
-	if err != nil {
-		return err
-	}
-	defer j.Close()
-	t := s.tally(j)
-	correct(&t)
-	return s.unpack(&j, &t)
-}
-
 // alone calls do while nobody adds to the store, once keep has what was added so far.
-func (s *Store) alone(ctx context.Context, keep *selection, do func() error) error {
+func (s *Store) alone(ctx context.Context, keep *selection, do func(*journal) error) error {
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	lock, err := state.Lock(ctx, s.path("lock"))
@@ -91,6 +76,11 @@ func (s *Store) alone(ctx context.Context, keep *selection, do func() error) err
 		return err
 	}
 	defer lock.Close()
+	j, err := s.lockJournal(ctx)
+	if err != nil {
+		return err
+	}
+	defer j.Close()
 	refs, err := s.All()
 	if err != nil {
 		return err
@@ -106,15 +96,7 @@ func (s *Store) alone(ctx context.Context, keep *selection, do func() error) err
 		}
 		keep.add(n, n.small, n.bulk)
 	}
-	return do()
-}
-
-func (s *Store) sweep(names []string, keep *selection) {
-	for _, name := range names {
-		if !keep.objects[name] {
-			_ = os.Remove(s.object(name)) // the next pruning tries again
-		}
-	}
+	return do(&j)
 }
 
 // sweepTrees removes abandoned drafts, and all trace of a root with no checkpoints.

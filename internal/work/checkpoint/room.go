@@ -51,7 +51,9 @@ func (r *room) admitsBulk(size int64) bool {
 		if free, err := fsinfo.Free(r.store.dir); err == nil {
 			r.fresh = free / 2
 		}
-		if r.store.size() > r.store.limits.Total {
+		j := r.store.openJournal()
+		defer j.Close()
+		if r.store.tally(j).size > r.store.limits.Total {
 			r.fresh = 0
 		}
 	}

@@ -14,9 +14,9 @@ import (
 )
 
 // Store holds checkpoints and, once each, the contents of their files.
-// Whoever adds to it holds a shared lock, and whoever removes contents an
-// exclusive one. It is not safe for concurrent use, but any number may be open
-// on one folder.
+// Whoever counts on an object holds a shared lock or the journal's, and whoever
+// removes objects both, exclusively. It is not safe for concurrent use, but any
+// number may be open on one folder.
 type Store struct {
 	dir    string
 	limits Limits
@@ -175,17 +175,6 @@ func (c *Checkpoint) upgrade() {
 	for i := range c.Files {
 		c.Files[i].stamp = 0 // so that each is classified at the next checkpoint
 	}
-}
-
-// loadAll reads those of refs that have been neither pruned nor damaged.
-func (s *Store) loadAll(refs []Ref) []*Checkpoint {
-	var all []*Checkpoint
-	for _, ref := range refs {
-		if c, err := s.Load(ref); err == nil {
-			all = append(all, c)
-		}
-	}
-	return all
 }
 
 func (s *Store) part(hash string) ([]File, error) {

@@ -3,11 +3,11 @@ package checkpoint
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 )
 
@@ -31,8 +31,8 @@ func (c *Checkpoint) refsAt(root string) (git.Repo, bool) {
 	if repo, ok := git.At(root); ok || c.GitDir == "" {
 		return repo, ok
 	}
-	_, err := os.Lstat(filepath.Join(c.GitDir, "HEAD"))
-	return git.Repo{Root: filepath.Dir(c.GitDir), GitDir: c.GitDir, CommonDir: c.GitDir}, err == nil
+	repo := git.Repo{Root: filepath.Dir(c.GitDir), GitDir: c.GitDir, CommonDir: c.GitDir}
+	return repo, fspath.Exists(filepath.Join(c.GitDir, "HEAD"))
 }
 
 // addTips plans for the branches and stashes that a turn lost or a call dropped,
@@ -77,14 +77,6 @@ func missingTips(ctx context.Context, repo git.Repo, tips []Tip) []Tip {
 		}
 	}
 	return missing
-}
-
-func missingTipsAt(ctx context.Context, root string, tips []Tip) []Tip {
-	repo, ok := git.At(root)
-	if !ok || len(tips) == 0 {
-		return nil
-	}
-	return missingTips(ctx, repo, tips)
 }
 
 func nameTaken(tip Tip, current []Tip) bool {

@@ -91,9 +91,13 @@ func (h *History) earliestInTurn(c *Checkpoint, refs []Ref, wanted func(*Checkpo
 	turn := slices.DeleteFunc(slices.Clone(refs), func(r Ref) bool {
 		return r.session != c.session || r.Time.Before(start.Time) || r.Kind == Lost
 	})
-	for i, first := range h.store.loadAll(turn) {
+	for i, ref := range turn {
+		first, err := h.store.Load(ref)
+		if err != nil {
+			continue
+		}
 		// A folder's files may have been saved one at a time.
-		h.store.fillFrom(first, turn[min(i+1, len(turn)):])
+		h.store.fillFrom(first, turn[i+1:])
 		if wanted(first) {
 			return first
 		}

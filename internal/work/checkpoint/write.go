@@ -39,11 +39,11 @@ func (s *Store) write(ctx context.Context, c *Checkpoint, contents ...entry) err
 	err = s.withReserve(func() error { return j.add(entries, t) })
 	s.added = 0
 
-	running := c.Kind == Prompt || c.Kind == Call || c.Kind == Write
-	if err == nil && (!running || t.waiting >= maxWaiting || j.length >= maxJournal) {
-		_ = s.unpack(&j, &t) // they can be read where they are
-	}
 	s.untidy = s.pruningIsDue(t)
+	running := c.Kind == Prompt || c.Kind == Call || c.Kind == Write
+	if err == nil && (!running || s.untidy || t.waiting >= maxWaiting || j.length >= maxJournal) {
+		_ = s.unpack(&j, t) // they can be read where they are
+	}
 	return s.blame(err)
 }
 
@@ -59,16 +59,9 @@ func (s *Store) tally(j journal) tally {
 	return tally{size: s.added, pruned: time.Now().Unix()}
 }
 
-// size returns the bytes in the store, as far as the journal knows.
-func (s *Store) size() int64 {
-	j := s.openJournal()
-	defer j.Close()
-	return s.tally(j).size
-}
-
 // unpack moves the files in a locked journal to their own places, contents before
 // their checkpoints. It leaves notes for [Store.previous], and the tally.
-func (s *Store) unpack(j *journal, t *tally) error {
+func (s *Store) unpack(j *journal, t tally) error {
 	entries := slices.Collect(j.entries())
 	for _, e := range slices.Backward(entries) {
 		if err := s.extract(*j, e); err != nil {
@@ -90,7 +83,7 @@ func (s *Store) unpack(j *journal, t *tally) error {
 	if err := j.reset(); err != nil {
 		return err
 	}
-	return j.add(notes, *t)
+	return j.add(notes, t)
 }
 
 func (s *Store) extract(j journal, e entry) error {

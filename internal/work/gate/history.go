@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -30,8 +29,7 @@ type lastRun struct {
 }
 
 func (r *lastRun) Fields(c *record.Codec) {
-	record.Bool(c, &r.known)
-	record.Bool(c, &r.failed)
+	record.Bool(c, &r.known, &r.failed)
 	record.List(c, &r.symptoms, record.Int)
 }
 
@@ -43,13 +41,7 @@ func withLastRun(ctx context.Context, dir, command string, use func(*lastRun)) e
 	if err != nil {
 		return err
 	}
-	var last lastRun
-	file, err := record.Open(ctx, path, &last)
-	if err != nil {
-		return err
-	}
-	use(&last)
-	return errors.Join(file.Save(), file.Close())
+	return record.Update(ctx, path, use)
 }
 
 // RememberPass notes that a check has passed, so that its next failure counts as new.
@@ -57,7 +49,7 @@ func (c Check) RememberPass(ctx context.Context) error {
 	if c.takesFiles() {
 		return nil // the files that failed before may not have been among these
 	}
-	return withLastRun(ctx, c.dir(), c.Run, (*lastRun).pass)
+	return withLastRun(ctx, c.dir(), c.Run, func(last *lastRun) { *last = lastRun{known: true} })
 }
 
 // compare returns how a failure stands to the last run.
@@ -72,8 +64,6 @@ func (r *lastRun) compare(now symptoms) Record {
 	}
 	return FailedOtherwise
 }
-
-func (r *lastRun) pass() { *r = lastRun{known: true} }
 
 func (r *lastRun) fail(symptoms []uint64) {
 	*r = lastRun{known: true, failed: true, symptoms: slices.Clone(symptoms)}

@@ -62,13 +62,7 @@ func (k *Keeper) withProgress(ctx context.Context, use func(*progress)) error {
 	if err != nil {
 		return err
 	}
-	var p progress
-	file, err := record.Open(ctx, path, &p)
-	if err != nil {
-		return err
-	}
-	use(&p)
-	return errors.Join(file.Save(), file.Close())
+	return record.Update(ctx, path, use)
 }
 
 // project is the unchecked changes under one root that has gates.

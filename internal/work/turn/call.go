@@ -48,12 +48,8 @@ func (c *call) Fields(codec *record.Codec) {
 	record.Int(codec, &c.to)
 	record.Int(codec, &c.returned)
 	record.Values(codec, &c.before)
-	for _, flag := range [...]*bool{
-		&c.Quotes, &c.Doubtful, &c.Checks, &c.Asked, &c.Background, &c.Detaches,
-		&c.merging, &c.paused, &c.wrote,
-	} {
-		record.Bool(codec, flag)
-	}
+	record.Bool(codec, &c.Quotes, &c.Doubtful, &c.Checks, &c.Asked, &c.Background, &c.Detaches)
+	record.Bool(codec, &c.merging, &c.paused, &c.wrote)
 }
 
 const (

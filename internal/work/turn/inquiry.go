@@ -28,7 +28,7 @@ type inquiry struct {
 	texts    map[string][]byte // as committed
 	modified map[string]bool
 	undos    []*checkpoint.Checkpoint
-	heirs    *heirs
+	places   *places
 }
 
 // inquire returns nil if the checkpoint is gone.
@@ -64,15 +64,15 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 			if s.fate == Intact || byUser || inq.expendable(ctx, s, was) {
 				continue
 			}
-			heir, found := inq.survivor(ctx, was)
-			if found && heir == "" {
+			movedTo, found := inq.survivor(ctx, was)
+			if found && movedTo == "" {
 				continue
 			}
-			if rel, inside := fspath.Rel(inq.tree.root, heir); found && inside {
-				inq.bequeath(rel, s)
+			if rel, inside := fspath.Rel(inq.tree.root, movedTo); found && inside {
+				inq.moveHistory(rel, s)
 				continue
 			}
-			s.heir = heir
+			s.movedTo = movedTo
 			s.instead = checkpoint.Hashes(l.Store.HashAt(inq.tree.abs(s.path)))
 			l.add(ctx, s, was)
 			l.Store.Pin(was)
@@ -80,8 +80,8 @@ func (l *ledger) investigate(ctx context.Context, c *call, suspects []suspect) {
 	}
 }
 
-// bequeath makes the file to which a text was moved as much the session's as the text was.
-func (inq *inquiry) bequeath(rel string, s suspect) {
+// moveHistory makes the file to which a text was moved as much the session's as the text was.
+func (inq *inquiry) moveHistory(rel string, s suspect) {
 	e := inq.explain(inq.tree, rel)
 	if e = cmp.Or(e, inq.tree.files[rel]); e != nil {
 		e.history = s.history
@@ -138,7 +138,7 @@ func (inq *inquiry) madeGood(ctx context.Context, s suspect) bool {
 		return true
 	}
 	was, _ := inq.before.File(s.path)
-	if s.heir != "" && fspath.Exists(s.heir) || inq.onDisk(inq.tree, was).Same(was) {
+	if s.movedTo != "" && fspath.Exists(s.movedTo) || inq.onDisk(inq.tree, was).Same(was) {
 		return true
 	}
 	if old, ok := inq.heldText(was); ok {

@@ -23,8 +23,8 @@ const (
 	maxGuesses = 2_000
 )
 
-// heirs are the places to which the files of an inquiry can have gone.
-type heirs struct {
+// places are where the files of an inquiry can have gone.
+type places struct {
 	commits []git.Made
 	texts   map[string]map[string][]byte // by commit, then by path
 	files   []string                     // that have changed, absolute
@@ -36,31 +36,31 @@ type heirs struct {
 
 // survivor reports whether a version of a file still exists, and in which file
 // if not in git.
-func (inq *inquiry) survivor(ctx context.Context, was checkpoint.File) (heir string, found bool) {
-	if inq.heirs == nil {
-		inq.heirs = inq.findHeirs(ctx)
+func (inq *inquiry) survivor(ctx context.Context, was checkpoint.File) (movedTo string, found bool) {
+	if inq.places == nil {
+		inq.places = inq.findPlaces(ctx)
 	}
 	if inq.inGit(ctx, was) || inq.inJujutsu(ctx, was) {
 		return "", true
 	}
 	for _, find := range []func(checkpoint.File) string{inq.renamed, inq.compressed, inq.movedAndEdited} {
-		if heir := find(was); heir != "" {
-			return heir, true
+		if movedTo := find(was); movedTo != "" {
+			return movedTo, true
 		}
 	}
 	return "", false
 }
 
-func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
+func (inq *inquiry) findPlaces(ctx context.Context) *places {
 	t := inq.tree
-	h := &heirs{
+	p := &places{
 		texts: map[string]map[string][]byte{}, phrases: map[string]phrases{},
 		byStamp: map[[2]int64]string{}, bySize: map[int64][]string{}, byHash: map[string]string{},
 	}
 	changed := t.writtenIn(inq.turn)
 	if repo, ok := git.At(t.root); ok {
-		h.commits = repo.MadeSince(ctx, time.Unix(0, inq.since), inq.before.Head)
-		for _, commit := range h.commits {
+		p.commits = repo.MadeSince(ctx, time.Unix(0, inq.since), inq.before.Head)
+		for _, commit := range p.commits {
 			changed = append(changed, commit.Paths...)
 		}
 	}
@@ -72,27 +72,27 @@ func (inq *inquiry) findHeirs(ctx context.Context) *heirs {
 		}
 	}
 	if inq.call != nil {
-		h.files = filesIn(inq.call.targets)
+		p.files = filesIn(inq.call.targets)
 	}
 	for _, rel := range changed {
-		h.files = append(h.files, t.abs(rel))
+		p.files = append(p.files, t.abs(rel))
 	}
-	slices.Sort(h.files)
-	candidates := slices.Compact(h.files)
-	h.files = nil
+	slices.Sort(p.files)
+	candidates := slices.Compact(p.files)
+	p.files = nil
 	for _, abs := range candidates {
 		if v := versionAt(abs); !v.missing() {
-			h.files = append(h.files, abs)
-			h.bySize[v.size] = append(h.bySize[v.size], abs)
-			h.byStamp[[2]int64{v.size, v.modTime}] = abs
+			p.files = append(p.files, abs)
+			p.bySize[v.size] = append(p.bySize[v.size], abs)
+			p.byStamp[[2]int64{v.size, v.modTime}] = abs
 		}
 	}
-	return h
+	return p
 }
 
 // inGit reports whether a commit or a stash that was made since has the file's unsaved work.
 func (inq *inquiry) inGit(ctx context.Context, was checkpoint.File) bool {
-	return slices.ContainsFunc(inq.heirs.commits, func(commit git.Made) bool {
+	return slices.ContainsFunc(inq.places.commits, func(commit git.Made) bool {
 		if !commit.Has(was.Path) {
 			return false
 		}
@@ -100,10 +100,10 @@ func (inq *inquiry) inGit(ctx context.Context, was checkpoint.File) bool {
 		if !ok {
 			return true
 		}
-		texts, read := inq.heirs.texts[commit.ID]
+		texts, read := inq.places.texts[commit.ID]
 		if !read {
 			texts = committedTexts(ctx, inq.tree.root, commit.ID, inq.paths)
-			inq.heirs.texts[commit.ID] = texts
+			inq.places.texts[commit.ID] = texts
 		}
 		text, readable := texts[was.Path]
 		if !readable || !isText(text) || git.IsLFSPointer(text) { // a filter has been at work
@@ -125,22 +125,22 @@ func (inq *inquiry) inJujutsu(ctx context.Context, was checkpoint.File) bool {
 
 // renamed returns another file with the very same content, or "".
 func (inq *inquiry) renamed(was checkpoint.File) string {
-	h := inq.heirs
+	p := inq.places
 	if was.Hash == "" || was.Size == 0 { // with no content to go by: a move keeps a file's time
-		return h.byStamp[[2]int64{was.Size, was.ModTime}]
+		return p.byStamp[[2]int64{was.Size, was.ModTime}]
 	}
-	for _, abs := range h.bySize[was.Size] {
-		h.byHash[inq.Store.HashAt(abs)] = abs
+	for _, abs := range p.bySize[was.Size] {
+		p.byHash[inq.Store.HashAt(abs)] = abs
 	}
-	delete(h.bySize, was.Size)
-	return h.byHash[was.Hash]
+	delete(p.bySize, was.Size)
+	return p.byHash[was.Hash]
 }
 
 // compressed returns the file that gzip or the like has made of a file, or "".
 func (inq *inquiry) compressed(was checkpoint.File) string {
 	for ext := range strings.FieldsSeq(".gz .bz2 .xz .zst") {
 		abs := inq.tree.abs(was.Path + ext)
-		if _, changed := slices.BinarySearch(inq.heirs.files, abs); changed {
+		if _, changed := slices.BinarySearch(inq.places.files, abs); changed {
 			return abs
 		}
 	}
@@ -150,30 +150,30 @@ func (inq *inquiry) compressed(was checkpoint.File) string {
 // movedAndEdited returns a file that has most of another's text, or the first of
 // several over which that was split, or "".
 func (inq *inquiry) movedAndEdited(was checkpoint.File) string {
-	h := inq.heirs
-	candidates := h.files[:min(len(h.files), maxGuesses/len(inq.paths))]
+	p := inq.places
+	candidates := p.files[:min(len(p.files), maxGuesses/len(inq.paths))]
 	if len(candidates) == 0 {
 		return ""
 	}
 	old, _ := inq.heldText(was)
 	text := inq.phrases(old)
 	total := float64(text.size())
-	var heir string
+	var movedTo string
 	rest := text
 	for _, abs := range candidates {
-		if h.phrases[abs] == nil {
-			h.phrases[abs] = inq.phrases(textAt(abs))
+		if p.phrases[abs] == nil {
+			p.phrases[abs] = inq.phrases(textAt(abs))
 		}
 		// Any two files in one language share a little.
-		if left := rest.without(h.phrases[abs]); float64(rest.size()-left.size()) > leastPart*total {
+		if left := rest.without(p.phrases[abs]); float64(rest.size()-left.size()) > leastPart*total {
 			rest = left
 			if abs != inq.tree.abs(was.Path) {
-				heir = cmp.Or(heir, abs)
+				movedTo = cmp.Or(movedTo, abs)
 			}
 		}
 	}
 	found := text.without(rest)
-	if heir == "" || text.shareIn(found) <= mostKept {
+	if movedTo == "" || text.shareIn(found) <= mostKept {
 		return ""
 	}
 	// A copy of the committed text lacks just what matters.
@@ -181,5 +181,5 @@ func (inq *inquiry) movedAndEdited(was checkpoint.File) string {
 	if text.without(committed).shareIn(found.without(committed)) < leastKept {
 		return ""
 	}
-	return heir
+	return movedTo
 }

@@ -14,15 +14,15 @@ import (
 
 // suspect is a file or a ref that a call seems to have destroyed.
 type suspect struct {
-	before saved // has it as it was
-	path   string
-	tip    checkpoint.Tip // in place of a path
-	fate   Fate
-	since  int64 // when the call began
-	quiet  bool  // undo brings it back, but nobody is told
-	told   bool
-	heir   string // a file outside the tree to which it was moved
-	redone bool   // the user has since written the file anew
+	before  saved // has it as it was
+	path    string
+	tip     checkpoint.Tip // in place of a path
+	fate    Fate
+	since   int64 // when the call began
+	quiet   bool  // undo brings it back, but nobody is told
+	told    bool
+	movedTo string // a file outside the tree to which it was moved
+	redone  bool   // the user has since written the file anew
 
 	// See [checkpoint.File].
 	instead checkpoint.Hashes
@@ -40,12 +40,10 @@ func (s *suspect) Fields(c *record.Codec) {
 	record.Text(c, &s.tip.Commit)
 	record.Int(c, &s.fate)
 	record.Int(c, &s.since)
-	record.Bool(c, &s.quiet)
-	record.Bool(c, &s.told)
-	record.Text(c, &s.heir)
+	record.Bool(c, &s.quiet, &s.told, &s.redone)
+	record.Text(c, &s.movedTo)
 	record.Text(c, (*string)(&s.instead))
 	record.Text(c, &s.base)
-	record.Bool(c, &s.redone)
 }
 
 // suspect returns the suspect for a file that a call has changed, unless it is
@@ -79,13 +77,13 @@ func (l *ledger) suspectTips(ctx context.Context, t *tree, last, now *checkpoint
 	}
 }
 
-// suspectAt returns the suspect for a file that has no heir, or nil.
+// suspectAt returns the suspect for a file that was not moved, or nil.
 func (l *ledger) suspectAt(root, rel string) *suspect {
 	if l.index == nil {
 		l.index = map[[2]string]int{}
 	}
 	for ; l.indexed < len(l.suspects); l.indexed++ {
-		if s := l.suspects[l.indexed]; s.heir == "" {
+		if s := l.suspects[l.indexed]; s.movedTo == "" {
 			l.index[[2]string{s.before.root, s.path}] = l.indexed
 		}
 	}
@@ -172,7 +170,7 @@ func (l *ledger) leftByOthers(ctx context.Context, s suspect, v version) bool {
 func (l *ledger) untold() []suspect {
 	var fresh []suspect
 	for i, s := range l.suspects {
-		if !s.told && s.heir == "" {
+		if !s.told && s.movedTo == "" {
 			fresh = append(fresh, s)
 			l.suspects[i].told = true
 		}

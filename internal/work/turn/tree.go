@@ -113,9 +113,7 @@ func (e *entry) Fields(c *record.Codec) {
 	e.origin.version.Fields(c)
 	record.Text(c, &e.origin.hash)
 	record.Text(c, &e.origin.commit)
-	for _, flag := range [...]*bool{&e.named, &e.unchecked, &e.committed, &e.merged} {
-		record.Bool(c, flag)
-	}
+	record.Bool(c, &e.named, &e.unchecked, &e.committed, &e.merged)
 }
 
 // version tells one state of a file from another without reading it. That of a

@@ -33,8 +33,7 @@ func tipFields(c *record.Codec, tip *git.Tip) {
 func (f *folder) Fields(c *record.Codec) {
 	record.Text(c, &f.path)
 	record.Int(c, &f.stamp)
-	record.Bool(c, &f.nested)
-	record.Bool(c, &f.unseen)
+	record.Bool(c, &f.nested, &f.unseen)
 	record.Text(c, &f.names)
 	record.Text(c, &f.stamps)
 }

@@ -13,19 +13,19 @@ import (
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
-// itinerary is the roots that one call has saved, each with the paths named in it.
-type itinerary struct {
+// rootList is the roots that one call has saved, each with the paths named in it.
+type rootList struct {
 	project  string
 	requests []Request
 	named    int // of the requests, those that the call itself gives
 	byRoot   map[string]int
 }
 
-func newItinerary(d Danger) *itinerary {
-	it := &itinerary{project: d.Project, byRoot: map[string]int{}}
+func newRootList(d Danger) *rootList {
+	rl := &rootList{project: d.Project, byRoot: map[string]int{}}
 	if d.Anywhere {
 		for _, dir := range slices.Compact(append([]string{d.Dir}, d.Dirs...)) {
-			it.enter(fspath.Physical(dir))
+			rl.enter(fspath.Physical(dir))
 		}
 	}
 	var dir, root string // paths come in runs from one folder
@@ -34,33 +34,33 @@ func newItinerary(d Danger) *itinerary {
 			dir = filepath.Dir(abs)
 			root = cmp.Or(rootOf(dir, d.Project), dir)
 		}
-		it.name(root, abs)
+		rl.name(root, abs)
 	}
-	it.named = len(it.requests)
+	rl.named = len(rl.requests)
 	for _, abs := range d.Mentioned {
-		it.mention(fspath.Physical(abs))
+		rl.mention(fspath.Physical(abs))
 	}
-	return it
+	return rl
 }
 
 // mention adds a path that a program is given. A file of credentials is given to
 // be read, and a hidden folder outside git holds keys and programs' own state.
-func (it *itinerary) mention(abs string) {
-	if !it.usersOwn(abs) {
+func (rl *rootList) mention(abs string) {
+	if !rl.usersOwn(abs) {
 		return
 	}
-	root := RootOf(abs, it.project)
+	root := RootOf(abs, rl.project)
 	if _, isFile := Describe(abs); isFile {
 		if !filekind.Secret(filepath.ToSlash(abs)) {
-			it.name(root, abs)
+			rl.name(root, abs)
 		}
 		return
 	}
 	_, inGit := git.At(root)
-	hidden := isHidden(abs, it.project) && (!inGit || !it.usersOwn(root))
+	hidden := isHidden(abs, rl.project) && (!inGit || !rl.usersOwn(root))
 	parent, name := filepath.Split(abs)
 	if !hidden && !filekind.NewTree(os.DirFS(parent)).Built(name) {
-		it.visit(root, true)
+		rl.visit(root, true)
 	}
 }
 
@@ -96,21 +96,21 @@ func rootOf(dir, project string) string {
 }
 
 // enter adds the tree of a folder in which a program runs.
-func (it *itinerary) enter(dir string) {
-	root := rootOf(dir, it.project)
+func (rl *rootList) enter(dir string) {
+	root := rootOf(dir, rl.project)
 	if root == "" {
-		it.visit(it.project, true)
-		if !it.usersOwn(dir) {
+		rl.visit(rl.project, true)
+		if !rl.usersOwn(dir) {
 			return
 		}
 		root = dir
 	}
-	it.visit(root, true)
+	rl.visit(root, true)
 }
 
 // usersOwn reports whether a place outside the project may hold the user's work,
 // and is not so wide that saving it whole would be absurd.
-func (it *itinerary) usersOwn(abs string) bool {
+func (rl *rootList) usersOwn(abs string) bool {
 	const systemFolders = "/bin /dev /etc /lib /nix /proc /run /sbin /sys /usr /Applications /Library /System"
 	info, err := os.Stat(abs)
 	if err != nil || !fsinfo.Mine(info) || filekind.Generated(filepath.ToSlash(abs)) {
@@ -118,7 +118,7 @@ func (it *itinerary) usersOwn(abs string) bool {
 	}
 	home, _ := os.UserHomeDir() // with none, no folder is home
 	home = fspath.Physical(home)
-	if fspath.Holds(abs, it.project) || fspath.Holds(abs, home) {
+	if fspath.Holds(abs, rl.project) || fspath.Holds(abs, home) {
 		return false
 	}
 	if fspath.Holds(home, abs) {
@@ -133,25 +133,25 @@ func (it *itinerary) usersOwn(abs string) bool {
 }
 
 // visit returns the request for a root, which it adds if it is new.
-func (it *itinerary) visit(root string, whole bool) *Request {
-	i, known := it.byRoot[root]
+func (rl *rootList) visit(root string, whole bool) *Request {
+	i, known := rl.byRoot[root]
 	if !known {
-		i = len(it.requests)
-		it.byRoot[root] = i
-		it.requests = append(it.requests, Request{Root: root, Only: true})
+		i = len(rl.requests)
+		rl.byRoot[root] = i
+		rl.requests = append(rl.requests, Request{Root: root, Only: true})
 	}
 	if whole {
-		it.requests[i].Only = false
+		rl.requests[i].Only = false
 	}
-	return &it.requests[i]
+	return &rl.requests[i]
 }
 
 // name adds a path that the call changes, given the root of its parent.
-func (it *itinerary) name(root, abs string) {
+func (rl *rootList) name(root, abs string) {
 	info, err := os.Lstat(abs)
 	isDir := err == nil && info.IsDir()
 	if isDir {
-		root = cmp.Or(rootOf(abs, it.project), root)
+		root = cmp.Or(rootOf(abs, rl.project), root)
 	}
 	rel, _ := fspath.Rel(root, abs)
 	isDevice := err == nil && info.Mode()&os.ModeDevice != 0
@@ -163,29 +163,29 @@ func (it *itinerary) name(root, abs string) {
 	if isDir {
 		_, whole = git.At(root)
 	}
-	req := it.visit(root, whole)
+	req := rl.visit(root, whole)
 	if rel != ".git" {
 		req.Paths = append(req.Paths, rel)
 	}
 	if err == nil && info.Mode().Type() == os.ModeSymlink {
-		it.nameTarget(abs)
+		rl.nameTarget(abs)
 	}
 }
 
 // nameTarget adds the file that a link leads to, since writes go through.
-func (it *itinerary) nameTarget(link string) {
+func (rl *rootList) nameTarget(link string) {
 	if info, err := os.Stat(link); err == nil && info.Mode().IsRegular() {
 		target := fspath.Physical(link)
-		it.name(RootOf(target, it.project), target)
+		rl.name(RootOf(target, rl.project), target)
 	}
 }
 
 // follow adds the repositories that a listing has come upon in the named paths.
 // For a call that may reach anywhere, it adds all of them, and the linked folders.
-func (it *itinerary) follow(l *listing, anywhere bool) {
+func (rl *rootList) follow(l *listing, anywhere bool) {
 	for _, rel := range l.repos {
 		if anywhere || len(l.named) == 0 || within(rel, l.named) {
-			it.visit(l.abs(rel), true)
+			rl.visit(l.abs(rel), true)
 		}
 	}
 	if !anywhere {
@@ -193,13 +193,13 @@ func (it *itinerary) follow(l *listing, anywhere bool) {
 	}
 	for _, rel := range l.links {
 		target := fspath.Physical(l.abs(rel))
-		if fspath.Holds(l.root, target) || !it.usersOwn(target) {
+		if fspath.Holds(l.root, target) || !rl.usersOwn(target) {
 			continue
 		}
 		if _, isFile := Describe(target); isFile {
-			it.nameTarget(target)
+			rl.nameTarget(target)
 		} else {
-			it.visit(RootOf(target, it.project), true)
+			rl.visit(RootOf(target, rl.project), true)
 		}
 	}
 }
