@@ -3,6 +3,8 @@ package effect
 import (
 	"path"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -37,10 +39,9 @@ func (u *use) excluding(options string) *Selection {
 }
 
 const (
-	searchValues   = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context "
-	contextOptions = "-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --after-context --before-context --context --passthru"
-	grepValues     = searchValues + "-d -D --include --exclude --exclude-dir"
-	rgValues       = searchValues + "-g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --sort"
+	searchValues = "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context "
+	grepValues   = searchValues + "-d -D --include --exclude --exclude-dir"
+	rgValues     = searchValues + "-g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --sort"
 )
 
 func grep(u *use) {
@@ -100,7 +101,8 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 		only:       u.has("-o --only-matching"),
 		line:       u.has("-x --line-regexp"),
 		word:       u.has("-w --word-regexp"),
-		context:    u.has(contextOptions),
+		before:     u.contextLines("-B -C --before-context --context"),
+		after:      u.contextLines("-A -C --after-context --context"),
 	}
 	if u.has("-l --files-with-matches") {
 		u.listMatches(q, files, sel)
@@ -112,6 +114,24 @@ func (u *use) search(sel *Selection, recursive, extended bool) {
 	}
 	flags := Searches | when(recursive, Recursive) | when(q.only, MayRedact) | when(q.only && q.spelledOut(), Names)
 	u.show(files, Effect{Flags: flags, Words: patterns, Filter: q.filter(), Select: sel})
+}
+
+// allLines is a context that takes in the whole of any text.
+const allLines = 1 << 30
+
+// contextLines returns the most lines beside a match that some options may ask for.
+func (u *use) contextLines(options string) (most int) {
+	if u.has("-1 -2 -3 -4 -5 -6 -7 -8 -9 --passthru") {
+		return allLines
+	}
+	for _, count := range u.all(options) {
+		n, err := strconv.ParseUint(count.Text, 10, 16)
+		if err != nil {
+			return allLines
+		}
+		most = max(most, int(n))
+	}
+	return most
 }
 
 // listMatches outputs the names of the files that have a matching line.
@@ -138,7 +158,7 @@ func (u *use) listMatches(q query, files []shell.Word, sel *Selection) {
 type query struct {
 	patterns                                              []string
 	extended, fixed, ignoreCase, invert, only, line, word bool
-	context                                               bool // the lines around a match come through too
+	before, after                                         int // this many lines around a match come through too
 }
 
 // spelledOut reports whether the patterns match only words that they hold themselves.
@@ -161,14 +181,21 @@ func (q query) filter() func(string) string {
 		}
 		return line, re.MatchString(line) != q.invert
 	})
-	if !q.context {
+	if q.before == 0 && q.after == 0 {
 		return matching
 	}
 	return func(text string) string {
-		if matching(text) == "" {
-			return ""
+		var shown []string
+		lines := slices.Collect(strings.Lines(text))
+		next := 0 // the first line that has not been shown
+		for i, line := range lines {
+			if matching(line) != "" {
+				end := i + 1 + min(q.after, len(lines)-i-1)
+				shown = append(shown, lines[max(next, i-q.before):end]...)
+				next = end
+			}
 		}
-		return text
+		return strings.Join(shown, "")
 	}
 }
 
@@ -177,8 +204,8 @@ func (q query) compile() *regexp.Regexp {
 	for _, expr := range q.patterns {
 		if q.fixed {
 			expr = regexp.QuoteMeta(expr)
-		} else if name, ok := strings.CutSuffix(expr, "(?==)"); ok { // Go cannot look ahead
-			expr = name + "="
+		} else if q.extended && !q.invert {
+			expr = withoutLookaround(expr)
 		}
 		re := compileRegexp(expr, q.extended || q.fixed, q.ignoreCase)
 		if re == nil || strings.Contains(expr, shell.Hole) {
@@ -196,6 +223,18 @@ func (q query) compile() *regexp.Regexp {
 		expr = `\b` + expr + `\b`
 	}
 	return compileRegexp(expr, true, false)
+}
+
+// withoutLookaround returns a Perl pattern that Go can read. It matches the same
+// lines, and takes in what the original only looks at.
+func withoutLookaround(expr string) string {
+	if name, ok := strings.CutSuffix(expr, "(?==)"); ok {
+		expr = name + "="
+	}
+	if rest, ok := strings.CutPrefix(expr, "(?<="); ok {
+		expr = "(?:" + rest
+	}
+	return strings.Replace(expr, `\K`, "", 1)
 }
 
 // compileRegexp compiles a POSIX regular expression, basic unless extended.

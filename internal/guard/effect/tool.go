@@ -49,8 +49,10 @@ func (u *use) searchTool(q tool.Query, paths []shell.Word) {
 	}
 	sel := &Selection{SkipIgnored: !q.Ignored}
 	sel.addGlobs(strings.Fields(q.Glob))
-	filter := query{
-		patterns: []string{q.Pattern}, extended: true, ignoreCase: q.IgnoreCase, context: q.Context,
-	}.filter()
-	u.show(paths, Effect{Flags: Recursive | Searches, Words: shell.Words(q.Pattern), Filter: filter, Select: sel})
+	search := query{patterns: []string{q.Pattern}, extended: true, ignoreCase: q.IgnoreCase}
+	if q.Context {
+		search.before = allLines
+		search.after = allLines
+	}
+	u.show(paths, Effect{Flags: Recursive | Searches, Words: shell.Words(q.Pattern), Filter: search.filter(), Select: sel})
 }

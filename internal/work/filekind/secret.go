@@ -2,6 +2,7 @@ package filekind
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/secret"
@@ -87,8 +88,12 @@ func Fixture(rel string) bool {
 			return true
 		}
 	}
-	return false
+	// Settings in these places tend to hold a real login, so only code counts.
+	marked := func(mark string) bool { return strings.Contains("/"+rel, mark) }
+	return slices.ContainsFunc(testCodeMarks, marked) && Source(rel)
 }
+
+var testCodeMarks = []string{"/e2e/", "/cypress/", "/conftest.", "/features/step", "Tests/", "Tests.", "Test.", ".stories."}
 
 // EnvTemplate reports whether a path names an example of a .env file.
 func EnvTemplate(name string) bool {
