@@ -250,7 +250,7 @@ func TestRewrittenOutput(t *testing.T) {
 func TestMatchers(t *testing.T) {
 	after := Claude.Register(Target{}, Need{Event: AfterTool, Tools: []tool.Kind{tool.Shell, tool.Edit, tool.MCP}})
 	for name, want := range map[string][2]bool{
-		"Bash": {true, true}, "Monitor": {true, true}, "NotebookEdit": {true, false}, "mcp__a__b": {true, false}, "Read": {}, "BashOutput": {},
+		"Bash": {true, true}, "Monitor": {true, true}, "NotebookEdit": {true, false}, "mcp__a__b": {true, true}, "Read": {}, "BashOutput": {},
 	} {
 		for i, entry := range after {
 			if got := regexp.MustCompile(entry.Matcher).MatchString(name); got != want[i] {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -95,11 +96,14 @@ func (e *Event) read(p object, syntax error) error {
 	if e.Call.Kind == tool.Shell && e.Agent.shell != nil {
 		e.Call.Dialect = tool.DialectOf(e.Agent.shell())
 	}
-	if e.Failed && !e.Call.IsShell() {
+	if e.Failed && !slices.Contains(failingTools, e.Call.Kind) {
 		e.Kind = Ignored
 	}
 	return err
 }
+
+// failingTools are those whose failure may have changed a file, or shown a credential.
+var failingTools = []tool.Kind{tool.Shell, tool.PowerShell, tool.MCP}
 
 // workingDir is the folder for a payload that names none.
 func workingDir() string {

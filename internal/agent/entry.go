@@ -124,7 +124,7 @@ func (a *Agent) Register(t Target, need Need) []Registration {
 			r.Matcher = e.matcher
 			r.Matches = []string{e.matcher}
 		case e.failure:
-			r.match(a.toolNames([]tool.Kind{tool.Shell, tool.PowerShell}))
+			r.match(a.toolNames(failingTools))
 		default:
 			r.match(a.toolNames(need.Tools))
 		}

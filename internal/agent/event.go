@@ -51,7 +51,7 @@ type Event struct {
 	LeavesDir   bool // BeforeTool and AfterTool: the shell stays where this command leaves it
 	Background  bool // BeforeTool and AfterTool: the work goes on after the call returns
 	Unreported  bool // BeforeTool: the output goes to the model through no further event
-	Failed      bool // AfterTool: the call failed; only a shell's failure is an event
+	Failed      bool // AfterTool: the call failed; only a shell's or an MCP tool's failure is an event
 	Succeeded   bool // AfterTool: a command is known to have ended with status 0
 	Interrupted bool // AfterTool: the call was stopped, or refused before it ran
 

@@ -15,6 +15,10 @@ import (
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
+	"github.com/snaphook/snaphook/internal/secret"
+	"github.com/snaphook/snaphook/internal/secret/known"
+	"github.com/snaphook/snaphook/internal/sys/glob"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
@@ -35,8 +39,9 @@ func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) 
 	plan := h.Plan(ctx, from, paths, false)
 	report := reportCheckpoint(h.redacted(from))
 	report.Changes = []fileReport{}
+	redactor := h.redactorAt(ctx, from)
 	for _, step := range plan.Steps {
-		diff, excuse := stepDiff(ctx, h, plan, step)
+		diff, excuse := stepDiff(ctx, h, plan, step, redactor)
 		report.Changes = append(report.Changes, fileReport{step.Path, action(step), excuse, step.Live, diff})
 	}
 	if asJSON {
@@ -60,14 +65,31 @@ func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) 
 	return nil
 }
 
+const largestDiffed = 1 << 20
+
+// redactorAt returns a redactor that also knows the credentials of a checkpoint's
+// time. One that has been replaced since may still work.
+func (h *history) redactorAt(ctx context.Context, from *checkpoint.Checkpoint) *secret.Redactor {
+	project := known.Project{Root: h.Root, Secret: h.config.Policy.Secret}
+	plan := h.Plan(ctx, from, nil, false)
+	for _, step := range plan.Steps {
+		if step.Size <= largestDiffed && (filekind.Secret(step.Path) || glob.Any(project.Secret, step.Path)) {
+			text, _ := plan.Content(ctx, step) // its own diff says why it cannot be read
+			project.Former = append(project.Former, secret.File{Text: string(plain.Decode(text))})
+		}
+	}
+	return project.Redactor()
+}
+
 // stepDiff returns how a file has changed since the checkpoint, or why that is not shown.
-func stepDiff(ctx context.Context, h *history, plan *checkpoint.Plan, step checkpoint.Step) (diff, excuse string) {
-	const limit = 1 << 20
+func stepDiff(
+	ctx context.Context, h *history, plan *checkpoint.Plan, step checkpoint.Step, redactor *secret.Redactor,
+) (diff, excuse string) {
 	if h.isSecret(ctx, step.Path) {
 		return "", "it may hold secrets"
 	}
-	now, err := plan.Current(step, limit)
-	if err != nil || step.Size > limit {
+	now, err := plan.Current(step, largestDiffed)
+	if err != nil || step.Size > largestDiffed {
 		return "", "it is too large or cannot be read"
 	}
 	then, err := plan.Content(ctx, step)
@@ -87,7 +109,6 @@ func stepDiff(ctx context.Context, h *history, plan *checkpoint.Plan, step check
 		oldName += " (a link)"
 	}
 	// Masked before comparing, since a key's lines give it away only together.
-	redactor := h.config.Redactor()
 	diff = udiff.Unified(oldName, newName, redactor.Mask(string(then)), redactor.Mask(string(now)))
 	if diff == "" && len(then) > 0 {
 		return "", "only a credential differs"

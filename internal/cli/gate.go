@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -64,19 +65,20 @@ type gateCheckReport struct {
 }
 
 func runChecks(ctx context.Context, p *term.Printer, c *config.Config, checks []gate.Check, asJSON bool) error {
+	redactor := c.Redactor()
 	var reports []gateCheckReport
 	for _, check := range checks {
-		var echo io.Writer
+		echo := redactor.Writer(io.Discard)
 		if !asJSON && check.Run != "" {
-			p.Println(p.Paint(term.Bold, "$ "+term.Escape(check.Name())))
-			echo = p
+			p.Println(p.Paint(term.Bold, "$ "+term.Escape(redactor.Mask(check.Name()))))
+			echo = redactor.Writer(p)
 		}
-		r := check.Do(ctx, c.Redactor(), echo)
-		if err := ctx.Err(); err != nil {
+		r := check.Do(ctx, redactor, echo)
+		if err := cmp.Or(echo.Flush(), ctx.Err()); err != nil {
 			return err
 		}
 		reports = append(reports, gateCheckReport{
-			Name: r.Name(), Origin: r.Place.Origin(), Passed: r.Problem == "",
+			Name: redactor.Mask(r.Name()), Origin: r.Place.Origin(), Passed: r.Problem == "",
 			Problem: r.Problem, Output: r.Output, Seconds: r.Took.Seconds(),
 		})
 	}

@@ -21,6 +21,8 @@ type Project struct {
 	Secret []string // the globs of [paths] secret
 	Dir    string   // where the agent works, which may be further than the search goes
 
+	Former []secret.File // earlier versions of its secret files
+
 	// List, if set, is a file that remembers the paths of the secret files, so
 	// that most events need not look for them.
 	List  string
@@ -46,6 +48,7 @@ func (p Project) sources() secret.Sources {
 			Published: sync.OnceValue(func() []string { return published(found.templates) }),
 		},
 		Environ: os.Environ(),
+		Files:   slices.Clip(p.Former),
 	}
 	room := maxRead
 	for i, path := range slices.Concat(found.secret, found.settings) {
