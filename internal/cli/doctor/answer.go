@@ -61,6 +61,9 @@ func (a answer) flaw() *Finding {
 	case a.rules.Event == hook.PermissionRequest && a.Answer.Decision == "approve" && a.Decision == hook.None:
 		return newFinding(fault, "ignored-key", `"decision": "approve" means nothing to PermissionRequest`,
 			"the request goes on to the user", a.validAnswer())
+	case speaksToModel(a.Answer.SystemMessage) && a.Context+a.Reason == "" && !a.Detached:
+		return newFinding(fault, "ignored-key", `the hook speaks to the model in "systemMessage"`,
+			"only the user sees that", a.howToTell())
 	case a.Output.Code == 0 && a.isIdle():
 		return cmp.Or(a.lostReason(), a.lostStderr())
 	case utf8.RuneCountInString(a.Context) > client.ContextLimit:
@@ -201,6 +204,10 @@ func (a answer) howToTell() string {
 
 // lostMessage reports text that is dropped, if it is at least as urgent as least.
 func (a answer) lostMessage(stream, text string, least tone) *Finding {
+	if strings.Contains(text, "\a") && !strings.HasPrefix(text, "{") {
+		return newFinding(fault, "lost-message", "the hook writes a bell or a notification's code to "+stream,
+			"that is no terminal", `print {"terminalSequence": "\u0007"}, or whichever sequence you want`)
+	}
 	// Elsewhere nobody is there to be told, and output is only ever a log.
 	hasAudience := a.rules.Takes("additionalContext") && a.rules.Event != hook.Setup || a.rules.Has(hook.Again)
 	line, level := loudest(text)

@@ -13,7 +13,8 @@ import (
 
 // checkComparisons looks for a field that is tested only against what it can never be.
 func (h *handler) checkComparisons() {
-	for _, path := range []string{"tool_input.file_path", "tool_input.command", "prompt", h.rules.MatcherField} {
+	paths := []string{"tool_input.file_path", "tool_input.command", "prompt", "stop_hook_active", h.rules.MatcherField}
+	for _, path := range paths {
 		tests := slices.DeleteFunc(slices.Clone(h.script.Comparisons), func(c script.Comparison) bool {
 			return c.Path != path || slices.Contains([]string{"*", "", "null"}, c.Pattern) // the rest, or nothing
 		})
@@ -37,7 +38,11 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 	switch {
 	case !anchored:
 		return "", ""
-	case c.Quoted:
+	case c.Path == "stop_hook_active":
+		if c.Form == script.AsValue || !plain.Listed("true false", c.Pattern) {
+			return "it is JSON's true or false", "test it as that, which jq prints in small letters"
+		}
+	case c.Form == script.AsJSON:
 		return "jq leaves the value in quotes", "run jq with -r"
 	case c.Path == "tool_input.file_path":
 		// A test that the reader could not follow may take the same name after a slash.
@@ -47,6 +52,8 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 			return "", ""
 		}
 		return "Claude Code sends absolute paths", `compare its end, or make it relative to $CLAUDE_PROJECT_DIR first`
+	case c.Path == "tool_name" && strings.Contains(c.Pattern, "|") && !strings.ContainsAny(c.Pattern, "(@"):
+		return "a bar is plain text there", "compare it with each name"
 	case c.Path == "tool_name" && h.rules.Has(hook.Tool):
 		return h.neverSent(c.Pattern)
 	case c.Path == h.rules.MatcherField && h.rules.MatcherValues != nil && client.IsName(c.Pattern) && !h.dispatches():

@@ -75,6 +75,9 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 		h.checkRuns(r.Redactor)
 		h.checkEffect()
 		h.checkInput()
+		if r.History.Transcripts > 0 {
+			h.checkCompiled()
+		}
 		h.suggestBuiltin()
 	})
 	checkCalls(handlers, r.History.Calls)

@@ -296,6 +296,17 @@ func TestLayers(t *testing.T) {
 	}
 }
 
+func TestManyHooks(t *testing.T) {
+	var hooks []string
+	for i := range 50 {
+		hooks = append(hooks, command(fmt.Sprint("absent", i)))
+	}
+	got := examine(t, ".", map[string]string{".claude/settings.json": file("Stop", "", strings.Join(hooks, ","))})
+	if strings.Count(got, "missing-program") != len(hooks) {
+		t.Error(got)
+	}
+}
+
 func TestNoHooksOnOneProcessor(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	if got := examine(t, ".", nil); got != "" {

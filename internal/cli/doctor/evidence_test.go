@@ -113,6 +113,17 @@ func TestEvidence(t *testing.T) {
 	}
 }
 
+func TestASilentProgram(t *testing.T) {
+	for names, want := range map[string]string{"ToolInput": "field", "ToolInput tool_input": "", "": ""} {
+		p := compiled(t)
+		p.write("hook", "\x7fELF\x00"+names)
+		p.record("a", call("ls", 30, "mode"))
+		if got := checksOf(p.examine(".").Findings); got != want {
+			t.Errorf("with the names %q: %q", names, got)
+		}
+	}
+}
+
 // call returns the records of a Bash call that took so many milliseconds, and was let through for a reason.
 func call(command string, ms int, reason string) string {
 	start := time.Now().Add(-time.Minute)

@@ -44,6 +44,8 @@ func sends(h settings.Handler, path string) bool {
 		return key == "edits" || slices.ContainsFunc(tools, hasKey) // of the former MultiEdit
 	case top == "tool_response" && slices.Equal(tools, []string{"Bash"}):
 		return plain.Listed(client.BashResult, key)
+	case top == "tool_response" && slices.Equal(tools, []string{"Read"}):
+		return jsontree.Find(client.Output("Read"), key) != nil
 	case top == "tool_response" && (key == "file_path" || key == "success"):
 		return slices.ContainsFunc(tools, func(tool string) bool { return !plain.Listed("Read Write Edit", tool) })
 	}
@@ -64,6 +66,7 @@ var misnomers = [...]struct{ field, names string }{
 	{"tool_input.new_string", "tool_input.newcontent tool_input.newstr tool_input.newstring tool_input.newtext"},
 	{"tool_input.content", "content tool_input.contents tool_input.filetext tool_input.newcontent"},
 	{"tool_response.stdout", "tool_response.output tool_response.content tool_response.result"},
+	{"tool_response.file", "tool_response.output tool_response.content tool_response.text"},
 	{"prompt", "userprompt message usermessage userinput content text input"},
 	{"transcript_path", "transcriptpath transcript"},
 	{"last_assistant_message", "response lastmessage assistantmessage"},

@@ -1,12 +1,14 @@
 package doctor
 
 import (
+	"bytes"
 	"fmt"
 	"runtime"
 	"strings"
 
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
+	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -24,6 +26,11 @@ func (h *handler) checkInput() {
 	}
 	if hasPlaceholder(h.String()) && !h.script.ReadsInput {
 		h.note(fault, "variable", "Claude Code fills in no {{…}} in a command", "the text stays as it is", readInput)
+	}
+	exports := strings.Contains(h.script.Text, "export ") && !strings.Contains(h.script.Text, "CLAUDE_ENV_FILE")
+	if exports && len(h.script.Files) < 2 && endsInExport(h.script.Text) {
+		h.note(fault, "variable", "the hook ends by setting variables in its own shell", "they are gone when it exits",
+			`on SessionStart, append the line to "$CLAUDE_ENV_FILE"`)
 	}
 	for _, f := range h.script.Fields {
 		h.checkField(f)
@@ -43,6 +50,12 @@ func (h *handler) checkMistake(s script.Mistake) {
 	case script.ProgramInput:
 		h.note(fault, "stdin", s.Text+" is given its program on standard input, and then reads the event from there",
 			"it gets nothing", "put the program in a file, or pass it with -c").at(s.Place)
+	case script.EarlyExit:
+		h.note(fault, "stdin", "the hook calls "+s.Text+" without waiting for the code before it", "that code never finishes",
+			"await it, or exit at its end").at(s.Place)
+	case script.OnlyDefines:
+		h.note(fault, "no-effect", "the script defines functions, and calls none", never,
+			"call one, which reads the event from standard input").at(s.Place)
 	case script.OpensTerminal:
 		if strings.Count(h.script.Text, s.Text) == 1 && runtime.GOOS != "windows" { // else it may test for it
 			h.note(fault, "stream", "the hook opens /dev/tty, but runs with no terminal", "that fails",
@@ -76,6 +89,7 @@ var (
 	namesField = "file files filepath filepaths filename command cmd arguments input tool toolname toolinput"
 	// hasPlaceholder is for the templates of other tools.
 	hasPlaceholder = linePattern("{{", `(?i)\{\{ *(?:tool|file|path|input|command|prompt)[\w.]* *\}\}`)
+	endsInExport   = pattern(`(?:^|\n)export \w+=[^\n;&|]*\s*(?:exit 0\s*)?$`)
 	namesProject   = "CLAUDE_PROJECT_ROOT CLAUDE_PROJECT_PATH CLAUDE_WORKSPACE CLAUDE_WORKING_DIR CLAUDE_PLUGIN_ROOT"
 )
 
@@ -117,4 +131,18 @@ func hasAssignment(text, name string) bool {
 func hasEnvFile(h settings.Handler) bool {
 	rules, _ := h.Event.Rules()
 	return rules.Has(hook.EnvFile)
+}
+
+// checkCompiled looks in a compiled hook that has never answered for a field's name in the wrong style.
+func (h *handler) checkCompiled() {
+	const largest = 32 << 20
+	if h.runs != nil || h.script == nil || h.script.Files != nil || len(h.files) != 1 || !h.rules.Has(hook.Tool) {
+		return
+	}
+	program, _ := state.ReadSmall(h.files[0], largest) // what cannot be read names nothing
+	has := func(name string) bool { return bytes.Contains(program, []byte(name)) }
+	if (has("ToolInput") || has("toolInput")) && !has("tool_input") {
+		h.note(fault, "field", "the program has a field ToolInput or toolInput, and nowhere the name tool_input",
+			"it always gets nothing", `read tool_input; in Go, give the field the tag json:"tool_input"`)
+	}
 }

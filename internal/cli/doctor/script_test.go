@@ -252,6 +252,42 @@ func TestAScriptThatHooksShare(t *testing.T) {
 	}
 }
 
+func TestHooksThatLeaveNoTrace(t *testing.T) {
+	const (
+		field   = bash + "in=$(cat)\nfield() { jq -r \"$1 // empty\" <<<\"$in\"; }\n"
+		waits   = node + "async function main() { for await (const part of process.stdin) check(part) }\n"
+		defines = python + "LIMIT = 3\ndef main():\n    check(json.load(sys.stdin))\n"
+	)
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Edit", field + `f=$(field .tool_input.file_path); case $f in infra/*) no ;; esac`, "comparison"},
+		{"PreToolUse", "Edit", field + `f=$(field .tool_input.file_path); [[ $f =~ ^src/.*\.go$ ]] && no`, "comparison"},
+		{"PreToolUse", "Edit", field + `f=$(field .tool_input.file_path); [[ $f =~ ^.*/src/ || $f =~ ^a|b ]] && no`, ""},
+		{"PreToolUse", "", field + `[ "$(field .tool_name)" = "Edit|Write" ] && no`, "comparison"},
+		{"Stop", "", field + `[ "$(field .stop_hook_active)" = True ] && exit 0`, "comparison"},
+		{"Stop", "", bash + `[ "$(jq .stop_hook_active)" = true ] && exit 0`, ""},
+		{"Stop", "", bash + `[ "$(jq -r 'if .stop_hook_active then "y" else "n" end')" = y ] && exit 0`, ""},
+		{"Stop", "", python + "if json.load(sys.stdin)['stop_hook_active'] == 'true':\n    sys.exit(0)", "comparison"},
+		{"Stop", "", python + "if json.load(sys.stdin)['stop_hook_active'] == True:\n    sys.exit(0)", ""},
+		{"PostToolUse", "Read", field + `t=$(field .tool_response.content)`, "field"},
+		{"PostToolUse", "Read", field + `t=$(field .tool_response.file.content)`, ""},
+
+		{"PreToolUse", "Bash", waits + "main()\nprocess.exit(0)", "stdin"},
+		{"PreToolUse", "Bash", waits + "await main()\nprocess.exit(0)", ""},
+		{"PreToolUse", "Bash", node + "process.stdin.on('end', () => check())\nprocess.exit(0)", "stdin"},
+		{"PreToolUse", "Bash", waits + "module.exports = { main }", "no-effect"},
+		{"PreToolUse", "Bash", waits + "const done = main()", ""},
+		{"PreToolUse", "Bash", defines, "no-effect"},
+		{"PreToolUse", "Bash", defines + "if __name__ == 'main':\n    main()", "no-effect"},
+		{"PreToolUse", "Bash", defines + "if __name__ == '__main__':\n    main()", ""},
+
+		{"SessionStart", "", bash + "export STAGE=dev\nexit 0\n", "variable"},
+		{"SessionStart", "", bash + "export STAGE=dev\nnpm ci\n", ""},
+		{"Notification", "", bash + `printf '\a'`, "lost-message"},
+		{"PostToolUse", "Edit", bash + `echo '{"systemMessage": "Tell the user to restart."}'`, "ignored-key"},
+		{"PostToolUse", "Edit", bash + `echo '{"systemMessage": "You must restart the server."}'`, ""},
+	})
+}
+
 func TestComparisons(t *testing.T) {
 	const (
 		path  = bash + "f=$(jq -r .tool_input.file_path)\n"

@@ -24,6 +24,8 @@ var (
 	reportsProgress = pattern(`(?i)\b(?:passed|complete\w*|done|ok|clean|\w+ed)\W*$|` +
 		`^\W*(?:\[[^\]]*\]|\w+:)?\W*(?:auto-?)?\w+(?:ing|ed)\b|\b(?:was|were|has been) \w+ed\b`)
 	speaksToReader = pattern(`(?i)\b(?:the|this|these|that|your?|run|use|before|after)\b`)
+	speaksToModel  = pattern(`(?i)^\W*(?:claude|assistant)[:,] .*\b(?:you|must|please)\b|\b(?:tell|ask|inform|remind) the user\b|` +
+		`\b(?:use|invoke|call) the \S+ (?:tool|skill|subagent)\b|\bbefore (?:you )?(?:respond|answer|repl)`)
 	tellsOfFailure = pattern(`(?i)\bfail(?:ed|ure)\b|\berror\b|exit code`)
 	namesCheck     = pattern(`(?i)test|lint|build|type|syntax|compil|\b(?:fix|run|must|please)\b`)
 

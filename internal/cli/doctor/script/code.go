@@ -43,7 +43,12 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 		r.takeInput(start, "the script", w)
 	}
 	r.Partial = r.Partial || lang == &ruby || strings.Contains(text, "sys.path.") || anywhere(tokens, c.importsOwnCode)
-	c.block(lang.statements(tokens))
+	statements := lang.statements(tokens)
+	c.block(statements)
+	c.noteEarlyExit(statements)
+	if lang != &ruby && slices.ContainsFunc(statements, statement.hasFunction) && !slices.ContainsFunc(statements, c.acts) {
+		c.mistake(start, OnlyDefines, "")
+	}
 	if c.endsSoon {
 		return c.steps
 	}

@@ -18,7 +18,7 @@ func (v value) patterns(before, after string) (patterns []string) {
 
 func (c *code) noteComparison(v value, at token, patterns []string) {
 	if !v.altered {
-		c.compare(c.at(at), v.field, false, patterns...)
+		c.compare(c.at(at), v.field, AsValue, patterns...)
 	}
 }
 

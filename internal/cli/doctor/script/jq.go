@@ -82,7 +82,7 @@ func isKey(t token) bool { return t.is("[") && len(t.items) == 1 && t.items[0].k
 // object returns the object of the event that the call picks out, if it does only that.
 func (c jqCall) object() string {
 	found := paths(c.filter)
-	if len(found) != 1 || slices.ContainsFunc(c.filter, func(t token) bool { return t.is("|") || t.is("[") }) {
+	if len(found) != 1 || slices.ContainsFunc(c.filter, func(t token) bool { return t.among("| [ if") }) {
 		return ""
 	}
 	return found[0]

@@ -99,9 +99,18 @@ type Comparison struct {
 	Field
 	// Pattern is the text, with a star where anything may stand.
 	Pattern string
-	// Quoted is true if the field is still in JSON's quotes, as jq prints it without -r.
-	Quoted bool
+	Form    Form
 }
+
+// Form is how a script holds a field.
+type Form int
+
+// The forms.
+const (
+	AsText  Form = iota // as jq -r prints it
+	AsJSON              // a string is still in its quotes
+	AsValue             // parsed, so that true is no text
+)
 
 // Variable is a read of the environment, or of an argument such as "1", that gets nothing.
 type Variable struct {
@@ -127,6 +136,8 @@ const (
 	SecondRead                       // reads standard input when it has been used up
 	ProgramInput                     // reads standard input where that is its own here-document
 	OpensTerminal                    // opens /dev/tty
+	EarlyExit                        // exits without waiting for code that runs later
+	OnlyDefines                      // has functions, and calls none
 	BadSyntax                        // the command is not shell
 	Bashism                          // bash's own syntax, in what sh runs
 )
@@ -203,12 +214,12 @@ func (r *reader) forgiveStreams(since int) {
 }
 
 // compare notes that a part of the event, if it is one, is tested against patterns.
-func (r *reader) compare(at Place, part input, quoted bool, patterns ...string) {
+func (r *reader) compare(at Place, part input, form Form, patterns ...string) {
 	if part == "" {
 		return
 	}
 	for _, pattern := range patterns {
-		r.Comparisons = append(r.Comparisons, Comparison{Field{at, string(part[1:])}, pattern, quoted})
+		r.Comparisons = append(r.Comparisons, Comparison{Field{at, string(part[1:])}, pattern, form})
 	}
 }
 

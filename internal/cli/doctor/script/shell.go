@@ -26,7 +26,7 @@ type shell struct {
 	assignments map[string]int
 	values      map[string]string
 	holds       map[string]input // the variables that hold a part of the event
-	quoted      map[string]bool  // those that hold it as JSON
+	forms       map[string]Form  // in which they hold it
 	globs       []string         // of the "case" being read
 	depth       int              // of functions, and of scripts that run scripts
 }
@@ -50,7 +50,7 @@ func newShell(r *reader, file, text string, args []string) *shell {
 		assignments: map[string]int{},
 		values:      map[string]string{},
 		holds:       map[string]input{},
-		quoted:      map[string]bool{},
+		forms:       map[string]Form{},
 	}
 }
 

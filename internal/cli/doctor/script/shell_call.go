@@ -155,15 +155,20 @@ func formatted(format string, args []string) string {
 	return text
 }
 
+// inside returns the shell as a function or a sourced file has it. They share their variables.
+func (sh *shell) inside(text source, args []string) *shell {
+	inner := *sh
+	inner.source = text
+	inner.args = args
+	inner.depth++
+	return &inner
+}
+
 func (sh *shell) callFunction(f function, args []string, w wiring) []step {
 	if sh.depth >= maxDepth {
 		return noiseOn(w)
 	}
-	inner := *sh // which shares its variables
-	inner.source = f.source
-	inner.args = args
-	inner.depth++
-	return []step{{kind: scope, body: inner.stmt(f.body, w)}}
+	return []step{{kind: scope, body: sh.inside(f.source, args).stmt(f.body, w)}}
 }
 
 // include reads a sourced file into this shell.
@@ -172,11 +177,7 @@ func (sh *shell) include(words []string, w wiring) []step {
 	if !ok {
 		return nil
 	}
-	inner := *sh
-	inner.source = source{path, text}
-	inner.args = []string{Hole}
-	inner.depth++
-	return []step{{kind: scope, body: inner.read(w.tested())}}
+	return []step{{kind: scope, body: sh.inside(source{path, text}, []string{Hole}).read(w.tested())}}
 }
 
 func (sh *shell) open(name string) (path, text string, ok bool) {

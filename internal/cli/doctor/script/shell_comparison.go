@@ -1,7 +1,10 @@
 package script
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -24,7 +27,7 @@ func (sh *shell) noteTests(clause *syntax.TestClause, w wiring) {
 		case left == nil || right == nil:
 			continue
 		case test.Op == syntax.TsReMatch:
-			sh.noteComparison(left, w, Hole)
+			sh.noteComparison(left, w, globOf(sh.spelling(right)))
 		case isEquality(test.Op.String()):
 			sh.noteComparison(left, w, sh.word(right))
 		}
@@ -45,22 +48,37 @@ func isEquality(operator string) bool { return plain.Listed("= == != === !==", o
 // noteComparison records a test of a word, if that is a part of the event and nothing else.
 func (sh *shell) noteComparison(word *syntax.Word, w wiring, patterns ...string) {
 	if subst, ok := onlyPart(word).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
-		sh.compare(sh.place(word), sh.produces(subst.Stmts[0], w.in), sh.printsJSON(subst.Stmts[0]), patterns...)
+		sh.compare(sh.place(word), sh.produces(subst.Stmts[0], w.in), sh.formOf(subst.Stmts[0]), patterns...)
 	}
 	if name := variableIn(word); sh.assignments[name] == 1 {
-		sh.compare(sh.place(word), sh.holds[name], sh.quoted[name], patterns...)
+		sh.compare(sh.place(word), sh.holds[name], sh.forms[name], patterns...)
 	}
 }
 
-// printsJSON reports whether a statement ends in a jq that leaves strings in their quotes.
-func (sh *shell) printsJSON(stmt *syntax.Stmt) bool {
+// formOf returns AsJSON for a statement that ends in a jq which leaves strings in their quotes.
+func (sh *shell) formOf(stmt *syntax.Stmt) Form {
 	switch n := stmt.Cmd.(type) {
 	case *syntax.BinaryCmd:
-		return n.Op == syntax.Pipe && sh.printsJSON(n.Y)
+		if n.Op == syntax.Pipe {
+			return sh.formOf(n.Y)
+		}
 	case *syntax.CallExpr:
 		words := sh.words(n.Args)
 		raw := func(word string) bool { return plain.HasPrefix(word, "--raw-output", "--join-output", Hole) }
-		return len(words) > 0 && words[0] == "jq" && !hasOption(words, "rj") && !slices.ContainsFunc(words, raw)
+		if len(words) > 0 && words[0] == "jq" && !hasOption(words, "rj") && !slices.ContainsFunc(words, raw) {
+			return AsJSON
+		}
 	}
-	return false
+	return AsText
+}
+
+// globOf returns what a regular expression such as ^src/ demands at the start of a text, or a Hole.
+func globOf(expr string) string {
+	start, anchored := strings.CutPrefix(expr, "^")
+	re, err := regexp.Compile(start)
+	if !anchored || err != nil || strings.ContainsAny(start, `|"'`) {
+		return Hole
+	}
+	prefix, _ := re.LiteralPrefix()
+	return cmp.Or(prefix, Hole) + "*"
 }

@@ -41,7 +41,7 @@ func (sh *shell) assign(assigns []*syntax.Assign, w wiring) {
 		sh.holds[a.Name.Value] = sh.held(a.Value)
 		if subst, ok := onlyPart(a.Value).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
 			sh.holds[a.Name.Value] = sh.produces(subst.Stmts[0], w.in)
-			sh.quoted[a.Name.Value] = sh.printsJSON(subst.Stmts[0])
+			sh.forms[a.Name.Value] = sh.formOf(subst.Stmts[0])
 		}
 	}
 }
@@ -101,6 +101,10 @@ func (sh *shell) produces(stmt *syntax.Stmt, in input) input {
 		}
 	}
 	switch n := stmt.Cmd.(type) {
+	case *syntax.Block:
+		if len(n.Stmts) == 1 {
+			return sh.produces(n.Stmts[0], in)
+		}
 	case *syntax.BinaryCmd:
 		if n.Op == syntax.Pipe {
 			return sh.produces(n.Y, sh.produces(n.X, in))
@@ -111,6 +115,9 @@ func (sh *shell) produces(stmt *syntax.Stmt, in input) input {
 		switch {
 		case len(words) == 0:
 			return ""
+		case sh.functions[words[0]].body != nil && sh.depth < maxDepth:
+			f := sh.functions[words[0]]
+			return sh.inside(f.source, words[1:]).produces(f.body, in)
 		case words[0] == "echo" || words[0] == "printf":
 			return sh.held(n.Args[len(n.Args)-1])
 		case words[0] == "cat" && len(operands(words)) == 0:
