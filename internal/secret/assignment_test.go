@@ -98,7 +98,8 @@ func TestNamedCredentials(t *testing.T) {
 		"postgresql://${DB_USER:-postgres}:«Wint3r2931»@db/app\nNOTES.md:3:API_TOKEN=«"+v+"»",
 		"Using generated security password: «b84e4048-15dc-4dd0-8640-f4f60813c8af»\n",
 		"posting to https://chat.test/hooks/«"+v+"».",
-		"SMTP_PASSWORD=«sunflower83»",
+		"SMTP_PASSWORD=«sunflower83»\nDB_PASSWORD=«.VE#b&Xq@n68t<-o»\n",
+		"Cookie: «connect.sid="+v+"»\nkey = process.env.API_KEY || '«"+v+"»'",
 		"data:\n  password: «SGFyYm91cjI5MzE=»",
 		"the admin password is «"+v+"»",
 		" id | name | api_key\n----+------+--------\n  1 | web  | «"+v+"»\n  2 | cli  | «"+v+"x»\n(2 rows)",
@@ -176,6 +177,7 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		"/**\n"+strings.Repeat(" * More.\n", 200)+" * token: '"+v+"'\n */",
 		`{'hashedPassword': '`+v+`'} otpauth://totp/a?secret=JBSWY3DPEHPK3PXP secret: "GEZDGNBVGY3TQOJQGEZDGNBVGY"`,
 		`{"sourcesContent":["/**\n * token: '`+v+`'\n */"]}`,
+		"const MASTER_SECRET = utf8ToBytes('Bitcoin seed');",
 		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)
@@ -187,6 +189,19 @@ func TestNewTextIsNoManual(t *testing.T) {
 	}
 	if got := formOnly.Certain("/// token = " + secrettest.Variables(0)[0].Secret); len(got) != 1 {
 		t.Errorf("found %v", got)
+	}
+}
+
+func TestCertain(t *testing.T) {
+	for text, want := range map[string]int{
+		"postgres://app:Otter9River@db.shopco.com/shop":  1,
+		"postgres://app:Otter9River@db.example.com/shop": 0,
+		`password: "k9#Lm$2v!Qx&7z"`:                     1,
+		"password: Otter9River":                          0,
+	} {
+		if got := formOnly.Certain(text); len(got) != want {
+			t.Errorf("%s holds %v", text, got)
+		}
 	}
 }
 

@@ -83,6 +83,15 @@ func inManual(text string, m Match) bool {
 // thoughtUp reports whether a person may have made a match up.
 func thoughtUp(text string, m Match) bool { return !generated(text[m.Start:m.End], 16) }
 
+// liveLogin reports whether a match is a serious password in the address of a host that may exist.
+func liveLogin(text string, m Match) bool {
+	value := text[m.Start:m.End]
+	after, ok := strings.CutPrefix(text[m.End:], "@")
+	host := after[:dotted.end(after, 0)]
+	exists := ok && hostName(host) && !contains(host, "example", ".test", ".local")
+	return exists && chosen(value) && mixed(value) && !describesItself(value)
+}
+
 // examplePaths are parts of the paths of manuals and tests.
 var examplePaths = []string{".md", "/test_", "_test.", ".test.", "_spec.", ".spec."}
 

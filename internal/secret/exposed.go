@@ -124,7 +124,10 @@ func (a *assignment) code() bool {
 	// In a connection string, a semicolon ends a value and not a statement.
 	listed := among(a.last, ",;") && a.sign != equals
 	name := listed && word.holds(a.value) && (hasSuffix(a.value, "Key", "Token", "Secret") || !random(a.value))
-	return !a.quoted && (name || expression(a.value))
+	cookie := hasSuffix(a.name, "cookie", "Cookie") && byteAt(a.value, dotted.end(a.value, 0)) == '='
+	// A variable on a line of its own may hold any symbol, but a call ends in a bracket.
+	variable := a.sign == equals && a.last == '\n' && allCaps(a.name) && random(a.value) && !hasSuffix(a.value, ")", "]")
+	return !a.quoted && !cookie && (name || !variable && expression(a.value))
 }
 
 // given reports whether a command or a file's text gives the value as a
@@ -145,7 +148,7 @@ func (a *assignment) given(text string, nameStart int) bool {
 	case option:
 		return !among(a.value[0], "-<>|&;")
 	}
-	return a.scheme != "" || a.hint == passwordName && chosen(a.value)
+	return a.scheme != "" || chosen(a.value) && (a.hint == passwordName || mixed(a.value) && alnum.holds(a.value))
 }
 
 // plainlyNamed reports whether the name alone makes any value a credential.

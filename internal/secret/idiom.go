@@ -17,6 +17,7 @@ var idiomTable = [...]struct{ clues, pattern string }{
 	{" pass:", `-pass(?:in|out) pass:`},
 	{"PASSWORD '|password '|identified ", `(?i)\b(?:password|identified (?:with \w+ )?by) +()['"]`},
 	{pipedPassword, `\b(?:echo|printf)(?: -n| ['"]?%s(?:\\n)?['"]?)? +()[^|\n]*\|[^|\n]*(?:` + pipedPassword + `)`},
+	{"<<<", `(?:` + pipedPassword + `)[^|;&\n]*<<< *`},
 	{"htpasswd -", `\bhtpasswd -\w*b\w* (?:-\w+ )*[^\s|;&]+ [^\s|;&]+ +`},
 	{"vault login ", `\bvault login +()[^-]`},
 	{"secret set", `\bsecret set [^|;&\n]*?(?:-b|--body|--value)[ =]`},

@@ -57,7 +57,7 @@ func (j Judge) secretsAmong(some []Setting, files [][]Setting, wanted *sieve) []
 	}
 	return slices.DeleteFunc(secrets, func(s Secret) bool {
 		// A random value is in a template by mistake, as after `cp .env .env.example`.
-		if drawn(s.Text) || len(tokens(s.Text)) > 0 {
+		if drawn(s.Text) || literal(s.Text) || len(tokens(s.Text)) > 0 {
 			return false
 		}
 		if slices.ContainsFunc(published, func(value string) bool { return givesDefault(value, s.Text) }) {
@@ -92,7 +92,7 @@ func (j Judge) ownWords(settings []Setting) string {
 
 // candidates returns a setting's value if it may be a credential, or else those within it.
 func (j Judge) candidates(s Setting) []Secret {
-	if reference(s.Text) {
+	if reference(s.Text) && !literal(s.Text) {
 		return j.fallback(s)
 	}
 	h := hintOf(s.Name)
@@ -119,13 +119,33 @@ func (j Judge) candidates(s Setting) []Secret {
 			secrets = append(secrets, Secret{name, text, s.Start + m.Start, s.Start + m.End, plainWord(text)})
 		}
 	}
+	if from, to := hookKey(s); from < to && secrets == nil {
+		return []Secret{{s.Name, s.Text[from:to], s.Start + from, s.Start + to, false}}
+	}
 	return secrets
 }
 
-// fallback returns the credential in ${NAME:-value}, if that is random.
+// literal reports whether a value that starts like a variable is a password, as $unshine2024 is.
+func literal(value string) bool {
+	field := plain.HasPrefix(value, "${", "$(", "$env:", "%(") || hasSuffix(value, "}", "]")
+	return among(byteAt(value, 0), "$%(#") && !field && chosen(value) && !allCaps(value) && !passwordHash(value)
+}
+
+// hookKey returns the bounds of the key with which the address of a hook ends, however short it is.
+func hookKey(s Setting) (start, end int) {
+	end = len(strings.TrimSuffix(s.Text, "/"))
+	start = word.start(s.Text, end)
+	hook := strings.Contains(strings.ToLower(s.Name), "hook") && strings.HasPrefix(s.Text, "https://")
+	if key := s.Text[start:end]; !hook || s.Text[start-1] != '/' || len(key) < MinLength || !random(key) {
+		return 0, 0
+	}
+	return start, end
+}
+
+// fallback returns the credential in ${NAME:-value}, if that is no default.
 func (j Judge) fallback(s Setting) []Secret {
 	before, value, _ := strings.Cut(strings.TrimSuffix(s.Text, "}"), ":-")
-	if !strings.HasPrefix(before, "${") || !generated(value, 12) {
+	if !strings.HasPrefix(before, "${") || !generated(value, 12) && !punctuated(value) {
 		return nil
 	}
 	start := s.Start + len(before+":-")
@@ -165,11 +185,17 @@ func (j Judge) whole(s Setting, h hint) bool {
 	case s.Name == "" && !s.Disabled && j.Wary:
 		likely = alnum.occursIn(s.Text) && s.Text[0] != '[' // which opens a section
 	case h == noHint:
-		likely = len(s.Text) >= 20 && padded.holds(s.Text) && random(s.Text) && !identifier(s.Name, s.Text)
+		key := s.Text
+		if user, rest, ok := strings.Cut(key, ":"); ok && word.holds(user) && !hex.holds(rest) { // a login, not a digest
+			key = rest
+		}
+		likely = len(key) >= 20 && padded.holds(key) && random(key) && !identifier(s.Name, key) || punctuated(key)
 	case s.Disabled && strings.Contains(s.Text, " "):
 		return false // a remark that looks like a setting: "# Token: ask the team"
+	case h != passwordName && remark(s.Text):
+		return false
 	case h == keyName:
-		key := strings.HasSuffix(strings.ToLower(s.Name), "key")
+		key := hasSuffix(strings.ToLower(s.Name), "key", "psk")
 		likely = random(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
 	default:
 		setting := hostName(s.Text) || quantity(s.Text) || stockPhrase(s.Text, "")
@@ -179,7 +205,14 @@ func (j Judge) whole(s Setting, h hint) bool {
 }
 
 // switches are the values of a setting that only turns something on, as USE_AUTH does.
-const switches = "true false yes no on off enabled disabled required optional basic bearer oauth oauth2 jwt"
+const switches = "true false yes no on off enabled disabled required optional basic bearer oauth oauth2 jwt include omit"
+
+// remark reports whether a value says how to get a credential, or is the name of a thing, as shop-tls-cert is.
+func remark(value string) bool {
+	verb := strings.ToLower(value[:until(value, 0, " -")])
+	advice := len(verb) < len(value) && plain.Listed("ask get see generate", verb) && !random(value)
+	return advice || wordy(value) && hasSuffix(value, "-cert", "-tls", ".sid")
+}
 
 // lastWordTells reports whether a name ends in a word that means nothing but a credential.
 func lastWordTells(name string) bool {

@@ -54,7 +54,7 @@ func hostName(value string) bool {
 
 // location reports whether a value is a path or a URL, and so says where a credential is.
 func location(value string) bool {
-	if strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") {
+	if strings.Contains(value, "://") || plain.HasPrefix(value, "arn:", "id_rsa", "id_ed25519", "id_ecdsa") {
 		return true
 	}
 	switch value[max(0, strings.LastIndexByte(value, '.')):] {
@@ -111,7 +111,7 @@ func expression(value string) bool {
 	value = value[skip(value, 0, "&*!@$-([{"):]
 	end := dotted.end(value, 0)
 	head := value[:end]
-	if typed && len(head) > 5 && !random(head) {
+	if typed && len(head) > 5 && !random(head) || plain.HasPrefix(value[end:], `("`, "('") {
 		return true
 	}
 	if among(byteAt(value, end), "([{<") || plain.HasPrefix(value[end:], "::", "?.", "->") {

@@ -16,7 +16,7 @@ const (
 // clues has a part of each word that can make a name a credential's. Looking
 // for them spares reading every name in a text.
 var clues = []string{
-	"pass", "secret", "token", "key", "auth", "cred", "sig", "_pat", "pwd", "jwt", "psk", "_pw", "-pw", "dpw",
+	"pass", "secret", "token", "key", "auth", "cred", "sig", "_pat", "pwd", "jwt", "psk", "_pw", "-pw", " pw", "dpw",
 	"bearer", "cookie", "salt", "pepper", "hmac", "seed", "phrase", "mnemonic", "sessionid", "sessid",
 }
 
@@ -69,7 +69,8 @@ func (all hints) of(name string) hint {
 // wordHint reads one word of a name, in lower case.
 func wordHint(previous, w string) hint {
 	switch w {
-	case "pass", "pwd", "pw", "passcode", "sshpass", "dbpass", "requirepass", "masterauth", "mnemonic":
+	case "pass", "pwd", "pw", "passcode", "sshpass", "dbpass", "storepass", "keypass", "requirepass", "masterauth",
+		"mnemonic":
 		return passwordName
 	case "credential", "credentials", "creds", "authorization", "auth", "pat", "jwt", "bearer":
 		return tokenName

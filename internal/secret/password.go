@@ -20,6 +20,11 @@ func strong(value string) bool {
 	return chosen(value) && (symbols || phrase) && !describesItself(value)
 }
 
+// punctuated reports whether a value has all that sites demand of a password, and is nothing else's.
+func punctuated(value string) bool {
+	return strong(value) && strings.ContainsAny(value, "!#$^") && !strings.ContainsAny(value, "/|")
+}
+
 // describesItself reports whether a value says what it is, as examples do.
 func describesItself(value string) bool {
 	return contains(strings.ToLower(value), "pass", "p@ss", "pwd", "secret", "token", "key")

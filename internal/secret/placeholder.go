@@ -17,7 +17,7 @@ func sampleMarks() *finder {
 	samplesOnce.Do(func() {
 		samples = newFinder([]string{
 			"example", "xxxxx", "-xxxx", "placeholder", "redacted", "changeme", "your_", "your-", "_here", "_fake",
-			".fake.", "sample-", "sample_", "...", "…", "***", "•••", markerPrefix,
+			".fake.", "sample-", "sample_", "randomstring", "...", "…", "***", "•••", markerPrefix,
 			"gezdgnbv",                       // 12345 in base32
 			"abcdefg", "1234567", "00000000", // which a lazy password may have too
 		}, true)
@@ -95,7 +95,8 @@ func stockOf(w string) stock {
 		"random", "string", "value", "foo", "bar", "baz", "abc", "qwerty", "letmein", "postgres", "postgresql",
 		"mysql", "mariadb", "redis", "mongo", "mongodb", "minio", "rabbit", "rabbitmq", "elastic", "neo4j", "keycloak",
 		"grafana", "airflow", "sail", "homestead", "docker", "keyboard", "cat", "true", "false", "yes", "no", "not",
-		"on", "off", "set", "is", "required", "optional", "basic", "bearer", "x", "oauth":
+		"on", "off", "set", "is", "required", "optional", "basic", "bearer", "x", "oauth", "developer",
+		"wordpress", "localstack", "elasticsearch", "opensearch", "clickhouse", "nextcloud", "prometheus", "cassandra":
 		return stockWord
 	}
 	return ownWord
@@ -125,6 +126,7 @@ func stockPhrase(value, ownWords string) bool {
 	if len(value) > 100 {
 		return false
 	}
+	value = strings.TrimSuffix(value, "!") // which satisfies a demand for a symbol
 	lower := strings.ToLower(value)
 	switch lower {
 	case "p4ss", "p@ss", "p@ssword", "p@ssw0rd", "p@55w0rd", "pa$$word", "pa$$w0rd", "yourstrong@passw0rd":

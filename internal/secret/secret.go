@@ -94,7 +94,7 @@ func (r *Redactor) Screen(text string) []Match { return r.find(text, careful) }
 // have thought up for an example.
 func (r *Redactor) Certain(text string) []Match {
 	return slices.DeleteFunc(r.Screen(text), func(m Match) bool {
-		return m.named() && thoughtUp(text, m)
+		return m.named() && !generated(text[m.Start:m.End], 12) && !liveLogin(text, m)
 	})
 }
 

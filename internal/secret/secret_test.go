@@ -150,6 +150,8 @@ func TestRedact(t *testing.T) {
 		"echo '«pw»' | sudo -S ls",
 		"export STRIPE_SECRET_PROD=«abc» DB_PASSWORD_2=«pw» NODE_ENV_PROD=1",
 		"echo «abc» | gh secret set NAME",
+		"wrangler secret put X <<< «abc»; keytool -list -storepass «abc»",
+		"use pw «Qw7hT2kLm9x» and my api key is «Qw7hT2kLm9x»",
 		"htpasswd -bc users bob «pw»",
 		"vault login «abc»; vault login -method=oidc",
 		"redis-cli -h x -a «pw» ping",

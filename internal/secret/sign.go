@@ -33,7 +33,10 @@ func (a *assignment) readSign(text string, start, end int) int {
 	rest := text[at:]
 	width := 1
 	switch first := byteAt(rest, 0); {
-	case len(rest) > 1 && isOperator(rest[:2]):
+	case (first == '|' || first == '?') && plain.HasPrefix(rest, `|| "`, "|| '", `?? "`, "?? '"): // a fallback in code
+		a.sign = gap
+		width = 2
+	case len(rest) > 1 && isOperator(rest[:2]) && (at > closed || rest[1] != '~'): // NAME=~ starts a value
 		return at
 	case strings.HasPrefix(rest, "=>") && among(byteAt(rest, 2), " \"'\n"), strings.HasPrefix(rest, ":="):
 		a.sign = spaced

@@ -17,7 +17,7 @@ func urls(text string, mode strictness) []Match {
 	done := 0
 	for start, rest := range following(text, "://") {
 		authority := rest[:inAuthority.end(rest, 0)]
-		login(start, authority, ":", "@")
+		login(start, rest[:loginEnd(rest, len(authority))], ":", "@")
 		if start < done || !strings.HasPrefix(rest[len(authority):], "/") {
 			continue
 		}
@@ -62,6 +62,20 @@ const (
 	// People put all kinds of symbols into a password without encoding them.
 	inAuthority = unbroken &^ (slash | quotes | backquote)
 )
+
+// loginEnd returns where an address's authority ends, given where it seems to.
+// People paste a password in base64 without encoding its slashes.
+func loginEnd(address string, end int) int {
+	user := word.end(address, 0)
+	if byteAt(address, user) != ':' || address[:user] == "localhost" {
+		return end
+	}
+	at := base64.end(address, user+1)
+	if at < end || byteAt(address, at) != '@' || !generated(address[user+1:at], 12) {
+		return end
+	}
+	return inAuthority.end(address, at)
+}
 
 // userSecret returns the bounds of the credential in a URL's authority, if it
 // has one, given how that spells its colon and its at sign.
@@ -124,7 +138,7 @@ func keyInPath(address string, mode strictness) int {
 		}
 		versioned = mode == strict && len(part) == 2 && part[0] == 'v'
 		switch label, _, _ := strings.Cut(part, "."); label {
-		case "hook", "hooks", "webhook", "webhooks", "webhookb2", "IncomingWebhook", "hc-ping":
+		case "hook", "hooks", "webhook", "webhooks", "build_hooks", "webhookb2", "IncomingWebhook", "hc-ping":
 			marked = true
 		}
 		at += len(part) + 1

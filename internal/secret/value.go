@@ -63,6 +63,8 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 		}
 	case a.lead == ';' && byteAt(text, a.start-1) == '{':
 		return until(text[:blank], a.start, "}")
+	case a.lead == ';' && mode == strict && a.sign == equals && !allCaps(a.name) && a.hint == passwordName:
+		end = until(text, a.start, ";\"'\r\n") // a connection string's may have blanks
 	case a.lead == ';':
 		end = until(text[:blank], a.start, ";\"'`")
 		if field := until(text[:end], a.start, "&"); field < end && byteAt(text, word.end(text, field+1)) == '=' {

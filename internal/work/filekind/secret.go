@@ -31,7 +31,7 @@ func Secrecy(name string) Class {
 	switch {
 	case template(name) || sourceFile(name):
 		return Public
-	case name == ".envrc" || name == ".dev.vars" || strings.HasSuffix(name, ".env") && name != "go.env",
+	case name == ".envrc" || name == ".dev.vars" || name == ".flaskenv" || strings.HasSuffix(name, ".env") && name != "go.env",
 		strings.HasPrefix(name, ".env") && strings.ContainsAny(name[4:5], ".-_~"):
 		return Env
 	case sshKey(path.Base(dir), name):
@@ -43,7 +43,11 @@ func Secrecy(name string) Class {
 	case ".pem", ".key", ".npmrc":
 		return Doubtful
 	}
-	inStore := strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/")
+	if toolSettings(dir, name) {
+		return Doubtful
+	}
+	inStore := strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/") ||
+		strings.HasSuffix(dir, ".wrangler/config/")
 	if inStore || login(path.Base(dir), name) {
 		return Credentials
 	}
@@ -68,13 +72,17 @@ func original(name string) string {
 
 // Holds reports whether a [Doubtful] file with this content is a secret.
 func Holds(name, content string) bool {
-	switch path.Ext(original(strings.ToLower(path.Base(name)))) {
+	dir, name := path.Split(strings.ToLower(name))
+	if toolSettings(dir, original(name)) {
+		var byShape *secret.Redactor
+		return len(secret.Judge{}.Secrets(content))+len(byShape.Screen(content)) > 0
+	}
+	switch path.Ext(original(name)) {
 	case ".npmrc":
 		return len(secret.Judge{Wary: true}.Secrets(content)) > 0
 	case ".key":
 		return strings.Contains(content, "PRIVATE KEY") || !strings.Contains(content, "-----BEGIN")
 	}
-	name = strings.ToLower(path.Base(name))
 	namedKey := strings.Contains(name, "key") && !strings.Contains(name, "pub")
 	return strings.Contains(content, "PRIVATE KEY") || content == "" && namedKey
 }
@@ -110,12 +118,12 @@ func LocalSettings(name string) bool {
 	}
 	stem, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
 	return plain.Listed("secret secrets credentials", stem) || plain.Listed("secrets .secrets", path.Base(dir)) ||
-		path.Ext(name) == ".tfvars" || plain.Listed(localSettings, name)
+		strings.Contains(dir, ".envs/") || path.Ext(name) == ".tfvars" || plain.Listed(localSettings, name)
 }
 
 const localSettings = `local.settings.json appsettings.development.json appsettings.local.json local.properties
 	keystore.properties key.properties application-local.properties application-local.yml application-local.yaml
-	database.yml auth.json .mcp.json .yarnrc.yml`
+	database.yml auth.json .mcp.json cypress.env.json compose.override.yaml docker-compose.override.yml`
 
 // template reports whether a name is that of an example of a file, such as .env.example.
 func template(name string) bool {
@@ -157,6 +165,12 @@ const (
 		opencode/auth.json github-copilot/apps.json github-copilot/hosts.json huggingface/token
 		huggingface/stored_tokens rclone/rclone.conf .gnupg/secring.gpg age/keys.txt etc/shadow`
 )
+
+// toolSettings reports whether a file holds a tool's settings, among which may be a login.
+func toolSettings(dir, name string) bool {
+	const paths = ".bundle/config .m2/settings.xml .gradle/gradle.properties .dbt/profiles.yml"
+	return name == ".yarnrc.yml" || plain.Listed(paths, path.Base(dir)+"/"+name)
+}
 
 func login(folder, name string) bool {
 	return plain.Listed(loginNames, name) || plain.Listed(loginPaths, folder+"/"+name)
