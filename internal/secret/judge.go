@@ -196,7 +196,7 @@ func (j Judge) whole(s Setting, h hint) bool {
 		return false
 	case h == keyName:
 		key := hasSuffix(strings.ToLower(s.Name), "key", "psk")
-		likely = random(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
+		likely = random(s.Text) || punctuated(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
 	default:
 		setting := hostName(s.Text) || quantity(s.Text) || stockPhrase(s.Text, "")
 		likely = h == passwordName || !setting || j.Wary && lastWordTells(s.Name)

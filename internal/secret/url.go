@@ -67,11 +67,12 @@ const (
 // People paste a password in base64 without encoding its slashes.
 func loginEnd(address string, end int) int {
 	user := word.end(address, 0)
-	if byteAt(address, user) != ':' || address[:user] == "localhost" {
+	if byteAt(address, user) != ':' || address[:user] == "localhost" || user == len("C") {
 		return end
 	}
 	at := base64.end(address, user+1)
-	if at < end || byteAt(address, at) != '@' || !generated(address[user+1:at], 12) {
+	pass := address[user+1 : at]
+	if at < end || byteAt(address, at) != '@' || !mixed(pass) || !chosen(pass) && !generated(pass, 12) {
 		return end
 	}
 	return inAuthority.end(address, at)

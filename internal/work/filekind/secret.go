@@ -29,6 +29,8 @@ func Secrecy(name string) Class {
 	dir, name := path.Split(strings.ToLower(name))
 	name = original(name)
 	switch {
+	case strings.HasSuffix(dir, ".wrangler/config/"): // whose default.toml is no template
+		return Credentials
 	case template(name) || sourceFile(name):
 		return Public
 	case name == ".envrc" || name == ".dev.vars" || name == ".flaskenv" || strings.HasSuffix(name, ".env") && name != "go.env",
@@ -46,8 +48,7 @@ func Secrecy(name string) Class {
 	if toolSettings(dir, name) {
 		return Doubtful
 	}
-	inStore := strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/") ||
-		strings.HasSuffix(dir, ".wrangler/config/")
+	inStore := strings.Contains(dir, ".gnupg/private-keys") || strings.HasSuffix(dir, ".aws/sso/cache/")
 	if inStore || login(path.Base(dir), name) {
 		return Credentials
 	}
