@@ -175,6 +175,24 @@ func explain(path string, err error) error {
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
 		path = fmt.Sprintf("%s:%d", path, line)
+		if strings.Contains(err.Error(), "cannot decode") { // the rest names Go's types
+			return fmt.Errorf("%s: %s", path, wrongType(decode.Key()))
+		}
 	}
 	return fmt.Errorf("%s: %s; correct the TOML, and save it as UTF-8", path, strings.TrimPrefix(err.Error(), "toml: "))
+}
+
+// wrongType says what the value of a key should be like.
+func wrongType(key toml.Key) string {
+	for _, name := range slices.Backward(key) {
+		switch name {
+		case "files", "committed", "staged":
+			return name + ` takes a text for each path, with the path in quotes, as in { "a.py" = "x = 1" }`
+		case "git":
+			return `git takes a table, as in { branch = "main" }`
+		case "copy", "ran":
+			return name + ` takes a list, as in ["a", "b"]`
+		}
+	}
+	return "this value has the wrong type; put a text in quotes, and write true and false without"
 }

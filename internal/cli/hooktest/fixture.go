@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
@@ -113,6 +114,21 @@ func write(root *os.Root, path string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	return root.WriteFile(path, data, mode)
+}
+
+// carryOut creates the file in a fixture that an event says has been written, unless the test gave it.
+func carryOut(e *hook.Event, dir string) error {
+	path := e.Input("file_path")
+	rel, inside := fspath.Rel(dir, path)
+	if e.Name != hook.PostToolUse || e.Tool != "Write" || !inside || fspath.Exists(path) {
+		return nil
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return files{rel: e.Input("content")}.write(root)
 }
 
 // hookFiles returns the project's agent settings, and every file that a hook's command names.

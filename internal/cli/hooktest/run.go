@@ -87,6 +87,11 @@ func (r Runner) fire(ctx context.Context, c Case) (*engine.Report, error) {
 	if c.isWanted() && c.Set["cwd"] == nil { // even if a recorded event has its own
 		event.Dir = l.Dir
 	}
+	if c.isWanted() {
+		if err := carryOut(event, l.Dir); err != nil {
+			return nil, err
+		}
+	}
 	return r.Fire(ctx, l, event, c.Skills)
 }
 
