@@ -38,12 +38,8 @@ It runs none of the project's code. A fault makes it exit 1; a warning does not.
 			}
 			v := newViewWith(stdout(cmd), l, report.Redactor)
 			if fix.wanted {
-				changed, err := fix.run(cmd, v, report.Repairs)
-				if err != nil {
+				if report, err = fix.all(cmd, v, l, report); err != nil {
 					return err
-				}
-				if changed {
-					report = doctor.Examine(cmd.Context(), trustedLayers(l.Options))
 				}
 			}
 			if asJSON {

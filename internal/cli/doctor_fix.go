@@ -24,6 +24,22 @@ func (f *fixer) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "with --fix: do not ask on a terminal")
 }
 
+// all makes a report's repairs, and returns the report after them. It goes round
+// twice, since the hooks of an event with a wrong name are read only once that is right.
+func (f *fixer) all(cmd *cobra.Command, v view, l *settings.Layers, report *doctor.Report) (*doctor.Report, error) {
+	for range 2 {
+		changed, err := f.run(cmd, v, report.Repairs)
+		if !changed || err != nil {
+			return report, err
+		}
+		report = doctor.Examine(cmd.Context(), trustedLayers(l.Options))
+		if len(report.Repairs.Values)+len(report.Repairs.RunBits) == 0 {
+			break
+		}
+	}
+	return report, nil
+}
+
 // run shows the repairs and makes them, and reports whether it changed anything.
 func (f *fixer) run(cmd *cobra.Command, v view, repairs doctor.Repairs) (changed bool, err error) {
 	var edits []*install.Edit

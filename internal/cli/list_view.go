@@ -13,6 +13,7 @@ import (
 	"github.com/snaphook/snaphook/internal/cli/doctor"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/settings"
@@ -26,7 +27,7 @@ type view struct {
 }
 
 func newView(p *term.Printer, l *settings.Layers) view {
-	return newViewWith(p, l, redactors{}.in(l.Dir))
+	return newViewWith(p, l, doctor.NewRedactor(config.Peek(l.Dir), l))
 }
 
 func newViewWith(p *term.Printer, l *settings.Layers, redactor *secret.Redactor) view {

@@ -140,7 +140,8 @@ type Limits struct {
 	Age   time.Duration
 }
 
-const defaultGateTimeout = 5 * time.Minute
+// DefaultGateTimeout is the time that a check has unless it sets its own.
+const DefaultGateTimeout = 5 * time.Minute
 
 var defaultLimits = Limits{Total: 1 << 30, Age: 14 * 24 * time.Hour}
 

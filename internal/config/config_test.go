@@ -132,7 +132,7 @@ func TestEveryKey(t *testing.T) {
 			{Tool: "mcp__db__(drop|reset).*", Verdict: guard.Ask, Place: place(22), Project: true},
 		},
 	}
-	checklist := Gate{On: []Moment{AtCommit}, Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: defaultGateTimeout, Place: place(34)}
+	checklist := Gate{On: []Moment{AtCommit}, Changed: []string{"**/*.go"}, Also: []string{"CHANGELOG.md"}, Timeout: DefaultGateTimeout, Place: place(34)}
 
 	c := m.load()
 	same(t, kinds(c), "untrusted:1")

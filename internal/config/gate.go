@@ -17,7 +17,7 @@ var momentNames = []string{string(AtStop), string(AtEdit), string(AtCommit), str
 func (l *layer) gate(n *node) {
 	g := Gate{
 		Changed: l.list(n.get("changed"), checkGlob),
-		Timeout: defaultGateTimeout,
+		Timeout: DefaultGateTimeout,
 		Place:   l.place(n),
 	}
 	if !l.whole(n, func() { g.On = l.moments(n.get("on")) }) {

@@ -69,7 +69,7 @@ func TestSchemaHasTheKeysThatAreRead(t *testing.T) {
 		}
 	}
 	c := newMachine(t, "", defaults, "").load()
-	same(t, []any{kinds(c), c.Checkpoint, c.Gates[0].Timeout}, []any{"", defaultLimits, defaultGateTimeout})
+	same(t, []any{kinds(c), c.Checkpoint, c.Gates[0].Timeout}, []any{"", defaultLimits, DefaultGateTimeout})
 }
 
 func TestSchemaAndReaderAgree(t *testing.T) {

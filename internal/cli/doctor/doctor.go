@@ -63,7 +63,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	c := config.Peek(l.Dir)
 	agents := install.Examine(ctx, l, c.On("guard")) // first, since it starts programs
 	steps := (&engine.Engine{Settings: l}).Survey()
-	r := &Report{Hooks: len(steps), History: history.Load(l.UserDir, l.Dir), Redactor: c.Redactor()}
+	r := &Report{Hooks: len(steps), History: history.Load(l.UserDir, l.Dir), Redactor: NewRedactor(c, l)}
 	r.files(l)
 	r.copies(steps)
 	handlers := newHandlers(l, steps)
@@ -108,6 +108,17 @@ func inParallel(handlers []*handler, check func(*handler)) {
 	}
 	checkAll(handlers)
 	wg.Wait()
+}
+
+// NewRedactor returns the project's redactor, which also knows the variables that the settings give to hooks.
+func NewRedactor(c *config.Config, l *settings.Layers) *secret.Redactor {
+	var variables []string
+	for _, file := range l.Files {
+		for name, value := range file.Env {
+			variables = append(variables, name+"="+value)
+		}
+	}
+	return c.Redactor(variables...)
 }
 
 // mask hides the credentials in what findings quote of settings and scripts.

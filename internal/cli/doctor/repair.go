@@ -132,10 +132,20 @@ func (r *Report) eventCase(l *settings.Layers) {
 			if events.Get(right) != nil { // it is right already, or two lists would have to be joined
 				continue
 			}
-			r.Repairs.Values = append(r.Repairs.Values, install.Substitution{Path: file.Path, Old: event.Key, New: right})
+			rename := install.Substitution{Path: file.Path, Old: event.Key, New: right}
+			if voids(rename, file.Source) {
+				continue
+			}
+			r.Repairs.Values = append(r.Repairs.Values, rename)
 			for i, f := range r.Findings {
 				r.Findings[i].Fixable = f.Fixable || f.Path == file.Path && f.Line == event.Line
 			}
 		}
 	}
+}
+
+// voids reports whether the client would ignore the whole file after a change, as it does for a faulty guard.
+func voids(change install.Substitution, source settings.Source) bool {
+	edit, err := install.NewEdit(change.Path, []install.Substitution{change})
+	return err != nil || settings.Parse(source, change.Path, edit.After).Ignored() != nil
 }

@@ -183,6 +183,9 @@ func TestTips(t *testing.T) {
 	const path = bash + "f=$(jq -r .tool_input.file_path)\n"
 	checkScripts(t, []scriptCase{
 		{"PostToolUse", "Edit|Write", path + `case $f in *.go) gofmt -w "$f" ;; *.py) black -q "$f" ;; esac`, "tip"},
+		{"PostToolUse", "Edit|Write", path + `case $f in */gen/*) ;; *.go) gofmt -w "$f" ;; esac`, ""},
+		{"PostToolUse", "Edit|Write", path + `case $f in *.pb.go) exit 0 ;; esac; gofmt -w "$f"`, ""},
+		{"PreToolUse", "Edit|Write", path + `case $f in */gen/keep) ;; */gen/*) echo No >&2; exit 2 ;; esac`, ""},
 		{"PostToolUse", "Edit|Write", path + `gofmt -w "$f"; git add "$f"`, ""},
 		{"PostToolUse", "Edit|Write", path + `if [[ $f == *.go ]]; then gofmt -w "$f"; fi`, ""},
 		{"PreToolUse", "Edit|Write", path + `case $f in */gen/keep) exit 0 ;; */gen/*) echo No >&2; exit 2 ;; esac`, ""},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/hook"
@@ -21,12 +22,22 @@ func (h *handler) checkTimeout() {
 		return
 	}
 	f := h.note(warning, "timeout", fmt.Sprintf(`"timeout" is in seconds, and %.0f looks like milliseconds`, h.Timeout),
-		fmt.Sprintf("a hook that hangs holds the agent up for %v", h.Limit()), fmt.Sprintf("write %g", h.Timeout/1000))
+		fmt.Sprintf("a hook that hangs holds the agent up for %v", h.Limit()), fmt.Sprintf("divide it by 1000, as in %g", h.Timeout/1000))
 	f.cause = "milliseconds"
-	meant := time.Duration(h.Timeout) * time.Millisecond
-	if !slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= meant }) {
+	if !h.mayOutlast(time.Duration(h.Timeout) * time.Millisecond) {
 		f.Fixable = h.substitute("timeout", fmt.Sprintf("%.0f", h.Timeout), fmt.Sprintf("%g", h.Timeout/1000))
 	}
+}
+
+// mayOutlast reports whether there is a sign that a limit would cut the hook short, and so switch it off.
+func (h *handler) mayOutlast(limit time.Duration) bool {
+	const usualCheck = 30 * time.Second
+	if slices.ContainsFunc(h.runs, func(r history.Run) bool { return r.Elapsed >= limit }) {
+		return true
+	}
+	sleeps := func(e script.Ending) bool { return e.Delay >= limit }
+	checks := func(c script.Call) bool { return limit < usualCheck && isCheck(strings.Join(c.Words, " ")) }
+	return h.script != nil && (slices.ContainsFunc(h.script.Endings, sleeps) || slices.ContainsFunc(h.script.Calls, checks))
 }
 
 func (h *handler) timesOut(limit time.Duration) *Finding {

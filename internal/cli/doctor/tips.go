@@ -9,6 +9,7 @@ import (
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/client"
+	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/settings"
 )
@@ -53,7 +54,10 @@ func (h *handler) suggestBuiltin() {
 			continue
 		}
 		fix := `run "snaphook install", then remove this hook`
-		if config != "" {
+		switch {
+		case config != "" && h.Source == settings.User:
+			fix = `run "snaphook install", add this to ~/.config/snaphook/config.toml, then remove the hook`
+		case config != "":
 			fix = `run "snaphook install", add this to .snaphook.toml, run "snaphook trust", then remove the hook`
 		}
 		h.note(tip, "built-in", "this hook only "+r.job,
@@ -110,6 +114,20 @@ func (h *handler) readsOnlyPath() bool {
 	return len(h.script.Fields) > 0 && !slices.ContainsFunc(h.script.Fields, other)
 }
 
+// makesExceptions reports whether a "case" singles out files beyond those of some patterns.
+func (h *handler) makesExceptions(patterns []string) bool {
+	other := func(pattern string) bool { return pattern != "*" && !slices.Contains(patterns, pattern) }
+	return slices.ContainsFunc(h.script.Cases, other)
+}
+
+// saysMore reports whether the hook has words of its own, beyond a label.
+func (h *handler) saysMore() bool {
+	return slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
+		_, urgency := loudest(e.Stdout)
+		return urgency >= advice || len(e.Stdout) > 80 || len(strings.Fields(e.Stderr)) > 3
+	})
+}
+
 func protectedPaths(h *handler, jobs []script.Call) (string, bool) {
 	tools := toolsOf(h.Handler)
 	editsOnly := tools != nil && !slices.ContainsFunc(tools, func(tool string) bool { return !client.IsEdit(tool) })
@@ -126,7 +144,7 @@ func protectedPaths(h *handler, jobs []script.Call) (string, bool) {
 		}
 	}
 	globs, ok := pathGlobs(patterns)
-	return "[paths]\nread_only = " + tomlList(globs), ok
+	return "[paths]\nread_only = " + tomlList(globs), ok && !h.makesExceptions(patterns)
 }
 
 func formatters(h *handler, jobs []script.Call) (string, bool) {
@@ -134,7 +152,9 @@ func formatters(h *handler, jobs []script.Call) (string, bool) {
 		return "", false
 	}
 	config := "[format]"
+	var patterns []string
 	for _, job := range jobs {
+		patterns = append(patterns, job.Globs...)
 		words := job.Words[1:]
 		takesFile := true
 		if job.Words[0] != "xargs" {
@@ -159,15 +179,19 @@ func formatters(h *handler, jobs []script.Call) (string, bool) {
 			config += key + strconv.Quote(line)
 		}
 	}
-	return config, true
+	return config, !h.makesExceptions(patterns)
 }
 
 func gateCheck(h *handler, jobs []script.Call) (string, bool) {
-	if len(jobs) != 1 || h.Background() {
+	if len(jobs) != 1 || h.Background() || h.saysMore() {
 		return "", false
 	}
 	line, known := commandLine(jobs[0].Words)
-	return "[[gate]]\nrun = " + strconv.Quote(line), known && isCheck(line)
+	gate := "[[gate]]\nrun = " + strconv.Quote(line)
+	if h.Timeout > config.DefaultGateTimeout.Seconds() {
+		gate += fmt.Sprintf("\ntimeout = \"%.0fs\"", h.Timeout)
+	}
+	return gate, known && isCheck(line)
 }
 
 func gitContext(h *handler, jobs []script.Call) (string, bool) {
@@ -179,12 +203,8 @@ func gitContext(h *handler, jobs []script.Call) (string, bool) {
 		}
 		lines = append(lines, line)
 	}
-	// Words of its own, beyond a label, would be lost; so would a pipe's cutting.
-	saysMore := slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
-		_, urgency := loudest(e.Stdout)
-		return urgency >= advice || len(e.Stdout) > 80
-	})
-	return "[context]\nrun = " + tomlList(lines), lines != nil && !saysMore && len(jobs) == len(h.script.Calls)
+	// A pipe's cutting would be lost.
+	return "[context]\nrun = " + tomlList(lines), lines != nil && !h.saysMore() && len(jobs) == len(h.script.Calls)
 }
 
 func plainNotification(h *handler, jobs []script.Call) (string, bool) {

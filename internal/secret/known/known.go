@@ -21,7 +21,8 @@ type Project struct {
 	Secret []string // the globs of [paths] secret
 	Dir    string   // where the agent works, which may be further than the search goes
 
-	Former []secret.File // earlier versions of its secret files
+	Former    []secret.File // earlier versions of its secret files
+	Variables []string      // NAME=value, beyond this process's own
 
 	// List, if set, is a file that remembers the paths of the secret files, so
 	// that most events need not look for them.
@@ -47,7 +48,7 @@ func (p Project) sources() secret.Sources {
 			Project:   filepath.Base(p.Root),
 			Published: sync.OnceValue(func() []string { return published(found.templates) }),
 		},
-		Environ: os.Environ(),
+		Environ: append(os.Environ(), p.Variables...),
 		Files:   slices.Clip(p.Former),
 	}
 	room := maxRead

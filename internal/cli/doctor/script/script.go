@@ -53,6 +53,8 @@ type Script struct {
 	Mistakes    []Mistake
 	// Calls lists the programs that shell text runs, with their arguments.
 	Calls []Call
+	// Cases lists the patterns of every arm of a shell's "case".
+	Cases []string
 	// Launches lists those that the command itself starts. Of its words, Relative lists
 	// the paths that start at the agent's folder, and Unquoted the variables outside quotes.
 	Launches           []Launch

@@ -296,6 +296,7 @@ func (sh *shell) caseClause(n *syntax.CaseClause, w wiring) (steps []step) {
 			globs = append(globs, sh.word(pattern))
 		}
 		sh.globs = globs
+		sh.Cases = append(sh.Cases, globs...)
 		sh.noteComparison(n.Word, w, globs...)
 		arm := sh.branch("case "+sh.spelling(n.Word)+" in "+strings.Join(globs, "|")+")", item.Stmts, w)
 		arm[0].globs = globs
