@@ -12,6 +12,7 @@ import (
 	"github.com/snaphook/snaphook/internal/guard"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/deadline"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
@@ -138,19 +139,21 @@ func (j *Job) writingCall(ctx context.Context) (turn.Call, bool) {
 	if !j.isEdit() && !unknown && !asked && !r.Writes && len(changed)+len(r.Dropped) == 0 {
 		return turn.Call{}, false
 	}
-	return turn.Call{
-		ID: j.CallID, Agent: j.Subagent, Label: j.callLabel(), Dir: j.Call.Dir,
-		Changed: changed, Destroyed: r.Destroyed, Temp: r.Temp,
-		Dirs: r.Dirs, Mentioned: r.Mentioned, Dropped: r.Dropped,
-		Reach:      j.reach(r),
-		Risky:      !j.isEdit() && (r.Destroys || asked || j.allowed),
+	reach := j.reach(r)
+	// All unsaved work is worth a copy before a risky call, even if it reaches only what it names.
+	risky := !j.isEdit() && (r.Destroys || asked || j.allowed)
+	return turn.Call{Temp: r.Temp, Danger: checkpoint.Danger{
+		Label: j.callLabel(), Dir: j.Call.Dir, Anywhere: reach != turn.Named || risky,
+		Changed: changed, Destroyed: r.Destroyed, Dirs: r.Dirs, Mentioned: r.Mentioned, Dropped: r.Dropped,
+	}, Traits: turn.Traits{
+		ID: j.CallID, Agent: j.Subagent, Reach: reach,
 		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
 		Doubtful:   r.Unstashes,
 		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command) || len(r.Commits) > 0 && !r.Opaque,
 		Asked:      asked || j.allowed,
 		Background: j.Background,
 		Detaches:   r.Detaches,
-	}, true
+	}}, true
 }
 
 // isAgentsScratch reports whether a file is one that the agent keeps for itself, such as a plan.

@@ -26,13 +26,15 @@ func Int[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](c *Codec, n *T) {
 
 // Bool passes some flags.
 func Bool(c *Codec, flags ...*bool) {
-	for _, flag := range flags {
-		n := 0
+	bits := 0
+	for i, flag := range flags {
 		if *flag {
-			n = 1
+			bits |= 1 << i
 		}
-		Int(c, &n)
-		*flag = n != 0
+	}
+	Int(c, &bits)
+	for i, flag := range flags {
+		*flag = bits>>i&1 != 0
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"io"
 	"math/bits"
 	"os"
-	"slices"
 
 	"github.com/snaphook/snaphook/internal/state"
 )
@@ -120,10 +119,11 @@ func decode(data []byte, fields func(*Codec)) ([]byte, bool) {
 func sum(data []byte) uint64 {
 	const offset, prime = 14695981039346656037, 1099511628211
 	h := offset + uint64(len(data))
-	for chunk := range slices.Chunk(data, 8) {
-		var word [8]byte
-		copy(word[:], chunk)
-		h = bits.RotateLeft64((h^binary.LittleEndian.Uint64(word[:]))*prime, 29)
+	for ; len(data) >= 8; data = data[8:] {
+		h = bits.RotateLeft64((h^binary.LittleEndian.Uint64(data))*prime, 29)
+	}
+	for _, b := range data {
+		h = (h ^ uint64(b)) * prime
 	}
 	return h
 }

@@ -5,6 +5,7 @@ package fsinfo
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"syscall"
 	"time"
 )
@@ -19,6 +20,24 @@ func (s Stamp) Same(was Stamp) bool { return s != 0 && s == was }
 // StampOf returns the stamp for what was learnt of a file from the given time on.
 func StampOf(info fs.FileInfo, since time.Time) Stamp {
 	return stamp(ChangedAt(info), identity(info), since)
+}
+
+// StampAll folds the stamps of some paths into one. Any of them may be missing.
+func StampAll(paths []string, since time.Time) Stamp {
+	all := Stamp(1)
+	for _, name := range paths {
+		all *= 31
+		info, err := os.Stat(name)
+		if err != nil {
+			continue
+		}
+		stamp := StampOf(info, since)
+		if stamp == 0 {
+			return 0
+		}
+		all += stamp
+	}
+	return all
 }
 
 func stamp(changed time.Time, which uint64, since time.Time) Stamp {
@@ -36,5 +55,8 @@ func stamp(changed time.Time, which uint64, since time.Time) Stamp {
 
 // Absent reports whether an error says that nothing is at a path.
 func Absent(err error) bool {
+	if os.IsNotExist(err) { // the usual case, at a fraction of the cost
+		return true
+	}
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }

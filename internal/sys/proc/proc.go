@@ -8,7 +8,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
+	"os/signal"
+	"syscall"
 	"time"
 )
 
@@ -127,3 +130,8 @@ func (c *capture) Write(p []byte) (int, error) {
 }
 
 func (c *capture) bytes() []byte { return c.buf[max(0, len(c.buf)-c.limit):] }
+
+// UntilInterrupted returns a context that ends when this process is asked to.
+func UntilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}

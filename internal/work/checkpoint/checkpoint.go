@@ -136,7 +136,9 @@ func (c *Checkpoint) folderOver(rel string) (File, bool) {
 func (c *Checkpoint) Abs(rel string) string { return absolute(c.Root, rel) }
 
 func (c *Checkpoint) sort() {
-	slices.SortFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	if len(c.Files) > 1 { // an edit then touches none of the code that sorts
+		slices.SortFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	}
 }
 
 func absolute(root, rel string) string { return filepath.Join(root, filepath.FromSlash(rel)) }

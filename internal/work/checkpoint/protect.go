@@ -18,13 +18,13 @@ import (
 type Danger struct {
 	Session string
 	Label   string
-	Project string // the folder in which the session began
-	Dir     string // the folder in which the call runs
+	Project func() string // the folder in which the session began, which in a repository is seldom needed
+	Dir     string        // the folder in which the call runs
 
 	Anywhere  bool     // it may change files that it does not name
 	Dirs      []string // other folders in which it may
 	Mentioned []string // what its programs are given, and may as well read as write
-	Paths     []string // the files and folders that it is known to change, from [fspath.Places]
+	Changed   []string // the files and folders that it is known to change, from [fspath.Places]
 	Destroyed []string // those of them whose content it deletes or replaces
 	Dropped   []string // refs that it means to drop
 }
@@ -106,7 +106,7 @@ func (s *Store) Unheld(ctx context.Context, destroyed []string) []string {
 	if len(destroyed) == 0 {
 		return nil
 	}
-	roots := newRootList(Danger{Paths: fspath.Places(destroyed)})
+	roots := newRootList(Danger{Changed: fspath.Places(destroyed), Project: func() string { return "" }})
 	var paths []string
 	for i := 0; i < len(roots.requests); i++ { //nolint:intrange // it grows on the way
 		req := roots.requests[i]

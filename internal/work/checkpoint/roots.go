@@ -15,7 +15,7 @@ import (
 
 // rootList is the roots that one call has saved, each with the paths named in it.
 type rootList struct {
-	project  string
+	project  func() string
 	requests []Request
 	named    int // of the requests, those that the call itself gives
 	byRoot   map[string]int
@@ -29,7 +29,7 @@ func newRootList(d Danger) *rootList {
 		}
 	}
 	var dir, root string // paths come in runs from one folder
-	for _, abs := range d.Paths {
+	for _, abs := range d.Changed {
 		if filepath.Dir(abs) != dir {
 			dir = filepath.Dir(abs)
 			root = cmp.Or(rootOf(dir, d.Project), dir)
@@ -57,7 +57,7 @@ func (rl *rootList) mention(abs string) {
 		return
 	}
 	_, inGit := git.At(root)
-	hidden := isHidden(abs, rl.project) && (!inGit || !rl.usersOwn(root))
+	hidden := isHidden(abs, rl.project()) && (!inGit || !rl.usersOwn(root))
 	parent, name := filepath.Split(abs)
 	if !hidden && !filekind.NewTree(os.DirFS(parent)).Built(name) {
 		rl.visit(root, true)
@@ -76,7 +76,7 @@ func isHidden(abs, from string) bool {
 }
 
 // RootOf returns the root under which a path that a program is given is saved.
-func RootOf(abs, project string) string {
+func RootOf(abs string, project func() string) string {
 	if _, isFile := Describe(abs); isFile {
 		abs = filepath.Dir(abs)
 	}
@@ -85,12 +85,12 @@ func RootOf(abs, project string) string {
 
 // rootOf returns the tree that a folder belongs to: its repository, or outside
 // git the project if it lies in that, or else "".
-func rootOf(dir, project string) string {
+func rootOf(dir string, project func() string) string {
 	if repo, ok := git.Find(dir); ok {
 		return repo.Root
 	}
-	if project != "" && fspath.Holds(project, dir) {
-		return project
+	if root := project(); root != "" && fspath.Holds(root, dir) {
+		return root
 	}
 	return ""
 }
@@ -99,7 +99,7 @@ func rootOf(dir, project string) string {
 func (rl *rootList) enter(dir string) {
 	root := rootOf(dir, rl.project)
 	if root == "" {
-		rl.visit(rl.project, true)
+		rl.visit(rl.project(), true)
 		if !rl.usersOwn(dir) {
 			return
 		}
@@ -118,7 +118,7 @@ func (rl *rootList) usersOwn(abs string) bool {
 	}
 	home, _ := os.UserHomeDir() // with none, no folder is home
 	home = fspath.Physical(home)
-	if fspath.Holds(abs, rl.project) || fspath.Holds(abs, home) {
+	if fspath.Holds(abs, rl.project()) || fspath.Holds(abs, home) {
 		return false
 	}
 	if fspath.Holds(home, abs) {

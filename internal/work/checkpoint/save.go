@@ -45,7 +45,7 @@ func (s *Store) Save(ctx context.Context, req Request) (*Checkpoint, error) {
 // each call is preceded by a copy of what it may change, the checkpoints that
 // follow tell how things stood at the mark.
 func (s *Store) Mark(ctx context.Context, dir, project, session, label string) error {
-	root := cmp.Or(rootOf(fspath.Physical(dir), project), project)
+	root := cmp.Or(rootOf(fspath.Physical(dir), func() string { return project }), project)
 	defer s.keepReserve()
 	return s.write(ctx, newCheckpoint(Request{Root: root, Kind: Prompt, Session: session, Label: label}))
 }

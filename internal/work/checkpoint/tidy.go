@@ -19,9 +19,15 @@ var servesPruning bool
 // for that purpose, it prunes and exits.
 func ServePruning() {
 	servesPruning = true
-	if len(os.Args) != 4 || os.Args[1] != pruneFlag {
-		return
+	if len(os.Args) == 4 && os.Args[1] == pruneFlag {
+		pruneAndExit()
 	}
+}
+
+// pruneAndExit stands apart so that [ServePruning] is inlined, and other events touch no code here.
+//
+//go:noinline
+func pruneAndExit() {
 	var limits Limits
 	_, err := fmt.Sscan(os.Args[3], &limits.Total, &limits.Age)
 	if err == nil {

@@ -3,17 +3,15 @@ package gate
 import (
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
+	"github.com/snaphook/snaphook/internal/sys/proc"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/turn"
 )
@@ -37,7 +35,7 @@ func (k *Keeper) do(ctx context.Context, c Check) (Result, bool) {
 	if k.Interrupted {
 		return Result{}, false
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := proc.UntilInterrupted(ctx)
 	defer stop()
 	r := c.Do(ctx, k.Redactor, nil)
 	k.Interrupted = ctx.Err() != nil

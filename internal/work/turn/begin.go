@@ -5,7 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -16,20 +19,17 @@ import (
 
 // Call is what is known beforehand of a tool call that may write. Its paths are absolute.
 type Call struct {
+	Traits
+	checkpoint.Danger          // whose Session and Project are filled in
+	Temp              []string // like Changed, but worth no copy
+}
+
+// Traits are what the account keeps of a [Call].
+type Traits struct {
 	ID    string // empty where the agent gives none
 	Agent string // the subagent that makes it, if any
-	Label string // for the list of checkpoints
-	Dir   string // in which it runs
-
-	Changed   []string // the files and folders that it is known to change
-	Destroyed []string // those whose content it deletes or replaces
-	Temp      []string // like Changed, but worth no copy
-
-	// See [checkpoint.Danger].
-	Dirs, Mentioned, Dropped []string
 
 	Reach      Reach
-	Risky      bool // all unsaved work is worth a copy, even if it reaches only what it names
 	Quotes     bool // it spells out the text that it replaces, as an edit tool does
 	Doubtful   bool // what it leaves may be anybody's work, as when it applies a stash
 	Checks     bool // it only tests, builds or serves, and so writes no source and no notes
@@ -72,25 +72,27 @@ type Protected struct {
 // result to [Session.Begin], even beside an error.
 func (s Session) Protect(ctx context.Context, c Call) (Protected, error) {
 	places := fspath.Places(slices.Concat(c.Changed, c.Destroyed, c.Temp))
-	protection, err := s.Store.Protect(ctx, checkpoint.Danger{
-		Session: string(s.ID), Label: c.Label, Project: s.firstProject(), Dir: c.Dir,
-		Anywhere: c.Reach != Named || c.Risky,
-		Paths:    places[:len(c.Changed)],
-		Dirs:     c.Dirs, Mentioned: c.Mentioned, Destroyed: c.Destroyed, Dropped: c.Dropped,
+	c.Changed = places[:len(c.Changed)]
+	c.Session = string(s.ID)
+	c.Project = sync.OnceValue(func() string {
+		project := fspath.Physical(s.Project) // if the account cannot be read
+		_ = s.read(ctx, func(l *ledger) { project = l.project })
+		return project
 	})
+	protection, err := s.Store.Protect(ctx, c.Danger)
 	return Protected{protection, c, places}, err
 }
 
 // Begin notes a call that is about to run. With asked, it has been put to the
 // user since it was protected.
 func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
-	next := &call{Call: p.call}
+	next := &call{Traits: p.call.Traits}
 	next.Asked = next.Asked || asked
 	next.Doubtful = next.Doubtful || next.Background
 	next.Background = next.Background && !next.Checks // a server would claim all that the user does
 	next.Detaches = next.Detaches && !next.Checks && !next.Background
+	next.outputs = slices.DeleteFunc(slices.Clone(p.call.Mentioned), fspath.Exists)
 	next.setTargets(p.places)
-	next.outputs = slices.DeleteFunc(slices.Clone(next.Mentioned), fspath.Exists)
 	return s.update(ctx, func(l *ledger) {
 		looked := false
 		for _, now := range p.Saved {
@@ -120,18 +122,31 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 
 // setTargets adds to the places that a call names what those that are links lead to.
 func (c *call) setTargets(places []string) {
-	slices.Sort(places)
-	for _, place := range slices.Compact(places) {
+	onlyFiles := true
+	for _, place := range distinct(places) {
 		if len(c.targets) >= maxTargets {
 			c.Reach = Opaque
 			break
 		}
 		c.targets = append(c.targets, place)
-		if info, err := os.Lstat(place); err == nil && info.Mode().Type() == os.ModeSymlink {
+		info, err := os.Lstat(place)
+		onlyFiles = onlyFiles && (err != nil || info.Mode().IsRegular())
+		if err == nil && info.Mode().Type() == os.ModeSymlink {
 			c.targets = append(c.targets, fspath.Physical(place))
 		}
 	}
-	slices.Sort(c.targets)
+	c.targets = distinct(c.targets)
+	if c.Reach == Named && onlyFiles && len(c.outputs) == 0 {
+		c.stamp = fsinfo.StampAll(c.targets, time.Now())
+	}
+}
+
+// distinct sorts paths, and drops repeats. For an edit's one path it touches none of the code that sorts.
+func distinct(paths []string) []string {
+	if !slices.IsSorted(paths) {
+		slices.Sort(paths)
+	}
+	return slices.Compact(paths)
 }
 
 // enterCheckpoint notes one that was just taken for a call.
@@ -141,7 +156,7 @@ func (l *ledger) enterCheckpoint(ctx context.Context, c *call, now *checkpoint.C
 	l.unclosed = plain.AppendNew(l.unclosed, now.Root)
 	if now.Whole() {
 		t := l.tree(ctx, now.Root)
-		t.outside = now.Scope == checkpoint.Folder && t.root != l.firstProject()
+		t.outside = now.Scope == checkpoint.Folder && t.root != l.project
 		l.look(ctx, t, now)
 		t.stale = t.stale || c.Reach != Named
 		c.merging = c.merging || !now.Paused.IsZero()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state/record"
 	"github.com/snaphook/snaphook/internal/state/transcript"
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
@@ -17,9 +18,10 @@ import (
 
 // call is a [Call] in the account.
 type call struct {
-	Call
-	targets  []string // the files and folders that it names, as checkpoints spell them; sorted
-	outputs  []string // the paths that its programs are given, and that are not there yet
+	Traits
+	targets  []string     // the files and folders that it names, as checkpoints spell them; sorted
+	outputs  []string     // the paths that its programs are given, and that are not there yet
+	stamp    fsinfo.Stamp // of the targets before it ran, if it reaches only those and they are files
 	number   int
 	from, to int64 // in nanoseconds; to is 0 while it runs
 	returned int64 // when the agent reported its end, which for one in the background is early
@@ -43,6 +45,7 @@ func (c *call) Fields(codec *record.Codec) {
 	record.List(codec, &c.targets, record.Text)
 	record.List(codec, &c.outputs, record.Text)
 	record.Int(codec, &c.Reach)
+	record.Int(codec, &c.stamp)
 	record.Int(codec, &c.number)
 	record.Int(codec, &c.from)
 	record.Int(codec, &c.to)
@@ -165,8 +168,7 @@ func (l *ledger) writtenBy(ctx context.Context, c *call) []string {
 			}
 		}
 	}
-	slices.Sort(files)
-	return files
+	return distinct(files)
 }
 
 // finish ends a call now.

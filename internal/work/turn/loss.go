@@ -78,7 +78,7 @@ func (l *ledger) collect(suspects []suspect) []Loss {
 		if i < 0 {
 			i = len(losses)
 			losses = append(losses, Loss{Checkpoint: &checkpoint.Checkpoint{
-				Root: before.Root, Scope: checkpoint.Named, Session: string(l.ID), Project: l.firstProject(),
+				Root: before.Root, Scope: checkpoint.Named, Session: string(l.ID), Project: l.project,
 				Taken: time.Unix(0, l.now),
 				Label: cmp.Or(l.label, before.Label),
 			}})

@@ -77,8 +77,7 @@ func (inq *inquiry) findPlaces(ctx context.Context) *places {
 	for _, rel := range changed {
 		p.files = append(p.files, t.abs(rel))
 	}
-	slices.Sort(p.files)
-	candidates := slices.Compact(p.files)
+	candidates := distinct(p.files)
 	p.files = nil
 	for _, abs := range candidates {
 		if v := versionAt(abs); !v.missing() {

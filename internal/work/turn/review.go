@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
@@ -23,6 +24,9 @@ const (
 
 // review compares the checkpoints from before a call with the disk.
 func (l *ledger) review(ctx context.Context, c *call) {
+	if !c.ended() && c.stamp != 0 && c.stamp == fsinfo.StampAll(c.targets, time.Now()) {
+		return // it was refused, or has yet to run
+	}
 	var suspects []suspect
 	for _, b := range c.before {
 		before := l.load(b)
@@ -140,7 +144,7 @@ func (l *ledger) enterOutputs(ctx context.Context, c *call) {
 			continue
 		}
 		top = fspath.Physical(top)
-		t := l.tree(ctx, checkpoint.RootOf(top, l.firstProject()))
+		t := l.tree(ctx, checkpoint.RootOf(top, func() string { return l.project }))
 		t.outside = t.outside || t.root == top
 		l.roots = plain.AppendNew(l.roots, t.root)
 		for _, abs := range filesIn([]string{top}) {

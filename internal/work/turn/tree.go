@@ -37,7 +37,7 @@ func (t *tree) Fields(c *record.Codec) {
 	record.Int(c, &t.headAt)
 
 	var entries []*entry
-	for _, rel := range slices.Sorted(maps.Keys(t.files)) {
+	for _, rel := range distinct(slices.Collect(maps.Keys(t.files))) {
 		entries = append(entries, t.files[rel])
 	}
 	record.Pointers(c, &entries)

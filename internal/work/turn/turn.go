@@ -34,18 +34,6 @@ type Session struct {
 	Transcript string // the path of the agent's own record, if it is known
 }
 
-// firstProject returns the project in which the session began. Outside git that
-// stays its tree, wherever it has gone since.
-func (s Session) firstProject() string {
-	const file = "project"
-	if root, _ := s.ID.Read(file); len(root) > 0 || s.Project == "" {
-		return string(root)
-	}
-	root := fspath.Physical(s.Project)
-	_ = s.ID.Write(file, []byte(root)) // then each event's own project counts
-	return root
-}
-
 // accountFile holds the [account]; each [tree] has a file of its own.
 const accountFile = "turn"
 
@@ -54,6 +42,7 @@ type account struct {
 	turn     int      // counts the prompts that a person typed
 	count    int      // of the calls so far
 	label    string   // the prompt that began the turn
+	project  string   // in which it began; outside git that stays its tree, wherever it has gone since
 	calls    []*call  // that run, or whose files are not all accounted for
 	roots    []string // of every tree that a call has reached
 	unclosed []string // those reached since the last stop
@@ -64,6 +53,7 @@ func (a *account) Fields(c *record.Codec) {
 	record.Int(c, &a.turn)
 	record.Int(c, &a.count)
 	record.Text(c, &a.label)
+	record.Text(c, &a.project)
 	record.Pointers(c, &a.calls)
 	record.List(c, &a.roots, record.Text)
 	record.List(c, &a.unclosed, record.Text)
@@ -107,6 +97,9 @@ func (s Session) read(ctx context.Context, step func(*ledger)) error {
 			_ = file.Close() // what was to be kept is written
 		}
 	}()
+	if l.project == "" && s.Project != "" {
+		l.project = fspath.Physical(s.Project)
+	}
 	step(l)
 	return l.err
 }
@@ -147,8 +140,9 @@ func (s Session) Prompt(ctx context.Context, dir, label string) (losses []Loss, 
 		l.calls = slices.DeleteFunc(l.calls, func(c *call) bool { return !c.running() })
 		l.turn++
 		l.label = label
+		l.fail(s.Store.Mark(ctx, dir, l.project, string(s.ID), label))
 	})
-	return losses, errors.Join(err, s.Store.Mark(ctx, dir, s.firstProject(), string(s.ID), label))
+	return losses, err
 }
 
 // Resume notes a prompt that nobody typed. If it names a call that went on in

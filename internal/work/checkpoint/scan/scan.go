@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -94,20 +93,7 @@ func stampControls(repo git.Repo, start time.Time) fsinfo.Stamp {
 			return nil
 		})
 	}
-	var all fsinfo.Stamp
-	for _, name := range paths {
-		all *= 31
-		info, err := os.Stat(name)
-		if err != nil {
-			continue
-		}
-		stamp := fsinfo.StampOf(info, start)
-		if stamp == 0 {
-			return 0
-		}
-		all += stamp
-	}
-	return all
+	return fsinfo.StampAll(paths, start)
 }
 
 // worthAsking returns the paths of which git may now say something else. It
