@@ -18,9 +18,9 @@ const (
 	maxNotes   = 16      // roots whose last checkpoint of all unsaved work is noted
 )
 
-// write adds a checkpoint after all others, with those of its contents that are
+// write adds a checkpoint after all others, with entries for the contents that are
 // not stored yet. While a turn runs they stay in the journal, unless that is full.
-func (s *Store) write(ctx context.Context, c *Checkpoint, contents ...entry) error {
+func (s *Store) write(ctx context.Context, c *Checkpoint, entries ...entry) error {
 	data, err := c.encode(s.putBytes)
 	if err != nil {
 		return s.blame(err)
@@ -33,9 +33,9 @@ func (s *Store) write(ctx context.Context, c *Checkpoint, contents ...entry) err
 
 	t := s.tally(j)
 	t.last = max(time.Now().UnixNano(), t.last+int64(time.Microsecond))
-	t.waiting += int64(len(contents)) + 1
 	c.Ref = Ref{Time: time.Unix(0, t.last), Kind: c.Kind, tree: Key(c.Root), session: Key(c.Session)}
-	entries := append(contents, entry{name: c.file(), scope: c.Scope, data: data})
+	entries = append(entries, entry{name: c.file(), scope: c.Scope, data: data})
+	t.waiting += int64(len(entries))
 	err = s.withReserve(func() error { return j.add(entries, t) })
 	s.added = 0
 
