@@ -98,10 +98,10 @@ const (
 	changes
 )
 
-// reachOf tries a command on an unknown item, so that the disk is not searched
-// for the sake of `wc`.
+// reachOf tries a command on an item that may be a secret, so that the disk is
+// not searched for the sake of `wc`.
 func reachOf(call shell.Call, words []shell.Word) reach {
-	call.Args = append(slices.Clip(words), shell.Word{Text: shell.Hole})
+	call.Args = append(slices.Clip(words), shell.Word{Text: shell.Hole + "/.env"})
 	most := ignores
 	for _, e := range effect.Of(call) {
 		if e.Kind == effect.Show || e.Kind == effect.Print {

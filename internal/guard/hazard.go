@@ -170,7 +170,8 @@ func harmless(c *check, dir string, e *effect.Effect) bool {
 	case e.Kind == effect.ResetData:
 		return c.world.Find(dir, e.Path.Text, world.Follow).Exists()
 	}
-	return builtHere(c, effect.Name(e.Path.Text))
+	onDisk := e.To.Text != "" && c.world.Find(dir, e.To.Text, world.Follow).Exists()
+	return onDisk || builtHere(c, effect.Name(e.Path.Text))
 }
 
 // throwAwayDatabase reports whether a database's file is in a temporary folder,

@@ -96,5 +96,6 @@ func spreadsOver(w *world.Local, folder world.Node, archive shell.Stream, e *eff
 		return w.Place(folder.Path) == world.InProject || folder.Path == w.Project()
 	}
 	aimed := w.Place(folder.Path) == world.InProject && folder.Path != w.Project() && e.To.Text != "."
-	return (e.Is(effect.Overwrites) || aimed) && !archive.Downloaded
+	ofProject := archive.From.Kind == shell.FromGitList
+	return (e.Is(effect.Overwrites) || aimed || ofProject) && !archive.Downloaded
 }

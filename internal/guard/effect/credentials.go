@@ -11,6 +11,7 @@ const opensslValues = "-in -out -key -keyout -inkey -subj -days -newkey -algorit
 // credentialPrograms make keys and decrypt files, or only seem to print a credential.
 var credentialPrograms = []program{
 	{names: "firebase", verb: "functions:secrets:get", is: Opaque, example: "firebase functions:secrets:get KEY"},
+	{names: "talosctl omnictl", verb: "kubeconfig", is: Opaque, example: "talosctl kubeconfig"},
 	{names: "kind", verb: "export", is: Opaque, example: "kind export kubeconfig"},
 	{names: "lpass", verb: "show", needs: "--url --username --id --name", is: Opaque, example: "lpass show --url db"},
 	{

@@ -72,7 +72,7 @@ const (
 	DropData       // destroys What in a database; To is its file, if it is one
 	ResetData      // resets a framework's database, unless the file Path is there to select another
 	DropVolume     // destroys a container's stored data
-	DropCloud      // destroys What in a cloud or a service; Path is the program, if only its words say so
+	DropCloud      // destroys What in a cloud or a service; if only the words of the program Path say so, unless To exists
 	Unpublish      // takes back a repository, a release or a package
 	DropContainers // removes every container
 	KillAll        // ends the processes What, chosen by no more than a name or a user

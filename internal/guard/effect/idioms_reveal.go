@@ -4,7 +4,6 @@ package effect
 var revealingIdioms = []idiom{
 	{"aws", "* assume-role*|get-instance-access-details|create-keys-and-certificate", "an AWS credential"},
 	{"aws", "* get-api-key* --include-value|--include-values", "an API key"},
-	{"aws", "kms decrypt", "what the key protects"},
 	{"az", "** keys|key|query-key|connection-string list !--vault-name|--hsm-name", "an Azure key"},
 	{"az", "search admin-key show", "an Azure key"},
 	{"az", "** list-keys|list-publishing-*|list-connection-strings|create-for-rbac", "an Azure credential"},
@@ -15,6 +14,7 @@ var revealingIdioms = []idiom{
 	{"doctl", "databases|registry connection|docker-config", "a DigitalOcean credential"},
 	{"doctl", "databases user get|list|create", "a database's password"},
 	{"civo vultr-cli", "kubernetes config !--save|-s", "the cluster credentials"},
+	{"talosctl omnictl", "kubeconfig ** /dev/stdout|-", "the cluster credentials"},
 	{"microk8s", "config", "the cluster credentials"},
 	{"kubectl oc k", "config view --raw|--flatten", "the cluster credentials"},
 	{"oc", "whoami -t|--show-token", "the cluster's token"},
@@ -27,7 +27,6 @@ var revealingIdioms = []idiom{
 	{"tpm2_unseal", "", "the sealed secret"},
 	{"fdesetup", "changerecovery|enable", "the recovery key"},
 	{"dotnet", "user-secrets list", "the application's secrets"},
-	{"restic", "cat masterkey", "the repository's key"},
 	{"borg", "key export * --paper", "the repository's key"},
 	{"manage-bde", "-protectors -get", "the recovery key"},
 	{"step", "oauth", "a new token"},

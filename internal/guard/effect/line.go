@@ -56,7 +56,7 @@ func readLine(args []shell.Word) *line {
 	key := ""
 	for i := 1; i < len(args); i++ {
 		w := args[i]
-		if verb, ok := spelledVerb(w.Text); ok && key == "" {
+		if verb, ok := spelledVerb(w.Text); ok && (key == "" || strings.Contains(w.Text, ":")) {
 			l.arguments = append(l.arguments, argument{Word: w.With(verb), at: i, key: "action", attached: true})
 			continue
 		}
@@ -89,9 +89,12 @@ func readLine(args []shell.Word) *line {
 	return l
 }
 
-// spelledVerb returns the verb in action=delete, or in /delete as Windows spells an option.
+// spelledVerb returns the verb in action=delete, in truncate:set=carts, or in /delete as Windows spells an option.
 func spelledVerb(text string) (verb string, ok bool) {
 	if key, value, found := strings.Cut(text, "="); found {
+		if verb, object, ok := strings.Cut(key, ":"); ok {
+			return verb, intent.Read(intent.Split(verb)).Plain() && intent.Split(object).Valuable() && isName(verb)
+		}
 		return value, plain.Listed("action command operation", key) && isName(value)
 	}
 	verb, ok = strings.CutPrefix(text, "/")
@@ -137,8 +140,10 @@ func (l *line) findNames() {
 		if a.key == "" && plain.Listed(".py .js .mjs .ts .tsx .rb .go .rs .php .jar .sh", path.Ext(a.Text)) {
 			return
 		}
-		if action, ok := strings.CutPrefix(a.Text, "migrate/"); ok && i == 0 { // a route, and no folder
-			a.Text = "migrate:" + action
+		if group, action, _ := strings.Cut(a.Text, "/"); i == 0 && isName(action) && isName(group) {
+			if group == "migrate" || plain.Listed("delete destroy purge", action) { // a route, and no folder
+				a.Text = group + ":" + action
+			}
 		}
 		if !isName(a.Text) {
 			continue
@@ -186,7 +191,7 @@ func (l *line) mayBeSubcommand(i int) bool {
 // isName reports whether text could name a subcommand. A dot is a file's, unless
 // a verb follows it, as in users.delete.
 func isName(text string) bool {
-	if len(text) > maxName || strings.ContainsAny(text, " \t\n/\\=@*"+shell.Hole) {
+	if len(text) > maxName || strings.ContainsAny(text, " \t\n/\\=@*("+shell.Hole) {
 		return false
 	}
 	ext := strings.TrimPrefix(path.Ext(text), ".")
@@ -307,7 +312,7 @@ func (l *line) bare(flag string) bool { return l.has(flag) && l.value(flag) == "
 // loopback reports whether the call is aimed at this machine's own port, where
 // a developer keeps what is thrown away.
 func (l *line) loopback() bool {
-	return l.has("local") || slices.ContainsFunc(l.arguments, func(a argument) bool { return isLoopback(a.Text) })
+	return l.has("local") && l.value("h host") == "" || slices.ContainsFunc(l.arguments, func(a argument) bool { return isLoopback(a.Text) })
 }
 
 // bundles reports whether a short option is given, alone or as in -rdN.

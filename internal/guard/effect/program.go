@@ -41,6 +41,9 @@ var tables = [...][]program{
 func Of(call shell.Call) []Effect {
 	u := use{Call: call, tables: tables[:]}
 	name := Name(call.Args[0].Text)
+	if stem := strings.TrimRight(name, "0123456789.-"); stem != name && len(stem) > 2 && !u.listed(name) && u.listed(stem) {
+		name = stem // exim4, pg_restore-16
+	}
 	u.readProgram(name)
 	if u.does(Opaque) {
 		u.readIdiom(name)
@@ -84,7 +87,7 @@ func (u *use) readProgram(name string) {
 			return
 		}
 	}
-	for _, family := range [...]string{"grep", "awk", "unzip"} { // ugrep, goawk, bsdunzip
+	for family := range strings.FieldsSeq(families) {
 		if strings.HasSuffix(name, family) && name != family {
 			u.readProgram(family)
 			return
@@ -101,6 +104,9 @@ func (u *use) readProgram(name string) {
 // gnuTools are installed on macOS and the BSDs with a g before their names. zsh has some built in, after zf_.
 const gnuTools = "rm cp mv ln install mkdir mktemp touch tee truncate dd shred unlink chmod chown chgrp find ls " +
 	"tar sed grep cat head tail sort cut tr base64 xargs env timeout time nice nohup stdbuf realpath readlink"
+
+// families are the programs whose variants put something before the name: ugrep, goawk, pbzip2, jruby.
+const families = "grep awk unzip cpio gzip bzip2 zstd rails python ruby"
 
 var noRow program
 

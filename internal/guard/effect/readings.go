@@ -65,7 +65,7 @@ func (u *use) copies() bool { return u.does(Copy) || u.does(Move) }
 func (u *use) understood() bool {
 	return !slices.ContainsFunc(u.effects, func(e Effect) bool {
 		if e.Kind != Exec && e.Kind != Each {
-			return e.Kind == Opaque
+			return e.Kind == Opaque || e.Lang == Redis // whose command is an operand
 		}
 		name := Name(e.Words[0].Text)
 		return !u.listed(name) || plain.Listed("test type file id build docs", name) // a group may be called so too

@@ -44,7 +44,7 @@ func (u *use) request(r request) {
 	}
 	if r.method == "GET" { // a search may quote anything
 		r.fields = slices.DeleteFunc(r.fields, func(f tool.Arg) bool {
-			action := strings.EqualFold(f.Key, "action") && strings.Contains(route, "admin")
+			action := strings.EqualFold(f.Key, "action") && intent.Split(route).Has("admin api")
 			return !action && !plain.Listed("sql stream.body", f.Key) && (f.Key != "query" || strings.Contains(route, "search"))
 		})
 	}

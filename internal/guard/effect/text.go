@@ -41,7 +41,7 @@ var textPrograms = []program{
 		names: "diff comm sdiff colordiff", values: "-U -x -I --exclude", unless: "-q -s --brief --quiet --silent",
 		does: diff, example: "diff a b",
 	},
-	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", does: compress, example: "gzip a"},
+	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd pigz", does: compress, example: "gzip a"},
 	{
 		names: "nl od hexdump hd fold fmt column paste pr expand unexpand iconv join envsubst zcat bzcat xzcat " +
 			"pv json.tool gron jless",

@@ -15,7 +15,8 @@ import (
 func unlisted(u *use) {
 	u.add(Effect{Kind: Opaque})
 	l := u.line()
-	if u.wrapped(l) || ownProgram(u.Args[0].Text) || l.helps() {
+	namedToDestroy := len(l.title) > 1 && intent.Read(l.title[len(l.title)-1:]).Plain() // its operands say where
+	if !namedToDestroy && u.wrapped(l) || ownProgram(u.Args[0].Text) || l.helps() {
 		return
 	}
 	bareN := l.bare("n") && u.Stdin.Source == nil && l.program != "bosh" // to it and to a shell it means "not interactive"
@@ -60,7 +61,7 @@ func (u *use) changes(l *line, act intent.Act) bool {
 // asksService reports whether the output may be a service's answer, and not a
 // text that only speaks of credentials.
 func (l *line) asksService() bool {
-	asks := len(l.names) > 0 || slices.ContainsFunc(l.values(), isRemote)
+	asks := len(l.names) > 0 || l.has("json profile") || slices.ContainsFunc(l.values(), isRemote)
 	return asks && !l.words.Has("help man docs log logs lint scan diff grep template")
 }
 

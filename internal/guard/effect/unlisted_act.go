@@ -28,8 +28,12 @@ func (l *line) act() intent.Act {
 	// Amid a name, drop and purge are as often said of shadows and styles.
 	hasVerb := len(l.title) > 1 && (named.Verb == l.title.Last() || l.title[1:].Has("delete destroy"))
 	switch {
-	case saysAll, cmdlet, act.Verb == "" && hasVerb && named.Destroys():
+	case saysAll, cmdlet, act.Verb == "" && (hasVerb && named.Destroys() || named.Verb != "" && named.Object.Credential()):
 		act = named
+	case act.Verb == "" && named.Plain() && len(l.title) == 1 && len(l.names) > 0 && l.names[0].Valuable():
+		act = intent.Act{Verb: named.Verb, Object: l.names[0], At: len(l.names)} // as an appliance's shell takes it
+	case act.Verb == "" && l.namedForDeleting():
+		act = intent.Act{Verb: "delete", At: len(l.names)}
 	case act.Verb == "" && len(l.names) > 0:
 		act = l.impliedAct(act)
 	}
@@ -43,10 +47,29 @@ func (l *line) act() intent.Act {
 	}
 	targets := l.after(act)
 	noPackage := slices.ContainsFunc(targets, hosted) || len(targets) == 0 && l.value("name") != ""
-	forced := l.has("f F force volumes") && (!act.Removes() || noPackage)
-	act.Confirmed = l.has(confirmations) || forced || cmdlet && l.title.Has("remove")
+	forced := (l.has("f F force volumes") || act.Verb == "down" && l.bare("v")) && (!act.Removes() || noPackage)
+	byID := slices.ContainsFunc(l.arguments, argument.isID) || act.Removes() && l.has("id") && l.has("server host")
+	act.Confirmed = l.has(confirmations) || forced || byID || cmdlet && l.title.Has("remove")
 	act.Administers = l.nameEnds("ctl adm admin")
 	return act
+}
+
+// isID recognises the ID of something that a service keeps. That of a package is its name.
+func (a argument) isID() bool {
+	key := intent.Split(a.key)
+	return key.Has("uuid guid") || key.String() == "id" && strings.ContainsAny(a.Text, "0123456789")
+}
+
+// namedForDeleting recognises a verb amid a name that nothing parts into words, as in
+// gpdeletesystem and mmdelfileset, and rm behind a letter with rm's own options.
+func (l *line) namedForDeleting() bool {
+	const longestPrefix = 3
+	at := max(strings.Index(l.program, "del"), strings.Index(l.program, "destroy"))
+	if 0 < at && at <= longestPrefix && !plain.HasPrefix(l.program, "un", "mo", "no") {
+		words := intent.Split(l.program[at:])
+		return len(words) == 2 && intent.Read(words).Destroys()
+	}
+	return l.nameEnds("rm") && len(l.program) == len("irm") && l.bundles('r') && len(l.arguments) > 0
 }
 
 // impliedAct looks for the verb of a line whose subcommands show none.
@@ -124,7 +147,7 @@ func (l *line) destroyed(act intent.Act) string {
 		return ""
 	case act.Destroys(), act.Verb == "unset" && l.namesCredential(), l.has("rm rmr") && l.keepsData():
 		return what
-	case act.Loads() && slices.ContainsFunc(l.flags, replacingFlag):
+	case l.replacesData(act):
 		return "the data that " + l.program + " replaces"
 	case l.rollsBack(act):
 		return "all that was written since the snapshot or the backup"
@@ -181,12 +204,22 @@ func (l *line) renames(act intent.Act) bool {
 	return next.Removes() && len(next.Object) > 0 && slices.Equal(next.Object, act.Object)
 }
 
+// replacesData recognises a load that is told to replace, or a whole database that
+// is loaded with a question waved away. `db push` only applies a schema.
+func (l *line) replacesData(act intent.Act) bool {
+	ofDatabase := plain.Listed("db database", act.Object.Last())
+	loads := act.Loads() || l.nameEnds("restore import") || ofDatabase && plain.Listed("copy clone", act.Verb)
+	told := slices.ContainsFunc(l.flags, replacingFlag) || replacingFlag(l.value("mode if-exists write-mode"))
+	whole := ofDatabase && act.Verb == "import" || strings.Contains(l.words.String(), "push db")
+	return loads && told || whole && act.Confirmed
+}
+
 // replacingFlag recognises --replace and --drop-existing, but not --drop-invalid.
 func replacingFlag(flag string) bool {
 	verb, object, _ := strings.Cut(flag, "-")
 	words := intent.Split(object)
 	whole := object == "" || words.Valuable() || words.Has("all existing exists first before destination target")
-	return whole && plain.Listed("replace withreplace overwrite drop clean truncate reset purge wipe", verb)
+	return whole && plain.Listed("replace withreplace overwrite drop clean truncate reset purge wipe delete", verb)
 }
 
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
@@ -215,7 +248,7 @@ func (u *use) destroy(l *line, act intent.Act, what string) {
 		inHome := strings.HasPrefix(w.Text, u.Env.Get("HOME").Text+"/")
 		return inHome || !plain.HasPrefix(w.Text, "./", "/tmp/")
 	}
-	if len(targets) > 0 && !slices.ContainsFunc(targets, elsewhere) {
+	if len(targets) > 0 && !slices.ContainsFunc(targets, elsewhere) && !l.replacesData(act) {
 		u.each(Delete, Recursive, targets)
 		return
 	}

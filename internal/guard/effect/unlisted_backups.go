@@ -20,7 +20,7 @@ func (l *line) keepsBackups() bool {
 func (l *line) rollsBack(act intent.Act) bool {
 	const hypervisors = "qm pct lxc incus multipass"
 	told := act.Reverts() || act.Verb == "" && l.has("restore")
-	if !told || l.hasFlagWith("target dest destination new to into output outdir as") || l.restoredTo(act) != "" {
+	if !told || l.hasFlagWith("target dest destination new to into output outdir as list") || l.restoredTo(act) != "" {
 		return false
 	}
 	if next := act.At + 1; next < len(l.names) && l.names[next].Has("list ls get describe show create status logs") {
@@ -30,7 +30,8 @@ func (l *line) rollsBack(act intent.Act) bool {
 	if words.Has("from") || !act.Alone() && len(act.Object) > 1 { // restore-db-instance-from-snapshot
 		return false
 	}
-	return words.Has("snapshot snapshots snap backup backups checkpoint travel droplet branches") ||
+	ofDatabase := act.Verb == "restore" && plain.Listed("db database", act.Object.Last())
+	return ofDatabase || words.Has("snapshot snapshots snap backup backups checkpoint travel droplet branches") ||
 		plain.Listed(hypervisors, l.program) || l.keepsBackups()
 }
 

@@ -36,6 +36,9 @@ func (u *use) wrapped(l *line) bool {
 	words := slices.Clip(l.title) // those before the argument at hand
 	var last intent.Phrase        // the subcommand before it
 	mentioned := false            // a verb says that what follows is only talked about
+	if l.nameEnds("ssh") {
+		words = append(words, "ssh")
+	}
 	for i, a := range l.leading() {
 		command := u.Args[a.at:]
 		e := Effect{Flags: when(words.Has(machineWords), Remote)}
@@ -58,11 +61,14 @@ func (u *use) wrapped(l *line) bool {
 			e.Words = command
 		}
 		if len(e.Words) > 0 {
+			if a.Text == "rm" && len(last) == 0 && a.key != "--" && e.Flags == 0 {
+				u.ownPaths(l, command[1:])
+			}
 			e.Env = loadedAmong(l.arguments[:i])
 			u.exec(e)
 			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // the wrapper may say more
 			if name := Name(a.Text); !plain.Listed(everydayNames, name) {  // else the true command may yet come
-				return a.key != "--" && u.surelyProgram(command)
+				return a.key != "--" && u.surelyProgram(command) && (a.key == "" || u.acts(name))
 			}
 		}
 		if isLogin(a.Text) || plain.Listed("host hosts", a.key) {
@@ -78,13 +84,15 @@ func (u *use) wrapped(l *line) bool {
 }
 
 // surelyProgram reports whether the first of some words could not just as well
-// be a subcommand, as it is in `az mysql delete` and `hut git delete`.
+// be a subcommand, as it is in `az mysql delete`, `hut git delete` and `acme whoami`.
 func (u *use) surelyProgram(words []shell.Word) bool {
 	name := Name(words[0].Text)
-	if name == "git" && len(words) > 1 {
+	switch {
+	case name == "git" && len(words) > 1:
 		return !plain.Listed("create delete update list", words[1].Text)
-	}
-	if plain.Listed(productNames, name) || plain.Listed("export clear file type tree wait service", name) {
+	case name == "sh" && len(words) > 1:
+		return isOption(words[1].Text) || !isName(words[1].Text)
+	case plain.Listed(productNames, name), plain.Listed("export clear file type tree wait service whoami id", name):
 		return false
 	}
 	return namedIn(u.tables, name) || !hasIdioms(name)
@@ -106,13 +114,21 @@ func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
 		return false
 	}
 	if plain.Listed("command cmd exec", a.key) {
-		return true
+		return !u.line().keepsSecrets() || u.listed(Name(first))
 	}
 	runs := before.Has(runningWords) || before.Has(machineWords) || a.key == "--"
 	expected := plain.Listed(commandKeys, a.key) || runs && !plain.Listed(textKeys, a.key)
 	// Prose has no options.
 	spelled := a.key == "" && strings.Contains(a.Text, " -") && !before.Has("publish post notify chat message comment")
-	return (expected || spelled) && u.listed(Name(first))
+	forService := a.key == "" && runs || plain.Listed("c C", a.key)
+	return (expected || spelled) && u.listed(Name(first)) || forService && destroysThing(a.Text)
+}
+
+// destroysThing recognises a line that starts with a destroying verb and a kind of thing, in either order.
+func destroysThing(line string) bool {
+	words := strings.Fields(line)
+	act := intent.Read(intent.Split(words[0]), intent.Split(words[1]))
+	return act.Plain() && act.Alone() && act.Object.Valuable()
 }
 
 // startsCommand reports whether words are a known program and its arguments,
@@ -124,6 +140,8 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 		return false
 	case plain.Listed(runningWords, after.Last()), name == "printenv":
 		return u.listed(name)
+	case strings.Contains(words[0].Text, "/") && !strings.Contains(words[0].Text, "bin/"): // a file such as .git/HEAD
+		return false
 	case plain.Listed(everydayNames, name), len(words) == 1, u.line().keepsData(), u.line().keepsSecrets():
 		return false
 	case plain.Listed(fileCommands, name):
@@ -134,7 +152,12 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 	case len(after) == 0 && !intent.Split(words[1].Text).Data(): // in `pulp rpm repository`, it says which kind
 		return u.listed(name)
 	}
-	// The names in the last table are many and short, and nothing is missed if one is taken for a subcommand.
+	return u.acts(name)
+}
+
+// acts reports whether a program is known, and not as a harmless one. The names of those
+// are many and short, and nothing is missed if one is taken for a subcommand or a value.
+func (u *use) acts(name string) bool {
 	return namedIn(u.tables[:len(u.tables)-1], name) || hasIdioms(name)
 }
 

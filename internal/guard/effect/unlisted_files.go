@@ -28,7 +28,7 @@ func (u *use) filter(l *line, act intent.Act) {
 	}
 	takesIt := slices.ContainsFunc(l.flags, func(flag string) bool { return strings.Contains(flag, "stdin") })
 	piped := u.Stdin.Secret && (holdsSecrets(u.Stdin.From.File()) || u.Stdin.From.Kind == shell.FromVault && !takesIt)
-	if len(files) == 0 && !piped || u.listed(l.program) || l.hasOtherJob(act) {
+	if len(files) == 0 && !piped || u.listed(l.program) || l.hasOtherJob(act) || l.worksOnSource() {
 		return
 	}
 	last := l.last().Text
@@ -39,6 +39,12 @@ func (u *use) filter(l *line, act intent.Act) {
 	picksField := !holdsSecrets(expression) && selectsPublic(expression)
 	listsKeys := l.has("get") && holdsSecrets(last) // as none is named
 	u.show(files, Effect{Flags: when(picksField || listsKeys || u.cutsNames(), Names), Filter: unknownText})
+}
+
+// worksOnSource recognises a program that is given a project's code too, and is not named as a viewer.
+func (l *line) worksOnSource() bool {
+	others := slices.DeleteFunc(l.operands(0), func(w shell.Word) bool { return filekind.Secret(w.Text) })
+	return len(others) > 3 && !l.nameHolds("cat bat view less pager show print dump")
 }
 
 // configures reports whether a's option says that it is a setting of the program, and not its input.
@@ -69,9 +75,13 @@ func holdsSecrets(name string) bool {
 	return class != filekind.Public && class != filekind.Doubtful && class != filekind.Key
 }
 
-// carrier recognises a program that is told to fetch settings into a file of
-// secrets, to upload one, or to decompress a file over its original.
+// carrier recognises a program that is named after cp, or is told to fetch settings
+// into a file of secrets, to upload one, or to decompress a file over its original.
 func (u *use) carrier(l *line) {
+	if files := l.values(); l.nameEnds("cp mv") && len(files) == 2 && isPath(files[0]) && !isRemote(files[1]) {
+		u.add(Effect{Kind: Copy, Flags: Recursive, Path: files[0], To: files[1]})
+		return
+	}
 	keeper := l.keepsSecrets() || l.words.Has("secret secrets env vars variables config") // is where secrets belong
 	for i, a := range l.leading() {
 		sent, _, _ := strings.Cut(strings.TrimPrefix(a.Text, "put "), " ")
@@ -117,7 +127,8 @@ func (u *use) replace(file shell.Word) {
 func (l *line) hasOtherJob(act intent.Act) bool {
 	const jobs = "env lint check scan leak secret crypt sum hash copy clip fmt edit count login deploy import add passw " +
 		"valid conform info detect chardet watch notify"
-	subcommand := len(l.words) > 0 && !act.Shows()
+	prints := act.Shows() || l.words.Has("dump parse render convert") && len(l.operands(0)) == 2 && !l.has("o out output")
+	subcommand := len(l.words) > 0 && !prints
 	pattern := l.value("c l L") // as grep is told to count, and not as a language is named
 	searches := len(l.arguments) > 1 && pattern != strings.ToLower(pattern)
 	silent := l.has("q quiet count check in-place write files-with-matches")
@@ -134,6 +145,7 @@ func (u *use) sweeper(l *line, act intent.Act) {
 	case l.nameEnds("dupes rdfind") && (l.hasFlagWith("delete deleteduplicates remove") || l.bundles('d')):
 		targets = l.values()
 	case act.Removes() && act.Alone() && len(act.Object) == 0:
+		u.ownPaths(l, l.after(act))
 		targets = slices.DeleteFunc(l.after(act), func(w shell.Word) bool { return !isFile(w.Text) })
 	}
 	targets = slices.DeleteFunc(targets, func(w shell.Word) bool { return !w.Known() || IsDisk(w.Text) })
@@ -141,6 +153,17 @@ func (u *use) sweeper(l *line, act intent.Act) {
 		f := newFind(targets)
 		f.test = and(func(v *visit) shell.Status { return shell.StatusOf(!v.Folder) }, f.act(Action{Kind: Delete}))
 		u.add(Effect{Kind: List, Find: f})
+	}
+}
+
+// ownPaths adds that a program deletes what it keeps under some paths, unless the disk has their first folder.
+func (u *use) ownPaths(l *line, paths []shell.Word) {
+	for _, w := range paths {
+		top, rest, _ := strings.Cut(w.Text, "/")
+		deep := strings.Contains(rest, "/") && top != "" && isName(top) && !isOption(top)
+		if deep && w.Known() && !isRemote(w) && !filekind.Disposable(w.Text) {
+			u.add(Effect{Kind: DropCloud, What: w.Text + " in " + l.program, Path: u.Args[0], To: w.With(top)})
+		}
 	}
 }
 
@@ -195,7 +218,7 @@ func (u *use) unpacker(l *line, act intent.Act) {
 	told := slices.ContainsFunc(l.arguments[:at], func(a argument) bool { return plain.Listed(verbs, a.Text) })
 	compressed := strings.Contains(l.arguments[at].Text, ".tar.") // of which unzstd makes just one file
 	named := strings.HasPrefix(l.program, "un") && !compressed || l.nameHolds("extract unpack")
-	if !told && !named && !l.has("x e extract") {
+	if !told && !named && !l.has("x e") && !l.hasFlagWith("extract") {
 		return
 	}
 	e := Effect{Kind: Unpack, Path: l.arguments[at].Word, To: shell.Word{Text: "."}}

@@ -25,6 +25,7 @@ func (u *use) statements(l *line) bool {
 	if l.onlyText() || intent.Read(l.names...).Mentions() && !l.has(plainKeys) {
 		return false
 	}
+	u.code(l)
 	var statements, files []shell.Word
 	for _, a := range l.arguments {
 		expected := plain.Listed(keys+" "+plainKeys, a.key) || client && !plain.Listed(textKeys, a.key)
@@ -34,9 +35,6 @@ func (u *use) statements(l *line) bool {
 		runsFile := plain.Listed("f file i inputfile queries-file", a.key) && plain.Listed(".sql .cql", path.Ext(a.Text))
 		if runsFile && (client || l.connects()) {
 			files = append(files, a.Word)
-		}
-		if strings.HasPrefix(a.Text, "db.") && strings.Contains(a.Text, "(") { // as the shells of document stores take
-			u.add(Effect{Kind: Script, Lang: Node, Code: a.Word})
 		}
 	}
 	if (client || l.connects()) && len(statements) == 0 && !u.Stdin.Secret {
@@ -49,6 +47,28 @@ func (u *use) statements(l *line) bool {
 		u.query(Effect{Lang: Postgres}, statements, files)
 	}
 	return found
+}
+
+// code finds what an interpreter that no row knows is given. Calls and strings
+// look alike in most languages, and one without parentheses is read as Ruby's.
+func (u *use) code(l *line) {
+	evaluates := l.words.Has("eval rpc runner shell console repl")
+	given := slices.DeleteFunc(slices.Clone(l.leading()), func(a argument) bool {
+		expected := plain.Listed("e c eval execute", a.key) || evaluates && a.key == ""
+		return !expected && !strings.HasPrefix(a.Text, "db.") // as the shells of document stores take
+	})
+	if evaluates && u.Stdin.From.Kind == shell.Literal && !u.Stdin.Secret {
+		given = append(given, argument{Word: u.Stdin.Read(shell.Quick)})
+	}
+	for _, a := range given {
+		switch {
+		case intent.Split(a.Text).Has("document window indexed"): // it runs in a browser
+		case strings.Contains(a.Text, "("):
+			u.add(Effect{Kind: Script, Lang: Python, Code: a.Word})
+		case strings.Contains(a.Text, ".") && strings.HasSuffix(a.Text, "_all"):
+			u.add(Effect{Kind: Script, Lang: Ruby, Code: a.Word})
+		}
+	}
 }
 
 // onlyText reports whether the program takes a statement as text to work on, and does not run it.

@@ -16,23 +16,29 @@ func (l *line) reveals(act intent.Act) bool {
 	switch {
 	case act.Reveals(), l.opensStore(act), l.getsFromFile(act):
 		return !l.sparesValue(act)
-	case slices.ContainsFunc(l.flags, revealingFlag), l.selectsCredential(act), l.decrypts(act):
+	case l.unmasks(act), l.selectsCredential(act), l.decrypts(act), l.exportsKey(act), l.signsIn(act):
 		return true
-	case l.signsIn(act), l.unmasks(act):
-		return true
-	case act.Shows() && len(l.arguments) == 1 && l.words.Last() == "credentials": // db:show:root-credentials
+	case act.Shows() && len(l.arguments) == 1 && l.words.Last() == "credentials", // db:show:root-credentials
+		act.Verb == "info" && len(l.names) > 2 && l.last().key == "" && l.last().Text == "password":
 		return true
 	case act.Verb == "add" && act.Object.Has("token tokens") && len(l.after(act)) == 0:
 		return l.has("ttl expires expires-in expiry") // only a new one is given a lifetime
-	case l.has("show-values include-values include-value"):
-		return act.Object.Credential()
 	case act.Verb == "":
-		return l.asksForCredential() || l.namedForToken() || l.namesEntry() || l.addressesCredential()
+		return l.asksForCredential() || l.namesEntry() || l.addressesCredential()
 	}
 	// `config get STRIPE_SECRET_KEY` prints a bare value, which no mask could tell from any other.
-	ofCode := act.Object.Has("action function workflow pipeline job task route") // which may well be called refresh-token
+	// An action may well be called refresh-token.
+	about := act.Object.Has("action function workflow pipeline job task route metadata")
 	named := plain.Listed("get read print output", act.Verb) && l.namesCredential()
-	return !ofCode && (named || act.Shows() && slices.ContainsFunc(l.after(act), isSecretEntry))
+	return !about && (named || act.Shows() && slices.ContainsFunc(l.after(act), isSecretEntry))
+}
+
+// looks reports whether the call only prints what a program or its service knows.
+func (l *line) looks(act intent.Act) bool {
+	if act.Verb == "" {
+		return len(l.names) > 0 && !l.words.Has("run exec test check scan parse build deploy sync")
+	}
+	return act.Shows() || plain.Listed("list ls describe info inspect status", act.Verb)
 }
 
 // sparesValue reports whether an operand names the file for a new key, a harmless
@@ -56,70 +62,104 @@ func (l *line) sparesValue(act intent.Act) bool {
 // decrypts recognises a program that is told to print an encrypted file of secrets.
 func (l *line) decrypts(act intent.Act) bool {
 	told := act.Verb == "decrypt" || l.has("decrypt") || len(l.title) > 1 && l.title.Last() == "cat"
-	ofSecrets := func(a argument) bool { return path.Ext(a.Text) != "" && namesSecrets(a.Text) }
-	return told && slices.ContainsFunc(l.arguments, ofSecrets) && len(l.after(act)) < 2 && !l.has("i in-place")
+	ofSecrets := func(a argument) bool {
+		ext := path.Ext(a.Text)
+		return ext != "" && namesSecrets(a.Text) || plain.Listed(".ejson .eyaml .jwe .cred", ext)
+	}
+	ofValue := l.words.Has("kms transit") && act.Verb == "decrypt"
+	toScreen := len(l.after(act)) < 2 && !l.has("i in-place")
+	return told && toScreen && (ofValue || slices.ContainsFunc(l.arguments, ofSecrets))
 }
 
 // selectsCredential reports whether an option picks a credential from the output.
 func (l *line) selectsCredential(act intent.Act) bool {
-	reads := act.Shows() || plain.Listed("info describe inspect list", act.Verb)
-	reads = reads || act.Verb == "" && act.Object.Credential()
-	if act.Shows() && (l.bare("auth") || l.bare("token") || l.bare("api-key")) {
-		return true
-	}
-	return reads && slices.ContainsFunc(l.arguments, func(a argument) bool {
-		return a.selects() && selectsCredential(a.Text)
+	return slices.ContainsFunc(l.arguments, func(a argument) bool {
+		views := plain.HasPrefix(a.key, "view", "get", "show") && !plain.HasPrefix(a.Text, "/", ".")
+		return (views || a.selects() && l.looks(act)) && selectsCredential(a.Text)
 	})
 }
 
 // asksForCredential recognises a credential's noun in the place of a verb, with
-// whose it is after it or not: `tunnel token shop`, `ocm token`, `oidc-token shop`.
+// whose it is after it or not: `tunnel token shop`, `db credentials`, `oidc-token shop`.
 func (l *line) asksForCredential() bool {
-	names := append([]intent.Phrase{{l.title.Last()}}, l.names...)
-	n := len(names)
-	if n < 2 {
+	const about = "capabilities check test usage whoami path status sync configure config audit acl select insert " +
+		"append budget balance supply price holders transfer strength helper expires introspect cost report limit " +
+		"analyze estimate rules forgot resend enroll scan parse provider"
+	names := append([]intent.Phrase{l.title}, l.names...)
+	at := slices.IndexFunc(names, intent.Phrase.OneCredential)
+	if at < 0 || at == 0 && len(l.title) < 2 {
+		return len(names) == 3 && names[1].String() == "pass"
+	}
+	whose := slices.Concat(names[at+1:]...)
+	if len(whose) == 1 && whose.Public() || whose.Known() || l.words.Has(about) || l.hasFlagWith("c expires") {
 		return false
 	}
-	whose := names[n-1]
-	if operands := l.operands(0); n == 2 && len(operands) == 2 && plain.Listed("password otp totp", whose.String()) {
-		site := operands[1].Text // as in `password example.com`
-		return !filekind.Source(site) && !strings.Contains(site, " ")
-	}
-	// A kubeconfig is as often merged into the user's own.
-	whole := whose.String() == "kubeconfig" && l.has("raw stdout")
-	if whole || plain.Listed("token jwt apikey", whose.String()) {
-		return len(l.after(intent.Act{At: n})) == n-1 // with a file or a text beside it, it is only a word
-	}
-	if !plain.Listed("token password otp totp", names[n-2].String()) {
+	operands := l.operands(0)
+	noun := names[at].Last()
+	// First of all, these start a group of commands, unless what follows can only be a name.
+	group := at <= 1 && len(names[at]) == 1 && !plain.Listed("token password otp totp", noun) || at == 0 && noun == "secret"
+	switch {
+	case noun == "kubeconfig": // with a file or an option for it, it is saved
+		saved := l.hasFlagWith("merge save set force path") || slices.ContainsFunc(operands, isPath)
+		return !saved && (!group || len(whose) == 0 || isInstance(whose))
+	case group && len(whose) == 0:
+		return plain.Listed("jwt apikey", noun) && len(operands) == 1 || l.has("profile") || slices.ContainsFunc(operands, isEntry)
+	case group && (noun == "secret" || !isInstance(whose)):
 		return false
 	}
-	about := len(whose) == 1 && whose.Public() || whose.Has("capabilities check test usage whoami path")
-	return !about && !whose.Known()
+	// With a file or a text beside it, it is only a word.
+	isText := func(a argument) bool {
+		return !a.configures() && (filekind.Source(a.Text) || isFile(a.Text) || a.key == "" && strings.Contains(a.Text, " "))
+	}
+	return len(names)-at <= 3 && !slices.ContainsFunc(l.arguments, isText)
 }
 
-// unmasks recognises a listing that is told to keep its credentials in, and a key that is asked for whole.
+// isInstance recognises the names that people give to one deployment or account.
+func isInstance(name intent.Phrase) bool {
+	return name.Has("prod production live staging dev default main admin root")
+}
+
+// unmasks recognises an option that keeps credentials in the output.
 func (l *line) unmasks(act intent.Act) bool {
-	ofKey := l.words.Has("key") && (act.Shows() || l.words.Has("export dump"))
-	if ofKey && (l.bare("private") || l.bare("secret")) {
-		return true
-	}
-	includes := func(flag string) bool {
-		first, rest, _ := strings.Cut(flag, "-")
-		return plain.Listed("with include", first) && plain.Listed("secrets passwords private-key", rest)
-	}
-	lists := act.Shows() || plain.Listed("list ls describe info", act.Verb)
-	return lists && (l.has("no-mask no-redact cleartext") || slices.ContainsFunc(l.flags, includes))
+	const (
+		always   = "reveal unmask unmasked unredacted with-decryption token-only security-info show-key showkey showkeys"
+		listings = "no-mask no-masking no-redact no-obfuscate no-censor cleartext"
+		fields   = "token api-key credentials secrets sensitive"
+		values   = "values show plain plaintext decrypt decode stdout print"
+	)
+	ofSecrets := l.words.Has("secret secrets") || act.Object.Credential()
+	return slices.ContainsFunc(l.flags, func(flag string) bool {
+		words := intent.Split(strings.TrimPrefix(strings.TrimPrefix(flag, "unsafe-"), "insecure-"))
+		hidden := len(words) > 1 && (words.Credential() || words.Last() == "sensitive" || ofSecrets && words.Has("value values"))
+		switch {
+		case plain.Listed(always, flag):
+			return true
+		case hidden && plain.Listed("show print get reveal display expose dump", words[0]):
+			return words.Last() != "tokens" // as a lexer or a language model has them
+		case plain.Listed("login pull refresh", act.Verb):
+			return plain.Listed("print stdout", flag) && l.bare(flag) && (ofSecrets || act.Verb == "login")
+		case !l.looks(act):
+			return false
+		case ofSecrets && plain.Listed(values, flag), flag == "auth" && act.Shows(), flag == "unsafe" && l.words.Has("config"):
+			return l.bare(flag)
+		case len(words) > 1 && plain.Listed("with include", words[0]):
+			return hidden && l.bare(flag)
+		case flag == "decrypt", flag == "private":
+			return l.words.Has("env vars variables") || l.words.String() == "config list"
+		}
+		told := act.Verb != "" || l.words.Has("whoami status dump console")
+		return plain.Listed(listings, flag) || told && plain.Listed(fields, flag) && l.bare(flag)
+	})
 }
 
-// revealingFlag recognises --reveal, --show-secrets and their like.
-func revealingFlag(flag string) bool {
-	if plain.Listed("reveal unmask unmasked unredacted with-decryption token-only", flag) {
-		return true
+// exportsKey recognises a key that is asked for whole.
+func (l *line) exportsKey(act intent.Act) bool {
+	if !l.words.Has("key keys keytool wallet identity") || l.words.Has("i18n kv public pub") || l.hasFlagWith("public pub") {
+		return false
 	}
-	words := intent.Split(strings.TrimPrefix(flag, "unsafe-"))
-	shows := len(words) > 1 && plain.Listed("show print get reveal display expose", words[0])
-	ofText := words.Last() == "tokens" // as a lexer or a language model has them
-	return shows && !ofText && (words.Credential() || words.Last() == "sensitive")
+	exports := act.Verb == "" && l.words.Has("export dump phrase")
+	private := l.bare("private") || l.bare("secret") || l.hasFlagWith("unsafe unarmored") || l.words.Has("private")
+	return act.Verb == "reveal" || exports && (private || l.words.Has("keytool wallet")) || private && (act.Shows() || l.words.Has("download"))
 }
 
 // namesCredential reports whether an operand is a variable that holds a credential.
@@ -155,8 +195,9 @@ func (u *use) reveal(what string) {
 // selects reports whether a's option picks fields from the output.
 func (a argument) selects() bool {
 	const selectors = "query q jq o output format template field fields attribute attributes property select " +
-		"c column columns key extract"
-	return plain.Listed(selectors, a.key) || a.key == "f" && isName(a.Text)
+		"c P column columns key extract output-format"
+	return plain.Listed(selectors, a.key) || a.key == "f" && isName(a.Text) ||
+		a.key == "path" && strings.LastIndexByte(a.Text, '/') == 0
 }
 
 // narrowed reports whether an option picks only harmless fields from the output.
@@ -169,3 +210,5 @@ func (l *line) narrowed() bool {
 		return a.selects() && selectsPublic(a.Text) || intent.Split(path.Base(reference)).Public()
 	})
 }
+
+func isPath(w shell.Word) bool { return plain.HasPrefix(w.Text, "/", ".") || path.Ext(w.Text) != "" }

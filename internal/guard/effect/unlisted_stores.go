@@ -15,7 +15,7 @@ import (
 // keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
 func (l *line) keepsSecrets() bool {
 	const (
-		parts = "passw passbolt keepass enpass secret vault cred keyring keychain oauth"
+		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keystore kdbx oauth tkn"
 		names = "passage rbw chamber berglas"
 	)
 	isStore := func(a argument) bool { return plain.Listed(".kdbx .psafe3 .opvault", path.Ext(a.Text)) }
@@ -36,14 +36,16 @@ func (l *line) keepsTokens(act intent.Act) bool {
 	return l.nameEnds("auth") && len(l.arguments) == 2 && !act.Object.Known()
 }
 
-// opensStore recognises a store of secrets that is told to print.
+// opensStore recognises a store of secrets that is told to print. The program may be
+// one, or have one among its subcommands.
 func (l *line) opensStore(act intent.Act) bool {
-	const verbs = "export dump lookup access pass otp totp code grep getall"
+	const verbs = "export dump lookup access pass otp totp code grep getall value peek resolve checkout env"
 	names := l.names
 	if verb, _, _ := strings.Cut(l.value("command"), " "); verb != "" { // for its own shell
 		names = []intent.Phrase{intent.Split(verb)}
 	}
-	if len(names) > 1 && names[0].Has("vault lockbox") && act.Verb != "get" { // `op vault get` describes one
+	isStore := len(names) > 1 && names[0].Has("vault lockbox secret secrets keychain keyring") && len(names[0]) == 1
+	if isStore && act.Verb != "get" { // `op vault get` describes one
 		names = names[1:]
 	} else if len(names) == 0 || !l.keepsSecrets() && !l.keepsTokens(act) {
 		return false
@@ -84,12 +86,18 @@ func (l *line) addressesCredential() bool {
 	})
 }
 
+// isEntry recognises a name such as shop/db, which is no file's.
+func isEntry(w shell.Word) bool { return strings.Contains(w.Text, "/") && !isPath(w) }
+
 // isSecretEntry recognises the path of a credential in a store, such as shop/db-password.
 func isSecretEntry(w shell.Word) bool {
 	const ofCode = "feature feat fix bugfix hotfix chore refactor docs doc src lib test tests" // branches and folders
 	folder, name := path.Split(w.Text)
 	if folder == "" || isURL(folder) || path.IsAbs(folder) || intent.Split(folder).Has(ofCode) {
 		return false
+	}
+	if plain.HasPrefix(folder, "secret/", "secrets/", "work/", "personal/") && isEntry(w) {
+		return true
 	}
 	return holdsCredential(name) && !strings.HasSuffix(name, "s") && intent.Read(intent.Split(name)).Verb == ""
 }
@@ -100,24 +108,21 @@ func isSecretReference(w shell.Word) bool {
 	return found && !strings.HasPrefix(scheme, "http") && intent.Split(path.Base(rest)).Credential()
 }
 
-// namedForToken recognises a program whose name is what it prints, as get-token and acme-accesstoken are.
-func (l *line) namedForToken() bool {
-	name := strings.ReplaceAll(l.program, "-", "")
-	kind, ok := strings.CutSuffix(name, "token")
-	says := func(word string) bool { return strings.HasSuffix(kind, word) }
-	return ok && len(l.names) == 0 && slices.ContainsFunc([]string{"get", "print", "access", "auth", "bearer"}, says)
-}
-
-// signsIn recognises a client of an identity provider that keeps nothing: it runs a
-// grant, or is told to print its login, or what it gets as variables.
+// signsIn recognises a client of an identity provider that keeps nothing: it runs a grant,
+// assumes a role, is named for what it prints, or is told to print that as variables.
 func (l *line) signsIn(act intent.Act) bool {
-	if act.Verb != "" && act.Verb != "login" {
+	if act.Verb != "" && act.Verb != "login" && !act.Shows() {
 		return false
 	}
 	if act.Verb == "login" && l.words.Has("export") && l.last().Text == "-" {
 		return true
 	}
-	ofProvider := func(flag string) bool { return intent.Split(flag).Has("oidc oauth sso saml mfa issuer") }
-	asVariables := intent.Split(l.value("format output o")).Has("env export credentials")
-	return l.has("grant-type") && len(l.names) == 0 || asVariables && slices.ContainsFunc(l.flags, ofProvider)
+	const providers = "oidc oauth sso saml mfa issuer okta creds credentials"
+	ofProvider := l.nameEnds("sso") || slices.Concat(l.title, intent.Split(strings.Join(l.flags, " "))).Has(providers)
+	asVariables := intent.Split(l.value("format output o output-format")).Has("env environment export credentials process")
+	prints := asVariables || len(l.names) > 0 && l.names[0].Has("process eval env export")
+	ofAuth := len(l.names) == 2 && l.names[0].Has("auth") && l.names[1].Has("env export bearer header")
+	grants := len(l.names) == 0 && l.has("grant-type") || strings.Contains(l.words.String(), "assume role")
+	named := len(l.names) == 0 && l.nameEnds("gettoken printtoken accesstoken authtoken bearertoken")
+	return grants || named || ofAuth || prints && ofProvider
 }

@@ -18,7 +18,7 @@ var unpackPrograms = []program{
 	},
 	{names: "pax", needs: "-r", values: "-f -s -x", unless: "-w -k", does: untar, example: "pax -r -f a.tar"},
 	{
-		names: "cpio bsdcpio", needs: "-u --unconditional", values: "-D -F -H", unless: "-o -p -t", does: uncpio,
+		names: "cpio", needs: "-u --unconditional", values: "-D -F -H", unless: "-o -t", does: uncpio,
 		example: "cpio -idu",
 	},
 	{
@@ -72,6 +72,10 @@ func un7z(u *use) {
 func uncpio(u *use) {
 	archive := shell.Word{Text: cmp.Or(u.text("-F"), Stdin)}
 	to := shell.Word{Text: cmp.Or(u.text("-D"), ".")}
+	if u.has("-p --pass-through") { // it copies the files that its input names
+		to = u.operand(0)
+		u.operands = nil
+	}
 	u.add(Effect{Kind: Unpack, Flags: Overwrites, Path: archive, To: to, Words: u.operands})
 }
 

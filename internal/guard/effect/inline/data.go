@@ -81,7 +81,7 @@ func (r *reader) method(trail []string, args []value) value {
 		if method, _ := c.option("method"); strings.EqualFold(method.text, "DELETE") {
 			r.deleteURL(first)
 		}
-	case r.keepStatements(own, first), strings.HasPrefix(own, "db") && r.keepStatements(own, c.arg(1)): // R's DBI
+	case r.keepStatements(own, first), plain.HasPrefix(own, "db", "exec", "query") && r.keepStatements(own, c.arg(1)): // after the connection
 	case c.destroys(trail) && !c.onlyPrinted():
 		r.data.losses = append(r.data.losses, "what `"+strings.Join(trail, ".")+"` reaches")
 	}
@@ -112,7 +112,7 @@ func (c *call) onlyPrinted() bool {
 
 // destroys reports whether a method drops a store, or empties one.
 func (c *call) destroys(trail []string) bool {
-	const verbs = "delete del destroy drop truncate flush remove purge terminate update sync synchronize " +
+	const verbs = "delete del rm destroy drop truncate flush remove purge terminate update sync synchronize " +
 		"clear empty reset prune recreate obliterate drain wipe clean"
 	method := intent.Split(trail[len(trail)-1])
 	if !method.Has(verbs) {
@@ -126,12 +126,13 @@ func (c *call) destroys(trail []string) bool {
 	model := isModel(trail[0]) || receiver.Has("models") && isModel(trail[len(trail)-2])
 	service := receiver.Has(clientWords) && !receiver.Has("test cache")
 	switch strings.TrimPrefix(strings.TrimPrefix(method.String(), "force "), "native ") {
-	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete", "obliterate":
+	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete", "obliterate",
+		"delete prefix":
 		return !receiver.Has("cache")
 	case "sync", "synchronize":
 		force, _ := c.option("force")
 		return force.text == "true" || method[0] == "synchronize" && c.arg(0).text == "true"
-	case "delete all", "destroy all", "update all":
+	case "delete all", "destroy all", "update all", "delete all documents":
 		return c.unfiltered(receiver)
 	case "delete many", "delete from":
 		return c.unfiltered(receiver) && (c.selectsAll() || len(c.args) == 0 || method.Has("from"))
@@ -141,21 +142,30 @@ func (c *call) destroys(trail []string) bool {
 		return receiver.Has("database")
 	case "clear", "drain", "purge", "reset", "prune", "empty": // as lists, maps and Python's own queues have too
 		kept := receiver.Has("repository sidekiq celery control volumes chromadb") || c.lang == Node && receiver.Has("queue")
-		return kept && !receiver.Has("cache")
+		ofLibrary := c.lang == Ruby && len(trail) == 2 && model && method.String() == "purge"
+		return (kept || ofLibrary) && !receiver.Has("cache")
 	case "drop", "truncate":
 		ofFrame := slices.ContainsFunc(c.args, func(v value) bool { // a data frame's makes a copy with less in it
 			return v.kind == list || plain.Listed("columns labels index axis", v.key)
 		})
 		whole := len(c.args) == 0 && (model || service || receiver.Has(stores+" knex")) && !receiver.Has("first last sum")
 		return whole || receiver.Has("table connection") && !ofFrame
+	case "rm":
+		return c.recursive() && receiver.Has("system filesystem fs") && c.lang == Python
 	case "delete", "del", "destroy", "remove":
-		if service && receiver.Valuable() && !receiver.Has(singleThings) {
+		named := method[0] == "destroy" && receiver.Last() == "db" && c.arg(0).kind == literal
+		if named || service && receiver.Valuable() && !receiver.Has(singleThings) || c.recursive() && c.lang == Python {
 			return true
 		}
 		closes := receiver.String() == "knex" && method[0] == "destroy"
 		return !closes && c.unfiltered(receiver) && c.deletesAll(receiver, model)
 	}
 	return dropsStore(method, service)
+}
+
+func (c *call) recursive() bool {
+	v, ok := c.option("recursive")
+	return ok && !strings.EqualFold(v.text, "false")
 }
 
 func isModel(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
@@ -185,16 +195,19 @@ func (c *call) deletesAll(receiver intent.Phrase, model bool) bool {
 		return c.lang == Node && receiver.Last() == "db" && c.arg(0).kind != literal
 	case c.next.is("neq"): // how Supabase, which demands a filter, is told to delete every row
 		return true
-	case len(c.args) == 0 && (receiver.Has("all query knex table") || model && c.next.is("execute")):
+	case len(c.args) == 0 && (receiver.Has("all query knex table") && !receiver.Has("selector") || model && c.next.is("execute")):
 		return true
 	}
 	return !someIDs && plain.Listed(stores, receiver.Last()) && !plain.Listed("db instance", receiver.Last())
 }
 
-// selectsAll recognises the filters that every row passes: {} and {where: {}}.
+// selectsAll recognises the filters that every row passes, such as {} and {where: {}}.
 func (c *call) selectsAll() bool {
 	if flag, ok := c.option("truncate delete_all deleteAll"); ok {
 		return strings.EqualFold(flag.text, "true")
+	}
+	if c.arg(0).text == "*:*" { // Lucene's
+		return true
 	}
 	filter, ok := c.option("where")
 	if !ok {

@@ -79,7 +79,7 @@ func every(c *call) value {
 }
 
 func removeNode(c *call) value {
-	if v, ok := c.option("recursive"); ok && !strings.EqualFold(v.text, "false") {
+	if c.recursive() {
 		c.verb = DeleteTree
 	}
 	return first(c)

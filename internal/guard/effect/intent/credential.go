@@ -2,16 +2,17 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 const (
 	credentialNouns = "token password passwd pass passphrase secret credential cred apikey authkey " +
-		"kubeconfig otp totp jwt sas dsn requirepass psk privkey"
+		"kubeconfig otp totp jwt sas dsn requirepass psk privkey tkn keytab macaroon passcode talosconfig pat"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
-		"license deploy shared data primary secondary root recovery unseal live prod production stripe openai anthropic"
+		"license deploy shared data primary secondary root recovery unseal setup enrollment join ingest stream volume live prod production stripe openai anthropic"
 	// servers have addresses with a password in them.
 	servers = "connection conn database db postgres postgresql pg mysql mongo mongodb redis amqp credentials"
 )
@@ -38,6 +39,12 @@ func (p Phrase) Credential() bool {
 		return plain.Listed("secret secrets password", qualifier)
 	case "codes", "phrase":
 		return plain.Listed("recovery seed", qualifier)
+	case "header":
+		return plain.Listed("auth authorization", qualifier)
+	case "code":
+		return plain.Listed("fa mfa otp totp", qualifier)
+	case "command":
+		return qualifier == "join"
 	case "link":
 		return plain.Listed("login magic", qualifier)
 	case "process": // as AWS calls the programs that print one
@@ -49,9 +56,19 @@ func (p Phrase) Credential() bool {
 	}
 }
 
+// OneCredential reports whether p names what one login needs, and not a list of such.
+func (p Phrase) OneCredential() bool {
+	plural := strings.HasSuffix(p.Last(), "s") && !p.Has("credentials creds")
+	return p.Credential() && !plural
+}
+
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
-	if a.Shows() && a.Object.Last() == "mnemonic" { // a wallet's; as a field it is as often an instruction's
+	// These are a wallet's. As fields they are as often an instruction's, or a random number's.
+	ofWallet := a.Object.Last() == "mnemonic" || a.Object.Last() == "seed" && (!a.alone || a.before.Has("wallet"))
+	content := among("value payload entry keyring", a.Object.Last()) && a.before.Has("secret secrets lockbox")
+	login := a.Object.String() == "auth" && plain.Listed("get print", a.Verb)
+	if a.Shows() && (ofWallet || content || login) {
 		return true
 	}
 	if !a.Object.Credential() && !a.namesAccessKey() {
@@ -66,9 +83,11 @@ func (a Act) Reveals() bool {
 		return true
 	case a.Verb == "create" && among("password", a.Object.Last()): // a service makes one up, and shows it once
 		return true
+	case a.Verb == "add": // for a user it is made, and otherwise it is given
+		return a.before.Has("user") && (a.Object.Last() == "token" || a.Object.Has("app"))
 	case a.Mints(): // a new secret is either given, or opens nothing yet
 		toFiles := a.Object.Last() == "pair" && a.Verb != "create"
-		return among("token key apikey authkey pair sas jwt cred credential", a.Object.Last()) && !toFiles
+		return among("token key apikey authkey pair sas jwt cred credential macaroon kubeconfig pat", a.Object.Last()) && !toFiles
 	case a.Verb == "":
 		listsAccess := a.before.Has("acl acls permissions") && among("key", a.Object.Last()) // who may read it
 		return a.Object.namesOutput() && !listsAccess

@@ -56,7 +56,7 @@ func Read(names ...Phrase) Act {
 	act.At = len(names)
 	if i := slices.IndexFunc(names, Phrase.namesOutput); i >= 0 { // what follows it is whose it is
 		act.Object = names[i]
-	} else if i := act.before.index("url uri"); i > 0 && act.before[:i+1].Credential() {
+	} else if i := act.before.index("url uri code"); i > 0 && act.before[:i+1].Credential() {
 		act.Object = act.before[:i+1]
 	} else if credential := act.before.fetched(); credential != nil {
 		return Act{Verb: "get", Object: credential, At: len(names)}
@@ -201,8 +201,11 @@ func (a Act) small() bool {
 	if inCache && !among("cluster instance server group database", a.Object.Last()) {
 		return true
 	}
+	if a.before.Has("registry") && among("module package component plugin", a.Object.Last()) { // others depend on it
+		return false
+	}
 	part := among("content entry value", a.Object.Last()) && a.Object[:len(a.Object)-1].Small()
-	return part || a.Object.Small() || a.Object.Has("merged squashed")
+	return part || a.Object.Small() || a.Object.Has("merged squashed derived")
 }
 
 func (a Act) removes() bool {

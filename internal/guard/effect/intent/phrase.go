@@ -59,21 +59,25 @@ func appendWord(words Phrase, word string) Phrase {
 		if !ok {
 			continue
 		}
-		if plain.Listed("pass passwd pw", rest) && plain.Listed(showing, verb) {
+		if plain.Listed("pass passwd pw pwd", rest) && plain.Listed(showing, verb) {
 			return append(words, verb, "password")
 		}
 		noun := withoutAdjective(rest)
-		if valuable(noun) || noun == "all" || plain.Listed(unmistakable, verb) && len(noun) > 3 && noun != "able" {
+		if valuable(noun) || among(credentialNouns+" seed all", noun) || plain.Listed(unmistakable, verb) && len(noun) > 3 && noun != "able" {
 			return append(words, verb, noun)
 		}
 	}
 	if noun, ok := strings.CutPrefix(word, "rm"); ok && valuable(noun) {
 		return append(words, "rm", noun)
 	}
-	for _, noun := range [...]string{"token", "password", "authkey", "apikey", "privkey"} {
-		if kind, ok := strings.CutSuffix(strings.TrimSuffix(word, "s"), noun); ok && len(kind) > 2 {
+	for _, noun := range [...]string{"token", "password", "authkey", "apikey", "privkey", "data"} {
+		if kind, ok := strings.CutSuffix(strings.TrimSuffix(word, "s"), noun); ok && len(kind) > 1 && kind != "meta" {
 			return append(appendWord(words, kind), word[len(kind):])
 		}
+	}
+	kind, ok := strings.CutSuffix(strings.TrimSuffix(word, "s"), "key")
+	if ok && plain.Listed("access secret private master", kind) {
+		return append(words, kind, word[len(kind):])
 	}
 	return append(words, word)
 }

@@ -5,12 +5,12 @@ const (
 	// destroying verbs mean it, whatever they are applied to.
 	destroying = "delete del destroy purge drop wipe truncate erase nuke obliterate expunge annihilate shred " +
 		"teardown deprovision unprovision undeploy decommission undefine unpublish rmr rb destruct " +
-		"cleanse reimage dismantle disband"
+		"cleanse reimage dismantle disband cull eradicate demolish dissolve zeroize reprovision"
 	// removing verbs also take a package or an entry off a list.
-	removing = "remove rm rmdir terminate deregister unregister forget discard yank dispose"
+	removing = "remove rm rmdir terminate deregister unregister forget discard yank dispose retire offboard"
 	// emptying verbs destroy when they are applied to data.
 	emptying = "reset flush clear empty prune clean cleanup expire recreate reinit reinitialize overwrite " +
-		"format fresh zap trim kill down uninstall reinstall rebuild"
+		"sanitize format fresh zap trim kill down uninstall reinstall rebuild"
 	// retiring verbs destroy when they are applied to a credential.
 	retiring = "unset revoke rotate regenerate regen roll reset renew"
 	// loading verbs destroy when they are told to replace what is there.
@@ -22,7 +22,7 @@ const (
 // joinedVerbs are found even where no mark parts them from their noun.
 var joinedVerbs = [...]string{
 	"delete", "destroy", "remove", "purge", "erase", "drop", "wipe", "flush", "clear", "del", "truncate",
-	"terminate", "reset", "create", "get", "show", "print",
+	"terminate", "reset", "create", "get", "show", "print", "bake",
 }
 
 // unmistakable verbs are a part of no other word, so any letters beside them are a noun.
@@ -30,8 +30,8 @@ const unmistakable = "delete destroy remove purge truncate"
 
 // The verbs that destroy nothing. What follows them is a name or mere text.
 const (
-	showing = "get show print read view reveal display cat fetch retrieve decrypt output obtain"
-	minting = "create generate gen mint new"
+	showing = "get show print read view reveal display cat fetch retrieve decrypt output obtain unwrap gimme"
+	minting = "create generate gen mint new bake"
 	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
 		"history tail top wait browse references complete completion is can has " +
 		"add install set put upgrade edit rename write save make init copy move clone " +
@@ -55,7 +55,7 @@ const (
 		"measurement bucket blob object volume vol pvc lv vg pv disk drive partition pool storage store filesystem " +
 		"fs snapshot backup archive queue topic stream offset vector record row repo repository registry state " +
 		"warehouse cluster mailbox backlog factory everything claim stanza metadata sheet spreadsheet trash " +
-		"trashbin recyclebin postgres mysql redis mongo"
+		"vdisk lun fileset flash dimm trashbin recyclebin postgres mysql redis mongo"
 	resourceNouns = "account org organization tenant team user group role policy project workspace site app " +
 		"application service server instance vm machine droplet node namespace stack environment env deployment " +
 		"function worker workflow pipeline domain zone dns network vpc resource release artifact " +
@@ -80,5 +80,5 @@ const (
 	prepositions = "from by for in on but than of with at to if"
 	// fillers tell how, or how many, and not what.
 	fillers = "a an the all my one many multiple batch bulk force hard admin self permanently permanent forever " +
-		"v do async command request mutation sh cli gdpr"
+		"secure v do async command request mutation sh cli gdpr"
 )
