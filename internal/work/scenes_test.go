@@ -348,6 +348,29 @@ func TestFilterOfOtherFilesDoesNotStopUndo(t *testing.T) {
 	}
 }
 
+func TestWriteWhoseEndIsNotReported(t *testing.T) {
+	for name, after := range map[string]func(r *rig, run func(), id string){
+		"at all": func(_ *rig, run func(), _ string) { run() },
+		"until others are announced": func(r *rig, run func(), id string) {
+			r.write("app/other.md", "")
+			run()
+			r.event("PostToolUse", object{"tool_name": "Write", "tool_use_id": id, "tool_input": object{}})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.repo("app")
+			check := r.work("app/notes.md", 1000)
+			time.Sleep(25 * time.Millisecond) // so that its stamp is trusted
+			r.prompt()
+			input := object{"file_path": r.path("app/notes.md"), "content": "new"}
+			r.event("PreToolUse", object{"tool_name": "Write", "tool_use_id": "first", "tool_input": input})
+			after(r, func() { r.put("app/notes.md", "new") }, "first")
+			check()
+		})
+	}
+}
+
 func TestClockSetBack(t *testing.T) {
 	r := newRig(t)
 	r.repo("app")
