@@ -178,6 +178,7 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 		`{'hashedPassword': '`+v+`'} otpauth://totp/a?secret=JBSWY3DPEHPK3PXP secret: "GEZDGNBVGY3TQOJQGEZDGNBVGY"`,
 		`{"sourcesContent":["/**\n * token: '`+v+`'\n */"]}`,
 		"const MASTER_SECRET = utf8ToBytes('Bitcoin seed');",
+		"{apiKey: 'AIza"+v+v[:15]+"', authDomain: 'shop.firebaseapp.com'}",
 		"func TestAuth(t *testing.T) {\n\tdata := `\nAuthorization: Basic "+v+"\n`",
 		"func TestLogin(t *testing.T) {\n\tpassword := \""+v+"\"\n}",
 	)

@@ -18,6 +18,7 @@ var testCode = []string{
 // in a manual or meant to be public, unless a service has issued them. Tests and
 // manuals are full of made-up ones, and get edited often.
 func withoutExamples(text string, matches []Match, mode strictness) []Match {
+	matches = slices.DeleteFunc(matches, func(m Match) bool { return (m.homemade() || m.Kind == google) && published(text, m) })
 	if !slices.ContainsFunc(matches, Match.homemade) {
 		return matches
 	}
@@ -34,7 +35,7 @@ func withoutExamples(text string, matches []Match, mode strictness) []Match {
 		}
 		inTest := nearCue(m, cues) && inString(text, m)
 		example := manual && inManual(text, m) || searched && foundInExamples(text, m)
-		if inTest || example || amidVectors(text, m, matches) || published(text, m) {
+		if inTest || example || amidVectors(text, m, matches) {
 			matches[i].Kind = ""
 		}
 	}
@@ -106,7 +107,7 @@ func foundInExamples(text string, m Match) bool {
 }
 
 // published reports whether a match is for every visitor of a page: the key of
-// its search box, or the token in the address of an image or a badge.
+// its search box or of Firebase, or the token in the address of an image or a badge.
 func published(text string, m Match) bool {
 	before := text[max(0, m.Start-glance):m.Start]
 	switch byteAt(text, m.Start-1) {
@@ -119,7 +120,7 @@ func published(text string, m Match) bool {
 		return hasSuffix(path, ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
 	case '"', '\'':
 		return hasSuffix(before[:len(before)-1], "apiKey: ", "apiKey:") &&
-			strings.Contains(text[m.Start-len(before):min(len(text), m.End+glance)], "indexName")
+			contains(text[m.Start-len(before):min(len(text), m.End+glance)], "indexName", "authDomain")
 	}
 	return false
 }

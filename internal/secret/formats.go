@@ -12,7 +12,7 @@ type format struct {
 var prefixed = [...]format{
 	{"aws-access-key", "AKIA ASIA ABIA ACCA", upper, 16, 16},
 	{"aws-bedrock-key", "ABSK", base64, 109, 269},
-	{"google-api-key", "AIza", word, 35, 35},
+	{google, "AIza", word, 35, 35},
 	{"google-oauth-secret", "GOCSPX-", word, 28, 28},
 	{"google-oauth-token", "ya29.", dotted, 50, 0},
 	{"digitalocean-token", "dop_v1_ doo_v1_ dor_v1_", hex, 64, 64},
@@ -77,6 +77,7 @@ var anchored = [...]format{
 }
 
 const (
+	google        = "google-api-key"
 	jwt           = "jwt"
 	webhookSecret = "webhook-secret"
 )

@@ -10,55 +10,35 @@ var followers = [26]string{
 	"acehilmoprstuy", "abcdefgilmnprst", "aeio", "adehinors", "aceipty", "enops", "aeio",
 }
 
-// A character's traits let [random] judge a pair of neighbours without a branch.
-type traits struct {
-	is      uint64 // its own bit, if it is a letter
-	follows uint64 // the bits of the letters that commonly come before it
-	class   uint8  // a pair is not judged if its classes add up to separatorClass or more
-}
-
-const (
-	digitClass     = 1
-	separatorClass = 2
-)
-
 var (
-	traitsOnce sync.Once
-	traitsOf   [128]traits
+	usualOnce sync.Once
+	usualNext [128]uint64 // for each letter, a bit for those that commonly follow it
 )
 
-func buildTraits() {
+func buildUsual() {
 	const toCapital = 'a' - 'A'
 	for i, list := range followers {
-		a := byte('a' + i)
-		traitsOf[a].is = 1 << (a % 64)
-		traitsOf[a-toCapital].is = 1 << ((a - toCapital) % 64)
 		for _, b := range []byte(list) {
-			traitsOf[b].follows |= traitsOf[a].is | traitsOf[a-toCapital].is
-			traitsOf[b-toCapital].follows |= traitsOf[a-toCapital].is // a hump is unusual
+			usualNext['a'+i] |= 1 << (b % 64) // a hump is unusual
+			usualNext['A'+i] |= 1<<(b%64) | 1<<((b-toCapital)%64)
 		}
-	}
-	for _, c := range "0123456789" {
-		traitsOf[c].class = digitClass
-	}
-	for _, c := range "-_./: " {
-		traitsOf[c].class = separatorClass
 	}
 }
 
 // pairsIn counts the pairs of neighbours in a text, and those of them that are
 // usual. It counts none in another script, of which the table knows nothing.
 func pairsIn(text string) (pairs, usual int) {
-	traitsOnce.Do(buildTraits)
-	before := &traitsOf[' ']
+	const separators = dash | underscore | dot | slash | colonSign | space
+	usualOnce.Do(buildUsual)
+	before := byte(' ')
 	for _, c := range []byte(text) {
 		if c >= 0x80 {
 			return 0, 0
 		}
-		t := &traitsOf[c]
-		pairs += oneIf(before.class+t.class < separatorClass)
-		usual += oneIf(before.is&t.follows != 0)
-		before = t
+		both := classOf[before] | classOf[c]
+		pairs += oneIf(both&separators == 0) &^ oneIf(classOf[before]&classOf[c] == digits)
+		usual += int(usualNext[before]>>(c%64)) & oneIf(c >= 'A')
+		before = c
 	}
 	return pairs, usual
 }
