@@ -168,7 +168,7 @@ func TestSieveChangesNoResult(t *testing.T) {
 
 		st := newStore(Sources{Files: []File{{Text: file}}})
 		want := newIndex(st.secrets(nil)).find(text)
-		if got := newIndex(st.secrets(newSieve(text))).find(text); !slices.Equal(merge(got, nil), merge(want, nil)) {
+		if got := newIndex(st.secrets(newSieve(text, 0))).find(text); !slices.Equal(merge(got, nil), merge(want, nil)) {
 			t.Errorf("with %q, %q has %v, not %v", file, text, got, want)
 		}
 		masked += min(1, len(want))
@@ -179,7 +179,7 @@ func TestSieveChangesNoResult(t *testing.T) {
 }
 
 func TestSieveRulesOutAllForAnOrdinaryCommand(t *testing.T) {
-	if newSieve("git log --oneline -50 | grep -i fix | head -5").passes(secrettest.Env(secrettest.Variables(0)), MinLength) {
+	if newSieve("git log --oneline -50 | grep -i fix | head -5", 0).passes(secrettest.Env(secrettest.Variables(0)), MinLength) {
 		t.Error("the file passes")
 	}
 }

@@ -21,18 +21,16 @@ import (
 // A Redactor hides credentials. It is safe for concurrent use. A nil Redactor
 // knows no values, and so goes by form and name alone.
 type Redactor struct {
-	store  func() *store
-	whole  func() *index // of all that the store holds
-	sieved atomic.Int64  // bytes of texts and of values
+	load            func() Sources
+	loaded, indexed sync.Once
+	store           store
+	whole           *index       // of all that the store holds
+	sieved          atomic.Int64 // bytes of texts and of values
 }
 
 // New returns a Redactor that knows the credentials in some sources. It calls
 // load at most once, when it first has a text to search.
-func New(load func() Sources) *Redactor {
-	r := &Redactor{store: sync.OnceValue(func() *store { return newStore(load()) })}
-	r.whole = sync.OnceValue(func() *index { return newIndex(r.store().secrets(nil)) })
-	return r
-}
+func New(load func() Sources) *Redactor { return &Redactor{load: load} }
 
 // Known returns the credentials in text that the Redactor knows by their value, in order.
 func (r *Redactor) Known(text string) []Match {
@@ -42,11 +40,13 @@ func (r *Redactor) Known(text string) []Match {
 	// An ordinary event has a few short texts, which are not worth an index of all
 	// values. That costs about as much as sieving the sources this many times.
 	const worthIndex = 16
-	st := r.store()
+	r.loaded.Do(func() { r.store = newStore(r.load()) })
+	st := &r.store
 	if r.sieved.Add(int64(len(text)+st.size)) > int64(worthIndex*st.size) {
-		return merge(r.whole().find(text), nil)
+		r.indexed.Do(func() { r.whole = newIndex(st.secrets(nil)) })
+		return merge(r.whole.find(text), nil)
 	}
-	return merge(newIndex(st.secrets(newSieve(text))).find(text), nil)
+	return merge(newIndex(st.secrets(newSieve(text, st.size))).find(text), nil)
 }
 
 // Match is one credential in a text.

@@ -18,8 +18,9 @@ type sieve struct {
 
 const highBits = 0x80808080 // of a gram's bytes
 
-func newSieve(text string) *sieve {
-	plain := unescape(nil, text, nil)
+// newSieve returns the sieve of a text, for values of about some size in all.
+func newSieve(text string, values int) *sieve {
+	plain := unescape(make([]byte, 0, max(len(text), values)), text, nil) // one buffer spares page faults
 	size := 16 + len(plain)/8
 	sets := make(gramSet, 2*size)
 	clear(sets) // a fresh page that is read before it is written faults twice

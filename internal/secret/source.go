@@ -30,8 +30,8 @@ type store struct {
 	size      int // of the files and the variables, in bytes
 }
 
-func newStore(sources Sources) *store {
-	st := &store{Sources: sources}
+func newStore(sources Sources) store {
+	st := store{Sources: sources}
 	for i := range st.Files {
 		st.in = append(st.in, st.Files[i].read())
 		st.size += len(st.Files[i].Text)
