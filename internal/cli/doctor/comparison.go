@@ -66,6 +66,9 @@ func (h *handler) neverHolds(c script.Comparison) (why, fix string) {
 
 // neverSent says why the script is never run for a tool of this name, or returns "".
 func (h *handler) neverSent(name string) (why, fix string) {
+	if current := client.CurrentName(name); current != name && !usesWord(h.script.Text, current) {
+		return "that tool has been renamed", fmt.Sprintf("write %q", current)
+	}
 	tools := strings.Fields(client.Tools)
 	isMatched := func(tool string) bool {
 		return slices.ContainsFunc(h.sharers, func(s *handler) bool { return s.matcher.Matches(tool) })

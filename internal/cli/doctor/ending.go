@@ -68,7 +68,7 @@ func (h *handler) checkEnding(e script.Ending) {
 		return
 	}
 	misplaced := f.Check == "ignored-key" || f.Check == "invalid-answer"
-	if misplaced && knowsOthers(h.script.Text) && h.hasWorkingAnswer() { // so this one is for another agent
+	if misplaced && knowsOthers(h.script.Text) && h.suitsOthers(e) {
 		return
 	}
 	h.findings.add(f.at(e.Place))
@@ -82,8 +82,9 @@ func (f *Finding) at(p script.Place) *Finding {
 	return f
 }
 
-func (h *handler) hasWorkingAnswer() bool {
-	return slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
+// suitsOthers reports whether an answer is in another agent's words, or is not the script's only one.
+func (h *handler) suitsOthers(e script.Ending) bool {
+	return strings.Contains(e.Stdout, `{"permission`) || slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
 		out, ok := outputOf(e, h.Event)
 		return ok && !readAnswer(h.Handler, out).isIdle()
 	})
@@ -99,8 +100,8 @@ func (h *handler) endingFlaw(role settings.Handler, e script.Ending) *Finding {
 	f := cmp.Or(a.flaw(), a.misfit(toolsOf(role)))
 	switch {
 	case e.Swallowed && a.rules.Has(hook.Exit2) && !a.Detached && !a.refuses():
-		return newFinding(fault, "lost-status", "the script exits 2, but the command around it discards that",
-			"the hook blocks nothing", `remove the "|| true", the pipe or the command that follows it`)
+		return newFinding(fault, "lost-status", "the script ends with 2, but what runs it discards that",
+			"the hook blocks nothing", `pass it on: remove a "|| true", a pipe or a later command, or exit with what main returns`)
 	case e.Code == 1 && !a.refuses():
 		return h.exitOneFlaw(a, e)
 	case e.Code > 2 && isGuard(a.rules) && !a.refuses() && !a.Detached && refuses(e.Stderr):

@@ -218,6 +218,9 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 	switch {
 	case a.has(engine.InvalidAnswer):
 		return a.flaw()
+	case strings.HasPrefix(said, "Hook script appears to be missing") && h.deadFor() == nil:
+		return newFinding(fault, "exit-2", `the hook's reason says "no such file" or "can't open"`,
+			"the client takes that for a missing script, and lets the agent stop", a.validAnswer())
 	case failed && a.has(engine.ExitOne) && refuses(said) && !crashed:
 		return refusesWith(1)
 	case failed && !a.refuses():

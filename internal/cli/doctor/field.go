@@ -33,7 +33,7 @@ func sends(h settings.Handler, path string) bool {
 	keys := client.EventKeys(h.Event)
 	tools := toolsOf(h)
 	switch {
-	case keys == "":
+	case keys == "", h.Event == hook.PostToolBatch && strings.HasPrefix(top, "tool_"): // each of its calls has these
 		return true
 	case !plain.Listed(keys, top):
 		return false
@@ -90,6 +90,9 @@ func (h *handler) meantBy(path string) string {
 		if plain.Listed(m.names, name) && sends(h.Handler, m.field) {
 			return m.field
 		}
+	}
+	if sends(settings.Handler{Event: hook.PostToolUse}, top) && !sends(h.Handler, top) { // which is rightly spelt
+		return ""
 	}
 	return h.misspelt(path)
 }
@@ -156,7 +159,11 @@ func (h *handler) checkField(f script.Field) {
 		report(fault, "read "+strings.Join(h.inputFields(), " or "))
 	case strings.HasPrefix(f.Path, "tool_response.") && h.Event == hook.PreToolUse && len(h.sharers) == 1:
 		report(fault, "use PostToolUse, which comes after the call")
-	case !slices.ContainsFunc(h.script.Fields, h.isSent):
+	case slices.ContainsFunc(h.script.Fields, h.isSent):
+		return
+	case strings.HasPrefix(f.Path, "tool_input") && !h.rules.Has(hook.Tool):
+		report(fault, "use PreToolUse or PostToolUse, which are about one call")
+	default:
 		report(warning, fmt.Sprintf(`see what it is sent with "snaphook fire %s"`, h.Event))
 	}
 }

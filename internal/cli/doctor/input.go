@@ -35,6 +35,10 @@ func (h *handler) checkInput() {
 	for _, f := range h.script.Fields {
 		h.checkField(f)
 	}
+	if h.reads("transcript_path") && h.reads("role") && !h.reads("message") && !strings.Contains(h.script.Text, `"role":`) {
+		h.note(fault, "field", `the hook looks for "role" at the top of a transcript's lines`, "it finds no message",
+			"read message.role and message.content")
+	}
 	h.checkNewText()
 	h.checkComparisons()
 }

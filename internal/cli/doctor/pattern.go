@@ -20,7 +20,7 @@ var (
 	// knowsRepeat is for the event's own flag, and for the means to remember a round.
 	knowsRepeat = linePattern("ctive CTIVE session touch rite ounter OUNTER ttempt TTEMPT",
 		`(?i)stop_?hook_?active|session_id|\btouch\b|write_?(?:text|file)|counter|attempts?_?(?:file|count)`)
-	knowsOthers = linePattern("ursor URSOR emini EMINI opilot OPILOT odex ODEX", `(?i)cursor_|\bis_?cursor|gemini|copilot|codex`)
+	knowsOthers = linePattern("ursor URSOR emini EMINI opilot OPILOT odex ODEX Execution", `(?i)cursor_|\bis_?cursor|gemini|copilot|codex|beforeShellExecution`)
 )
 
 func exitsTwo(text string) bool { return hasExitTwo(strings.ReplaceAll(text, "2>", ">")) }

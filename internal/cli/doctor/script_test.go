@@ -23,8 +23,9 @@ func checkScripts(t *testing.T, cases []scriptCase) {
 		got := examine(t, ".", map[string]string{
 			".claude/settings.json": file(c.event, c.matcher, command(`"$CLAUDE_PROJECT_DIR"/hook`)),
 			"hook":                  strings.ReplaceAll(c.script, "´", "`"),
-			"lib.sh":                "refuse() { echo \"$1\"; exit 2; }\nexplain() { echo \"$1\" >&2; }\n",
-			"lib.py":                "",
+			"lib.sh":                "refuse() { echo \"$1\"; exit 2; }\nexplain() { echo \"$1\" >&2; }\nget() { jq -r \"$@\"; }\n",
+			"lib.py":                "def emit(v):\n    json.dump(v, sys.stdout)\n",
+			"lib.mjs":               "export async function run(f) { const r = await f(JSON.parse(readFileSync(0))); if (r) console.log(JSON.stringify(r)) }",
 			"../bin/jq":             "",
 			"../bin/node":           "",
 			"../bin/ruby":           "",
@@ -37,6 +38,7 @@ func checkScripts(t *testing.T, cases []scriptCase) {
 
 func TestAnswersInShell(t *testing.T) {
 	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Bash", bash + `warn() { echo "$*" >&2; }; grep -q x && warn Warning: do not`, "lost-message"},
 		{"Stop", "", bash + `sync || echo 'Warning: the push failed' >&2`, ""},
 		{"Stop", "", bash + "n=$(cat \"$COUNTER\")\n[ $n -lt 3 ] && { echo $((n+1)) >\"$COUNTER\"; echo More >&2; exit 2; }", ""},
 		{"PreToolUse", "Bash", bash + `jq -n --arg r "$x" '{hookSpecificOutput: {permissionDecision: "deny", permissionDecisionReason: $r}}'`, "invalid-answer"},
@@ -283,11 +285,34 @@ func TestHooksThatLeaveNoTrace(t *testing.T) {
 		{"PreToolUse", "Bash", defines + "if __name__ == 'main':\n    main()", "no-effect"},
 		{"PreToolUse", "Bash", defines + "if __name__ == '__main__':\n    main()", ""},
 
+		{"PreToolUse", "Bash", python + "def main():\n    return 2\nmain()", "lost-status"},
+		{"PreToolUse", "Bash", node + "if (worker) { setTimeout(go, 3000) }", ""},
+		{"PostToolBatch", "", python + "paths = [call['tool_input'] for call in calls]", ""},
+		{"Stop", "", python + "for e in read(event['transcript_path']):\n    use(e.get('role'))", "field"},
+		{"Stop", "", python + "for e in read(event['transcript_path']):\n    use(e['message'].get('role'))", ""},
+
 		{"SessionStart", "", bash + "export STAGE=dev\nexit 0\n", "variable"},
 		{"SessionStart", "", bash + "export STAGE=dev\nnpm ci\n", ""},
 		{"Notification", "", bash + `printf '\a'`, "lost-message"},
 		{"PostToolUse", "Edit", bash + `echo '{"systemMessage": "Tell the user to restart."}'`, "ignored-key"},
 		{"PostToolUse", "Edit", bash + `echo '{"systemMessage": "You must restart the server."}'`, ""},
+	})
+}
+
+func TestImportedFunctions(t *testing.T) {
+	const (
+		run  = node + "import { run } from './lib.mjs'\n"
+		emit = python + "from lib import emit\n"
+	)
+	checkScripts(t, []scriptCase{
+		{"PreToolUse", "Agent", run + `await run(({ tool_name: tool }) => { if (tool === 'Task') no() })`, "comparison"},
+		{"PreToolUse", "Agent", run + `await run(({ tool_name: tool }) => { if (tool === 'Agent') no() })`, ""},
+		{"SessionEnd", "", run + `await run(() => { if (a) return; return { decision: 'block', reason: 'No' } })`, "ignored-key"},
+		{"PreToolUse", "Bash", run + `await run(() => ({ decision: 'block', message: 'No' }))`, "ignored-key"},
+		{"PreToolUse", "Bash", run + `await run(() => ({ decision: 'block', reason: 'No' }))`, ""},
+		{"PreToolUse", "Bash", emit + `emit({"permission": "deny"})`, "ignored-key"},
+		{"PreToolUse", "Bash", emit + "if event == 'beforeShellExecution':\n    emit({'permission': 'deny'})", ""},
+		{"Stop", "", bash + `. "$(dirname "$0")/lib.sh"; f=$(get '.tool_input.file_path // empty')`, "field"},
 	})
 }
 

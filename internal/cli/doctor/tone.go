@@ -6,6 +6,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/regex"
 )
 
@@ -59,7 +60,7 @@ func toneOf(line string) tone {
 		}
 	}
 	switch {
-	case words == 0 || reassures(line):
+	case words == 0 || reassures(line) && !plain.HasPrefix(strings.ToLower(line), "blocked:", "denied:"):
 		return progress
 	case alarms(line):
 		return alarm

@@ -42,11 +42,12 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	if anywhere(tokens, namesStdin) || lang == &python && strings.Contains(text, "(input(") {
 		r.takeInput(start, "the script", w)
 	}
-	r.Partial = r.Partial || lang == &ruby || strings.Contains(text, "sys.path.") || anywhere(tokens, c.importsOwnCode)
+	r.Partial = r.Partial || lang == &ruby || strings.Contains(text, "sys.path.")
+	c.readImports(tokens)
 	statements := lang.statements(tokens)
 	c.block(statements)
 	c.noteEarlyExit(statements)
-	if lang != &ruby && slices.ContainsFunc(statements, statement.hasFunction) && !slices.ContainsFunc(statements, c.acts) {
+	if !c.Partial && slices.ContainsFunc(statements, statement.hasFunction) && !slices.ContainsFunc(statements, c.acts) {
 		c.mistake(start, OnlyDefines, "")
 	}
 	if c.endsSoon {
@@ -162,10 +163,10 @@ func (c *code) nested(read func()) []step {
 // except that a part of the event stays one.
 func (c *code) branch(condition string, read func()) {
 	before := maps.Clone(c.variables)
-	drained := c.drained
+	drained, timer := c.drained, c.timer
 	c.drained = drained && condition != Rescue
 	body := c.nested(read)
-	c.drained = drained
+	c.drained, c.timer = drained, timer
 	c.steps = append(c.steps, step{kind: branch, text: condition, body: body})
 	for name, now := range c.variables {
 		if now != before[name] {
@@ -219,6 +220,10 @@ func (c *code) perform(tokens []token) {
 		c.branch(spell(tokens), func() { c.expression(tokens) })
 		return
 	}
+	if c.frame.name == "" && spell(tokens) == "main(" && c.functions["main"] != nil {
+		c.inline("main", nil, lost)
+		return
+	}
 	result := c.expression(tokens)
 	if c.frame.implicit {
 		c.frame.result = result
@@ -268,7 +273,7 @@ func (c *code) exit(at token, argument []token) {
 		return
 	}
 	if len(argument) == 2 && argument[1].is("(") && c.functions[argument[0].text] != nil {
-		c.inline(argument[0].text, split(argument[1].items, ","), true)
+		c.inline(argument[0].text, split(argument[1].items, ","), decides)
 		add(0)
 		return
 	}

@@ -19,7 +19,7 @@ func (c *code) call(owner value, name string, parens token) value {
 	}
 	switch {
 	case c.functions[method] != nil && (name == method || plain.HasPrefix(name, "self.", "this.") || method == "run"):
-		return c.inline(method, arguments, false)
+		return c.inline(method, arguments, used)
 	case name == "input" && !c.braces:
 		return value{stdin: true}
 	case method == "json" && owner.stdin:
@@ -88,7 +88,7 @@ func (c *code) foreign(owner value, name string, arguments [][]token) value {
 		case len(argument) > 1 && c.braces && isLambda(argument):
 			c.callback(name+spell(arguments[0][:1]), handedOn(owner, name), argument)
 		case len(argument) == 1 && argument[0].kind == word && c.functions[argument[0].text] != nil:
-			c.branch("", func() { c.inline(argument[0].text, nil, false) })
+			c.branch("", func() { c.inline(argument[0].text, nil, used) })
 		default:
 			readsZero := argument[0].is("0") &&
 				plain.HasPrefix(name[strings.LastIndexByte(name, '.')+1:], "readFile", "open")

@@ -9,18 +9,18 @@ import (
 
 // definition is a function of the program's own.
 type definition struct {
-	parameters [][]token
-	body       []statement
-	implicit   bool // its body is one expression, which it returns
-	active     bool
+	file           string
+	parameters     [][]token
+	body           []statement
+	implicit       bool // its body is one expression, which it returns
+	active, called bool
 }
 
 // frame is the call being read.
 type frame struct {
-	name string
-	// exits is true if what it returns becomes the exit code.
-	exits    bool
-	implicit bool // as in its definition
+	name     string
+	use      status // of what it returns, as an exit code
+	implicit bool   // as in its definition
 	returned bool
 	result   value
 	late     bool // it runs only after an error or a timer
@@ -62,13 +62,17 @@ func (c *code) define(s statement) {
 	if name == "" {
 		return
 	}
-	d := &definition{body: s.body}
+	d := &definition{file: c.file, body: s.body, parameters: parametersOf(s.head)}
 	if len(s.head) > 4 && s.head[0].among("const let var") {
-		d.body = lambdaBody(s.head[3:])
-		d.implicit = !s.head[len(s.head)-1].is("{")
+		d = c.lambda(s.head[3:])
 	}
-	d.parameters = slices.DeleteFunc(parametersOf(s.head), func(p []token) bool { return p[0].among("self cls") })
+	d.parameters = slices.DeleteFunc(d.parameters, func(p []token) bool { return p[0].among("self cls") })
 	c.functions[name] = d
+}
+
+func (c *code) lambda(tokens []token) *definition {
+	implicit := !tokens[len(tokens)-1].is("{")
+	return &definition{file: c.file, parameters: parametersOf(tokens), body: lambdaBody(tokens), implicit: implicit}
 }
 
 func lambdaBody(tokens []token) []statement {
@@ -83,30 +87,39 @@ func lambdaBody(tokens []token) []statement {
 }
 
 // inline reads a call of one of the program's functions, and returns its result.
-func (c *code) inline(name string, arguments [][]token, exits bool) value {
+func (c *code) inline(name string, arguments [][]token, use status) value {
 	d := c.functions[name]
-	values := c.arguments(arguments)
 	if d.active {
 		return value{}
 	}
-	d.active = true
-	outerFrame := c.frame
-	outerVariables := c.variables
-	c.frame = frame{name: name, exits: exits, implicit: d.implicit}
-	c.variables = maps.Clone(outerVariables)
-	for i, p := range d.parameters {
-		var v value
-		if i < len(values) {
-			v = values[i]
+	outer := *c
+	c.functions = maps.Clone(outer.functions)
+	values := make([]value, max(len(arguments), len(d.parameters)))
+	for i, argument := range arguments {
+		if i >= len(d.parameters) || !c.braces || len(argument) < 2 || !isLambda(argument) {
+			values[i] = c.expression(argument)
+			continue
 		}
-		c.assign(p[:1], token{kind: operator, text: "="}, v)
+		handed := c.lambda(argument)
+		c.functions[d.parameters[i][0].text] = handed
+		defer func() {
+			if !handed.called { // but passed on
+				c.expression(argument)
+			}
+		}()
+	}
+	d.active, d.called = true, true
+	c.file = d.file
+	c.frame = frame{name: name, use: use, implicit: d.implicit}
+	c.variables = maps.Clone(outer.variables)
+	for i, p := range d.parameters {
+		c.assign(p[:1], token{kind: operator, text: "="}, values[i])
 	}
 	body := c.nested(func() { c.block(d.body) })
 	c.steps = append(c.steps, step{kind: scope, body: body})
 	result := c.frame.result
 	result.stdin = result.stdin || statement{body: d.body}.has(namesStdin)
-	c.frame = outerFrame
-	c.variables = outerVariables
+	c.file, c.frame, c.variables, c.functions = outer.file, outer.frame, outer.variables, outer.functions
 	d.active = false
 	return result
 }
@@ -140,10 +153,8 @@ func (c *code) acts(s statement) bool {
 		return i > 0 && tokens[i].is("(") && !tokens[i-1].among("require compile = Set")
 	}
 	switch {
-	case text == "" || c.definedBy(s) != "" || s.head[0].kind == quoted || s.head[0].among("class from {"):
+	case text == "" || c.definedBy(s) != "" || s.head[0].kind == quoted || s.head[0].among("class import from {"):
 		return false
-	case s.head[0].is("import"):
-		return c.importsOwnCode(s.head, min(1, len(s.head)-1))
 	case strings.HasPrefix(text, "if __name__=="):
 		return strings.Contains(text, `"__main__"`)
 	}
@@ -185,10 +196,14 @@ func parametersOf(function []token) [][]token {
 
 func (c *code) returns(tokens []token) {
 	switch {
-	case c.frame.exits:
+	case c.frame.use == decides:
 		c.exit(tokens[0], tokens[1:])
 	case c.frame.name == "main" && len(tokens) == 1:
 		c.exit(tokens[0], nil)
+	case c.frame.use == lost && spell(tokens) == "return 2":
+		c.steps = append(c.steps, exitStep(c.at(tokens[0]), 2, lost))
+	case len(tokens) == 1 || len(tokens) == 2 && tokens[1].among("None null undefined"): // which callers test for
+		c.steps = append(c.steps, step{kind: leave})
 	default:
 		v := c.expression(tokens[1:])
 		if code, _ := strconv.Atoi(v.json); code > 0 { // which some caller may exit with

@@ -204,6 +204,13 @@ func (r *reader) spend() bool {
 	return r.budget >= 0
 }
 
+func (r *reader) noteFile(path, text string) {
+	if !slices.Contains(r.Files, path) {
+		r.Files = append(r.Files, path)
+		r.Text += text + "\n"
+	}
+}
+
 func (r *reader) mistake(at Place, kind MistakeKind, text string) {
 	r.Mistakes = append(r.Mistakes, Mistake{at, kind, text})
 }

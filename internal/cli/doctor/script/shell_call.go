@@ -64,7 +64,7 @@ func (sh *shell) call(n *syntax.CallExpr, w wiring, document *string) []step {
 	at := sh.place(n)
 	words := sh.words(n.Args)
 	if f, ok := sh.functions[words[0]]; ok {
-		return sh.callFunction(f, words[1:], w)
+		return sh.callFunction(f, words[1:], at, w)
 	}
 	sh.noteLaunch(n.Args, words, w)
 	defer sh.move(words)
@@ -164,11 +164,18 @@ func (sh *shell) inside(text source, args []string) *shell {
 	return &inner
 }
 
-func (sh *shell) callFunction(f function, args []string, w wiring) []step {
+func (sh *shell) callFunction(f function, args []string, at Place, w wiring) []step {
 	if sh.depth >= maxDepth {
 		return noiseOn(w)
 	}
-	return []step{{kind: scope, body: sh.inside(f.source, args).stmt(f.body, w)}}
+	known := len(sh.Fields)
+	body := sh.inside(f.source, args).stmt(f.body, w)
+	for i, field := range sh.Fields[known:] { // one that the caller names is the caller's
+		if strings.Contains(strings.Join(args, " "), field.Path) {
+			sh.Fields[known+i].Place = at
+		}
+	}
+	return []step{{kind: scope, body: body}}
 }
 
 // include reads a sourced file into this shell.
@@ -188,9 +195,8 @@ func (sh *shell) open(name string) (path, text string, ok bool) {
 		path, text, ok = sh.world.Open(name)
 	}
 	sh.Partial = sh.Partial || !ok
-	if ok && !slices.Contains(sh.Files, path) {
-		sh.Files = append(sh.Files, path)
-		sh.Text += text + "\n"
+	if ok {
+		sh.noteFile(path, text)
 	}
 	return path, text, ok
 }

@@ -16,7 +16,7 @@ const maxValue = 16 << 10
 
 func (sh *shell) expansion() *expand.Config {
 	return &expand.Config{
-		Env:       expand.FuncEnviron(sh.lookup),
+		Env:       sh,
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Hole, nil },
 		CmdSubst: func(w io.Writer, n *syntax.CmdSubst) error {
 			_, err := io.WriteString(w, sh.output(n))
@@ -69,23 +69,31 @@ func (sh *shell) document(r *syntax.Redirect) string {
 	return text
 }
 
+// Get implements [expand.Environ].
+func (sh *shell) Get(name string) expand.Variable {
+	if name == "*" || name == "@" {
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: sh.args}
+	}
+	return expand.Variable{Set: true, Kind: expand.String, Str: cmp.Or(sh.lookup(name), Hole)}
+}
+
+// Each implements [expand.Environ].
+func (*shell) Each(func(string, expand.Variable) bool) {}
+
+// lookup returns a variable's value, or "" if it is not known.
 func (sh *shell) lookup(name string) string {
-	if n, err := strconv.Atoi(name); err == nil && 0 < n && n <= len(sh.args) {
-		return sh.args[n-1]
-	}
-	value := Hole
+	n, _ := strconv.Atoi(name)
 	switch count := sh.assignments[name]; {
-	case name == "*" || name == "@":
-		value = strings.Join(sh.args, " ")
+	case 0 < n && n <= len(sh.args):
+		return sh.args[n-1]
 	case count == 1:
-		value = sh.values[name]
+		return sh.values[name]
 	case count == 0 && name == "PWD" && sh.file == "" && !sh.lost:
-		value = cmp.Or(sh.dir, ".")
+		return cmp.Or(sh.dir, ".")
 	case count == 0 && (name == "HOME" || strings.HasPrefix(name, "CLAUDE_P")):
-		value = sh.world.Getenv(name)
+		return sh.world.Getenv(name)
+	case name == "IFS":
+		return " "
 	}
-	if value == "" {
-		return Hole
-	}
-	return value
+	return ""
 }
