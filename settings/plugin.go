@@ -16,6 +16,7 @@ type Bundle struct {
 	Name, Root  string
 	FromProject bool // a repository brought it or switched it on
 	manifest    *jsontree.Node
+	files       []*File
 }
 
 // loadPlugins adds the plugins that a flag, the user's skills folder or
@@ -31,6 +32,7 @@ func (l *Layers) loadPlugins() {
 			}
 		}
 	}
+	defer l.checkDependencies(decider)
 	for _, dir := range l.PluginDirs {
 		l.addPlugin(filepath.Base(dir), "inline", dir, &File{})
 	}
@@ -71,6 +73,33 @@ func (l *Layers) loadPlugins() {
 			l.installPath(installed.Get("plugins", id))); root != "" {
 			l.addPlugin(name, market, root, by)
 		}
+	}
+}
+
+// checkDependencies rejects the plugins that need one which is not switched on.
+func (l *Layers) checkDependencies(decider map[string]*File) {
+	on := map[string]bool{}
+	for id, f := range decider {
+		name, _, _ := strings.Cut(id, "@")
+		on[name] = on[name] || f.EnabledPlugins[id]
+	}
+	for _, p := range l.Plugins {
+		on[p.Name] = true
+	}
+	l.Plugins = slices.DeleteFunc(l.Plugins, func(p Bundle) bool {
+		for _, n := range p.manifest.Get("dependencies").All() {
+			if name, _, _ := strings.Cut(cmp.Or(n.Get("name"), n).Text(), "@"); !on[name] {
+				p.reject(n.Line, `the plugin needs "`+name+`", which is not switched on`, "install or enable that")
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (p Bundle) reject(line int, problem, fix string) {
+	for _, f := range p.files {
+		f.Problems = append(f.Problems, Problem{Origin{Plugin, manifestPath(p.Root), line}, WholePlugin, problem, fix})
 	}
 }
 
@@ -142,6 +171,6 @@ func (l *Layers) addPlugin(name, market, root string, enabledBy *File) {
 	}
 	l.Files = append(l.Files, files...)
 	if p := inline.Ignored(); p == nil || p.Loses != WholePlugin {
-		l.Plugins = append(l.Plugins, Bundle{name, root, enabledBy.FromProject, manifest})
+		l.Plugins = append(l.Plugins, Bundle{name, root, enabledBy.FromProject, manifest, files})
 	}
 }

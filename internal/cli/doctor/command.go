@@ -61,7 +61,7 @@ func (h *handler) checkLaunches() {
 		h.checkProgram(launch)
 	}
 	for _, path := range h.script.Relative {
-		if plain.HasPrefix(path.Text, ".claude/", "./.claude/") && h.deadFor() == nil {
+		if plain.HasPrefix(path.Text+"/", ".claude/", "./.claude/") && h.deadFor() == nil {
 			h.relativePath(path.Text)
 		}
 	}

@@ -72,7 +72,7 @@ func Examine(ctx context.Context, l *settings.Layers) *Report {
 	shareScripts(handlers)
 	shareRuns(handlers, r.History.Runs)
 	inParallel(handlers, func(h *handler) {
-		h.checkRuns(r.Redactor)
+		h.checkRuns(r.History.Calls, r.Redactor)
 		h.checkEffect()
 		h.checkInput()
 		if r.History.Transcripts > 0 {
@@ -143,17 +143,22 @@ type Entry struct {
 func List(l *settings.Layers, redactor *secret.Redactor) []Entry {
 	steps := (&engine.Engine{Settings: l}).Survey()
 	handlers := newHandlers(l, steps)
+	past := history.Load(l.UserDir, l.Dir)
 	for _, h := range handlers {
 		// Examine reports this once for each file, not for each of snaphook's entries.
 		if program, own := install.Program(h.Command, h.Args != nil); own && filepath.IsAbs(program) {
 			h.checkProgram(script.Launch{Words: []string{program}})
 		}
-		h.checkReach(commandOnly{h})
+		if past.Runs == nil {
+			h.checkReach(commandOnly{h})
+		} else {
+			h.checkReach(h) // for the files whose change ends a record
+		}
 	}
-	shareRuns(handlers, history.Load(l.UserDir, l.Dir).Runs)
+	shareRuns(handlers, past.Runs)
 	entries := make([]Entry, len(steps))
 	for i, h := range handlers {
-		h.checkRuns(redactor)
+		h.checkRuns(past.Calls, redactor)
 		entries[i] = Entry{steps[i], h.record}
 		if f := h.deadFor(); f != nil && steps[i].Skip == "" {
 			entries[i].Skip = f.Problem

@@ -327,6 +327,7 @@ func TestPluginHooksInTheWrongPlace(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"unread-file":   {plugin + "hooks.json": hooks},
 		"":              {plugin + "hooks.json": hooks, plugin + "hooks/hooks.json": hooks},
+		"ignored-plugin": {plugin + ".claude-plugin/plugin.json": `{"name": "kit", "dependencies": ["kit", "gone"]}`},
 		"dropped-entry": {plugin + ".claude-plugin/plugin.json": `{"name": "kit", "hooks": "./gone.json"}`},
 	} {
 		all := map[string]string{plugin + ".claude-plugin/plugin.json": `{"name": "kit"}`}

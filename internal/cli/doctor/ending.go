@@ -217,9 +217,11 @@ func quoteHoles(text string) string {
 	return bareHole().ReplaceAllString(text, `$1"`+script.Hole+`"$2`)
 }
 
+var talksAfterPath = pattern(script.Hole + `\n[^/` + script.Hole + `]*\w[^/` + script.Hole + `]*$`)
+
 func (h *handler) checkWorktree() {
 	mayPrint := slices.ContainsFunc(h.script.Endings, func(e script.Ending) bool {
-		return e.Stdout != "" || e.MoreStdout
+		return (e.Stdout != "" || e.MoreStdout) && !talksAfterPath(e.Stdout)
 	})
 	hasPartner := slices.ContainsFunc(h.layers.Hooks(), func(other settings.Hook) bool {
 		return other.Event == h.Event && !other.Background() && other.String() != h.String()

@@ -93,17 +93,19 @@ func (h *handler) dropStaleRuns() {
 	})
 }
 
-// maxJudged bounds the different outputs of one hook that are read, the newest first.
-const maxJudged = 200
+// maxJudged bounds the bytes of one hook's different outputs that are read, the newest first.
+const maxJudged = 100 << 10
 
 // sighting is a flaw and the runs that show it.
 type sighting struct {
-	newest history.Run
-	count  int
+	newest  history.Run
+	problem string // that it shows
+	count   int
+	varies  bool // others show another of its kind
 }
 
 // checkRuns puts the hook's recorded answers through the engine's reading.
-func (h *handler) checkRuns(redactor *secret.Redactor) {
+func (h *handler) checkRuns(calls []history.Call, redactor *secret.Redactor) {
 	if len(h.runs) == 0 {
 		return
 	}
@@ -120,15 +122,19 @@ func (h *handler) checkRuns(redactor *secret.Redactor) {
 		} else {
 			f.Problem = "The hook's output, which holds a credential, does not have its effect."
 		}
-		if h.hasRecovered(s, f) {
+		if h.hasRecovered(s, f, calls) {
 			f.level = warning
 		}
-		f.Evidence = fmt.Sprintf("Transcripts show it %s, last at %s.", term.Count(s.count, "time"),
-			term.When(s.newest.Time))
+		count := "it " + term.Count(s.count, "time") + ","
+		if s.varies {
+			count = term.Count(s.count, "such run") + ", this the"
+		}
+		f.Evidence = fmt.Sprintf("Transcripts show %s last at %s.", count, term.When(s.newest.Time))
 		flaws = append(flaws, f)
 	}
 	usual := time.Duration(h.record.MedianMs) * time.Millisecond
-	if f := h.slowness(usual); f != nil && h.record.Failures < h.record.Runs {
+	narrowed := h.If != "" && h.record.Last.Before(modified(h.Path)) // perhaps
+	if f := h.slowness(usual); f != nil && h.record.Failures < h.record.Runs && !narrowed {
 		f.Evidence = "Transcripts show " + term.Count(h.record.Runs, "run") + "."
 		flaws = append(flaws, f)
 	}
@@ -151,20 +157,21 @@ func (h *handler) sightings() []*sighting {
 	var all []*sighting
 	judged := map[output]*sighting{}
 	byCheck := map[string]*sighting{}
+	budget := maxJudged
 	for _, run := range h.runs {
 		key := output{run.Output, run.Outcome, run.Subject}
 		s, known := judged[key]
-		if !known && len(judged) < maxJudged {
+		switch {
+		case !known && budget > 0:
+			budget -= 500 + len(run.Output.Stdout) + len(ends(run.Output.Stderr))
 			if f := h.runFlaw(run); f != nil && !h.isFixed(run) {
-				if byCheck[f.Check] == nil {
-					byCheck[f.Check] = &sighting{newest: run}
-					all = append(all, byCheck[f.Check])
-				}
-				s = byCheck[f.Check]
+				s = cmp.Or(byCheck[f.Check], &sighting{newest: run, problem: f.Problem})
+				s.varies = s.varies || f.Problem != s.problem
+				byCheck[f.Check] = s
+				all = plain.AppendNew(all, s)
 			}
 			judged[key] = s
-		}
-		if s == nil && run.Outcome == history.Failed && len(judged) >= maxJudged {
+		case !known && run.Outcome == history.Failed:
 			s = byCheck["failing"]
 		}
 		if s != nil {
@@ -196,12 +203,36 @@ func recordOf(runs []history.Run) *Record {
 	return r
 }
 
-// hasRecovered reports whether a failure is the exception, and the hook has worked since.
-func (h *handler) hasRecovered(s *sighting, f *Finding) bool {
-	const rare = 5 // one run in so many
+// hasRecovered reports whether a hook has worked since it failed: for so long that
+// at its old rate it would have failed again, or at all if its failures are rare.
+func (h *handler) hasRecovered(s *sighting, f *Finding, calls []history.Call) bool {
+	const rare, enough = 5, 3
+	var times []time.Time
+	for _, call := range calls { // which show the runs that succeed in silence
+		if h.If == "" && h.delays(call.Tool) {
+			times = append(times, call.Time)
+		}
+	}
+	if len(times) < len(h.runs) {
+		times = nil
+		for _, run := range h.runs {
+			times = append(times, run.Time.Add(-time.Second)) // a stop's summary comes after its failure
+		}
+	}
+	all := len(times)
+	before := len(slices.DeleteFunc(times, s.newest.Time.Before))
+	since := all - before
 	transient := f.Check == "failing" || f.Check == "timed-out"
-	workedSince := h.runs[0].Time.Sub(s.newest.Time) > time.Second
-	return transient && workedSince && s.count*rare <= h.record.Runs
+	return transient && (since > 0 && s.count*rare <= all || since*s.count >= enough*max(before, s.count))
+}
+
+// ends returns the first and last lines of a long text, where programs say what went wrong.
+func ends(text string) string {
+	const most = 1 << 10
+	if len(text) <= 2*most {
+		return text
+	}
+	return text[:most] + "\n" + text[len(text)-most:]
 }
 
 func (h *handler) runFlaw(run history.Run) *Finding {
@@ -212,9 +243,9 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 		return h.timesOut(run.Limit)
 	}
 	a := readAnswer(h.Handler, run.Output)
-	said := cmp.Or(strings.TrimSpace(run.Output.Stderr), strings.TrimSpace(run.Output.Stdout))
+	said := ends(cmp.Or(strings.TrimSpace(run.Output.Stderr), strings.TrimSpace(run.Output.Stdout)))
 	failed := a.Status == engine.Failed || run.Outcome == history.Failed && run.Output.Code != 2
-	crashed := crashes(run.Output.Stderr)
+	crashed := crashes(ends(run.Output.Stderr))
 	switch {
 	case a.has(engine.InvalidAnswer):
 		return a.flaw()
@@ -222,15 +253,17 @@ func (h *handler) runFlaw(run history.Run) *Finding {
 		return newFinding(fault, "exit-2", `the hook's reason says "no such file" or "can't open"`,
 			"the client takes that for a missing script, and lets the agent stop", a.validAnswer())
 	case failed && a.has(engine.ExitOne) && refuses(said) && !crashed:
-		return refusesWith(1)
+		f := refusesWith(1)
+		f.Problem = sentence("the hook refuses with exit 1: " + quote(errorLine(said)))
+		return f
 	case failed && !a.refuses():
-		return h.failing(run.Output.Code, said, h.failureMeans())
+		return h.failing(run, said, h.failureMeans())
 	case crashed && run.Output.Code == 0 && a.isIdle():
-		return h.failing(0, said, "it exits 0 all the same, so nobody is told")
+		return h.failing(run, said, "it exits 0 all the same, so nobody is told")
 	case crashed && a.refuses() && h.namesItself(said):
-		return h.failing(2, said, "that counts as a refusal: "+h.rules.Blocking)
+		return h.failing(run, said, "that counts as a refusal: "+h.rules.Blocking)
 	case crashed && run.Output.Code == 2 && !h.rules.Has(hook.Exit2):
-		return h.failing(2, said, h.failureMeans())
+		return h.failing(run, said, h.failureMeans())
 	case h.own:
 		return nil
 	}
@@ -251,12 +284,13 @@ func (h *handler) namesItself(text string) bool {
 		slices.ContainsFunc(h.files, named)
 }
 
-func (h *handler) failing(code int, said, consequence string) *Finding {
+func (h *handler) failing(run history.Run, said, consequence string) *Finding {
+	code := run.Output.Code
 	problem := "the hook fails"
 	if code != 0 {
 		problem += fmt.Sprint(" with exit ", code)
 	}
-	fix := fmt.Sprintf(`reproduce it with "snaphook fire %s"`, h.Event)
+	fix := fmt.Sprintf(`reproduce it with "%s"`, h.fireCommand(run.Subject))
 	if said != "" {
 		problem += ": " + quote(errorLine(said))
 	}
@@ -264,6 +298,20 @@ func (h *handler) failing(code int, said, consequence string) *Finding {
 		fix = "if that is a verdict, " + exitTwo + "; else " + fix
 	}
 	return newFinding(fault, "failing", problem, consequence, fix)
+}
+
+// fireCommand returns a command line that sends the hook its event, about a tool if it has one.
+func (h *handler) fireCommand(tool string) string {
+	line := "snaphook fire " + string(h.Event) + " --trust"
+	switch tool = cmp.Or(slices.Concat([]string{tool}, h.matcher.Names, []string{"Bash"})...); {
+	case !h.rules.Has(hook.Tool):
+		return line
+	case tool == "Bash":
+		return line + " --bash ls"
+	case plain.Listed("Read Write Edit", tool):
+		return line + " --" + strings.ToLower(tool) + " README.md"
+	}
+	return line + " --tool " + tool
 }
 
 func (h *handler) failureMeans() string {
@@ -276,17 +324,23 @@ func (h *handler) failureMeans() string {
 var pathInError = regex.Lazy(`(?:/[\w.@-]+){2,}`)
 
 // isFixed reports whether the cause of a crash has gone without a change to the
-// hook's own files: a run bit has been set, or a module that it names has changed.
+// hook's own files: a run bit or a variable has been set, or a module that it names has changed.
 func (h *handler) isFixed(run history.Run) bool {
 	const cannotExecute = 126
 	if run.Output.Code == cannotExecute || strings.Contains(run.Output.Stderr, "EACCES") {
 		inError := func(file string) bool { return strings.Contains(run.Output.Stderr, filepath.Base(file)) }
 		return slices.ContainsFunc(h.files, func(file string) bool { return inError(file) && h.onPath(file) })
 	}
-	if !crashes(run.Output.Stderr) {
+	stderr := ends(run.Output.Stderr)
+	if !crashes(stderr) {
 		return false
 	}
-	return slices.ContainsFunc(pathInError().FindAllString(run.Output.Stderr, 20), func(path string) bool {
+	for name := range h.layers.Env() {
+		if hasName(errorLine(stderr), name) && modified(h.Path).After(run.Time) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(pathInError().FindAllString(stderr, 20), func(path string) bool {
 		return !strings.HasPrefix(path, "/dev/") && filepath.Ext(path) != "" && modified(path).After(run.Time)
 	})
 }

@@ -17,8 +17,10 @@ import (
 )
 
 // record writes a transcript of the project.
-func (p project) record(name, text string) {
-	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.dir, "-")
+func (p project) record(name, text string) { p.recordIn(p.dir, name, text) }
+
+func (p project) recordIn(dir, name, text string) {
+	folder := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(dir, "-")
 	p.write(filepath.Join("../.claude/projects", folder, name+".jsonl"), text)
 }
 
@@ -91,6 +93,8 @@ func TestEvidence(t *testing.T) {
 		{"fine", fine, "", ""},
 		{"crash", failure(5, "panic: oops"), "failing", ""},
 		{"one crash among many", failure(5, "panic: oops") + strings.Repeat(fine, 9), "", "failing"},
+		{"a crash that sounds like a refusal", failure(5, "Error: refused\n    at main (/a.js:1:7)"), "failing", ""},
+		{"a long trace", failure(5, strings.Repeat("  File a.py\n", 5000)+"KeyError: 'a'"), "failing", ""},
 		{"exit 1", failure(5, "Blocked: not that"), "exit-1", ""},
 		{"hidden error", run(1, "hook_success", "stderr", "x: line 2: jq: command not found\n"), "failing", ""},
 		{"hidden socket", run(1, "hook_success", "stderr", "skipping: open /dev/stdin: no such device or address\n"), "failing", ""},
@@ -110,6 +114,34 @@ func TestEvidence(t *testing.T) {
 		if faults, warnings := checksOf(r.Findings), checksOf(r.Warnings); faults != c.faults || warnings != c.warnings {
 			t.Errorf("%s: faults %q and warnings %q", c.name, faults, warnings)
 		}
+	}
+}
+
+func TestASilentHookThatHasWorkedSince(t *testing.T) {
+	crashes := strings.Repeat(failure(5, "panic: oops"), 20)
+	for calls, want := range map[int]string{0: "failing", 1: "failing", 25: ""} {
+		p := compiled(t)
+		p.record("a", crashes+strings.Repeat(call("make", 30, "mode"), calls))
+		if r := p.examine("."); checksOf(r.Findings) != want || len(r.Findings)+len(r.Warnings) != 1 {
+			t.Errorf("after %d calls: %+v", calls, r)
+		}
+	}
+}
+
+func TestWhoseTranscripts(t *testing.T) {
+	p := compiled(t)
+	in := func(dir string) string {
+		return strings.Replace(failure(5, "panic: oops"), `"timestamp"`, fmt.Sprintf(`"cwd":%q,"timestamp"`, dir), 1)
+	}
+	p.record("namesake", in(p.home+".app"))
+	p.record("old", failure(40*24*60, "panic: oops"))
+	if r := p.examine("."); r.Findings != nil {
+		t.Errorf("%+v", r.Findings)
+	}
+	worktree := p.dir + "/.claude/worktrees/a"
+	p.recordIn(worktree, "a", in(worktree))
+	if r := p.examine("."); checksOf(r.Findings) != "failing" {
+		t.Errorf("with a worktree's session: %+v", r.Findings)
 	}
 }
 

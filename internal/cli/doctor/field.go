@@ -164,7 +164,7 @@ func (h *handler) checkField(f script.Field) {
 	case strings.HasPrefix(f.Path, "tool_input") && !h.rules.Has(hook.Tool):
 		report(fault, "use PreToolUse or PostToolUse, which are about one call")
 	default:
-		report(warning, fmt.Sprintf(`see what it is sent with "snaphook fire %s"`, h.Event))
+		report(warning, fmt.Sprintf(`see what it is sent with "%s"`, h.fireCommand("")))
 	}
 }
 

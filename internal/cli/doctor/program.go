@@ -13,6 +13,7 @@ import (
 	"github.com/snaphook/snaphook/hook"
 	"github.com/snaphook/snaphook/internal/cli/doctor/script"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/jsontree"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
@@ -85,8 +86,14 @@ func (h *handler) missingFile(path, interpreter string) {
 	if plain.Listed("sh dash python python3", interpreter) {
 		consequence += h.blocksAll()
 	}
-	f := h.note(dead, "missing-script", "there is no file "+path, consequence, "correct the path")
-	f.cause = filepath.Dir(path)
+	fix := "correct the path"
+	if strings.Contains(path, "$CLAUDE_") || strings.HasPrefix(h.layers.Dir, path+" ") {
+		fix = "put the variable in double quotes, in the shell that expands it"
+	}
+	f := h.note(dead, "missing-script", "there is no file "+path, consequence, fix)
+	if dir := filepath.Dir(path); !fspath.Exists(dir) {
+		f.cause = dir
+	}
 }
 
 func (h *handler) relativePath(name string) {

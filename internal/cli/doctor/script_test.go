@@ -293,6 +293,8 @@ func TestHooksThatLeaveNoTrace(t *testing.T) {
 
 		{"SessionStart", "", bash + "export STAGE=dev\nexit 0\n", "variable"},
 		{"SessionStart", "", bash + "export STAGE=dev\nnpm ci\n", ""},
+		{"WorktreeCreate", "", bash + `d=$(mktemp -d); echo "$d"; echo Done`, "worktree"},
+		{"WorktreeCreate", "", bash + `d=$(mktemp -d); echo Done; echo "$d"`, ""},
 		{"Notification", "", bash + `printf '\a'`, "lost-message"},
 		{"PostToolUse", "Edit", bash + `echo '{"systemMessage": "Tell the user to restart."}'`, "ignored-key"},
 		{"PostToolUse", "Edit", bash + `echo '{"systemMessage": "You must restart the server."}'`, ""},

@@ -87,7 +87,7 @@ func checkCalls(handlers []*handler, calls []history.Call) {
 	for _, h := range handlers {
 		changed := slices.MaxFunc([]time.Time{h.changed(), modified(h.Path)}, time.Time.Compare)
 		for _, call := range calls {
-			if !h.delays(call.Tool) || call.Time.Before(changed) {
+			if call.Elapsed == 0 || !h.delays(call.Tool) || call.Time.Before(changed) {
 				continue
 			}
 			if counts[h] == 0 || call.Elapsed < fastest[h].Elapsed {

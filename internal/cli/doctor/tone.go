@@ -32,11 +32,12 @@ var (
 
 	refuses = pattern(`(?i)\bblock(?:ed|ing)\b|\bden(?:y|ied)\b|forbid|not (?:allowed|permitted)|refus|reject|` +
 		`prohibit|🚫|⛔`)
+	isException = pattern(`^\w*Error\b`)
 	// crashes is what shells and interpreters say when a hook itself is broken.
 	crashes = pattern(`(?m)Traceback \(most|^\s*\w*(?:Syntax|Reference|Type|Name|Import|ModuleNotFound|Key)Error\b|` +
 		`Cannot find module|: (?:command )?not found$|[Nn]o such device or address|executable file not found|` +
 		`[Ss]yntax error(?::| near)|` +
-		`Bad substitution|` +
+		`Bad substitution|^ +at .*:\d+:\d+\)?$|` +
 		`unbound variable|^jq: (?:error|\d+ compile)|(?:can't|cannot) open .*No such file|^panic: |` +
 		`bad interpreter|ENOENT|ENXIO|^(?:jq: )?parse error: |: unexpected operator$|: Illegal option|` +
 		`^fatal error: |^flag provided but not defined|: error: (?:the following|unrecognized) arguments`)
@@ -97,9 +98,9 @@ func errorLine(text string) string {
 	if strings.Contains(text, "Traceback (most") {
 		return lines[len(lines)-1]
 	}
-	for _, fits := range []func(string) bool{crashes, alarms} {
+	for _, fits := range []func(string) bool{isException, crashes, alarms} {
 		for _, line := range lines {
-			if fits(line) {
+			if fits(line[:min(len(line), 500)]) {
 				return strings.TrimSpace(line)
 			}
 		}

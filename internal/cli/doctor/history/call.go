@@ -10,12 +10,14 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// Call is a tool call that by itself takes no time, and that nobody was asked
-// about. Its time is therefore that of its hooks, even of silent ones.
+// Call is a tool call that has run.
 type Call struct {
-	Tool    string
-	Time    time.Time
+	Tool string
+	Time time.Time
+	// Elapsed is set for one that by itself takes no time, and that nobody was
+	// asked about. It is therefore the time of its hooks, even of silent ones.
 	Elapsed time.Duration
+	instant bool
 }
 
 // stopwatch pairs the calls in a part of a transcript with their results.
@@ -41,14 +43,18 @@ func (s *stopwatch) take(text []byte) {
 	}
 	unasked := plain.Listed("mode rule subcommandResults", entry.Get("permissionDecision", "reasonType").Text())
 	for _, block := range entry.Get("message", "content").All() {
-		if tool := block.Get("name").Text(); isInstant(tool, block.Get("input", "command").Text()) {
-			s.started[block.Get("id").Text()] = Call{Tool: tool, Time: at}
+		if tool := block.Get("name").Text(); tool != "" {
+			instant := isInstant(tool, block.Get("input", "command").Text())
+			s.started[block.Get("id").Text()] = Call{Tool: tool, Time: at, instant: instant}
 		}
 		call, ok := s.started[block.Get("tool_use_id").Text()]
-		if ok && unasked && !block.Get("is_error").True() {
-			call.Elapsed = at.Sub(call.Time)
-			s.calls = append(s.calls, call)
+		if !ok || block.Get("is_error").True() {
+			continue
 		}
+		if call.instant && unasked {
+			call.Elapsed = max(at.Sub(call.Time), 1)
+		}
+		s.calls = append(s.calls, call)
 	}
 }
 

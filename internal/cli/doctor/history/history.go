@@ -7,6 +7,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/transcript"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 )
 
 const (
@@ -59,30 +61,30 @@ func Load(userDir, dir string) *History {
 		}
 		wg.Wait()
 		for _, p := range wave {
-			h.add(p, seen)
+			h.add(p, dir, seen)
 		}
 	}
 	slices.SortStableFunc(h.Runs, func(a, b Run) int { return b.Time.Compare(a.Time) })
 	return h
 }
 
-// add takes a part's runs, but for those that a forked session has copied.
-func (h *History) add(p *part, seen map[string]bool) {
+// add takes a part's runs and calls, but for the old ones, a namesake project's, and those that a forked session has copied.
+func (h *History) add(p *part, dir string, seen map[string]bool) {
 	h.Unreadable += p.unreadable
+	if p.dir != "" && !fspath.Holds(dir, p.dir) && strings.HasPrefix(folderName(p.dir), folderName(dir)) {
+		return
+	}
 	h.Calls = append(h.Calls, p.stopwatch.calls...)
 	for _, line := range p.lines {
-		if line.id == "" || !seen[line.id] {
+		if (line.id == "" || !seen[line.id]) && time.Since(line.runs[0].Time) < window {
 			h.Runs = append(h.Runs, line.runs...)
 		}
 		seen[line.id] = true
 	}
 }
 
-// folders returns where the client keeps the transcripts of dir.
-func folders(userDir, dir string) []string {
-	if userDir == "" {
-		return nil
-	}
+// folderName returns the client's name for the folder of a project's transcripts. Projects can share one.
+func folderName(dir string) string {
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(dir)) {
 		if 'a' <= unit|0x20 && unit|0x20 <= 'z' || '0' <= unit && unit <= '9' {
@@ -91,15 +93,18 @@ func folders(userDir, dir string) []string {
 			name = append(name, '-')
 		}
 	}
-	projects := filepath.Join(userDir, "projects")
+	return string(name)
+}
+
+// folders returns where the client keeps the transcripts of dir, and of the worktrees that it has made there.
+func folders(userDir, dir string) (found []string) {
 	const longest = 200 // a longer name is cut, and ends in a hash
-	if len(name) <= longest {
-		return []string{filepath.Join(projects, string(name))}
-	}
-	var found []string
+	name := folderName(dir)
+	prefix := name + "--claude-worktrees-"
+	projects := filepath.Join(userDir, "projects")
 	entries, _ := os.ReadDir(projects) // a new user has none
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), string(name[:longest])+"-") {
+		if userDir != "" && (e.Name() == name || strings.HasPrefix(e.Name(), prefix[:min(len(prefix), longest)])) {
 			found = append(found, filepath.Join(projects, e.Name()))
 		}
 	}
@@ -111,14 +116,15 @@ type part struct {
 	transcript.File
 	from, to int64
 
+	dir        string // of its first record of a hook
 	lines      []line
 	stopwatch  stopwatch
 	unreadable int
 }
 
 type line struct {
-	id   string
-	runs []Run
+	id, dir string
+	runs    []Run
 }
 
 // partsOf cuts files into parts, the newest first.
@@ -162,6 +168,7 @@ func (p *part) take(text []byte) {
 		p.unreadable++
 	}
 	if len(l.runs) > 0 {
+		p.dir = cmp.Or(p.dir, l.dir)
 		p.lines = append(p.lines, l)
 	}
 }

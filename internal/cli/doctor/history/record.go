@@ -18,6 +18,7 @@ import (
 // record is a line of a transcript.
 type record struct {
 	ID         string     `json:"uuid"`
+	Dir        string     `json:"cwd"`
 	Time       time.Time  `json:"timestamp"`
 	Type       string     `json:"type"`
 	Subtype    string     `json:"subtype"`
@@ -90,7 +91,7 @@ func decode(text []byte) (line, bool) {
 	for i := range runs {
 		runs[i].Time = r.Time
 	}
-	return line{r.ID, runs}, true
+	return line{r.ID, r.Dir, runs}, true
 }
 
 func (r *record) runs() []Run {
