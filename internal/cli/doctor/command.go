@@ -38,8 +38,7 @@ func (h *handler) checkArgs(argv []string) {
 		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so %q stays as it is`, argv[i]),
 			"write ${CLAUDE_PROJECT_DIR} with its braces, or an absolute path")
 	case strings.Contains(h.Command, " ") && !filepath.IsAbs(argv[0]) && !h.onPath(argv[0]):
-		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so all of %q is taken for a program's name`,
-			h.Command),
+		h.dead("args", fmt.Sprintf(`with "args" there is no shell, so all of %q is taken for a program's name`, h.Command),
 			`move the arguments into "args"`)
 	default:
 		h.checkProgram(script.Launch{Words: argv})

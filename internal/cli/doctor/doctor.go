@@ -2,10 +2,10 @@
 // snaphook's own handler.
 //
 // [Examine] asks three things of each hook. Can events reach it, and can it start
-// (match.go, command.go, program.go)? Does it read what it is sent (input.go,
+// (match.go, if.go, command.go, program.go)? Does it read what it is sent (input.go,
 // field.go, comparison.go)? Does the client act on its answers (answer.go, key.go)?
-// The answers come from its text (ending.go) and from transcripts (evidence.go),
-// and both go through the engine's own reading.
+// The answers come from its text (ending.go) and from transcripts (runs.go,
+// evidence.go), and both go through the engine's own reading.
 package doctor
 
 import (

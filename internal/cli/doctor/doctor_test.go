@@ -325,10 +325,10 @@ func TestPluginHooksInTheWrongPlace(t *testing.T) {
 	const plugin = "../.claude/skills/kit/"
 	hooks := file("Stop", "", command(`grep a "${CLAUDE_PLUGIN_ROOT}"/a`))
 	for want, files := range map[string]map[string]string{
-		"unread-file":   {plugin + "hooks.json": hooks},
-		"":              {plugin + "hooks.json": hooks, plugin + "hooks/hooks.json": hooks},
+		"unread-file":    {plugin + "hooks.json": hooks},
+		"":               {plugin + "hooks.json": hooks, plugin + "hooks/hooks.json": hooks},
 		"ignored-plugin": {plugin + ".claude-plugin/plugin.json": `{"name": "kit", "dependencies": ["kit", "gone"]}`},
-		"dropped-entry": {plugin + ".claude-plugin/plugin.json": `{"name": "kit", "hooks": "./gone.json"}`},
+		"dropped-entry":  {plugin + ".claude-plugin/plugin.json": `{"name": "kit", "hooks": "./gone.json"}`},
 	} {
 		all := map[string]string{plugin + ".claude-plugin/plugin.json": `{"name": "kit"}`}
 		maps.Copy(all, files)

@@ -27,19 +27,15 @@ func values(rules hook.Rules) []string {
 	return rules.MatcherValues
 }
 
-// someValues returns what is known of a matcher field whose list is open.
-func someValues(event hook.Name) []string {
-	switch event {
+// knownValues is [values], or what is known of a matcher field whose list is open.
+func knownValues(rules hook.Rules) []string {
+	switch rules.Event {
 	case hook.Notification:
-		return []string{"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog",
-			"elicitation_response"}
+		return strings.Fields("permission_prompt idle_prompt auth_success elicitation_dialog elicitation_response")
 	case hook.StopFailure:
-		return []string{
-			"rate_limit", "authentication_failed", "billing_error", "invalid_request",
-			"server_error", "max_output_tokens",
-		}
+		return strings.Fields("rate_limit authentication_failed billing_error invalid_request server_error max_output_tokens")
 	}
-	return nil
+	return values(rules)
 }
 
 // overlap reports whether some event matches both handlers.
@@ -186,7 +182,7 @@ func fitsName(re *syntax.Regexp) bool {
 func (h *handler) doubt(name string) string {
 	closed := h.rules.MatcherValues != nil
 	tool := h.rules.Has(hook.Tool)
-	known := slices.Concat(values(h.rules), someValues(h.Event))
+	known := knownValues(h.rules)
 	foreign := tool && plain.Listed(foreignTools, name)
 	if len(known) == 0 || slices.Contains(known, name) || foreign {
 		return ""

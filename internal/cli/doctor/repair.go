@@ -107,9 +107,8 @@ func recase(word string, names []string) string {
 }
 
 func (h *handler) fixMatcherCase(f *Finding) {
-	known := slices.Concat(values(h.rules), someValues(h.Event))
 	fixed := regexp.MustCompile(`[\\\w-]+`).ReplaceAllStringFunc(h.Matcher, func(word string) string {
-		return recase(word, known)
+		return recase(word, knownValues(h.rules))
 	})
 	f.Fixable = h.substitute("matcher", h.Matcher, fixed)
 }

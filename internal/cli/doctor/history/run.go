@@ -43,13 +43,9 @@ type Run struct {
 
 const noStderr = "No stderr output"
 
-// Key returns a text that runs share if [Run.Of] takes them for the same handler's.
-func (r Run) Key() string {
-	kind := "-"
-	if r.background {
-		kind = "&"
-	}
-	return strings.Join([]string{string(r.Event), r.Subject, r.label, r.quoted, kind}, "\x00")
+// Key returns what runs share if [Run.Of] takes them for the same handler's.
+func (r Run) Key() Run {
+	return Run{Event: r.Event, Subject: r.Subject, label: r.label, quoted: r.quoted, background: r.background}
 }
 
 // Of reports whether the run may be the handler's.

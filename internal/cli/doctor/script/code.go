@@ -47,9 +47,7 @@ func readCode(r *reader, lang *language, text string, start Place, hasArgs bool,
 	statements := lang.statements(tokens)
 	c.block(statements)
 	c.noteEarlyExit(statements)
-	if !c.Partial && slices.ContainsFunc(statements, statement.hasFunction) && !slices.ContainsFunc(statements, c.acts) {
-		c.mistake(start, OnlyDefines, "")
-	}
+	c.noteIdle(statements, start)
 	if c.endsSoon {
 		return c.steps
 	}

@@ -22,7 +22,7 @@ func (c *code) filesOf(tokens []token) []string {
 	path := filepath.Join(filepath.Dir(c.file), name.text)
 	switch {
 	case !c.braces && len(tokens) > 2 && tokens[1].is("."):
-		return []string{filepath.Join(path, tokens[2].text+".py")}
+		return []string{filepath.Join(path, tokens[2].text+".py"), filepath.Join(path, "__init__.py"), path + ".py"}
 	case !c.braces:
 		return []string{path + ".py", filepath.Join(path, "__init__.py")}
 	case name.is("(") && len(name.items) > 0:

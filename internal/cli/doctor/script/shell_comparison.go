@@ -47,11 +47,9 @@ func isEquality(operator string) bool { return plain.Listed("= == != === !==", o
 
 // noteComparison records a test of a word, if that is a part of the event and nothing else.
 func (sh *shell) noteComparison(word *syntax.Word, w wiring, patterns ...string) {
-	if subst, ok := onlyPart(word).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
-		sh.compare(sh.place(word), sh.produces(subst.Stmts[0], w.in), sh.formOf(subst.Stmts[0]), patterns...)
-	}
-	if name := variableIn(word); sh.assignments[name] == 1 {
-		sh.compare(sh.place(word), sh.holds[name], sh.forms[name], patterns...)
+	if name := variableIn(word); name == "" || sh.assignments[name] == 1 {
+		part, form := sh.eventIn(word, w)
+		sh.compare(sh.place(word), part, form, patterns...)
 	}
 }
 

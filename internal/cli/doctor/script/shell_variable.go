@@ -38,11 +38,7 @@ func (sh *shell) assign(assigns []*syntax.Assign, w wiring) {
 		}
 		sh.substitutions(a.Value, w)
 		sh.values[a.Name.Value] = sh.word(a.Value)
-		sh.holds[a.Name.Value] = sh.held(a.Value)
-		if subst, ok := onlyPart(a.Value).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
-			sh.holds[a.Name.Value] = sh.produces(subst.Stmts[0], w.in)
-			sh.forms[a.Name.Value] = sh.formOf(subst.Stmts[0])
-		}
+		sh.holds[a.Name.Value], sh.forms[a.Name.Value] = sh.eventIn(a.Value, w)
 	}
 }
 
@@ -71,6 +67,14 @@ func onlyPart(w *syntax.Word) syntax.WordPart {
 		return quoted.Parts[0]
 	}
 	return w.Parts[0]
+}
+
+// eventIn returns the part of the event that a word is, be it a variable or a command's output.
+func (sh *shell) eventIn(word *syntax.Word, w wiring) (input, Form) {
+	if subst, ok := onlyPart(word).(*syntax.CmdSubst); ok && len(subst.Stmts) == 1 {
+		return sh.produces(subst.Stmts[0], w.in), sh.formOf(subst.Stmts[0])
+	}
+	return sh.held(word), sh.forms[variableIn(word)]
 }
 
 // held returns the part of the event that a word such as "$input" holds.
@@ -131,7 +135,7 @@ func (sh *shell) produces(stmt *syntax.Stmt, in input) input {
 
 // noteVariables records the variables that a file reads and nothing sets.
 func (sh *shell) noteVariables(file *syntax.File) {
-	tested := testedVariables(file)
+	bare := strings.ReplaceAll(strings.ReplaceAll(sh.text, `"`, ""), "${", "$")
 	syntax.Walk(file, func(node syntax.Node) bool {
 		param, ok := node.(*syntax.ParamExp)
 		if !ok || param.Param == nil {
@@ -145,30 +149,11 @@ func (sh *shell) noteVariables(file *syntax.File) {
 			unset = sh.file != "" && !given && !hasDefault
 		}
 		if unset {
-			sh.Variables = append(sh.Variables, Variable{sh.place(param), name, hasDefault || tested[name]})
+			tested := strings.Contains(bare, "-n $"+name) || strings.Contains(bare, "-z $"+name)
+			sh.Variables = append(sh.Variables, Variable{sh.place(param), name, hasDefault || tested})
 		}
 		return true
 	})
-}
-
-// testedVariables returns the variables that a file tests with -n or -z.
-func testedVariables(file *syntax.File) map[string]bool {
-	tested := map[string]bool{}
-	for node := range syntax.Preorder(file) {
-		switch n := node.(type) {
-		case *syntax.UnaryTest:
-			if operand, ok := n.X.(*syntax.Word); ok && (n.Op == syntax.TsNempStr || n.Op == syntax.TsEmpStr) {
-				tested[variableIn(operand)] = true
-			}
-		case *syntax.CallExpr:
-			for i := 2; i < len(n.Args) && plain.Listed("[ test", n.Args[0].Lit()); i++ {
-				if plain.Listed("-n -z", n.Args[i-1].Lit()) {
-					tested[variableIn(n.Args[i])] = true
-				}
-			}
-		}
-	}
-	return tested
 }
 
 func inFunction(file *syntax.File, inner syntax.Node) bool {
