@@ -78,7 +78,11 @@ func Regenerable(name string, text func() string) bool {
 		return lockFile(name) || path.Ext(name) == ".snap"
 	}
 	firstLine, _, _ := strings.Cut(text(), "\n") // further down, a generator has the same words
-	return saysGenerated(firstLine)
+	// The words must open a comment about the file itself, not stand in a string or a description.
+	line := strings.TrimLeft(strings.ToLower(firstLine), "\ufeff \t")
+	comment := strings.TrimLeft(line, `/*#<!-=~@[ "'`)
+	return comment != line && saysGenerated(line) && plain.HasPrefix(comment, "generated", "code generated", "auto", "machine",
+		"do not", "warning", "note", "this file is", "this file was", "this file has", "this code", "this is", "file generated")
 }
 
 // Database reports whether a file's name is that of a database.
