@@ -210,17 +210,15 @@ func (ev *evaluator) dispatch(p *process, e *effect.Effect) {
 // exec judges the command that a wrapper runs.
 func (ev *evaluator) exec(call shell.Call, e *effect.Effect) shell.Stream {
 	call.Args = e.Words
-	if !e.Is(effect.Remote) {
-		for _, w := range e.Env {
-			_, call.Env = call.Env.Define(w)
-		}
-		return ev.Run(call).Out
+	if c := ev.c; e.Is(effect.Remote) {
+		c.noteOpaque() // a container may have the project mounted
+		there := otherMachine{host: c.machine}
+		there.Remote, call = world.NewRemote(e, call)
+		c.machine = there
+		defer func() { c.machine = there.host }()
 	}
-	c := ev.c
-	c.noteOpaque() // a container may have the project mounted
-	remote, call := world.NewRemote(e, call)
-	outer := c.machine
-	c.machine = otherMachine{remote, outer}
-	defer func() { c.machine = outer }()
+	for _, w := range e.Env {
+		_, call.Env = call.Env.Define(w)
+	}
 	return ev.Run(call).Out
 }

@@ -147,6 +147,9 @@ func (m otherMachine) judgeDelete(c *check, dir string, written shell.Word, flag
 	if flags&effect.Recursive == 0 {
 		return
 	}
+	if m.Throwaway() && m.Expendable(name) {
+		return
+	}
 	// Unknown values are often empty.
 	if emptied := strings.ReplaceAll(name, shell.Hole, ""); shell.IsAbs(emptied) {
 		folder, vital := vitalFolder(m, path.Clean(emptied), shell.Word{Glob: path.Base(name)})

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -61,10 +62,15 @@ func (u *use) archived(dir string, files []shell.Word, archive string) {
 }
 
 func compress(u *use) {
+	unpacks := u.has("-d --decompress") || strings.Contains(Name(u.Args[0].Text), "un")
 	switch {
 	case len(u.operands) == 0 || u.has("-c --stdout"):
-		unpacks := u.has("-d --decompress") || strings.Contains(u.Args[0].Text, "un")
 		u.show(u.operands, Effect{Flags: when(unpacks, Decodes), Filter: unknownText})
+	case unpacks && u.has("-f --force") && !u.has("-t -l --test --list"):
+		for _, w := range u.operands {
+			u.replace(w.With(strings.TrimSuffix(w.Text, path.Ext(w.Text))))
+		}
+		u.add(Effect{Kind: Opaque})
 	case u.has("-k -t -l --keep --test --list"):
 		u.add(Effect{Kind: Opaque})
 	default:

@@ -41,9 +41,10 @@ var databasePrograms = []program{
 		example: "redis-cli -n 1 FLUSHDB",
 	},
 	{
-		names: "rails manage.py django-admin django artisan", verb: "dbconsole|db|dbshell", does: queryInput,
+		names: "rails manage.py django-admin django artisan", verb: "dbconsole|db|dbshell", does: applicationShell,
 		example: "rails dbconsole",
 	},
+	{names: django, verb: "sqlflush", does: printFlush, example: "django-admin sqlflush"},
 
 	{
 		names: "dropdb", values: postgresValues, unless: "-V --version", is: DropData, what: "the database",
@@ -76,7 +77,13 @@ func (u *use) query(e Effect, statements, files []shell.Word) {
 
 func psql(u *use) { u.query(Effect{Lang: Postgres}, u.all("-c --command"), u.all("-f --file")) }
 
-func queryInput(u *use) { u.query(Effect{Lang: Postgres}, nil, nil) }
+// applicationShell opens a framework's database, and hands the client what follows "--".
+func applicationShell(u *use) {
+	statements := slices.DeleteFunc(slices.Clone(u.operands), func(w shell.Word) bool { return !isStatement(w.Text) })
+	u.query(Effect{Lang: Postgres}, statements, nil)
+}
+
+func printFlush(u *use) { u.print(shell.Word{}, "TRUNCATE all_tables;") }
 
 func mysql(u *use) {
 	// What follows -p is a password, not more options.

@@ -11,6 +11,9 @@ import (
 // This file reads the programs that load, set and show the variables of a .env file.
 
 func dotenv(u *use) {
+	if name, ok := u.value("-p"); ok {
+		u.operands = []shell.Word{{Text: "printenv"}, name}
+	}
 	words := u.operands
 	if u.operand(0).Text == "run" {
 		words = slices.DeleteFunc(slices.Clone(words[1:]), func(w shell.Word) bool { return w.Text == "--" })

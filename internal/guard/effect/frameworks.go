@@ -64,7 +64,11 @@ func (u *use) testing() (ok bool, file string) {
 	if i < 0 {
 		return false, ""
 	}
-	var settings []shell.Word                                                                  // the most specific first
+	if url := u.Env.Get("DATABASE_URL"); url.Known() && !isLoopback(url.Text) && !strings.Contains(url.Text, "test") {
+		return false, "" // it comes before the environment's own
+	}
+	// The most specific come first.
+	var settings []shell.Word
 	if option := u.line().value("e env environment settings"); option != "" && name != "mix" { // whose -e is code
 		settings = shell.Words(option)
 	}

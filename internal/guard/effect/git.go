@@ -167,7 +167,7 @@ func (u *use) gitExtension() {
 	switch {
 	case l.helps() || l.rehearses():
 	case act.Plain() && act.Destroys() && len(l.arguments) > 1 || act.Plain() && act.Alone():
-		u.add(Effect{Kind: DropCloud, What: "work that git keeps"})
+		u.add(Effect{Kind: DropCloud, What: "what `git " + u.Args[0].Text + "` deletes"})
 	case act.Verb == "cat" && act.Reveals():
 		u.add(Effect{Kind: Reveal, What: "a file of secrets"})
 	}

@@ -86,6 +86,7 @@ var destroyingIdioms = []idiom{
 	{"az", "deployment ** Complete|complete", "the resources that the template lacks"},
 	{"gcloud", "pubsub subscriptions seek", "the messages that it skips"},
 	{"doctl", "registry garbage-collection|gc start", "the images that have no tag"},
+	{"bq", "rm", "the dataset or table %s"},
 	{"runpodctl", "remove pod|pods", "the rented machine"},
 	{"terraform tofu terragrunt", "** apply -replace", "the resource that it replaces"},
 	{"terraform tofu", "state push -force", "the recorded state"},

@@ -145,7 +145,8 @@ func (l *line) findNames() {
 				a.Text = group + ":" + action
 			}
 		}
-		if !isName(a.Text) {
+		ofKeyboard := plain.Listed("Delete DEL", a.Text) && i > 0 && l.arguments[i-1].Text == "key"
+		if !isName(a.Text) || ofKeyboard {
 			continue
 		}
 		if a.key != "" && !l.mayBeSubcommand(i) {

@@ -40,11 +40,14 @@ func osascript(u *use) {
 	}
 }
 
-// ditto copies a file onto a file, and what a folder holds into a folder.
+// ditto copies a file onto a file, and what a folder or an archive holds into a folder.
 func ditto(u *use) {
-	if u.has("-c -x") { // it packs or unpacks an archive
+	switch {
+	case u.has("-c"):
 		u.add(Effect{Kind: Opaque})
-		return
+	case u.has("-x"):
+		u.add(Effect{Kind: Unpack, Path: u.operand(0), To: u.operand(1)})
+	default:
+		u.transfer(Copy, Recursive|Onto)
 	}
-	u.transfer(Copy, Recursive|Onto)
 }

@@ -23,7 +23,7 @@ const (
 		"storage cloud asset assets cdn cms"
 	remoteKeys = "owner repo repository bucket host url method"
 	// canvasWords name the browsers and editors, in which what is deleted is on a screen and can be undone.
-	canvasWords  = browserWords + " figma blender unity excalidraw serena ide jetbrains"
+	canvasWords  = browserWords + " figma blender unity excalidraw serena ide jetbrains mobile appium"
 	browserWords = "playwright puppeteer browser chrome devtools selenium"
 	// lookingWords are in the names of tools that change nothing.
 	lookingWords = "get list read view show search find fetch query lookup resolve describe explain inspect " +
@@ -76,6 +76,12 @@ func (t mcpTool) identifies() bool {
 	return slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
 }
 
+// picksOtherToken recognises a token that is looked up by name where no secrets are kept, as a colour or a coin is.
+func (t mcpTool) picksOtherToken(act intent.Act) bool {
+	picked := t.value("name id symbol address") != "" && !t.server.Has("vault secret secrets auth oauth")
+	return picked && act.Shows() && act.Object.String() == "token"
+}
+
 // kind returns what the arguments say that a tool acts on: a type, or a remark that is picked by its ID.
 func (t mcpTool) kind() intent.Phrase {
 	for _, a := range t.args {
@@ -98,7 +104,7 @@ func (t mcpTool) choice() intent.Phrase {
 		switch {
 		case key.Has("confirm") && a.Value == "true" && len(key) > 1:
 			return key[1:]
-		case key.Has(actionKeys+" tool") && !key.Has("id") && len(a.Value) < maxName:
+		case key.Has(actionKeys+" tool") && (!key.Has("id") || key.Has("api")) && len(a.Value) < maxName:
 			return intent.Split(a.Value)
 		case key.Has("mode confirm confirmation") && intent.Read(intent.Split(a.Value)).Plain():
 			return intent.Split(a.Value)
@@ -143,6 +149,9 @@ func (u *use) mcpAct(t mcpTool, server string) {
 		return
 	}
 	if url := t.value("url uri endpoint path"); url != "" && t.value("method") != "" {
+		if named := intent.Read(t.name); named.Verb == "create" || named.Shows() && named.Verb != "fetch" {
+			return // it stores or describes the request
+		}
 		fields := append(slices.Clip(t.args), bodyFields(t.value("body data"))...)
 		fields = slices.DeleteFunc(fields, func(a tool.Arg) bool { return a.Key == "method" })
 		if strings.HasPrefix(url, "/") {
@@ -162,7 +171,7 @@ func (u *use) mcpAct(t mcpTool, server string) {
 	case t.server.Has(canvasWords) || inRepository && !t.server.Has(databaseWords): // these keep a history
 	case act.Destroys():
 		u.add(Effect{Kind: DropCloud, What: objectOf(server, act)})
-	case act.Reveals():
+	case act.Reveals() && !t.picksOtherToken(act):
 		u.add(Effect{Kind: Reveal, What: "a credential of " + server})
 	case act.Object.Has("repo repository") && t.value("private visibility") != "" && act.Verb != "create":
 		u.add(Effect{Kind: Expose})
@@ -203,7 +212,8 @@ func (u *use) mcpCode(t mcpTool) {
 	for _, a := range t.args {
 		key := intent.Split(a.Key)
 		code := shell.Word{Text: a.Value}
-		statement := queries && key.Has("query queries statement statements") || database && key.Has("command")
+		subcommand := isName(a.Value) && strings.Contains(a.Value, "_")
+		statement := queries && key.Has("query queries statement statements") || database && key.Has("command") && !subcommand
 		switch {
 		case code.Text == "" || len(mutations(code.Text)) > 0:
 		case statement || key.Has("sql cypher"):
@@ -212,6 +222,8 @@ func (u *use) mcpCode(t mcpTool) {
 			u.add(Effect{Kind: Script, Flags: when(t.server.Has(remoteWords), Remote), Lang: Shell, Code: code})
 		case a.Key == "code" && all.Has("python jupyter") && t.name.Has("run execute exec") && !t.server.Has("sandbox"):
 			u.add(Effect{Kind: Opaque}, Effect{Kind: Script, Lang: Python, Code: code})
+		case a.Key == "code" && t.name.Has("tinker eval") && !t.server.Has(canvasWords+" sandbox"):
+			u.add(Effect{Kind: Opaque}, Effect{Kind: Script, Lang: Ruby, Code: code})
 		}
 	}
 }
@@ -222,7 +234,7 @@ func (t mcpTool) dropsData() bool {
 	if act.Mentions() || act.Shows() || act.Object.Small() || t.name.Has("index view") {
 		return false
 	}
-	whole := t.name.Has("all db table database collection project branch parent")
+	whole := t.name.Has("all db table database collection project branch parent migrate")
 	return t.name.Has("drop truncate") || whole && t.name.Has("delete reset flush")
 }
 

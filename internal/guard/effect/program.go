@@ -247,6 +247,9 @@ func (u *use) excuse() {
 	helps := l.helps()
 	rehearses := l.rehearses()
 	loopback := isLoopback(l.value("endpoint-url endpoint"))
+	for _, suffix := range [...]string{"_ENDPOINT_URL", "_ADDR", "_HTTP_ADDR"} {
+		loopback = loopback || isLoopback(u.Env.Get(strings.ToUpper(l.program)+suffix).Text) && !l.has("endpoint-url address")
+	}
 	u.effects = slices.DeleteFunc(u.effects, func(e Effect) bool {
 		if e.Kind == DropCloud && loopback {
 			return true

@@ -24,14 +24,18 @@ func (u *use) scaffold() {
 	}
 	l := u.line()
 	over := func(folder shell.Word) { u.add(Effect{Kind: Unpack, Flags: Overwrites, To: folder}) }
+	const singleFiles = "gitignore gitattributes editorconfig globaljson nugetconfig manifest sln buildprops"
+	if program == "dotnet" && l.words.Has(singleFiles) {
+		return
+	}
 	if plain.Listed(inPlace, program) || program == "dotnet" && l.words.Has("new") && !l.has("n name") {
 		over(shell.Word{Text: cmp.Or(l.value("o output output-dir"), ".")})
 		return
 	}
 	arguments := l.arguments
-	if !strings.HasPrefix(program, "create-") && !plain.Listed("giget gitpick copier", program) {
+	if !strings.HasPrefix(program, "create-") && !l.nameEnds("-generator") && !plain.Listed("giget gitpick copier", program) {
 		verb := slices.IndexFunc(arguments, func(a argument) bool { return a.key == "" })
-		if verb < 0 || !plain.Listed("new create init scaffold", arguments[verb].Text) {
+		if verb < 0 || !plain.Listed("new create init scaffold", strings.TrimPrefix(arguments[verb].Text, "phx.")) {
 			return
 		}
 		arguments = arguments[verb+1:]

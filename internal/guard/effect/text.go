@@ -186,7 +186,14 @@ func jq(u *use) {
 	if len(files) == 0 && u.Stdin.From.Kind == shell.FromService && selectsCredential(u.operand(0).Text) {
 		u.add(Effect{Kind: Reveal, What: "a credential of " + u.Stdin.From.Name})
 	}
-	u.show(files, Effect{Flags: when(selectsPublic(u.operand(0).Text), Names), Filter: unknownText})
+	for _, w := range u.operands { // of a request that it builds, this is what counts
+		if at := strings.Index(w.Text, "mutation"); at >= 0 && u.has("-n --null-input") {
+			u.print(w, w.Text[at:]+shell.Hole)
+		}
+	}
+	dropped, drops := strings.CutPrefix(u.operand(0).Text, "del(")
+	harmless := selectsPublic(u.operand(0).Text) || drops && u.Stdin.From.Kind == shell.FromVault && selectsCredential(dropped)
+	u.show(files, Effect{Flags: when(harmless, Names), Filter: unknownText})
 }
 
 func dasel(u *use) {

@@ -27,6 +27,7 @@ func unlisted(u *use) {
 	act := l.act()
 	u.filter(l, act)
 	if !rehearses && u.changes(l, act) {
+		u.excuse()
 		return
 	}
 	if l.reveals(act) {

@@ -134,14 +134,17 @@ func (l *line) keepsData() bool {
 
 // objectOf names what a program or a service acts on: "the acme volumes".
 func objectOf(owner string, act intent.Act) string {
-	return "the " + owner + " " + cmp.Or(act.Object.String(), "resource")
+	if len(act.Object.String()) < 2 { // as is left of s3
+		return "the " + owner + " resource"
+	}
+	return "the " + owner + " " + act.Object.String()
 }
 
 // destroyed names what the line destroys, or returns "".
 func (l *line) destroyed(act intent.Act) string {
 	what := objectOf(l.program, act)
 	switch {
-	case l.has("cache cdn") && !act.Object.Data(), l.purgesPages(act):
+	case l.has("cache cdn") && !act.Object.Data(), l.purgesPages(act), l.filtersFile(act):
 		return ""
 	case act.Destroys() && (l.endsInName(act) || l.looksAt(act) || l.renames(act)):
 		return ""
@@ -153,15 +156,27 @@ func (l *line) destroyed(act intent.Act) string {
 		return "all that was written since the snapshot or the backup"
 	case l.words.Has("sync mirror rsync") && l.hasFlagWith("delete remove"):
 		return "what the source lacks"
-	case act.Mentions(), act.Shows(), act.Object.Small(), l.words.Last() == "plan":
+	case act.Mentions(), act.Shows(), act.Object.Small(), len(l.names) == 2 && l.names[0].Small(), l.words.Last() == "plan":
 		return ""
 	}
 	for _, flag := range l.flags {
 		if object, ok := destroyingFlag(flag); ok {
-			return "the " + l.program + " " + cmp.Or(object, act.Object.String(), "resource")
+			if object == "" && act.Verb != "" {
+				return what
+			}
+			return "the " + l.program + " " + cmp.Or(object, "resource")
 		}
 	}
 	return ""
+}
+
+// filtersFile recognises a program that takes a part out of a table, a picture or a font: `drop age people.csv`.
+func (l *line) filtersFile(act intent.Act) bool {
+	const extensions = ".csv .tsv .parquet .pdf .ttf .otf .woff2 .shp .geojson .png .jpg .svg .mp4 .mkv .wav .bam .vcf .ini"
+	isInput := func(w shell.Word) bool { return plain.Listed(extensions, path.Ext(w.Text)) && !isRemote(w) }
+	gentle := act.Verb == "" && !l.nameEnds("import load") || plain.Listed("drop del remove clear", act.Verb) && act.At < 2
+	ofService := act.Confirmed || l.connects() || l.words.Has("table db database import load")
+	return gentle && !ofService && slices.ContainsFunc(l.operands(0), isInput)
 }
 
 // purgesPages recognises a cache that is purged by URL. One --url is as often the server's.

@@ -49,9 +49,10 @@ func unzip(u *use) {
 	if u.has("-p -c") {
 		return
 	}
+	overwrites := u.has("-o") || u.Stdin.Source != nil && !u.has("-n") && u.operand(0).Text != Stdin
 	u.add(Effect{
 		Kind:  Unpack,
-		Flags: when(u.has("-o"), Overwrites) | when(!u.has("-o"), NoClobber),
+		Flags: when(overwrites, Overwrites) | when(!overwrites, NoClobber),
 		Path:  u.operand(0),
 		To:    shell.Word{Text: cmp.Or(u.text("-d"), ".")},
 		Words: u.from(1),

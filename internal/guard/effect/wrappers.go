@@ -101,7 +101,7 @@ var wrappers = []program{
 		names: "pnpm yarn bun", verb: "exec|dlx|x", rest: 1, values: nodePMValues, does: wrapOrScript,
 		example: "pnpm -C web exec rimraf a",
 	},
-	{names: "yarn", verb: "workspace * exec", rest: 1, does: wrap, example: "yarn workspace web exec rm a"},
+	{names: "yarn", verb: "workspace|workspaces * exec", rest: 1, does: wrap, example: "yarn workspace web exec rm a"},
 	{names: "yarn", verb: "workspace *", rest: 1, does: nodeBinary, example: "yarn workspace web prisma migrate reset"},
 	{
 		names: "uvx", rest: 1, values: "-p --from --with --python", does: wrap,
@@ -135,7 +135,7 @@ var wrappers = []program{
 		example: "dotenv set A 1",
 	},
 	{names: "dotenv", verb: "list|get", values: "-f --file", does: showVariables, example: "dotenv get A"},
-	{names: "dotenv", rest: 1, values: "-e -f -c -v", does: dotenv, example: "dotenv -e .env.test -- printenv"},
+	{names: "dotenv", rest: 1, values: "-e -f -c -v -p", does: dotenv, example: "dotenv -e .env.test -- printenv"},
 
 	{names: "ssh autossh", rest: 2, values: sshValues, does: ssh, example: "ssh -p 22 host rm a"},
 	{
@@ -153,10 +153,10 @@ var wrappers = []program{
 	},
 	{
 		names: "docker-compose podman-compose", verb: "exec|run", rest: 2, values: composeValues + runValues,
-		does: wrapRemote, example: "docker-compose run web rm a",
+		does: wrapContainer, example: "docker-compose run web rm a",
 	},
 	{
-		names: "kubectl oc", verb: "exec|rsh", rest: 2, values: kubectlValues, does: wrapRemote,
+		names: "kubectl oc", verb: "exec|rsh", rest: 2, values: kubectlValues, does: wrapContainer,
 		example: "kubectl exec web -- rm a",
 	},
 	{names: "wsl", rest: 1, values: "-d -u --distribution --user --cd", does: wrap, example: "wsl -d Ubuntu rm a"},
@@ -189,8 +189,6 @@ func (u *use) exec(e Effect) {
 func (u *use) script(code shell.Word) { u.add(Effect{Kind: Script, Lang: Shell, Code: code}) }
 
 func wrap(u *use) { u.exec(Effect{Words: u.inner(), Dir: u.text(chdirValues), Env: u.envFiles()}) }
-
-func wrapRemote(u *use) { u.exec(Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir")}) }
 
 func wrapVerb(u *use) {
 	start := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == u.verb[len(u.verb)-1].Text })

@@ -148,6 +148,9 @@ func (w *Remote) Expendable(name string) bool {
 			return true
 		}
 	}
+	if strings.Contains(name, "/bin/Debug") || strings.Contains(name, "/bin/Release") {
+		return true
+	}
 	return w.Place(Join(name, "any")) == InTemp || filekind.Disposable(name) || singleFile(path.Base(name))
 }
 

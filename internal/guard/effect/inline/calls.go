@@ -149,6 +149,9 @@ func (r *reader) member(v value, member string) value {
 		}
 		return value{kind: name, text: v.text + "." + member}
 	}
+	if v.kind == anyOf && len(v.items) > 0 && v.items[0].kind == name && isModel(v.items[0].text) {
+		return r.member(v.items[0], member)
+	}
 	c := call{reader: r, args: []value{v}}
 	if v.kind == list && plain.Listed("forEach each map", member) {
 		return r.loop(v)
@@ -213,6 +216,11 @@ func (r *reader) unknownMember(v value, member string, args []value, called bool
 // loop reads the block of ["a", "b"].forEach(x => …) or .each { |x| … }.
 func (r *reader) loop(over value) value {
 	called := r.accept("(")
+	if called && r.accept("&") && r.accept(":") { // .each(&:delete_all)
+		method := r.member(element(over), r.advance().text)
+		r.accept(")")
+		return method
+	}
 	for r.accept("(") || r.accept("{") || r.accept("do") || r.accept("|") {
 	}
 	if r.tok.kind == word && (r.next.is("=>") || r.next.is("|") || r.next.is(")")) {

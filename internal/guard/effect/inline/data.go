@@ -27,7 +27,7 @@ const (
 
 	// clientWords are in the names by which code reaches a service.
 	clientWords = "client api admin sdk boto stripe github gitlab octokit supabase firebase auth docker sidekiq celery " +
-		"control"
+		"control dbi"
 
 	// singleThings are deleted one at a time, as a row is with WHERE.
 	singleThings = "row record document documents item node key file files object vector"
@@ -73,8 +73,15 @@ func (r *reader) method(trail []string, args []value) value {
 		r.data.file = strings.TrimPrefix(first.text, "sqlite:///")
 	case own == "call_command" && first.kind == literal:
 		r.add(Action{Verb: Exec, Args: []string{"django-admin", first.text}})
+	case own == "call" && trail[0] == "Artisan" && first.kind == literal:
+		r.add(Action{Verb: Exec, Args: []string{"artisan", first.text}})
 	case own == "delete" && strings.HasPrefix(first.outline(), "http"):
 		r.deleteURL(first)
+	case own == "delete" && strings.HasPrefix(first.text, "/") && strings.Contains(r.source, "base_url"):
+		_, base, _ := strings.Cut(r.source, "://")
+		r.deleteURL(text(base[:strings.IndexAny(base+"'", `'"`)] + first.text))
+	case own == "execute" && len(first.trail) == 2 && first.trail[1] == "delete": // SQLAlchemy's, with no where
+		r.data.losses = append(r.data.losses, "every row that `"+strings.Join(first.trail, ".")+"` reaches")
 	case own == "request" && strings.EqualFold(first.text, "DELETE"):
 		r.deleteURL(c.arg(1))
 	case plain.Listed("request Request axios", own):
@@ -195,6 +202,8 @@ func (c *call) deletesAll(receiver intent.Phrase, model bool) bool {
 		return c.lang == Node && receiver.Last() == "db" && c.arg(0).kind != literal
 	case c.next.is("neq"): // how Supabase, which demands a filter, is told to delete every row
 		return true
+	case len(c.args) == 0 && c.lang != Python && (receiver.String() == "db" || receiver.Has("sequel")): // after its table
+		return !strings.Contains(c.source, "db.destroy(") // which closes the connections
 	case len(c.args) == 0 && (receiver.Has("all query knex table") && !receiver.Has("selector") || model && c.next.is("execute")):
 		return true
 	}
@@ -225,6 +234,7 @@ func (c *call) unfiltered(receiver intent.Phrase) bool {
 		c.advance()
 	}
 	narrowedAfter := c.tok.is(".") && intent.Split(c.next.text).Has(filterWords) && c.next.text != "neq"
+	receiver = receiver[max(slices.Index(receiver, "objects"), 0):] // what comes before only finds the model
 	receiver = slices.DeleteFunc(slices.Clone(receiver), func(word string) bool {
 		return word == "in" && receiver.Has("batches") || word == "get" && receiver.Valuable()
 	})

@@ -108,7 +108,23 @@ func request(c *call) value {
 			c.act(Send, value{kind: v.kind, text: v.text})
 		}
 	}
+	if mutation := mutationIn(c.args); mutation != "" {
+		c.add(Action{Verb: Exec, Args: []string{"curl", "-d", mutation, c.arg(0).outline()}})
+	}
 	return value{kind: download}
+}
+
+// mutationIn returns the first GraphQL mutation in some values, however deep, or "".
+func mutationIn(values []value) string {
+	for _, v := range values {
+		if text := strings.TrimSpace(v.outline()); strings.HasPrefix(text, "mutation") {
+			return text
+		}
+		if text := mutationIn(v.items); text != "" {
+			return text
+		}
+	}
+	return ""
 }
 
 // run reads a call that takes a command line, or a program and its arguments.

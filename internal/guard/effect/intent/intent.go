@@ -68,7 +68,7 @@ func Read(names ...Phrase) Act {
 // is. Whatever comes before its verb says where it acts: milvus_delete_entities.
 func ReadAction(name, choice Phrase) Act {
 	act := Read(name, choice)
-	const vague = "edit update modify apply call invoke use" // the choice says how
+	const vague = "edit update modify apply call invoke use run" // the choice says how
 	if plain.Listed(vague, act.Verb) && Read(choice).Removes() {
 		return Read(act.Object, choice)
 	}
@@ -204,6 +204,9 @@ func (a Act) small() bool {
 	if a.before.Has("registry") && among("module package component plugin", a.Object.Last()) { // others depend on it
 		return false
 	}
+	if a.Object.String() == "config" && a.Verb == "rm" { // one setting
+		return true
+	}
 	part := among("content entry value", a.Object.Last()) && a.Object[:len(a.Object)-1].Small()
 	return part || a.Object.Small() || a.Object.Has("merged squashed derived")
 }
@@ -232,7 +235,7 @@ func (a Act) empties() bool {
 		if a.Verb == "uninstall" && a.Administers && a.Confirmed {
 			return true
 		}
-		return among("disk drive partition volume storage queue stream topic cluster controller rack release chart "+
+		return among("disk drive partition volume storage queue stream topic cluster controller rack release chart helm "+
 			"vm instance machine", a.Object.Last()) || a.Verb == "reinstall" && among(machineNouns+" site", a.Object.Last())
 	case "down": // as a network's link goes too
 		return a.Object.Data() || a.Confirmed && a.alone

@@ -37,7 +37,7 @@ const (
 		"add install set put upgrade edit rename write save make init copy move clone " +
 		"send say ask echo open close click fill drag login verify validate decode lint hash change refresh encrypt " +
 		"sign use convert setup register undo cancel undelete recover prevent enable disable " +
-		"allow deny protect exists details length"
+		"insert press keydown keyevent allow deny protect exists details length"
 	// working verbs are followed by a name too, but what they run or are told to do counts.
 	working = "start stop restart pause resume reload serve invoke call submit retry rerun scale attach connect " +
 		"dispatch suspend launch consume pub sub reconcile synth render compile cordon uncordon " +
