@@ -223,7 +223,7 @@ func (l *line) renames(act intent.Act) bool {
 // is loaded with a question waved away. `db push` only applies a schema.
 func (l *line) replacesData(act intent.Act) bool {
 	ofDatabase := plain.Listed("db database", act.Object.Last())
-	loads := act.Loads() || l.nameEnds("restore import") || ofDatabase && plain.Listed("copy clone", act.Verb)
+	loads := act.Loads() || l.nameEnds("restore import") || (ofDatabase || l.nameEnds("db")) && plain.Listed("copy clone", act.Verb)
 	told := slices.ContainsFunc(l.flags, replacingFlag) || replacingFlag(l.value("mode if-exists write-mode"))
 	whole := ofDatabase && act.Verb == "import" || strings.Contains(l.words.String(), "push db")
 	return loads && told || whole && act.Confirmed
@@ -245,7 +245,7 @@ func destroyingFlag(flag string) (object string, ok bool) {
 	act := intent.Read(words)
 	bare := act.Plain() && flag == act.Verb && flag != "truncate" // which is said of output
 	warns := words.Has("destructive") && !words.Has("no non") || strings.HasSuffix(flag, "-data-loss") && words[0] != "no"
-	if bare || warns || plain.Listed(others, flag) {
+	if bare || warns || words.Has("expunge") && !words.Has("no") || plain.Listed(others, flag) {
 		return "", true
 	}
 	if len(words) < 2 || act.Verb != words[0] || act.Object.Has("file files nodes password") {

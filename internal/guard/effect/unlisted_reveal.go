@@ -18,8 +18,9 @@ func (l *line) reveals(act intent.Act) bool {
 		return !l.sparesValue(act)
 	case l.unmasks(act), l.selectsCredential(act), l.decrypts(act), l.exportsKey(act), l.signsIn(act):
 		return true
-	case act.Shows() && len(l.arguments) == 1 && l.words.Last() == "credentials", // db:show:root-credentials
-		act.Verb == "info" && len(l.names) > 2 && l.last().key == "" && l.last().Text == "password":
+	case (act.Shows() || act.Verb == "info") && len(l.names) > 2 && plain.Listed("credentials password", l.words.Last()):
+		return !l.words.Has("policy help docs") // `get addon credentials`
+	case l.writesToScreen() && (act.Object.Credential() || act.Verb == "login" || act.Object.Last() == "identity"):
 		return true
 	case act.Verb == "add" && act.Object.Has("token tokens") && len(l.after(act)) == 0:
 		return l.has("ttl expires expires-in expiry") // only a new one is given a lifetime
@@ -31,6 +32,13 @@ func (l *line) reveals(act intent.Act) bool {
 	about := act.Object.Has("action function workflow pipeline job task route metadata")
 	named := plain.Listed("get read print output", act.Verb) && l.namesCredential()
 	return !about && (named || act.Shows() && slices.ContainsFunc(l.after(act), isSecretEntry))
+}
+
+// writesToScreen recognises an option that sends to the output what is otherwise saved.
+func (l *line) writesToScreen() bool {
+	return slices.ContainsFunc(l.arguments, func(a argument) bool {
+		return a.Text == "/dev/stdout" || a.Text == "-" && plain.Listed("o out output to", a.key)
+	})
 }
 
 // looks reports whether the call only prints what a program or its service knows.
@@ -124,10 +132,11 @@ func (l *line) unmasks(act intent.Act) bool {
 	const (
 		always   = "reveal unmask unmasked unredacted with-decryption token-only security-info show-key showkey showkeys"
 		listings = "no-mask no-masking no-redact no-obfuscate no-censor cleartext"
-		fields   = "token api-key credentials secrets sensitive"
+		fields   = "token api-key credentials secrets sensitive dsn connection-string connection-url show-keys"
 		values   = "values show plain plaintext decrypt decode stdout print"
 	)
 	ofSecrets := l.words.Has("secret secrets") || act.Object.Credential()
+	signsIn := act.Verb == "login" || act.Verb == "" && l.title.Has("login mfa")
 	return slices.ContainsFunc(l.flags, func(flag string) bool {
 		words := intent.Split(strings.TrimPrefix(strings.TrimPrefix(flag, "unsafe-"), "insecure-"))
 		hidden := len(words) > 1 && (words.Credential() || words.Last() == "sensitive" || ofSecrets && words.Has("value values"))
@@ -136,8 +145,8 @@ func (l *line) unmasks(act intent.Act) bool {
 			return true
 		case hidden && plain.Listed("show print get reveal display expose dump", words[0]):
 			return words.Last() != "tokens" // as a lexer or a language model has them
-		case plain.Listed("login pull refresh", act.Verb):
-			return plain.Listed("print stdout", flag) && l.bare(flag) && (ofSecrets || act.Verb == "login")
+		case signsIn || plain.Listed("pull refresh", act.Verb):
+			return plain.Listed("print printenv stdout export", flag) && l.bare(flag) && (ofSecrets || signsIn)
 		case !l.looks(act):
 			return false
 		case ofSecrets && plain.Listed(values, flag), flag == "auth" && act.Shows(), flag == "unsafe" && l.words.Has("config"):
@@ -147,7 +156,7 @@ func (l *line) unmasks(act intent.Act) bool {
 		case flag == "decrypt", flag == "private":
 			return l.words.Has("env vars variables") || l.words.String() == "config list"
 		}
-		told := act.Verb != "" || l.words.Has("whoami status dump console")
+		told := act.Verb != "" || l.words.Has("whoami status dump console debug sql")
 		return plain.Listed(listings, flag) || told && plain.Listed(fields, flag) && l.bare(flag)
 	})
 }

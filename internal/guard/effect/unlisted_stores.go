@@ -15,7 +15,7 @@ import (
 // keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
 func (l *line) keepsSecrets() bool {
 	const (
-		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keystore kdbx oauth tkn"
+		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keystore kdbx oauth tkn totp"
 		names = "passage rbw chamber berglas"
 	)
 	isStore := func(a argument) bool { return plain.Listed(".kdbx .psafe3 .opvault", path.Ext(a.Text)) }
@@ -28,7 +28,7 @@ func (l *line) keepsSecrets() bool {
 // managesPasswords goes by the program's name, which "pass" also ends in some ordinary words.
 func (l *line) managesPasswords() bool {
 	const others = "bypass compass multipass overpass askpass sshpass chpass"
-	return l.nameEnds("pass") && !l.nameEnds(others) || strings.HasPrefix(l.program, "pw") && l.nameHolds("safe man store")
+	return l.nameEnds("pass pass-cli") && !l.nameEnds(others) || strings.HasPrefix(l.program, "pw") && l.nameHolds("safe man store")
 }
 
 // keepsTokens recognises a program that signs in for others, and is asked about one account by its name.
@@ -92,6 +92,9 @@ func isEntry(w shell.Word) bool { return strings.Contains(w.Text, "/") && !isPat
 // isSecretEntry recognises the path of a credential in a store, such as shop/db-password.
 func isSecretEntry(w shell.Word) bool {
 	const ofCode = "feature feat fix bugfix hotfix chore refactor docs doc src lib test tests" // branches and folders
+	if scheme, _, ok := strings.Cut(w.Text, "://"); ok && intent.Split(scheme).Has("vault secrets keychain keyring") {
+		return true
+	}
 	folder, name := path.Split(w.Text)
 	if folder == "" || isURL(folder) || path.IsAbs(folder) || intent.Split(folder).Has(ofCode) {
 		return false

@@ -84,7 +84,7 @@ func (a Act) Reveals() bool {
 	case a.Verb == "create" && among("password", a.Object.Last()): // a service makes one up, and shows it once
 		return true
 	case a.Verb == "add": // for a user it is made, and otherwise it is given
-		return a.before.Has("user") && (a.Object.Last() == "token" || a.Object.Has("app"))
+		return a.before.Has("user admin") && (among("token", a.Object.Last()) || a.Object.Has("app"))
 	case a.Mints(): // a new secret is either given, or opens nothing yet
 		toFiles := a.Object.Last() == "pair" && a.Verb != "create"
 		return among("token key apikey authkey pair sas jwt cred credential macaroon kubeconfig pat", a.Object.Last()) && !toFiles

@@ -240,7 +240,7 @@ func (a Act) empties() bool {
 	case "down": // as a network's link goes too
 		return a.Object.Data() || a.Confirmed && a.alone
 	}
-	if a.Object.Data() || a.alone && a.Verb == "empty" {
+	if a.Object.Data() || a.Verb == "empty" && (a.alone || a.Object.Valuable()) {
 		return true
 	}
 	return (a.Confirmed || a.Administers) && a.alone && plain.Listed("reset flush clear zap reinit", a.Verb)

@@ -77,7 +77,7 @@ const (
 )
 
 const (
-	prepositions = "from by for in on but than of with at to if"
+	prepositions = "from by for in on but than of with at to if as"
 	// fillers tell how, or how many, and not what.
 	fillers = "a an the all my one many multiple batch bulk force hard admin self permanently permanent forever " +
 		"secure v do async command request mutation sh cli gdpr"
