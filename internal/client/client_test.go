@@ -29,7 +29,7 @@ func TestRunawayMatcher(t *testing.T) {
 }
 
 func TestPlainMatchersEqualCompiledOnes(t *testing.T) {
-	for matcher := range strings.FieldsSeq("Edit.* .*Edit|Wri.* mcp__db-1__.*|Bash .* .*.* Edit.*| Edit.*t") {
+	for matcher := range strings.FieldsSeq("Edit.* .*Edit|Wri.* mcp__db-1__.*|Bash .* .*.* Edit.*| Edit.*t ^(Edit|mcp__.*__.*y)$ ^Edit|rite$ ^.*Edit$ ^(Edit)|(Write)$ Edi*t") {
 		plain, _ := client.Compile(matcher)
 		compiled, _ := client.Compile("(" + matcher + ")")
 		for _, tool := range []string{"", "Edit", "NotebookEdit", "Write", "mcp__db-1__query", "mcp__db__query", "BashOutput"} {

@@ -19,9 +19,9 @@ const matchLimit = 200 * time.Millisecond
 // Matcher is a group's compiled "matcher". The zero Matcher matches everything.
 type Matcher struct {
 	// Names is the list of exact names, if the matcher is one or says no more.
-	Names []string
-	parts []string // of which a value must contain one, if the regular expression says no more
-	re    *regexp2.Regexp
+	Names     []string
+	wildcards []string // of which a value must match one, if the regular expression says no more
+	re        *regexp2.Regexp
 }
 
 // compiled holds the regular expressions by their text, since every event needs them again.
@@ -44,11 +44,11 @@ func Compile(text string) (Matcher, error) {
 		}
 		return Matcher{Names: names}, nil
 	}
-	if names := anchoredNames(text); names != nil {
-		return Matcher{Names: names}, nil
-	}
-	if parts := literalParts(text); parts != nil {
-		return Matcher{parts: parts}, nil
+	switch wildcards := asWildcards(text); {
+	case slices.ContainsFunc(wildcards, func(pattern string) bool { return !IsName(pattern) }):
+		return Matcher{wildcards: wildcards}, nil
+	case wildcards != nil:
+		return Matcher{Names: wildcards}, nil
 	}
 	if re, ok := compiled.Load(text); ok {
 		return Matcher{re: re.(*regexp2.Regexp)}, nil
@@ -63,40 +63,32 @@ func Compile(text string) (Matcher, error) {
 	return Matcher{Names: []string{}}, errRegexp
 }
 
-// anchoredNames returns the names in an expression such as "^(Edit|Write)$" or "^Bash$", or nil.
-func anchoredNames(text string) []string {
+// asWildcards returns an expression such as "^(Edit|Write)$" or "Edit|mcp__db__.*" as patterns
+// for [Wildcard], or nil. Most matchers are like that, and need not be compiled.
+func asWildcards(text string) []string {
+	edge := "*"
 	for _, ends := range [...][2]string{{"^(?:", ")$"}, {"^(", ")$"}, {"^", "$"}} {
 		inner, opens := strings.CutPrefix(text, ends[0])
 		inner, closes := strings.CutSuffix(inner, ends[1])
-		if !opens || !closes {
-			continue
-		}
-		names := strings.Split(inner, "|")
-		if ends[0] == "^" && len(names) > 1 || slices.ContainsFunc(names, func(s string) bool { return !IsName(s) }) {
-			return nil
-		}
-		return names
-	}
-	return nil
-}
-
-// literalParts returns the alternatives of an expression such as "Edit|mcp__db__.*",
-// or nil. Most matchers are like that, and need not be compiled.
-func literalParts(text string) []string {
-	parts := strings.Split(text, "|")
-	for i, part := range parts {
-		parts[i] = strings.TrimSuffix(strings.TrimPrefix(part, ".*"), ".*")
-		if !IsName(parts[i]) {
-			return nil
+		if opens && closes && (ends[0] != "^" || !strings.Contains(inner, "|")) {
+			text, edge = inner, ""
+			break
 		}
 	}
-	return parts
+	if !isMadeOf(strings.ReplaceAll(text, ".*", ""), "-|") {
+		return nil
+	}
+	patterns := strings.Split(strings.ReplaceAll(text, ".*", "*"), "|")
+	for i := range patterns {
+		patterns[i] = edge + patterns[i] + edge
+	}
+	return patterns
 }
 
 // Matches reports whether the matcher takes a tool's name or another matched value.
 func (m Matcher) Matches(value string) bool {
-	if m.parts != nil {
-		return slices.ContainsFunc(m.parts, func(part string) bool { return strings.Contains(value, part) })
+	if m.wildcards != nil {
+		return slices.ContainsFunc(m.wildcards, func(pattern string) bool { return Wildcard(pattern, value) })
 	}
 	if m.re == nil {
 		return m.Names == nil || slices.Contains(m.Names, value)

@@ -46,15 +46,16 @@ func ifFlaw(text string) string {
 // Wildcard reports whether text matches a pattern in which "*" stands for any
 // run of characters and all else for itself, as in rules and URL allowlists.
 func Wildcard(pattern, text string) bool {
-	parts := strings.Split(pattern, "*")
-	text, ok := strings.CutPrefix(text, parts[0])
-	if !ok || len(parts) == 1 {
+	first, rest, starred := strings.Cut(pattern, "*")
+	text, ok := strings.CutPrefix(text, first)
+	if !starred {
 		return ok && text == ""
 	}
-	for _, part := range parts[1 : len(parts)-1] {
-		if _, text, ok = strings.Cut(text, part); !ok {
-			return false
+	last := strings.LastIndexByte(rest, '*') + 1
+	for part := range strings.SplitSeq(rest[:last], "*") {
+		if ok {
+			_, text, ok = strings.Cut(text, part)
 		}
 	}
-	return strings.HasSuffix(text, parts[len(parts)-1])
+	return ok && strings.HasSuffix(text, rest[last:])
 }
