@@ -41,6 +41,8 @@ the files and folders given, and says what it could not read.`,
 			switch p := stdout(cmd); {
 			case asJSON:
 				return p.JSON(report)
+			case len(files) == 0 && !o.Since.IsZero():
+				p.Wrap("", "No transcript is that recent.")
 			case len(files) == 0:
 				p.Wrap("", "There are no transcripts to replay. If they are in an unusual place, give their folder.")
 			default:

@@ -63,30 +63,36 @@ func (r *reader) file(path string) error {
 
 	in := bufio.NewReaderSize(counter{f, r}, headSize)
 	head, _ := in.Peek(headSize) // Scan meets the same error
-	var tooLong int
+	var unread int
 	if bytes.Contains(head, []byte(`"session_meta"`)) {
 		session := codexSession{reader: r, called: map[string]bool{}}
-		tooLong, err = transcript.Scan(in, nil, session.line)
+		unread, err = transcript.Scan(in, nil, session.line)
 		session.endScript()
 	} else {
-		tooLong, err = r.claude(in, isClaudes(head))
+		unread, err = r.claude(in, isClaudes(head))
 	}
-	r.unread.Lines += tooLong
+	r.unread.Lines += unread
 	return err
 }
 
 // claude passes on the lines that may hold a call. Most of a transcript is tool
 // output, which is never decoded.
-func (r *reader) claude(in io.Reader, recognised bool) (tooLong int, err error) {
-	tooLong, err = transcript.Scan(in, []byte(`tool_use"`), func(line []byte) {
-		recognised = true
-		r.next.lines = append(append(r.next.lines, line...), '\n')
-		r.grow(len(line))
+func (r *reader) claude(in io.Reader, recognised bool) (unread int, err error) {
+	cutOff := 0
+	tooLong, err := transcript.Scan(in, nil, func(line []byte) {
+		if bytes.Contains(line, []byte(`tool_use"`)) {
+			recognised = true
+			r.next.lines = append(append(r.next.lines, line...), '\n')
+			r.grow(len(line))
+		} else if !bytes.HasSuffix(line, []byte("}")) {
+			cutOff++
+		}
 	})
 	if !recognised {
 		r.unread.Files = append(r.unread.Files, r.next.file)
+		return tooLong, err
 	}
-	return tooLong, err
+	return tooLong + cutOff, err
 }
 
 func isClaudes(head []byte) bool {

@@ -18,14 +18,15 @@ func TestLongLinesAndWindowsFiles(t *testing.T) {
 		return `{"message":{"content":[{"type":"tool_use","name":"Bash","input":{"command":"` + command + `"}}]}}`
 	}
 	long := strings.Repeat("x", 2*transcript.MaxLine)
-	text := "\ufeff" + strings.Join([]string{call("ls"), `{"result":"` + long + `"}`, call(long), call("git push -f")}, "\r\n")
+	lines := []string{call("ls"), `{"result":"` + long + `"}`, call(long), call("cut off")[:20], "", call("git push -f")}
+	text := "\ufeff" + strings.Join(lines, "\r\n")
 	if err := os.WriteFile(filepath.Join(dir, "a.jsonl"), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	files, _ := transcript.Find([]string{dir}, time.Time{})
 	var read int64
 	r, err := Run(t.Context(), files, Options{Progress: func(n int64) { read = n }})
-	if err != nil || r.Calls != 2 || r.Stopped != 1 || r.Lines != 1 || read == 0 {
+	if err != nil || r.Calls != 2 || r.Stopped != 1 || r.Lines != 3 || read == 0 {
 		t.Errorf("%+v after %d bytes, error %v", r, read, err)
 	}
 }
