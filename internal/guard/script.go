@@ -168,7 +168,7 @@ func (ev *evaluator) scriptFile(dir string, name shell.Word, lang effect.Lang, e
 	}
 	c.note("run", c.world.Short(n.Path))
 	// Asking git costs more than judging a short script, and less than a long one.
-	if len(text) > shortScript && (generatedScript(n.Path, text) || c.world.Pristine(n)) {
+	if len(text) > shortScript && (generatedScript(n.Path, text) || ev.answersForItself(n)) {
 		return true
 	}
 	text = strings.ReplaceAll(string(plain.Decode([]byte(text))), "\r\n", "\n")
@@ -182,7 +182,7 @@ func (ev *evaluator) unlessPristine(script world.Node, eval func()) (trusted boo
 	steps := ev.steps
 	objections := c.apart(eval)
 	objected := objections.Verdict() != Pass || ev.halted != ""
-	if !objected || !c.world.Pristine(script) {
+	if !objected || !ev.answersForItself(script) {
 		c.findings.Merge(objections)
 		return false
 	}
@@ -191,6 +191,11 @@ func (ev *evaluator) unlessPristine(script world.Node, eval func()) (trusted boo
 		ev.halted = ""
 	}
 	return true
+}
+
+// answersForItself reports whether a script is committed and unchanged, and not part of a task that says it destroys.
+func (ev *evaluator) answersForItself(script world.Node) bool {
+	return (len(ev.tasks) == 0 || ev.halted != "") && ev.c.world.Pristine(script)
 }
 
 // shortScript is the size in bytes up to which a script is judged before git is asked.

@@ -1,7 +1,10 @@
 package guard_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -29,6 +32,22 @@ func TestWhatASearchFindsCountsAsNamed(t *testing.T) {
 		"pass: find /tmp -type f -exec rm {} +",
 		"pass: find ~ -type f -exec ls -l {} +",
 		"pass: find . -type f -exec chmod 644 {} +",
+	)
+}
+
+func TestSearchesGoByAge(t *testing.T) {
+	w := newWorld(t, true)
+	gittest.Write(t, w.Project, "drafts/new.md", "new", "archive/old.md", "old")
+	lastYear := time.Now().AddDate(-1, 0, 0)
+	if err := os.Chtimes(filepath.Join(w.Project, "archive/old.md"), lastYear, lastYear); err != nil {
+		t.Fatal(err)
+	}
+	w.expect(t,
+		"pass: find drafts -type f -mtime +30 -delete; find archive -type f -mmin -60 -delete",
+		"delete.unsaved: find archive -type f -mtime +30 -delete",
+		"delete.unsaved: find drafts -type f -mtime -30 -delete",
+		"delete.unsaved: find drafts -type f ! -mtime +30 -delete",
+		"delete.unsaved: find drafts -type f -mtime 0 -delete",
 	)
 }
 

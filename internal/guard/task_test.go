@@ -42,3 +42,37 @@ func TestTasksThatSayTheyDestroyAreFollowed(t *testing.T) {
 		"db.reset: composer db:wipe",
 	)
 }
+
+func TestTasksAreFollowedFurther(t *testing.T) {
+	w := newWorld(t, true)
+	gittest.Write(t, w.Project,
+		"package.json", `{"scripts": {"db:reset": "npm run db:nuke -w packages/db", "db:drop": "./drop.sh",
+			"db:wipe": "psql -f drop.sql", "setup": "./drop.sh"}}`,
+		"packages/db/package.json", `{"name": "@shop/db", "scripts": {"db:nuke": "dropdb shop"}}`,
+		"packages/web/package.json", `{"name": "web", "scripts": {"db:nuke": "rimraf .cache"}}`,
+		"drop.sh", "#!/bin/sh\ndropdb shop\n",
+		"drop.sql", "DROP TABLE orders;\n",
+		"Makefile", "include mk/*.mk\ndrop-%:\n\tdropdb $*\n",
+		"mk/db.mk", "db-destroy:\n\tdocker compose exec web npm run db:reset\n",
+		"justfile", "out := 'dist'\npurge:\n    rm -rf {{out}}\n",
+	)
+	gittest.Run(t, w.Project, "add", "drop.sh", "drop.sql")
+	gittest.Run(t, w.Project, "commit", "-m", "Add scripts", "drop.sh", "drop.sql")
+	w.expect(t,
+		"db.destroy: pnpm --filter db db:nuke",
+		"db.destroy: pnpm --filter '@shop/*' run db:nuke",
+		"db.destroy: yarn workspace @shop/db db:nuke",
+		"db.destroy: pnpm -r db:nuke",
+		"db.destroy: npx turbo run build db:nuke",
+		"pass: pnpm --filter web db:nuke; npm run db:nuke -w packages/web; turbo run db:nuke --filter=web",
+		"db.destroy: npm run db:reset",
+		"db.destroy: node --run db:drop",
+		"db.destroy: npm run db:wipe",
+		"pass: npm run setup; ./drop.sh",
+		"db.destroy: ssh host 'cd /srv/app && npm run db:reset'",
+		"db.destroy: make db-destroy",
+		"db.destroy: make drop-shop",
+		"pass: just purge",
+		"delete.unsaved: just out=notes purge",
+	)
+}

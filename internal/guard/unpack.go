@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect"
@@ -30,7 +31,7 @@ func judgeUnpack(c *check, p *process, e *effect.Effect) {
 	case listed:
 		for _, name := range names {
 			target, ok := memberTarget(c.world, folder, name, int(e.Strip))
-			if ok && target.IsFile() && wanted(name, e.Words) {
+			if ok && target.IsFile() && wanted(name, e.Words) && e.Select.Takes(path.Clean(name)) {
 				judgeCopyOfFile(c, world.Absent(""), target, e)
 			}
 		}

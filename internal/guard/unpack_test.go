@@ -18,6 +18,8 @@ func TestUnpackingOverUnsavedWork(t *testing.T) {
 		"pass: tar xf ../docs.tar",
 		"pass: tar xf ../all.tgz docs README.md",
 		"pass: tar xkf ../all.tgz",
+		"pass: tar xf ../all.tgz --exclude=src",
+		"overwrite.unsaved: tar xf ../all.tgz --exclude=docs",
 		"pass: tar xf ../all.tgz -C docs",
 		"pass: tar xf unknown.tar",
 		"overwrite.unsaved: tar xf unknown.tar src",
@@ -34,7 +36,8 @@ func TestUnpackingOverUnsavedWork(t *testing.T) {
 		"pass: unzip ../all.zip",
 	)
 	if _, err := exec.LookPath("unzip"); err == nil {
-		w.expect(t, "overwrite.unsaved: unzip -o ../all.zip", "pass: unzip -o ../all.zip 'docs/*'")
+		w.expect(t, "overwrite.unsaved: unzip -o ../all.zip", "pass: unzip -o ../all.zip 'docs/*'",
+			"pass: unzip -o ../all.zip -x 'src/*'", "overwrite.unsaved: unzip -o ../all.zip -x app.js")
 	}
 }
 

@@ -180,13 +180,13 @@ type Effect struct {
 	To     shell.Word
 	Code   shell.Word
 	Words  []shell.Word
-	Env    []shell.Word // Exec: NAME=value words
+	Env    []shell.Word // Exec, Task: NAME=value words
 	What   string       // names what is destroyed or revealed; for Each, the placeholder
 
 	Picks  func(string) string                     // Show: the lines of a secret that it looks at; nil for all
 	Filter func(string) string                     // Show: what becomes of the text; nil keeps it
 	Revise func(text string) (old, revised string) // Edit: what part changes, and into what; nil if not known
-	Select *Selection                              // which files of a folder count; nil for all
+	Select *Selection                              // which files of a folder count, nil for all; Task: which workspaces, nil for none
 	Find   *Find
 	Mounts []Mount
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -40,7 +41,8 @@ type Entry struct {
 	Link   bool
 	Empty  func() bool
 	Size   func() (bytes int64, known bool)
-	Text   func() string // a file's content, or its start
+	Age    func() (since time.Duration, known bool) // of its last change
+	Text   func() string                            // a file's content, or its start
 }
 
 // Action is something that a search does to the paths that reach it.
@@ -200,6 +202,10 @@ func (p *findParser) primary() predicate {
 		}
 	case "-size":
 		return size(p.next())
+	case "-mtime":
+		return age(p.next(), 24*time.Hour)
+	case "-mmin":
+		return age(p.next(), time.Minute)
 	case "-empty":
 		return func(v *visit) shell.Status { return shell.StatusOf(v.Empty()) }
 	case "-maxdepth", "-mindepth":
@@ -225,7 +231,7 @@ func (p *findParser) primary() predicate {
 	case "-fprintf":
 		p.args = p.args[min(2, len(p.args)):]
 	case "-a", "-and", "-true", "-depth", "-xdev", "-mount", "-follow":
-	default: // a test of age or owner, or its value
+	default: // a test of owner or mode, or its value
 		return always(shell.Either)
 	}
 	return always(shell.Success)
@@ -280,6 +286,22 @@ func size(spec string) predicate {
 		}
 		units := (bytes + unit - 1) / unit
 		return shell.StatusOf(sign == "+" && units > n || sign == "-" && units < n || sign == "" && units == n)
+	}
+}
+
+// age reads +7 or -1. Systems round differently, so an age within a unit of the limit may go either way.
+func age(spec string, unit time.Duration) predicate {
+	n, err := strconv.ParseInt(spec, 10, 32)
+	if err != nil || !plain.HasPrefix(spec, "+", "-") {
+		return always(shell.Either)
+	}
+	return func(v *visit) shell.Status {
+		since, known := v.Age()
+		beyond := float64(since)/float64(unit) - math.Abs(float64(n))
+		if !known || math.Abs(beyond) <= 1 {
+			return shell.Either
+		}
+		return shell.StatusOf(beyond > 0 == (spec[0] == '+'))
 	}
 }
 

@@ -25,6 +25,7 @@ var interpreters = []program{
 		names: "bun", needs: "-e -p --eval --print", rest: 1, values: "-e -p --eval --print", does: node,
 		example: "bun -e 1",
 	},
+	{names: "node", needs: "--run", does: packageScript, example: "node --run db:reset"},
 	{
 		names: "node nodejs tsx ts-node", rest: 1,
 		values: "-e -p -pe -r --eval --print --require --import --input-type --env-file",

@@ -15,6 +15,10 @@ var taskPrograms = []program{
 		example: "npm --prefix api run db:reset",
 	},
 	{names: "pnpm yarn", verb: "run", rest: 1, values: nodePMValues, does: nodeBinary, example: "yarn run db:reset"},
+	{
+		names: "turbo lerna", verb: "run", values: "-F --filter --scope --concurrency", does: workspaceScripts,
+		example: "turbo run db:reset --filter api",
+	},
 	{names: "deno", verb: "task", rest: 1, values: "--cwd", does: denoTask, example: "deno task db:reset"},
 	{
 		names: "composer", verb: "run|run-script", values: "-d --working-dir", does: composerScript,
@@ -41,13 +45,24 @@ func (u *use) runTask(e Effect) {
 }
 
 func packageScript(u *use) {
-	// Each workspace has scripts of its own.
-	named := len(u.verb) > 0 && u.verb[0].Text == "workspace"
-	if named || u.has("-w -F -r --workspace --workspaces --filter --recursive") {
-		u.add(Effect{Kind: Opaque})
-		return
+	e := Effect{Runner: task.NPM, Dir: u.text("-C --prefix --dir --cwd")}
+	workspaces := u.all("-w -F --workspace --filter")
+	if len(u.verb) > 1 && u.verb[0].Text == "workspace" {
+		workspaces = u.verb[1:]
 	}
-	u.runTask(Effect{Runner: task.NPM, Dir: u.text("-C --prefix --dir --cwd")})
+	if len(workspaces) > 0 || u.has("-r --recursive --workspaces") {
+		e.Select = &Selection{Include: shell.Texts(workspaces)}
+	}
+	u.runTask(e)
+}
+
+// workspaceScripts reads a tool that runs a script in each workspace that has it.
+func workspaceScripts(u *use) {
+	u.add(Effect{Kind: Opaque})
+	workspaces := &Selection{Include: shell.Texts(u.all("-F --filter --scope"))}
+	for _, name := range u.operands {
+		u.add(Effect{Kind: Task, Runner: task.NPM, What: name.Text, Select: workspaces})
+	}
 }
 
 // bunRun reads a name that is a script's or a file's.
@@ -64,18 +79,23 @@ func composerScript(u *use) {
 
 func justRecipe(u *use) {
 	file, _ := u.value("-f --justfile")
-	u.runTask(Effect{Runner: task.Just, Path: file})
+	name := max(slices.IndexFunc(u.operands, namesTask), 0)
+	variables := u.operands[:name]
+	u.operands = u.operands[name:]
+	u.runTask(Effect{Runner: task.Just, Path: file, Env: variables})
 }
+
+// namesTask tells a target or a recipe from NAME=value.
+func namesTask(w shell.Word) bool { return !strings.Contains(w.Text, "=") }
 
 func makeTargets(u *use) {
 	u.add(Effect{Kind: Opaque})
-	isTarget := func(w shell.Word) bool { return !strings.Contains(w.Text, "=") }
-	assignments := slices.DeleteFunc(slices.Clone(u.operands), isTarget)
+	variables := slices.DeleteFunc(slices.Clone(u.operands), namesTask)
 	dir := u.text("-C --directory")
 	file, _ := u.value("-f --file --makefile")
 	for _, w := range u.operands {
-		if isTarget(w) {
-			u.add(Effect{Kind: Task, Runner: task.Make, Dir: dir, Path: file, What: w.Text, Words: assignments})
+		if namesTask(w) {
+			u.add(Effect{Kind: Task, Runner: task.Make, Dir: dir, Path: file, What: w.Text, Env: variables})
 		}
 	}
 }

@@ -35,12 +35,13 @@ func untar(u *use) {
 	}
 	strip, _ := strconv.ParseUint(u.text("--strip-components --strip"), 10, 8) // otherwise none
 	u.add(Effect{
-		Kind:  Unpack,
-		Flags: when(u.has("-k --keep-old-files --skip-old-files"), NoClobber) | when(u.has("--overwrite"), Overwrites),
-		Path:  archive,
-		To:    shell.Word{Text: cmp.Or(u.text("-C --directory"), ".")},
-		Words: u.operands,
-		Strip: uint8(strip),
+		Kind:   Unpack,
+		Flags:  when(u.has("-k --keep-old-files --skip-old-files"), NoClobber) | when(u.has("--overwrite"), Overwrites),
+		Path:   archive,
+		To:     shell.Word{Text: cmp.Or(u.text("-C --directory"), ".")},
+		Words:  u.operands,
+		Strip:  uint8(strip),
+		Select: u.excluding("--exclude"),
 	})
 }
 
@@ -50,12 +51,17 @@ func unzip(u *use) {
 		return
 	}
 	overwrites := u.has("-o") || u.Stdin.Source != nil && !u.has("-n") && u.operand(0).Text != Stdin
+	left := u.excluding("-x")
+	for i, name := range left.Exclude {
+		left.Exclude[i] = "/" + name // it must match from the start
+	}
 	u.add(Effect{
-		Kind:  Unpack,
-		Flags: when(overwrites, Overwrites) | when(!overwrites, NoClobber),
-		Path:  u.operand(0),
-		To:    shell.Word{Text: cmp.Or(u.text("-d"), ".")},
-		Words: u.from(1),
+		Kind:   Unpack,
+		Flags:  when(overwrites, Overwrites) | when(!overwrites, NoClobber),
+		Path:   u.operand(0),
+		To:     shell.Word{Text: cmp.Or(u.text("-d"), ".")},
+		Words:  u.from(1),
+		Select: left,
 	})
 }
 

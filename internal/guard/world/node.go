@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -103,6 +104,15 @@ func (f *file) Size() (bytes int64, known bool) {
 		return 0, false
 	}
 	return info.Size(), true
+}
+
+// Age returns how long ago a real file or folder was changed.
+func (f *file) Age() (since time.Duration, known bool) {
+	info, err := os.Lstat(f.origin)
+	if err != nil || f.changed || f.copied {
+		return 0, false
+	}
+	return time.Since(info.ModTime()), true
 }
 
 // Empty reports whether a file or folder is known to hold nothing.

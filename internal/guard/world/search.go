@@ -134,7 +134,7 @@ func (w *Local) searchUnder(dir string, f *effect.Find, root string, effort shel
 		if f.SkipIgnored && rel != "" && w.ignoredSecret(n) {
 			return false
 		}
-		entry := effect.Entry{Path: root, Folder: n.IsFolder(), Link: n.IsLink(), Empty: n.Empty, Size: n.Size}
+		entry := effect.Entry{Path: root, Folder: n.IsFolder(), Link: n.IsLink(), Empty: n.Empty, Size: n.Size, Age: n.Age}
 		entry.Text = func() (text string) {
 			if unread > 0 {
 				text, _ = n.Text()

@@ -13,17 +13,21 @@ type justfile struct {
 	parameters map[string][]string // of each recipe: "env", or "env='dev'"
 }
 
-func justScripts(file, target string, args []string) (scripts []string) {
+func justScripts(file string, call Call) (scripts []string) {
 	j := justfile{vars: map[string]string{}, recipes: recipes{}, parameters: map[string][]string{}}
 	j.read(file)
-	for i, parameter := range j.parameters[target] {
+	for _, variable := range call.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		j.vars[name] = value
+	}
+	for i, parameter := range j.parameters[call.Name] {
 		name, fallback, _ := strings.Cut(strings.TrimLeft(parameter, "$+*"), "=")
 		j.vars[name] = literal(fallback)
-		if i < len(args) {
-			j.vars[name] = args[i]
+		if i < len(call.Args) {
+			j.vars[name] = call.Args[i]
 		}
 	}
-	for _, name := range j.recipes.inOrder(target) {
+	for _, name := range j.recipes.inOrder(call.Name) {
 		lines := j.recipes[name].lines
 		if len(lines) > 0 && strings.HasPrefix(lines[0], "#!") { // one script, in that language
 			if strings.HasSuffix(lines[0], "sh") {
@@ -40,7 +44,7 @@ func justScripts(file, target string, args []string) (scripts []string) {
 
 func (j *justfile) read(file string) {
 	current := &recipe{}
-	for line := range strings.SplitSeq(strings.ReplaceAll(file, "\\\n", " "), "\n") {
+	for line := range logicalLines(file) {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}

@@ -1,6 +1,8 @@
 package task
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
@@ -13,30 +15,32 @@ const maxExpansions = 1000
 // maxExpanded bounds the text that they bring in, in bytes.
 const maxExpanded = 1 << 20
 
-// makefile is the plain part of a Makefile: variables and explicit rules. Both
+// makefile is the plain part of a Makefile: variables, rules and includes. Both
 // sides of a conditional are read, and a variable that they disagree on is unknown.
 type makefile struct {
 	vars       map[string]string
 	given      map[string]bool // on the command line, which overrides the file
 	recipes    recipes
+	include    func(pattern string) string
 	expansions int
 	expanded   int
 }
 
-func makeScripts(file, target string, args []string) (scripts []string) {
+func makeScripts(file string, call Call) (scripts []string) {
 	m := makefile{
 		vars:    map[string]string{"MAKE": "make", "RM": "rm -f", "CURDIR": "."},
 		given:   map[string]bool{},
 		recipes: recipes{},
+		include: call.Include,
 	}
-	for _, arg := range args {
-		if name, value, ok := strings.Cut(arg, "="); ok {
-			m.vars[name] = value
-			m.given[name] = true
-		}
+	for _, variable := range call.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		m.vars[name] = value
+		m.given[name] = true
 	}
 	m.read(file)
-	for _, name := range m.recipes.inOrder(target) {
+	m.applyPattern(call.Name)
+	for _, name := range m.recipes.inOrder(call.Name) {
 		m.vars["@"] = name
 		var lines []string
 		for _, line := range m.recipes[name].lines {
@@ -50,11 +54,28 @@ func makeScripts(file, target string, args []string) (scripts []string) {
 	return scripts
 }
 
+// applyPattern gives a target that has no commands those of the pattern rule with the shortest stem.
+func (m *makefile) applyPattern(target string) {
+	own := m.recipes.named(target)
+	if own.lines != nil {
+		return
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(m.recipes)) {
+		prefix, suffix, isPattern := strings.Cut(pattern, "%")
+		rest, starts := strings.CutPrefix(target, prefix)
+		stem, ends := strings.CutSuffix(rest, suffix)
+		if isPattern && starts && ends && (own.lines == nil || len(stem) < len(m.vars["*"])) {
+			own.lines = m.recipes[pattern].lines
+			m.vars["*"] = stem
+		}
+	}
+}
+
 func (m *makefile) read(file string) {
 	var current []*recipe
 	conditionals := 0
 	inDefine := false
-	for line := range strings.SplitSeq(strings.ReplaceAll(file, "\\\n", " "), "\n") {
+	for line := range logicalLines(file) {
 		if command, ok := strings.CutPrefix(line, "\t"); ok && current != nil {
 			for _, r := range current {
 				r.lines = append(r.lines, command)
@@ -63,7 +84,7 @@ func (m *makefile) read(file string) {
 		}
 		line, _, _ = strings.Cut(line, "#")
 		line = strings.TrimSpace(line)
-		first, _, _ := strings.Cut(line, " ")
+		first, rest, _ := strings.Cut(line, " ")
 		switch {
 		case first == "define" || inDefine:
 			inDefine = first != "endef"
@@ -72,8 +93,26 @@ func (m *makefile) read(file string) {
 			conditionals++
 		case first == "endif":
 			conditionals--
+		case first == "include" || first == "-include":
+			m.readIncluded(rest)
+			current = nil
 		case line != "" && first != "else":
 			current = m.statement(line, conditionals > 0)
+		}
+	}
+}
+
+// readIncluded reads the files that an include line names, within the bounds on expansions.
+func (m *makefile) readIncluded(names string) {
+	if patterns, ok := strings.CutPrefix(names, "$(wildcard "); ok {
+		names = strings.TrimSuffix(patterns, ")")
+	}
+	for pattern := range strings.FieldsSeq(m.expand(names)) {
+		m.expansions++
+		if m.expansions < maxExpansions && m.expanded < maxExpanded {
+			text := m.include(pattern)
+			m.expanded += len(text)
+			m.read(text)
 		}
 	}
 }

@@ -1,5 +1,15 @@
 package task
 
+import (
+	"iter"
+	"strings"
+)
+
+// logicalLines yields a file's lines, with those that end in a backslash joined to the next.
+func logicalLines(file string) iter.Seq[string] {
+	return strings.SplitSeq(strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r\n", "\n").Replace(file), "\n")
+}
+
 // recipe is a target of a Makefile or a justfile.
 type recipe struct {
 	needs []string // the targets that run first

@@ -38,16 +38,25 @@ func (r Runner) Files() []string {
 	return []string{"package.json"}
 }
 
+// Call is how a task is started.
+type Call struct {
+	Name      string
+	Args      []string
+	Variables []string // NAME=value, which override the file's
+	// Include returns the text of the files that a Makefile includes by a name or a pattern.
+	Include func(pattern string) string
+}
+
 // Scripts returns the shell scripts that a task runs, in order, each in a shell
 // of its own. What cannot be worked out in them is a [shell.Hole].
-func (r Runner) Scripts(file, name string, args []string) []string {
-	file = strings.ReplaceAll(file, "\r\n", "\n")
+func (r Runner) Scripts(file string, call Call) []string {
 	switch r {
 	case Make:
-		return makeScripts(file, name, args)
+		return makeScripts(file, call)
 	case Just:
-		return justScripts(file, name, args)
+		return justScripts(file, call)
 	}
+	name, args := call.Name, call.Args
 	manifest, err := jsontree.Parse([]byte(file))
 	if err != nil {
 		return nil
