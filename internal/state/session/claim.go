@@ -64,7 +64,7 @@ func (s Session) Claim(ctx context.Context, d Delivery) (Claim, error) {
 	}
 	defer f.Close()
 	var table [maxClaims * recordSize]byte
-	if _, err := f.Read(table[:]); err != nil && !errors.Is(err, io.EOF) {
+	if _, err := f.ReadAt(table[:], 0); err != nil && !errors.Is(err, io.EOF) {
 		return won, err
 	}
 
