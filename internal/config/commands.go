@@ -78,15 +78,23 @@ func expandHome(path string) string {
 // to start a project's scripts, plugins or tests. A stranger's repository would
 // gain a way in through it, so it too waits for trust.
 func runsProjectCode(command string) bool {
-	const runners = "bun bundle cargo composer deno dotnet dprint eslint go gradle jest just make mix mvn mypy " +
-		"node npm npx php-cs-fixer pnpm poetry pre-commit prettier pytest python python3 rake rubocop rustfmt " +
-		"stylelint swift task tox uv vitest yarn"
+	// Git runs what a repository's own configuration names, and that comes with an archive.
+	const runners = "bun bundle cargo composer deno dotnet dprint eslint git go gradle jest just lua make mix mvn mypy " +
+		"node npm npx perl php php-cs-fixer pnpm poetry pre-commit prettier pytest python python3 rake rubocop ruby " +
+		"rustfmt stylelint swift task tox uv vitest yarn"
 	separates := func(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"", r) }
+	isScript := false // the next word that is no option
 	for word := range strings.FieldsFuncSeq(command, separates) {
-		relative := strings.Contains(word, "/") && !filepath.IsAbs(word) && !strings.ContainsAny(word[:1], "~$-<>2")
-		if relative || plain.Listed(runners, filepath.Base(word)) {
+		if word[0] == '-' {
+			givesTextOrChecks := !strings.HasPrefix(word, "--") && strings.ContainsAny(word, "cn")
+			isScript = isScript && !givesTextOrChecks
+			continue
+		}
+		relative := !filepath.IsAbs(word) && !strings.ContainsAny(word[:1], "~$<>2")
+		if relative && (isScript || strings.Contains(word, "/")) || plain.Listed(runners, filepath.Base(word)) {
 			return true
 		}
+		isScript = plain.Listed("sh bash dash ksh zsh fish pwsh source", filepath.Base(word))
 	}
 	return false
 }

@@ -439,3 +439,16 @@ func TestProjectCannotShrinkTheSharedStore(t *testing.T) {
 	same(t, kinds(c), "bad-value:2 bad-value:3")
 	same(t, c.Checkpoint, Limits{File: 1 << 10, Total: defaultLimits.Total, Age: defaultLimits.Age})
 }
+
+func TestUserCommandsThatWaitForTrust(t *testing.T) {
+	for command, waits := range map[string]bool{
+		"sh check.sh": true, "bash -eu --norc check": true, "cd x && source env.sh": true, "sh {files}": true,
+		"perl -c x.pl": true, "git diff --check": true, "scripts/check": true,
+		"sh ~/bin/check.sh": false, "bash -n {files}": false, "sh -ec 'date'": false, "shellcheck check.sh": false,
+		"gofmt -l . 2>/dev/null": false,
+	} {
+		if runsProjectCode(command) != waits {
+			t.Errorf("%s: waits is %t", command, !waits)
+		}
+	}
+}

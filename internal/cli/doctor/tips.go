@@ -56,7 +56,8 @@ func (h *handler) suggestBuiltin() {
 		fix := `run "snaphook install", then remove this hook`
 		switch {
 		case config != "" && h.Source == settings.User:
-			fix = `run "snaphook install", add this to ~/.config/snaphook/config.toml, then remove the hook`
+			fix = `run "snaphook install", add this to ~/.config/snaphook/config.toml, run "snaphook trust" ` +
+				`in each project that asks for it, then remove the hook`
 		case config != "":
 			fix = `run "snaphook install", add this to .snaphook.toml, run "snaphook trust", then remove the hook`
 		}
