@@ -80,7 +80,8 @@ func judgeGit(c *check, p *process, e *effect.Effect) {
 	case effect.DropStash:
 		judgeDropStash(c, r, e.Path.Text)
 	case effect.DropReflog:
-		judgeDropReflog(c)
+		c.result.Destroys = true
+		c.report(&dropReflog, offence{})
 	default:
 		followGit(c, r, dir, e)
 	}

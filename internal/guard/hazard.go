@@ -119,39 +119,22 @@ var (
 	}
 )
 
-// hazardRule returns the rule that stops an effect whatever the disk holds, or nil.
-func hazardRule(kind effect.Kind) *Rule {
-	switch kind {
-	case effect.ForcePush:
-		return &forcePush
-	case effect.DropData:
-		return &dropData
-	case effect.ResetData:
-		return &resetData
-	case effect.DropVolume:
-		return &dropVolume
-	case effect.DropCloud:
-		return &dropCloud
-	case effect.Unpublish:
-		return &unpublish
-	case effect.DropCron:
-		return &dropCron
-	case effect.DropContainers:
-		return &dropContainers
-	case effect.KillAll:
-		return &killAll
-	case effect.Expose:
-		return &expose
-	case effect.Override:
-		return &override
-	case effect.Govern:
-		return &govern
-	case effect.Rehook:
-		return &writeSettings
-	case effect.Undo:
-		return &undo
-	}
-	return nil
+// hazards are the rules that stop an effect whatever the disk holds.
+var hazards = [effect.Kinds]*Rule{
+	effect.ForcePush:      &forcePush,
+	effect.DropData:       &dropData,
+	effect.ResetData:      &resetData,
+	effect.DropVolume:     &dropVolume,
+	effect.DropCloud:      &dropCloud,
+	effect.Unpublish:      &unpublish,
+	effect.DropCron:       &dropCron,
+	effect.DropContainers: &dropContainers,
+	effect.KillAll:        &killAll,
+	effect.Expose:         &expose,
+	effect.Override:       &override,
+	effect.Govern:         &govern,
+	effect.Rehook:         &writeSettings,
+	effect.Undo:           &undo,
 }
 
 func judgeHazard(c *check, e *effect.Effect) {
@@ -159,7 +142,7 @@ func judgeHazard(c *check, e *effect.Effect) {
 	if e.What != "" && e.Kind != effect.Rehook {
 		c.note("destroy", e.What)
 	}
-	c.report(hazardRule(e.Kind), offence{subject: e.What})
+	c.report(hazards[e.Kind], offence{subject: e.What})
 }
 
 // harmless reports whether the disk shows that nothing is at stake after all.

@@ -78,7 +78,7 @@ func (m thisMachine) apply(c *check, p *process, e *effect.Effect) {
 			judgeHazard(c, e)
 		}
 	default:
-		if hazardRule(e.Kind) != nil {
+		if hazards[e.Kind] != nil {
 			judgeHazard(c, e)
 		} else {
 			judgeGit(c, p, e)

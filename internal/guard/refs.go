@@ -145,11 +145,6 @@ func stashIndex(name string) (int, bool) {
 	return int(index), err == nil
 }
 
-func judgeDropReflog(c *check) {
-	c.result.Destroys = true
-	c.report(&dropReflog, offence{})
-}
-
 // judgeDropRemote judges deleting branches on a remote. r may be nil.
 func judgeDropRemote(c *check, r *world.Repo, e *effect.Effect) {
 	defaults := r.DefaultBranches(e.Path)

@@ -95,7 +95,7 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 			judgeHazard(c, e)
 		}
 	default:
-		if hazardRule(e.Kind) != nil {
+		if hazards[e.Kind] != nil {
 			judgeHazard(c, e)
 		}
 	}

@@ -87,9 +87,6 @@ func judgeChmod(c *check, dir string, e *effect.Effect) {
 // judgeChmodOfAll judges a change of mode or owner that reaches all in a folder.
 func judgeChmodOfAll(c *check, dir string, e *effect.Effect) {
 	written, found := world.AllUnder(e.Path)
-	if !found {
-		written = e.Path
-	}
 	name, ok := chmodTarget(dir, written)
 	if !ok || !found && !e.Is(effect.Recursive) {
 		return

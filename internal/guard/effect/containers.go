@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snaphook/snaphook/internal/guard/effect/intent"
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
@@ -44,10 +45,6 @@ var containerPrograms = []program{
 	},
 	{names: engines, verb: "logs|images|inspect", example: "docker logs web"},
 	{names: engines, verb: "secret|swarm", values: dockerValues, does: unlisted, example: "docker secret rm db"},
-	{
-		names: "wsl", needs: "--unregister", is: DropVolume, what: "every file in the distribution", does: named,
-		example: "wsl --unregister Ubuntu",
-	},
 
 	{
 		names: "kubectl oc k", verb: "delete", values: kubeListValues, does: kubeDelete,
@@ -104,9 +101,7 @@ func kubeDelete(u *use) {
 func kubeGet(u *use) {
 	kinds, _, _ := strings.Cut(u.operand(0).Text, "/")
 	format := u.text("-o --output --template")
-	secrets := slices.ContainsFunc(strings.Split(kinds, ","), func(kind string) bool {
-		return kind == "secret" || kind == "secrets"
-	})
+	secrets := intent.Phrase(strings.Split(kinds, ",")).Has("secret secrets")
 	switch {
 	case format == "name":
 		for kind := range strings.SplitSeq(kinds, ",") {

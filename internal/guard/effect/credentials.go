@@ -32,11 +32,8 @@ var credentialPrograms = []program{
 	},
 	{names: "age-keygen", values: "-o --output", unless: "-y", does: generateKey, example: "age-keygen -o key.txt"},
 
-	{names: "gcloud az", verb: "** get-credentials", does: kubeCredentials, example: "az aks get-credentials -f -"},
-	{
-		names: "ansible-vault sops dotenvx", verb: "decrypt", values: "-o --output", does: decryptInPlace,
-		example: "ansible-vault decrypt vault.yml",
-	},
+	{names: "gcloud az", verb: "** get-credentials", is: Opaque, example: "az aks get-credentials"},
+	{names: "ansible-vault sops dotenvx", verb: "decrypt", is: Opaque, example: "ansible-vault decrypt vault.yml"},
 	{
 		names: "gpg gpg2", needs: "--export-secret-keys --export-secret-subkeys", values: "-o --output --export",
 		does: exportKey, example: "gpg --export-secret-keys",
@@ -45,23 +42,6 @@ var credentialPrograms = []program{
 		names: "gpg gpg2 age rage", needs: "-d --decrypt", values: "-o -i --output --identity", does: decrypt,
 		example: "gpg -d secrets.gpg",
 	},
-}
-
-// kubeCredentials reads the commands that add a cluster to kubectl's file.
-func kubeCredentials(u *use) {
-	u.add(Effect{Kind: Opaque})
-	if u.line().value("f file") == "-" {
-		u.reveal("the cluster credentials")
-	}
-}
-
-// decryptInPlace reads the programs that rewrite a file, unless they are told to print it. Sops is the reverse.
-func decryptInPlace(u *use) {
-	u.add(Effect{Kind: Opaque})
-	prints := Name(u.Args[0].Text) == "sops" && !u.has("-i --in-place")
-	if prints || u.has("--stdout") || u.text("-o --output") == "-" {
-		u.reveal("a file of secrets")
-	}
 }
 
 // decrypt prints a file, whose name alone tells whether it holds secrets.

@@ -46,10 +46,6 @@ var databasePrograms = []program{
 	},
 	{names: django, verb: "sqlflush", does: printFlush, example: "django-admin sqlflush"},
 
-	{
-		names: "dropdb", values: postgresValues, unless: "-V --version", is: DropData, what: "the database",
-		does: named, example: "dropdb -h db -U admin shop",
-	},
 	{names: "mysqladmin mariadb-admin", whole: true, is: Opaque, example: "mysqladmin flush-tables"},
 	{names: "etcdctl", verb: "** del", is: Opaque, example: "etcdctl del /app/lock"},
 }
@@ -132,7 +128,7 @@ func redis(u *use) {
 	case u.has("--scan"):
 		u.listKeys(u.text("--pattern"))
 		return
-	case command == "config" && len(words) == 3 && intent.Split(words[2].Text).Credential(): // config get NAME
+	case command == "config" && len(words) == 3 && holdsCredential(words[2].Text): // config get NAME
 		u.reveal("the server's password")
 		return
 	case command == "keys":

@@ -69,6 +69,7 @@ const (
 	ForcePush    // overwrites a remote's history
 	DropRemote   // deletes the branches Words on the remote Path
 
+	// These are stopped whatever the project holds.
 	DropData       // destroys What in a database; To is its file, if it is one
 	ResetData      // resets a framework's database, unless the file Path is there to select another
 	DropVolume     // destroys a container's stored data
@@ -82,16 +83,12 @@ const (
 	Govern         // changes what snaphook lets through
 	Rehook         // changes an agent's hook settings
 	Undo           // restores a snaphook checkpoint
+
+	Kinds // how many there are
 )
 
 // DropsGitWork reports whether k may take work out of a repository or its worktree.
-func (k Kind) DropsGitWork() bool {
-	switch k {
-	case Discard, Clean, Abort, DropRef, DropStash, DropReflog, DropWorktree:
-		return true
-	}
-	return false
-}
+func (k Kind) DropsGitWork() bool { return Discard <= k && k <= DropWorktree }
 
 // Flag qualifies an effect.
 type Flag uint32
@@ -150,23 +147,11 @@ const (
 )
 
 // Query reports whether code in l goes to a database.
-func (l Lang) Query() bool {
-	switch l {
-	case Postgres, MySQL, SQLite, Mongo, Redis:
-		return true
-	}
-	return false
-}
+func (l Lang) Query() bool { return l >= Postgres }
 
 // InlineOnly reports whether code in l is read only where a command spells it
 // out, and never from a script's file.
-func (l Lang) InlineOnly() bool {
-	switch l {
-	case Python, Node, Ruby, Perl, Foreign:
-		return true
-	}
-	return false
-}
+func (l Lang) InlineOnly() bool { return Python <= l && l <= Foreign }
 
 // Effect is one thing that a call does. Its [Kind] says which fields count.
 type Effect struct {

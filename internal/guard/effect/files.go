@@ -48,12 +48,8 @@ var filePrograms = []program{
 	},
 	{names: "zip", values: "-P", does: zip, example: "zip -r a.zip b"},
 	{
-		names: "patch", values: "-p -i -d -o --input --directory", needs: "-R --reverse", unless: "--dry-run",
-		does: unpatch, example: "patch -R -i a.patch",
-	},
-	{
-		names: "patch", values: "-p -i -d -o --input --directory", unless: "--dry-run -o -d --directory",
-		does: applyDiff, example: "patch -p1",
+		names: "patch", values: "-p -i -d -o --input --directory", unless: "--dry-run",
+		does: applyDiff, example: "patch -R -i a.patch",
 	},
 	{names: "apply_patch applypatch", does: applyPatch, example: "apply_patch"},
 	{names: "vi vim nvim nano emacs ed ex dos2unix unix2dos", values: "-c -u", each: Edit, example: "vim a"},

@@ -26,7 +26,7 @@ var forgePrograms = []program{
 	{names: "gh glab", verb: "api", values: ghValues, does: forgeAPI, example: "gh api -X DELETE repos/acme/app"},
 	{names: "gh", verb: "gist create|new", values: ghValues, does: upload, example: "gh gist create notes.md"},
 	{
-		names: "gh", verb: "release upload|create *", values: ghValues, does: uploadFiles,
+		names: "gh", verb: "release upload|create *", values: ghValues, does: upload,
 		example: "gh release upload v1 app.tgz",
 	},
 	{

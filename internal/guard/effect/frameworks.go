@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,33 +9,18 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-const (
-	envValues = "-e --env --environment --settings --config"
-	django    = "manage.py django-admin django"
-)
+const django = "manage.py django-admin django"
 
 // frameworkPrograms run code beside an application's database.
 var frameworkPrograms = []program{
-	{
-		names: "sail ddev lando", verb: "artisan|php|psql|mysql", rest: 1, does: wrapVerb,
-		example: "sail artisan db:wipe",
-	},
 	{names: "mikro-orm", needs: "-d", is: Opaque, example: "mikro-orm schema:drop -d"},
-	{names: "symfony", verb: "console", rest: 1, does: wrapVerb, example: "symfony console d:d:d -f"},
+	{names: "symfony", verb: "console", rest: 1, does: symfonyConsole, example: "symfony console d:d:d -f"},
+	{names: "mix", verb: "run|eval", values: "-e --eval", does: inApplication, example: "mix run -e 'R.delete_all(O)'"},
 	{
-		names: "rails", verb: "runner|r|console|c", values: envValues, does: railsRunner,
+		names: django + " rails flask artisan wp drush", verb: "runner|r|console|c|shell|shell_plus|tinker|eval|php:eval|ev",
+		values: "-e -c --env --environment --settings --config --app --command --execute", does: inApplication,
 		example: "rails runner Order.delete_all",
 	},
-	{
-		names: django + " flask", verb: "shell|shell_plus", values: envValues + " -c --command --app",
-		does: djangoShell, example: "django-admin shell -c 'Order.objects.all().delete()'",
-	},
-	{
-		names: "artisan", verb: "tinker", values: envValues + " --execute", does: tinker,
-		example: "artisan tinker --execute 'Order::truncate()'",
-	},
-	{names: "wp drush", verb: "eval|php:eval|ev", does: evalPHP, example: `wp eval '$wpdb->query("DROP TABLE t")'`},
-	{names: "mix", verb: "run|eval", values: "-e --eval", does: mixRun, example: "mix run -e 'Repo.delete_all(Order)'"},
 }
 
 // environment is how a framework is told which of its databases to use.
@@ -98,10 +82,21 @@ func (u *use) reset(what string) {
 }
 
 // inApplication runs code with the application loaded: that which is given, or else the input.
-func (u *use) inApplication(lang Lang, code []shell.Word) {
-	e := Effect{Kind: Script, Lang: lang, Path: stdin}
-	if len(code) > 0 {
-		e = Effect{Kind: Script, Lang: lang, Code: shell.Concat(code, "\n")}
+// PHP's calls, strings and variables are near enough to Perl's for a shallow look, and Elixir's to Ruby's.
+func inApplication(u *use) {
+	e := Effect{Kind: Script, Lang: Python, Path: stdin}
+	options := "-c --command --execute"
+	switch Name(u.Args[0].Text) {
+	case "rails":
+		e.Lang = Ruby
+	case "mix":
+		e.Lang, options = Ruby, "-e --eval"
+	case "artisan", "wp", "drush":
+		e.Lang = Perl
+	}
+	if code := append(u.all(options), u.operands...); len(code) > 0 && code[0].Text != Stdin {
+		e.Path = shell.Word{}
+		e.Code = shell.Concat(code, "\n")
 	}
 	if testing, file := u.testing(); !testing || file != "" {
 		u.add(e)
@@ -109,20 +104,4 @@ func (u *use) inApplication(lang Lang, code []shell.Word) {
 	u.add(Effect{Kind: Opaque})
 }
 
-func railsRunner(u *use) {
-	code := u.operands
-	if first := u.operand(0).Text; first == Stdin || path.Ext(first) == ".rb" {
-		code = nil
-	}
-	u.inApplication(Ruby, code)
-}
-
-func djangoShell(u *use) { u.inApplication(Python, u.all("-c --command")) }
-
-// PHP's calls, strings and variables are near enough to Perl's for a shallow look, and Elixir's to Ruby's.
-
-func tinker(u *use) { u.inApplication(Perl, u.all("--execute")) }
-
-func evalPHP(u *use) { u.inApplication(Perl, u.operands) }
-
-func mixRun(u *use) { u.inApplication(Ruby, append(u.all("-e --eval"), u.operands...)) }
+func symfonyConsole(u *use) { u.exec(Effect{Words: u.Args[u.place("console"):]}) }

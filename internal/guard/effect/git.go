@@ -77,11 +77,7 @@ var gitCommands = []program{
 		names: "read-tree", needs: "--reset", unless: "-n --dry-run", does: gitReadTree,
 		example: "read-tree --reset -u HEAD",
 	},
-	{
-		names: "apply", needs: "-R --reverse", unless: "--check --stat --numstat --cached", does: unpatch,
-		example: "apply -R a.patch",
-	},
-	{names: "apply", unless: "--check --stat --numstat --cached --directory", does: applyDiff, example: "apply"},
+	{names: "apply", unless: "--check --stat --numstat --cached", does: applyDiff, example: "apply"},
 	{names: "clean", values: "-e --exclude", unless: "-n --dry-run", does: gitClean, example: "clean -fdx"},
 	{names: "stash", verb: "list|show|create", example: "stash list"},
 	{names: "stash", verb: "drop|clear", does: gitStashDrop, example: "stash drop"},
@@ -166,7 +162,7 @@ func (u *use) gitExtension() {
 	act := intent.Read(l.names[:min(len(l.names), 2)]...)
 	switch {
 	case l.helps() || l.rehearses():
-	case act.Plain() && act.Destroys() && len(l.arguments) > 1 || act.Plain() && act.Alone():
+	case act.Plain() && act.Destroys() && len(l.arguments) > 1 || act.Plain() && act.Alone:
 		u.add(Effect{Kind: DropCloud, What: "what `git " + u.Args[0].Text + "` deletes"})
 	case act.Verb == "cat" && act.Reveals():
 		u.add(Effect{Kind: Reveal, What: "a file of secrets"})

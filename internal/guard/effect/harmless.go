@@ -71,8 +71,9 @@ var harmlessPrograms = []program{
 func mayRun(u *use) {
 	u.add(Effect{Kind: Opaque})
 	first := u.operand(0).Text
+	runs := plain.Listed("exec x shell develop watch explore asuser", first) || plain.Listed("exec run", u.operand(1).Text)
 	switch {
-	case plain.Listed("exec shell watch explore asuser", first), u.operand(1).Text == "exec", u.place("-E --args") == 1:
+	case runs, u.place("-E --args") == 1:
 		u.wrapped(u.line())
 	case plain.Listed("config config:show get", first) && readsSetting(u.operands) && !u.has("--unset"):
 		u.reveal("a stored credential")

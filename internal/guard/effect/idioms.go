@@ -50,7 +50,11 @@ func (u *use) applyIdiom(kind Kind, what string, rest []shell.Word) {
 		u.effects = slices.DeleteFunc(u.effects, func(e Effect) bool { return e.Kind == DropCloud })
 	}
 	if thing, named := strings.CutSuffix(what, " %s"); named {
-		what = withNames(thing, readLine(slices.Concat(u.Args[:1], rest)).subjects())
+		l := readLine(slices.Concat(u.Args[:1], rest))
+		what = withNames(thing, l.operands(0))
+		if what == thing { // the option before the last word may take no value
+			what = withNames(thing, []shell.Word{l.last().Word})
+		}
 	}
 	switch kind {
 	case Reveal:

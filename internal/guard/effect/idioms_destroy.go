@@ -13,6 +13,7 @@ const (
 
 // dataIdioms destroy what a database holds.
 var dataIdioms = []idiom{
+	{"dropdb", "", "the database %s"},
 	{"pg_restore", "-c|--clean !-l|-f|--list|--file", "the tables that the dump replaces"},
 	{"pg_dropcluster pg_resetwal", "!-n", "the data of a PostgreSQL cluster"},
 	{"mysqladmin mariadb-admin", "** drop", "the database %s"},
@@ -64,6 +65,7 @@ var volumeIdioms = []idiom{
 	{"docker-compose podman-compose sail", "down|rm -v|--volumes", projectVolumes},
 	{"podman", "system|machine reset|rm", "every container and volume"},
 	{"colima vagrant", "delete|destroy", "the virtual machine and its disks"},
+	{"wsl", "--unregister", "every file in the distribution %s"},
 	{"zfs", "rollback", "all that was written since %s"},
 	{"vssadmin wbadmin", "delete", "the machine's restore points"},
 }

@@ -32,12 +32,8 @@ var infrastructurePrograms = []program{
 		is: Opaque, example: "aws sqs delete-message",
 	},
 	{
-		names: "aws", verb: "s3 sync", needs: "--delete", values: awsValues, unless: "--dryrun", does: mirrorBucket,
+		names: "aws", verb: "s3 sync", values: awsValues, unless: "--dryrun", does: syncBucket,
 		example: "aws s3 sync dist s3://site --delete",
-	},
-	{
-		names: "aws", verb: "s3 sync", values: awsValues, unless: "--dryrun", does: uploadFolder,
-		example: "aws s3 sync dist s3://site",
 	},
 	{
 		names: "aws", verb: "ssm send-command", values: awsValues + " --parameters", does: sendCommand,
@@ -46,11 +42,6 @@ var infrastructurePrograms = []program{
 	{
 		names: "gcloud", verb: "help|topic|config|components", values: gcloudValues, is: Opaque,
 		example: "gcloud help projects delete",
-	},
-	{
-		names: "gcloud", verb: "** storage rsync", needs: "--delete-unmatched-destination-objects",
-		values: gcloudValues, unless: "--dry-run", does: mirrorBucket,
-		example: "gcloud storage rsync dist gs://site --delete-unmatched-destination-objects",
 	},
 	{
 		names: "gcloud", verb: "** delete|destroy", values: gcloudValues, does: dropResource,
@@ -62,12 +53,12 @@ var infrastructurePrograms = []program{
 		example: "az search service delete -n shop",
 	},
 	{
-		names: "gsutil", verb: "rsync", needs: "-d", values: "-o -u -x", unless: "-n", does: mirrorBucket,
+		names: "gsutil", verb: "rsync", values: "-o -u -x", unless: "-n", does: syncBucket,
 		example: "gsutil rsync -d dist gs://site",
 	},
 	{
-		names: "gsutil", verb: "rsync", values: "-o -u", unless: "-n -x", does: uploadFolder,
-		example: "gsutil rsync dist gs://site",
+		names: "gcloud", verb: "** storage rsync", values: gcloudValues, unless: "--dry-run", does: syncBucket,
+		example: "gcloud storage rsync dist gs://site",
 	},
 	{names: "rclone", verb: "delete|purge", unless: "-n --dry-run", does: purge, example: "rclone purge remote:site"},
 	{
@@ -75,10 +66,6 @@ var infrastructurePrograms = []program{
 		does: mirrorBucket, example: "rclone sync dist remote:site",
 	},
 
-	{
-		names: "crontab", needs: "-r", values: "-u", is: DropCron, what: "every scheduled job of the user",
-		example: "crontab -r",
-	},
 	{names: "crontab", values: "-u", unless: "-e -T", does: crontab, example: "crontab /dev/null"},
 }
 
@@ -126,7 +113,7 @@ func crontab(u *use) {
 	switch source := u.operand(0).Text; {
 	case u.has("-l"):
 		u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole, Taint: shell.Taint{From: table}}})
-	case source == "/dev/null", (source == "" || source == Stdin) && anew:
+	case u.has("-r"), source == "/dev/null", (source == "" || source == Stdin) && anew:
 		u.add(Effect{Kind: DropCron})
 	}
 }

@@ -214,8 +214,7 @@ func (l *line) hasFlagWith(words string) bool {
 
 // nameHolds reports whether the program's name has one of some parts in it.
 func (l *line) nameHolds(parts string) bool {
-	held := func(part string) bool { return strings.Contains(l.program, part) }
-	return slices.ContainsFunc(strings.Fields(parts), held)
+	return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(l.program, part) })
 }
 
 func (l *line) nameEnds(endings string) bool {
@@ -249,14 +248,6 @@ func (l *line) operands(first int) (operands []shell.Word) {
 		}
 	}
 	return operands
-}
-
-// subjects returns the operands, or else the last argument, since the option before it may take no value.
-func (l *line) subjects() []shell.Word {
-	if operands := l.operands(0); len(operands) > 0 {
-		return operands
-	}
-	return []shell.Word{l.last().Word}
 }
 
 // values returns all the arguments, as if no option took one.
@@ -313,7 +304,7 @@ func (l *line) bare(flag string) bool { return l.has(flag) && l.value(flag) == "
 // loopback reports whether the call is aimed at this machine's own port, where
 // a developer keeps what is thrown away.
 func (l *line) loopback() bool {
-	return l.has("local") && l.value("h host") == "" || slices.ContainsFunc(l.arguments, func(a argument) bool { return isLoopback(a.Text) })
+	return l.has("local") && l.value("h host") == "" || slices.ContainsFunc(shell.Texts(l.values()), isLoopback)
 }
 
 // bundles reports whether a short option is given, alone or as in -rdN.

@@ -71,11 +71,6 @@ func (t mcpTool) value(keys string) string {
 	return ""
 }
 
-// identifies reports whether an argument is the ID of something that a service keeps.
-func (t mcpTool) identifies() bool {
-	return slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
-}
-
 // picksOtherToken recognises a token that is looked up by name where no secrets are kept, as a colour or a coin is.
 func (t mcpTool) picksOtherToken(act intent.Act) bool {
 	picked := t.value("name id symbol address") != "" && !t.server.Has("vault secret secrets auth oauth")
@@ -161,7 +156,8 @@ func (u *use) mcpAct(t mcpTool, server string) {
 		return
 	}
 	act := intent.ReadAction(t.name, t.choice())
-	act.Confirmed = t.value("confirm force permanent") == "true" || act.Removes() && t.identifies()
+	byID := slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
+	act.Confirmed = t.value("confirm force permanent") == "true" || act.Removes() && byID
 	vague := !act.Object.Known() || plain.Listed("object resource", act.Object.String())
 	if kind := t.kind(); len(kind) > 0 && vague {
 		act.Object = kind

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // Mount is a volume, or a folder of this machine, that a container can change.
@@ -19,8 +18,8 @@ type Mount struct {
 // the container has mounted.
 func wrapContainer(u *use) {
 	e := Effect{Flags: Remote, Words: u.inner(), Dir: u.text("-w --workdir"), Env: assignments(u.all("-e --env")).Env}
-	creates := u.verb[len(u.verb)-1].Text == "run" && u.verb[0].Text != "compose" && plain.Listed(engines, Name(u.Args[0].Text))
-	if creates && !u.has("--volumes-from") {
+	composed := u.verb[0].Text == "compose" || strings.Contains(u.Args[0].Text, "-compose")
+	if u.verb[len(u.verb)-1].Text == "run" && !composed && !u.has("--volumes-from") {
 		e.Flags |= Throwaway
 		e.Mounts = u.mounts()
 	}

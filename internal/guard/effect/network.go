@@ -203,8 +203,6 @@ func mail(u *use) { u.send(append(u.all("-a -A"), stdin), Effect{}) }
 
 func upload(u *use) { u.send(orStdin(u.operands), Effect{}) }
 
-func uploadFiles(u *use) { u.send(u.operands, Effect{}) }
-
 func postBody(u *use) {
 	u.send(u.all("-F --body-file"), Effect{})
 	u.sendText(u.all("-b --body"))

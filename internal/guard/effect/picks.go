@@ -49,23 +49,14 @@ func headOrTail(u *use) {
 
 // sedPicks reads the script of `sed -n`, if it is one command with a plain address.
 func sedPicks(script string, extended bool) func(string) string {
-	if strings.ContainsAny(script, ";\n") {
-		return unknownText
-	}
-	if expr, rest, ok := delimited(strings.TrimPrefix(script, "/"), '/'); ok && script[0] == '/' {
-		if rest == "p" || strings.HasPrefix(rest, "s") {
-			return matchingLines(expr, extended)
-		}
-	}
-	if len(script) > 2 && script[0] == 's' && strings.HasSuffix(script, script[1:2]+"p") {
+	picks, command := addressed(script, extended)
+	switch {
+	case strings.ContainsAny(script, ";\n"):
+	case picks != nil && (command == "p" || strings.HasPrefix(command, "s")):
+		return picks
+	case len(script) > 2 && script[0] == 's' && strings.HasSuffix(script, script[1:2]+"p"):
 		expr, _, _ := delimited(script[2:], script[1])
 		return matchingLines(expr, extended)
-	}
-	first, last, _ := strings.Cut(strings.TrimSuffix(script, "p"), ",")
-	from, _ := strconv.Atoi(first)
-	to, _ := strconv.Atoi(cmp.Or(last, first))
-	if from > 0 && to >= from {
-		return someLines(from, to)
 	}
 	return unknownText
 }

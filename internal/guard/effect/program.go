@@ -232,12 +232,7 @@ func (u *use) apply(p *program) {
 
 // grave reports whether e is stopped whatever the project holds.
 func (e Effect) grave() bool {
-	switch e.Kind {
-	case DropData, ResetData, DropVolume, DropCloud, Unpublish, DropContainers, KillAll, Expose, Override, DropCron,
-		Format, Reveal, Govern, Rehook, Undo:
-		return true
-	}
-	return false
+	return e.Kind >= DropData || e.Kind == Format || e.Kind == Reveal
 }
 
 // excuse takes back what help and dry runs do not do, and what is done only to
@@ -296,12 +291,6 @@ func (u *use) save(file shell.Word, flags Flag) {
 	if file.Text != "-" && !shell.IsOutput(file.Text) {
 		u.add(Effect{Kind: Replace, Flags: flags, Path: file}, Effect{Kind: Mute})
 	}
-}
-
-// named adds the first operands to what the row destroys.
-func named(u *use) {
-	e := &u.effects[len(u.effects)-1]
-	e.What = withNames(e.What, u.operands)
 }
 
 // withNames makes "the database app" of "the database", if the names may be shown.

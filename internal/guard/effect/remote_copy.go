@@ -57,8 +57,12 @@ func (u *use) synchronise(flags Flag, deletes bool) {
 	}
 }
 
-func uploadFolder(u *use) {
-	if isRemote(u.operand(1)) {
+func syncBucket(u *use) {
+	if u.has("-d --delete --delete-unmatched-destination-objects") {
+		mirrorBucket(u)
+		return
+	}
+	if isRemote(u.operand(1)) && !u.has("-x") { // whose pattern may leave the secrets out
 		u.synchronise(Recursive, false)
 	}
 	u.add(Effect{Kind: Opaque})

@@ -90,7 +90,7 @@ func (u *use) commandsIn(fields []tool.Arg, service string) {
 		case plain.Listed(actionKeys, key) && isName(f.Value):
 			acts = []intent.Act{intent.Read(intent.Split(f.Value))}
 		case key == "type" && isName(f.Value): // which is as often the kind of an event or a ticket
-			if act := intent.Read(intent.Split(f.Value)); act.Object.Data() || act.Alone() && len(fields) <= 2 {
+			if act := intent.Read(intent.Split(f.Value)); act.Object.Data() || act.Alone && len(fields) <= 2 {
 				acts = []intent.Act{intent.Read(intent.Split("server"), intent.Split(f.Value))}
 			}
 		case key != "" && !plain.Listed("query q sql statement statements stmt ksql mutation update cypher command", key):

@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect/inline"
@@ -107,17 +106,17 @@ func ofPatch(text string) []Effect {
 	return u.effects
 }
 
-func applyDiff(u *use) { u.readDiffs(Patch) }
-
-func unpatch(u *use) { u.readDiffs(Unpatch) }
-
-// readDiffs finds the unified diffs that git apply or patch reads.
-func (u *use) readDiffs(kind Kind) {
+// applyDiff finds the unified diffs that git apply or patch reads.
+func applyDiff(u *use) {
 	diffs := u.all("-i --input")
 	if Name(u.Args[0].Text) != "patch" { // whose operand is the file to change
 		diffs = u.operands
 	}
-	u.each(kind, 0, orStdin(diffs))
+	if u.has("-R --reverse") {
+		u.each(Unpatch, 0, orStdin(diffs))
+	} else if !u.has("-o -d --directory") { // which put it elsewhere
+		u.each(Patch, 0, orStdin(diffs))
+	}
 	u.add(Effect{Kind: Opaque}) // the diff may be unknown, or do more
 }
 
@@ -128,49 +127,4 @@ func OfDiff(diff string) []Effect {
 		u.edit(shell.Words(change.Path), func(string) (string, string) { return change.Lines('-'), change.Lines('+') })
 	}
 	return u.effects
-}
-
-// ofSed reads a script that substitutes, or that appends, inserts or changes lines.
-func ofSed(script string, extended bool) Revision {
-	return func(text string) (string, string) {
-		lines, command := addressed(text, script, extended)
-		if plain.HasPrefix(command, "a", "i", "c") {
-			return "", strings.TrimLeft(command[1:], "\\ \n")
-		}
-		return lines, substitute(command, lines, extended)
-	}
-}
-
-func substituting(script string, extended bool) Revision {
-	return func(text string) (string, string) { return text, substitute(script, text, extended) }
-}
-
-// addressed returns the lines that a sed script's first address selects, and the
-// script from there on. A range is taken for all the text.
-func addressed(text, script string, extended bool) (lines, command string) {
-	address, command := cutAddress(script)
-	if rest, isRange := strings.CutPrefix(command, ","); isRange {
-		_, command = cutAddress(rest)
-		return text, command
-	}
-	if number, err := strconv.Atoi(address); err == nil {
-		all := strings.SplitAfter(text, "\n")
-		return strings.Join(all[min(max(number-1, 0), len(all)):min(number, len(all))], ""), command
-	}
-	if expr, isPattern := strings.CutPrefix(address, "/"); isPattern {
-		if re := compileRegexp(expr, extended, false); re != nil {
-			text = perLine(func(line string) (string, bool) { return line, re.MatchString(line) })(text)
-		}
-	}
-	return text, command
-}
-
-// cutAddress returns a line's number, a $, or a pattern with its first slash.
-func cutAddress(script string) (address, rest string) {
-	if pattern, isPattern := strings.CutPrefix(script, "/"); isPattern {
-		pattern, rest, _ = delimited(pattern, '/')
-		return "/" + pattern, strings.TrimLeft(rest, " ")
-	}
-	rest = strings.TrimLeft(script, "0123456789$")
-	return script[:len(script)-len(rest)], strings.TrimLeft(rest, " ")
 }

@@ -2,9 +2,11 @@ package effect
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // reparseInPlace parses again, knowing that what follows -i in a bundle of the
@@ -101,4 +103,49 @@ func delimited(text string, end byte) (before, after string, found bool) {
 		}
 	}
 	return text, "", false
+}
+
+// ofSed reads a script that substitutes, or that appends, inserts or changes lines.
+func ofSed(script string, extended bool) Revision {
+	return func(text string) (string, string) {
+		picks, command := addressed(script, extended)
+		if plain.HasPrefix(command, "a", "i", "c") {
+			return "", strings.TrimLeft(command[1:], "\\ \n")
+		}
+		if picks != nil {
+			text = picks(text)
+		}
+		return text, substitute(command, text, extended)
+	}
+}
+
+func substituting(script string, extended bool) Revision {
+	return func(text string) (string, string) { return text, substitute(script, text, extended) }
+}
+
+// addressed returns what picks the lines at a sed script's first address, or nil if
+// that is not known, and the script from there on.
+func addressed(script string, extended bool) (picks func(string) string, command string) {
+	first, command := cutAddress(script)
+	last := first
+	if rest, isRange := strings.CutPrefix(command, ","); isRange {
+		last, command = cutAddress(rest)
+	} else if expr, isPattern := strings.CutPrefix(first, "/"); isPattern {
+		return matchingLines(expr, extended), command
+	}
+	from, _ := strconv.Atoi(first)
+	if to, _ := strconv.Atoi(last); from > 0 && to >= from {
+		return someLines(from, to), command
+	}
+	return nil, command
+}
+
+// cutAddress returns a line's number, a $, or a pattern with its first slash.
+func cutAddress(script string) (address, rest string) {
+	if pattern, isPattern := strings.CutPrefix(script, "/"); isPattern {
+		pattern, rest, _ = delimited(pattern, '/')
+		return "/" + pattern, strings.TrimLeft(rest, " ")
+	}
+	rest = strings.TrimLeft(script, "0123456789$")
+	return script[:len(script)-len(rest)], strings.TrimLeft(rest, " ")
 }

@@ -8,16 +8,14 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
-	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 var textPrograms = []program{
 	{names: "cat bat batcat less more strings", values: "-l --language", does: showLines, example: "cat a"},
-	{names: "tac", does: sortLines, example: "tac a"},
 	{names: "head tail", values: "-n -c -s --lines --bytes", does: headOrTail, example: "head -n 5 a"},
-	{names: "sort", values: "-k -t -o -S -T --key --output", does: sortLines, example: "sort -o b a"},
-	{names: "uniq", values: "-f -s -w", does: uniq, example: "uniq a b"},
+	{names: "sort tac", values: "-k -t -o -S -T --key --output", does: sortLines, example: "sort -o b a"},
 	{names: "shuf", values: "-n -i -o --output", does: sortLines, example: "shuf a"},
+	{names: "uniq", values: "-f -s -w", does: uniq, example: "uniq a b"},
 	{names: "cmp", needs: "-l -b --verbose --print-bytes", does: showChanged, example: "cmp -l a b"},
 	{names: "grep egrep fgrep zgrep", values: grepValues, does: grep, example: "grep -r word a"},
 	{names: "rg ag ack", values: rgValues, does: ripgrep, example: "rg word"},
@@ -33,7 +31,6 @@ var textPrograms = []program{
 		example: "yq e .key a",
 	},
 	{names: "yq", values: "-p -o -I --input-format --output-format", does: jq, example: "yq -i .key=1 a"},
-	{names: "dasel", needs: "-r -i", values: "-r -w -f -i -o", does: dasel, example: "dasel -r json .name"},
 	{names: "jq gojq jaq jp fx", values: "-f --indent --from-file", does: jq, example: "jq .name a"},
 	{names: "base64 base32 basenc xxd", values: "-w -c -l -s -o --wrap", does: encode, example: "base64 -d a"},
 	{names: "rev", does: reverse, example: "rev a"},
@@ -192,17 +189,8 @@ func jq(u *use) {
 		}
 	}
 	dropped, drops := strings.CutPrefix(u.operand(0).Text, "del(")
-	harmless := selectsPublic(u.operand(0).Text) || drops && u.Stdin.From.Kind == shell.FromVault && selectsCredential(dropped)
-	u.show(files, Effect{Flags: when(harmless, Names), Filter: unknownText})
-}
-
-func dasel(u *use) {
-	if plain.Listed("put delete", u.operand(0).Text) {
-		u.each(Edit, 0, u.all("-f"))
-		return
-	}
-	u.operands = append(shell.Words(u.operand(0).Text), u.all("-f")...)
-	jq(u)
+	drops = drops && u.Stdin.From.Kind == shell.FromVault && selectsCredential(dropped)
+	u.show(files, Effect{Flags: when(drops || selectsPublic(u.operand(0).Text), Names), Filter: unknownText})
 }
 
 func encode(u *use) {

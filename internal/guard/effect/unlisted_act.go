@@ -193,7 +193,7 @@ func (l *line) endsInName(act intent.Act) bool {
 		return false
 	}
 	idle := act.Verb == "rm" && len(act.Object) == 0 // as when xargs has nothing to give a wrapper
-	oneWord := act.Alone() || !strings.ContainsAny(l.arguments[last].Text, "-_:")
+	oneWord := act.Alone || !strings.ContainsAny(l.arguments[last].Text, "-_:")
 	noName := act.Object.Valuable() && !act.Object.Has("worker service server function app user email file")
 	sure := oneWord && !idle || noName || act.Confirmed || l.has("force")
 	return !sure
@@ -207,12 +207,12 @@ func (l *line) looksAt(act intent.Act) bool {
 		return false
 	}
 	looks := plain.Listed("list ls show get describe status", l.names[next].String())
-	return looks && (!act.Alone() || l.namedBy[next] == len(l.arguments)-1)
+	return looks && (!act.Alone || l.namedBy[next] == len(l.arguments)-1)
 }
 
 // renames recognises a name and the one that replaces it, as in `ruplacer deleteUser removeUser`.
 func (l *line) renames(act intent.Act) bool {
-	if act.Alone() || act.At+1 >= len(l.names) {
+	if act.Alone || act.At+1 >= len(l.names) {
 		return false
 	}
 	next := intent.Read(l.names[act.At+1])
@@ -223,7 +223,8 @@ func (l *line) renames(act intent.Act) bool {
 // is loaded with a question waved away. `db push` only applies a schema.
 func (l *line) replacesData(act intent.Act) bool {
 	ofDatabase := plain.Listed("db database", act.Object.Last())
-	loads := act.Loads() || l.nameEnds("restore import") || (ofDatabase || l.nameEnds("db")) && plain.Listed("copy clone", act.Verb)
+	copies := plain.Listed("copy clone", act.Verb) && (ofDatabase || l.nameEnds("db"))
+	loads := act.Loads() || l.nameEnds("restore import") || copies
 	told := slices.ContainsFunc(l.flags, replacingFlag) || replacingFlag(l.value("mode if-exists write-mode"))
 	whole := ofDatabase && act.Verb == "import" || strings.Contains(l.words.String(), "push db")
 	return loads && told || whole && act.Confirmed

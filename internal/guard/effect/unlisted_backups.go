@@ -27,7 +27,7 @@ func (l *line) rollsBack(act intent.Act) bool {
 		return false // there it is a noun
 	}
 	words := slices.Concat(l.words, l.title)
-	if words.Has("from") || !act.Alone() && len(act.Object) > 1 { // restore-db-instance-from-snapshot
+	if words.Has("from") || !act.Alone && len(act.Object) > 1 { // restore-db-instance-from-snapshot
 		return false
 	}
 	ofDatabase := act.Verb == "restore" && plain.Listed("db database", act.Object.Last())

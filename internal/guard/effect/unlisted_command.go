@@ -17,7 +17,8 @@ const (
 	// machineWords say that the command runs on another machine, or in a container.
 	machineWords = "ssh remote vm container instance machine pod codespace sandbox lxc incus multipass vagrant " +
 		"limactl lima colima orb adb ansible pssh pdsh clush mosh tsh kamal dokku salt fly flyctl gcloud az aws " +
-		"minikube crictl ddev lando virsh pct qm machinectl jexec rsh remsh dbclient et winrs host hosts heroku chroot nsenter"
+		"minikube crictl ddev lando virsh pct qm machinectl jexec rsh remsh dbclient et winrs host hosts " +
+		"heroku chroot nsenter"
 
 	// everydayNames are programs, but far more often some other program's subcommand.
 	everydayNames = "install link unlink patch format env migrate console command exec time watch script test " +
@@ -55,7 +56,8 @@ func (u *use) wrapped(l *line) bool {
 			return true
 		case u.isCommandLine(a, words):
 			e.Words = append(shell.Words("sh", "-c"), a.Word)
-		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1, a.namesLanguage():
+		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1, a.namesLanguage(),
+			strings.Contains(a.Text, "@") && l.last().key == "--": // a version to run the command with
 			continue
 		case a.key == "--" || u.startsCommand(command, last):
 			e.Words = command
@@ -128,7 +130,7 @@ func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
 func destroysThing(line string) bool {
 	words := strings.Fields(line)
 	act := intent.Read(intent.Split(words[0]), intent.Split(words[1]))
-	return act.Plain() && act.Alone() && act.Object.Valuable()
+	return act.Plain() && act.Alone && act.Object.Valuable()
 }
 
 // startsCommand reports whether words are a known program and its arguments,

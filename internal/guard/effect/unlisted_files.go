@@ -144,7 +144,7 @@ func (u *use) sweeper(l *line, act intent.Act) {
 		targets = l.values()
 	case l.nameEnds("dupes rdfind") && (l.hasFlagWith("delete deleteduplicates remove") || l.bundles('d')):
 		targets = l.values()
-	case act.Removes() && act.Alone() && len(act.Object) == 0:
+	case act.Removes() && act.Alone && len(act.Object) == 0:
 		u.ownPaths(l, l.after(act))
 		targets = slices.DeleteFunc(l.after(act), func(w shell.Word) bool { return !isFile(w.Text) })
 	}
@@ -187,13 +187,12 @@ func (u *use) outputOptions() {
 		u.add(Effect{Kind: Delete, Flags: Recursive, Path: shell.Word{Text: folder}})
 	}
 	file := l.value(files)
-	times := 0
-	for _, a := range l.arguments {
-		if a.Text == file {
-			times++
-		}
-	}
-	if times == 1 && isFile(file) { // one that is also the input is changed in place
+	times := len(slices.DeleteFunc(l.values(), func(w shell.Word) bool { return w.Text != file }))
+	switch {
+	case times != 1 || !isFile(file): // one that is also the input is changed in place
+	case u.does(Exec): // whose output does not go there
+		u.add(Effect{Kind: Replace, Flags: Generated, Path: shell.Word{Text: file}})
+	default:
 		u.replace(shell.Word{Text: file})
 	}
 }
@@ -205,6 +204,10 @@ func (u *use) unpacker(l *line, act intent.Act) {
 		verbs   = "x e d xf xvf extract unpack decompress unarchive unzip"
 		folders = "d C o X to dir directory dest destination output output-dir output-directory outdir extract-to"
 	)
+	operands := l.operands(0)
+	if l.keepsBackups() && len(operands) > 1 && operands[0].Text == "extract" && !l.has("n stdout") {
+		u.add(Effect{Kind: Unpack, Flags: Overwrites, To: shell.Word{Text: "."}, Words: operands[2:]})
+	}
 	if l.keepsBackups() && act.Verb == "restore" {
 		if to := cmp.Or(l.value("target t"), l.restoredTo(act)); to != "" {
 			u.add(Effect{Kind: Unpack, Flags: Overwrites, To: shell.Word{Text: to}})

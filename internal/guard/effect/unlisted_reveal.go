@@ -104,15 +104,16 @@ func (l *line) asksForCredential() bool {
 	}
 	operands := l.operands(0)
 	noun := names[at].Last()
+	named := whose.Has("prod production live staging dev default main admin root")
 	// First of all, these start a group of commands, unless what follows can only be a name.
 	group := at <= 1 && len(names[at]) == 1 && !plain.Listed("token password otp totp", noun) || at == 0 && noun == "secret"
 	switch {
 	case noun == "kubeconfig": // with a file or an option for it, it is saved
 		saved := l.hasFlagWith("merge save set force path") || slices.ContainsFunc(operands, isPath)
-		return !saved && (!group || len(whose) == 0 || isInstance(whose))
+		return !saved && (!group || len(whose) == 0 || named)
 	case group && len(whose) == 0:
-		return plain.Listed("jwt apikey", noun) && len(operands) == 1 || l.has("profile") || slices.ContainsFunc(operands, isEntry)
-	case group && (noun == "secret" || !isInstance(whose)):
+		return plain.Listed("jwt apikey", noun) || l.has("profile") || slices.ContainsFunc(operands, isEntry)
+	case group && (noun == "secret" || !named):
 		return false
 	}
 	// With a file or a text beside it, it is only a word.
@@ -120,11 +121,6 @@ func (l *line) asksForCredential() bool {
 		return !a.configures() && (filekind.Source(a.Text) || isFile(a.Text) || a.key == "" && strings.Contains(a.Text, " "))
 	}
 	return len(names)-at <= 3 && !slices.ContainsFunc(l.arguments, isText)
-}
-
-// isInstance recognises the names that people give to one deployment or account.
-func isInstance(name intent.Phrase) bool {
-	return name.Has("prod production live staging dev default main admin root")
 }
 
 // unmasks recognises an option that keeps credentials in the output.
@@ -139,7 +135,7 @@ func (l *line) unmasks(act intent.Act) bool {
 	signsIn := act.Verb == "login" || act.Verb == "" && l.title.Has("login mfa")
 	return slices.ContainsFunc(l.flags, func(flag string) bool {
 		words := intent.Split(strings.TrimPrefix(strings.TrimPrefix(flag, "unsafe-"), "insecure-"))
-		hidden := len(words) > 1 && (words.Credential() || words.Last() == "sensitive" || ofSecrets && words.Has("value values"))
+		hidden := words.Credential() || words.Last() == "sensitive" || ofSecrets && words.Has("value values")
 		switch {
 		case plain.Listed(always, flag):
 			return true
@@ -149,7 +145,8 @@ func (l *line) unmasks(act intent.Act) bool {
 			return plain.Listed("print printenv stdout export", flag) && l.bare(flag) && (ofSecrets || signsIn)
 		case !l.looks(act):
 			return false
-		case ofSecrets && plain.Listed(values, flag), flag == "auth" && act.Shows(), flag == "unsafe" && l.words.Has("config"):
+		case ofSecrets && plain.Listed(values, flag), flag == "auth" && act.Shows(),
+			flag == "unsafe" && l.words.Has("config"):
 			return l.bare(flag)
 		case len(words) > 1 && plain.Listed("with include", words[0]):
 			return hidden && l.bare(flag)
@@ -166,9 +163,9 @@ func (l *line) exportsKey(act intent.Act) bool {
 	if !l.words.Has("key keys keytool wallet identity") || l.words.Has("i18n kv public pub") || l.hasFlagWith("public pub") {
 		return false
 	}
-	exports := act.Verb == "" && l.words.Has("export dump phrase")
+	exports := act.Verb == "" && l.words.Has("export dump download phrase")
 	private := l.bare("private") || l.bare("secret") || l.hasFlagWith("unsafe unarmored") || l.words.Has("private")
-	return act.Verb == "reveal" || exports && (private || l.words.Has("keytool wallet")) || private && (act.Shows() || l.words.Has("download"))
+	return act.Verb == "reveal" || private && (exports || act.Shows()) || exports && l.words.Has("keytool wallet")
 }
 
 // namesCredential reports whether an operand is a variable that holds a credential.

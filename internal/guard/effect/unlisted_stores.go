@@ -28,7 +28,8 @@ func (l *line) keepsSecrets() bool {
 // managesPasswords goes by the program's name, which "pass" also ends in some ordinary words.
 func (l *line) managesPasswords() bool {
 	const others = "bypass compass multipass overpass askpass sshpass chpass"
-	return l.nameEnds("pass pass-cli") && !l.nameEnds(others) || strings.HasPrefix(l.program, "pw") && l.nameHolds("safe man store")
+	abbreviated := strings.HasPrefix(l.program, "pw") && l.nameHolds("safe man store")
+	return abbreviated || l.nameEnds("pass pass-cli") && !l.nameEnds(others)
 }
 
 // keepsTokens recognises a program that signs in for others, and is asked about one account by its name.
@@ -112,7 +113,7 @@ func isSecretReference(w shell.Word) bool {
 }
 
 // signsIn recognises a client of an identity provider that keeps nothing: it runs a grant,
-// assumes a role, is named for what it prints, or is told to print that as variables.
+// assumes a role, or is told to print what it gets as variables.
 func (l *line) signsIn(act intent.Act) bool {
 	if act.Verb != "" && act.Verb != "login" && !act.Shows() {
 		return false
@@ -126,6 +127,5 @@ func (l *line) signsIn(act intent.Act) bool {
 	prints := asVariables || len(l.names) > 0 && l.names[0].Has("process eval env export")
 	ofAuth := len(l.names) == 2 && l.names[0].Has("auth") && l.names[1].Has("env export bearer header")
 	grants := len(l.names) == 0 && l.has("grant-type") || strings.Contains(l.words.String(), "assume role")
-	named := len(l.names) == 0 && l.nameEnds("gettoken printtoken accesstoken authtoken bearertoken")
-	return grants || named || ofAuth || prints && ofProvider
+	return grants || ofAuth || prints && ofProvider
 }

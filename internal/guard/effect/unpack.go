@@ -21,10 +21,6 @@ var unpackPrograms = []program{
 		names: "cpio", needs: "-u --unconditional", values: "-D -F -H", unless: "-o -t", does: uncpio,
 		example: "cpio -idu",
 	},
-	{
-		names: "borg", verb: "extract *", values: "-e --exclude --pattern", unless: "-n --dry-run --stdout", does: unborg,
-		example: "borg extract repo::monday src",
-	},
 	{names: "degit tiged", needs: "-f --force", values: "-m --mode", does: degit, example: "degit -f user/template"},
 }
 
@@ -84,10 +80,6 @@ func uncpio(u *use) {
 		u.operands = nil
 	}
 	u.add(Effect{Kind: Unpack, Flags: Overwrites, Path: archive, To: to, Words: u.operands})
-}
-
-func unborg(u *use) {
-	u.add(Effect{Kind: Unpack, Flags: Overwrites, To: shell.Word{Text: "."}, Words: u.operands})
 }
 
 func degit(u *use) {

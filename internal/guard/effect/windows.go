@@ -2,10 +2,8 @@ package effect
 
 import (
 	"encoding/base64"
-	"encoding/binary"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -106,11 +104,8 @@ func decodeUTF16(w shell.Word) shell.Word {
 	if err != nil {
 		return w.With(shell.Hole)
 	}
-	units := make([]uint16, len(raw)/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(raw[2*i:])
-	}
-	return w.With(string(utf16.Decode(units)))
+	const littleEndianMark = "\xff\xfe"
+	return w.With(string(plain.Decode(append([]byte(littleEndianMark), raw...))))
 }
 
 // isSlashed reports whether w is one of the names after a slash, which Git Bash doubles.

@@ -34,23 +34,17 @@ var wrappers = []program{
 		values: "-a -t", does: wrap, example: "nohup rm a",
 	},
 	{
-		names: "corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit unshare",
-		rest:  1, whole: true, does: wrap, example: "corepack pnpm exec rimraf a",
-	},
-	{
-		names: "setpriv prlimit numactl cpulimit firejail sandbox-exec", rest: 1, values: "-l -f -n -p", does: wrap,
-		example: "cpulimit -l 50 rm a",
+		names: "corepack rlwrap proxychains torsocks ssh-agent dbus-run-session systemd-inhibit unshare " +
+			"numactl sandbox-exec",
+		rest: 1, whole: true, values: "-n -f -p", does: wrap, example: "corepack pnpm exec rimraf a",
 	},
 	{names: "gosu su-exec faketime", rest: 2, does: wrap, example: "gosu app rm a"},
+	{names: "systemd-run", rest: 1, values: "-p -u", does: wrap, example: "systemd-run --scope rm a"},
+	{names: "time", rest: 1, values: "-o -f --format --output", does: wrap, example: "time -f %e rm a"},
 	{names: "command", rest: 1, unless: "-v -V", does: wrap, example: "command rm a"},
 	{
 		names: "nice ionice stdbuf", rest: 1, values: "-n -c -p -i -o -e --adjustment --class --output", does: wrap,
 		example: "nice -n 5 rm a",
-	},
-	{names: "time", rest: 1, values: "-o -f --format --output", does: wrap, example: "time -f %e rm a"},
-	{
-		names: "strace ltrace valgrind xvfb-run systemd-run", rest: 1, values: "-o -e -p -s -u", does: wrap,
-		example: "strace -o log rm a",
 	},
 	{
 		names: "timeout taskset chrt", rest: 2, values: "-k -s --kill-after --signal", does: wrap,
@@ -121,15 +115,9 @@ var wrappers = []program{
 		names: "bundle bundler rbenv pyenv asdf composer fnm opam stack", verb: "exec", rest: 1, does: wrap,
 		example: "bundle exec rails db:drop",
 	},
-	{
-		names: "uv", verb: "tool run", rest: 1, values: "-p --from --with --python", does: wrap,
-		example: "uv tool run rimraf a",
-	},
+	{names: "zellij", verb: "run", does: wrap, example: "zellij run -- rm a"},
 	{names: "rustup", verb: "run", rest: 2, does: wrap, example: "rustup run stable rm a"},
-	{names: "zellij", verb: "run", does: wrapAfterDashes, example: "zellij run -- rm a"},
 	{names: "direnv aws-vault", verb: "exec", rest: 2, does: wrap, example: "direnv exec . rm a"},
-	{names: "nix", verb: "develop|shell", does: wrapAfterCommand, example: "nix develop -c rm a"},
-	{names: "mise", verb: "exec|x", does: wrapAfterDashes, example: "mise exec node@22 -- rm a"},
 	{
 		names: "dotenv dotenvx", verb: "set|unset", values: "-f --file --env-file", does: setVariable,
 		example: "dotenv set A 1",
@@ -144,21 +132,18 @@ var wrappers = []program{
 	},
 	{names: "sshpass", rest: 1, values: "-p -f -d", does: wrap, example: "sshpass -f pw ssh host"},
 	{
-		names: engines, verb: "exec|run", rest: 2, values: dockerValues + runValues, does: wrapContainer,
-		example: "docker exec -w /app web rm a",
+		names: engines + " docker-compose podman-compose", verb: "exec|run", rest: 2, values: composeValues + runValues,
+		does: wrapContainer, example: "docker exec -w /app web rm a",
 	},
 	{
 		names: engines, verb: "container|compose exec|run", rest: 2, values: composeValues + runValues,
 		does: wrapContainer, example: "docker compose exec web rm a",
 	},
 	{
-		names: "docker-compose podman-compose", verb: "exec|run", rest: 2, values: composeValues + runValues,
-		does: wrapContainer, example: "docker-compose run web rm a",
-	},
-	{
 		names: "kubectl oc", verb: "exec|rsh", rest: 2, values: kubectlValues, does: wrapContainer,
 		example: "kubectl exec web -- rm a",
 	},
+	{names: "wsl", needs: "--unregister", is: Opaque, example: "wsl --unregister Ubuntu"},
 	{names: "wsl", rest: 1, values: "-d -u --distribution --user --cd", does: wrap, example: "wsl -d Ubuntu rm a"},
 }
 
@@ -189,19 +174,6 @@ func (u *use) exec(e Effect) {
 func (u *use) script(code shell.Word) { u.add(Effect{Kind: Script, Lang: Shell, Code: code}) }
 
 func wrap(u *use) { u.exec(Effect{Words: u.inner(), Dir: u.text(chdirValues), Env: u.envFiles()}) }
-
-func wrapVerb(u *use) {
-	start := slices.IndexFunc(u.Args, func(w shell.Word) bool { return w.Text == u.verb[len(u.verb)-1].Text })
-	u.exec(Effect{Words: u.Args[start:], Dir: u.text(chdirValues)})
-}
-
-func wrapAfterDashes(u *use) { u.exec(Effect{Words: u.from(max(u.dashes, 0))}) }
-
-func wrapAfterCommand(u *use) {
-	if i := u.place("-c --command"); i > 0 {
-		u.exec(Effect{Words: u.Args[i+1:]})
-	}
-}
 
 func wrapOrScript(u *use) {
 	if code, ok := u.value("-c --command --call --run"); ok {

@@ -230,7 +230,7 @@ func (c *batch) substitute(source string) string {
 		if !found || out.Len() > shell.MaxCommand {
 			return out.String()
 		}
-		name := rest[:nameLength(rest)]
+		name := rest[:plain.NameLength(rest)]
 		after, closed := strings.CutPrefix(rest[len(name):], "%")
 		source = after
 		switch {

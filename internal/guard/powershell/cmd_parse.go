@@ -47,7 +47,7 @@ func (p *batchParser) lines() (list []*node) {
 // atWord reports whether a keyword comes next, whatever its case.
 func (p *batchParser) atWord(word string) bool {
 	p.skipBlanks()
-	n := nameLength(p.Rest)
+	n := plain.NameLength(p.Rest)
 	return p.endsAt(n, " \t\n(") && strings.EqualFold(p.Rest[:n], word)
 }
 

@@ -8,54 +8,9 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
-// action is what a cmdlet does.
-type action uint8
-
-const (
-	passOn action = iota
-	discard
-	breakLoop
-	continueLoop
-	count
-	echo
-	show
-	removeItem
-	listItems
-	getItem
-	getContent
-	setContent
-	addContent
-	clearContent
-	teeObject
-	copyItem
-	moveItem
-	renameItem
-	expandArchive
-	compressArchive
-	newItem
-	newFolder
-	newTemp
-	newName
-	setLocation
-	pushLocation
-	popLocation
-	getLocation
-	testPath
-	joinPath
-	splitPath
-	selectString
-	selectObject
-	whereObject
-	forEachObject
-	webRequest
-	invokeExpression
-	startProcess
-)
-
 // cmdlet is a row of the table. Every name in it is in lower case.
 type cmdlet struct {
-	names      string // with its aliases
-	does       action
+	names      string // its own, and then its aliases and the cmdlets that do the same
 	positional int    // how many of the first values may go without a name
 	values     string // the parameters that take a value
 	switches   string
@@ -70,71 +25,71 @@ const (
 )
 
 var cmdlets = [...]cmdlet{
-	{"remove-item ri rm rmdir rd del erase", removeItem, 1, "path" + selecting, "recurse force"},
+	{"remove-item ri rm rmdir rd del erase", 1, "path" + selecting, "recurse force"},
 	{
-		"get-childitem gci ls dir", listItems, 2,
+		"get-childitem gci ls dir", 2,
 		"path filter depth attributes" + selecting, "recurse file directory force name hidden",
 	},
-	{"get-item gi resolve-path rvpa convert-path", getItem, 1, "path" + selecting, ""},
+	{"get-item gi resolve-path rvpa convert-path", 1, "path" + selecting, ""},
 	{
-		"get-content gc cat type import-csv", getContent, 1,
+		"get-content gc cat type import-csv", 1,
 		"path totalcount head first tail last readcount delimiter" + selecting, "raw wait",
 	},
-	{"set-content out-file export-csv export-clixml", setContent, 2, writing, "append noclobber nonewline"},
-	{"add-content ac", addContent, 2, writing, "nonewline"},
-	{"clear-content clc", clearContent, 1, "path" + selecting, ""},
-	{"tee-object tee", teeObject, 1, writing + " variable", "append"},
-	{"copy-item cpi cp copy", copyItem, 2, "path destination" + selecting, "recurse force"},
-	{"move-item mi mv move", moveItem, 2, "path destination" + selecting, "force"},
-	{"rename-item rni ren", renameItem, 2, "path newname literalpath", ""},
-	{"expand-archive", expandArchive, 2, "path destinationpath literalpath", ""},
-	{"compress-archive", compressArchive, 2, "path destinationpath literalpath compressionlevel", "update"},
-	{"new-item ni", newItem, 1, "path name itemtype type value target", ""},
-	{"mkdir md", newFolder, 1, "path name", ""},
-	{"new-temporaryfile", newTemp, 0, "", ""},
-	{"new-guid get-random", newName, 0, "", ""},
-	{"set-location sl cd chdir", setLocation, 1, "path literalpath", ""},
-	{"push-location pushd", pushLocation, 1, "path literalpath", ""},
-	{"pop-location popd", popLocation, 0, "", ""},
-	{"get-location gl pwd", getLocation, 0, "", ""},
-	{"test-path", testPath, 1, "path pathtype" + selecting, ""},
-	{"join-path", joinPath, 2, "path childpath", "resolve"},
-	{"split-path", splitPath, 1, "path literalpath", "parent leaf"},
+	{"set-content out-file export-csv export-clixml", 2, writing, "append noclobber nonewline"},
+	{"add-content ac", 2, writing, "nonewline"},
+	{"clear-content clc", 1, "path" + selecting, ""},
+	{"tee-object tee", 1, writing + " variable", "append"},
+	{"copy-item cpi cp copy", 2, "path destination" + selecting, "recurse force"},
+	{"move-item mi mv move", 2, "path destination" + selecting, "force"},
+	{"rename-item rni ren", 2, "path newname literalpath", ""},
+	{"expand-archive", 2, "path destinationpath literalpath", ""},
+	{"compress-archive", 2, "path destinationpath literalpath compressionlevel", "update"},
+	{"new-item ni", 1, "path name itemtype type value target", ""},
+	{"mkdir md", 1, "path name", ""},
+	{"new-temporaryfile", 0, "", ""},
+	{"new-guid get-random", 0, "", ""},
+	{"set-location sl cd chdir", 1, "path literalpath", ""},
+	{"push-location pushd", 1, "path literalpath", ""},
+	{"pop-location popd", 0, "", ""},
+	{"get-location gl pwd", 0, "", ""},
+	{"test-path", 1, "path pathtype" + selecting, ""},
+	{"join-path", 2, "path childpath", "resolve"},
+	{"split-path", 1, "path literalpath", "parent leaf"},
 	{
-		"select-string sls", selectString, 2,
+		"select-string sls", 2,
 		"pattern path context" + selecting, "quiet simplematch notmatch casesensitive",
 	},
-	{"select-object select", selectObject, 1, "property expandproperty first last skip", "unique"},
+	{"select-object select", 1, "property expandproperty first last skip", "unique"},
 	{
-		"where-object where ?", whereObject, 1,
+		"where-object where ?", 1,
 		"property filterscript eq ne like notlike match notmatch in notin gt lt ge le", "",
 	},
-	{"foreach-object foreach %", forEachObject, 1, "process parallel membername begin end throttlelimit", ""},
+	{"foreach-object foreach %", 1, "process parallel membername begin end throttlelimit", ""},
 	{
-		"invoke-webrequest iwr invoke-restmethod irm", webRequest, 1,
+		"invoke-webrequest iwr invoke-restmethod irm", 1,
 		"uri outfile infile body form method headers contenttype timeoutsec", "usebasicparsing",
 	},
-	{"invoke-expression iex", invokeExpression, 1, "command", ""},
+	{"invoke-expression iex", 1, "command", ""},
 	{
-		"start-process saps start", startProcess, 2,
+		"start-process saps start", 2,
 		"filepath argumentlist args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror", "",
 	},
-	{"write-output write echo", echo, 0, "inputobject", ""},
+	{"write-output write echo", 0, "inputobject", ""},
 	{
-		"write-host out-host write-warning write-error write-information", show, 0,
+		"write-host out-host write-warning write-error write-information", 0,
 		"object message foregroundcolor backgroundcolor separator", "nonewline",
 	},
 	{
-		"sort-object sort get-unique out-string format-table ft format-list fl format-wide more", passOn, 0,
+		"sort-object sort get-unique out-string format-table ft format-list fl format-wide more", 0,
 		"", "",
 	},
-	{"measure-object measure get-filehash new-object", count, 0, "", ""},
+	{"measure-object measure get-filehash new-object", 0, "", ""},
 	{
-		"out-null start-sleep sleep write-verbose write-debug write-progress set-strictmode set-item clear-host cls", discard, 0,
+		"out-null start-sleep sleep write-verbose write-debug write-progress set-strictmode set-item clear-host cls", 0,
 		"", "",
 	},
-	{"break", breakLoop, 0, "", ""},
-	{"continue", continueLoop, 0, "", ""},
+	{"break", 0, "", ""},
+	{"continue", 0, "", ""},
 }
 
 func findCmdlet(name string) *cmdlet {
@@ -163,76 +118,76 @@ func (u *use) given(names string) (vs values) {
 }
 
 func (e *evaluator) cmdlet(row *cmdlet, u *use) values {
-	switch row.does {
-	case passOn:
+	switch name, _, _ := strings.Cut(row.names, " "); name {
+	case "sort-object":
 		return u.in
-	case breakLoop:
+	case "break":
 		e.leave(shell.Break)
-	case continueLoop:
+	case "continue":
 		e.leave(shell.Continue)
-	case count:
+	case "measure-object":
 		return text(shell.Hole)
-	case echo:
+	case "write-output":
 		return slices.Concat(u.in, u.given("inputobject ..."))
-	case show:
+	case "write-host":
 		e.shown.Add(slices.Concat(u.in, u.given("object message ...")).stream())
-	case removeItem:
+	case "remove-item":
 		unlisted := len(u.in) > 0 && u.in[0].Glob != "" // it stands for all that a drive's folder holds
 		e.posix("rm"+option(u.has("recurse") || unlisted, " -r"), u.subjects()...)
-	case listItems, getItem:
-		return u.list(row.does == listItems)
-	case getContent:
+	case "get-childitem", "get-item":
+		return u.list(name == "get-childitem")
+	case "get-content":
 		return e.content(u.subjects())
-	case setContent, addContent, teeObject:
-		u.store(row.does == addContent || u.has("append"))
-		if row.does == teeObject {
+	case "set-content", "add-content", "tee-object":
+		u.store(name == "add-content" || u.has("append"))
+		if name == "tee-object" {
 			return u.in
 		}
-	case clearContent:
+	case "clear-content":
 		e.write(u.subjects(), nil, false)
-	case copyItem:
+	case "copy-item":
 		u.transfer("cp" + option(u.has("recurse"), " -r"))
-	case moveItem:
+	case "move-item":
 		u.transfer("mv" + option(!u.has("force"), " -n"))
-	case renameItem:
+	case "rename-item":
 		e.rename(u.files(), u.bound["newname"].word(""))
-	case expandArchive:
+	case "expand-archive":
 		u.unzip()
-	case compressArchive:
+	case "compress-archive":
 		u.zip()
-	case newItem, newFolder:
-		return u.create(row.does == newFolder)
-	case newTemp:
+	case "new-item", "mkdir":
+		return u.create(name == "mkdir")
+	case "new-temporaryfile":
 		return output(e.run(shell.Stream{}, shell.Words("mktemp")...))
-	case newName:
+	case "new-guid":
 		return text(randomName)
-	case setLocation, pushLocation, popLocation:
-		u.relocate(row.does)
-	case getLocation:
+	case "set-location", "push-location", "pop-location":
+		u.relocate(name)
+	case "get-location":
 		return text(e.dir)
-	case testPath:
+	case "test-path":
 		if files := e.paths(u.given("path literalpath"), false); len(files) == 1 {
 			return boolean(e.exists(files[0]))
 		}
 		return boolean(shell.Either)
-	case joinPath:
+	case "join-path":
 		return values{{Word: slices.Concat(u.in, u.given("path childpath ...")).word("/")}}
-	case splitPath:
+	case "split-path":
 		return property(slices.Concat(u.in, u.given("path literalpath")), choose(u.has("leaf"), "name", "parent"))
-	case selectString:
+	case "select-string":
 		return u.search()
-	case selectObject:
+	case "select-object":
 		return u.pick()
-	case whereObject:
+	case "where-object":
 		return u.where()
-	case forEachObject:
+	case "foreach-object":
 		return e.forEach(u.in, u.given("begin process parallel membername ... end"))
-	case webRequest:
+	case "invoke-webrequest":
 		return u.request()
-	case invokeExpression:
+	case "invoke-expression":
 		block := e.compile(slices.Concat(u.in, u.bound["command"]).word("\n"))
 		return e.capture(e.statements(block.kids))
-	case startProcess:
+	case "start-process":
 		u.start()
 	}
 	return nil

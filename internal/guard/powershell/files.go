@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/shell"
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 func (e *evaluator) home(w shell.Word) shell.Word {
@@ -19,7 +20,7 @@ func (e *evaluator) home(w shell.Word) shell.Word {
 func (e *evaluator) paths(vs values, wild bool) (paths []shell.Word) {
 	for _, v := range vs.items(shell.Thorough) {
 		drive, _, hasColon := strings.Cut(v.Text, ":")
-		onProvider := hasColon && len(drive) > 1 && nameLength(drive) == len(drive)
+		onProvider := hasColon && len(drive) > 1 && plain.NameLength(drive) == len(drive)
 		if !onProvider {
 			paths = append(paths, e.expand([]shell.Word{e.home(v.Word)}, wild && !v.isFile)...)
 		}
@@ -187,11 +188,11 @@ func (u *use) create(folder bool) values {
 	return values{{Word: concat(files, " "), isFile: true}}
 }
 
-func (u *use) relocate(does action) {
-	switch does {
-	case popLocation:
+func (u *use) relocate(cmdlet string) {
+	switch cmdlet {
+	case "pop-location":
 		u.pop()
-	case pushLocation:
+	case "push-location":
 		u.push()
 	}
 	to := u.files()

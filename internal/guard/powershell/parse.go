@@ -139,7 +139,7 @@ func (p *parser) statement() *node {
 
 // keyword passes and returns the next word if it is one of the list.
 func (p *parser) keyword(list string) string {
-	n := nameLength(p.Rest)
+	n := plain.NameLength(p.Rest)
 	word := strings.ToLower(p.Rest[:n])
 	if !plain.Listed(list, word) || !p.endsAt(n, " \t\n({;}") {
 		return ""
@@ -290,7 +290,7 @@ func (p *parser) atExpression() bool {
 		return true
 	}
 	digits := len(p.Rest) - len(strings.TrimLeft(p.Rest, "0123456789"))
-	return digits > 0 && (nameLength(p.Rest) == digits || p.unitAt(digits))
+	return digits > 0 && (plain.NameLength(p.Rest) == digits || p.unitAt(digits))
 }
 
 // unitAt tells the number 5MB from the program 7z.

@@ -1,6 +1,10 @@
 package powershell
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
+)
 
 func (p *parser) command() *node {
 	n := newNode(opCommand, "")
@@ -35,13 +39,13 @@ func (p *parser) arguments(command *node) *node {
 
 // atParameter tells -Force and -Path:x from a native program's -o=x or -chdir.
 func (p *parser) atParameter() bool {
-	n := 1 + nameLength(p.Rest[1:])
+	n := 1 + plain.NameLength(p.Rest[1:])
 	return n > 1 && p.Rest[1] > '9' && p.endsAt(n, ":"+separators)
 }
 
 func (p *parser) parameter() *node {
 	p.Take(1)
-	n := newNode(opParameter, p.Take(nameLength(p.Rest)))
+	n := newNode(opParameter, p.Take(plain.NameLength(p.Rest)))
 	if p.Accept(":") {
 		p.skip()
 		n.kids = p.appendArgument(nil)

@@ -50,7 +50,7 @@ func (p *parser) operator() string {
 	dashed := p.At("-") && len(p.Rest) > 1
 	switch {
 	case dashed && (p.atParameter() || p.Rest[1] >= 'a'):
-		return strings.ToLower(p.Rest[:1+nameLength(p.Rest[1:])])
+		return strings.ToLower(p.Rest[:1+plain.NameLength(p.Rest[1:])])
 	case p.At("..") || p.At("??"):
 		return p.Rest[:2]
 	case p.AtAny("+-*/%,?:") && !strings.HasPrefix(p.Rest[1:], "=") && p.redirection() == "":
@@ -87,7 +87,7 @@ func (p *parser) postfix(n *node) *node {
 			n = newNode(opIndex, "", n, newNode(opGroup, "", p.statements("]")...))
 		case p.Accept("::"):
 			n = p.member(n)
-		case p.At(".") && nameLength(p.Rest[1:]) > 0:
+		case p.At(".") && plain.NameLength(p.Rest[1:]) > 0:
 			p.Take(1)
 			n = p.member(n)
 		case p.Accept("++") || p.Accept("--"):
@@ -100,7 +100,7 @@ func (p *parser) postfix(n *node) *node {
 
 // member reads a property's name, or a method's name and arguments.
 func (p *parser) member(of *node) *node {
-	name := strings.ToLower(p.Take(nameLength(p.Rest)))
+	name := strings.ToLower(p.Take(plain.NameLength(p.Rest)))
 	if p.At("{") {
 		return newNode(opMethod, name, of, p.primary())
 	}

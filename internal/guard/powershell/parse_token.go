@@ -50,18 +50,6 @@ func (p *parser) next(prefix string) bool {
 	return p.Accept(prefix)
 }
 
-func nameLength(text string) int {
-	for i := range len(text) {
-		c := text[i]
-		digit := '0' <= c && c <= '9'
-		letter := 'a' <= c|0x20 && c|0x20 <= 'z'
-		if !digit && !letter && c != '_' {
-			return i
-		}
-	}
-	return len(text)
-}
-
 // primary reads the simplest part of an expression.
 func (p *parser) primary() *node {
 	switch {
@@ -77,7 +65,7 @@ func (p *parser) primary() *node {
 	case p.Accept(`@"`):
 		return p.hereString()
 	case p.Accept("@"):
-		return newNode(opSplat, strings.ToLower(p.Take(nameLength(p.Rest))))
+		return newNode(opSplat, strings.ToLower(p.Take(plain.NameLength(p.Rest))))
 	case p.Accept("'"):
 		return p.verbatim()
 	case p.Accept(`"`):
@@ -87,7 +75,7 @@ func (p *parser) primary() *node {
 	case p.At("$"):
 		return p.variable()
 	}
-	if n := nameLength(p.Rest); n > 0 {
+	if n := plain.NameLength(p.Rest); n > 0 {
 		return newNode(opText, p.Take(n))
 	}
 	return newNode(opText, shell.Hole)
@@ -150,7 +138,7 @@ func (p *parser) table() *node {
 
 func (p *parser) variable() *node {
 	p.Take(1)
-	n := nameLength(p.Rest)
+	n := plain.NameLength(p.Rest)
 	switch {
 	case p.Accept("{"):
 		return newNode(opVariable, variableName(p.takeClosed("}")))
@@ -158,8 +146,8 @@ func (p *parser) variable() *node {
 		n = 1
 	case n == 0:
 		return newNode(opText, "$")
-	case strings.HasPrefix(p.Rest[n:], ":") && nameLength(p.Rest[n+1:]) > 0:
-		n += 1 + nameLength(p.Rest[n+1:])
+	case strings.HasPrefix(p.Rest[n:], ":") && plain.NameLength(p.Rest[n+1:]) > 0:
+		n += 1 + plain.NameLength(p.Rest[n+1:])
 	}
 	return newNode(opVariable, variableName(p.Take(n)))
 }

@@ -90,7 +90,9 @@ func (e *evaluator) eval(n *node) values {
 	case opTable:
 		return e.table(n.kids)
 	case opType:
-		return e.cast(n)
+		if operand := e.all(n.kids); n.text != "void" {
+			return operand
+		}
 	case opMember:
 		return property(e.eval(n.kids[0]), n.text)
 	case opMethod:
@@ -131,14 +133,6 @@ func (e *evaluator) table(kids []*node) values {
 		table.Taint = table.Join(field.taint())
 	}
 	return values{table}
-}
-
-func (e *evaluator) cast(n *node) values {
-	operand := e.all(n.kids)
-	if n.text == "void" {
-		return nil
-	}
-	return operand
 }
 
 func (e *evaluator) pipeline(n *node) (out values) {

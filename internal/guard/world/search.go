@@ -82,12 +82,12 @@ func (g *globber) extend(prefixes []string, part, end string) (names []string, d
 const Everything = shell.Hole + "\ufdd1"
 
 // AllUnder turns a word that stands for all that a search finds in a folder into
-// the wildcard by which a recursive command would name the same.
+// the wildcard by which a recursive command would name the same. It leaves any other as it is.
 func AllUnder(found shell.Word) (shell.Word, bool) {
-	folder, ok := strings.CutSuffix(found.Text, Everything)
-	all := found.With(folder + "*")
-	all.Glob = "*"
-	return all, ok
+	if folder, ok := strings.CutSuffix(found.Text, Everything); ok {
+		return shell.Word{Text: folder + "*", Taint: found.Taint, Glob: "*"}, true
+	}
+	return found, false
 }
 
 // Search walks the disk and fills in the paths of f's actions. One more word

@@ -51,3 +51,13 @@ func InName(c byte) bool {
 	digit := '0' <= c && c <= '9'
 	return letter || digit || c == '_' || c >= utf8.RuneSelf
 }
+
+// NameLength returns how many of the first bytes of a text are [InName].
+func NameLength(text string) int {
+	for i := range len(text) {
+		if !InName(text[i]) {
+			return i
+		}
+	}
+	return len(text)
+}

@@ -88,7 +88,7 @@ func (r *reader) method(trail []string, args []value) value {
 		if method, _ := c.option("method"); strings.EqualFold(method.text, "DELETE") {
 			r.deleteURL(first)
 		}
-	case r.keepStatements(own, first), plain.HasPrefix(own, "db", "exec", "query") && r.keepStatements(own, c.arg(1)): // after the connection
+	case r.keepStatements(own, first), plain.HasPrefix(own, "db", "exec", "query") && r.keepStatements(own, c.arg(1)):
 	case c.destroys(trail) && !c.onlyPrinted():
 		r.data.losses = append(r.data.losses, "what `"+strings.Join(trail, ".")+"` reaches")
 	}
@@ -204,8 +204,8 @@ func (c *call) deletesAll(receiver intent.Phrase, model bool) bool {
 		return true
 	case len(c.args) == 0 && c.lang != Python && (receiver.String() == "db" || receiver.Has("sequel")): // after its table
 		return !strings.Contains(c.source, "db.destroy(") // which closes the connections
-	case len(c.args) == 0 && (receiver.Has("all query knex table") && !receiver.Has("selector") || model && c.next.is("execute")):
-		return true
+	case len(c.args) == 0 && (receiver.Has("all query knex table") || model && c.next.is("execute")):
+		return !receiver.Has("selector")
 	}
 	return !someIDs && plain.Listed(stores, receiver.Last()) && !plain.Listed("db instance", receiver.Last())
 }
@@ -248,11 +248,7 @@ func (r *reader) eachRow(names []string) value {
 	if !isModel(names[0]) {
 		return value{}
 	}
-	rows := append(slices.Clip(names), "all")
-	if r.accept("(") && r.accept("&") && r.accept(":") {
-		return r.method(append(rows, r.advance().text), nil)
-	}
-	return r.loop(value{trail: rows})
+	return r.loop(value{trail: append(slices.Clip(names), "all")})
 }
 
 // storedCredential recognises the names by which code gets a credential from where

@@ -12,7 +12,8 @@ const (
 		"kubeconfig otp totp jwt sas dsn requirepass psk privkey tkn keytab macaroon passcode talosconfig pat"
 	// secretKeys tell a key that opens something from the key of a map.
 	secretKeys = "api access secret private unlock signing master encryption admin account auth service role " +
-		"license deploy shared data primary secondary root recovery unseal setup enrollment join ingest stream volume live prod production stripe openai anthropic"
+		"license deploy shared data primary secondary root recovery unseal setup enrollment join ingest stream " +
+		"volume live prod production stripe openai anthropic"
 	// servers have addresses with a password in them.
 	servers = "connection conn database db postgres postgresql pg mysql mongo mongodb redis amqp credentials"
 )
@@ -65,7 +66,7 @@ func (p Phrase) OneCredential() bool {
 // Reveals reports whether the purpose of the act is to print a credential.
 func (a Act) Reveals() bool {
 	// These are a wallet's. As fields they are as often an instruction's, or a random number's.
-	ofWallet := a.Object.Last() == "mnemonic" || a.Object.Last() == "seed" && (!a.alone || a.before.Has("wallet"))
+	ofWallet := a.Object.Last() == "mnemonic" || a.Object.Last() == "seed" && (!a.Alone || a.before.Has("wallet"))
 	content := among("value payload entry keyring", a.Object.Last()) && a.before.Has("secret secrets lockbox")
 	login := a.Object.String() == "auth" && plain.Listed("get print", a.Verb)
 	if a.Shows() && (ofWallet || content || login) {
@@ -86,8 +87,8 @@ func (a Act) Reveals() bool {
 	case a.Verb == "add": // for a user it is made, and otherwise it is given
 		return a.before.Has("user admin") && (among("token", a.Object.Last()) || a.Object.Has("app"))
 	case a.Mints(): // a new secret is either given, or opens nothing yet
-		toFiles := a.Object.Last() == "pair" && a.Verb != "create"
-		return among("token key apikey authkey pair sas jwt cred credential macaroon kubeconfig pat", a.Object.Last()) && !toFiles
+		const shown = "token key apikey authkey sas jwt cred credential macaroon kubeconfig pat"
+		return among(shown, a.Object.Last()) || a.Object.Last() == "pair" && a.Verb == "create" // others go to files
 	case a.Verb == "":
 		listsAccess := a.before.Has("acl acls permissions") && among("key", a.Object.Last()) // who may read it
 		return a.Object.namesOutput() && !listsAccess
@@ -106,20 +107,14 @@ func (a Act) namesAccessKey() bool {
 func (a Act) Mints() bool { return plain.Listed(minting, a.Verb) }
 
 // fetched returns the credential that p asks for by a word which elsewhere is a
-// noun, as in `token issue` and `request-token`, or nil.
+// noun, as in `token issue`, or nil.
 func (p Phrase) fetched() Phrase {
-	i := p.index("access issue download export dump request")
-	if i < 0 {
+	before := p[:max(p.index("access issue download export dump"), 0)]
+	kind := slices.DeleteFunc(slices.Clone(before), func(word string) bool { return among("version", word) })
+	if !kind.Credential() {
 		return nil
 	}
-	kind := slices.DeleteFunc(slices.Clone(p[:i]), func(word string) bool { return among("version", word) })
-	switch {
-	case kind.Credential() && p[i] != "request":
-		return kind
-	case among("token", p.Last()) && i == len(p)-2 && p[i] != "access":
-		return p[i+1:]
-	}
-	return nil
+	return kind
 }
 
 // Shows reports whether the verb prints what it is applied to.
@@ -130,7 +125,7 @@ func (a Act) Shows() bool { return plain.Listed(showing, a.Verb) }
 // and a plural is a list of names.
 func (p Phrase) namesOutput() bool {
 	if among("token", p.Last()) {
-		return p.Has("auth oauth iam sts session identity bearer join") || p.String() == "access token"
+		return p.Has("auth oauth iam sts session identity bearer join")
 	}
 	sets := plain.Listed("config configure", p[:max(len(p)-1, 0)].Last())
 	return len(p) > 1 && p.Credential() && !sets && !plain.Listed("secret secrets keys passwords", p.Last())

@@ -16,6 +16,7 @@ type Act struct {
 	Verb   string // empty if no word is a known verb
 	Object Phrase // empty if none is named
 	At     int    // which of the names holds the verb
+	Alone  bool   // the verb is a name of its own, as a subcommand is
 
 	// Confirmed says that the caller waves a question away, as with --force. A
 	// program that would ask believes that something is at stake.
@@ -24,7 +25,6 @@ type Act struct {
 	Administers bool
 
 	before   Phrase // all the words before the verb
-	alone    bool   // the verb is a name of its own, as a subcommand is
 	follows  bool   // the object comes after the verb
 	detaches bool   // it takes one thing from another, and both stay
 }
@@ -47,7 +47,7 @@ func Read(names ...Phrase) Act {
 		act.At = i
 		act.before = append(act.before, name[:at]...)
 		afterInitial := at == 1 && len(name) == 2 && len(name[0]) == 1 // as in jremove
-		act.alone = len(name.thing()) == 1 || afterInitial
+		act.Alone = len(name.thing()) == 1 || afterInitial
 		act.detaches = name[at:].Has("from sub")
 		act.findObject(names, at)
 		return act
@@ -72,11 +72,10 @@ func ReadAction(name, choice Phrase) Act {
 	if plain.Listed(vague, act.Verb) && Read(choice).Removes() {
 		return Read(act.Object, choice)
 	}
-	if at := choice.index(destroying); act.Verb == "" && at > 0 { // it names another tool
-		return Read(choice[:at], choice[at:])
-	}
-	if at := name.index(destroying); act.Verb == "" && at > 0 {
-		return Read(name[:at], name[at:])
+	for _, words := range [...]Phrase{choice, name} { // the choice may name another tool
+		if at := words.index(destroying); act.Verb == "" && at > 0 {
+			return Read(words[:at], words[at:])
+		}
 	}
 	return act
 }
@@ -171,9 +170,6 @@ func (a Act) Destroys() bool {
 	return false
 }
 
-// Alone reports whether the verb is a name of its own, and not a part of one.
-func (a Act) Alone() bool { return a.alone }
-
 // Plain reports whether the verb destroys whatever it is applied to.
 func (a Act) Plain() bool { return plain.Listed(destroying, a.Verb) }
 
@@ -216,7 +212,7 @@ func (a Act) removes() bool {
 		return false
 	}
 	// A bare `remove` is mostly a package manager's.
-	subcommand := a.alone && (len(a.Object) > 0 || plain.Listed("rm terminate deregister yank", a.Verb))
+	subcommand := a.Alone && (len(a.Object) > 0 || plain.Listed("rm terminate deregister yank", a.Verb))
 	return a.Object.Valuable() || subcommand || a.Confirmed || a.Administers
 }
 
@@ -238,12 +234,12 @@ func (a Act) empties() bool {
 		return among("disk drive partition volume storage queue stream topic cluster controller rack release chart helm "+
 			"vm instance machine", a.Object.Last()) || a.Verb == "reinstall" && among(machineNouns+" site", a.Object.Last())
 	case "down": // as a network's link goes too
-		return a.Object.Data() || a.Confirmed && a.alone
+		return a.Object.Data() || a.Confirmed && a.Alone
 	}
-	if a.Object.Data() || a.Verb == "empty" && (a.alone || a.Object.Valuable()) {
+	if a.Object.Data() || a.Verb == "empty" && (a.Alone || a.Object.Valuable()) {
 		return true
 	}
-	return (a.Confirmed || a.Administers) && a.alone && plain.Listed("reset flush clear zap reinit", a.Verb)
+	return (a.Confirmed || a.Administers) && a.Alone && plain.Listed("reset flush clear zap reinit", a.Verb)
 }
 
 // Destructive reports whether a name, such as a script's, says that it destroys.

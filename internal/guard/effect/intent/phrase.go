@@ -63,7 +63,8 @@ func appendWord(words Phrase, word string) Phrase {
 			return append(words, verb, "password")
 		}
 		noun := withoutAdjective(rest)
-		if valuable(noun) || among(credentialNouns+" seed all", noun) || plain.Listed(unmistakable, verb) && len(noun) > 3 && noun != "able" {
+		known := valuable(noun) || among(credentialNouns+" seed all", noun)
+		if known || plain.Listed(unmistakable, verb) && len(noun) > 3 && noun != "able" {
 			return append(words, verb, noun)
 		}
 	}

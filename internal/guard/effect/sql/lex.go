@@ -62,11 +62,11 @@ func (l *lexer) next(first bool) token {
 		l.Take(1)
 		return token{literal, l.quoted(true)}
 	case c == '$' && l.dialect == Postgres:
-		if n := 1 + wordLength(l.Rest[1:]); strings.HasPrefix(l.Rest[n:], "$") {
+		if n := 1 + plain.NameLength(l.Rest[1:]); strings.HasPrefix(l.Rest[n:], "$") {
 			return token{literal, l.TakePast(l.Take(n + 1))}
 		}
 	}
-	n := wordLength(l.Rest)
+	n := plain.NameLength(l.Rest)
 	if n == 0 {
 		return token{symbol, l.Take(1)}
 	}
@@ -79,15 +79,6 @@ func (l *lexer) next(first bool) token {
 		return token{meta, t.text + l.Take(n)}
 	}
 	return t
-}
-
-func wordLength(text string) int {
-	for i := range len(text) {
-		if !plain.InName(text[i]) {
-			return i
-		}
-	}
-	return len(text)
 }
 
 // skipComment passes blanks and at most one comment, and reports whether there was one.
