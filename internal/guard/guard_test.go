@@ -106,7 +106,7 @@ func TestSearches(t *testing.T) {
 		"pass: find . -type d -empty -delete",
 		"pass: find . -name node_modules -prune -exec rm -rf {} +",
 		"pass: find . -name '*.js' -not -path './src/*' -delete",
-		"delete.unsaved: find . -name '*.js' -mtime +7 -exec rm {} \\;",
+		"delete.unsaved: find . -name '*.js' -mtime -7 -exec rm {} \\;",
 		"delete.unsaved: find notes -type f -print0 | xargs -0 -n1 sh -c 'rm \"$0\"'",
 		"delete.vital: find ~ -delete",
 		"pass: find src -name '*.js' | grep -v app | xargs rm",
