@@ -9,9 +9,9 @@ if [ -z "${_snaphook_dir-}" ] && [ -f /dev/fd/1 ]; then
 	else
 		_snaphook_exit() {
 			# After a signal, bash's status is that of an earlier command. So success takes
-			# the client's last command, which is pwd, or the exit below.
+			# the client's last command, which is pwd, or an exit.
 			case $1 in
-			0 | 0pwd\ * | 0exit) [ -e ALWAYS ] || return 0 ;;
+			0 | 0pwd\ * | 0exited*) [ -e ALWAYS ] || return 0 ;;
 			esac
 			HANDLER "$_snaphook_dir" <&$_snaphook_fd || :
 		}
@@ -30,8 +30,11 @@ if [ -z "${_snaphook_dir-}" ] && [ -f /dev/fd/1 ]; then
 		else
 			ex\ec 217>&1
 			_snaphook_fd=217
+			# Within the client's eval, nothing else tells an exit from a signal. The expansion
+			# is empty, and leaves the status alone. POSIX allows no function of this name.
+			shopt -qo posix || exit() { builtin exit ${_snaphook_exited=} "$@"; }
 		fi
-		tr\ap '{ _snaphook_exit "$?${BASH_COMMAND-}"; } >/dev/null 2>&1' EXIT
+		tr\ap '{ _snaphook_exit "$?${_snaphook_exited+exited}${BASH_COMMAND-}"; } >/dev/null 2>&1' EXIT
 		# A command that sets its own handler, or that replaces the shell, gets a shell to itself.
 		case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in
 		*[!a-zA-Z_-]trap\ * | *[!a-zA-Z0-9_\ -]exec\ * | *[!a-zA-Z0-9]\ exec\ *)

@@ -53,8 +53,11 @@ func TestTrap(t *testing.T) {
 		code                int
 	}{
 		{"success", "echo $T", token, 0},
+		{"exit 0", "echo $T; exit 0", token, 0},
+		{"exit 0 in a function", "f() { echo $T; exit $1; }; f 0", token, 0},
 		{"failure", "echo $T; echo $T >&2; false", mask + mask, 1},
 		{"exit", "echo $T; exit 7", mask, 7},
+		{"bare exit", "echo $T; (exit 4); exit", mask, 4},
 		{"exit in a function", "f() { echo $T; exit 3; }; f", mask, 3},
 		{"strict", "set -eu; echo $T; PATH=; cd /; exit 4", mask, 4},
 		{"strict function", "set -e; f() { echo $T; false; }; f", mask, 1},
@@ -64,6 +67,8 @@ func TestTrap(t *testing.T) {
 		{"exec", "echo $T && exec sh -c 'exit 8'", mask, 8},
 		{"signal", "echo $T; kill $$; echo on", mask, -1},
 		{"signal from a program", "echo $T; sh -c 'kill $PPID; sleep 0.2'; echo on", mask, -1},
+		{"signal in a subshell", "(echo $T; kill $$; sleep 0.2; exit 0); exit 0", mask, -1},
+		{"signal after a subshell's exit", "(exit 0); echo $T; kill $$; exit 0", mask, -1},
 		{"own trap for a signal", "trap 'echo $T; exit 3' TERM; kill $$; echo on", mask, 3},
 		{"subshell", "(echo $T; exit 2); echo on", token + "on\n", 0},
 		{"redirected", "echo $T; { echo $T; exit 9; } >kept", mask, 9},
