@@ -3,19 +3,14 @@ package builtin
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/guard/tool"
 	"github.com/snaphook/snaphook/internal/secret"
-	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/state/journal"
-	"github.com/snaphook/snaphook/internal/sys/glob"
 	"github.com/snaphook/snaphook/internal/sys/plain"
-	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 var secretsHook = Hook{
@@ -68,41 +63,6 @@ func blockPrompt(ctx context.Context, j *Job, problem, advice string) agent.Repl
 	return j.block(ctx,
 		"snaphook did not send this prompt: it "+problem+".\n"+advice,
 		journal.Entry{Message: "the prompt " + problem})
-}
-
-// screenMentions stops a prompt that names a secret file as @.env, for which
-// the client attaches the file with no tool call.
-func screenMentions(ctx context.Context, j *Job) agent.Reply {
-	if j.Automatic || !strings.Contains(j.Prompt, "@") {
-		return agent.Reply{}
-	}
-	left := 20 // files to read
-	for word := range strings.FieldsSeq(j.Prompt) {
-		name, mention := strings.CutPrefix(strings.TrimRight(word, `.,;:!?)"`), "@")
-		name = strings.TrimPrefix(name, `"`)
-		if !mention || left == 0 || !filekind.Secret(name) && !glob.Any(j.Config.Policy.Secret, name) {
-			continue
-		}
-		left--
-		data, _ := state.ReadSmall(mentioned(j.Dir, name), 1<<20) // the client attaches no more than this
-		if found := j.Redactor().Find(string(plain.Decode(data))); len(found) > 0 {
-			holds := "attaches " + strconv.Quote(name) + ", which holds " + credentials(found)
-			return blockPrompt(ctx, j, holds, "Name the file without the @.")
-		}
-	}
-	return agent.Reply{}
-}
-
-// mentioned returns the path of a file that a prompt names.
-func mentioned(dir, name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, rest)
-	}
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
 }
 
 // exposed tells the user of credentials that no hook can keep from the model.

@@ -51,7 +51,7 @@ func checkTranscript(ctx context.Context, j *Job) (reply agent.Reply, err error)
 			break // the rest of the line is still being written
 		}
 		read += int64(len(line))
-		if where, found := credentialsAdded(j.Redactor(), line); len(found) > 0 {
+		if where, found := credentialsAdded(j, line); len(found) > 0 {
 			reply.Merge(exposed(ctx, j, found, where))
 		}
 	}
@@ -62,15 +62,16 @@ func checkTranscript(ctx context.Context, j *Job) (reply agent.Reply, err error)
 }
 
 // credentialsAdded returns what a line adds to the conversation, in words, and the credentials in it.
-func credentialsAdded(r *secret.Redactor, line []byte) (where string, found []secret.Match) {
+func credentialsAdded(j *Job, line []byte) (where string, found []secret.Match) {
 	if !isAddition(line) {
 		return "", nil
 	}
 	record := jsontree.Of(line)
 	if command := record.Get("message", "content").Text(); command != "" {
-		return "your own ! command", r.Find(strings.ReplaceAll(command, "</bash-", "\n"))
+		return "your own ! command", j.Redactor().Find(strings.ReplaceAll(command, "</bash-", "\n"))
 	}
 	a := record.Get("attachment")
 	text := a.Get("snippet").Text() + a.Get("content", "file", "content").Text()
-	return "Claude Code's own note on " + strconv.Quote(a.Get("filename").Text()), r.Find(text)
+	path := a.Get("filename").Text()
+	return "Claude Code's own note on " + strconv.Quote(path), credentialsAttached(j, path, text)
 }
