@@ -20,7 +20,7 @@ func maskOutput(ctx context.Context, j *Job) agent.Reply {
 	var found []secret.Match
 	trapped := false
 	masked := j.Output.Rewrite(secret.MinLength, func(text string) string {
-		matches := j.Redactor().Find(text)
+		matches := j.Redactor().FindInOutput(j.Call.Command, text)
 		found = append(found, matches...)
 		trapped = trapped || j.Failed && len(secret.Markers(text)) > 0
 		return secret.Replace(text, matches)

@@ -39,6 +39,9 @@ func assignments(text string, mode strictness) []Match {
 			cells, tableEnd = columns(text, start)
 			found = append(found, cells...)
 		}
+		if strings.EqualFold(text[max(start, at-len("cookie")):at], "cookie") {
+			found = append(found, sessionCookies(text, at)...)
+		}
 		// The start of a value tells enough, and a long line may hold many names.
 		near := text[:min(len(text), at+glance)]
 		var a assignment
@@ -48,7 +51,7 @@ func assignments(text string, mode strictness) []Match {
 		kind := a.kind()
 		if mode == strict && a.given(text, start) {
 			kind = password
-		} else if !a.exposed() {
+		} else if !a.exposed() && (mode != listing || !a.listed()) {
 			continue
 		}
 		if a.end > len(near)-8 {
@@ -89,7 +92,8 @@ func (a *assignment) read(text string, start, end int, mode strictness, known hi
 		return false // a result of go test
 	}
 	at := a.unwrap(text, a.readSign(text, start, end))
-	if a.sign == noSign || mode != strict && !a.promising(text, at) {
+	anyValue := mode == strict || mode == listing && a.variable()
+	if a.sign == noSign || !anyValue && !a.promising(text, at) {
 		return false
 	}
 	switch {

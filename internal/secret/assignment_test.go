@@ -184,6 +184,45 @@ func TestCodeAndPlaceholdersStay(t *testing.T) {
 	)
 }
 
+func TestAzureKeysAndCookies(t *testing.T) {
+	v := secrettest.Variables(0)[10].Secret[:32]
+	checkMarked(t, formOnly.Mask,
+		`{"primaryKey": "«`+v+`»", "secondaryKey": "«`+v+`aB3+/=»"}`,
+		"{\n  \"keyName\": \"key1\",\n  \"permissions\": \"FULL\",\n  \"value\": \"«"+v+"==»\"\n}",
+		`{"key1": "«`+v+`»"}`,
+		"POST https://shop.azurewebsites.net/api/sync?name=a&code=«"+v+"==» 200",
+		"> Cookie: theme=dark; _shop_session=«"+v+"»; lang=en; JSESSIONID=«"+v+"»\n",
+		`{"cookie": "lang=en; connect.sid=«s%3A`+v+`»"}`,
+
+		`{"primaryKey": "b84e4048-15dc-4dd0-8640-f4f60813c8af"} {"primaryKey": "`+v[:24]+`"}`,
+		"https://shop.test/redeem?code="+v+" https://shop.test/api/items?code=SPRING24",
+		"Cookie: theme=dark; _ga="+v+"; session=${sessionIdentifier}",
+		"go test -run=Fuzz_passString -fuzz=Fuzz_passString corpus",
+	)
+}
+
+func TestWordyPasswordsInAnEnvironment(t *testing.T) {
+	const path = "PATH=/usr/local/bin:/usr/bin"
+	checkMarked(t, formOnly.Mask,
+		"HOME=/root\nDB_PASSWORD=«correct mule battery clip»\n"+path+"\nVNC_PASSWORD=«8462019375»\nPWD=/srv/app\n",
+		`"Env": ["POSTGRES_PASSWORD=«purple-walrus-teapot»", "`+path+`", "JWT_SECRET=«marmalade»"]`,
+		"[POSTGRES_PASSWORD=«marmalade» "+path+"]",
+		"{\n  PATH: '/usr/local/bin:/usr/bin',\n  DB_PASSWORD: '«ilovemarmalade»',\n}",
+
+		path+"\nPOSTGRES_PASSWORD=postgres\nTOKEN_TTL=3600\nUSE_AUTH=enabled\nPASSWORD_FILE=/run/pw\nAPI_KEY=changeme\n",
+		"ENV "+path+":$PATH\nENV DB_PASSWORD=marmalade\n",
+	)
+	for command, want := range map[string]int{
+		"docker exec db env | grep PASS":     1,
+		"docker inspect db | grep PASS":      1,
+		"env LC_ALL=C grep PASS compose.yml": 0,
+	} {
+		if got := formOnly.FindInOutput(command, "DB_PASSWORD=marmalade\n"); len(got) != want {
+			t.Errorf("%s shows %v", command, got)
+		}
+	}
+}
+
 func TestNewTextIsNoManual(t *testing.T) {
 	if got := formOnly.Screen("it fails with\n```\nDB_PASSWORD=Wint3r2931\n```"); len(got) != 1 {
 		t.Errorf("found %v", got)

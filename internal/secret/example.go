@@ -27,8 +27,8 @@ func withoutExamples(text string, matches []Match, mode strictness) []Match {
 		tests := newFinder(testCode, false)
 		cues = slices.Collect(tests.all(text))
 	}
-	manual := mode == lenient && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
-	searched := mode == lenient && contains(text, examplePaths...)
+	manual := mode < careful && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
+	searched := mode < careful && contains(text, examplePaths...)
 	for i, m := range matches {
 		if !m.homemade() {
 			continue

@@ -32,7 +32,7 @@ func (a *assignment) exposed() bool {
 	case !simple && a.phraseEnd(a.value, 0) == len(a.value):
 		return !sample(a.value) && !standIn(a.value, "")
 	case a.sign >= gap:
-		likely = a.name != "pass" && (isRandom && len(a.value) >= 16 || a.hint == passwordName && a.tabled())
+		likely = a.name != "pass" && !nextOption(a.value) && (isRandom && len(a.value) >= 16 || a.hint == passwordName && a.tabled())
 	case a.hint == tokenName:
 		variable := a.printed() && allCaps(a.name)
 		likely = isRandom && len(a.value) >= 16 || variable && chosen(a.value) && !allCaps(a.value)
@@ -51,6 +51,11 @@ func (a *assignment) exposed() bool {
 		return false
 	}
 	return !lookalike(a.value) && !reference(a.value) && !stockPhrase(a.value, "")
+}
+
+// nextOption reports whether a word is an option with its own value, as -run=Login is.
+func nextOption(value string) bool {
+	return value[0] == '-' && byteAt(value, (small|dash).end(value, 0)) == '='
 }
 
 // decoded returns the line of text that a value spells in base64, or "".
@@ -83,7 +88,17 @@ func (a *assignment) keyLike() bool {
 func (a *assignment) unambiguous() bool {
 	inQuery := a.sign == equals && (a.lead == '?' || a.lead == '&')
 	variable := allCaps(a.name) && strings.Contains(a.name, "_")
-	return inQuery || variable || hasSuffix(a.name, "cookie", "Cookie", "COOKIE")
+	return inQuery || variable || hasSuffix(a.name, "cookie", "Cookie", "COOKIE") || a.oneOfTwoKeys()
+}
+
+// oneOfTwoKeys reports whether the value is one of the two keys that Azure gives a
+// resource. They are longer than a row's primary key.
+func (a *assignment) oneOfTwoKeys() bool {
+	if len(a.value) < 32 || !base64.holds(a.value) {
+		return false
+	}
+	const names = "primarykey secondarykey primary_key secondary_key key1 key2"
+	return a.printed() && plain.Listed(names, strings.ToLower(a.name))
 }
 
 // printed reports whether the assignment has a form in which programs print

@@ -56,12 +56,23 @@ func newIndex(secrets []Secret) *index {
 // add anchors each needle so closely that any part which counts covers an anchor.
 func (x *index) add(needles []needle) {
 	for _, n := range needles {
-		for start := 0; start+MinLength <= len(n.text); start += n.least - MinLength + 1 {
-			for offset := start; offset < start+stride; offset++ {
-				x.anchors = append(x.anchors, anchor{gramAt(n.text, offset), int32(len(x.needles)), int32(offset), 0})
-			}
-		}
 		x.needles = append(x.needles, n)
+		last := len(n.text) - MinLength
+		step := n.least - MinLength + 1
+		for start := 0; start <= last; start += step {
+			x.anchor(start)
+		}
+		if n.value != "" && last%step != 0 {
+			x.anchor(last) // for the last piece of a value that is wrapped
+		}
+	}
+}
+
+// anchor anchors the last needle at some place in it.
+func (x *index) anchor(start int) {
+	n := len(x.needles) - 1
+	for offset := start; offset < start+stride; offset++ {
+		x.anchors = append(x.anchors, anchor{gramAt(x.needles[n].text, offset), int32(n), int32(offset), 0})
 	}
 }
 
@@ -90,7 +101,9 @@ func (x *index) find(text string) []Match {
 			start := from + int(origins[h.start])
 			last := from + int(origins[h.end-1])
 			_, width := escapeAt(text[last:])
-			if h.counts(text, start, last+width) {
+			if !h.telling(plain) {
+				found = append(found, h.pieces(text, start, last+width)...)
+			} else if h.counts(text, start, last+width) {
 				found = add(found, Match{h.name, start, last + width})
 			}
 		}
@@ -98,7 +111,7 @@ func (x *index) find(text string) []Match {
 	return append(found, x.weak.find(text)...)
 }
 
-// search appends the hits in an unescaped text.
+// search appends the hits in an unescaped text that give a value away, or that may be a piece of one.
 func (x *index) search(hits []hit, text []byte) []hit {
 	for at := x.nextAnchor(text, 0); at >= 0; at = x.nextAnchor(text, at+stride) {
 		g := gramAt(text, at)
@@ -106,8 +119,13 @@ func (x *index) search(hits []hit, text []byte) []hit {
 		for number := x.heads[hash(g, len(x.heads))]; number != 0; number = x.anchors[number-1].previous {
 			if a := &x.anchors[number-1]; a.gram == g {
 				h := x.needles[a.needle].around(text, at, int(a.offset))
-				if h.size() > longest.size() && h.telling(text) {
+				if h.size() <= longest.size() {
+					continue
+				}
+				if h.telling(text) {
 					longest = h
+				} else if h.atEdge() {
+					hits = append(hits, h)
 				}
 			}
 		}

@@ -103,6 +103,29 @@ func TestKnownValuesInContext(t *testing.T) {
 	)
 }
 
+func TestKnownValuesThatAreCut(t *testing.T) {
+	const env = "DB_PASSWORD=Kestrel7Moor!\nROOT_PW='correct mule battery clip'\nURL=postgres://shop:Zr8%40kLp%2F3w@db/x\n" +
+		"MQ_PASSWORD=warehouse71\nSTRIPE_KEY=sk_live_8Qw7hT2kLm9xZr4vB6nP"
+	for _, text := range []string{
+		"DB_PASSWORD=«Kestrel7Moo»…",
+		"password: '«correct mule battery cl»...'",
+		"ROOT_PW='«correct mule b»\nPORT=3000",
+		"│ DB_PASSWORD │ «Kestrel7»… │",
+		"postgres://shop:«Kestrel7Mo»\n",
+		"│ «Kestrel7» │\n│ «Moor!»    │",
+		"| 1 | «Kes» | ann |\n|   | «trel7Moor!» | lee |",
+		"db  «correct mule»  2 days\n    «battery»       ago\n    «clip»\n",
+		"postgres://shop:«Zr8%40kLp%»\n«2F3w»@db/x",
+		"postgres://shop:«Zr8%4»\r\n«0kLp%2F3w»@db/x",
+
+		"Loading the warehouse...\nname: warehouse\nit has 71 rows",
+		"| warehouse | 3 |\n| shop | 712 |",
+		"STRIPE_KEY=sk_live_...\nMQ_PASSWORD=warehouse_password",
+	} {
+		checkMarked(t, knowing(env).Mask, text)
+	}
+}
+
 func TestWhatACredentialSharesWithOtherText(t *testing.T) {
 	v := secrettest.Variables(0)[10].Secret
 	checkMarked(t, knowing("SECRET_KEY=django-insecure-"+v).Mask,

@@ -46,7 +46,7 @@ func (j Judge) secretsAmong(some []Setting, files [][]Setting, wanted *sieve) []
 			secrets = append(secrets, j.candidates(s)...)
 		}
 	}
-	secrets = slices.DeleteFunc(secrets, func(s Secret) bool { return !wanted.passes(s.Text, leastPart) })
+	secrets = slices.DeleteFunc(secrets, func(s Secret) bool { return !wanted.passes(s.Text, MinLength) })
 	if len(secrets) == 0 {
 		return nil
 	}

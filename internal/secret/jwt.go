@@ -19,11 +19,11 @@ func jwtSignature(value string) string {
 }
 
 // publicJWT reports whether a value is a token that everybody may have: the one
-// that Supabase gives to a site's visitors, or one of its local setup.
+// that Supabase gives to a site's visitors, one of its local setup, or a sample.
 func publicJWT(value string) bool {
 	if jwtSignature(value) == "" {
 		return false
 	}
 	claims, _ := b64.RawURLEncoding.DecodeString(strings.Split(value, ".")[1]) // a bad one claims nothing more
-	return contains(string(claims), `"role":"anon"`, `"iss":"supabase-demo"`)
+	return contains(string(claims), `"role":"anon"`, `"iss":"supabase-demo"`, `"foo":`)
 }

@@ -17,6 +17,7 @@ const (
 type needle struct {
 	name  string
 	text  []byte // unescaped
+	value string // as it was written, unless text is an encoding of it
 	least int    // how much of it gives the value away
 	plain bool   // it is letters and digits that a text may hold as several words
 	word  bool   // it may be part of another word or number, and does not count there
@@ -30,8 +31,9 @@ func needlesFor(s Secret) (needles []needle) {
 	for _, text := range spell(s.Text) {
 		least := max(min(len(text), leastPart), len(text)*part/len(s.Text))
 		literal := string(text) == s.Text
-		needles = append(needles, needle{s.Name, text, least, plain && literal, word && literal})
+		needles = append(needles, needle{s.Name, text, "", least, plain && literal, word && literal})
 	}
+	needles[0].value = s.Text
 	if signature := jwtSignature(s.Text); signature != "" {
 		return append(needles, needlesFor(Secret{Name: s.Name, Text: signature})...)
 	}
@@ -73,6 +75,7 @@ func spell(value string) [][]byte {
 type hit struct {
 	*needle
 	start, end int
+	offset     int // of start, in the needle
 }
 
 func (h hit) size() int { return h.end - h.start }
@@ -100,7 +103,7 @@ func (n *needle) around(text []byte, at, offset int) hit {
 	for after < min(len(text)-at, len(n.text)-offset) && text[at+after] == n.text[offset+after] {
 		after++
 	}
-	return hit{n, at - before, at + after}
+	return hit{n, at - before, at + after, offset - before}
 }
 
 // counts reports whether text[start:end], which spells the needle, is the value and no chance.

@@ -78,6 +78,7 @@ type strictness uint8
 
 const (
 	lenient strictness = iota // it stays, since a false mask makes the agent's next edit fail
+	listing                   // the same, but in a list of the environment a variable is what its name says
 	careful                   // it stays, unless only a manual's markup around it speaks for it
 	strict                    // it goes, since the text is only for the record
 )
@@ -85,6 +86,14 @@ const (
 // Find returns the credentials in text, in order. It leaves out code,
 // placeholders and development defaults.
 func (r *Redactor) Find(text string) []Match { return r.find(text, lenient) }
+
+// FindInOutput is like [Redactor.Find], for what a shell command has printed.
+func (r *Redactor) FindInOutput(command, text string) []Match {
+	if listsEnvironment(command) {
+		return r.find(text, listing)
+	}
+	return r.Find(text)
+}
 
 // Screen is like [Redactor.Find], but also finds what stands in a comment or a
 // block of Markdown. It suits new text, into which people paste the real thing.
@@ -111,6 +120,9 @@ func (r *Redactor) find(text string, mode strictness) []Match {
 // byShape returns the credentials that their own form gives away, and those that the text around them does.
 func byShape(coloured string, mode strictness) (formed, named []Match) {
 	text := uncoloured(coloured)
+	if mode == lenient && holdsEnvironment(text) {
+		mode = listing
+	}
 	assigned := ahead(text, func() []Match { return assignments(text, mode) })
 	formed = merge(tokens(text), privateKeys(text))
 	named = merge(urls(text, mode), passwordOptions(text, mode))

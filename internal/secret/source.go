@@ -19,6 +19,7 @@ type File struct {
 	Name  string // for the value of a file that holds nothing else, as secrets/db_password does
 	Text  string
 	Mixed bool // it is mostly other settings, among which a weak value does not count
+	Code  bool // it is a program's source, in which only a literal beside a name counts
 }
 
 // A store holds the settings of all sources, as yet unjudged. Judging them all
@@ -52,6 +53,9 @@ func newStore(sources Sources) store {
 // read returns a file's settings. Those that Kubernetes keeps in base64 also
 // count as what they spell, which it adds to the file's text.
 func (f *File) read() []Setting {
+	if f.Code {
+		return nil
+	}
 	value := strings.TrimSpace(f.Text)
 	if word.holds(f.Name) && credentialName(f.Name) && !strings.ContainsAny(value, " \n") {
 		return []Setting{{Name: f.Name, Text: value}}
@@ -80,7 +84,7 @@ func (st *store) secrets(wanted *sieve) []Secret {
 		if !wanted.passes(f.Text, MinLength) {
 			values = wanted.short(values)
 		} else if wanted.passes(f.Text, shortestNested) {
-			values = slices.Concat(values, nested(f.Text, values))
+			values = slices.Concat(values, f.nested(values))
 		}
 		for _, s := range st.secretsAmong(values, st.in[i:i+1], wanted) {
 			if !s.Weak || !f.Mixed {
@@ -92,12 +96,12 @@ func (st *store) secrets(wanted *sieve) []Secret {
 	return append(secrets, st.secretsAmong(st.variables, st.in, wanted)...)
 }
 
-// shortestNested is the least length of what [nested] returns.
+// shortestNested is the least length of what [File.nested] returns.
 const shortestNested = 8
 
 // nested returns the credentials that a file holds in other ways than as a
-// line's value: in XML, a table, minified JSON or a list.
-func nested(text string, settings []Setting) []Setting {
+// line's value: in XML, a table, minified JSON, a list or code.
+func (f File) nested(settings []Setting) []Setting {
 	var found []Setting
 	read := map[string]bool{}
 	for _, s := range settings {
@@ -106,8 +110,13 @@ func nested(text string, settings []Setting) []Setting {
 			found = append(found, partsOf(s)...)
 		}
 	}
-	for _, m := range assignments(text, strict) {
-		if value := text[m.Start:m.End]; !read[value] && (chosen(value) || generated(value, 12)) {
+	for _, m := range assignments(f.Text, strict) {
+		value := f.Text[m.Start:m.End]
+		likely := chosen(value) || generated(value, 12)
+		if f.Code { // whose constants also name credentials, as "S3_SECRET_KEY" does
+			likely = quotes.at(f.Text, m.Start-1) && (generated(value, 12) || likely && !describesItself(value))
+		}
+		if likely && !read[value] {
 			found = append(found, Setting{Name: password, Text: value})
 		}
 	}

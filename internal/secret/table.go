@@ -8,9 +8,12 @@ import (
 // widestRow bounds the work on each heading.
 const widestRow = 2 << 10
 
+// rules part the cells of a row.
+var rules = [...]string{"|", ",", "│", "┃", "║"}
+
 // ruleWidth returns the length of the rule or comma with which text starts, or 0.
 func ruleWidth(text string) int {
-	for _, rule := range [...]string{"|", ",", "│", "┃", "║"} {
+	for _, rule := range &rules {
 		if strings.HasPrefix(text, rule) {
 			return len(rule)
 		}

@@ -25,6 +25,9 @@ func urls(text string, mode strictness) []Match {
 		if from := keyInPath(address, mode); from > 0 {
 			found = append(found, Match{webhook, start + from, start + len(address)})
 		}
+		if from, to := functionKey(rest, len(address)); from < to {
+			found = append(found, Match{webhook, start + from, start + to})
+		}
 		done = start + len(address)
 	}
 	for start, rest := range following(text, `\/\/`) { // in PHP's JSON
@@ -145,4 +148,20 @@ func keyInPath(address string, mode strictness) int {
 		at += len(part) + 1
 	}
 	return 0
+}
+
+// functionKey returns the bounds of the key in the query of an Azure function's address, given where its path ends.
+func functionKey(address string, pathEnd int) (start, end int) {
+	if byteAt(address, pathEnd) != '?' || !contains(address[:pathEnd], ".azurewebsites.net/", "/api/") {
+		return 0, 0
+	}
+	query := address[:(visible&^quotes).end(address, pathEnd)]
+	for at := range occurrences(query, "code=") {
+		start = at + len("code=")
+		end = (padded | inEscaped).end(query, start)
+		if among(byteAt(query, at-1), "?&;") && end-start >= 32 && drawn(query[start:end]) {
+			return start, end
+		}
+	}
+	return 0, 0
 }

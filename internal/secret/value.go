@@ -41,6 +41,9 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 	if end := a.phraseEnd(text, a.start); end > a.start {
 		return end
 	}
+	if mode == listing && a.lead == '\n' && a.variable() {
+		return lineEnd(text, a.start)
+	}
 	blank := alnum.end(text, a.start)
 	if byteAt(text, blank) == '\n' && a.sign != tag && a.sign != cell {
 		return blank // as many do

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
@@ -34,6 +35,7 @@ type files struct {
 	settings  []string // which may hold a credential among much else
 	templates []string // of .env files, and Compose files
 	folders   []string // in which a new secret file is likely to appear
+	opened    int      // files whose content had to tell
 }
 
 // search looks for the project's secret files.
@@ -47,18 +49,18 @@ func (p Project) search() *files {
 	for _, pattern := range p.Secret {
 		found.addMatches(pattern, p.Root, home)
 	}
-	walk(p.Root, depth, func(rel string) { found.addByName(p.Root, rel, p.Secret) })
+	walk(p.Root, depth, func(rel string) { found.add(p.Root, rel, p.Secret) })
 
 	// A linked worktree has no ignored files, so agents use those of the main one.
 	if repo, ok := git.At(p.Root); ok && repo.GitDir != repo.CommonDir {
 		main := filepath.Dir(repo.CommonDir)
-		walk(main, min(depth, 2), func(rel string) { found.addByName(main, rel, p.Secret) })
+		walk(main, min(depth, 2), func(rel string) { found.add(main, rel, p.Secret) })
 	}
 	return found
 }
 
-// addByName adds a file if its name, or one of the patterns, says that it may hold secrets.
-func (f *files) addByName(root, rel string, patterns []string) {
+// add adds a file if its name, its content or one of the patterns says that it may hold secrets.
+func (f *files) add(root, rel string, patterns []string) {
 	var list *[]string
 	switch class := filekind.Secrecy(rel); {
 	case glob.Any(patterns, rel) || class == filekind.Env:
@@ -67,16 +69,29 @@ func (f *files) addByName(root, rel string, patterns []string) {
 		list = &f.templates
 	case class != filekind.Public && !filekind.Fixture(rel):
 		list = &f.secret
-	case filekind.LocalSettings(rel) && !filekind.Fixture(rel):
+	case (filekind.LocalSettings(rel) || filekind.SettingsInCode(rel)) && !filekind.Fixture(rel):
 		list = &f.settings
 	case composeFile(rel):
 		list = &f.templates
+	case f.isKey(root, rel):
+		list = &f.secret
 	default:
 		return
 	}
 	file := filepath.Join(root, rel)
 	addTo(list, file)
 	addTo(&f.folders, filepath.Dir(file))
+}
+
+// isKey knows a private key with no extension by its content. It passes over
+// names such as Makefile and LICENSE.
+func (f *files) isKey(root, rel string) bool {
+	name := path.Base(rel)
+	if strings.Contains(name, ".") || name[0] < 'a' || f.opened == maxFiles || filekind.Fixture(rel) {
+		return false
+	}
+	f.opened++
+	return secret.PrivateKey(read(filepath.Join(root, rel), maxKey))
 }
 
 func composeFile(file string) bool {

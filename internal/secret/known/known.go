@@ -13,6 +13,7 @@ import (
 	"github.com/snaphook/snaphook/internal/secret"
 	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/plain"
+	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
 // Project is where to look for credentials.
@@ -33,6 +34,8 @@ type Project struct {
 const (
 	maxRead     = 4 << 20 // bytes from all secret files together
 	maxTemplate = 128 << 10
+	maxCode     = 16 << 10 // a longer secrets.py is a module, and no list of settings
+	maxKey      = 16 << 10
 )
 
 // Redactor returns a redactor that knows the project's credentials and the environment's.
@@ -53,9 +56,14 @@ func (p Project) sources() secret.Sources {
 	}
 	room := maxRead
 	for i, path := range slices.Concat(found.secret, found.settings) {
-		text := read(path, room)
-		room -= len(text)
-		file := secret.File{Name: valueName(path), Text: text, Mixed: i >= len(found.secret)}
+		file := secret.File{Name: valueName(path), Mixed: i >= len(found.secret)}
+		file.Code = file.Mixed && filekind.SettingsInCode(path)
+		limit := room
+		if file.Code {
+			limit = min(room, maxCode)
+		}
+		file.Text = read(path, limit)
+		room -= len(file.Text)
 		sources.Files = append(sources.Files, file)
 	}
 	return sources

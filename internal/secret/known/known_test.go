@@ -43,13 +43,17 @@ func TestWhereValuesComeFrom(t *testing.T) {
 		{"vault/a/b/c/d/notes", "token: VALUE", true},
 		{"src/a.sekrit", "VALUE", true},
 		{"../.acme/login", "password VALUE", true},
+		{"shop/local_settings.py", "DATABASES = {'default': {'PASSWORD': 'VALUE'}}", true},
+		{"wp-config.php", "<?php define( 'DB_PASSWORD', 'VALUE' );", true},
+		{"src/secrets.h", `#define WIFI_PASSWORD "VALUE"`, true},
+		{"secrets.py", "token = VALUE\nbuild = 'VALUE'", false},
 		{".env.example", "API_KEY=VALUE", false},
 		{"node_modules/a/.env", "API_KEY=VALUE", false},
 		{"src/settings.txt", "API_KEY=VALUE", false},
 	}
 	value := func(i int) string { return secrettest.Variables(uint64(i))[0].Secret }
 	for i, f := range files {
-		write(t, filepath.Join(p.Root, f.name), strings.Replace(f.text, "VALUE", value(i), 1))
+		write(t, filepath.Join(p.Root, f.name), strings.ReplaceAll(f.text, "VALUE", value(i)))
 	}
 	t.Setenv("ACME_TOKEN", value(100))
 	r := p.Redactor()
@@ -60,6 +64,27 @@ func TestWhereValuesComeFrom(t *testing.T) {
 	}
 	if got := r.Mask(value(100)); !strings.Contains(got, "ACME_TOKEN") {
 		t.Errorf("the environment's value became %s", got)
+	}
+}
+
+func TestKeyWithNoExtension(t *testing.T) {
+	key := secrettest.PrivateKey("PRIVATE KEY", 300)
+	line := strings.Split(key, "\n")[2]
+	for name, known := range map[string]bool{"ops/deploy": true, "testdata/deploy": false} {
+		p := Project{Root: filepath.Join(newHome(t), "shop")}
+		write(t, filepath.Join(p.Root, name), key)
+		if got := p.Redactor().Mask(line); (got != line) != known {
+			t.Errorf("a line of %s became %s", name, got)
+		}
+	}
+}
+
+func TestConstantsInCodeAreNotSecret(t *testing.T) {
+	p := Project{Root: filepath.Join(newHome(t), "shop")}
+	write(t, filepath.Join(p.Root, "secrets.py"), "S3_SECRET = 'S3_SECRET_KEY'\nPASSWORD = 'Kestrel7Moor!'\ntoken = oauth2client")
+	const want = "S3_SECRET_KEY oauth2client [snaphook-masked:password]"
+	if got := p.Redactor().Mask("S3_SECRET_KEY oauth2client Kestrel7Moor!"); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -2,6 +2,7 @@ package filekind
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -125,6 +126,13 @@ func LocalSettings(name string) bool {
 const localSettings = `local.settings.json appsettings.development.json appsettings.local.json local.properties
 	keystore.properties key.properties application-local.properties application-local.yml application-local.yaml
 	database.yml auth.json .mcp.json cypress.env.json compose.override.yaml docker-compose.override.yml`
+
+// SettingsInCode reports whether a path names a source file that people keep out of git for its credentials.
+func SettingsInCode(name string) bool {
+	const names = `secrets.py secret.py credentials.py local_settings.py settings_local.py wp-config.php secrets.php
+		settings.local.php config.local.php secrets.h arduino_secrets.h credentials.h secrets.js secrets.ts Secrets.swift`
+	return plain.Listed(names, filepath.Base(name))
+}
 
 // template reports whether a name is that of an example of a file, such as .env.example.
 func template(name string) bool {
