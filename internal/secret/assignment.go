@@ -23,12 +23,24 @@ const (
 )
 
 // assignments finds the credentials that a name beside or above them gives away.
-func assignments(text string, mode strictness) []Match {
+// It spares judging the values within some matches, which are settled and in order.
+func assignments(text string, mode strictness, settled []Match) []Match {
+	if len(text) <= piece {
+		return assignmentsIn(text, 0, len(text), mode, settled)
+	}
+	// Names take the most work, so two cores share those of a long text.
+	middle := lineEnd(text, len(text)/2)
+	later := ahead(text, func() []Match { return assignmentsIn(text, middle, len(text), mode, settled) })
+	return append(assignmentsIn(text, 0, middle, mode, settled), later()...)
+}
+
+// assignmentsIn is [assignments] for the names in text[from:to].
+func assignmentsIn(text string, from, to int, mode strictness, settled []Match) []Match {
 	var found []Match
 	tableEnd := 0
 	names := newFinder(clues, true)
 	known := hints{}
-	for at := names.next(text, 0); at >= 0; at = names.next(text, at) {
+	for at := names.next(text[:to], from); at >= 0; at = names.next(text[:to], min(at, to)) {
 		start := word.start(text, at)
 		at = word.end(text, at)
 		if at-start > longestName || start == at {
@@ -48,13 +60,20 @@ func assignments(text string, mode strictness) []Match {
 		if !a.read(near, start, at, mode, known) {
 			continue
 		}
+		for len(settled) > 0 && settled[0].End < a.end {
+			settled = settled[1:]
+		}
+		clipped := a.end > len(near)-8
 		kind := a.kind()
-		if mode == strict && a.given(text, start) {
+		switch {
+		case len(settled) > 0 && settled[0].Start <= a.start && a.start < a.end && !clipped:
+			kind = settled[0].Kind
+		case mode == strict && a.given(text, start):
 			kind = password
-		} else if !a.exposed() && (mode != listing || !a.listed()) {
+		case !a.exposed() && (mode != listing || !a.listed()):
 			continue
 		}
-		if a.end > len(near)-8 {
+		if clipped {
 			a.readValue(text, a.opening, mode)
 		}
 		found = add(found, Match{kind, a.start, a.end})
@@ -62,7 +81,7 @@ func assignments(text string, mode strictness) []Match {
 		if a.quoted && strings.HasPrefix(text[at:], `" -> "`) { // a plan's old value, and then its new one
 			a.readValue(text[:min(len(text), at+longestValue)], at+len(`" -> `), mode)
 			if a.exposed() {
-				found = add(found, Match{kind, a.start, a.end})
+				found = add(found, Match{a.kind(), a.start, a.end})
 				at = a.end
 			}
 		}

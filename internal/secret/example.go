@@ -14,32 +14,43 @@ var testCode = []string{
 	"expect(", "it('should", `it("should`, "#[test]", "@Test", "[Fact]", "ExUnit.Case",
 }
 
-// withoutExamples drops the matches that are literals in a test's source, examples
-// in a manual or meant to be public, unless a service has issued them. Tests and
+// examples knows where a text shows made-up credentials. It searches the text when it first has to.
+type examples struct {
+	text string
+	mode strictness
+
+	read     bool
+	cues     []int // the places that show a test
+	manual   bool  // it may hold one, as most output does not
+	searched bool  // it may hold what a search has found in a manual or a test
+}
+
+// drop drops the matches that are literals in a test's source, examples in a
+// manual or meant to be public, unless a service has issued them. Tests and
 // manuals are full of made-up ones, and get edited often.
-func withoutExamples(text string, matches []Match, mode strictness) []Match {
-	matches = slices.DeleteFunc(matches, func(m Match) bool { return (m.homemade() || m.Kind == google) && published(text, m) })
-	if !slices.ContainsFunc(matches, Match.homemade) {
-		return matches
-	}
-	var cues []int
-	if contains(text, `"`, "'", "`") {
-		tests := newFinder(testCode, false)
-		cues = slices.Collect(tests.all(text))
-	}
-	manual := mode < careful && contains(text, "```", "/**", "// ", "//! ", ">>> ") // which most output is not
-	searched := mode < careful && contains(text, examplePaths...)
+func (e *examples) drop(matches []Match) []Match {
 	for i, m := range matches {
-		if !m.homemade() {
-			continue
-		}
-		inTest := nearCue(m, cues) && inString(text, m)
-		example := manual && inManual(text, m) || searched && foundInExamples(text, m)
-		if inTest || example || amidVectors(text, m, matches) {
+		homemade := m.homemade()
+		if (homemade || m.Kind == google) && published(e.text, m) || homemade && (e.has(m) || amidVectors(e.text, m, matches)) {
 			matches[i].Kind = ""
 		}
 	}
 	return slices.DeleteFunc(matches, func(m Match) bool { return m.Kind == "" })
+}
+
+// has reports whether a match is in a test or a manual.
+func (e *examples) has(m Match) bool {
+	text := e.text
+	if !e.read {
+		e.read = true
+		if contains(text, `"`, "'", "`") {
+			tests := newFinder(testCode, false)
+			e.cues = slices.Collect(tests.all(text))
+		}
+		e.manual = e.mode < careful && contains(text, "```", "/**", "// ", "//! ", ">>> ")
+		e.searched = e.mode < careful && strings.Contains(text, ":") && contains(text, examplePaths...)
+	}
+	return nearCue(m, e.cues) && inString(text, m) || e.manual && inManual(text, m) || e.searched && foundInExamples(text, m)
 }
 
 // homemade reports whether anyone can make a credential of the match's kind.

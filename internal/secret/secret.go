@@ -107,37 +107,35 @@ func (r *Redactor) Certain(text string) []Match {
 	})
 }
 
-func (r *Redactor) find(text string, mode strictness) []Match {
-	if len(text) < MinLength {
+func (r *Redactor) find(coloured string, mode strictness) []Match {
+	if len(coloured) < MinLength {
 		return nil
 	}
-	known := ahead(text, func() []Match { return r.Known(text) })
-	formed, named := byShape(text, mode)
-	// Of two matches that start together, the one that is merged first names the kind.
-	return merge(merge(formed, known()), named)
-}
-
-// byShape returns the credentials that their own form gives away, and those that the text around them does.
-func byShape(coloured string, mode strictness) (formed, named []Match) {
+	byValue := ahead(coloured, func() []Match { return r.Known(coloured) })
 	text := uncoloured(coloured)
 	if mode == lenient && holdsEnvironment(text) {
 		mode = listing
 	}
-	assigned := ahead(text, func() []Match { return assignments(text, mode) })
-	formed = merge(tokens(text), privateKeys(text))
-	named = merge(urls(text, mode), passwordOptions(text, mode))
-	named = merge(named, assigned())
+	formed := merge(tokens(text), privateKeys(text))
+	named := merge(urls(text, mode), passwordOptions(text, mode))
+	known := byValue()
+	settled := known
+	if len(text) < len(coloured) {
+		settled = nil // their places differ
+	}
+	named = merge(named, assignments(text, mode, settled))
 	if mode == strict {
 		named = merge(named, idioms(text))
 	} else {
-		formed = withoutExamples(text, formed, mode)
-		named = withoutExamples(text, named, mode)
+		e := examples{text: text, mode: mode}
+		formed, named = e.drop(formed), e.drop(named)
 	}
 	if len(text) < len(coloured) {
 		recolour(coloured, formed)
 		recolour(coloured, named)
 	}
-	return formed, named
+	// Of two matches that start together, the one that is merged first names the kind.
+	return merge(merge(formed, known), named)
 }
 
 // ahead starts the search of a long text on another core, and returns a function that waits for it.

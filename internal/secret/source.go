@@ -110,7 +110,7 @@ func (f File) nested(settings []Setting) []Setting {
 			found = append(found, partsOf(s)...)
 		}
 	}
-	for _, m := range assignments(f.Text, strict) {
+	for _, m := range assignments(f.Text, strict, nil) {
 		value := f.Text[m.Start:m.End]
 		likely := chosen(value) || generated(value, 12)
 		if f.Code { // whose constants also name credentials, as "S3_SECRET_KEY" does
