@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"os"
@@ -25,7 +26,7 @@ func screenMentions(ctx context.Context, j *Job) agent.Reply {
 	for mention := range mentions(j.Prompt) {
 		name, lines, _ := strings.Cut(mention, "#")
 		path := mentioned(j.Dir, name)
-		data, _ := state.ReadSmall(path, 1<<20) // the client attaches no more than this
+		data, _ := state.ReadSmall(path, 256<<10) // the client attaches no larger file
 		if found := credentialsAttached(j, path, linesOf(string(plain.Decode(data)), lines)); len(found) > 0 {
 			holds := "attaches " + strconv.Quote(name) + ", which holds " + credentials(found)
 			return blockPrompt(ctx, j, holds, "Name the file without the @.")
@@ -54,7 +55,7 @@ func mentions(prompt string) iter.Seq[string] {
 			if end := strings.IndexAny(after, ends); end >= 0 {
 				after = after[:end]
 			}
-			if !yield(strings.TrimRight(after, `.,;:!?)"'`)) {
+			if !yield(strings.TrimRight(after, ".,;:!?)]}>*\"'`")) {
 				return
 			}
 		}
@@ -77,7 +78,7 @@ func mentioned(dir, name string) string {
 func linesOf(text, selection string) string {
 	from, to, _ := strings.Cut(strings.TrimPrefix(selection, "L"), "-")
 	first, _ := strconv.Atoi(from)
-	last, _ := strconv.Atoi(to)
+	last, _ := strconv.Atoi(cmp.Or(to, from))
 	if first < 1 || last < first {
 		return text
 	}

@@ -206,11 +206,10 @@ func TestWordyPasswordsInAnEnvironment(t *testing.T) {
 	checkMarked(t, formOnly.Mask,
 		"HOME=/root\nDB_PASSWORD=«correct mule battery clip»\n"+path+"\nVNC_PASSWORD=«8462019375»\nPWD=/srv/app\n",
 		`"Env": ["POSTGRES_PASSWORD=«purple-walrus-teapot»", "`+path+`", "JWT_SECRET=«marmalade»"]`,
-		"[POSTGRES_PASSWORD=«marmalade» "+path+"]",
-		"{\n  PATH: '/usr/local/bin:/usr/bin',\n  DB_PASSWORD: '«ilovemarmalade»',\n}",
+		"{\n  PATH: '/usr/local/bin:/usr/bin',\n  PWD: '/srv',\n  DB_PASSWORD: '«ilovemarmalade»',\n}",
 
-		path+"\nPOSTGRES_PASSWORD=postgres\nTOKEN_TTL=3600\nUSE_AUTH=enabled\nPASSWORD_FILE=/run/pw\nAPI_KEY=changeme\n",
-		"ENV "+path+":$PATH\nENV DB_PASSWORD=marmalade\n",
+		path+"\nPWD=/srv\nPOSTGRES_PASSWORD=postgres\nTOKEN_TTL=3600\nUSE_AUTH=enabled\nPASSWORD_FILE=/run/pw\nAPI_KEY=changeme\n",
+		"ENV "+path+"\nENV DB_PASSWORD=marmalade\n",
 	)
 	for command, want := range map[string]int{
 		"docker exec db env | grep PASS":     1,

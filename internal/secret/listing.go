@@ -22,7 +22,8 @@ func listsEnvironment(command string) bool {
 	return false
 }
 
-// holdsEnvironment reports whether a text lists PATH as a process has it, with no variable left in it.
+// holdsEnvironment reports whether a text lists PATH as a process has it, with no
+// variable left in it, and something else that a script which sets PATH would not have.
 func holdsEnvironment(text string) bool {
 	for at := range occurrences(text, "PATH") {
 		start := skip(text, at+len("PATH"), `=: "'`)
@@ -30,7 +31,8 @@ func holdsEnvironment(text string) bool {
 			continue
 		}
 		value := text[start:visible.end(text[:min(len(text), start+longestValue)], start)]
-		return strings.Contains(value, "bin:") && !strings.Contains(value, "$")
+		return strings.Contains(value, "bin:") && !strings.Contains(value, "$") &&
+			contains(text, "PWD=/", `PWD="/`, "PWD: '/", "\nHOSTNAME=", `"Env": [`)
 	}
 	return false
 }
