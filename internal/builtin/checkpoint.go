@@ -34,8 +34,11 @@ const (
 )
 
 func runCheckpoint(ctx context.Context, j *Job) (agent.Reply, error) {
-	if j.Kind == agent.SessionStart || j.Kind == agent.SessionEnd {
+	if j.Kind == agent.SessionStart {
 		return agent.Reply{}, j.followClear(ctx)
+	}
+	if j.Kind == agent.SessionEnd {
+		return agent.Reply{}, errors.Join(j.followClear(ctx), j.tellTurn(ctx))
 	}
 	_ = j.follow(ctx)
 	return j.deliver(), j.work.followErr
@@ -79,6 +82,9 @@ func (j *Job) tellTurn(ctx context.Context) error {
 			return nil
 		}
 	}
+	if j.Kind == agent.SessionEnd && !turn.Follows(j.State()) {
+		return nil
+	}
 	t, err := j.turn()
 	if err != nil {
 		return err
@@ -100,6 +106,8 @@ func (j *Job) tellTurn(ctx context.Context) error {
 		return err
 	case j.Kind == agent.Stop:
 		losses, err = t.Stop(ctx, j.subagentsWork())
+	case j.Kind == agent.SessionEnd:
+		losses, err = t.Close(ctx)
 	case j.startsTurn():
 		losses, err = t.Prompt(ctx, j.Dir, j.Redactor().Excerpt(j.Prompt, maxLabel))
 	default:

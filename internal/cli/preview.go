@@ -17,7 +17,7 @@ func occasion(c *checkpoint.Checkpoint) string {
 	case checkpoint.Call, checkpoint.Write, checkpoint.Undo:
 		return "$ " + c.Label
 	case checkpoint.Edit:
-		return "(after an edit of " + c.Label + ")"
+		return strings.TrimSuffix("(after a change) "+c.Label, " ")
 	case checkpoint.Lost:
 		return strings.TrimSuffix("(lost in the turn) "+c.Label, " ")
 	}
@@ -29,13 +29,13 @@ func preview(p *term.Printer, h *history, plan *checkpoint.Plan) {
 	from := h.redacted(plan.From)
 	title := "Checkpoint " + from.ID() + ", " + term.When(from.Taken)
 	if from.Kind == checkpoint.Lost {
-		title = "Lost work, as last saved by " + term.When(from.Taken)
+		title = "Lost work, saved at " + term.When(from.Taken)
 	}
 	p.Println(p.Paint(term.Bold, title))
 	if from.Kind != checkpoint.Lost {
 		p.Println(term.Clip(term.Escape(occasion(from)), p.Width))
 	} else if from.Label != "" {
-		p.Println(term.Clip(term.Escape("In the turn of: "+from.Label), p.Width))
+		p.Println(term.Clip(term.Escape("Prompt: "+from.Label), p.Width))
 	}
 	if plan.Root != h.dir {
 		p.Println("In", term.Escape(plan.Root))

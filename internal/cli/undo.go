@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snaphook/snaphook/internal/cli/term"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -91,6 +92,12 @@ func (h *history) plansForPaths(ctx context.Context, args []string, staged bool)
 			return nil, err
 		}
 		from := in.LastSaved(ctx, rel, staged, unsettled)
+		if from == nil { // a write to a link changes the file that it leads to
+			if in, rel, err = h.locate(ctx, fspath.Physical(absoluteIn(h.dir, arg))); err != nil {
+				return nil, err
+			}
+			from = in.LastSaved(ctx, rel, staged, unsettled)
+		}
 		if from == nil && checkpoint.IsID(arg) {
 			return nil, noSuchCheckpoint(arg)
 		} else if from == nil {

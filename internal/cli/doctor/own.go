@@ -2,11 +2,16 @@ package doctor
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/config"
+	"github.com/snaphook/snaphook/internal/state"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/settings"
@@ -31,6 +36,9 @@ func (r *Report) own(ctx context.Context, c *config.Config, agents *install.Exam
 	if agents.HasEntries { // while the handler is being tried
 		gitErr = git.Check(ctx)
 	}
+	if agents.HasEntries {
+		r.stateFolder()
+	}
 	r.config(c)
 	r.gates(c)
 	statuses := agents.Wait()
@@ -49,6 +57,20 @@ func (r *Report) own(ctx context.Context, c *config.Config, agents *install.Exam
 			}
 			told[key] = true
 		}
+	}
+}
+
+// stateFolder reports a state folder that takes no more, as on a full disk.
+func (r *Report) stateFolder() {
+	dir, err := state.Path()
+	if err == nil {
+		probe := filepath.Join(dir, state.TempPrefix+"doctor")
+		err = state.WriteFile(probe, make([]byte, 16<<10))
+		_ = os.Remove(probe) // the next run replaces it
+	}
+	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
+		r.find(settings.Origin{Path: dir}, "state", "the state folder cannot be written to: "+onDisk.Err.Error(),
+			"unsaved work gets no copy, and its loss no notice", "free some space there, or fix the folder's permissions")
 	}
 }
 

@@ -70,6 +70,7 @@ func (f *File) Save() error {
 		return nil
 	}
 	if _, err := f.file.WriteAt(data, 0); err != nil {
+		_, _ = f.file.WriteAt(f.stored, 0) // a full disk has room for what was there
 		return err
 	}
 	f.stored = data

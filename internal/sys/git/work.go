@@ -112,7 +112,8 @@ func (r Repo) WorkSince(ctx context.Context, old, now string, at time.Time) Work
 // Made is a commit that was made here, or a part of a stash.
 type Made struct {
 	ID    string
-	Paths []string // that it adds or changes, sorted
+	Time  time.Time // in whole seconds; zero if it is not known
+	Paths []string  // that it adds or changes, sorted
 }
 
 // Has reports whether the commit adds or changes a file.
@@ -125,19 +126,26 @@ func (m Made) Has(path string) bool {
 // was at a commit at some time, and the stashes since then that still exist.
 func (r Repo) MadeSince(ctx context.Context, since time.Time, head string) []Made {
 	var ids []string
+	times := map[string]time.Time{}
+	add := func(when time.Time, commits ...string) {
+		ids = append(ids, commits...)
+		for _, id := range commits {
+			times[id] = when
+		}
+	}
 	for _, m := range r.reflog(ctx, "HEAD") {
 		// Reflogs count in seconds, so within one the order decides.
 		if m.seconds < since.Unix() || m.id == head && m.commits() {
 			break
 		}
 		if m.commits() {
-			ids = append(ids, m.id)
+			add(time.Unix(m.seconds, 0), m.id)
 		}
 	}
 	for _, m := range r.reflog(ctx, StashRef) {
 		// After the commit that a stash was made on come its index and its untracked files.
 		if m.seconds >= since.Unix() && len(m.parents) > 1 {
-			ids = append(append(ids, m.id), m.parents[1:]...)
+			add(time.Unix(m.seconds, 0), append([]string{m.id}, m.parents[1:]...)...)
 		}
 	}
 	for _, name := range [...]string{"rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"} {
@@ -145,10 +153,10 @@ func (r Repo) MadeSince(ctx context.Context, since time.Time, head string) []Mad
 			ids = append(ids, id)
 		}
 	}
-	return r.made(ctx, ids)
+	return r.made(ctx, ids, times)
 }
 
-func (r Repo) made(ctx context.Context, ids []string) []Made {
+func (r Repo) made(ctx context.Context, ids []string, times map[string]time.Time) []Made {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -158,7 +166,7 @@ func (r Repo) made(ctx context.Context, ids []string) []Made {
 	var made []Made
 	for _, field := range splitNUL(out) {
 		if slices.Contains(ids, field) {
-			made = append(made, Made{ID: field})
+			made = append(made, Made{ID: field, Time: times[field]})
 		} else if len(made) > 0 {
 			made[len(made)-1].Paths = append(made[len(made)-1].Paths, field)
 		}

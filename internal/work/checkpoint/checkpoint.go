@@ -1,9 +1,10 @@
 // Package checkpoint saves the work that git could not give back, and restores it.
 //
 // Call [Store.Protect] before each call that writes, [Store.Mark] at a prompt,
-// and [Store.Save] at a stop. [Store.SaveLoss] records what a turn lost. For a
-// person, [Store.History] finds the checkpoints of a folder, and [History.Plan]
-// works out how to restore one. docs/store-format.md describes the store.
+// and [Store.Save] after a call and at a stop.
+// [Store.SaveLoss] records what a turn lost. For a person, [Store.History] finds
+// the checkpoints of a folder, and [History.Plan] works out how to restore one.
+// docs/store-format.md describes the store.
 package checkpoint
 
 import (
@@ -26,7 +27,7 @@ const (
 	Resume Kind = "resume" // a turn goes on, after a prompt that nobody typed; only in older stores
 	Call   Kind = "call"   // a tool call may destroy anything
 	Write  Kind = "write"  // a tool call is about to change these files
-	Edit   Kind = "edit"   // an edit tool has written these files; only in older stores
+	Edit   Kind = "edit"   // a tool call has changed these files
 	Stop   Kind = "stop"   // the agent stops
 	Lost   Kind = "lost"   // the files that a turn lost, as last saved
 	Undo   Kind = "undo"   // the files that an undo is about to replace

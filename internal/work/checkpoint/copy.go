@@ -56,7 +56,7 @@ func (t *taker) examine(f *File) bool {
 	switch {
 	case fsinfo.Dataless(info):
 		f.Gap = InCloud
-	case f.State == Tracked || f.State == Companion || t.Kind == Undo:
+	case f.State == Tracked || f.State == Companion || t.Kind == Undo || t.Kind == Edit:
 	case f.stamp.Same(old.stamp) && f.State == old.State:
 		f.Kind = old.Kind
 	default:
@@ -197,7 +197,7 @@ func (t *taker) fitsJournal() bool {
 	for _, f := range t.Files {
 		size += f.Size
 	}
-	return t.Kind == Write && len(t.Files) <= maxEdited && size < t.store.limits.large()/4
+	return (t.Kind == Write || t.Kind == Edit) && len(t.Files) <= maxEdited && size < t.store.limits.large()/4
 }
 
 // saveStaged copies the versions that only the index holds. One that cannot

@@ -28,7 +28,8 @@ type File struct {
 	Staged  Staged
 
 	// In a loss: what agents put in its place, which undo may replace, and the
-	// version from which the session's own edits led to this one.
+	// version from which the session's own edits led to this one. In an undo's
+	// checkpoint, Instead is what the undo wrote.
 	Instead Hashes
 	Base    string
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/snaphook/snaphook/internal/sys/fsinfo"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
@@ -136,8 +137,9 @@ func (h *History) Load(ref Ref) (*Checkpoint, error) {
 }
 
 // fillFrom adds to c each file as later checkpoints first saw it, up to one that
-// saw all.
-func (s *Store) fillFrom(c *Checkpoint, later []Ref) {
+// saw all. It returns when the last that it read was taken.
+func (s *Store) fillFrom(c *Checkpoint, later []Ref) time.Time {
+	reached := c.Taken
 	seen := map[string]bool{}
 	for _, f := range c.Files {
 		seen[f.Path] = true
@@ -150,6 +152,7 @@ func (s *Store) fillFrom(c *Checkpoint, later []Ref) {
 		if err != nil || next.Kind == Lost {
 			continue
 		}
+		reached = next.Taken
 		for _, f := range next.Files {
 			if !seen[f.Path] {
 				seen[f.Path] = true
@@ -166,6 +169,7 @@ func (s *Store) fillFrom(c *Checkpoint, later []Ref) {
 		}
 	}
 	c.sort()
+	return reached
 }
 
 func (h *History) look(ctx context.Context) *Checkpoint {

@@ -27,6 +27,9 @@ func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Pl
 			plans = h.planLosses(ctx, turns[i], i == 0)
 		}
 		if slices.ContainsFunc(plans, (*Plan).Restores) {
+			if i == 0 && slices.Contains(unsettled, turns[0][0]) {
+				return h.withRestOfSlip(ctx, plans)
+			}
 			return plans
 		}
 		if i > 0 {
@@ -38,6 +41,26 @@ func (h *History) PlanLatest(ctx context.Context, unsettled []*Checkpoint) []*Pl
 		}
 	}
 	return excuse
+}
+
+// withRestOfSlip adds all else that has gone to the plans for a turn that was cut
+// off in a call. The user's own slip since cannot be told from that call's doing,
+// and takes the agent's files too, which are no part of a loss.
+func (h *History) withRestOfSlip(ctx context.Context, plans []*Plan) []*Plan {
+	if len(h.Refs) == 0 || h.Refs[len(h.Refs)-1].Kind != Call {
+		return plans
+	}
+	gone := h.goneSinceLast(ctx)
+	if gone == nil {
+		return plans
+	}
+	gone.Files = slices.DeleteFunc(gone.Files, func(f File) bool {
+		return slices.ContainsFunc(plans, func(p *Plan) bool { return p.Root == h.Root && p.Knows(f.Path) })
+	})
+	if len(gone.Files) == 0 {
+		return plans
+	}
+	return append(plans, h.Plan(ctx, gone, nil, false))
 }
 
 // planLosses plans for one turn. Only with explain is a loss worth a plan when
@@ -149,89 +172,4 @@ func (h *History) concerns(loss *Checkpoint) bool {
 		return true
 	}
 	return loss.Project == h.Root || fspath.Holds(h.Root, loss.Root)
-}
-
-// goneSinceLast returns the unsaved work that has vanished or gone back to how it
-// was committed since it was last saved, or nil. That is how a person's own slip
-// is undone, and how work gets into a fresh clone.
-func (h *History) goneSinceLast(ctx context.Context) *Checkpoint {
-	last := h.lastState()
-	if last == nil {
-		return nil
-	}
-	fresh := last.Root != h.Root || clonedSince(h.Root, last)
-	if !fresh && (last.Kind == Call || last.Kind == Write) {
-		return nil // what a running turn has lost is for the turn to say
-	}
-	now := h.look(ctx)
-	var made []git.Made
-	repo, inGit := git.At(h.Root)
-	if inGit && !fresh {
-		made = repo.MadeSince(ctx, last.Taken, last.Head)
-	}
-	elsewhere := map[string]bool{}
-	for _, f := range now.Files {
-		if was, _ := last.File(f.Path); was.Hash != f.Hash && f.Size > 0 {
-			elsewhere[f.Hash] = true
-		}
-	}
-
-	loss := *last
-	loss.Kind = Lost
-	loss.Scope = Named
-	loss.Files = nil
-	loss.Label = ""
-	if !fresh {
-		loss.Tips = nil
-	}
-	for _, f := range last.Files {
-		isWork := f.StandsAlone() && !f.Merged && !f.Kind.Disposable()
-		if !isWork || f.Hash == "" || elsewhere[f.Hash] {
-			continue
-		}
-		committed := slices.ContainsFunc(made, func(m git.Made) bool { return m.Has(f.Path) })
-		if !committed && h.store.reverted(now, f) {
-			f.Instead = Hashes(h.store.HashAt(now.Abs(f.Path)))
-			loss.Files = append(append(loss.Files, f), last.LogsOf(f.Path)...)
-		}
-	}
-	if len(loss.Files) == 0 && (!inGit || len(loss.Tips) == 0 || len(missingTips(ctx, repo, loss.Tips)) == 0) {
-		return nil
-	}
-	loss.sort()
-	return &loss
-}
-
-// lastState returns the last checkpoint of all unsaved work, with the later
-// versions of single files laid over it, and the kind and time of the last.
-func (h *History) lastState() *Checkpoint {
-	var state *Checkpoint
-	var earlier []Ref
-	for i, ref := range slices.Backward(h.Refs) {
-		if ref.Kind == Lost || ref.Kind == Undo {
-			continue
-		}
-		if c, err := h.store.Load(ref); err == nil && !c.blank() {
-			state = c
-			earlier = slices.Clone(h.Refs[:i])
-			break
-		}
-	}
-	if state != nil {
-		slices.Reverse(earlier)
-		h.store.fillFrom(state, slices.DeleteFunc(earlier, func(r Ref) bool { return r.Kind == Undo }))
-	}
-	return state
-}
-
-// reverted reports whether a file has vanished or gone back to how it is committed.
-func (s *Store) reverted(now *Checkpoint, was File) bool {
-	is := s.Probe(now, was)
-	if is.State == Deleted {
-		return true
-	}
-	if _, unsaved := now.File(was.Path); unsaved || was.State == Ignored {
-		return false
-	}
-	return now.Scope == Worktree && now.Covers(was.Path) && is.Hash != was.Hash
 }

@@ -79,7 +79,7 @@ func (s *Store) putBytes(data []byte) (string, error) {
 	if s.has(hash, int64(len(data))) {
 		return hash, nil
 	}
-	err := s.withReserve(func() (err error) {
+	err := s.WithReserve(func() (err error) {
 		hash, _, err = s.put(func(w io.Writer) error {
 			_, err := w.Write(data)
 			return err

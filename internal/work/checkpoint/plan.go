@@ -36,7 +36,7 @@ type Step struct {
 	Problem error  // why it cannot be done, or was not
 	Aside   string // where the file that it replaced was moved, if the store could not take that
 
-	committed bool   // it was as committed, so git holds it
+	committed string // its hash, if it was as committed, so that git holds it
 	database  string // for a log, its database
 }
 
@@ -212,22 +212,21 @@ func (p *Plan) addCommitted(ctx context.Context, repo git.Repo, now *Checkpoint,
 			modes, _ = repo.Modes(ctx, p.From.Head) // what git cannot list, it cannot give back
 		}
 		if mode, ok := modes[is.Path]; ok {
-			p.addFromCommit(ctx, is, gitMode(mode))
+			p.addFromCommit(ctx, repo, is, gitMode(mode))
 		}
 	}
 }
 
-func (p *Plan) addFromCommit(ctx context.Context, is File, mode fs.FileMode) {
+func (p *Plan) addFromCommit(ctx context.Context, repo git.Repo, is File, mode fs.FileMode) {
 	const unrecorded = 0o677 // git records no other permission than the owner's x
 	if is.State != Deleted && is.Mode&^unrecorded == mode&^unrecorded {
 		mode = is.Mode
 	}
-	step := Step{File: File{Path: is.Path, State: Tracked, Mode: mode}, committed: true}
-	content, err := p.Content(ctx, step)
-	if err == nil && is.Hash == Sum(content) && is.Mode == mode {
+	content, err := repo.Checkout(ctx, p.From.Head, is.Path)
+	step := Step{File: File{Path: is.Path, State: Tracked, Mode: mode, Size: int64(len(content))}, committed: Sum(content)}
+	if err == nil && is.Hash == step.committed && is.Mode == mode {
 		return
 	}
-	step.Size = int64(len(content))
 	step.Exists, step.Problem = p.obstacle(is.Path)
 	if err != nil {
 		step.Problem = err
@@ -237,7 +236,7 @@ func (p *Plan) addFromCommit(ctx context.Context, is File, mode fs.FileMode) {
 
 // Content returns what a step would write; for a link, its target.
 func (p *Plan) Content(ctx context.Context, step Step) ([]byte, error) {
-	if step.committed {
+	if step.committed != "" {
 		repo, _ := git.At(p.Root) // it was there for the plan
 		return repo.Checkout(ctx, p.From.Head, step.Path)
 	}

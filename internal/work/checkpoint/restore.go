@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -21,10 +22,11 @@ func (p *Plan) Restore(ctx context.Context, label string) (*Checkpoint, error) {
 	if lock, err := p.store.share(ctx); err == nil {
 		defer lock.Close()
 	}
-	req := Request{Root: p.Root, Kind: Undo, Label: label, Only: true}
+	req := Request{Root: p.Root, Kind: Undo, Label: label, Only: true, instead: map[string]Hashes{}}
 	for _, step := range p.Steps {
 		if step.Problem == nil {
 			req.Paths = append(req.Paths, step.Path)
+			req.instead[step.Path] = Hashes(cmp.Or(step.Hash, step.committed))
 		}
 	}
 	backup, _ := p.store.Save(ctx, req) // each file says whether it is held

@@ -64,16 +64,19 @@ func (r *room) admitsBulk(size int64) bool {
 	return true
 }
 
+// canSpare reports whether the disk has room to spare for some bytes, or does not say.
+func (s *Store) canSpare(size int64) bool {
+	free, err := fsinfo.Free(s.dir)
+	return err != nil || free >= 3*size
+}
+
 // The reserve is a file that the store gives up when its disk is full. That is
 // just when people have an agent clean up, and small files then still get a copy.
 const reserveFile = "reserve"
 
 // keepReserve makes the reserve, if there is none and the disk can spare it.
 func (s *Store) keepReserve() {
-	if s.limits.Total == 0 || fspath.Exists(s.path(reserveFile)) {
-		return
-	}
-	if free, _ := fsinfo.Free(s.dir); free < 3*s.limits.large() {
+	if !s.Holds() || fspath.Exists(s.path(reserveFile)) || !s.canSpare(s.limits.large()) {
 		return
 	}
 	noise := make([]byte, s.limits.large()) // zeros take no room on a disk that compresses
@@ -81,8 +84,8 @@ func (s *Store) keepReserve() {
 	_ = state.WriteFile(s.path(reserveFile), noise) // the next turn tries again
 }
 
-// withReserve calls write, and once more if giving up the reserve may help.
-func (s *Store) withReserve(write func() error) error {
+// WithReserve calls write, and once more if giving up the reserve may help.
+func (s *Store) WithReserve(write func() error) error {
 	err := write()
 	if fsinfo.Full(err) && os.Remove(s.path(reserveFile)) == nil {
 		return write()

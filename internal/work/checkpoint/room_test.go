@@ -15,7 +15,7 @@ func TestReserveIsGivenUpOnceForAFullDisk(t *testing.T) {
 		tries int
 	}{{syscall.EACCES, 1}, {syscall.ENOSPC, 2}, {syscall.ENOSPC, 1}} {
 		tries := 0
-		_ = s.withReserve(func() error {
+		_ = s.WithReserve(func() error {
 			tries++
 			return tt.err
 		})

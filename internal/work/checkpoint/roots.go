@@ -44,7 +44,7 @@ func newRootList(d Danger) *rootList {
 }
 
 // mention adds a path that a program is given. A file of credentials is given to
-// be read, and a hidden folder outside git holds keys and programs' own state.
+// be read, and most hidden folders outside git hold keys or programs' own state.
 func (rl *rootList) mention(abs string) {
 	if !rl.usersOwn(abs) {
 		return
@@ -59,8 +59,12 @@ func (rl *rootList) mention(abs string) {
 	_, inGit := git.At(root)
 	hidden := isHidden(abs, rl.project()) && (!inGit || !rl.usersOwn(root))
 	parent, name := filepath.Split(abs)
-	if !hidden && !filekind.NewTree(os.DirFS(parent)).Built(name) {
+	switch kinds := filekind.NewTree(os.DirFS(parent)); {
+	case kinds.Built(name):
+	case !hidden:
 		rl.visit(root, true)
+	case !fspath.Holds(rl.project(), abs) && kinds.Handwritten(name):
+		rl.visit(abs, true) // its root may be all of the home folder
 	}
 }
 

@@ -32,6 +32,8 @@ type Request struct {
 	Paths   []string // relative to Root: the files in danger
 	Only    bool     // look at nothing but Paths
 	Dropped []string // refs that a call means to drop
+
+	instead map[string]Hashes // by path, what an undo is about to write
 }
 
 // Save takes a checkpoint. It returns one even beside an error, if git failed or
@@ -97,6 +99,9 @@ type taker struct {
 func (s *Store) save(ctx context.Context, req Request, copyUntil time.Time) *taker {
 	t := s.take(ctx, req, storing, copyUntil)
 	defer t.lock.Close()
+	for i, f := range t.Files {
+		t.Files[i].Instead = req.instead[f.Path]
+	}
 	if t.depth != storing {
 		t.fail(t.err)
 	} else if err := s.write(ctx, t.Checkpoint, t.contents...); err != nil {
@@ -177,7 +182,7 @@ func (s *Store) take(ctx context.Context, req Request, depth depth, copyUntil ti
 		t.prepare(ctx)
 	}
 	t.copyAll(ctx)
-	if status != nil && t.depth == storing && s.limits.Total > 0 {
+	if status != nil && t.depth == storing && s.Holds() {
 		t.saveStaged(ctx, repo)
 		t.saveCommits(ctx, repo, status.Tips)
 	}

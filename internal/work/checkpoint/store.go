@@ -38,6 +38,9 @@ func OpenAt(dir string, limits Limits) *Store {
 	return &Store{dir: dir, limits: limits, parts: map[string][]File{}}
 }
 
+// Holds reports whether the store's checkpoints hold files, and do not just list them.
+func (s *Store) Holds() bool { return s.limits.Total > 0 }
+
 // The store's folders.
 const (
 	objectsDir = "objects/"

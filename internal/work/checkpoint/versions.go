@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"slices"
@@ -9,14 +10,16 @@ import (
 // LastSaved returns the checkpoint from which to restore a file or folder: the
 // latest loss that it is still a part of, or else the start of the last turn in
 // which it was not as it is now. Failing that it is one that says why it is not
-// held, or nil.
+// held, or nil. What an undo has replaced since is not brought back.
 func (h *History) LastSaved(ctx context.Context, rel string, staged bool, unsettled []*Checkpoint) *Checkpoint {
 	now := h.look(ctx)
+	restored := map[string]Hashes{} // by path, what the last undo wrote
+	rejected := func(f File) bool { return restored[f.Path] != "" && !restored[f.Path].Has(f.Hash) }
 	differs := func(f File) bool {
 		if staged {
 			f = f.asStaged()
 		}
-		return f.Hash != "" && f.State != Companion && !h.store.Probe(now, f).Same(f)
+		return f.Hash != "" && f.State != Companion && !rejected(f) && !h.store.Probe(now, f).Same(f)
 	}
 	if loss := h.lossOf(rel, unsettled); loss != nil && slices.ContainsFunc(loss.At(rel), differs) {
 		return loss
@@ -25,23 +28,42 @@ func (h *History) LastSaved(ctx context.Context, rel string, staged bool, unsett
 	is, _ := now.File(rel)
 	modified := !staged && (is.State == Tracked || is.State == Deleted)
 	hasOther := func(c *Checkpoint) bool {
-		wasClean := c.Scope == Worktree && len(c.At(rel)) == 0
+		wasClean := c.Scope == Worktree && len(c.At(rel)) == 0 && len(restored) == 0
 		return modified && wasClean || slices.ContainsFunc(c.At(rel), differs)
 	}
-	var excuse *Checkpoint
+	var found *Checkpoint
+	passed := false // the call that an undo has taken back
 	for i, ref := range slices.Backward(h.Refs) {
 		c, err := h.store.Load(ref)
 		if err != nil || c.Kind == Lost {
 			continue
 		}
-		if slices.ContainsFunc(c.At(rel), differs) || excuse == nil && hasOther(c) {
-			return h.earliestInTurn(c, h.Refs[:i+1], hasOther)
+		for _, f := range c.At(rel) {
+			if f.Instead != "" && restored[f.Path] == "" && !staged {
+				restored[f.Path] = f.Instead
+				found = cmp.Or(found, c)
+			}
+			passed = passed || restored[f.Path].Has(f.Hash)
 		}
-		if _, leftOut := c.leftOut(rel); leftOut && excuse == nil {
-			excuse = c
+		if slices.ContainsFunc(c.At(rel), differs) || found == nil && hasOther(c) {
+			found = h.earliestInTurn(c, h.Refs[:i+1], hasOther)
+			break
+		}
+		if passed && c.Kind == Prompt {
+			break
+		}
+		if _, leftOut := c.leftOut(rel); leftOut {
+			found = cmp.Or(found, c)
 		}
 	}
-	return excuse
+	if found != nil {
+		for i, f := range found.Files {
+			if rejected(f) {
+				found.Files[i] = h.store.Probe(now, f) // so it stays as it is
+			}
+		}
+	}
+	return found
 }
 
 // leftOut returns an entry that says why all or some of a path is not held.

@@ -36,12 +36,13 @@ func (s *Store) write(ctx context.Context, c *Checkpoint, entries ...entry) erro
 	c.Ref = Ref{Time: time.Unix(0, t.last), Kind: c.Kind, tree: Key(c.Root), session: Key(c.Session)}
 	entries = append(entries, entry{name: c.file(), scope: c.Scope, data: data})
 	t.waiting += int64(len(entries))
-	err = s.withReserve(func() error { return j.add(entries, t) })
+	err = s.WithReserve(func() error { return j.add(entries, t) })
 	s.added = 0
 
 	s.untidy = s.pruningIsDue(t)
-	running := c.Kind == Prompt || c.Kind == Call || c.Kind == Write
-	if err == nil && (!running || s.untidy || t.waiting >= maxWaiting || j.length >= maxJournal) {
+	running := c.Kind == Prompt || c.Kind == Call || c.Kind == Write || c.Kind == Edit
+	due := !running || s.untidy || t.waiting >= maxWaiting || j.length >= maxJournal
+	if err == nil && due && s.canSpare(j.length+onDisk(1)*t.waiting) {
 		_ = s.unpack(&j, t) // they can be read where they are
 	}
 	return s.blame(err)
@@ -99,7 +100,7 @@ func (s *Store) extract(j journal, e entry) error {
 		return err
 	}
 	s.added += onDisk(int64(len(data)))
-	return s.withReserve(func() error { return state.WriteFile(s.path(e.name), data) })
+	return s.WithReserve(func() error { return state.WriteFile(s.path(e.name), data) })
 }
 
 // blame names the store in place of one of its drafts, so that a lasting fault

@@ -61,6 +61,9 @@ func Source(name string) bool {
 	return sourceFile(name) || path.Ext(name) == ".sh"
 }
 
+// Code is like [Source], but leaves out Markdown.
+func Code(name string) bool { return Source(name) && !strings.EqualFold(path.Ext(name), ".md") }
+
 // Authored reports whether a text is of a type that people write, as opposed to
 // one in which programs keep their state.
 func Authored(name string, text []byte) bool {

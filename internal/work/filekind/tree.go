@@ -39,6 +39,34 @@ func (t *Tree) Built(dir string) bool {
 	return r == toolMade || r == built
 }
 
+// Handwritten reports whether a folder is plainly a person's, not a program's: it is
+// small, has no credentials, and a good part of its files are documents or scripts.
+func (t *Tree) Handwritten(dir string) bool {
+	const maxEntries, maxBytes = 2_000, 50 << 20
+	var entries, files, written int
+	var size int64
+	refused := plain.Listed("secret secrets credentials keys certs tokens passwords", strings.TrimPrefix(path.Base(dir), "."))
+	_ = fs.WalkDir(t.disk, dir, func(rel string, entry fs.DirEntry, err error) error {
+		entries++
+		refused = refused || err != nil || entries > maxEntries || size > maxBytes
+		switch name := strings.ToLower(path.Base(rel)); {
+		case refused:
+			return fs.SkipAll
+		case entry.IsDir() && (name == ".git" || t.Generated(rel, false)):
+			return fs.SkipDir
+		case !entry.IsDir():
+			refused = Secret(rel) || LocalSettings(rel)
+			size += t.size(rel)
+			files++
+			if document(name) || Source(name) || path.Ext(name) == ".txt" || strings.HasPrefix(t.head(rel), "#!") {
+				written++
+			}
+		}
+		return nil
+	})
+	return !refused && size <= maxBytes && written*3 > files
+}
+
 // Proven reports whether [Tree.File] would say so, and reads less of the disk to tell.
 func (t *Tree) Proven(rel string, ignored bool) bool {
 	lower := strings.ToLower(rel)

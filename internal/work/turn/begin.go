@@ -116,7 +116,8 @@ func (s Session) Begin(ctx context.Context, p Protected, asked bool) error {
 		for _, now := range p.Saved {
 			l.enterCheckpoint(ctx, next, now)
 		}
-		l.calls = append(slices.DeleteFunc(l.calls, l.accounted), next)
+		l.thin(ctx)
+		l.calls = append(l.calls, next)
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 	"github.com/snaphook/snaphook/internal/sys/proc"
+	"github.com/snaphook/snaphook/internal/work/checkpoint"
 	"github.com/snaphook/snaphook/internal/work/filekind"
 )
 
@@ -114,11 +115,9 @@ func (l *ledger) serves(c *call) bool {
 	return slices.ContainsFunc(c.before, func(b saved) bool { return proc.StillRuns(b.root, from, to) })
 }
 
-// accounted reports whether all that a call did is in its trees' accounts.
+// accounted reports whether all that a call has done so far is in its trees' accounts.
 func (l *ledger) accounted(c *call) bool {
-	const maxParallel = 32 // calls that an agent announces before it runs the first
-	mayStillEnd := !c.ended() && l.count-c.number < maxParallel
-	if c.running() || c.Background || c.Detaches || mayStillEnd {
+	if c.running() || c.Background || c.Detaches {
 		return false
 	}
 	return c.Reach == Named || !slices.ContainsFunc(c.before, func(b saved) bool {
@@ -137,21 +136,20 @@ type Result struct {
 // costs only a look at the account.
 func (s Session) End(ctx context.Context, id, agent string) (result Result, err error) {
 	err = s.update(ctx, func(l *ledger) {
-		for _, c := range slices.Backward(l.calls) {
-			if c.ID != id || c.Agent != agent || c.ended() {
-				continue
-			}
-			c.returned = l.now
-			if c.Background {
-				l.review(ctx, c)
-			} else {
-				l.finish(ctx, c)
-			}
-			result = Result{Wrote: l.writtenBy(ctx, c), Losses: l.collect(l.untold())}
-			if c.Reach != Named && !c.Background {
-				l.outlast()
-			}
+		c := l.awaited(ctx, id, agent)
+		if c == nil {
 			return
+		}
+		c.returned = l.now
+		if c.Background {
+			l.review(ctx, c)
+		} else {
+			l.finish(ctx, c)
+		}
+		result = Result{Wrote: l.writtenBy(ctx, c), Losses: l.collect(l.untold())}
+		l.saveResult(ctx, c)
+		if c.Reach != Named && !c.Background {
+			l.outlast()
 		}
 	})
 	return result, err
@@ -169,6 +167,30 @@ func (l *ledger) writtenBy(ctx context.Context, c *call) []string {
 		}
 	}
 	return distinct(files)
+}
+
+// saveResult saves the files that a call is known to have changed, as the turn
+// may never stop. A mass of them waits for the next checkpoint of all unsaved work.
+func (l *ledger) saveResult(ctx context.Context, c *call) {
+	const maxFiles, maxSize = 200, 1 << 20
+	for _, b := range c.before {
+		t := l.tree(ctx, b.root)
+		var paths []string
+		for rel, e := range t.files {
+			if e.call == c.number && e.version.size < maxSize && (e.named || e.unchecked || e.version.missing()) {
+				paths = append(paths, rel)
+			}
+		}
+		if len(paths) == 0 || len(paths) > maxFiles || !l.Store.Holds() {
+			continue
+		}
+		req := checkpoint.Request{Root: b.root, Kind: checkpoint.Edit, Session: string(l.ID), Paths: paths, Only: true}
+		if before := l.load(b); before != nil {
+			req.Label = before.Label
+		}
+		_, err := l.Store.Save(ctx, req)
+		l.fail(err)
+	}
 }
 
 // finish ends a call now.

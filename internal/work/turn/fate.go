@@ -17,7 +17,9 @@ const (
 	leastKept = 1.0 / 3
 	// leastWork is the number of phrases in a change that is more than one word for another.
 	leastWork = 3
-	// leastUnforeseen is the same where a program made the change, as a rename touches many words.
+	// leastWiped is the same where a program made the change, in a type of file that people write.
+	leastWiped = 6
+	// leastUnforeseen is so many that a program's change is neither a rename nor the upkeep of a manifest.
 	leastUnforeseen = 30
 	// maxQuoted is the size up to which an edit tool may replace all of a file:
 	// that is a stub, and the call shows what stood there.
@@ -50,6 +52,9 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 	intended := inq.call.intends(inq.tree.abs(was.Path))
 	old, isText := inq.heldText(was)
 	stub := was.Size >= minStubbed && is.Size < was.Size/stubShare
+	if intended && is.Size > was.Size && filekind.Code(was.Path) {
+		old = withoutPlaceholders(old)
+	}
 	// Programs keep their own state in such files.
 	statelike := was.State == checkpoint.Ignored && was.Kind != filekind.Valuable && !filekind.Authored(was.Path, old)
 	switch {
@@ -59,13 +64,16 @@ func (inq *inquiry) fate(ctx context.Context, was checkpoint.File) Fate {
 		return inq.fateOfData(was, is, statelike)
 	case statelike && !intended && (was.Size <= maxQuoted || beginsWith(inq.tree.abs(was.Path), old[:1])):
 		return Intact
-	case inq.replaced(was):
+	}
+	now := textAt(inq.tree.abs(was.Path))
+	switch {
+	case now == nil:
+		return Intact
+	case inq.mostlyGone(old, now):
 		return Replaced
-	case intended && inq.workReplaced(ctx, was, old, leastWork):
+	case intended && inq.workReplaced(ctx, was, old, now, leastWork):
 		return Replaced
-	case !filekind.Source(was.Path):
-		return Intact // a generator may well replace its last unsaved output
-	case !intended && inq.workReplaced(ctx, was, old, leastUnforeseen):
+	case !intended && inq.workWiped(ctx, was, old, now):
 		return Replaced
 	}
 	return Intact
@@ -112,9 +120,8 @@ func beginsWith(abs string, start []byte) bool {
 
 // workReplaced reports whether most of a file's unsaved part is no longer in it,
 // if that has at least some number of phrases.
-func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old []byte, least int) bool {
-	text := textAt(inq.tree.abs(was.Path))
-	if text == nil || sameEnds(old, text) == len(old) {
+func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old, text []byte, least int) bool {
+	if sameEnds(old, text) == len(old) {
 		return false
 	}
 	now := inq.phrases(text)
@@ -123,6 +130,30 @@ func (inq *inquiry) workReplaced(ctx context.Context, was checkpoint.File, old [
 	}
 	work := inq.workIn(ctx, was, old)
 	return work.size() >= least && inq.kept(ctx, was, work, now) < leastKept
+}
+
+// workWiped is [inquiry.workReplaced] for a program that was not known to change
+// the file. A rename keeps most words of the lines that it changes, a formatter
+// drops only imports, and a generator puts as much in the place of its last output.
+func (inq *inquiry) workWiped(ctx context.Context, was checkpoint.File, old, now []byte) bool {
+	least := leastUnforeseen
+	if filekind.Authored(was.Path, old) {
+		least = leastWiped
+	}
+	if !inq.workReplaced(ctx, was, old, now, least) {
+		return false
+	}
+	committed := inq.committed(ctx, was)
+	work, instead := inq.addedWords(committed, old), inq.addedWords(committed, now)
+	switch {
+	case work.size() < least:
+		return false
+	case !filekind.Source(was.Path) && instead.size() >= work.size()/2:
+		return false
+	case work.shareIn(instead) < leastKept:
+		return true
+	}
+	return filekind.Source(was.Path) && inq.workReplaced(ctx, was, old, now, leastUnforeseen)
 }
 
 // replaced reports whether most of a file's text is no longer in it.

@@ -95,6 +95,40 @@ func TestWhatAProgramOverwrites(t *testing.T) {
 	))
 }
 
+func TestWhatAProgramDoesToTheUncommittedLines(t *testing.T) {
+	const (
+		remarks = "Ask whether links count as files.\nEviction goes by age, never by size.\n"
+		stamp   = "Built on Monday by job 12 from commit 8a60166d of the main branch\n"
+	)
+	for _, tt := range []struct {
+		name, file, before, after string // what follows the committed text
+		lost                      bool
+	}{
+		{"regenerated", "README.md", remarks, "Generated today\n", true},
+		{"regenerated at length", "README.md", remarks, strings.Repeat(stamp, 9), true},
+		{"plain text", "a.txt", remarks, "generated\n", true},
+		{"code", "a.py", "def total(rows):\n    return sum(row.price for row in rows)\n", "# generated\n", true},
+		{"a page", "a.html", strings.Repeat(remarks, 3), "<!-- built -->\n", true},
+
+		{"a new stamp", "README.md", stamp, "Built on Friday by job 19 from commit 77fe01aa of the main branch\n", false},
+		{"new output", "words.txt", remarks, "Quite other words stand here now that were drawn by lot.\n", false},
+		{"a rename", "a.py", "old_sum = add(old_a, old_b) + old_c\n", "new_sum = add(new_a, new_b) + new_c\n", false},
+		{"keywords in capitals", "a.sql", "select id from users where name is not null\n", "SELECT id\nFROM users WHERE name IS NOT NULL\n", false},
+		{"unused imports", "a.py", "import os.path\nfrom typing import Any, List, Optional\n", "\n", false},
+		{"unused imports in Go", "a.go", "\t\"net/http/httptest\"\n\tyaml \"example.com/go/yaml\"\n", "\n", false},
+		{"a tidied manifest", "go.mod", "require example.com/some/module v1.2.3 // indirect\n", "go 1.26\n", false},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			s := newScene(t)
+			s.sh("cp clean " + tt.file + "; git add " + tt.file + "; git commit -qm base")
+			gittest.Write(t, s.root, tt.file, source+"// clean\n"+tt.before, ".git/next", source+"// clean\n"+tt.after)
+			if heard := s.play(">\n~ cat .git/next >" + tt.file + "\n."); (heard != "") != tt.lost {
+				t.Errorf("the user heard %q", heard)
+			}
+		})
+	}
+}
+
 func TestWhatATurnLoses(t *testing.T) {
 	const conflict = "% git commit -qam mine\n$ ! git rebase other\n"
 	tell(t, []story{
@@ -105,6 +139,8 @@ func TestWhatATurnLoses(t *testing.T) {
 		{"only the user's lines replaced", "$ sed -i.log -e /remark/d -e 1d edited", "edited (overwritten)"},
 		{"a committed file replaced with Write", "write clean Nothing yet", ""},
 		{"a stub filled in with Edit", "% echo TODO >stub\nedit stub TODO done", ""},
+		{"a stub filled in with Write", "% echo '# TODO: write the parser' >v.py\nwrite v.py def parse(s): return s.split()", ""},
+		{"a note to self replaced", "% echo 'TODO: call the bank' >v.md\nwrite v.md Nothing is left to be done here", "v.md (overwritten)"},
 		{"put back within the turn", "~ mv d/notes .git/aside\n~ mv .git/aside d/notes", ""},
 		{"moved and then edited", "$ mv d/notes moved\nedit moved cache store\n~ echo more >>moved", ""},
 		{"split in two", "$ head -2 d/notes >one; tail -1 d/notes >two\nwrite d/notes See both", ""},
@@ -113,6 +149,7 @@ func TestWhatATurnLoses(t *testing.T) {
 		{"moved out and deleted there", "$ mv d/notes ../notes\n$ rm ../notes", "d/notes"},
 		{"told at the prompt after an interrupt", "^ rm d/notes\n>", "d/notes"},
 		{"an edit that git is told to overlook", "% git update-index --skip-worktree edited\n~ echo more >>edited", ""},
+		{"told when a session that ended in a call is resumed", "^ rm d/notes\nend\n>", "d/notes"},
 		{"told once", "~ rm d/notes\n.\n.\n>\n~ true", "d/notes"},
 		{"approved", "$ rm d/notes", "stopped"},
 		{"approved, beside a program", "% echo 'x: ; rm .env' >Makefile\n$ rm d/notes && make x", "stopped; .env"},
@@ -215,7 +252,7 @@ func TestReadingAndEditingStartNoGit(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	s.play(">\n$ ls -l | wc\n$ cat edited\n.\n>\nedit edited step1 first\nwrite new text\nedit new text more\n.")
+	s.play(">\n$ ls -l | wc\n$ cat edited\n.\n>\nedit edited step1 first\nwrite new text\nedit new text more")
 	if ran, err := os.ReadFile(filepath.Join(bin, "ran")); err == nil {
 		t.Errorf("git ran:\n%s", ran)
 	}

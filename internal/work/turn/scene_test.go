@@ -109,7 +109,7 @@ func (s *scene) begin(tool string, input fields) (end func()) {
 //	% SCRIPT         the user's          ^ SCRIPT        a program that is interrupted
 //	write PATH TEXT  the Write tool      edit PATH A B   the Edit tool
 //	as SESSION       who acts from now   clear           the user types /clear
-//	&                a program that is left running
+//	&                a detached program  end             the session ends
 func (s *scene) play(steps string) string {
 	s.t.Helper()
 	for step := range strings.Lines(strings.TrimSpace(steps)) {
@@ -128,6 +128,8 @@ func (s *scene) play(steps string) string {
 			s.event("SessionEnd", fields{"reason": "clear"})
 			s.session += "+"
 			s.event("SessionStart", fields{"source": "clear"})
+		case "end":
+			s.event("SessionEnd", fields{"reason": "other"})
 		case "&":
 			end = s.begin("Bash", fields{"command": "some-program &"})
 		case "%":

@@ -3,6 +3,8 @@ package turn
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/snaphook/snaphook/internal/sys/plain"
@@ -23,7 +25,6 @@ func newReader() reader { return reader{maphash.MakeSeed()} }
 func (r reader) phrases(text []byte) phrases {
 	all := phrases{}
 	var previous uint64
-	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for word := range bytes.FieldsFuncSeq(plain.Decode(text), separates) {
 		next := maphash.Bytes(r.seed, word)
 		all[[2]uint64{previous, next}]++
@@ -33,6 +34,61 @@ func (r reader) phrases(text []byte) phrases {
 		all[[2]uint64{previous, 0}]++
 	}
 	return all
+}
+
+func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// addedWords counts, each as a phrase, the words in the lines that a text has more
+// of than its base. It leaves out imports and numbers, which tools keep up.
+func (r reader) addedWords(base, text []byte) phrases {
+	known := map[string]int{}
+	for line := range bytes.Lines(plain.Decode(base)) {
+		known[string(bytes.TrimSpace(line))]++
+	}
+	words := phrases{}
+	for line := range bytes.Lines(plain.Decode(text)) {
+		line = bytes.TrimSpace(line)
+		known[string(line)]--
+		if known[string(line)] >= 0 || isImport(string(line)) {
+			continue
+		}
+		for word := range bytes.FieldsFuncSeq(bytes.ToLower(line), separates) {
+			if !bytes.ContainsFunc(word, unicode.IsDigit) {
+				words[[2]uint64{maphash.Bytes(r.seed, word)}]++
+			}
+		}
+	}
+	return words
+}
+
+// isImport recognises a line that only brings in a name, or is one item in a list of such.
+func isImport(line string) bool {
+	switch {
+	case plain.HasPrefix(line, "import ", "#include", "#import"):
+		return true
+	case plain.HasPrefix(line, "use ", "using "):
+		return strings.HasSuffix(line, ";")
+	case strings.HasPrefix(line, "from "):
+		return strings.Contains(line, " import ")
+	case strings.HasSuffix(line, `"`): // in Go, perhaps after an alias
+		return strings.Count(line, " ") <= 1 && !strings.ContainsAny(line, ":=")
+	}
+	return strings.HasSuffix(line, ",") && !strings.ContainsAny(line, " (")
+}
+
+// withoutPlaceholders drops the few lines of some code that ask to be replaced. Many are a plan.
+func withoutPlaceholders(code []byte) []byte {
+	const most = 3
+	lines := slices.Collect(bytes.Lines(code))
+	all := len(lines)
+	lines = slices.DeleteFunc(lines, func(line []byte) bool {
+		marks := func(mark string) bool { return bytes.Contains(line, []byte(mark)) }
+		return slices.ContainsFunc([]string{"TODO", "FIXME", "todo!", "NotImplemented", "unimplemented", "ot implemented"}, marks)
+	})
+	if all-len(lines) > most {
+		return code
+	}
+	return bytes.Join(lines, nil)
 }
 
 func (p phrases) size() int {

@@ -55,14 +55,7 @@ func (l *ledger) tree(ctx context.Context, root string) *tree {
 		return t
 	}
 	t := new(tree)
-	path, err := l.ID.Path(accountFile + "-" + checkpoint.Key(root))
-	if err == nil {
-		var file *record.File
-		if file, err = record.Open(ctx, path, t); err == nil {
-			l.files = append(l.files, file)
-		}
-	}
-	l.fail(err)
+	l.fail(open(ctx, l, accountFile+"-"+checkpoint.Key(root), t))
 	t.root = root
 	if t.files == nil {
 		t.files = map[string]*entry{}

@@ -15,6 +15,8 @@ package turn
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +24,7 @@ import (
 	"github.com/snaphook/snaphook/internal/state/record"
 	"github.com/snaphook/snaphook/internal/state/session"
 	"github.com/snaphook/snaphook/internal/sys/fspath"
+	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/checkpoint"
 )
 
@@ -47,6 +50,7 @@ type account struct {
 	roots    []string // of every tree that a call has reached
 	unclosed []string // those reached since the last stop
 	suspects []suspect
+	shelves  int // counts the turn's files of calls that have been set aside
 }
 
 func (a *account) Fields(c *record.Codec) {
@@ -58,6 +62,7 @@ func (a *account) Fields(c *record.Codec) {
 	record.List(c, &a.roots, record.Text)
 	record.List(c, &a.unclosed, record.Text)
 	record.Values(c, &a.suspects)
+	record.Int(c, &a.shelves)
 }
 
 // Follows reports whether a session has an account.
@@ -83,15 +88,9 @@ func (s Session) read(ctx context.Context, step func(*ledger)) error {
 		Session: s, now: time.Now().UnixNano(),
 		trees: map[string]*tree{}, loaded: map[saved]*checkpoint.Checkpoint{},
 	}
-	path, err := s.ID.Path(accountFile)
-	if err != nil {
+	if err := open(ctx, l, accountFile, &l.account); err != nil {
 		return err
 	}
-	file, err := record.Open(ctx, path, &l.account)
-	if err != nil {
-		return err
-	}
-	l.files = append(l.files, file)
 	defer func() {
 		for _, file := range l.files {
 			_ = file.Close() // what was to be kept is written
@@ -109,9 +108,32 @@ func (s Session) update(ctx context.Context, step func(*ledger)) error {
 	return s.read(ctx, func(l *ledger) {
 		step(l)
 		for _, file := range l.files {
-			l.fail(file.Save())
+			l.fail(unrecorded(s.Store.WithReserve(file.Save)))
 		}
 	})
+}
+
+// open reads one of the session's files into v, and keeps it for the step.
+func open[T any, P record.Value[T]](ctx context.Context, l *ledger, name string, v P) error {
+	path, err := l.ID.Path(name)
+	if err != nil {
+		return err
+	}
+	return unrecorded(l.Store.WithReserve(func() error {
+		file, err := record.Open(ctx, path, v)
+		if err == nil {
+			l.files = append(l.files, file)
+		}
+		return err
+	}))
+}
+
+// unrecorded adds to an error, if there is one, what follows from it for the user.
+func unrecorded(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w, so a list of lost work may be incomplete; `snaphook undo PATH` restores a file that it omits", err)
 }
 
 // load returns a checkpoint, or nil if it has been pruned or damaged.
@@ -131,18 +153,31 @@ func (l *ledger) fail(err error) { l.err = errors.Join(l.err, err) }
 // stop, it returns what that one lost. The label is the prompt, redacted.
 func (s Session) Prompt(ctx context.Context, dir, label string) (losses []Loss, err error) {
 	err = s.update(ctx, func(l *ledger) {
-		for _, c := range l.calls {
-			if c.running() && !c.subagentsAt(l.now) {
-				l.abandon(ctx, c)
-			}
-		}
-		losses = l.settle(ctx)
-		l.calls = slices.DeleteFunc(l.calls, func(c *call) bool { return !c.running() })
+		losses = l.breakOff(ctx)
 		l.turn++
 		l.label = label
 		l.fail(s.Store.Mark(ctx, dir, l.project, string(s.ID), label))
 	})
 	return losses, err
+}
+
+// Close notes the end of the session. Like [Session.Prompt], it returns what a
+// last turn with no stop lost.
+func (s Session) Close(ctx context.Context) (losses []Loss, err error) {
+	err = s.update(ctx, func(l *ledger) { losses = l.breakOff(ctx) })
+	return losses, err
+}
+
+// breakOff ends a turn that has had no stop.
+func (l *ledger) breakOff(ctx context.Context) []Loss {
+	for _, c := range l.calls {
+		if c.running() && !c.subagentsAt(l.now) {
+			l.abandon(ctx, c)
+		}
+	}
+	losses := l.settle(ctx)
+	l.calls = slices.DeleteFunc(l.calls, func(c *call) bool { return !c.running() })
+	return losses
 }
 
 // Resume notes a prompt that nobody typed. If it names a call that went on in
@@ -175,8 +210,7 @@ func (s Session) Stop(ctx context.Context, busy bool) (losses []Loss, err error)
 	return losses, err
 }
 
-// settle takes a last look at each tree in which a program has run, and puts
-// what was lost on record.
+// settle saves each tree that a call has reached, and puts what was lost on record.
 func (l *ledger) settle(ctx context.Context) []Loss {
 	for _, root := range l.unclosed {
 		t := l.tree(ctx, root)
@@ -184,11 +218,10 @@ func (l *ledger) settle(ctx context.Context) []Loss {
 			continue // a worktree that has been removed
 		}
 		req := checkpoint.Request{Root: root, Kind: checkpoint.Stop, Session: string(l.ID)}
-		// A folder in which only some files were named may be all of the home folder.
 		t.stale = t.stale && t.lookName != ""
-		if !t.stale {
+		if written := t.writtenIn(l.turn); !t.stale && (len(written) == 0 || !l.savesWhole(root)) {
 			req.Only = true
-			req.Paths = t.writtenIn(l.turn)
+			req.Paths = written
 		}
 		now, err := l.Store.Save(ctx, req)
 		l.fail(err)
@@ -198,16 +231,31 @@ func (l *ledger) settle(ctx context.Context) []Loss {
 		}
 	}
 	l.unclosed = nil
+	l.shelves = 0
 
 	losses := l.losses(ctx)
-	l.suspects = nil
-	l.index = nil
-	l.indexed = 0
 	for i, loss := range losses {
 		err := l.Store.SaveLoss(ctx, loss.Checkpoint)
 		losses[i].Recorded = err == nil
 		l.adopt(ctx, loss)
 		l.fail(err)
 	}
+	// What the store could not take stays here, where undo finds it, and is not told again.
+	l.suspects = slices.DeleteFunc(l.suspects, func(s suspect) bool {
+		return !slices.ContainsFunc(losses, func(loss Loss) bool { return loss.Root == s.before.root && !loss.Recorded })
+	})
+	for i := range l.suspects {
+		l.suspects[i].quiet = true
+	}
+	l.index = nil
+	l.indexed = 0
 	return losses
+}
+
+// savesWhole reports whether a write under root calls for a copy of all unsaved
+// work there. A file elsewhere may have all of the home folder for its root.
+func (l *ledger) savesWhole(root string) bool {
+	home, _ := os.UserHomeDir() // with none, no folder is home
+	_, inGit := git.At(root)
+	return l.Store.Holds() && (root == l.project || inGit && root != fspath.Physical(home))
 }
