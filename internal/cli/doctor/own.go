@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/snaphook/snaphook/internal/agent"
 	"github.com/snaphook/snaphook/internal/cli/install"
 	"github.com/snaphook/snaphook/internal/config"
 	"github.com/snaphook/snaphook/internal/state"
+	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/git"
 	"github.com/snaphook/snaphook/internal/work/gate"
 	"github.com/snaphook/snaphook/settings"
@@ -36,8 +35,8 @@ func (r *Report) own(ctx context.Context, c *config.Config, agents *install.Exam
 	if agents.HasEntries { // while the handler is being tried
 		gitErr = git.Check(ctx)
 	}
-	if agents.HasEntries {
-		r.stateFolder()
+	if dir, err := state.Path(); err == nil && (agents.HasEntries || fspath.Exists(dir)) {
+		r.stateFolder(dir)
 	}
 	r.config(c)
 	r.gates(c)
@@ -61,12 +60,11 @@ func (r *Report) own(ctx context.Context, c *config.Config, agents *install.Exam
 }
 
 // stateFolder reports a state folder that takes no more, as on a full disk.
-func (r *Report) stateFolder() {
-	dir, err := state.Path()
+func (r *Report) stateFolder(dir string) {
+	draft, err := state.Create(dir)
 	if err == nil {
-		probe := filepath.Join(dir, state.TempPrefix+"doctor")
-		err = state.WriteFile(probe, make([]byte, 16<<10))
-		_ = os.Remove(probe) // the next run replaces it
+		defer draft.Discard()
+		_, err = draft.Write(make([]byte, 16<<10))
 	}
 	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
 		r.find(settings.Origin{Path: dir}, "state", "the state folder cannot be written to: "+onDisk.Err.Error(),
