@@ -391,3 +391,11 @@ func TestSleeps(t *testing.T) {
 		{"SessionEnd", "", bash + "sleep 2; upload", "timed-out"},
 	})
 }
+
+func TestWaysToTheEnvironment(t *testing.T) {
+	checkScripts(t, []scriptCase{
+		{"UserPromptSubmit", "", node + "const { CLAUDE_USER_PROMPT: prompt = '' } = process.env; console.log(prompt)", "variable"},
+		{"UserPromptSubmit", "", node + "const env = process.env; console.log(env.CLAUDE_USER_PROMPT)", "variable"},
+		{"UserPromptSubmit", "", node + "const { CLAUDE_PROJECT_DIR, TEAM = 'core' } = process.env; console.log(TEAM)", ""},
+	})
+}

@@ -19,7 +19,8 @@ type value struct {
 	// altered is true if it may have been changed since it was that field.
 	altered bool
 	// choices holds the texts of a list, each ended by a zero byte.
-	choices string
+	choices     string
+	environment bool // it is the process's variables
 }
 
 // or returns what is known of something that is one of two values.
@@ -194,6 +195,8 @@ func (c *code) attribute(owner value, name string, key token) value {
 	case plain.Listed(c.environment, name):
 		c.variable(key.text, key)
 		return value{}
+	case plain.Listed(c.environment, name+"."+key.text):
+		return value{environment: true}
 	case c.braces && key.text != "length":
 		return c.member(owner, key.text, key)
 	}
@@ -221,6 +224,10 @@ func (c *code) variable(name string, at token) {
 
 // member returns a key of a value, and notes the read if that is a part of the event.
 func (c *code) member(owner value, key string, at token) value {
+	if owner.environment {
+		c.variable(key, at)
+		return value{}
+	}
 	from := owner.field
 	if key == "tool_input" || key == "tool_response" { // of whatever: nothing else has these
 		from = wholeEvent
