@@ -5,7 +5,7 @@ import "strings"
 // sessionCookies finds the cookies that keep a user logged in, in a header whose name ends at some place.
 func sessionCookies(text string, at int) (found []Match) {
 	text = text[:min(len(text), at+longestValue)]
-	for at = skip(text, at, `\"':=[ `); ; at = skip(text, at, "; ") {
+	for at = skip(text, at, `\"':[ `); ; at = skip(text, at, "; ") {
 		nameEnd := dotted.end(text, at)
 		if nameEnd == at || byteAt(text, nameEnd) != '=' {
 			return found

@@ -1,15 +1,29 @@
 package secret
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // This file finds a known value that a program has cut short, or has wrapped
 // with other text between its pieces. The start or the end of a password may be
 // an ordinary word, so it counts only where the text around it shows the cut.
 
-// atEdge reports whether a hit is the start or the end of a value as it was written.
-func (h hit) atEdge() bool {
-	return h.value != "" && h.size() >= MinLength && (h.offset == 0 || h.offset+h.size() == len(h.text))
+// atEdge reports whether a hit in an unescaped text is the start or the end of a
+// value as it was written, and either half of it or near the rest.
+func (h hit) atEdge(text []byte) bool {
+	end := h.offset + h.size()
+	if h.value == "" || h.size() < MinLength || h.offset > 0 && end < len(h.text) {
+		return false
+	}
+	if h.half() || h.offset > 0 {
+		return h.half()
+	}
+	next := h.text[end+1 : end+gram] // a line break may have torn the escape before it
+	return bytes.Contains(text[h.end:min(len(text), h.end+2*glance)], next)
 }
+
+func (h hit) half() bool { return 2*h.size() >= len(h.text) }
 
 // pieces returns what shows of a value, given that text[start:end] spells a hit at its edge.
 func (h hit) pieces(text string, start, end int) []Match {
@@ -18,7 +32,7 @@ func (h hit) pieces(text string, start, end int) []Match {
 	}
 	cut := cellEnds(text, end) || strings.HasPrefix(text[end:], "…") || strings.HasPrefix(text[end:], "..")
 	all := h.wrapped(text, start)
-	if all == nil && cut && 2*h.size() >= len(h.text) && h.labelled(text, start) && !standIn(text[start:end], "") {
+	if all == nil && cut && h.half() && h.labelled(text, start) && !standIn(text[start:end], "") {
 		return []Match{{h.name, start, end}}
 	}
 	return all

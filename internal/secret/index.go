@@ -124,7 +124,7 @@ func (x *index) search(hits []hit, text []byte) []hit {
 				}
 				if h.telling(text) {
 					longest = h
-				} else if h.atEdge() {
+				} else if h.atEdge(text) {
 					hits = append(hits, h)
 				}
 			}
