@@ -156,6 +156,7 @@ func (j *Job) writingCall(ctx context.Context) (turn.Call, bool) {
 	}, Traits: turn.Traits{
 		ID: j.CallID, Agent: j.Subagent, Reach: reach,
 		Quotes:     j.Call.Kind == tool.Edit || j.Call.Kind == tool.Patch && !r.Destroys,
+		Replaces:   len(j.Call.Replaced),
 		Doubtful:   r.Unstashes,
 		Checks:     j.Call.IsShell() && gate.OnlyChecks(j.Call.Command) || len(r.Commits) > 0 && !r.Opaque,
 		Asked:      asked || j.allowed,

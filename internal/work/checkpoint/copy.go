@@ -52,19 +52,21 @@ func (t *taker) examine(f *File) bool {
 	f.Merged = mergeable && !info.ModTime().After(t.Paused)
 	f.stamp = fsinfo.StampOf(info, t.Taken)
 
+	// Git was not asked, and may track even a file that is plainly generated.
+	edited := t.Kind == Write && len(t.list.named) <= maxEdited && f.Size < t.store.limits.large() && t.list.named[f.Path]
 	old, _ := t.previous.File(f.Path)
 	switch {
 	case fsinfo.Dataless(info):
 		f.Gap = InCloud
 	case f.State == Tracked || f.State == Companion || t.Kind == Undo || t.Kind == Edit:
+	case edited && filekind.Authored(f.Path, nil) && !filekind.Disposable(f.Path):
+		// To search each folder above it for a tool's marker can wait until it is lost.
 	case f.stamp.Same(old.stamp) && f.State == old.State:
 		f.Kind = old.Kind
 	default:
 		f.Kind = t.list.kinds.File(f.Path, f.State == Ignored)
 	}
-	// Git was not asked, and may track even a file that is plainly generated.
-	edited := t.Kind == Write && len(t.list.named) <= maxEdited && f.Size < t.store.limits.large()
-	return f.Kind != filekind.Proven || edited && t.list.named[f.Path]
+	return f.Kind != filekind.Proven || edited
 }
 
 // copyAll holds the files in the order of their ranks, while time and room last.

@@ -30,6 +30,7 @@ type Traits struct {
 	Agent string // the subagent that makes it, if any
 
 	Reach      Reach
+	Replaces   int  // the bytes of text that an edit tool replaces, if it says
 	Quotes     bool // it spells out the text that it replaces, as an edit tool does
 	Doubtful   bool // what it leaves may be anybody's work, as when it applies a stash
 	Checks     bool // it only tests, builds or serves, and so writes no source and no notes

@@ -46,6 +46,7 @@ func (c *call) Fields(codec *record.Codec) {
 	record.List(codec, &c.targets, record.Text)
 	record.List(codec, &c.outputs, record.Text)
 	record.Int(codec, &c.Reach)
+	record.Int(codec, &c.Replaces)
 	record.Int(codec, &c.stamp)
 	record.Int(codec, &c.number)
 	record.Int(codec, &c.from)
@@ -96,6 +97,11 @@ func (c *call) names(abs string) bool {
 func (c *call) intends(abs string) bool {
 	endsMerge := c.merging && !c.paused
 	return c.Reach != Opaque || endsMerge || c.names(abs)
+}
+
+// leavesMost reports whether a call is an edit that has plainly left most of a file as it was.
+func (c *call) leavesMost(was checkpoint.File, is version) bool {
+	return c.Quotes && c.Replaces > 0 && int64(c.Replaces) < was.Size/2 && is.size > was.Size/2
 }
 
 // authors reports whether the text that a call left in a file is certainly its

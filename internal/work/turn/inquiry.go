@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/snaphook/snaphook/internal/state"
@@ -100,7 +101,8 @@ func (inq *inquiry) expendable(ctx context.Context, s suspect, was checkpoint.Fi
 		text, _ := inq.heldText(was) // what is not held says nothing
 		return string(text)
 	})
-	if regenerable {
+	unexamined := was.State == checkpoint.Unknown && was.Kind == filekind.Work
+	if regenerable || unexamined && filekind.NewTree(os.DirFS(inq.tree.root)).Proven(was.Path, false) {
 		return true
 	}
 	owner := inq.owner(s.history, committed)

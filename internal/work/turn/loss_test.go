@@ -141,6 +141,7 @@ func TestWhatATurnLoses(t *testing.T) {
 		{"a stub filled in with Edit", "% echo TODO >stub\nedit stub TODO done", ""},
 		{"a stub filled in with Write", "% echo '# TODO: write the parser' >v.py\nwrite v.py def parse(s): return s.split()", ""},
 		{"a note to self replaced", "% echo 'TODO: call the bank' >v.md\nwrite v.md Nothing is left to be done here", "v.md (overwritten)"},
+		{"a build's file replaced", "% mkdir b; touch b/CACHEDIR.TAG; cp d/notes b/x.py\nwrite b/x.py Nothing yet", ""},
 		{"put back within the turn", "~ mv d/notes .git/aside\n~ mv .git/aside d/notes", ""},
 		{"moved and then edited", "$ mv d/notes moved\nedit moved cache store\n~ echo more >>moved", ""},
 		{"split in two", "$ head -2 d/notes >one; tail -1 d/notes >two\nwrite d/notes See both", ""},

@@ -43,7 +43,7 @@ func (l *ledger) review(ctx context.Context, c *call) {
 			if len(history) == 1 { // no call wrote this version
 				l.Store.Pin(was)
 			}
-			if s, ok := l.suspect(c, t, b, was, history); ok {
+			if s, ok := l.suspect(c, t, b, was, history); ok && !c.leavesMost(was, is) {
 				suspects = append(suspects, s)
 			}
 			if c.declined() && is.size > 0 {

@@ -15,7 +15,7 @@ import (
 // shelf is one of those files.
 type shelf struct{ calls []*call }
 
-const shelfSize = 32
+const shelfSize = 8
 
 func (s *shelf) Fields(c *record.Codec) { record.Pointers(c, &s.calls) }
 
