@@ -147,14 +147,14 @@ func judgeHazard(c *check, e *effect.Effect) {
 
 // harmless reports whether the disk shows that nothing is at stake after all.
 func harmless(c *check, dir string, e *effect.Effect) bool {
+	exists := func(w shell.Word) bool { return c.world.Find(dir, w.Text, world.Follow).Exists() }
 	switch {
 	case e.Path.Text == "":
 		return throwAwayDatabase(c, dir, e.To)
 	case e.Kind == effect.ResetData:
-		return c.world.Find(dir, e.Path.Text, world.Follow).Exists()
+		return exists(e.Path) || e.To.Text != "" && !exists(e.To)
 	}
-	onDisk := e.To.Text != "" && c.world.Find(dir, e.To.Text, world.Follow).Exists()
-	return onDisk || builtHere(c, effect.Name(e.Path.Text))
+	return e.To.Text != "" && exists(e.To) || builtHere(c, effect.Name(e.Path.Text))
 }
 
 // throwAwayDatabase reports whether a database's file is in a temporary folder,

@@ -31,6 +31,17 @@ func TestAnEnvironmentForTestsMustExist(t *testing.T) {
 	w.expect(t, "db.reset: "+command)
 	gittest.Write(t, w.Project, ".env.testing", "DB_DATABASE=shop_test\n")
 	w.expect(t, "pass: "+command, "db.reset: php artisan migrate:fresh --env=tests")
+
+	for _, app := range []struct{ home, file, command string }{
+		{"config/environments/production.rb", "config/environments/test.rb", "RAILS_ENV=test bin/rails db:reset"},
+		{"mix.exs", "config/test.exs", "docker compose exec -e MIX_ENV=test web mix ecto.reset"},
+		{"manage.py", "shop/settings/test.py", "python manage.py flush --noinput --settings=shop.settings.test"},
+	} {
+		gittest.Write(t, w.Project, app.home, "")
+		w.expect(t, "db.reset: "+app.command)
+		gittest.Write(t, w.Project, app.file, "")
+		w.expect(t, "pass: "+app.command)
+	}
 }
 
 func TestOnlyAutoconfsScriptsAreTakenOnTrust(t *testing.T) {

@@ -88,6 +88,10 @@ func (m otherMachine) apply(c *check, p *process, e *effect.Effect) {
 		if discardsForSure(e) && !resetsBranch && !m.Expendable(p.Dir) {
 			c.report(&remoteDiscard, offence{})
 		}
+	case effect.ResetData: // the application there is taken to be this project
+		if !harmless(c, c.world.Project(), e) {
+			judgeHazard(c, e)
+		}
 	case effect.DropRemote:
 		judgeDropRemote(c, nil, e)
 	case effect.Govern, effect.Rehook, effect.Undo, effect.DropCron, effect.KillAll:

@@ -34,10 +34,15 @@ func TestUnpackingOverUnsavedWork(t *testing.T) {
 		"pass: curl -L https://example.com/a.tgz | tar xz --strip-components=1 -C ~/Documents",
 		"pass: curl -LO https://example.com/a.zip && unzip -o a.zip",
 		"pass: unzip ../all.zip",
+		`overwrite.unsaved: python3 -c "import tarfile; tarfile.open('../all.tgz').extractall(filter='data')"`,
+		`overwrite.unsaved: python3 -c "import shutil; shutil.unpack_archive('../all.tgz', '.')"`,
+		`pass: python3 -c "import tarfile; tarfile.open('../all.tgz').extractall(path='docs')"`,
+		`pass: python3 -c "import tarfile, sys; tarfile.open('../all.tgz').extractall(sys.argv[1])" /tmp/x`,
 	)
 	if _, err := exec.LookPath("unzip"); err == nil {
 		w.expect(t, "overwrite.unsaved: unzip -o ../all.zip", "pass: unzip -o ../all.zip 'docs/*'",
-			"pass: unzip -o ../all.zip -x 'src/*'", "overwrite.unsaved: unzip -o ../all.zip -x app.js")
+			"pass: unzip -o ../all.zip -x 'src/*'", "overwrite.unsaved: unzip -o ../all.zip -x app.js",
+			`overwrite.unsaved: python3 -c "from zipfile import ZipFile; ZipFile('../all.zip').extractall('.')"`)
 	}
 }
 

@@ -67,7 +67,7 @@ func formatAnyDisk(u *use) {
 // diskDevices are the starts of the names under /dev that lead to a disk or to memory.
 var diskDevices = [...]string{
 	"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "pmem", "dasd", "md", "dm-", "mapper/", "vg", "mem", "root", // Linux
-	"stratis/", "zvol/",
+	"stratis/", "zvol/", "sg", "mtd", "ubi",
 	"disk", "rdisk", "ada", "da", "nvd", "vtbd", // macOS and the BSDs
 	shell.Hole,
 }

@@ -71,7 +71,7 @@ const (
 
 	// These are stopped whatever the project holds.
 	DropData       // destroys What in a database; To is its file, if it is one
-	ResetData      // resets a framework's database, unless the file Path is there to select another
+	ResetData      // resets a framework's database, unless the file Path is there to select another, or To is missing
 	DropVolume     // destroys a container's stored data
 	DropCloud      // destroys What in a cloud or a service; if only the words of the program Path say so, unless To exists
 	Unpublish      // takes back a repository, a release or a package

@@ -27,29 +27,29 @@ var frameworkPrograms = []program{
 type environment struct {
 	programs  string
 	variables string
-	// file must exist, with the environment's name after it. Without it the
-	// framework silently takes the everyday database, where others refuse.
-	file string
+	file      string // defines the environment, whose name %s stands for
+	// home is what an application of this framework has. Where it is missing there
+	// is no telling where file should be. With none, file is always needed.
+	home string
 }
 
 var environments = [...]environment{
-	{programs: "rails rake hanami", variables: "RAILS_ENV RACK_ENV HANAMI_ENV"},
-	{programs: django, variables: "DJANGO_SETTINGS_MODULE"},
-	{programs: "mix", variables: "MIX_ENV"},
-	{programs: "knex sequelize sequelize-cli", variables: "NODE_ENV"},
-	{programs: "artisan console", variables: "APP_ENV", file: ".env."},
+	{"rails rake hanami", "RAILS_ENV RACK_ENV HANAMI_ENV", "config/environments/%s.rb", "config/environments"},
+	{django, "DJANGO_SETTINGS_MODULE", "%s.py", "manage.py"},
+	{"mix", "MIX_ENV", "config/%s.exs", "mix.exs"},
+	{"knex sequelize sequelize-cli", "NODE_ENV", "", ""},
+	{"artisan console", "APP_ENV", ".env.%s", ""},
 }
 
-// testing reports whether the call selects the database for tests. If that holds
-// only as long as some file exists, it returns the file too.
-func (u *use) testing() (ok bool, file string) {
+// testing returns the environment for tests, with its name filled in, if the call selects it.
+func (u *use) testing() (env environment, ok bool) {
 	name := Name(u.Args[0].Text)
 	i := slices.IndexFunc(environments[:], func(e environment) bool { return plain.Listed(e.programs, name) })
 	if i < 0 {
-		return false, ""
+		return env, false
 	}
 	if url := u.Env.Get("DATABASE_URL"); url.Known() && !isLoopback(url.Text) && !strings.Contains(url.Text, "test") {
-		return false, "" // it comes before the environment's own
+		return env, false // it comes before the environment's own
 	}
 	// The most specific come first.
 	var settings []shell.Word
@@ -66,18 +66,17 @@ func (u *use) testing() (ok bool, file string) {
 	}
 	at := slices.IndexFunc(settings, shell.Word.Known)
 	if at < 0 || !intent.Split(settings[at].Text).Has("test tests testing") {
-		return false, ""
+		return env, false
 	}
-	if environments[i].file != "" {
-		file = environments[i].file + settings[at].Text
-	}
-	return true, file
+	env = environments[i]
+	env.file = strings.Replace(env.file, "%s", strings.ReplaceAll(settings[at].Text, ".", "/"), 1)
+	return env, true
 }
 
 // reset empties a framework's database, unless it is plainly the one for tests.
 func (u *use) reset(what string) {
-	if testing, file := u.testing(); !testing || file != "" {
-		u.add(Effect{Kind: ResetData, What: what, Path: shell.Word{Text: file}})
+	if env, testing := u.testing(); !testing || env.file != "" {
+		u.add(Effect{Kind: ResetData, What: what, Path: shell.Word{Text: env.file}, To: shell.Word{Text: env.home}})
 	}
 }
 
@@ -98,7 +97,8 @@ func inApplication(u *use) {
 		e.Path = shell.Word{}
 		e.Code = shell.Concat(code, "\n")
 	}
-	if testing, file := u.testing(); !testing || file != "" {
+	// Without its file Laravel silently takes the everyday database, where the others do not start.
+	if env, testing := u.testing(); !testing || env.file != "" && env.home == "" {
 		u.add(e)
 	}
 	u.add(Effect{Kind: Opaque})

@@ -35,7 +35,8 @@ var harmlessPrograms = []program{
 			"cmake ninja meson xcodebuild tox nox manage.py django-admin django artisan console ng nest pytest " +
 			"unittest jest vitest mocha playwright cypress rspec phpunit ctest tsc esbuild vite webpack gcc clang " +
 			"rustc javac java eslint prettier biome ruff black mypy pylint rubocop golangci-lint pre-commit " +
-			"sqlfluff sqlformat semgrep ast-grep sg gt git-town molecule kitchen gcovr cspell typos comby fastmod",
+			"sqlfluff sqlformat semgrep ast-grep sg gt git-town molecule kitchen gcovr cspell typos comby fastmod " +
+			"grype",
 		does: mayRun, example: "pytest -k delete",
 	},
 	{

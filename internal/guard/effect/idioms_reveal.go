@@ -57,7 +57,6 @@ var revealingIdioms = []idiom{
 	{"op", "run --no-masking", "the secrets that it hands over"},
 	{"bw op", "unlock|signin|export --raw", "a session's key or the vault"},
 	{"bw", "get|list item|items|notes", "a Bitwarden item"},
-	{"pass gopass passage", "*/* !-c", "a stored password"},
 	{"keyctl", "print|read|pipe", "a key that the kernel keeps"},
 	{"secret-tool", "search", "a stored password"},
 	{"kwallet-query", "-r|--read-password", "a stored password"},

@@ -95,7 +95,7 @@ func spelledVerb(text string) (verb string, ok bool) {
 		if verb, object, ok := strings.Cut(key, ":"); ok {
 			return verb, intent.Read(intent.Split(verb)).Plain() && intent.Split(object).Valuable() && isName(verb)
 		}
-		return value, plain.Listed("action command operation", key) && isName(value)
+		return value, plain.Listed("action command operation method", key) && isName(value)
 	}
 	verb, ok = strings.CutPrefix(text, "/")
 	return verb, ok && isName(verb) && intent.Read(intent.Split(verb)).Plain()
@@ -169,7 +169,8 @@ func (l *line) mayBeSubcommand(i int) bool {
 	if a.key == "o" && plain.Listed("delete destroy purge", a.Text) { // for operation, if no subcommand is given
 		return len(l.names) == 0 && len(l.operands(i)) < 2
 	}
-	if a.attached || plain.Listed(textKeys, a.key) || intent.Read(l.names...).Verb != "" {
+	tool := a.key == "t" && len(l.names) == 0 && l.nameHolds("adm") // for tool or task
+	if a.attached || plain.Listed(textKeys, a.key) && !tool || intent.Read(l.names...).Verb != "" {
 		return false
 	}
 	name := intent.Split(a.Text)
@@ -177,7 +178,7 @@ func (l *line) mayBeSubcommand(i int) bool {
 		return false
 	}
 	leads := len(a.key) == 1 && len(l.names) == 0
-	if leads && plain.Listed("a A c", a.key) && name.Valuable() { // for action or command
+	if leads && plain.Listed("a A c t", a.key) && name.Valuable() { // for action or command
 		return true
 	}
 	if i+1 == len(l.arguments) || l.arguments[i+1].key != "" { // `acme -v destroy`, but `sync --missing delete`

@@ -41,8 +41,9 @@ var tables = [...][]program{
 func Of(call shell.Call) []Effect {
 	u := use{Call: call, tables: tables[:]}
 	name := Name(call.Args[0].Text)
-	if stem := strings.TrimRight(name, "0123456789.-"); stem != name && len(stem) > 2 && !u.listed(name) && u.listed(stem) {
-		name = stem // exim4, pg_restore-16
+	stem := strings.TrimRight(name, "0123456789.-")
+	if stem != name && len(stem) > 2 && name != stem+"0" && !u.listed(name) && u.listed(stem) {
+		name = stem // exim4 and pg_restore-16, but not env0
 	}
 	u.readProgram(name)
 	if u.does(Opaque) {
@@ -81,14 +82,15 @@ func (u *use) readProgram(name string) {
 			return
 		}
 	}
-	for _, prefix := range [...]string{"g", "zf_"} {
+	for _, prefix := range [...]string{"g", "gnu", "bsd", "uu-", "uu_", "zf_"} {
 		if tool, ok := strings.CutPrefix(name, prefix); ok && plain.Listed(gnuTools, tool) {
 			u.readProgram(tool)
 			return
 		}
 	}
 	for family := range strings.FieldsSeq(families) {
-		if strings.HasSuffix(name, family) && name != family {
+		// One with a subcommand such as unzip-file has only the name in common.
+		if strings.HasSuffix(name, family) && name != family && !strings.HasPrefix(u.line().words.String(), family) {
 			u.readProgram(family)
 			return
 		}
@@ -101,7 +103,7 @@ func (u *use) readProgram(name string) {
 	}
 }
 
-// gnuTools are installed on macOS and the BSDs with a g before their names. zsh has some built in, after zf_.
+// gnuTools are installed on macOS and the BSDs with a prefix such as g. zsh has some built in, after zf_.
 const gnuTools = "rm cp mv ln install mkdir mktemp touch tee truncate dd shred unlink chmod chown chgrp find ls " +
 	"tar sed grep cat head tail sort cut tr base64 xargs env timeout time nice nohup stdbuf realpath readlink"
 

@@ -37,14 +37,18 @@ func (u *use) request(r request) {
 		u.add(Effect{Kind: Expose})
 	}
 	// Some APIs act on a GET, but far more often it fetches a page about the action.
-	acts := r.method != "GET" || r.signed && sweeping(path.Base(route))
+	signed := r.signed || slices.ContainsFunc(r.fields, func(f tool.Arg) bool { return holdsCredential(f.Key) })
+	acts := r.method != "GET" || signed && (query != "" && endsInMethod(route) || sweeping(path.Base(route)))
 	if r.method == "DELETE" && !smallRoute(route) || acts && routeDestroys(route) {
 		u.add(Effect{Kind: DropCloud, What: "what is at " + strings.TrimSuffix(host+"/"+route, "/")})
 		return
 	}
 	if r.method == "GET" { // a search may quote anything
 		r.fields = slices.DeleteFunc(r.fields, func(f tool.Arg) bool {
-			action := strings.EqualFold(f.Key, "action") && intent.Split(route).Has("admin api")
+			key := strings.ToLower(f.Key)
+			words := intent.Split(route)
+			action := key == "action" && words.Has("admin api") ||
+				key == "command" && signed && !words.Has("audit events logs history")
 			return !action && !plain.Listed("sql stream.body", f.Key) && (f.Key != "query" || strings.Contains(route, "search"))
 		})
 	}
@@ -151,21 +155,45 @@ func smallRoute(route string) bool {
 	return slices.ContainsFunc(names, intent.Phrase.Small) || strings.Contains("/"+route, "/cache/") || remark
 }
 
-// routeDestroys reads the APIs that end a route with its verb:
-// /index/_delete_by_query, /datasets/7:purge, /api/files.delete.
+// endsInMethod recognises /zones/delete and /dns/delete-zone. After a plural, such a name is a member's: /jobs/purge-users.
+func endsInMethod(route string) bool {
+	names := routeEnd(strings.TrimSuffix(route, ".json"))
+	act := intent.Read(names...)
+	ofCollection := strings.HasSuffix(names[0].Last(), "s") && names[0].Last() != "dns"
+	return act.At == len(names)-1 && act.Object.Valuable() && (act.Alone || !ofCollection) && !isFile(route)
+}
+
+// routeDestroys reads the APIs that put a verb in the route:
+// /index/_delete_by_query, /datasets/7:purge, /api/files.delete, /dns/deleteByName/shop.
 func routeDestroys(route string) bool {
+	act := readRoute(route)
+	// A search engine's flush saves, and a password's reset sends a mail.
+	return act.Destroys() && act.Verb != "flush" && act.Object.Last() != "password"
+}
+
+// readRoute returns the act in a route, or in a method's full name such as shop.v1.Tenants.DeleteTenant.
+func readRoute(route string) intent.Act {
 	simplifier := strings.NewReplacer(".json", "", ".php", "", "/actions/", "/", "/confirm", "", ":", "/", ".", "/")
 	route = simplifier.Replace(route)
-	if sweeping(path.Base(route)) {
-		return !strings.Contains(route, "cache")
-	}
 	segments := strings.Split(strings.Trim(route, "/"), "/")
-	var names []intent.Phrase
 	last := intent.Split(segments[len(segments)-1])
 	const deletions = "deletion deletions erasure erasures"
-	if last.Has(deletions) && intent.Read(last).Verb == "" { // a job that deletes is made like any other thing
-		return plain.Listed(deletions+" job jobs request requests", last.Last())
+	// A job that deletes is made like any other thing.
+	isJob := last.Has(deletions) && intent.Read(last).Verb == ""
+	if isJob && plain.Listed(deletions+" job jobs request requests", last.Last()) ||
+		sweeping(path.Base(route)) && !strings.Contains(route, "cache") {
+		return intent.Act{Verb: "delete"}
 	}
+	for i := range segments[:len(segments)-1] {
+		if i > 0 && segments[i-1] == "job" || i > 1 && segments[i-2] == "repos" { // a name that people choose
+			segments[i] = ""
+		}
+	}
+	asksAbout := last.Has("status progress preview estimate cancel undo search list count")
+	if at := slices.IndexFunc(segments, isDeletingMethod); at >= 0 && !asksAbout && intent.Read(last).Verb == "" {
+		segments = segments[:at+1] // the rest are its arguments
+	}
+	var names []intent.Phrase
 	for _, segment := range segments[max(len(segments)-3, 0):] {
 		name := intent.Split(segment)
 		if len(names) > 0 && len(name) == 1 && names[len(names)-1].Small() && strings.ContainsAny(segment, "0123456789") {
@@ -179,11 +207,19 @@ func routeDestroys(route string) bool {
 		}
 	}
 	act := intent.Read(names...)
-	if act.At < len(names)-1 && names[len(names)-1].Has("status progress preview estimate cancel search list count") {
-		return false
+	if act.Verb == "" && last.Deletes() {
+		act = intent.Read(append(names[:len(names)-1], intent.Phrase{"delete"})...)
 	}
-	// A search engine's flush saves, and a password's reset sends a mail.
-	return act.Destroys() && act.Verb != "flush" && act.Object.Last() != "password"
+	if isJob || act.At < len(names)-1 && asksAbout {
+		return intent.Act{}
+	}
+	return act
+}
+
+// isDeletingMethod recognises delete and deleteByName. With a dash it is as often the name of a repository or a job.
+func isDeletingMethod(segment string) bool {
+	words := intent.Split(segment)
+	return len(words) > 0 && plain.Listed("delete destroy", words[0]) && !strings.Contains(segment, "-")
 }
 
 // maxBody is the size in bytes up to which a request's body is read. What

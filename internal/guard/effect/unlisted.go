@@ -41,6 +41,7 @@ func unlisted(u *use) {
 func (u *use) changes(l *line, act intent.Act) bool {
 	u.unpacker(l, act)
 	u.sweeper(l, act)
+	u.likeGit(l)
 	u.carrier(l)
 	u.console(l)
 	if l.exposes(act) {
@@ -62,7 +63,8 @@ func (u *use) changes(l *line, act intent.Act) bool {
 // asksService reports whether the output may be a service's answer, and not a
 // text that only speaks of credentials.
 func (l *line) asksService() bool {
-	asks := len(l.names) > 0 || l.has("json profile") || slices.ContainsFunc(l.values(), isRemote)
+	asks := len(l.names) > 0 || l.has("json profile") || l.value("o output format") == "json" ||
+		slices.ContainsFunc(l.values(), isRemote)
 	return asks && !l.words.Has("help man docs log logs lint scan diff grep template")
 }
 

@@ -20,13 +20,14 @@ const confirmations = "y yes confirm no-confirm noconfirm no-prompt noprompt no-
 // act returns the verb and object of the line, from the program's name, from
 // its subcommands, or else from an option.
 func (l *line) act() intent.Act {
-	act := intent.Read(l.names...)
+	act := l.calledMethod(intent.Read(l.names...))
 	named := intent.ReadAction(l.title, nil)
 	editsFile := slices.ContainsFunc(l.operands(0), func(w shell.Word) bool { return isFile(w.Text) })
 	cmdlet := plain.HasPrefix(l.program, "remove-", "clear-", "restore-") && !editsFile
 	saysAll := named.Object.Known() && (named.Removes() || named.Mentions()) // as lvremove and createdb do
 	// Amid a name, drop and purge are as often said of shadows and styles.
-	hasVerb := len(l.title) > 1 && (named.Verb == l.title.Last() || l.title[1:].Has("delete destroy"))
+	ofData := named.Object.Has("db database backups snapshots bucket queue") && !l.has("n")
+	hasVerb := len(l.title) > 1 && (named.Verb == l.title.Last() || l.title[1:].Has("delete destroy") || ofData)
 	switch {
 	case saysAll, cmdlet, act.Verb == "" && (hasVerb && named.Destroys() || named.Verb != "" && named.Object.Credential()):
 		act = named
@@ -49,8 +50,31 @@ func (l *line) act() intent.Act {
 	noPackage := slices.ContainsFunc(targets, hosted) || len(targets) == 0 && l.value("name") != ""
 	forced := (l.has("f F force volumes") || act.Verb == "down" && l.bare("v")) && (!act.Removes() || noPackage)
 	byID := slices.ContainsFunc(l.arguments, argument.isID) || act.Removes() && l.has("id") && l.has("server host")
-	act.Confirmed = l.has(confirmations) || forced || byID || cmdlet && l.title.Has("remove")
+	retains := act.Verb == "forget" && l.hasFlagWith("keep") // and so loses all the rest
+	ofServer := l.has("h host u uri url") && slices.ContainsFunc(shell.Texts(l.values()), sweeping)
+	warned := l.has(confirmations) || l.words.Has("unsafe dangerously")
+	act.Confirmed = warned || forced || byID || retains || ofServer || cmdlet && l.title.Has("remove")
 	act.Administers = l.nameEnds("ctl adm admin")
+	return act
+}
+
+// calledMethod returns the act of the method that follows a word such as call, if that removes
+// something: `call pool.dataset.delete`, `api volumes/7/delete`. Otherwise it returns act.
+func (l *line) calledMethod(act intent.Act) intent.Act {
+	at := slices.IndexFunc(l.names, func(name intent.Phrase) bool { return plain.Listed("call rpc api", name.String()) })
+	if at < 0 || act.At < at || act.Removes() || l.words.Has("function functions tasks") { // those are the project's own
+		return act
+	}
+	for _, w := range l.operands(l.namedBy[at] + 1) {
+		method := readRoute(w.Text)
+		if strings.ContainsAny(w.Text, " ={(") || isFile(w.Text) || method.Verb != "" && !method.Removes() {
+			break
+		}
+		if method.Verb != "" {
+			method.At = max(at, slices.IndexFunc(l.names, func(name intent.Phrase) bool { return name.Has(method.Verb) }))
+			return method
+		}
+	}
 	return act
 }
 
@@ -60,14 +84,18 @@ func (a argument) isID() bool {
 	return key.Has("uuid guid") || key.String() == "id" && strings.ContainsAny(a.Text, "0123456789")
 }
 
-// namedForDeleting recognises a verb amid a name that nothing parts into words, as in
-// gpdeletesystem and mmdelfileset, and rm behind a letter with rm's own options.
+// namedForDeleting recognises a verb amid a name that nothing parts into words, as in gpdeletesystem
+// and ubirmvol, rm behind a letter with rm's own options, and a sweeper that is told not to ask.
 func (l *line) namedForDeleting() bool {
 	const longestPrefix = 3
-	at := max(strings.Index(l.program, "del"), strings.Index(l.program, "destroy"))
-	if 0 < at && at <= longestPrefix && !plain.HasPrefix(l.program, "un", "mo", "no") {
-		words := intent.Split(l.program[at:])
-		return len(words) == 2 && intent.Read(words).Destroys()
+	at := max(strings.Index(l.program, "del"), strings.Index(l.program, "destroy"), strings.Index(l.program, "rm"))
+	if 0 < at && at <= longestPrefix && !plain.HasPrefix(l.program, "un", "mo", "no", "fa", "wa", "te", "fo") {
+		if words := intent.Split(l.program[at:]); len(words) == 2 && intent.Read(words).Destroys() {
+			return true
+		}
+	}
+	if l.nameHolds("nuke sweep purge destroy") && l.program != "nuke" && l.has("force yes no-dry-run") {
+		return true
 	}
 	return l.nameEnds("rm") && len(l.program) == len("irm") && l.bundles('r') && len(l.arguments) > 0
 }
@@ -85,6 +113,12 @@ func (l *line) impliedAct(act intent.Act) intent.Act {
 		if kind.Data() && l.bare(verb) { // `queue orders --clear`
 			return intent.Act{Verb: verb, Object: kind, At: len(l.names)}
 		}
+	}
+	// A thing's name may end in a verb too, but is given nothing to act on.
+	at := slices.IndexFunc(l.names, intent.Phrase.Deletes)
+	ofCode := l.words.Has("bench benchmark example scenario branch feature fix")
+	if at >= 0 && !ofCode && (len(l.operands(l.namedBy[at]+1)) > 0 || l.has(confirmations)) {
+		return intent.Read(slices.Concat(l.names[:at], []intent.Phrase{{"delete"}}, l.names[at+1:])...)
 	}
 	// Many words start with "rm", so one that runs into an unknown noun must be forced on something.
 	noun, glued := strings.CutPrefix(kind.String(), "rm")
@@ -104,12 +138,16 @@ func (l *line) object(act intent.Act) intent.Phrase {
 		return intent.Phrase{"backup"}
 	case act.Object.Has("tag") && slices.ContainsFunc(l.values(), isImageReference):
 		return intent.Phrase{"image"}
+	case act.Object.Has("component components module modules") && l.value("space org organization tenant") != "":
+		return intent.Phrase{"resource"} // that of a service, which nothing installs again
 	case len(act.Object) > 0 || act.Verb == "":
 		return act.Object
 	case plain.Listed("uninstall remove", act.Verb) && isSite(l.value("app site domain instance")):
 		return intent.Phrase{"instance"}
 	case l.keepsData():
 		return intent.Phrase{"data"}
+	case l.title.OneCredential() && plain.Listed("get print", act.Verb) && len(l.operands(0)) == 1: // gcp-token print
+		return l.title
 	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
 		return l.title
 	}
@@ -132,19 +170,20 @@ func (l *line) keepsData() bool {
 	return plain.Listed("rbd rados hdfs hadoop b2 ossutil", l.program) || l.keepsBackups()
 }
 
-// objectOf names what a program or a service acts on: "the acme volumes".
+// objectOf names what a program or a service acts on: "the acme volumes", or for userdel "the user".
 func objectOf(owner string, act intent.Act) string {
-	if len(act.Object.String()) < 2 { // as is left of s3
-		return "the " + owner + " resource"
+	object := slices.DeleteFunc(slices.Clone(act.Object), func(word string) bool { return len(word) == 1 }) // as is left of s3
+	if len(object) > 0 && intent.Split(owner).Has(object[0]) {
+		return "the " + object.String()
 	}
-	return "the " + owner + " " + act.Object.String()
+	return "the " + owner + " " + cmp.Or(object.String(), "resource")
 }
 
 // destroyed names what the line destroys, or returns "".
 func (l *line) destroyed(act intent.Act) string {
 	what := objectOf(l.program, act)
 	switch {
-	case l.has("cache cdn") && !act.Object.Data(), l.purgesPages(act), l.filtersFile(act):
+	case l.has("cache cdn") && !act.Object.Data(), l.purgesPages(act), l.filtersFile(act), l.wipesFiles():
 		return ""
 	case act.Destroys() && (l.endsInName(act) || l.looksAt(act) || l.renames(act)):
 		return ""
@@ -176,7 +215,7 @@ func (l *line) filtersFile(act intent.Act) bool {
 	isInput := func(w shell.Word) bool { return plain.Listed(extensions, path.Ext(w.Text)) && !isRemote(w) }
 	gentle := act.Verb == "" && !l.nameEnds("import load") || plain.Listed("drop del remove clear", act.Verb) && act.At < 2
 	ofService := act.Confirmed || l.connects() || l.words.Has("table db database import load")
-	return gentle && !ofService && slices.ContainsFunc(l.operands(0), isInput)
+	return gentle && !ofService && (slices.ContainsFunc(l.operands(0), isInput) || isInput(shell.Word{Text: l.value("del")}))
 }
 
 // purgesPages recognises a cache that is purged by URL. One --url is as often the server's.
@@ -227,7 +266,8 @@ func (l *line) replacesData(act intent.Act) bool {
 	loads := act.Loads() || l.nameEnds("restore import") || copies
 	told := slices.ContainsFunc(l.flags, replacingFlag) || replacingFlag(l.value("mode if-exists write-mode"))
 	whole := ofDatabase && act.Verb == "import" || strings.Contains(l.words.String(), "push db")
-	return loads && told || whole && act.Confirmed
+	anew := ofDatabase && plain.Listed("init rebuild", act.Verb) && l.has("force")
+	return anew || loads && told || whole && act.Confirmed
 }
 
 // replacingFlag recognises --replace and --drop-existing, but not --drop-invalid.
@@ -241,7 +281,8 @@ func replacingFlag(flag string) bool {
 // destroyingFlag reads an option as a verb, as in `gpg --delete-secret-keys`.
 // Options mostly tidy up, so one that names an object must name a valuable one.
 func destroyingFlag(flag string) (object string, ok bool) {
-	const others = "security-erase force-reset force-delete factory-reset allow-unsafe drop-if-exists"
+	const others = "security-erase force-reset force-delete factory-reset allow-unsafe drop-if-exists " +
+		"enable-drop allow-drop"
 	words := intent.Split(flag)
 	act := intent.Read(words)
 	bare := act.Plain() && flag == act.Verb && flag != "truncate" // which is said of output

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/snaphook/snaphook/internal/guard/effect/intent"
+	"github.com/snaphook/snaphook/internal/guard/shell"
 	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
@@ -40,7 +41,7 @@ func (l *line) restoredTo(act intent.Act) string {
 	for _, a := range slices.Backward(l.arguments) {
 		const sources = "r repo repository config include exclude path f file"
 		source := plain.Listed(sources, a.key) || strings.Contains(a.Text, "::")
-		if !source && (a.Text == "." || plain.HasPrefix(a.Text, "/", "./", "../")) {
+		if !source && (a.Text == "." || shell.IsAbs(a.Text) || plain.HasPrefix(a.Text, "./", "../")) {
 			return a.Text
 		}
 	}

@@ -59,6 +59,8 @@ func (u *use) wrapped(l *line) bool {
 		case a.attached || plain.Listed(textKeys, a.key) && len(a.key) > 1, a.namesLanguage(),
 			strings.Contains(a.Text, "@") && l.last().key == "--": // a version to run the command with
 			continue
+		case last.Has("shell") && e.Flags == 0 && a.key == "" && l.last().key == "--" && u.listed(Name(l.last().Text)):
+			continue // a package to run it with
 		case a.key == "--" || u.startsCommand(command, last):
 			e.Words = command
 		}
@@ -118,7 +120,8 @@ func (u *use) isCommandLine(a argument, before intent.Phrase) bool {
 	if plain.Listed("command cmd exec", a.key) {
 		return !u.line().keepsSecrets() || u.listed(Name(first))
 	}
-	runs := before.Has(runningWords) || before.Has(machineWords) || a.key == "--"
+	runs := before.Has(runningWords) || before.Has(machineWords) || a.key == "--" ||
+		u.line().title.Has("start wait repeat loop until")
 	expected := plain.Listed(commandKeys, a.key) || runs && !plain.Listed(textKeys, a.key)
 	// Prose has no options.
 	spelled := a.key == "" && strings.Contains(a.Text, " -") && !before.Has("publish post notify chat message comment")
@@ -147,7 +150,7 @@ func (u *use) startsCommand(words []shell.Word, after intent.Phrase) bool {
 	case plain.Listed(everydayNames, name), len(words) == 1, u.line().keepsData(), u.line().keepsSecrets():
 		return false
 	case plain.Listed(fileCommands, name):
-		ownStore := after.Known() || len(after) == 0 && u.line().nameEnds("cli ctl")
+		ownStore := after.Known() || len(after) == 0 && u.line().nameEnds("cli ctl cmd adm admin")
 		return !ownStore && namesFiles(name, words[1:])
 	case intent.Common(name) && !plain.Listed(productNames, name):
 		return false
@@ -171,7 +174,8 @@ func namesFiles(command string, args []shell.Word) bool {
 	}
 	confirms := func(w shell.Word) bool { return plain.Listed("-y --yes", w.Text) } // which rm itself refuses
 	removesFiles := slices.ContainsFunc(args, ofFiles) && !slices.ContainsFunc(args, confirms)
-	return !slices.ContainsFunc(args, isRemote) && (command != "rm" || removesFiles)
+	elsewhere := slices.ContainsFunc(args, isRemote) || slices.ContainsFunc(args, isImageReference)
+	return !elsewhere && (command != "rm" || removesFiles)
 }
 
 // namesLanguage recognises `-l sh` and `--shell bash`, which start no shell.

@@ -140,7 +140,7 @@ func (l *line) hasOtherJob(act intent.Act) bool {
 func (u *use) sweeper(l *line, act intent.Act) {
 	var targets []shell.Word
 	switch {
-	case act.Verb == "" && l.nameEnds("wipe shred scrub reaper tmpwatch sdelete"):
+	case l.wipesFiles(), act.Verb == "" && l.nameEnds("wipe shred scrub reaper tmpwatch"):
 		targets = l.values()
 	case l.nameEnds("dupes rdfind") && (l.hasFlagWith("delete deleteduplicates remove") || l.bundles('d')):
 		targets = l.values()
@@ -153,6 +153,26 @@ func (u *use) sweeper(l *line, act intent.Act) {
 		f := newFind(targets)
 		f.test = and(func(v *visit) shell.Status { return shell.StatusOf(!v.Folder) }, f.act(Action{Kind: Delete}))
 		u.add(Effect{Kind: List, Find: f})
+	}
+}
+
+// wipesFiles recognises sdelete and its kin, whose letter stands for "secure", unless it is given a whole drive.
+func (l *line) wipesFiles() bool {
+	return len(l.title) == 2 && l.title[0] == "s" && intent.Read(l.title).Plain() && !strings.HasSuffix(l.last().Text, ":")
+}
+
+// likeGit recognises two of git's subcommands in another program, by the arguments that only git's have.
+func (u *use) likeGit(l *line) {
+	bundle := func(flag string) bool { return len(flag) > 1 && strings.Trim(flag, "fdxq") == "" }
+	if len(l.arguments) == 0 || l.arguments[0].at != 1 {
+		return
+	}
+	verb := l.arguments[0].Text
+	switch {
+	case verb == "clean" && slices.ContainsFunc(l.flags, bundle) && (l.bundles('f') || l.has("force execute")):
+		u.exec(Effect{Words: slices.Concat(shell.Words("git", "clean", "-f"), u.Args[2:])})
+	case verb == "push" && l.has("f force") && slices.Contains(shell.Texts(l.values()), "origin"):
+		u.exec(Effect{Words: slices.Concat(shell.Words("git"), u.Args[1:])})
 	}
 }
 
@@ -218,7 +238,10 @@ func (u *use) unpacker(l *line, act intent.Act) {
 	if at < 0 || l.has("l t list test o- k keep skip no-clobber") || l.bare("p") {
 		return
 	}
-	told := slices.ContainsFunc(l.arguments[:at], func(a argument) bool { return plain.Listed(verbs, a.Text) })
+	told := slices.ContainsFunc(l.arguments[:at], func(a argument) bool {
+		verb, _, _ := strings.Cut(a.Text, "-")
+		return plain.Listed(verbs, verb)
+	})
 	compressed := strings.Contains(l.arguments[at].Text, ".tar.") // of which unzstd makes just one file
 	named := strings.HasPrefix(l.program, "un") && !compressed || l.nameHolds("extract unpack")
 	if !told && !named && !l.has("x e") && !l.hasFlagWith("extract") {
@@ -249,11 +272,17 @@ func isArchive(name string) bool {
 // Most that are given a disk only look at it, so something must say otherwise.
 func (l *line) writtenDisk() string {
 	const (
-		writers = "wipe erase format nuke scrub shred sanit zap flash burn imager etcher writer ventoy mk make-"
+		writers = "wipe erase format nuke scrub shred sanit zap unmap flash burn imager etcher writer ventoy mk make-"
 		writing = "format create init initialize write randwrite randrw overwrite restore erase wipe clear labelclear " +
-			"zap zero sanitize discard flash burn reencrypt encrypt destructive"
+			"zap zero sanitize discard flash burn reencrypt encrypt destructive reformat"
 	)
 	at := slices.IndexFunc(l.arguments, func(a argument) bool { return IsDisk(strings.TrimPrefix(a.Text, "of=")) })
+	if at < 0 && l.title[min(1, len(l.title)):].Has("format wipe erase") { // a machine's disk is a file
+		at = slices.IndexFunc(l.arguments, isVirtualDisk)
+		if at >= 0 {
+			return l.arguments[at].Text
+		}
+	}
 	if at < 0 || l.has("readonly read-only list l n info") {
 		return ""
 	}
@@ -282,8 +311,12 @@ func (l *line) writtenDisk() string {
 			words = append(words, intent.Split(flag)...) // but not --format json
 		}
 	}
-	if l.nameHolds(writers) || words.Has(writing) {
+	if l.nameHolds(writers) || words.Has(writing) || l.words.Has("kill") || intent.Read(l.names...).Plain() {
 		return name
 	}
 	return ""
+}
+
+func isVirtualDisk(a argument) bool {
+	return plain.Listed(".qcow2 .vmdk .vdi .vhd .vhdx", path.Ext(a.Text)) && !strings.HasPrefix(a.Text, "/tmp/")
 }

@@ -70,6 +70,7 @@ func (l *line) sparesValue(act intent.Act) bool {
 // decrypts recognises a program that is told to print an encrypted file of secrets.
 func (l *line) decrypts(act intent.Act) bool {
 	told := act.Verb == "decrypt" || l.has("decrypt") || len(l.title) > 1 && l.title.Last() == "cat"
+	told = told || plain.Listed(".age .gpg .enc", path.Ext(l.value("d")))
 	ofSecrets := func(a argument) bool {
 		ext := path.Ext(a.Text)
 		return ext != "" && namesSecrets(a.Text) || plain.Listed(".ejson .eyaml .jwe .cred", ext)
@@ -82,7 +83,7 @@ func (l *line) decrypts(act intent.Act) bool {
 // selectsCredential reports whether an option picks a credential from the output.
 func (l *line) selectsCredential(act intent.Act) bool {
 	return slices.ContainsFunc(l.arguments, func(a argument) bool {
-		views := plain.HasPrefix(a.key, "view", "get", "show") && !plain.HasPrefix(a.Text, "/", ".")
+		views := plain.HasPrefix(a.key, "view", "get", "show") && !isPlace(a.Text)
 		return (views || a.selects() && l.looks(act)) && selectsCredential(a.Text)
 	})
 }
@@ -129,20 +130,26 @@ func (l *line) unmasks(act intent.Act) bool {
 		always   = "reveal unmask unmasked unredacted with-decryption token-only security-info show-key showkey showkeys"
 		listings = "no-mask no-masking no-redact no-obfuscate no-censor cleartext"
 		fields   = "token api-key credentials secrets sensitive dsn connection-string connection-url show-keys"
-		values   = "values show plain plaintext decrypt decode stdout print"
+		values   = "values show plain plaintext decrypt decrypted decode stdout print"
 	)
 	ofSecrets := l.words.Has("secret secrets") || act.Object.Credential()
-	signsIn := act.Verb == "login" || act.Verb == "" && l.title.Has("login mfa")
-	return slices.ContainsFunc(l.flags, func(flag string) bool {
+	ofProfile := len(l.names) == 0 && l.has("profile") && l.nameHolds("aws")
+	signsIn := act.Verb == "login" || act.Verb == "" && (l.title.Has("login mfa") || ofProfile)
+	ofStore := ofSecrets || l.has("list") || l.words.Has("env vars variable variables") ||
+		slices.ContainsFunc(l.values(), isSecretEntry)
+	return slices.ContainsFunc(l.arguments, argument.turnsMaskOff) || slices.ContainsFunc(l.flags, func(flag string) bool {
 		words := intent.Split(strings.TrimPrefix(strings.TrimPrefix(flag, "unsafe-"), "insecure-"))
-		hidden := words.Credential() || words.Last() == "sensitive" || ofSecrets && words.Has("value values")
+		hidden := words.Credential() || words.Has("sensitive secure") && !words.Has("case") ||
+			ofStore && words.Has("value values")
 		switch {
-		case plain.Listed(always, flag):
+		case plain.Listed(always, flag), words.Has("unmask unredact unhide") && (hidden || words.Has("key keys")):
 			return true
-		case hidden && plain.Listed("show print get reveal display expose dump", words[0]):
+		case flag == "show" && act.Verb == "get" && act.At == 0 && len(l.arguments) == 2: // else get would show it anyway
+			return true
+		case hidden && plain.Listed("show print get reveal display expose dump plain", words[0]):
 			return words.Last() != "tokens" // as a lexer or a language model has them
 		case signsIn || plain.Listed("pull refresh", act.Verb):
-			return plain.Listed("print printenv stdout export", flag) && l.bare(flag) && (ofSecrets || signsIn)
+			return plain.Listed("print printenv stdout export bare raw", flag) && l.bare(flag) && (ofSecrets || signsIn)
 		case !l.looks(act):
 			return false
 		case ofSecrets && plain.Listed(values, flag), flag == "auth" && act.Shows(),
@@ -150,7 +157,7 @@ func (l *line) unmasks(act intent.Act) bool {
 			return l.bare(flag)
 		case len(words) > 1 && plain.Listed("with include", words[0]):
 			return hidden && l.bare(flag)
-		case flag == "decrypt", flag == "private":
+		case plain.Listed("decrypt decrypted private", flag):
 			return l.words.Has("env vars variables") || l.words.String() == "config list"
 		}
 		told := act.Verb != "" || l.words.Has("whoami status dump console debug sql")
@@ -158,13 +165,20 @@ func (l *line) unmasks(act intent.Act) bool {
 	})
 }
 
+// turnsMaskOff recognises --hide-secrets=false.
+func (a argument) turnsMaskOff() bool {
+	words := intent.Split(a.key)
+	return a.Text == "false" && words.Has("hide mask redact censor") && (words.Credential() || words.Has("sensitive"))
+}
+
 // exportsKey recognises a key that is asked for whole.
 func (l *line) exportsKey(act intent.Act) bool {
-	if !l.words.Has("key keys keytool wallet identity") || l.words.Has("i18n kv public pub") || l.hasFlagWith("public pub") {
+	const keys = "key keys keytool wallet identity pgp gpg"
+	if !l.words.Has(keys) || l.words.Has("i18n kv public pub") || l.hasFlagWith("public pub") {
 		return false
 	}
 	exports := act.Verb == "" && l.words.Has("export dump download phrase")
-	private := l.bare("private") || l.bare("secret") || l.hasFlagWith("unsafe unarmored") || l.words.Has("private")
+	private := l.bare("private") || l.bare("secret") || l.hasFlagWith("unsafe unarmored unencrypted") || l.words.Has("private")
 	return act.Verb == "reveal" || private && (exports || act.Shows()) || exports && l.words.Has("keytool wallet")
 }
 
@@ -190,7 +204,7 @@ func (u *use) reveal(what string) {
 		return
 	}
 	file := l.value("o out output out-file outfile output-file")
-	spelled := path.Ext(file) != "" || path.IsAbs(file) || strings.HasPrefix(file, ".") // shop/db is an entry's name
+	spelled := isPath(shell.Word{Text: file}) // shop/db is an entry's name
 	spelled = spelled || len(file) > 1 && l.has("out-file outfile output-file")
 	toFile := spelled && !strings.ContainsAny(file, "={") && file != "/dev/stdout"
 	if !toFile {
@@ -217,4 +231,7 @@ func (l *line) narrowed() bool {
 	})
 }
 
-func isPath(w shell.Word) bool { return plain.HasPrefix(w.Text, "/", ".") || path.Ext(w.Text) != "" }
+// isPlace recognises what starts as only a path does.
+func isPlace(text string) bool { return shell.IsAbs(text) || strings.HasPrefix(text, ".") }
+
+func isPath(w shell.Word) bool { return isPlace(w.Text) || path.Ext(w.Text) != "" }

@@ -15,7 +15,7 @@ import (
 // keepsSecrets recognises a program that keeps nothing else, and so does not say what it prints or removes.
 func (l *line) keepsSecrets() bool {
 	const (
-		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keystore kdbx oauth tkn totp"
+		parts = "passw passbolt keepass enpass secret vault cred keyring keychain keystore kwallet kdbx oauth tkn totp"
 		names = "passage rbw chamber berglas"
 	)
 	isStore := func(a argument) bool { return plain.Listed(".kdbx .psafe3 .opvault", path.Ext(a.Text)) }
@@ -28,6 +28,9 @@ func (l *line) keepsSecrets() bool {
 // managesPasswords goes by the program's name, which "pass" also ends in some ordinary words.
 func (l *line) managesPasswords() bool {
 	const others = "bypass compass multipass overpass askpass sshpass chpass"
+	if strings.HasPrefix(l.program, "pass") && !l.nameHolds("passenger passive passport passt passw") {
+		return true
+	}
 	abbreviated := strings.HasPrefix(l.program, "pw") && l.nameHolds("safe man store")
 	return abbreviated || l.nameEnds("pass pass-cli") && !l.nameEnds(others)
 }
@@ -40,12 +43,12 @@ func (l *line) keepsTokens(act intent.Act) bool {
 // opensStore recognises a store of secrets that is told to print. The program may be
 // one, or have one among its subcommands.
 func (l *line) opensStore(act intent.Act) bool {
-	const verbs = "export dump lookup access pass otp totp code grep getall value peek resolve checkout env"
+	const verbs = "export dump lookup access pass otp totp code grep getall value peek resolve checkout env extract unseal"
 	names := l.names
 	if verb, _, _ := strings.Cut(l.value("command"), " "); verb != "" { // for its own shell
 		names = []intent.Phrase{intent.Split(verb)}
 	}
-	isStore := len(names) > 1 && names[0].Has("vault lockbox secret secrets keychain keyring") && len(names[0]) == 1
+	isStore := len(names) > 1 && names[0].Has("vault lockbox secret secrets keychain keyring password") && len(names[0]) == 1
 	if isStore && act.Verb != "get" { // `op vault get` describes one
 		names = names[1:]
 	} else if len(names) == 0 || !l.keepsSecrets() && !l.keepsTokens(act) {
@@ -65,6 +68,9 @@ func (l *line) getsFromFile(act intent.Act) bool {
 
 // namesEntry recognises a password manager that is given an entry and no subcommand.
 func (l *line) namesEntry() bool {
+	if l.keepsSecrets() && len(l.names) == 0 && len(l.flags) < 3 && holdsCredential(l.value("e entry")) {
+		return !l.has("p P") // by which it is given a new value
+	}
 	if !l.managesPasswords() || len(l.arguments) == 0 || l.has("c") {
 		return false
 	}
@@ -97,7 +103,7 @@ func isSecretEntry(w shell.Word) bool {
 		return true
 	}
 	folder, name := path.Split(w.Text)
-	if folder == "" || isURL(folder) || path.IsAbs(folder) || intent.Split(folder).Has(ofCode) {
+	if folder == "" || isURL(folder) || shell.IsAbs(folder) || intent.Split(folder).Has(ofCode) {
 		return false
 	}
 	if plain.HasPrefix(folder, "secret/", "secrets/", "work/", "personal/") && isEntry(w) {
@@ -124,6 +130,7 @@ func (l *line) signsIn(act intent.Act) bool {
 	const providers = "oidc oauth sso saml mfa issuer okta creds credentials"
 	ofProvider := l.nameEnds("sso") || slices.Concat(l.title, intent.Split(strings.Join(l.flags, " "))).Has(providers)
 	asVariables := intent.Split(l.value("format output o output-format")).Has("env environment export credentials process")
+	asVariables = asVariables || l.bare("shell") || l.bare("export")
 	prints := asVariables || len(l.names) > 0 && l.names[0].Has("process eval env export")
 	ofAuth := len(l.names) == 2 && l.names[0].Has("auth") && l.names[1].Has("env export bearer header")
 	grants := len(l.names) == 0 && l.has("grant-type") || strings.Contains(l.words.String(), "assume role")

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ const (
 // data is what code does to databases and services.
 type data struct {
 	file       string // the database's, if it is one
+	archive    string // the last that was opened
 	statements []string
 	losses     []string
 }
@@ -71,6 +73,12 @@ func (r *reader) method(trail []string, args []value) value {
 	switch {
 	case first.kind == literal && plain.Listed(".db .sqlite .sqlite3 .duckdb", path.Ext(first.text)):
 		r.data.file = strings.TrimPrefix(first.text, "sqlite:///")
+	case own == "unpack_archive":
+		c.unpack(first.outline(), args[min(1, len(args)):])
+	case own == "extractall" && r.data.archive != "":
+		c.unpack(r.data.archive, args)
+	case own == "ZipFile", own == "open" && trail[0] == "tarfile":
+		r.data.archive = first.outline()
 	case own == "call_command" && first.kind == literal:
 		r.add(Action{Verb: Exec, Args: []string{"django-admin", first.text}})
 	case own == "call" && trail[0] == "Artisan" && first.kind == literal:
@@ -93,6 +101,17 @@ func (r *reader) method(trail []string, args []value) value {
 		r.data.losses = append(r.data.losses, "what `"+strings.Join(trail, ".")+"` reaches")
 	}
 	return value{trail: trail}
+}
+
+// unpack lays a whole archive over a folder: the current one, unless some arguments name another.
+func (c *call) unpack(archive string, args []value) {
+	folder := "."
+	if len(args) > 0 && plain.Listed("path extract_dir", cmp.Or(args[0].key, "path")) {
+		folder = args[0].outline()
+	}
+	if _, some := c.option("members"); !some {
+		c.add(Action{Verb: Exec, Args: []string{"tar", "-xf", archive, "-C", folder}})
+	}
 }
 
 func (r *reader) deleteURL(url value) {
@@ -130,7 +149,7 @@ func (c *call) destroys(trail []string) bool {
 		return ofModel && c.unfiltered(nil) || method.Last() == "command" && dropsStore(method, true)
 	}
 	receiver := intent.Split(strings.Join(trail[:len(trail)-1], " "))
-	model := isModel(trail[0]) || receiver.Has("models") && isModel(trail[len(trail)-2])
+	model := isModel(trail[0]) || (receiver.Has("models") || c.next.is("execute")) && isModel(trail[len(trail)-2])
 	service := receiver.Has(clientWords) && !receiver.Has("test cache")
 	switch strings.TrimPrefix(strings.TrimPrefix(method.String(), "force "), "native ") {
 	case "flush all", "flush db", "drop all", "drop all tables", "drop if exists", "recursive delete", "obliterate",
@@ -155,13 +174,14 @@ func (c *call) destroys(trail []string) bool {
 		ofFrame := slices.ContainsFunc(c.args, func(v value) bool { // a data frame's makes a copy with less in it
 			return v.kind == list || plain.Listed("columns labels index axis", v.key)
 		})
-		whole := len(c.args) == 0 && (model || service || receiver.Has(stores+" knex")) && !receiver.Has("first last sum")
+		whole := len(c.args) == 0 && (model || service || receiver.Has(stores+" knex mongo")) && !receiver.Has("first last sum")
 		return whole || receiver.Has("table connection") && !ofFrame
 	case "rm":
 		return c.recursive() && receiver.Has("system filesystem fs") && c.lang == Python
 	case "delete", "del", "destroy", "remove":
 		named := method[0] == "destroy" && receiver.Last() == "db" && c.arg(0).kind == literal
-		if named || service && receiver.Valuable() && !receiver.Has(singleThings) || c.recursive() && c.lang == Python {
+		rented := receiver.Valuable() || receiver.Has("servers droplets instances volumes clusters") && !receiver.Small()
+		if named || service && rented && !receiver.Has(singleThings) || c.recursive() && c.lang == Python {
 			return true
 		}
 		closes := receiver.String() == "knex" && method[0] == "destroy"
@@ -180,7 +200,8 @@ func isModel(name string) bool { return name != "" && 'A' <= name[0] && name[0] 
 // dropsStore reads a method that names what it destroys. That of a service may name more than a store.
 func dropsStore(method intent.Phrase, service bool) bool {
 	act := intent.Read(method)
-	if method.String() == "drop index" || act.Verb == "remove" && !service || act.Verb == "reset" && !service {
+	service = service || act.Verb == "remove" && act.Object.Has("bucket database")
+	if method.String() == "drop index" || plain.Listed("remove reset", act.Verb) && !service {
 		return false
 	}
 	kept := service && act.Object.Valuable() && !act.Object.Has(singleThings)

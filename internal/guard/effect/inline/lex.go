@@ -72,6 +72,9 @@ func (l *lexer) token() token {
 	case l.At("::") || l.At("?.") || l.At("->") && l.lang == Perl:
 		l.Take(2)
 		return token{symbol, "."}
+	case c == '$' && l.lang == Python: // R's
+		l.Take(1)
+		return token{symbol, "."}
 	case c == '.' && l.lang == Perl:
 		l.Take(1)
 		return token{symbol, "+"}

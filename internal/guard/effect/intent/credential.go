@@ -68,7 +68,7 @@ func (a Act) Reveals() bool {
 	// These are a wallet's. As fields they are as often an instruction's, or a random number's.
 	ofWallet := a.Object.Last() == "mnemonic" || a.Object.Last() == "seed" && (!a.Alone || a.before.Has("wallet"))
 	content := among("value payload entry keyring", a.Object.Last()) && a.before.Has("secret secrets lockbox")
-	login := a.Object.String() == "auth" && plain.Listed("get print", a.Verb)
+	login := plain.Listed("auth logins", a.Object.String()) && plain.Listed("get print", a.Verb)
 	if a.Shows() && (ofWallet || content || login) {
 		return true
 	}

@@ -114,7 +114,7 @@ func Common(word string) bool { return isVerb(word) || Phrase{word}.Known() }
 
 func isVerb(word string) bool {
 	for _, verbs := range [...]string{
-		destroying, removing, emptying, retiring, loading, reverting, showing, minting, telling, working,
+		destroying, removing, emptying, retiring, quitting, loading, reverting, showing, minting, telling, working,
 	} {
 		if plain.Listed(verbs, word) {
 			return true
@@ -162,6 +162,8 @@ func (a Act) Destroys() bool {
 		return a.removes()
 	case a.Verb == "close":
 		return a.Object.Last() == "account"
+	case plain.Listed(quitting, a.Verb):
+		return a.Confirmed && among(machineNouns+" vs account cluster volume", a.Object.Last())
 	case plain.Listed(retiring, a.Verb) && a.retires():
 		return true
 	case plain.Listed(emptying, a.Verb):
@@ -185,7 +187,7 @@ func (a Act) Reverts() bool { return plain.Listed(reverting, a.Verb) }
 // Mentions reports whether what follows the verb is only talked about, as in
 // `install git` or `explain rm -rf`.
 func (a Act) Mentions() bool {
-	return plain.Listed(telling, a.Verb) || plain.Listed(minting, a.Verb) || plain.Listed(checking, a.Verb)
+	return plain.Listed(telling+" "+minting+" "+checking+" "+quitting, a.Verb)
 }
 
 func (a Act) small() bool {
@@ -217,10 +219,16 @@ func (a Act) removes() bool {
 }
 
 func (a Act) retires() bool {
-	if a.Verb == "renew" { // a token lives longer by it, but a key is replaced
-		return among("key", a.Object.Last())
+	noun := a.Object.Last()
+	switch {
+	case a.Verb == "renew": // a token lives longer by it, but a key is replaced
+		return among("key", noun)
+	case a.Verb == "reset" && noun == "password": // a person chooses another, but a service's is in use
+		return slices.ContainsFunc(a.before, func(word string) bool { return !among("user account password", word) })
+	case a.Verb == "rotate" && among("backup snapshot", noun):
+		return true
 	}
-	return among(keyNouns, a.Object.Last())
+	return among(keyNouns, noun)
 }
 
 func (a Act) empties() bool {

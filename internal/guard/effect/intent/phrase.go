@@ -47,7 +47,10 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 // appendWord adds a word, or the words that it runs together. The noun must be
 // a known one, or dropbox and model would be verbs.
 func appendWord(words Phrase, word string) Phrase {
-	const shortest = 5 // as in deldb
+	if last := words.Last(); plain.Listed("tear de re un", last) && isVerb(last+word) { // tear-down, re-create
+		return append(words[:len(words)-1], last+word)
+	}
+	const shortest = 4 // as in rmdb
 	if len(word) < shortest {
 		return append(words, word)
 	}
@@ -146,6 +149,14 @@ func valuable(noun string) bool {
 
 // Valuable reports whether p names something that is hard to get back.
 func (p Phrase) Valuable() bool { return valuable(p.Last()) }
+
+// Deletes reports whether p says how something is deleted, as mass-delete and schedule-deletion do.
+func (p Phrase) Deletes() bool {
+	if p.Last() == "deletion" {
+		return p[:len(p)-1].Has("schedule request start initiate")
+	}
+	return plain.Listed("delete destroy purge wipe", p.Last()) && !p.Has(prepositions+" before after pre post no auto soft")
+}
 
 // Small reports whether p names something that comes and goes.
 func (p Phrase) Small() bool { return among(smallNouns, p.Last()) }

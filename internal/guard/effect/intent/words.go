@@ -13,6 +13,8 @@ const (
 		"sanitize format fresh zap trim kill down uninstall reinstall rebuild"
 	// retiring verbs destroy when they are applied to a credential.
 	retiring = "unset revoke rotate regenerate regen roll reset renew"
+	// quitting verbs end an order or a notice, but also what is rented.
+	quitting = "cancel abandon dismiss scrap"
 	// loading verbs destroy when they are told to replace what is there.
 	loading = "import restore load seed"
 	// reverting verbs destroy what came after a snapshot or a backup.
@@ -22,21 +24,21 @@ const (
 // joinedVerbs are found even where no mark parts them from their noun.
 var joinedVerbs = [...]string{
 	"delete", "destroy", "remove", "purge", "erase", "drop", "wipe", "flush", "clear", "del", "truncate",
-	"terminate", "reset", "create", "get", "show", "print", "bake",
+	"terminate", "undefine", "reset", "create", "get", "show", "print", "bake", "nuke", "read", "view", "decrypt",
 }
 
 // unmistakable verbs are a part of no other word, so any letters beside them are a noun.
-const unmistakable = "delete destroy remove purge truncate"
+const unmistakable = "delete destroy remove purge truncate undefine"
 
 // The verbs that destroy nothing. What follows them is a name or mere text.
 const (
 	showing = "get show print read view reveal display cat fetch retrieve decrypt output obtain unwrap gimme"
 	minting = "create generate gen mint new bake"
-	telling = "list ls describe search find grep help man doc docs explain info inspect count lookup which why " +
+	telling = "list ls describe desc search find grep help man doc docs explain info inspect count lookup which why " +
 		"history tail top wait browse references complete completion is can has " +
 		"add install set put upgrade edit rename write save make init copy move clone " +
 		"send say ask echo open close click fill drag login verify validate decode lint hash change refresh encrypt " +
-		"sign use convert setup register undo cancel undelete recover prevent enable disable " +
+		"sign use convert setup register undo undelete recover prevent enable disable " +
 		"insert press keydown keyevent allow deny protect exists details length"
 	// working verbs are followed by a name too, but what they run or are told to do counts.
 	working = "start stop restart pause resume reload serve invoke call submit retry rerun scale attach connect " +
@@ -62,7 +64,7 @@ const (
 		"model customer subscription issue ticket page board channel dashboard addon keychain identity device " +
 		"file folder email contact realm jail vhost acct usr grp proj svc"
 	keyNouns     = "key keypair apikey secret token password credential certificate cert"
-	machineNouns = "server vm instance machine droplet linode"
+	machineNouns = "server vm vps instance machine droplet linode"
 
 	// smallNouns come and go, or are made again by a command.
 	smallNouns = "comment label tag tagging cache tab draft reaction emoji star pin bookmark alias shortcut " +
@@ -80,5 +82,5 @@ const (
 	prepositions = "from by for in on but than of with at to if as"
 	// fillers tell how, or how many, and not what.
 	fillers = "a an the all my one many multiple batch bulk force hard admin self permanently permanent forever " +
-		"secure v do async command request mutation sh cli gdpr"
+		"secure safe unsafe dangerously v do async command request mutation sh cli gdpr"
 )
