@@ -72,7 +72,7 @@ var harmlessPrograms = []program{
 func mayRun(u *use) {
 	u.add(Effect{Kind: Opaque})
 	first := u.operand(0).Text
-	runs := plain.Listed("exec x shell develop watch explore asuser", first) || plain.Listed("exec run", u.operand(1).Text)
+	runs := plain.Listed("exec x shell develop watch explore asuser", first) || plain.Listed("exec run do", u.operand(1).Text)
 	switch {
 	case runs, u.place("-E --args") == 1:
 		u.wrapped(u.line())

@@ -88,6 +88,10 @@ func (u *use) readProgram(name string) {
 			return
 		}
 	}
+	if subcommand, ok := strings.CutPrefix(name, "git-"); ok && namedIn([][]program{gitCommands}, subcommand) {
+		u.exec(Effect{Words: append(shell.Words("git", subcommand), u.Args[1:]...)})
+		return
+	}
 	for family := range strings.FieldsSeq(families) {
 		// One with a subcommand such as unzip-file has only the name in common.
 		if strings.HasSuffix(name, family) && name != family && !strings.HasPrefix(u.line().words.String(), family) {
