@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/snaphook/snaphook/internal/sys/fspath"
 	"github.com/snaphook/snaphook/internal/sys/glob"
@@ -112,20 +113,27 @@ func (f systemFolder) path(goos string) string {
 }
 
 // SettingsFiles yields a folder and a pattern for each file, of any agent, that
-// decides which hooks run. Where the folder is "", it holds in every folder.
+// decides which hooks run, and ends as a given path does. Where the folder
+// is "", the pattern holds in every folder.
 //
 // That includes where the files are by default and on other systems, since
 // the next session may start with other variables, or on another machine.
-func SettingsFiles() iter.Seq2[string, string] {
+func SettingsFiles(name string) iter.Seq2[string, string] {
 	return func(yield func(folder, pattern string) bool) {
 		for _, a := range All {
 			for _, f := range a.Files {
-				if f.Role != Skill && !a.places(f, yield) {
+				if f.Role != Skill && f.endsAs(name) && !a.places(f, yield) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// endsAs reports whether a path ends in what follows the last wildcard of the file's name.
+func (f File) endsAs(name string) bool {
+	ending := f.Name[strings.LastIndexByte(f.Name, '*')+1:]
+	return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
 }
 
 // places yields where a file may be, and reports whether to go on.

@@ -41,7 +41,7 @@ func judge(
 	home, _ := os.UserHomeDir()
 	own, _ := state.Path()
 	g := guard.Guard{Policy: c.Policy, Home: home, Project: c.Root, State: own, Config: c.Files}
-	g.Settings = agent.SettingsFiles()
+	g.Settings = agent.SettingsFiles
 	g.Variables = agent.Variables()
 	g.Scratch = agent.IsScratch
 	g.Owner = owner

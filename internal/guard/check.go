@@ -21,8 +21,7 @@ type check struct {
 	world   *world.Local
 	machine machine // where the current call runs
 
-	inherited shell.Env      // the variables that the call starts with
-	settings  []settingsFile // listed when the first path changes
+	inherited shell.Env // the variables that the call starts with
 
 	calls   []shell.Call            // being evaluated, the outermost first
 	readers map[shell.Origin]string // the command that read each secret

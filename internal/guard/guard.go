@@ -28,9 +28,9 @@ type Guard struct {
 	State   string   // snaphook's own state folder
 	Config  []string // snaphook's configuration files, present or not
 
-	// Settings yields a folder and a pattern for each file that decides which
-	// hooks an agent runs. Where the folder is "", it holds in every folder.
-	Settings iter.Seq2[string, string]
+	// Settings yields a folder and a pattern for each file that decides which hooks an
+	// agent runs, and that a path may be. Where the folder is "", it holds in every folder.
+	Settings func(name string) iter.Seq2[string, string]
 	// Variables yields the names of the variables that move such folders.
 	Variables iter.Seq[string]
 

@@ -64,12 +64,7 @@ func changesHookSettings(c *check, _ world.Node, name string, _ change) bool {
 	if path.Base(name) == ".snaphook.toml" || strings.HasSuffix(name, "/snaphook/config.toml") {
 		return true
 	}
-	for _, file := range c.settingsFiles() {
-		if _, matches := file.cut(name); matches && file.folder == "" {
-			return true
-		}
-	}
-	return false
+	return isSettings(c, name, func(folder, _ string) bool { return folder == "" })
 }
 
 // isLiveSettings reports whether a path is a settings file by the folder that it
@@ -80,51 +75,35 @@ func isLiveSettings(c *check, name string) bool {
 			return true
 		}
 	}
-	name = strings.ToLower(name)
-	for _, file := range c.settingsFiles() {
-		parent, matches := file.cut(name)
-		if matches && file.folder != "" && isFolder(c, parent, file.folder) {
+	return isSettings(c, strings.ToLower(name), func(folder, parent string) bool {
+		return folder != "" && isFolder(c, parent, folder)
+	})
+}
+
+// isSettings reports whether a path in lower case ends in one of the patterns of
+// [Guard.Settings], after a parent that fits the pattern's folder.
+func isSettings(c *check, name string, fits func(folder, parent string) bool) bool {
+	if c.Settings == nil {
+		return false
+	}
+	for folder, pattern := range c.Settings(name) {
+		if parent, matches := cutPattern(name, strings.ToLower(pattern)); matches && fits(folder, parent) {
 			return true
 		}
 	}
 	return false
 }
 
-// settingsFile is one of [Guard.Settings], ready to be tried on many paths.
-type settingsFile struct {
-	folder  string
-	pattern string // in lower case
-	ending  string // what follows its last wildcard, which rules out most paths
-}
-
-func (c *check) settingsFiles() []settingsFile {
-	if c.settings != nil || c.Settings == nil {
-		return c.settings
-	}
-	const usual = 48 // growing step by step would touch new pages of memory at each edit
-	c.settings = make([]settingsFile, 0, usual)
-	for folder, pattern := range c.Settings {
-		pattern = strings.ToLower(pattern)
-		ending := pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]
-		c.settings = append(c.settings, settingsFile{folder, pattern, ending})
-	}
-	return c.settings
-}
-
-// cut reports whether a path in lower case ends in what the pattern matches, and
-// returns the folder before that.
-func (f settingsFile) cut(name string) (folder string, matches bool) {
-	if !strings.HasSuffix(name, f.ending) {
-		return "", false
-	}
+// cutPattern reports whether a path ends in what a pattern matches, and returns the folder before that.
+func cutPattern(name, pattern string) (parent string, matches bool) {
 	start := len(name)
-	for range strings.Count(f.pattern, "/") + 1 {
+	for range strings.Count(pattern, "/") + 1 {
 		start = strings.LastIndexByte(name[:start], '/')
 		if start < 0 {
 			return "", false
 		}
 	}
-	matches, _ = path.Match(f.pattern, name[start+1:]) // a bad pattern matches nothing
+	matches, _ = path.Match(pattern, name[start+1:]) // a bad pattern matches nothing
 	return name[:start], matches
 }
 

@@ -65,7 +65,7 @@ func newWorld(t testing.TB, dirty bool) *world {
 		Home:      home,
 		Project:   app,
 		State:     filepath.Join(home, ".local", "state", "snaphook"),
-		Settings:  agent.SettingsFiles(),
+		Settings:  agent.SettingsFiles,
 		Variables: agent.Variables(),
 	}}
 }
