@@ -38,7 +38,7 @@ func oneCommand(name, command string) benchmark {
 			j.tutorial = false
 			return j
 		}
-		j := before(w, w.program("snaphook-handler").argv)
+		j := before(asBuilt(w))
 		j.against = new(before(asReleased(w)))
 		return j
 	}}
@@ -48,7 +48,20 @@ func oneCommand(name, command string) benchmark {
 func asReleased(w *world) (*world, []string) {
 	old := *w
 	old.env = append(slices.Clone(w.env), "XDG_STATE_HOME="+filepath.Join(w.dir, "released-state"))
-	return &old, []string{releasedProgram(w.root, "snaphook-handler")}
+	return &old, installed(w, releasedProgram(w.root, "snaphook-handler"))
+}
+
+// asBuilt is [asReleased] for today's handler.
+func asBuilt(w *world) (*world, []string) {
+	return w, installed(w, w.program("snaphook-handler").argv[0])
+}
+
+// installed copies a program as `make install` does. The kernel caches what the linker
+// wrote in pieces of any size, and that luck outweighs a small difference between two programs.
+func installed(w *world, program string) []string {
+	dir := must(os.MkdirTemp(w.dir, "bin"))
+	w.system("cp", program, dir).run()
+	return []string{filepath.Join(dir, filepath.Base(program))}
 }
 
 // wholeTurn holds the handler's total time for an ordinary turn, in a repository of
@@ -64,7 +77,7 @@ func wholeTurn(n int) benchmark {
 		time.Sleep(time.Second) // until git trusts the times in its index
 		w.git("status")
 
-		j := ordinaryTurn(w, w.program("snaphook-handler").argv)
+		j := ordinaryTurn(asBuilt(w))
 		j.against = new(ordinaryTurn(asReleased(w)))
 		return j
 	}}
