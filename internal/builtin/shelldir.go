@@ -36,5 +36,7 @@ func (j *Job) noteShellDir(ctx context.Context) {
 	default:
 		return
 	}
-	_ = j.State().Write(shellDirFile, []byte(dir)) // the user is told if the state folder cannot be written
+	if noted, _ := j.State().Read(shellDirFile); string(noted) != dir {
+		_ = j.State().Write(shellDirFile, []byte(dir)) // the user is told if the state folder cannot be written
+	}
 }
