@@ -28,16 +28,27 @@ type Change struct {
 
 // Lines returns the lines that the change marks with '+' or with '-', without the mark.
 func (c Change) Lines(mark byte) string {
+	own := c.own()
 	var lines strings.Builder
-	for line := range strings.Lines(c.body) {
-		if plain.HasPrefix(line, headers[:]...) || plain.HasPrefix(line, "--- a/", "--- /dev/null", diffHeader) {
-			break
-		}
+	lines.Grow(len(own))
+	for line := range strings.Lines(own) {
 		if line[0] == mark {
 			lines.WriteString(line[1:])
 		}
 	}
 	return lines.String()
+}
+
+// own returns the body up to the next file's header.
+func (c Change) own() string {
+	end := 0
+	for line := range strings.Lines(c.body) {
+		if plain.HasPrefix(line, headers[:]...) || plain.HasPrefix(line, "--- a/", "--- /dev/null", diffHeader) {
+			break
+		}
+		end += len(line)
+	}
+	return c.body[:end]
 }
 
 var headers = [...]string{Add: "*** Add File:", Update: "*** Update File:", Delete: "*** Delete File:"}
