@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,7 @@ func screenMentions(ctx context.Context, j *Job) agent.Reply {
 	if j.Automatic {
 		return agent.Reply{}
 	}
-	for mention := range mentions(j.Prompt) {
+	for _, mention := range slices.Compact(slices.Sorted(mentions(j.Prompt))) {
 		name, lines, _ := strings.Cut(mention, "#")
 		path := mentioned(j.Dir, name)
 		data, _ := state.ReadSmall(path, 256<<10) // the client attaches no larger file
