@@ -7,7 +7,7 @@ package early
 
 import "github.com/snaphook/snaphook/internal/sys/cores"
 
-func init() {
+func init() { //nolint:gochecknoinits // it must come before the other packages start
 	growStack(0)
 	cores.One()
 }
