@@ -36,8 +36,10 @@ func TestMacDisk(t *testing.T) {
 			if err := os.CopyFS(dir, os.DirFS(filepath.Join(harness.Checkout(), c.pkg))); err != nil {
 				t.Fatal(err)
 			}
-			cmd := exec.Command(buildTests(t, c.pkg), "-test.v", "-test.short", "-test.run", strings.Join(c.tests, "|"))
-			cmd.Dir = dir
+			// A shell enters the folder. With cmd.Dir, the child would wait for the disk while
+			// this process, which serves it, may be waiting for the child to start.
+			cmd := exec.Command("sh", "-c", `cd "$0" && exec "$@"`, dir,
+				buildTests(t, c.pkg), "-test.v", "-test.short", "-test.run", strings.Join(c.tests, "|"))
 			cmd.Env = []string{
 				"PATH=" + os.Getenv("PATH"),
 				"HOME=" + t.TempDir(),
