@@ -39,7 +39,11 @@ func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) 
 	plan := h.Plan(ctx, from, paths, false)
 	report := reportCheckpoint(h.redacted(from))
 	report.Changes = []fileReport{}
-	redactor := h.redactorAt(ctx, from)
+	whole := plan
+	if len(paths) > 0 {
+		whole = h.Plan(ctx, from, nil, false)
+	}
+	redactor := h.redactorAt(ctx, whole)
 	for _, step := range plan.Steps {
 		diff, excuse := stepDiff(ctx, h, plan, step, redactor)
 		report.Changes = append(report.Changes, fileReport{step.Path, action(step), excuse, step.Live, diff})
@@ -67,11 +71,10 @@ func showCheckpoint(cmd *cobra.Command, h *history, args []string, asJSON bool) 
 
 const largestDiffed = 1 << 20
 
-// redactorAt returns a redactor that also knows the credentials of a checkpoint's
-// time. One that has been replaced since may still work.
-func (h *history) redactorAt(ctx context.Context, from *checkpoint.Checkpoint) *secret.Redactor {
+// redactorAt returns a redactor that also knows the credentials which the plan for a
+// whole checkpoint would bring back. One that has been replaced since may still work.
+func (h *history) redactorAt(ctx context.Context, plan *checkpoint.Plan) *secret.Redactor {
 	project := known.Project{Root: h.Root, Secret: h.config.Policy.Secret}
-	plan := h.Plan(ctx, from, nil, false)
 	for _, step := range plan.Steps {
 		if step.Size <= largestDiffed && (filekind.Secret(step.Path) || glob.Any(project.Secret, step.Path)) {
 			text, _ := plan.Content(ctx, step) // its own diff says why it cannot be read

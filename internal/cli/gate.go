@@ -68,13 +68,14 @@ func runChecks(ctx context.Context, p *term.Printer, c *config.Config, checks []
 	redactor := c.Redactor()
 	var reports []gateCheckReport
 	for _, check := range checks {
-		echo := redactor.Writer(io.Discard)
+		masked := redactor.Writer(p)
+		var echo io.Writer
 		if !asJSON && check.Run != "" {
 			p.Println(p.Paint(term.Bold, "$ "+term.Escape(redactor.Mask(check.Name()))))
-			echo = redactor.Writer(p)
+			echo = masked
 		}
 		r := check.Do(ctx, redactor, echo)
-		if err := cmp.Or(echo.Flush(), ctx.Err()); err != nil {
+		if err := cmp.Or(masked.Flush(), ctx.Err()); err != nil {
 			return err
 		}
 		reports = append(reports, gateCheckReport{
