@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/snaphook/snaphook/internal/agent"
@@ -106,10 +105,10 @@ func (j *Job) claim(ctx context.Context) session.Claim {
 	if j.claimed.ID != "" {
 		return j.claimed
 	}
-	event := session.Fingerprint(
+	event := session.Fingerprint(append([]string{
 		strconv.Itoa(int(j.Kind)), j.Subagent, j.CallID, j.Dir, j.Source, j.Message, j.File,
-		j.Prompt, j.Call.Command, j.Call.Content, strings.Join(j.Call.Paths, "\x00"),
-	)
+		j.Prompt, j.Call.Command, j.Call.Content,
+	}, j.Call.Paths...)...)
 	ctx, cancel := deadline.After(ctx, time.Second)
 	defer cancel()
 	var err error
