@@ -26,7 +26,7 @@ func TestMacDisk(t *testing.T) {
 		pkg   string
 		tests []string // FUSE is slow, so those that make thousands of files are left out
 	}{
-		{portable, append(everydayTests, "TestFoldingDisk")},
+		{portable, append(everydayTests, "TestConcurrentLogWrites", "TestFoldingDisk")},
 		{"./internal/guard", []string{"TestLabelledCases", "TestSpellingsOfOneFile", "TestEarlierEffectsCount"}},
 		{"./internal/work/checkpoint", []string{"TestRestoresExactly", "TestNeverWritesIntoGit", "TestNeverWritesThroughALink"}},
 		{"./internal/work", []string{"TestNothingIsLost", "TestCommitsAndStashes", "TestUndoOfAPathGoesBackOneTurn"}},

@@ -59,7 +59,7 @@ func expectPassed(t *testing.T, out string, tests ...string) {
 	}
 }
 
-var everydayTests = []string{"TestInstallAndUninstall", "TestGuard", "TestLossAndUndo", "TestGate", "TestConcurrentLogWrites"}
+var everydayTests = []string{"TestInstallAndUninstall", "TestGuard", "TestLossAndUndo", "TestGate"}
 
 func TestGitVersions(t *testing.T) {
 	// The oldest that snaphook supports, the last to ignore GIT_CONFIG_COUNT, and the newest.
@@ -68,7 +68,7 @@ func TestGitVersions(t *testing.T) {
 			m := portableMachine(t, harness.Bin)
 			m.Use(harness.Conda(t, "git="+version))
 			out := m.Run("portable.test", "-test.v").OK()
-			expectPassed(t, out, append(everydayTests, "TestRepositoryRunsNothing")...)
+			expectPassed(t, out, append(everydayTests, "TestConcurrentLogWrites", "TestRepositoryRunsNothing")...)
 		})
 	}
 	t.Run("too old", func(t *testing.T) {

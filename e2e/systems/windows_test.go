@@ -73,7 +73,8 @@ func TestWindows(t *testing.T) {
 		`WINEPATH=Z:\opt\windows`, `SNAPHOOK_PROGRAMS=Z:\opt\windows`)
 	out := m.Run("/opt/gitbridge", "sh", "-ec", startWine+`
 		status=0
-		wine /opt/windows/portable.test.exe -test.v || status=1
+		# Windows appends in one step. Wine asks for the size and then writes there, so a line can be overwritten.
+		wine /opt/windows/portable.test.exe -test.v -test.skip TestConcurrentLogWrites || status=1
 		cd /opt/guard
 		wine /opt/windows/guard.test.exe -test.v -test.run 'TestLabelledCases|TestEveryShellBranchesAlike' || status=1
 		exit $status`).OK()
