@@ -37,7 +37,7 @@ func assignments(text string, mode strictness, settled []Match) []Match {
 // assignmentsIn is [assignments] for the names in text[from:to].
 func assignmentsIn(text string, from, to int, mode strictness, settled []Match) []Match {
 	var found []Match
-	tableEnd := 0
+	var rows table // the last one read
 	names := newFinder(clues, true)
 	known := hints{}
 	for at := names.next(text[:to], from); at >= 0; at = names.next(text[:to], min(at, to)) {
@@ -46,10 +46,10 @@ func assignmentsIn(text string, from, to int, mode strictness, settled []Match) 
 		if at-start > longestName || start == at {
 			continue
 		}
-		if start >= tableEnd && bordered(text, start, at) && known.of(text[start:at]) > keyName {
-			var cells []Match
-			cells, tableEnd = columns(text, start)
-			found = append(found, cells...)
+		if start >= rows.end {
+			if separator := separatorBeside(text, start, at); separator != "" && known.of(text[start:at]) >= keyName {
+				found = append(found, rows.read(text, start, separator, known)...)
+			}
 		}
 		if strings.EqualFold(text[max(start, at-len("cookie")):at], "cookie") {
 			found = append(found, sessionCookies(text, at)...)
@@ -57,7 +57,7 @@ func assignmentsIn(text string, from, to int, mode strictness, settled []Match) 
 		// The start of a value tells enough, and a long line may hold many names.
 		near := text[:min(len(text), at+glance)]
 		var a assignment
-		if !a.read(near, start, at, mode, known) {
+		if !a.read(near, start, at, mode, known) || a.sign == gap && rows.digests && at < rows.end {
 			continue
 		}
 		for len(settled) > 0 && settled[0].End < a.end {

@@ -81,8 +81,10 @@ func pattern(value string) bool {
 // passwordHash reports whether a value is what crypt(3) and its heirs make of a password.
 func passwordHash(value string) bool {
 	scheme := strings.TrimPrefix(value, "$") // which Django leaves out
-	return strings.Count(value, "$") >= 3 &&
-		plain.HasPrefix(scheme, "2a$", "2b$", "2y$", "argon2", "pbkdf2", "bcrypt", "scrypt$", "apr1$")
+	crypt := strings.Count(value, "$") >= 3 && len(value) > 25 &&
+		plain.HasPrefix(scheme, "2a$", "2b$", "2y$", "1$", "5$", "6$", "y$", "argon2", "pbkdf2", "bcrypt", "scrypt$", "apr1$")
+	mysql := len(value) == 41 && value[0] == '*' && anyHex.holds(value[1:])
+	return crypt || mysql || len(value) > 30 && plain.HasPrefix(value, "$P$", "SCRAM-SHA-", "{SSHA", "{bcrypt}")
 }
 
 // rate reports whether a value limits how often something may be tried: 5/m/user.
