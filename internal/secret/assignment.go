@@ -107,8 +107,8 @@ func (a *assignment) read(text string, start, end int, mode strictness, known hi
 	if a.name == "" || among(a.lead, "{:") && hasSuffix(text[:start], "${", "::", markerPrefix) {
 		return false // as in ${NAME:-default}, or a name in C++
 	}
-	if a.name == "PASS" && strings.HasSuffix(text[:start], "--- ") {
-		return false // a result of go test
+	if a.name == "PASS" && strings.HasSuffix(text[:start], "--- ") || strings.HasSuffix(text[:start], "checksum/") {
+		return false // a result of go test, or Helm's digest of a Secret
 	}
 	at := a.unwrap(text, a.readSign(text, start, end))
 	anyValue := mode == strict || mode == listing && a.variable()
@@ -138,5 +138,5 @@ func (a *assignment) promising(text string, at int) bool {
 	if len(next) == 12 || len(next) >= 8 && digits.occursIn(next) {
 		return true
 	}
-	return next == "b" || isScheme(next) || a.phraseEnd(text, start) > start
+	return next == "b" || next == "N" || a.schemeEnd(text, start) > start || a.phraseEnd(text, start) > start
 }

@@ -39,15 +39,16 @@ func (a *assignment) exposed() bool {
 	case uuid(a.value): // a program may issue one as a password, but in code it is an identifier
 		likely = isRandom && (a.printed() || allCaps(a.name))
 	default:
-		likely = isRandom && len(a.value) >= 12 || a.printed() && a.passwordLike() || strong(a.value)
+		likely = isRandom && len(a.value) >= 12 || a.printed() && a.passwordLike() ||
+			strong(a.value) || a.quoted && numbered(a.value)
 	}
-	if !likely || sample(a.value) || a.value == a.name || madeUp(a.name) {
+	if !likely || sample(a.value) || a.value == a.name || madeUp(a.name) || a.serviceCommit() {
 		return false
 	}
 	if isRandom && simple && a.last == '\n' && !strings.HasPrefix(a.value, "0x") {
 		return true // it can be none of what follows
 	}
-	if a.code() || a.hint != passwordName && !a.keyLike() {
+	if a.code() || a.hint != passwordName && (!a.keyLike() || kubernetesName(a.value)) {
 		return false
 	}
 	return !lookalike(a.value) && !reference(a.value) && !stockPhrase(a.value, "")
@@ -74,6 +75,11 @@ func decoded(value string) string {
 // madeUp reports whether a name in code says that its value is no real one.
 func madeUp(name string) bool { return plain.HasPrefix(name, "fake", "mock", "dummy") && mixed(name) }
 
+// serviceCommit reports whether the value is a commit of a service called auth, as in the image shop/auth:COMMIT.
+func (a *assignment) serviceCommit() bool {
+	return len(a.value) == 40 && !a.quoted && a.sign >= colon && strings.HasSuffix(a.name, "auth") && hex.holds(a.value)
+}
+
 // keyLike reports whether a program may have issued the value. Only those that
 // make up their own secret, as Django does, put brackets and the like in it.
 func (a *assignment) keyLike() bool {
@@ -88,7 +94,8 @@ func (a *assignment) keyLike() bool {
 func (a *assignment) unambiguous() bool {
 	inQuery := a.sign == equals && (a.lead == '?' || a.lead == '&')
 	variable := allCaps(a.name) && strings.Contains(a.name, "_")
-	return inQuery || variable || hasSuffix(a.name, "cookie", "Cookie", "COOKIE") || a.oneOfTwoKeys()
+	header := plain.HasPrefix(a.name, "X-", "x-") && hasSuffix(a.name, "-Key", "-key")
+	return inQuery || variable || header || hasSuffix(a.name, "cookie", "Cookie", "COOKIE") || a.oneOfTwoKeys()
 }
 
 // oneOfTwoKeys reports whether the value is one of the two keys that Azure gives a
@@ -116,7 +123,7 @@ func (a *assignment) tabled() bool {
 	if a.sign == list || !chosen(a.value) || strings.EqualFold(a.name, "pass") || strings.Contains(a.value, "=") {
 		return false
 	}
-	if a.quoted {
+	if a.quoted && a.name != "PASSWORD" { // which is SQL
 		return strong(a.value)
 	}
 	return allCaps(a.name) && !allCaps(a.value) || mixed(a.value) && !dotted.holds(a.value)

@@ -10,7 +10,8 @@ type format struct {
 
 // prefixed lists the tokens that begin with a mark of their issuer.
 var prefixed = [...]format{
-	{"aws-access-key", "AKIA ASIA ABIA ACCA", upper, 16, 16},
+	{awsAccessKey, "AKIA ASIA ABIA ACCA", upper, 16, 16},
+	{"aws-session-token", "IQoJb3JpZ2lu FwoGZXIvYXdz", base64, 100, 0},
 	{"aws-bedrock-key", "ABSK", base64, 109, 269},
 	{google, "AIza", word, 35, 35},
 	{"google-oauth-secret", "GOCSPX-", word, 28, 28},
@@ -25,6 +26,7 @@ var prefixed = [...]format{
 	{"github-token", "ghp_ gho_ ghu_ ghs_ ghr_", alnum, 36, 255},
 	{"github-token", "github_pat_", word, 60, 0},
 	{"gitlab-token", "glpat- gldt- glrt- glptt- gloas- glcbt-", dotted, 20, 0},
+	{"sonar-token", "squ_ sqp_ sqa_", hex, 40, 40},
 	{"npm-token", "npm_", alnum, 36, 36},
 	{"pypi-token", "pypi-AgE", word, 50, 0},
 	{"rubygems-key", "rubygems_", hex, 48, 48},
@@ -76,7 +78,22 @@ var anchored = [...]format{
 	{"terraform-token", "atlasv1.", padded, 60, 0},
 }
 
+// azureKeys have their service's mark at a fixed place. The length leaves out the padding.
+var azureKeys = [...]struct {
+	mark       string
+	at, length int
+}{
+	{"+ASt", 76, 86}, // Storage
+	{"ACDb", 76, 86}, // Cosmos DB
+	{"AzCa", 33, 43}, // Redis
+	{"+ASb", 33, 43}, // Service Bus
+	{"AzSe", 42, 52}, // AI Search
+	{"+ACR", 42, 52}, // Container Registry
+	{"JQQJ", 52, 84}, // any service
+}
+
 const (
+	awsAccessKey  = "aws-access-key"
 	google        = "google-api-key"
 	jwt           = "jwt"
 	webhookSecret = "webhook-secret"

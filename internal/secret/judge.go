@@ -195,7 +195,7 @@ func (j Judge) whole(s Setting, h hint) bool {
 	case h != passwordName && remark(s.Text):
 		return false
 	case h == keyName:
-		key := hasSuffix(strings.ToLower(s.Name), "key", "psk")
+		key := hasSuffix(strings.ToLower(s.Name), "key")
 		likely = random(s.Text) || punctuated(s.Text) || key && (len(s.Text) >= 8 || j.Wary)
 	default:
 		setting := hostName(s.Text) || quantity(s.Text) || stockPhrase(s.Text, "")

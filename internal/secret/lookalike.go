@@ -46,6 +46,14 @@ func uuid(value string) bool {
 	return len(value) == 36 && strings.Count(value, "-") == 4 && (anyHex | dash).holds(value)
 }
 
+// kubernetesName reports whether a value is a name to which Kubernetes has added a suffix, as to shop-tls-x7k2p.
+func kubernetesName(value string) bool {
+	suffix := value[strings.LastIndexByte(value, '-')+1:]
+	first := value[:until(value, 0, "-")]
+	added := (len(suffix) == 5 || len(suffix) == 10) && !strings.ContainsAny(suffix, "aeiou013")
+	return added && (small | digits | dash).holds(value) && small.holds(first) && !random(first)
+}
+
 // hostName reports whether a value looks like the name of a host.
 func hostName(value string) bool {
 	top := value[strings.LastIndexByte(value, '.')+1:]

@@ -17,7 +17,7 @@ const (
 // for them spares reading every name in a text.
 var clues = []string{
 	"pass", "secret", "token", "key", "auth", "cred", "sig", "_pat", "pwd", "jwt", "psk", "_pw", "-pw", " pw", "dpw",
-	"bearer", "cookie", "salt", "pepper", "hmac", "seed", "phrase", "mnemonic", "sessionid", "sessid",
+	"otpw", "bearer", "cookie", "salt", "pepper", "hmac", "seed", "phrase", "mnemonic", "sessionid", "sessid",
 }
 
 // hintOf reads a name. The last word that tells anything decides, so that
@@ -70,12 +70,12 @@ func (all hints) of(name string) hint {
 func wordHint(previous, w string) hint {
 	switch w {
 	case "pass", "pwd", "pw", "passcode", "sshpass", "dbpass", "storepass", "keypass", "requirepass", "masterauth",
-		"mnemonic":
+		"mnemonic", "bindpw", "rootpw", "psk":
 		return passwordName
 	case "credential", "credentials", "creds", "authorization", "auth", "pat", "jwt", "bearer":
 		return tokenName
-	case "keys", "salt", "pepper", "secrets", "tokens", "hmac", "psk", "seed", "cookie", "sig", "signature",
-		"sessionid", "sessid":
+	case "keys", "salt", "pepper", "secrets", "tokens", "hmac", "seed", "cookie", "sig", "signature", "sessionid",
+		"sessid":
 		return keyName
 	case "key":
 		return keyHint(previous)
@@ -105,7 +105,7 @@ func keyHint(kind string) hint {
 	switch kind {
 	case "api", "access", "secret", "private", "master", "license", "licence", "encryption", "signing", "account",
 		"auth", "app", "application", "admin", "service", "role", "subscription", "write", "client", "consumer",
-		"shared", "server", "deploy", "hmac", "storage", "fernet":
+		"shared", "preshared", "server", "deploy", "hmac", "storage", "fernet", "decryption", "validation", "unseal":
 		return tokenName
 	case "site": // a captcha's
 		return harmlessName

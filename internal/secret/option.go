@@ -17,10 +17,12 @@ type passwordOption struct {
 var passwordOptionTable = [...]passwordOption{
 	{programs: []string{"mysql", "mariadb"}, option: "-p", joined: true},
 	{programs: []string{
-		"sshpass", "mongo", "docker login", "podman login", "registry login", "az login", "oc login", "cf login",
+		"sshpass", "mongo", "cqlsh", "cypher-shell", "docker login", "podman login", "registry login", "az login",
+		"az sql ", "az postgres ", "az mysql ", "oc login", "cf login",
 	}, option: "-p"},
-	{programs: []string{"sqlcmd", "mosquitto_", "zip ", "unzip "}, option: "-P"}, //nolint:misspell // MQTT
+	{programs: []string{"sqlcmd", "bcp ", "ipmitool", "mosquitto_", "zip ", "unzip "}, option: "-P"}, //nolint:misspell // MQTT
 	{programs: []string{"redis-cli", "valkey-cli"}, option: "-a"},
+	{programs: []string{"ldap"}, option: "-w"},
 	{programs: []string{"curl"}, option: "-u", login: true},
 	{programs: []string{"curl", "wget"}, option: "--user", login: true},
 	{programs: []string{"curl", "wget"}, option: "--proxy-user", login: true},
@@ -40,7 +42,7 @@ func passwordOptions(text string, mode strictness) []Match {
 		}
 	}
 	for at := range occurrences(text, "-") {
-		if byteAt(text, at-1) != ' ' || !among(byteAt(text, at+1), "pPau-") {
+		if byteAt(text, at-1) != ' ' || !among(byteAt(text, at+1), "pPauw-") {
 			continue
 		}
 		for i := range passwordOptionTable {
@@ -49,8 +51,8 @@ func passwordOptions(text string, mode strictness) []Match {
 			}
 		}
 	}
-	for at := range occurrences(text, "BY '") {
-		if strings.Contains(text[max(0, at-60):at], "IDENTIFIED ") {
+	for at := range occurrences(text, "BY ") {
+		if quotes.at(text, at+len("BY ")) && strings.Contains(text[max(0, at-60):at], "IDENTIFIED ") {
 			judge(wordAt(text[:min(len(text), at+glance)], at+len("BY ")))
 		}
 	}

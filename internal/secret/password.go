@@ -20,6 +20,11 @@ func strong(value string) bool {
 	return chosen(value) && (symbols || phrase) && !describesItself(value)
 }
 
+// numbered reports whether a value has both cases and a number that does more than count, as Otter9River has.
+func numbered(value string) bool {
+	return chosen(value) && alnum.holds(value) && mixed(value) && !plainNumbers(value) && !describesItself(value)
+}
+
 // punctuated reports whether a value has all that sites demand of a password, and is nothing else's.
 func punctuated(value string) bool {
 	return strong(value) && strings.ContainsAny(value, "!#$^") && !strings.ContainsAny(value, "/|")

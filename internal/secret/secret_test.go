@@ -199,6 +199,7 @@ func FuzzRedact(f *testing.F) {
 	f.Add("a=" + secrettest.Token() + " https://u:p4ss@h --token 'x")
 	f.Add(secrettest.PrivateKey("EC PRIVATE KEY", 70))
 	f.Add(`echo "a" | sudo -S x; "password":\"`)
+	f.Add("id | name | value\n---+---\n1 | token | a\n\n\"user\",password\nNAME  API KEY\n--token\n- a:b@c/")
 	f.Fuzz(func(t *testing.T, text string) {
 		done := 0
 		for _, m := range formOnly.Find(text) {

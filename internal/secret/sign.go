@@ -29,6 +29,9 @@ func (a *assignment) readSign(text string, start, end int) int {
 	if label := valueLabel(text, start, closed); label > 0 {
 		closed = skip(text, label, `\"'`)
 	}
+	if a.lead == ' ' && byteAt(text, closed) == ' ' && digits.at(text, closed+1) && byteAt(text, closed+2) == ':' {
+		closed += len(" 1") // one of several, as in Unseal Key 1:
+	}
 	at := skip(text, closed, " \t")
 	rest := text[at:]
 	width := 1
@@ -50,10 +53,15 @@ func (a *assignment) readSign(text string, start, end int) int {
 		return at
 	case first == ':':
 		a.sign = colon
-	case first == '>' && a.lead == '<':
+	case first == '>' && (a.lead == '<' || strings.HasSuffix(text[:dotted.start(text, start)], ` name="`)):
 		a.sign = tag
-	case first == '<' && a.lead == '>':
+	case at == end+1 && among(a.lead, "<:") && opensElement(text, start) && byteAt(text, word.end(text, at)) == '=':
+		a.sign = tag
+		width = until(rest, 0, ">") + 1 // past the attributes
+	case first == '<' && byteAt(text, dotted.start(text, start)-1) == '>':
 		return a.readTags(text, at)
+	case a.name[0] == '-' && lineBreak.at(rest, oneIf(first == ',')):
+		return a.readBelow(text, at+oneIf(first == ','))
 	case first == ',' && (closed > end || byteAt(rest, 1) == ' '):
 		a.sign = a.argumentSign(text[:start])
 	case a.name[0] == '-' && at == end+1 && first != '-':
@@ -72,6 +80,23 @@ func (a *assignment) readSign(text string, start, end int) int {
 		width = ruleWidth(rest)
 	}
 	return skip(text, min(len(text), at+width), " \t")
+}
+
+// opensElement reports whether the name at some place is an element's, perhaps with a namespace.
+func opensElement(text string, start int) bool {
+	return byteAt(text, (letters|colonSign).start(text, start)-1) == '<'
+}
+
+// readBelow reads from the end of an option's line to its value, in a list of arguments that has a line for each.
+func (a *assignment) readBelow(text string, at int) int {
+	at = whitespace.end(text, at)
+	if strings.HasPrefix(text[at:], "- ") { // in YAML
+		at += len("- ")
+	}
+	if byteAt(text, skip(text, at, `"'`)) != '-' && lineBreak.has(byteAt(text, visible.end(text, at))) {
+		a.sign = gap
+	}
+	return at
 }
 
 func isOperator(pair string) bool {
@@ -128,6 +153,9 @@ func valueLabel(text string, nameStart, nameEnd int) int {
 		start = skip(text, start, ":{"+between)
 	}
 	for fields := 0; ; fields++ {
+		if strings.HasPrefix(text[start:], "android:") {
+			start += len("android:")
+		}
 		end := letters.end(text, start)
 		if end == start || !among(byteAt(text, skip(text, end, `\"' `)), ":=") {
 			return 0
@@ -154,6 +182,9 @@ func nameLabel(label string) bool {
 	return label == "key" || label == "Key" || hasSuffix(label, "name", "Name")
 }
 
+// cdata opens a text in XML that needs no escapes.
+const cdata = "<![CDATA["
+
 // unwrap passes over what printers put before a value, and returns where that starts.
 func (a *assignment) unwrap(text string, at int) int {
 	switch first := byteAt(text, at); {
@@ -164,6 +195,8 @@ func (a *assignment) unwrap(text string, at int) int {
 	case first == '[' && a.sign == colon && (text[at-1] == ':' || strings.Contains(a.name, "-")): // a header's values
 		a.sign = list
 		return at + 1
+	case first == '<' && strings.HasPrefix(text[at:], cdata):
+		return at + len(cdata)
 	case strings.HasPrefix(text[at:], `<<"`): // Erlang's strings
 		return at + len("<<")
 	case (first == '|' || first == '>') && a.sign == colon: // a block in YAML

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	b64 "encoding/base64"
 	"strings"
 	"sync"
 )
@@ -35,9 +36,13 @@ func tokens(text string) []Match {
 	var found []Match
 	done := 0
 	for start, end := range inToken.runs(text, shortestToken) {
+		first := max(afterEscape(text, start), done)
+		if m := unprefixed(text, first, end, found); m.Kind != "" {
+			found = add(found, m)
+			continue
+		}
 		prefixesOnce.Do(buildPrefixes)
 		misses := 0
-		first := max(afterEscape(text, start), done)
 		for i := first; i <= end-shortestToken && misses < 8; i = alnum.end(text, i) + 1 {
 			for _, p := range byInitial[text[i]] {
 				if text[i+1] != p.text[1] || !strings.HasPrefix(text[i:], p.text) {
@@ -60,6 +65,50 @@ func tokens(text string) []Match {
 		}
 	}
 	return found
+}
+
+// unprefixed finds the credential in the run text[start:end] that something other than its start tells.
+func unprefixed(text string, start, end int, found []Match) Match {
+	end -= oneIf(text[end-1] == '.') // the end of a sentence
+	if end-start < 32 {
+		return Match{}
+	}
+	run := text[start:end]
+	if len(run) == 40 && len(found) > 0 { // a secret, just after its access key
+		if id := found[len(found)-1]; id.Kind == awsAccessKey && start-id.End < 64 && mixed(run) && drawn(run) {
+			return Match{token, start, end}
+		}
+	}
+	end = skip(text, end, "=")
+	for i := range azureKeys {
+		k := &azureKeys[i]
+		from := len(run) - k.length
+		if from >= 0 && !base64.at(run, from-1) && strings.HasPrefix(run[from+k.at:], k.mark) && !sample(run[from:]) {
+			return Match{"azure-key", start + from, end}
+		}
+	}
+	if byteAt(text, (space|quotes).start(text, start)-1) != ':' {
+		return Match{}
+	}
+	return Match{encodedKind(text[max(0, start-24):start], text[start:end]), start, end}
+}
+
+// encodedKind returns the kind of a credential in the text that a field spells in base64,
+// as Kubernetes keeps an address, a key or a file.
+func encodedKind(field, value string) string {
+	for i := 0; i < 32; i += 4 {
+		if c := value[i]; c < 'C' || c > 'f' { // the first bits of a byte that is no text
+			return ""
+		}
+	}
+	if contains(strings.ToLower(field), "token", "cursor") {
+		return "" // the token of a page may wrap another
+	}
+	data, _ := b64.StdEncoding.DecodeString(value) // what precedes an error is enough
+	if within := formOnly.Find(string(data)); len(within) > 0 {
+		return within[0].Kind
+	}
+	return ""
 }
 
 // afterEscape skips the end of an escape that the run at start begins with, as

@@ -3,6 +3,8 @@ package secret
 import (
 	"iter"
 	"strings"
+
+	"github.com/snaphook/snaphook/internal/sys/plain"
 )
 
 // urls finds the password in scheme://user:password@host, a token in the user's
@@ -37,13 +39,35 @@ func urls(text string, mode strictness) []Match {
 		authority, _, _ := strings.Cut(rest[:inEncoded.end(rest, 0)], "%2F")
 		login(start, authority, "%3A", "%40")
 	}
-	for at := range occurrences(text, "@tcp(") { // as Go's driver for MySQL has it
-		from := max(0, at-glance)
-		from += strings.LastIndexAny(text[from:at], " \t\n\"'`") + 1
-		start := dotted.start(text, until(text[:at], from, ":"))
-		login(start, text[start:at+len("@tcp")], ":", "@")
+	for at := range occurrences(text, "@") {
+		host := dotted.end(text, at+1)
+		if plain.HasPrefix(text[at:], "@tcp(", "@unix(") { // as Go's driver for MySQL has it
+			from := max(0, at-glance)
+			from += strings.LastIndexAny(text[from:at], " \t\n\"'`") + 1
+			start := dotted.start(text, until(text[:at], from, ":"))
+			login(start, text[start:host], ":", "@")
+		} else if start := barePassword(text, at, host); start < at {
+			found = append(found, Match{urlPassword, start, at})
+		}
 	}
 	return found
+}
+
+// barePassword returns where the password starts in a login that has no scheme, as
+// Oracle's user/password@host:1521, or else at. It takes the places of the @ and of the host's end.
+func barePassword(text string, at, hostEnd int) int {
+	port := byteAt(text, hostEnd) == ':' && digits.at(text, hostEnd+1)
+	if !port && byteAt(text, hostEnd) != '/' || strings.HasPrefix(text[at:], "@sha") {
+		return at
+	}
+	start := (word | inEscaped | other).start(text, at)
+	user := word.start(text, max(0, start-1))
+	login := among(byteAt(text, start-1), ":/") && user < start-1 && !among(byteAt(text, user-1), "/.@")
+	pass := text[start:at]
+	if login && (mixed(pass) && generated(pass, 12) || punctuated(pass)) && !sample(pass) && !reference(pass) {
+		return start
+	}
+	return at
 }
 
 // following yields the place after each mark in text, and the start of the text from there.

@@ -5,8 +5,8 @@ import "strings"
 // readValue reads the value at start, without its quotes and its scheme.
 func (a *assignment) readValue(text string, start int, mode strictness) {
 	a.opening = start
-	if byteAt(text, start) == 'b' && isQuote(text[start+1:]) {
-		start++ // Python's bytes
+	if among(byteAt(text, start), "bN") && isQuote(text[start+1:]) {
+		start++ // Python's bytes, or SQL's Unicode
 	}
 	a.quoted = isQuote(text[start:])
 	a.start = start
@@ -16,7 +16,7 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 			a.end = lineEnd(text, a.start)
 		}
 	}
-	if end := letters.end(text, a.start); byteAt(text, end) == ' ' && isScheme(text[a.start:end]) {
+	if end := a.schemeEnd(text, a.start); end > a.start {
 		a.scheme = text[a.start:end]
 		a.start = end + 1
 	}
@@ -28,12 +28,21 @@ func (a *assignment) readValue(text string, start int, mode strictness) {
 	a.last = byteAt(text, a.end+oneIf(a.quoted))
 }
 
-func isScheme(w string) bool {
-	switch w {
-	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "Key", "OAuth", "SSWS":
-		return true
+// schemeEnd returns the end of the word at start if that is a scheme, as Bearer is, or else start.
+func (a *assignment) schemeEnd(text string, start int) int {
+	end := (letters | dash).end(text, start)
+	if byteAt(text, end) != ' ' {
+		return start
 	}
-	return false
+	switch text[start:end] {
+	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "Key", "OAuth", "SSWS":
+		return end
+	}
+	// Many services make up their own.
+	if strings.EqualFold(a.name, "authorization") && generated(text[end+1:inToken.end(text, end+1)], 20) {
+		return end
+	}
+	return start
 }
 
 // bareEnd returns where a value that has no quotes of its own ends.
@@ -51,6 +60,8 @@ func (a *assignment) bareEnd(text string, mode strictness) int {
 	blank = visible.end(text, blank)
 	var end int
 	switch {
+	case strings.HasSuffix(text[:a.start], cdata):
+		return until(text[:blank], a.start, "]")
 	case a.sign == tag || a.sign == cell:
 		end = until(text, a.start, "<\n")
 		if byteAt(text, end+1) != '/' {

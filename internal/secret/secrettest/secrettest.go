@@ -100,6 +100,10 @@ func Samples(seed uint64) []Sample {
 		{"1password-token", "", "ops_eyJ" + draw(alnum, 400)},
 		{"age-key", "", "AGE-SECRET-KEY-1" + draw("QPZRY9X8GF2TVDW0S3JN54KHCE6MUA7L", 58)},
 		{"jwt", "", encode(`{"alg":"HS256"}`) + "." + encode(`{"sub":"`+draw(alnum, 12)+`"}`) + "." + some(43)},
+		{"aws-session-token", "", "IQoJb3JpZ2luX2Vj" + draw(alnum+"+/", 400)},
+		{"azure-key", "", draw(alnum+"+/", 76) + "+ASt" + draw(alnum, 5) + "A=="},
+		{"azure-key", "", draw(alnum, 52) + "JQQJ99" + draw(alnum, 26)},
+		{"sonar-token", "", "squ_" + draw(hex, 40)},
 	}
 }
 
