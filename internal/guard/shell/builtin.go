@@ -55,6 +55,10 @@ func (e *evaluator) builtin(args []Word, s state) flow {
 		return e.mapfile(rest, s)
 	case "set":
 		return e.set(rest, s)
+	case "setopt", "unsetopt":
+		if e.zsh {
+			return setOptions(rest, name == "setopt", s)
+		}
 	case "shift":
 		return shift(rest, s)
 	case "unset":

@@ -14,7 +14,9 @@ func (x *expansion) isPattern(w Word) bool {
 		return false
 	}
 	wildcards := "*?["
-	if x.zsh {
+	if x.state.excludes {
+		wildcards = "*?[(<^"
+	} else if x.zsh {
 		wildcards = "*?[(<"
 	}
 	return slices.ContainsFunc(x.pieces, func(p piece) bool { return !p.quoted && strings.ContainsAny(p.Text, wildcards) })
@@ -32,7 +34,11 @@ func (x *expansion) globWith(extended func(*syntax.ExtGlob) string) string {
 		case p.extended != nil:
 			glob.WriteString(extended(p.extended))
 		case p.quoted:
-			glob.WriteString(strings.ReplaceAll(QuoteGlob(p.Text), "(", `\(`))
+			text := QuoteGlob(p.Text)
+			for _, special := range [...]string{"(", "^", "~"} {
+				text = strings.ReplaceAll(text, special, `\`+special)
+			}
+			glob.WriteString(text)
 		default:
 			glob.WriteString(p.Text)
 		}
@@ -107,6 +113,10 @@ func (x *expansion) matchAny(patterns []string) (names []string) {
 // a match, only those for files and folders are applied.
 func (x *expansion) zshGlob(pattern string) (matches []string, optional bool) {
 	pattern, qualifiers := cutQualifiers(pattern)
+	var spared []string
+	if x.state.excludes {
+		pattern, spared = cutExclusions(pattern)
+	}
 	patterns := alternate(numberRanges(pattern))
 	if strings.Contains(qualifiers, "D") {
 		for _, p := range patterns {
@@ -117,6 +127,9 @@ func (x *expansion) zshGlob(pattern string) (matches []string, optional bool) {
 		}
 	}
 	matches = x.matchAny(patterns)
+	for _, pattern := range spared {
+		matches = slices.DeleteFunc(matches, Matcher(pattern))
+	}
 	unwanted := Unsure
 	switch strings.Trim(qualifiers, "DN") {
 	case ".":
@@ -128,6 +141,32 @@ func (x *expansion) zshGlob(pattern string) (matches []string, optional bool) {
 		matches = slices.DeleteFunc(matches, func(name string) bool { return x.Host.Stat(x.state.dir, name) == unwanted })
 	}
 	return matches, strings.Contains(qualifiers, "N")
+}
+
+// cutExclusions returns what a pattern with ^ or ~ starts from, and the patterns of what it leaves out.
+// A ^ is read only at the start of a name, and beside ** it errs toward more names.
+func cutExclusions(pattern string) (rest string, spared []string) {
+	for {
+		at := strings.LastIndexByte(pattern, '~')
+		if at < 1 || pattern[at-1] == '\\' {
+			break
+		}
+		spared = append(spared, alternate(pattern[at+1:])...)
+		pattern = pattern[:at]
+	}
+	names := strings.Split(pattern, "/")
+	for i, name := range names {
+		negated, ok := strings.CutPrefix(name, "^")
+		if !ok {
+			continue
+		}
+		if !strings.Contains(pattern, "**") {
+			names[i] = negated
+			spared = append(spared, alternate(strings.Join(names, "/"))...)
+		}
+		names[i] = "*"
+	}
+	return strings.Join(names, "/"), spared
 }
 
 // cutQualifiers takes from a pattern a last group that holds no alternatives.

@@ -201,6 +201,8 @@ func TestGlobsEqualZshs(t *testing.T) {
 	compareGlobs(t, shell.EvalZsh, []string{"zsh", "-f"},
 		`p (src|lib|none)`, `p *.(js|md)`, `p (src|lib)/*.js`, `p (src|(a|b).*)`, `p *(.)`, `p *(/)`, `p *(D)`,
 		`p first *.none(N)`, `p c<1-9>.txt`, `p '(a|b)' *.js`, `star='*.js'; p $star ${~star}`,
+		`p ^src; setopt extended_glob; p ^src '^src' ^(src|*.js) src/^x.js ^lib/*.js; unsetopt extendedglob; p ^src`,
+		`setopt EXTENDED_GLOB; p *~*.js *~(src|lib)~b* */*.js~src/* ^*.js(.) *"~"*(N) HEAD~1`,
 	)
 }
 

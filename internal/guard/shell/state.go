@@ -10,6 +10,8 @@ type state struct {
 	traps   *wordList // the scripts that run when the shell ends
 	errexit bool      // set -e
 	xtrace  bool      // set -x
+
+	excludes bool // zsh's EXTENDED_GLOB, by which ^ and ~ leave names out
 }
 
 // Folder implements [State].
@@ -24,6 +26,8 @@ func (s state) Merge(other state) state {
 		traps:   s.traps,
 		errexit: s.errexit && other.errexit,
 		xtrace:  s.xtrace || other.xtrace,
+
+		excludes: s.excludes || other.excludes,
 	}
 	if !slices.Equal(s.pushed.words(), other.pushed.words()) {
 		merged.pushed = &wordList{{Text: Hole}}

@@ -14,7 +14,23 @@ import (
 // ZshMayDiffer reports whether zsh may read into a script something that bash does
 // not. It errs toward yes.
 func ZshMayDiffer(script string) bool {
-	return strings.ContainsAny(script, "$(!=<") || strings.Contains(script, "print")
+	return strings.ContainsAny(script, "$(!=<") || strings.Contains(script, "print") || strings.Contains(script, "setopt")
+}
+
+// setOptions evaluates setopt and unsetopt, to which letter case and underscores mean nothing.
+func setOptions(names []Word, on bool, s state) flow {
+	for _, w := range names {
+		name, negated := strings.CutPrefix(strings.ToLower(strings.ReplaceAll(w.Text, "_", "")), "no")
+		switch name {
+		case "extendedglob":
+			s.excludes = on != negated
+		case "errexit":
+			s.errexit = on != negated
+		case "xtrace":
+			s.xtrace = on != negated
+		}
+	}
+	return succeed(s)
 }
 
 // element returns the position in a list that a subscript selects, and whether it is known.
