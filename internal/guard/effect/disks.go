@@ -14,6 +14,7 @@ var diskPrograms = []program{
 		names: "mke2fs mkfs", needs: "-n", values: "-t -L -b -U -O -E -T", does: mkfsNamed,
 		example: "mkfs.vfat -n BOOT /dev/sda1",
 	},
+	{names: "newfs", needs: "-N", example: "newfs_msdos -N /dev/disk2s1"},
 	{
 		names: "mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard", values: "-t -L -b -U -O -E -T", each: Format,
 		example: "mkfs.ext4 /dev/sda1",

@@ -159,7 +159,10 @@ func (u *use) mcpAct(t mcpTool, server string) {
 	byID := slices.ContainsFunc(t.args, func(a tool.Arg) bool { return intent.Split(a.Key).Has("id ids uid uuid") })
 	act.Confirmed = t.value("confirm force permanent") == "true" || act.Removes() && byID
 	vague := !act.Object.Known() || plain.Listed("object resource", act.Object.String())
-	if kind := t.kind(); len(kind) > 0 && vague {
+	ofRemark := act.Object.Last() == "object" && act.Object[:len(act.Object)-1].Small() // as is a tag on some object
+	if ofRemark {
+		act.Object = act.Object[:len(act.Object)-1]
+	} else if kind := t.kind(); len(kind) > 0 && vague {
 		act.Object = kind
 	}
 	inRepository := t.value("repo repository") != "" && act.Object.Has("file files branch")

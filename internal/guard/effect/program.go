@@ -100,7 +100,7 @@ func (u *use) readProgram(name string) {
 		}
 	}
 	u.row = &noRow
-	if strings.HasPrefix(name, "get-") && path.Ext(name) == "" {
+	if strings.HasPrefix(name, "get-") && path.Ext(name) == "" || name == "convertfrom-securestring" {
 		getCmdlet(u)
 	} else {
 		unlisted(u)
@@ -147,8 +147,8 @@ func Name(command string) string {
 	switch ext := path.Ext(name); {
 	case ext == ".exe" || ext == ".cmd" || ext == ".com":
 		return strings.TrimSuffix(name, ext)
-	case strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_"):
-		return "mkfs"
+	case plain.HasPrefix(name, "mkfs.", "newfs_"):
+		return name[:strings.IndexAny(name, "._")]
 	case plain.Listed("python pypy ruby perl php", strings.TrimRight(name, "0123456789.")):
 		return strings.TrimRight(name, "0123456789.")
 	}

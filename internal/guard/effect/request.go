@@ -39,7 +39,7 @@ func (u *use) request(r request) {
 	// Some APIs act on a GET, but far more often it fetches a page about the action.
 	signed := r.signed || slices.ContainsFunc(r.fields, func(f tool.Arg) bool { return holdsCredential(f.Key) })
 	acts := r.method != "GET" || signed && (query != "" && endsInMethod(route) || sweeping(path.Base(route)))
-	if r.method == "DELETE" && !smallRoute(route) || acts && routeDestroys(route) {
+	if r.method == "DELETE" && !smallRoute(route) || acts && routeDestroys(route) && !r.purgesPages(route) {
 		u.add(Effect{Kind: DropCloud, What: "what is at " + strings.TrimSuffix(host+"/"+route, "/")})
 		return
 	}
@@ -53,6 +53,12 @@ func (u *use) request(r request) {
 		})
 	}
 	u.commandsIn(r.fields, host)
+}
+
+// purgesPages recognises a cache that is purged by URL.
+func (r request) purgesPages(route string) bool {
+	isPage := func(f tool.Arg) bool { return isURL(f.Value) }
+	return path.Base(route) == "purge" && slices.ContainsFunc(r.fields, isPage)
 }
 
 // publishes reports whether the request makes a repository public, on whichever forge.

@@ -106,5 +106,6 @@ func ownProgram(command string) bool {
 func (l *line) exposes(act intent.Act) bool {
 	changes := plain.Listed("update edit set modify", act.Verb) || l.words.Has("settings")
 	hosted := l.words.Has("repo repos repository project git hg")
-	return changes && hosted && (l.has("visibility public") || l.value("private") == "false")
+	told := l.has("visibility public") || l.value("private") == "false" || l.words.Has("visibility") && l.words.Has("public")
+	return changes && hosted && told
 }

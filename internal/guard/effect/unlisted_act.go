@@ -267,7 +267,8 @@ func (l *line) replacesData(act intent.Act) bool {
 	told := slices.ContainsFunc(l.flags, replacingFlag) || replacingFlag(l.value("mode if-exists write-mode"))
 	whole := ofDatabase && act.Verb == "import" || strings.Contains(l.words.String(), "push db")
 	anew := ofDatabase && plain.Listed("init rebuild", act.Verb) && l.has("force")
-	return anew || loads && told || whole && act.Confirmed
+	toScript := path.Ext(l.value("f file o output")) == ".sql" && len(l.operands(0)) > 0 && l.nameEnds("restore")
+	return anew || loads && told && !toScript || whole && act.Confirmed
 }
 
 // replacingFlag recognises --replace and --drop-existing, but not --drop-invalid.

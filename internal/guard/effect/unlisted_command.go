@@ -28,7 +28,7 @@ const (
 	// fileCommands are the subcommands of many a program that keeps files elsewhere.
 	fileCommands = "rm cp mv ls cat find grep head tail mkdir chmod chown"
 	// productNames are programs, and also what a cloud's CLI calls the service.
-	productNames = "mysql mariadb mongo sqlite node php python ruby clickhouse cockroach vault influx helm docker"
+	productNames = "mysql mariadb mongo sqlite node php python ruby clickhouse cockroach vault influx helm docker aws"
 )
 
 // wrapped finds the command among the arguments of a program that no row knows,
@@ -71,7 +71,8 @@ func (u *use) wrapped(l *line) bool {
 			e.Env = loadedAmong(l.arguments[:i])
 			u.exec(e)
 			u.add(Effect{Kind: Print, Path: shell.Word{Text: shell.Hole}}) // the wrapper may say more
-			if name := Name(a.Text); !plain.Listed(everydayNames, name) {  // else the true command may yet come
+			name := Name(a.Text)
+			if !plain.Listed(everydayNames, name) && !u.commandFollows(l, a) { // else the true command may yet come
 				return a.key != "--" && u.surelyProgram(command) && (a.key == "" || u.acts(name))
 			}
 		}
@@ -85,6 +86,16 @@ func (u *use) wrapped(l *line) bool {
 		}
 	}
 	return false
+}
+
+// commandFollows reports whether a known command comes after "--", and no word from a on says
+// that a runs it. Then a may be only a subcommand or a value: `acme cmd build -- git clean -f`.
+func (u *use) commandFollows(l *line, a argument) bool {
+	last := l.last()
+	if a.key == "--" || last.key != "--" || last.at == len(u.Args)-1 || !u.acts(Name(last.Text)) {
+		return false
+	}
+	return !intent.Phrase(shell.Texts(u.Args[a.at:last.at])).Has(runningWords)
 }
 
 // surelyProgram reports whether the first of some words could not just as well

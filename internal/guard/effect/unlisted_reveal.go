@@ -14,6 +14,8 @@ import (
 // reveals reports whether the purpose of a call is to print a credential.
 func (l *line) reveals(act intent.Act) bool {
 	switch {
+	case act.Verb == "" && l.last().key == "--": // it hands them to a command
+		return l.unmasks(act)
 	case act.Reveals(), l.opensStore(act), l.getsFromFile(act):
 		return !l.sparesValue(act)
 	case l.unmasks(act), l.selectsCredential(act), l.decrypts(act), l.exportsKey(act), l.signsIn(act):
@@ -21,6 +23,8 @@ func (l *line) reveals(act intent.Act) bool {
 	case (act.Shows() || act.Verb == "info") && len(l.names) > 2 && plain.Listed("credentials password", l.words.Last()):
 		return !l.words.Has("policy help docs") // `get addon credentials`
 	case l.writesToScreen() && (act.Object.Credential() || act.Verb == "login" || act.Object.Last() == "identity"):
+		return true
+	case l.writesToScreen() && l.managesPasswords():
 		return true
 	case act.Verb == "add" && act.Object.Has("token tokens") && len(l.after(act)) == 0:
 		return l.has("ttl expires expires-in expiry") // only a new one is given a lifetime
@@ -37,7 +41,7 @@ func (l *line) reveals(act intent.Act) bool {
 // writesToScreen recognises an option that sends to the output what is otherwise saved.
 func (l *line) writesToScreen() bool {
 	return slices.ContainsFunc(l.arguments, func(a argument) bool {
-		return a.Text == "/dev/stdout" || a.Text == "-" && plain.Listed("o out output to", a.key)
+		return a.Text == "/dev/stdout" || plain.Listed("- stdout", a.Text) && plain.Listed("o out output to", a.key)
 	})
 }
 
@@ -150,9 +154,9 @@ func (l *line) unmasks(act intent.Act) bool {
 			return words.Last() != "tokens" // as a lexer or a language model has them
 		case signsIn || plain.Listed("pull refresh", act.Verb):
 			return plain.Listed("print printenv stdout export bare raw", flag) && l.bare(flag) && (ofSecrets || signsIn)
-		case !l.looks(act):
+		case !l.looks(act), flag == "credentials" && act.Verb == "list" && l.keepsSecrets(): // which kind to list
 			return false
-		case ofSecrets && plain.Listed(values, flag), flag == "auth" && act.Shows(),
+		case ofSecrets && plain.Listed(values, flag), plain.Listed("auth password", flag) && act.Shows(),
 			flag == "unsafe" && l.words.Has("config"):
 			return l.bare(flag)
 		case len(words) > 1 && plain.Listed("with include", words[0]):

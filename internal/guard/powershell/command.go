@@ -169,6 +169,8 @@ func (e *evaluator) unlisted(program shell.Word, name string, args []argument, i
 	switch {
 	case isCmdlet && hasParameter(args, "whatif"):
 		return nil
+	case name == "convertfrom-securestring" && hasParameter(args, "asplaintext"):
+		return e.native(program, args, in, false)
 	case isCmdlet && plain.Listed("test convertto convertfrom compare group read", verb):
 		return in.unknown()
 	case strings.HasSuffix(name, ".ps1"):

@@ -137,6 +137,6 @@ func (p Phrase) Public() bool {
 		"expiry expiration expires on at ttl duration count length label annotation metadata namespace tag " +
 		"title description server host hostname port endpoint region tenant subscription scope permission policy " +
 		"username email enabled attribute context cluster accessor fingerprint renewable level mode timeout " +
-		"dbname engine category href crt destroyed"
+		"dbname engine category href crt destroyed modified accessed rotated changed author owner creator by"
 	return among(fields, p.Last()) && p.String() != "secret id" || p.String() == "expires in"
 }

@@ -244,6 +244,9 @@ func (a Act) empties() bool {
 	case "down": // as a network's link goes too
 		return a.Object.Data() || a.Confirmed && a.Alone
 	}
+	if a.Verb == "recreate" && among("vm vps machine droplet", a.Object.Last()) { // a server may be a container
+		return true
+	}
 	if a.Object.Data() || a.Verb == "empty" && (a.Alone || a.Object.Valuable()) {
 		return true
 	}

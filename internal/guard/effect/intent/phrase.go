@@ -89,7 +89,8 @@ func appendWord(words Phrase, word string) Phrase {
 // joins reports whether what comes before a verb is its noun, as the "un" of undelete is not.
 func joins(noun, verb string) bool {
 	negates := plain.Listed("no auto pre post", noun) || strings.HasSuffix(noun, "un")
-	return valuable(noun) || plain.Listed(unmistakable, verb) && noun != "" && !negates
+	afterInitial := verb == "del" && len(noun) > 4 && valuable(noun[1:]) // as in luserdel
+	return valuable(noun) || afterInitial || plain.Listed(unmistakable, verb) && noun != "" && !negates
 }
 
 func withoutAdjective(noun string) string {

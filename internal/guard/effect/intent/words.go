@@ -42,11 +42,12 @@ const (
 		"insert press keydown keyevent allow deny protect exists details length"
 	// working verbs are followed by a name too, but what they run or are told to do counts.
 	working = "start stop restart pause resume reload serve invoke call submit retry rerun scale attach connect " +
-		"dispatch suspend launch consume pub sub reconcile synth render compile cordon uncordon " +
+		"dispatch suspend launch consume pub reconcile synth render compile cordon uncordon " +
 		"checkout switch merge rebase push pull publish promote approve ready assign apply patch modify update"
 	// twofold words are nouns right before a bare verb, as in `backup delete`, and
 	// otherwise verbs, as in `backup before-wipe`.
-	twofold = "run log logs deploy build trigger query snapshot backup export sync commit watch download upload trace " + checking
+	twofold = "run log logs deploy build trigger query snapshot backup export sync commit watch download upload trace sub " +
+		checking
 	// checking words are verbs even then, if they come first: `plan destroy`.
 	checking = "test check plan preview status diff simulate analyze estimate"
 )
