@@ -29,7 +29,7 @@ const tick = 100 * time.Millisecond
 // supervise passes deliver the answer of work, or of a rescue that replaced it.
 func supervise(work func(*supervisor) agent.Answer, deliver func(agent.Answer)) {
 	s := &supervisor{deliver: deliver}
-	time.AfterFunc(tick, s.tick)
+	go s.count() // on one processor it starts only if the work waits or takes long
 	s.finish(work(s))
 }
 
@@ -38,14 +38,18 @@ func (s *supervisor) finish(answer agent.Answer) {
 	s.deliver(answer)
 }
 
-func (s *supervisor) tick() {
-	if w := s.current.Load(); w != nil {
-		if w.left -= tick; w.left <= 0 && s.current.CompareAndSwap(w, nil) {
+// count takes each tick from the current step, and starts the rescue of one that has none left.
+func (s *supervisor) count() {
+	for !s.done.Load() {
+		time.Sleep(tick)
+		w := s.current.Load()
+		if w == nil {
+			continue
+		}
+		w.left -= tick
+		if w.left <= 0 && s.current.CompareAndSwap(w, nil) {
 			go func() { s.finish(w.rescue()) }()
 		}
-	}
-	if !s.done.Load() {
-		time.AfterFunc(tick, s.tick)
 	}
 }
 

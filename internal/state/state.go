@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 // Path returns a path in the state folder, which may not exist yet, by the names of its elements.
@@ -28,13 +27,12 @@ func Path(names ...string) (string, error) {
 // Open is [os.OpenFile] for private files. With O_CREATE it also makes missing
 // folders. It does not wait on a named pipe that stands where a file should.
 func Open(path string, flag int) (*os.File, error) {
-	// O_NONBLOCK also saves the four fcntl calls that os would spend on it.
-	f, err := os.OpenFile(path, flag|syscall.O_NONBLOCK, 0o600)
+	f, err := openFile(path, flag)
 	if flag&os.O_CREATE == 0 || !os.IsNotExist(err) {
 		return f, err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(path, flag|syscall.O_NONBLOCK, 0o600)
+	return openFile(path, flag)
 }
