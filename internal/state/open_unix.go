@@ -13,7 +13,7 @@ import (
 func openFile(path string, flag int) (*os.File, error) {
 	for {
 		fd, err := syscall.Open(path, flag|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0o600)
-		if err == syscall.EINTR { //nolint:errorlint // it is never wrapped
+		if err == syscall.EINTR {
 			continue
 		}
 		if err != nil {
