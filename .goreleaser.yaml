@@ -18,7 +18,10 @@ builds:
     goarch: [amd64, arm64]
     # With no path, build id or time of its own, one commit always builds the same bytes.
     flags: [-trimpath]
-    ldflags: ["-s -w -buildid= -X github.com/snaphook/snaphook/internal/sys/version.stamp={{ .Version }}"]
+    ldflags:
+      - -s -w -buildid=
+      - -X github.com/snaphook/snaphook/internal/sys/version.stamp={{ .Version }}
+      - '{{ envOrDefault "NO_PROFILE" "" }}' # from the Makefile
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: snaphook-handler

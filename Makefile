@@ -2,17 +2,23 @@
 
 PREFIX ?= $(HOME)/.local
 BINDIR ?= $(PREFIX)/bin
+OUT := bin
 GOLANGCI_LINT ?= golangci-lint
 
 export CGO_ENABLED := 0
 
+# The runtime samples its first allocation for a profile that nobody reads, which is 2% of
+# an event. A //go:debug line may not name these two settings, so they are added to those.
+DEBUG_LINES = $(shell go list -f '{{.DefaultGODEBUG}}' ./cmd/snaphook-handler)
+NO_PROFILE = -X runtime.godebugDefault=$(DEBUG_LINES),memprofilerate=0,profstackdepth=0
+
 .PHONY: build install test e2e bench lint plugin picture release
 
 build:
-	go build -o bin/ ./cmd/...
+	go build -ldflags '$(NO_PROFILE)' -o "$(OUT)/" ./cmd/...
 
 install: build
-	@FROM=bin BINDIR="$(BINDIR)" sh packaging/install.sh $(ARGS)
+	@FROM="$(OUT)" BINDIR="$(BINDIR)" sh packaging/install.sh $(ARGS)
 
 test:
 	go test $(ARGS) ./...
@@ -38,4 +44,4 @@ picture: build
 # Builds the archives and packages into dist/, and publishes nothing. One build
 # at a time keeps the order within an archive, and so its bytes, the same.
 release:
-	goreleaser release --snapshot --clean --parallelism 1
+	NO_PROFILE='$(NO_PROFILE)' goreleaser release --snapshot --clean --parallelism 1

@@ -66,9 +66,8 @@ func main() {
 func run(selected *regexp.Regexp) (ok bool) {
 	root := must(os.MkdirTemp("", "snaphook-bench"))
 	defer func() { check(os.RemoveAll(root)) }()
-	build := exec.Command("go", "build", "-o", root+"/bin/", "./cmd/...", "./bench/empty", "./bench/peak")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	check(build.Run())
+	build("make", "build", "OUT="+root+"/bin")
+	build("go", "build", "-o", root+"/bin/", "./bench/empty", "./bench/peak")
 	if *commands != "" {
 		slowest(newWorld(root), *commands)
 		return true
@@ -92,6 +91,14 @@ func run(selected *regexp.Regexp) (ok bool) {
 	}
 	fmt.Printf("\n%d over a limit (marked !), %d failed to run\n", over, broken)
 	return broken == 0
+}
+
+// build runs a command that builds programs.
+func build(program string, args ...string) {
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Stderr = os.Stderr
+	check(cmd.Run())
 }
 
 // run prints the benchmark's row, and reports whether it is within its limits.

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -133,9 +132,6 @@ func releasedProgram(root, name string) string {
 		return program
 	}
 	const script = `mkdir -p "$1" && git archive "$2" | tar -x -C "$1" && cd "$1" && go build -o bin/ "./cmd/$3"`
-	build := exec.Command("sh", "-c", script, "sh", dir, *released, name)
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	build.Stderr = os.Stderr
-	check(build.Run())
+	build("sh", "-c", script, "sh", dir, *released, name)
 	return program
 }
