@@ -16,6 +16,7 @@ type line struct {
 	title     intent.Phrase // the words of its name
 	flags     []string      // the options that are on, without their dashes
 	arguments []argument    // all else
+	input     string        // the file on its standard input, if that is known
 
 	names   []intent.Phrase // the arguments that may be subcommands
 	words   intent.Phrase   // all of theirs

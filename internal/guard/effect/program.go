@@ -71,6 +71,7 @@ func (u *use) grave() bool { return slices.ContainsFunc(u.effects, Effect.grave)
 func (u *use) line() *line {
 	if u.rowless == nil {
 		u.rowless = readLine(u.Args)
+		u.rowless.input = u.Stdin.From.File()
 	}
 	return u.rowless
 }

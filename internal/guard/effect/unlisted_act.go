@@ -49,11 +49,12 @@ func (l *line) act() intent.Act {
 	targets := l.after(act)
 	noPackage := slices.ContainsFunc(targets, hosted) || len(targets) == 0 && l.value("name") != ""
 	forced := (l.has("f F force volumes") || act.Verb == "down" && l.bare("v")) && (!act.Removes() || noPackage)
+	ofTree := act.Removes() && l.has("recursive") && slices.ContainsFunc(targets, isDeepPath)
 	byID := slices.ContainsFunc(l.arguments, argument.isID) || act.Removes() && l.has("id") && l.has("server host")
 	retains := act.Verb == "forget" && l.hasFlagWith("keep") // and so loses all the rest
 	ofServer := l.has("h host u uri url") && slices.ContainsFunc(shell.Texts(l.values()), sweeping)
 	warned := l.has(confirmations) || l.words.Has("unsafe dangerously")
-	act.Confirmed = warned || forced || byID || retains || ofServer || cmdlet && l.title.Has("remove")
+	act.Confirmed = warned || forced || ofTree || byID || retains || ofServer || cmdlet && l.title.Has("remove")
 	act.Administers = l.nameEnds("ctl adm admin")
 	return act
 }
@@ -78,6 +79,9 @@ func (l *line) calledMethod(act intent.Act) intent.Act {
 	return act
 }
 
+// isDeepPath recognises a path of three names or more, which is no package's name.
+func isDeepPath(w shell.Word) bool { return strings.Count(strings.Trim(w.Text, "/"), "/") > 1 }
+
 // isID recognises the ID of something that a service keeps. That of a package is its name.
 func (a argument) isID() bool {
 	key := intent.Split(a.key)
@@ -85,7 +89,8 @@ func (a argument) isID() bool {
 }
 
 // namedForDeleting recognises a verb amid a name that nothing parts into words, as in gpdeletesystem
-// and ubirmvol, rm behind a letter with rm's own options, and a sweeper that is told not to ask.
+// and ubirmvol, rm behind a letter with rm's own options, rm behind a word and given an address,
+// and a sweeper that is told not to ask.
 func (l *line) namedForDeleting() bool {
 	const longestPrefix = 3
 	at := max(strings.Index(l.program, "del"), strings.Index(l.program, "destroy"), strings.Index(l.program, "rm"))
@@ -95,6 +100,9 @@ func (l *line) namedForDeleting() bool {
 		}
 	}
 	if l.nameHolds("nuke sweep purge destroy") && l.program != "nuke" && l.has("force yes no-dry-run") {
+		return true
+	}
+	if l.nameEnds("-rm -rmdir") && strings.Contains(l.last().Text, "://") {
 		return true
 	}
 	return l.nameEnds("rm") && len(l.program) == len("irm") && l.bundles('r') && len(l.arguments) > 0
@@ -146,12 +154,34 @@ func (l *line) object(act intent.Act) intent.Phrase {
 		return intent.Phrase{"instance"}
 	case l.keepsData():
 		return intent.Phrase{"data"}
+	case act.Removes() && len(l.after(act)) == 0 && l.kindByOption() != nil:
+		return l.kindByOption()
 	case l.title.OneCredential() && plain.Listed("get print", act.Verb) && len(l.operands(0)) == 1: // gcp-token print
 		return l.title
 	case l.title.Known() && !act.Shows(): // docker-machine rm, coverage erase
 		return l.title
 	}
 	return nil
+}
+
+// kindByOption returns the kind of thing that an option names, as in `remove --stack shop`. It returns
+// nil if another option may name a part of that thing, as --label does.
+func (l *line) kindByOption() (kind intent.Phrase) {
+	const (
+		kinds  = "stack cluster database db bucket volume snapshot backup vm instance"
+		places = "region zone profile project account env stage config host"
+	)
+	for _, a := range l.arguments {
+		key := strings.TrimSuffix(a.key, "-name")
+		switch {
+		case key == "" || plain.Listed(places, key):
+		case kind == nil && plain.Listed(kinds, key):
+			kind = intent.Phrase{key}
+		default:
+			return nil
+		}
+	}
+	return kind
 }
 
 // isImageReference recognises registry.example.com/shop:v1.

@@ -105,6 +105,8 @@ func (u *use) surelyProgram(words []shell.Word) bool {
 	switch {
 	case name == "git" && len(words) > 1:
 		return !plain.Listed("create delete update list", words[1].Text)
+	case name == "curl" && len(words) > 1:
+		return words[1].Text != "delete"
 	case name == "sh" && len(words) > 1:
 		return isOption(words[1].Text) || !isName(words[1].Text)
 	case plain.Listed(productNames, name), plain.Listed("export clear file type tree wait service whoami id", name):

@@ -75,13 +75,13 @@ func (l *line) sparesValue(act intent.Act) bool {
 func (l *line) decrypts(act intent.Act) bool {
 	told := act.Verb == "decrypt" || l.has("decrypt") || len(l.title) > 1 && l.title.Last() == "cat"
 	told = told || plain.Listed(".age .gpg .enc", path.Ext(l.value("d")))
-	ofSecrets := func(a argument) bool {
-		ext := path.Ext(a.Text)
-		return ext != "" && namesSecrets(a.Text) || plain.Listed(".ejson .eyaml .jwe .cred", ext)
+	ofSecrets := func(file string) bool {
+		ext := path.Ext(file)
+		return ext != "" && namesSecrets(file) || plain.Listed(".ejson .eyaml .jwe .cred", ext)
 	}
 	ofValue := l.words.Has("kms transit") && act.Verb == "decrypt"
 	toScreen := len(l.after(act)) < 2 && !l.has("i in-place")
-	return told && toScreen && (ofValue || slices.ContainsFunc(l.arguments, ofSecrets))
+	return told && toScreen && (ofValue || ofSecrets(l.input) || slices.ContainsFunc(shell.Texts(l.values()), ofSecrets))
 }
 
 // selectsCredential reports whether an option picks a credential from the output.
